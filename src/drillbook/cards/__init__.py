@@ -1,0 +1,1 @@
+"""The Card type, and one extractor for each kind of card."""

@@ -1,0 +1,67 @@
+"""What the words around a formula or a callout say about it. They are mostly English words; elsewhere we go by shape."""
+
+import re
+
+from drillbook.cards.words import content_words
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(words.split())})\b", re.IGNORECASE)
+
+
+WORKED = _any_of(
+    "examples? exercises? problems? solutions? homework assignments? tasks? questions? quiz exams? e\\.g "
+    "eks eksemp\\w+ opgaver? beispiele? aufgaben? exemples? exercices? ejemplos? ejercicios?"
+)
+ARGUED = _any_of("proofs? proving bevis\\w* beweis\\w* preuve demostración derivation udledning herleitung")
+TASK = re.compile(
+    r"\?|\b(?:find|solve|compute|calculate|evaluate|determine|fit|show|prove|simplify|convert|derive|differentiate|"
+    r"integrate|invert|factor|expand|estimate|project|multiply|sort|write|bestem|beregn|løs|berechne|calcule[rz]?)\b",
+    re.IGNORECASE,
+)
+# A cue with these leans on text that is not on the card.
+POINTS_BACK = _any_of(
+    "above previous(?:ly)? earlier aforementioned again becomes gives yields obtain arrive "
+    "substitut\\w+ insert\\w* plug\\w* rearrang\\w+ rewrit\\w+ rewritten simplif\\w+ expand\\w* applying therefore thus hence "
+    "får indsætte\\w* omskrive\\w* derfor altså erhalten einsetzen"
+)
+OPENS_MID_THOUGHT = re.compile(
+    r"\W*(?:or|and|but|so|then|now|next|finally|also|this|these|that|those|it|they|which|where|here|since|because|"
+    r"similarly|alternatively|equivalently|otherwise|i\.e|eller|og|men|så|nu|dette|denne|disse|hvor|her|oder|und|also)\b",
+    re.IGNORECASE,
+)
+_EMPTY_WORDS = content_words(
+    """note tip hint important warning caution attention remark remember info nb todo idea aside comment summary
+    overview introduction intro background basics details general generel generelt misc other more further notes useful
+    nice good key main simple quick little property properties rule rules thumb fact facts result results limitations
+    why how definition formal formula formulas formel formler equation equations ligning theorem lemma corollary
+    proposition question answer example exercise problem step part case method calculation calculating calculate
+    slide slides image images figure plot diagram illustration table video videos link links reference references code
+    implementation python from following follows given like so then here have get let be defined written write
+    expressed found way using use where or we can mistake common recall card intuition mnemonic def thm
+    noter hvorfor hvordan god ide og eller er det den en et af på til med vi kan man som sådan følgende ser ud således"""
+)
+
+
+def telling_words(text: str) -> set[str]:
+    """The words that name a subject, as "Overview" and "Step 2" do not."""
+    return {word for word in content_words(text) - _EMPTY_WORDS if not word.isdigit() and (len(word) > 1 or not word.isascii())}
+
+
+def word_count(text: str) -> int:
+    """Scripts without spaces count two characters to the word."""
+    return len(re.findall(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\d_]+", text))
+
+
+def is_worked(title: str) -> bool:
+    """ "Example 2" and "Worked examples" are; "Problem statement" and "Solutions of linear systems" are not."""
+    if not (found := WORKED.search(title)):
+        return False
+    if re.match("(?i)ex|eks|beispiel|ejem|homework", found[0]):
+        return True
+    return not telling_words(WORKED.sub("", title.partition(":")[0]))
+
+
+def is_argued(title: str) -> bool:
+    """A note may be named "Derivation of X" and state X on the way; a section that opens so only argues."""
+    return ARGUED.match(title.lstrip("0123456789. ")) is not None or "proof" in title.lower()

@@ -1,0 +1,37 @@
+"""What each type of callout means for a card."""
+
+_TYPES = {
+    "definition": "definition def defn dfn notation axiom ax concept term",
+    "theorem": "theorem thm thrm lemma lem lma corollary cor crl proposition prop prp claim clm law rule principle "
+    "property fact identity conjecture cnj criterion",
+    "formula": "formula equation eq eqn math algorithm algo",
+    "question": "question faq help recall card flashcard quiz exercise exr problem intuition mnemonic",
+    "mistake": "mistake pitfall misconception",
+    "example": "example ex exm exa eg",
+    "note": "note tip hint important warning caution attention remark rmk rem",
+}
+MEANINGS = (*_TYPES, "none")
+DEFAULT_MEANINGS = {name: meaning for meaning, names in _TYPES.items() for name in names.split()}
+
+_FULL_NAMES = {
+    "Definition": "def defn dfn",
+    "Axiom": "ax",
+    "Theorem": "thm thrm",
+    "Lemma": "lem lma",
+    "Corollary": "cor crl",
+    "Proposition": "prop prp",
+    "Claim": "clm",
+    "Conjecture": "cnj",
+    "Equation": "eq eqn",
+    "Formula": "math",
+    "Algorithm": "algo",
+    "Exercise": "exr",
+    "Example": "ex exm exa eg",
+    "Remark": "rmk rem",
+    "Question": "faq help",
+}
+_ABBREVIATIONS = {short: full for full, shorts in _FULL_NAMES.items() for short in shorts.split()}
+
+
+def full_name(callout_type: str) -> str:
+    return _ABBREVIATIONS.get(callout_type) or callout_type.capitalize()

@@ -1,0 +1,120 @@
+"""A note while its cards are being taken: what every extractor needs, and where its results go."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from drillbook.cards.card import Card, Schedule, Skipped
+from drillbook.cards.schedule import parse_schedules
+from drillbook.cards.words import content_words, fair_context
+from drillbook.problems import Problem, shorten
+from drillbook.syntax.plain import plain
+from drillbook.syntax.spans import MASK, OPEN
+from drillbook.vault.note import Note
+from drillbook.vault.obsidian import CardSyntax
+from drillbook.vault.settings import Settings
+
+
+def has_tag(tags: Iterable[str], wanted: Iterable[str]) -> bool:
+    """Nested tags count: `a/b` is an `a`."""
+    return any(tag.lower() == name or tag.lower().startswith(name + "/") for tag in tags for name in wanted)
+
+
+class Page:
+    def __init__(self, note: Note, settings: Settings, syntax: CardSyntax, has_file: Callable[[str], bool]) -> None:
+        self.note, self.settings, self.syntax, self.has_file = note, settings, syntax, has_file
+        self.document, self.masked = note.document, note.document.masked
+        self.tags_by_row = [
+            (row, span.text)
+            for row, line in enumerate(self.document.lines if any(s.kind == "tag" for s in self.masked.spans) else ())
+            for span in self.masked.spans_in(line, "tag")
+        ]
+        self.all_tags = [*note.frontmatter.tags, *(tag for _, tag in self.tags_by_row)]
+        self.tagged = has_tag(self.all_tags, syntax.tags) or "cards-deck" in note.frontmatter.properties
+        self.marked = self.tagged or syntax.folders_are_decks
+        self.cards: list[tuple[int, int, Card]] = []
+        self.written_rows: set[int] = set()
+        self.skipped: list[Skipped] = []
+        self.problems: list[Problem] = []
+        self._contexts: dict[int, tuple[str, ...]] = {}
+
+    def plain(self, text: str, maths: bool = True) -> str:
+        return plain(self.masked, text, maths)
+
+    def markdown(self, text: str) -> str:
+        """Masked text as one side of a card, less the tags that only say where the card goes."""
+        if self.tags_by_row and OPEN in text:
+            text = MASK.sub(lambda mask: OPEN + OPEN if self._is_deck_tag(int(mask[1])) else mask[0], text)
+            text = "\n".join(line for line in text.split("\n") if line.replace(OPEN, "").strip() or OPEN not in line)
+            text = text.replace(OPEN + OPEN + " ", "").replace(OPEN + OPEN, "")
+        return self.masked.markdown(text)
+
+    def _is_deck_tag(self, index: int) -> bool:
+        span = self.masked.spans[index]
+        return span.kind == "tag" and has_tag([span.text], self.syntax.tags)
+
+    def context(self, row: int) -> tuple[str, ...]:
+        """The note's name and the headings above `row`, none repeating the one before it."""
+        headings = self.document.headings_above(row)
+        key = headings[-1].start if headings else -1
+        if key not in self._contexts:
+            parts = [self.note.name]
+            for heading in headings:
+                title = shorten(self.plain(heading.text), 200)
+                words, before = content_words(title), content_words(parts[-1])
+                if before and before <= words and len(parts) == 1:
+                    parts[0] = title
+                elif not words <= before:
+                    parts.append(title)
+            self._contexts[key] = tuple(parts)
+        return self._contexts[key]
+
+    def add(self, kind: str, start: int, end: int, front: str, back: str, **details: Any) -> None:
+        """Records a card from the rows `start` up to `end`. `front` and `back` are Markdown."""
+        context = details.pop("context", None) or self.context(start)
+        answers = [sibling.answer for sibling in details.get("siblings", ())]
+        headings = self.document.headings_above(start)
+        card = Card(
+            kind,
+            self.note.source,
+            details.pop("line", None) or self.document.number(start),
+            self.last_line(end),
+            front,
+            back,
+            fair_context(context, "" if answers else front, answers or [back]),
+            fair_context(context, back, [front]) if details.get("reverse") else (),
+            self.plain(headings[-1].text) if headings else "",
+            **details,
+        )
+        self.cards.append((start, end, card))
+
+    def add_written(self, kind: str, start: int, end: int, front: str, back: str, **details: Any) -> None:
+        """Records a card that the user wrote, with the block id and the schedules that stand beside it."""
+        text = "\n".join(self.document.lines[start:end])
+        bookkeeping = self.masked.spans_in(text, "block_id", "schedule")
+        ids = [span.text for span in bookkeeping if span.kind == "block_id"]
+        schedules: tuple[Schedule | None, ...] = ()
+        for span in bookkeeping:
+            try:
+                schedules += parse_schedules(span.text) if span.kind == "schedule" else ()
+            except ValueError:
+                message = "This schedule comment cannot be read, so the card starts as new."
+                self.problems.append(Problem(self.note.source, span.line, "warning", "schedule", message))
+        if places := details.pop("schedule_places", None):
+            schedules = tuple(schedules[place] if place < len(schedules) else None for place in places)
+        schedules = schedules if any(schedules) else ()
+        self.add(kind, start, end, front, back, block_id=ids[-1] if ids else "", schedules=schedules, **details)
+
+    def last_line(self, end: int) -> int:
+        numbers = self.masked.numbers
+        return max(numbers[end - 1], numbers[end] - 1) if end < len(numbers) else self.note.text.count("\n") + 1
+
+    def row_of(self, line: int) -> int:
+        return max(0, bisect_right(self.masked.numbers, line) - 1)
+
+    def skip(self, kind: str, row: int, text: str, reason: str) -> None:
+        self.skipped.append(Skipped(self.note.source, self.document.number(row), kind, shorten(text), reason))
+
+    def warn(self, row: int, code: str, message: str, fix: str = "", text: str = "") -> None:
+        line = self.document.number(row)
+        self.problems.append(Problem(self.note.source, line, "warning", code, message, fix, shorten(text)))

@@ -1,0 +1,75 @@
+"""Gives each card its deck and its tags."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Mapping
+
+from drillbook.cards import other_plugins
+from drillbook.cards.card import Card
+from drillbook.cards.page import Page, has_tag
+
+
+def deck_path(name: str) -> tuple[str, ...]:
+    """Anki trims spaces and colons from each part of a name, and drops control characters."""
+    parts = (" ".join(re.sub(r"[\x00-\x1f]", " ", part).split()).strip(": ") for part in re.split("::|/", name))
+    return tuple(filter(None, parts))
+
+
+def anki_tag(tag: str) -> str:
+    return "::".join(part.replace(" ", "_") for part in deck_path(tag.replace('"', "")))
+
+
+class Placement:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        cards_deck = page.note.frontmatter.properties.get("cards-deck")
+        target = other_plugins.file_setting(page, "TARGET DECK")
+        self.named = deck_path(page.settings.deck or (cards_deck if isinstance(cards_deck, str) else "") or target)
+        self.file_tags = other_plugins.file_setting(page, "FILE TAGS").replace("#", "").split()
+        page.marked = page.marked or bool(target)
+        self.folder = deck_path(page.note.source.rpartition("/")[0])
+
+    def place(self) -> list[Card]:
+        """The page's cards in reading order."""
+        page = self.page
+        own_rows = page.written_rows
+        on_cards: dict[int, list[str]] = {}
+        for row, tag in page.tags_by_row:
+            on_cards.setdefault(row, []).append(tag)
+        note_tags = [*page.note.frontmatter.tags, *self.file_tags, *(t for r, t in page.tags_by_row if r not in own_rows)]
+        shared_tags = self._anki_tags(note_tags)
+        # A tag on a card's own line of text is that card's alone; one on a line of its own holds from there on.
+        deck_tags = [(row, tag) for row, tag in page.tags_by_row if self._is_deck(tag)]
+        running = [(row, tag) for row, tag in deck_tags if row not in own_rows or not page.plain(page.document.lines[row])]
+        running_rows = [row for row, _ in running]
+        first = next(filter(self._is_deck, [*page.note.frontmatter.tags, *(t for _, t in running + deck_tags)]), "")
+        placed = []
+        for start, end, card in sorted(page.cards, key=lambda entry: entry[0]):
+            own = [tag for row in range(start, end) for tag in on_cards.get(row, ())] if on_cards else []
+            earlier = bisect_right(running_rows, start)
+            nearest = running[bisect_right(running_rows, running_rows[earlier - 1] - 1)][1] if earlier else first
+            tags = {*shared_tags, *self._anki_tags([*own, *card.tags]), f"drillbook::{card.kind}"}
+            deck = self.deck(next(filter(self._is_deck, own), nearest))
+            placed.append(card._replace(deck=deck, tags=tuple(sorted(tags))))
+        self.note_deck = self.deck(first)
+        return placed
+
+    def deck(self, tag: str) -> tuple[str, ...]:
+        by_tag = () if self.page.syntax.folders_are_decks else deck_path(tag)
+        by_tag = by_tag[1:] if by_tag and by_tag[0].lower() == "flashcards" else by_tag
+        return self.named or _renamed(by_tag or self.folder, self.page.settings.decks)
+
+    def _is_deck(self, tag: str) -> bool:
+        return has_tag([tag], self.page.syntax.tags)
+
+    def _anki_tags(self, tags: list[str]) -> set[str]:
+        kept = (tag for tag in tags if not self._is_deck(tag) and not other_plugins.is_card_tag(tag))
+        return set(map(anki_tag, kept)) - {""}
+
+
+def _renamed(deck: tuple[str, ...], names: Mapping[str, str]) -> tuple[str, ...]:
+    for length in range(len(deck) if names else 0, 0, -1):
+        for separator in ("/", "::"):
+            if (name := names.get(separator.join(deck[:length]).lower())) is not None:
+                return deck_path(name) + deck[length:]
+    return deck

@@ -1,0 +1,48 @@
+"""Each line of an aligned derivation is asked from the lines before it."""
+
+import re
+
+from drillbook import limits
+from drillbook.cards.displays import Display
+from drillbook.cards.page import Page
+from drillbook.maths import tex
+
+_RELATION = r"(?:=|<|>|\\(?:le|leq|ge|geq|approx|equiv|propto|iff|implies|Rightarrow|Leftrightarrow|overset|stackrel)\b)"
+_CONTINUES = re.compile(rf"(?:[\s&]|\\[,;: ]|\\q?quad)*+{_RELATION}")
+_WRAPS = re.compile(r"(?:[\s&]|\\[,;: ]|\\q?quad)*+(?:[-+]|\\(?:cdot|times)\b)")
+_LETTERS = re.compile(r"\\(?:[dt]?frac|sqrt|cdot|times|left|right|begin\{\w+\}|end\{\w+\})|(\\?[A-Za-z]+)")
+
+
+def derivation_rows(formula: str) -> list[str]:
+    """The rows, if each follows from the one before; none for a list of separate equations."""
+    environment, body = tex.unwrap(tex.without_comments(formula))
+    rows: list[str] = []
+    for row in tex.rows_of(body) if environment else ():
+        if rows and _WRAPS.match(row) and row.lstrip().startswith("&"):
+            rows[-1] += rf" \\ {row}"
+        else:
+            rows.append(row)
+    continuing = sum(_CONTINUES.match(row) is not None for row in rows[1:])
+    one_subject = len({tex.fingerprint(row.partition("=")[0]) for row in rows}) == 1
+    return rows if len(rows) > 1 and (one_subject or 2 * continuing >= len(rows) - 1) else []
+
+
+def add_steps(page: Page, display: Display, rows: list[str]) -> None:
+    reason = ""
+    if display.worked or not any(any(_LETTERS.findall(row.partition("=")[2])) for row in rows):
+        reason = "it is a calculation with particular numbers"
+    elif len(rows) > limits.DERIVATION_ROWS:
+        reason = f"it has more than {limits.DERIVATION_ROWS} rows"
+    if reason:
+        page.skip("step", display.row, display.span.text, reason)
+        return
+    lead_in = page.markdown(display.lead_in) if len(page.plain(display.lead_in)) <= 300 else ""
+    for index, row in enumerate(rows[1:], start=1):
+        remark = page.markdown(display.remark(tex.tag_of(row))) if tex.tag_of(row) else ""
+        parts = [lead_in, _aligned(rows[:index]), "*What is the next line?*", remark and f"> **Remark:** {remark}"]
+        front = "\n\n".join(filter(None, parts))
+        page.add("step", display.row, display.row + 1, front, _aligned([row]), line=display.span.line)
+
+
+def _aligned(rows: list[str]) -> str:
+    return "$$\\begin{align}\n" + " \\\\\n".join(rows) + "\n\\end{align}$$"

@@ -1,0 +1,1 @@
+"""The drill engine: draws instances, proves their answers and writes their working."""

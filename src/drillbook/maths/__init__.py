@@ -1,0 +1,1 @@
+"""Exact arithmetic, and LaTeX read and written."""

@@ -1,0 +1,92 @@
+"""TeX as tokens, and cutting a formula at its top level."""
+
+import re
+from collections.abc import Collection, Iterator
+
+TOKEN = re.compile(r"\\(?:begin|end)\s*+\{[^{}]*+\}|\\[A-Za-z]+|\\.|%[^\n]*|.", re.DOTALL)
+_COMMENT = re.compile(r"(\\.)|%[^\n]*", re.DOTALL)
+_LAYOUT = re.compile(
+    r"\\(?:tag|label)\*?\s*\{(?:[^{}]|\{[^{}]*\})*+\}|\\(?:nonumber|notag|displaystyle|[Ll]arge|LARGE|[Hh]uge)\b"
+)
+_TAG = re.compile(r"\\tag\*?\s*\{((?:[^{}]|\{[^{}]*\})*+)\}")
+_ROW_GAP = re.compile(r"\A\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
+_SPACING = re.compile(r"\\(?:left|right|q?quad|[Bb]igg?[lr]?|boxed|limits)(?![A-Za-z])|\\[,;:! ]|[\s{}&~]")
+_ENVIRONMENT = re.compile(r"\\begin\s*\{([A-Za-z]+\*?)\}(.*)\\end\s*\{\1\}[\s.,]*", re.DOTALL)
+_OPENERS = frozenset(("{", "(", "[", r"\{", r"\langle"))
+_CLOSERS = frozenset(("}", ")", "]", r"\}", r"\rangle"))
+ROW_ENVIRONMENTS = frozenset(("align", "aligned", "split", "flalign", "eqnarray", "gather", "gathered", "multline"))
+
+
+def without_comments(tex: str) -> str:
+    return _COMMENT.sub(lambda found: found[1] or "", tex) if "%" in tex else tex
+
+
+def without_layout(tex: str) -> str:
+    return _LAYOUT.sub(" ", tex).strip()
+
+
+def tag_of(tex: str) -> str:
+    found = _TAG.search(tex)
+    return found[1].strip("() ") if found else ""
+
+
+def fingerprint(tex: str) -> str:
+    """Equal for two formulas that differ only in spacing, braces and boxes."""
+    return _SPACING.sub("", without_layout(tex)).rstrip(".,;")
+
+
+def top_level(tex: str, brackets: bool = True) -> Iterator[re.Match[str]]:
+    """The tokens outside all groups and environments, and outside brackets unless `brackets` is false."""
+    depth, sized = 0, False
+    for token in TOKEN.finditer(tex):
+        text = token[0]
+        if sized:  # the delimiter of a \left or \right, which is counted already
+            sized = text.isspace()
+        elif text in ("{", r"\left") or text.startswith(r"\begin") or (brackets and text in _OPENERS):
+            depth, sized = depth + 1, text == r"\left"
+        elif text in ("}", r"\right") or text.startswith(r"\end") or (brackets and text in _CLOSERS):
+            depth, sized = max(0, depth - 1), text == r"\right"
+        elif depth == 0:
+            yield token
+
+
+def split_at(tex: str, separators: Collection[str], brackets: bool = True) -> list[str]:
+    """Pieces and the separators between them, alternately."""
+    parts, start = [], 0
+    for token in top_level(tex, brackets):
+        if token[0] in separators:
+            parts += [tex[start : token.start()], token[0]]
+            start = token.end()
+    return [*parts, tex[start:]]
+
+
+def rows_of(body: str) -> list[str]:
+    rows = (_ROW_GAP.sub("", row).strip() for row in split_at(body, (r"\\", r"\cr"), brackets=False)[::2])
+    return [row for row in rows if row.strip("& \n\t")]
+
+
+def unwrap(tex: str) -> tuple[str, str]:
+    """The rows environment that is the whole formula, if any, and what is inside it."""
+    name, tex = "", tex.strip()
+    while (found := _ENVIRONMENT.fullmatch(tex)) and found[1].rstrip("*") in (*ROW_ENVIRONMENTS, "equation"):
+        if found[2].find(rf"\end{{{found[1]}}}") >= 0:
+            break
+        name, tex = name if found[1].startswith("equation") else found[1].rstrip("*"), found[2].strip()
+    return name, tex
+
+
+def group_end(tex: str, start: int) -> int:
+    """Just past the brace that closes the one at `start`, or -1."""
+    depth = 0
+    for token in TOKEN.finditer(tex, start):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if depth == 0:
+            return token.end()
+    return -1
+
+
+def unbox(tex: str) -> str:
+    """The formula less a box or braces around the whole of it."""
+    bare = tex.strip().rstrip(".,").strip()
+    inside = bare.removeprefix(r"\boxed").lstrip()
+    return inside[1:-1].strip() if inside.startswith("{") and group_end(inside, 0) == len(inside) else tex

@@ -1,0 +1,1 @@
+"""Note types and the .apkg: the only place that knows genanki."""

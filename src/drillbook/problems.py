@@ -1,0 +1,56 @@
+"""What can go wrong: a Problem is reported and the work goes on; a DrillbookError stops it."""
+
+import difflib
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning"]
+
+# Stable names: programs read them, and the setting `ignore` takes them. docs/checking.md explains each.
+CODES = (
+    *("unreadable", "encoding", "too-large", "too-deep", "outside-vault", "frontmatter", "settings", "flattened"),
+    *("missing-media", "broken-embed", "diagram", "macro", "schedule", "ledger"),
+    *("arithmetic", "shape", "delimiter", "brace", "environment", "short-row", "row-break", "unknown-command"),
+    *("empty-side", "huge-side", "answer-on-front", "duplicate-front", "drill", "weak-check"),
+)
+
+
+class Problem(NamedTuple):
+    source: str
+    line: int
+    severity: Severity
+    code: str
+    message: str
+    fix: str = ""
+    text: str = ""
+
+
+class DrillbookError(Exception):
+    """A failure whose message is written for the user."""
+
+
+class Refused(Exception):
+    """One note, or one part of it, cannot be used. The caller knows the file and turns this into a Problem."""
+
+    def __init__(self, code: str, message: str, fix: str = "", line: int = 0) -> None:
+        super().__init__(message)
+        self.code, self.message, self.fix, self.line = code, message, fix, line
+
+    def problem(self, source: str, line: int = 1) -> Problem:
+        return Problem(source, self.line or line, "error", self.code, self.message, self.fix)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that names the nearest known word, or all of them when none is near."""
+    choices = sorted(known)
+    nearest = difflib.get_close_matches(word, choices, n=1, cutoff=0.55)
+    return f'Did you mean "{nearest[0]}"?' if nearest else f"Choose from: {', '.join(choices)}."
+
+
+def shorten(text: str, width: int = 70) -> str:
+    line = " ".join(text[: width * 4].split())
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Cards to HTML and media."""

@@ -1,0 +1,32 @@
+"""The markdown-it parser with Obsidian's rules. It reads text that the lexer has masked."""
+
+from functools import cache
+
+from markdown_it import MarkdownIt
+
+from drillbook import limits
+from drillbook.syntax.bare_url import bare_url
+from drillbook.syntax.callout import callout_title
+from drillbook.syntax.footnote import footnote_definition, footnote_reference
+from drillbook.syntax.highlight import highlight
+from drillbook.syntax.spans import OPEN
+from drillbook.syntax.task import task_boxes
+from drillbook.syntax.verbatim import fenced_block, inline_span
+
+
+@cache
+def parser() -> MarkdownIt:
+    # A list level is two levels of tokens. The margin lets us see that the limit was passed.
+    markdown = MarkdownIt("commonmark", {"breaks": True, "xhtmlOut": False, "maxNesting": 2 * limits.NESTING + 6})
+    markdown.enable(["table", "strikethrough"]).disable(["fence", "normalize"])
+    block, inline = markdown.block.ruler, markdown.inline.ruler
+    block.before("table", "callout_title", callout_title)
+    block.before("code", "fenced_block", fenced_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+    block.before("reference", "footnote_definition", footnote_definition, {"alt": ["paragraph", "reference"]})
+    markdown.core.ruler.before("inline", "task_boxes", task_boxes)
+    markdown.inline.add_terminator_char(OPEN)
+    inline.after("text", "inline_span", inline_span)
+    inline.before("link", "footnote_reference", footnote_reference)
+    inline.push("highlight", highlight)
+    inline.push("bare_url", bare_url)
+    return markdown

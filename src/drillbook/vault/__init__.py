@@ -1,0 +1,1 @@
+"""Finds notes, settings and attachments, and reads them."""

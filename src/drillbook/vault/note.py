@@ -1,0 +1,52 @@
+"""One Markdown file, parsed."""
+
+import posixpath
+from dataclasses import dataclass
+
+from drillbook.problems import Problem
+from drillbook.syntax.document import Document
+from drillbook.vault.frontmatter import Frontmatter, split_frontmatter
+from drillbook.vault.repair.restore import restore_line_breaks
+
+
+@dataclass(frozen=True)
+class Note:
+    source: str
+    text: str
+    frontmatter: Frontmatter
+    document: Document
+    repaired: bool
+    problems: tuple[Problem, ...]
+
+    @property
+    def name(self) -> str:
+        return note_name(self.source)
+
+    @property
+    def is_drawing(self) -> bool:
+        return "excalidraw-plugin" in self.frontmatter.properties
+
+
+def note_name(source: str) -> str:
+    return posixpath.splitext(posixpath.basename(source))[0]
+
+
+def parse_note(source: str, text: str) -> Note:
+    frontmatter, body = split_frontmatter(text)
+    if "excalidraw-plugin" in frontmatter.properties:
+        return Note(source, "", frontmatter, Document(""), False, ())
+    problems = []
+    if not frontmatter.valid:
+        message = "The frontmatter is not valid YAML; the properties that could be read were used."
+        problems.append(Problem(source, 1, "warning", "frontmatter", message, "Put quotes around values with : or #."))
+    repair = restore_line_breaks(body)
+    if repair is None:
+        return Note(source, text, frontmatter, Document(body), False, tuple(problems))
+    message = "This note has lost its line breaks. They were restored in memory; the file is unchanged."
+    problems.append(Problem(source, repair.first_line, "warning", "flattened", message, "Look over its cards once."))
+    for line in repair.lost_openers:
+        message, fix = "A formula has lost its opening $$, and perhaps more.", "Type the start of the formula again."
+        problems.append(Problem(source, line, "error", "delimiter", message, fix))
+    if repair.frontmatter:
+        frontmatter = split_frontmatter(repair.frontmatter)[0]
+    return Note(source, text, frontmatter, Document(repair.text, repair.numbers), True, tuple(problems))

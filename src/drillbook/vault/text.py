@@ -1,0 +1,46 @@
+"""Reads a user's file as text, so that how it was saved makes no difference."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from drillbook import limits
+from drillbook.problems import Refused
+
+_INVISIBLE = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ufdd0-\ufdef]")
+_SAVE_AS_UTF8 = "Open it in a text editor and save it with the encoding UTF-8."
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > limits.NOTE_BYTES:
+            message = f"This file is over {limits.NOTE_BYTES // 2**20} MB, so it was skipped."
+            raise Refused("too-large", message, "Split it into smaller ones.")
+        return path.read_bytes()
+    except OSError as error:
+        message = f"This file could not be read ({error.strerror}), so it was skipped."
+        raise Refused("unreadable", message, "Check that it exists and that you may read it.") from error
+
+
+def decode(data: bytes) -> str:
+    try:
+        text = data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refused("encoding", "This file is not UTF-8, so it was skipped.", _SAVE_AS_UTF8, line) from error
+    if "\x00" in text:
+        raise Refused("encoding", "This file holds zero bytes, so it is not UTF-8 text and was skipped.", _SAVE_AS_UTF8)
+    return clean(text)
+
+
+def clean(text: str) -> str:
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").replace("\u202f", " ")
+    return nfc(_INVISIBLE.sub("", text))
+
+
+def nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
