@@ -9,7 +9,7 @@ Severity = Literal["error", "warning"]
 # Stable names: programs read them, and the setting `ignore` takes them. docs/checking.md explains each.
 CODES = (
     *("unreadable", "encoding", "too-large", "too-deep", "outside-vault", "frontmatter", "settings", "flattened"),
-    *("missing-media", "broken-embed", "diagram", "macro", "schedule", "ledger"),
+    *("missing-media", "broken-embed", "diagram", "macro", "schedule", "ledger", "internal"),
     *("arithmetic", "shape", "delimiter", "brace", "environment", "short-row", "row-break", "unknown-command"),
     *("empty-side", "huge-side", "answer-on-front", "duplicate-front", "drill", "weak-check"),
 )
@@ -26,7 +26,11 @@ class Problem(NamedTuple):
 
 
 class DrillbookError(Exception):
-    """A failure whose message is written for the user."""
+    """A failure whose message is written for the user. The `problems` may be the reason for it."""
+
+    def __init__(self, message: str, problems: Iterable[Problem] = ()) -> None:
+        super().__init__(message)
+        self.problems = tuple(problems)
 
 
 class Refused(Exception):

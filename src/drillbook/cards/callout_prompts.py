@@ -12,15 +12,23 @@ from drillbook.cards.words import content_words
 from drillbook.syntax.spans import MASK
 
 _NUMBERING = re.compile(r"[*_]*([^\W\d]+)\.?(?: +(?:[A-Z]?\d[\d.]*+|[IVX]+\b))?[*_]*(?: *[:.–—-]+[*_]* *| *(?=\()|$)")
-_LABEL = re.compile(r"[ \t-]*(?:[❌✗✘✅✓✔]\ufe0f? *|\*\*([^*\n]{1,40}?)(?::\*\*|\*\*:|(?<=\?)\*\*) *|([A-Z][a-z]+(?: [a-z]+)?): +)")
-_WRONG = re.compile(r"wrong|myth|misconception|belief|mistake|incorrect|tempting|error|claim|trap|[❌✗✘]", re.IGNORECASE)
+_LABEL = re.compile(
+    r"[ \t-]*(?:[❌✗✘✅✓✔]\ufe0f? *|\*\*([^*\n]{1,40}?)(?::\*\*|\*\*:|(?<=\?)\*\*) *|([A-Z][a-z]+(?: [a-z]+)?): +)"
+)
+_WRONG = re.compile(
+    r"wrong|myth|misconception|belief|mistake|incorrect|tempting|error|claim|trap|[❌✗✘]", re.IGNORECASE
+)
 _RIGHT = re.compile(r"fix|reality|right|correct|instead|truth|actually|in fact|[✅✓✔]", re.IGNORECASE)
 _SETUP = re.compile(r"setup|set-up|scenario|problem|given|task|question|data|find|goal", re.IGNORECASE)
 _WORKING = re.compile(r"solution|answer|step|working|proof|compute", re.IGNORECASE)
 _BOLD_TERM = re.compile(r"\*\*([^*\n]{2,60})\*\*")
-_CONDITION = re.compile(r"[*_]*(?:when|whenever|if|for|to|unless|before|after|since|because|as|in|with|hvis|når|wenn|si)\b", re.I)
+_CONDITION = re.compile(
+    r"[*_]*(?:when|whenever|if|for|to|unless|before|after|since|because|as|in|with|hvis|når|wenn|si)\b", re.I
+)
 _CLAUSE_END = re.compile(r"\([^()]*+\)|(?P<end>[,:，](?= |\n|$)| (?=then ))|(?P<stop>[.!?](?= |\n|$)|\n)")
-_HINGE = re.compile(r"(?P<end> (?:if and only if|only if|only when|exactly when|because|when|if|means|equals)(?= ))|(?P<stop>[.!?] |\n)")
+_HINGE = re.compile(
+    r"(?P<end> (?:if and only if|only if|only when|exactly when|because|when|if|means|equals)(?= ))|(?P<stop>[.!?] |\n)"
+)
 _LONGEST_ANSWER = 900
 
 

@@ -64,6 +64,7 @@ class Card(NamedTuple):
     blanks: tuple[Blank, ...] = ()
     siblings: tuple[Sibling, ...] = ()
     findings: tuple[Problem, ...] = ()
+    identity: tuple[str, ...] = ()  # a front and a back for the ledger, where those shown vary
 
 
 class Skipped(NamedTuple):

@@ -72,4 +72,6 @@ def native_deletions(markdown: str) -> Iterator[Deletion]:
         position = mark.start() + 2
         answer = markdown[opening.end() : (hint or mark).start()]
         if answer.strip():
-            yield Deletion(opening.start(), position, answer, opening[1], markdown[hint.end() : mark.start()] if hint else "")
+            yield Deletion(
+                opening.start(), position, answer, opening[1], markdown[hint.end() : mark.start()] if hint else ""
+            )

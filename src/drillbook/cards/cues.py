@@ -1,4 +1,4 @@
-"""What the words around a formula or a callout say about it. They are mostly English words; elsewhere we go by shape."""
+"""What the words around a formula or a callout say about it. Most are English; elsewhere we go by shape."""
 
 import re
 
@@ -22,7 +22,8 @@ TASK = re.compile(
 # A cue with these leans on text that is not on the card.
 POINTS_BACK = _any_of(
     "above previous(?:ly)? earlier aforementioned again becomes gives yields obtain arrive "
-    "substitut\\w+ insert\\w* plug\\w* rearrang\\w+ rewrit\\w+ rewritten simplif\\w+ expand\\w* applying therefore thus hence "
+    "substitut\\w+ insert\\w* plug\\w* rearrang\\w+ rewrit\\w+ rewritten "
+    "simplif\\w+ expand\\w* applying therefore thus hence "
     "får indsætte\\w* omskrive\\w* derfor altså erhalten einsetzen"
 )
 OPENS_MID_THOUGHT = re.compile(
@@ -36,7 +37,8 @@ _EMPTY_WORDS = content_words(
     nice good key main simple quick little property properties rule rules thumb fact facts result results limitations
     why how definition formal formula formulas formel formler equation equations ligning theorem lemma corollary
     proposition question answer example exercise problem step part case method calculation calculating calculate
-    slide slides image images figure plot diagram illustration table video videos link links reference references code
+    slide slides image images figure plot diagram illustration table
+    video videos link links reference references code
     implementation python from following follows given like so then here have get let be defined written write
     expressed found way using use where or we can mistake common recall card intuition mnemonic def thm
     noter hvorfor hvordan god ide og eller er det den en et af på til med vi kan man som sådan følgende ser ud således"""
@@ -45,7 +47,11 @@ _EMPTY_WORDS = content_words(
 
 def telling_words(text: str) -> set[str]:
     """The words that name a subject, as "Overview" and "Step 2" do not."""
-    return {word for word in content_words(text) - _EMPTY_WORDS if not word.isdigit() and (len(word) > 1 or not word.isascii())}
+    return {
+        word
+        for word in content_words(text) - _EMPTY_WORDS
+        if not word.isdigit() and (len(word) > 1 or not word.isascii())
+    }
 
 
 def word_count(text: str) -> int:

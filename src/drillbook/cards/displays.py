@@ -82,7 +82,9 @@ def _pieces(page: Page) -> Iterator[tuple[int, Span | str | None]]:
             start = 0
             for mask in MASK.finditer(line):
                 if (span := masked.spans[int(mask[1])]).kind == "display":
-                    yield from [(row, text) for text in [line[start : mask.start()].strip()] if line_content(text + " ").strip()]
+                    yield from [
+                        (row, text) for text in [line[start : mask.start()].strip()] if line_content(text + " ").strip()
+                    ]
                     yield row, span
                     start = mask.end()
             if start == 0 or line[start:].strip(" .,"):

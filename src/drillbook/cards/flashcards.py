@@ -118,7 +118,9 @@ class _Scanner:
         start = self.start
         if depth:
             start = row
-            while start > self.start and quote_depth(self.lines[start - 1]) >= depth and self.bare[start - 1].strip("> "):
+            while (
+                start > self.start and quote_depth(self.lines[start - 1]) >= depth and self.bare[start - 1].strip("> ")
+            ):
                 start -= 1
             self.flush_cloze(start)
         elif start == row:  # a blank line above the separator
@@ -144,13 +146,15 @@ class _Scanner:
             elif has_text and self.is_separator(row):
                 # The next card has begun, with no blank line or end marker before it.
                 return paragraph if paragraph > first else max(first + 1, row - 1)
-            elif has_text and other_plugins.card_tag(self.page, self.lines[row]):
-                return row
-            elif has_text and (split := self.split(row)) and (split.spaced or row == paragraph):
+            elif has_text and self.starts_another_card(row, row == paragraph):
                 return row
             else:
                 has_text = True
         return len(self.lines)
+
+    def starts_another_card(self, row: int, opens_paragraph: bool) -> bool:
+        split = self.split(row)
+        return bool(other_plugins.card_tag(self.page, self.lines[row]) or (split and (split.spaced or opens_paragraph)))
 
     def side(self, start: int, end: int, depth: int) -> str:
         lines = [unquote(line, depth) for line in self.lines[start:end]]

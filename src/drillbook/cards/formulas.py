@@ -15,7 +15,9 @@ _EQUIVALENCES = (r"\iff", r"\Leftrightarrow", r"\Longleftrightarrow")
 _INEQUALITIES = (r"\le", r"\leq", r"\ge", r"\geq", r"\leqslant", r"\geqslant")
 _IMPLICATIONS = (r"\implies", r"\Rightarrow", r"\Longrightarrow", r"\therefore", r"\Updownarrow", r"\Downarrow")
 _GAPS = (",", ";", r"\quad", r"\qquad", r"\land", r"\wedge", r"\\")
-_SYMBOL = re.compile(r"\\(?:[dt]?frac|sqrt|cdot|times|left|right|text\w*\{[^}]*\}|begin\{\w+\}|end\{\w+\})|(\\?[A-Za-z]+)")
+_SYMBOL = re.compile(
+    r"\\(?:[dt]?frac|sqrt|cdot|times|left|right|text\w*\{[^}]*\}|begin\{\w+\}|end\{\w+\})|(\\?[A-Za-z]+)"
+)
 _SENTENCE_START = re.compile(r"(?<=[.!?]) +(?=[A-Z*\ufdd0])|\n")
 _LABEL = re.compile(r"\*\*[^*]{3,80}\*\*:?")
 _LONGEST_CUE = 360
@@ -30,7 +32,9 @@ class Equation(NamedTuple):
 
 def add_formulas(page: Page, formulas: list[Display], expanded: dict[int, str]) -> None:
     """`expanded` holds each formula's TeX with its macros expanded, by its place in `formulas`."""
-    held = {tex.fingerprint(part) for _, _, card in page.cards for part in re.split(r"\$+", card.back + "$" + card.front)}
+    held = {
+        tex.fingerprint(part) for _, _, card in page.cards for part in re.split(r"\$+", card.back + "$" + card.front)
+    }
     equations: dict[int, Equation | Unfair] = {}
     for index in expanded:
         try:

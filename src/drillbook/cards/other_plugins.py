@@ -32,8 +32,8 @@ def file_setting(page: Page, name: str) -> str:
         if line.strip(": ") == name and row + 1 < len(lines):
             page.written_rows.update((row, row + 1))
             return page.masked.markdown(lines[row + 1])
-    value = page.note.frontmatter.properties.get(name.lower())
-    return value if isinstance(value, str) else ""
+    given = page.note.frontmatter.properties.get(name.lower())
+    return given if isinstance(given, str) else ""
 
 
 def add_start_end_blocks(page: Page) -> None:
@@ -50,7 +50,9 @@ def _add_block(page: Page, start: int, end: int) -> None:
     note_type, *lines = [*page.document.lines[start + 1 : end - 1], ""]
     note_type = note_type.strip().lower()
     if not note_type.startswith(("basic", "cloze")):
-        page.skip("basic", start, page.plain(note_type), "only the note types Basic and Cloze are read from START blocks")
+        page.skip(
+            "basic", start, page.plain(note_type), "only the note types Basic and Cloze are read from START blocks"
+        )
         return
     page.written_rows.update(range(start, end))
     fields: dict[str, list[str]] = {"Front": [], "Back": [], "Tags": [], "Add Reverse": []}
@@ -66,7 +68,9 @@ def _add_block(page: Page, start: int, end: int) -> None:
         add_native_cloze(page, start, end, text, back)
     elif front and back:
         reverse = "and reversed" in note_type or bool(add_reverse)
-        page.add_written("basic", start, end, front, back, reverse=reverse and wants_reverse(page.settings.reverse, front, back))
+        page.add_written(
+            "basic", start, end, front, back, reverse=reverse and wants_reverse(page.settings.reverse, front, back)
+        )
     if len(page.cards) == before:
         page.warn(start, "empty-side", "This START block has an empty side, so it was left out.", "Fill it in.", front)
     else:

@@ -36,11 +36,17 @@ class Placement:
         on_cards: dict[int, list[str]] = {}
         for row, tag in page.tags_by_row:
             on_cards.setdefault(row, []).append(tag)
-        note_tags = [*page.note.frontmatter.tags, *self.file_tags, *(t for r, t in page.tags_by_row if r not in own_rows)]
+        note_tags = [
+            *page.note.frontmatter.tags,
+            *self.file_tags,
+            *(t for r, t in page.tags_by_row if r not in own_rows),
+        ]
         shared_tags = self._anki_tags(note_tags)
         # A tag on a card's own line of text is that card's alone; one on a line of its own holds from there on.
         deck_tags = [(row, tag) for row, tag in page.tags_by_row if self._is_deck(tag)]
-        running = [(row, tag) for row, tag in deck_tags if row not in own_rows or not page.plain(page.document.lines[row])]
+        running = [
+            (row, tag) for row, tag in deck_tags if row not in own_rows or not page.plain(page.document.lines[row])
+        ]
         running_rows = [row for row, _ in running]
         first = next(filter(self._is_deck, [*page.note.frontmatter.tags, *(t for _, t in running + deck_tags)]), "")
         placed = []

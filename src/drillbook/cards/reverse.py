@@ -11,7 +11,7 @@ _LONGEST_PROMPT = 200
 
 
 def is_question(front: str) -> bool:
-    return _ASKS.search(front[:40]) is not None or front.rstrip("*_)\"” \n").endswith(("?", "？", "؟"))
+    return _ASKS.search(front[:40]) is not None or front.rstrip('*_)"” \n').endswith(("?", "？", "؟"))
 
 
 def works_both_ways(front: str, back: str) -> bool:

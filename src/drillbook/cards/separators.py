@@ -18,8 +18,8 @@ _HEADING_MARKS = re.compile(r"#{1,6} +")
 _FIELD_KEY = re.compile(r"[*_]{0,2}([^\W\d][\w/-]+)[*_]{0,2}")
 _FIELD_VALUE = re.compile(r"(?:[\s,;*]|\d{4}-\d\d-\d\d[T\d:. ]*+|https?://\S++|\[[^\[\]]*+\]\([^()]*+\)|true|false)*+")
 _COMMON_FIELDS = frozenset(
-    """up down next prev previous parent child related source sources author authors status type tags tag created
-    modified updated date due url link links rating aliases topic topics category project id course""".split()
+    """up down next prev previous parent child related source sources author authors status type tags tag
+    created modified updated date due url link links rating aliases topic topics category project id course""".split()
 )
 _NAMESPACES = frozenset("std boost cv Eigen torch tf ros rclcpp Qt core crate self super dplyr ggplot2 tidyr".split())
 _CALL = re.compile(r"[A-Za-z_]\w*+(?:\(|<|::)|[a-z]+_[a-z]")

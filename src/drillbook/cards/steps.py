@@ -7,7 +7,9 @@ from drillbook.cards.displays import Display
 from drillbook.cards.page import Page
 from drillbook.maths import tex
 
-_RELATION = r"(?:=|<|>|\\(?:le|leq|ge|geq|approx|equiv|propto|iff|implies|Rightarrow|Leftrightarrow|overset|stackrel)\b)"
+_RELATION = (
+    r"(?:=|<|>|\\(?:le|leq|ge|geq|approx|equiv|propto|iff|implies|Rightarrow|Leftrightarrow|overset|stackrel)\b)"
+)
 _CONTINUES = re.compile(rf"(?:[\s&]|\\[,;: ]|\\q?quad)*+{_RELATION}")
 _WRAPS = re.compile(r"(?:[\s&]|\\[,;: ]|\\q?quad)*+(?:[-+]|\\(?:cdot|times)\b)")
 _LETTERS = re.compile(r"\\(?:[dt]?frac|sqrt|cdot|times|left|right|begin\{\w+\}|end\{\w+\})|(\\?[A-Za-z]+)")

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 _WORD = re.compile(r"\\[A-Za-z]+|[\u3040-\u30ff\u3400-\u9fff]|[^\W_]+")
 FILLER = frozenset(
-    """a an the of is are was were be been to in on at by for with as it its this that these those and what which do
-    does did s we you i your our can could would please""".split()
+    """a an the of is are was were be been to in on at by for with as it its this that these those and what
+    which do does did s we you i your our can could would please""".split()
 )
 
 

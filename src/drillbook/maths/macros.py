@@ -18,10 +18,11 @@ _ENDS_IN_WORD = re.compile(r"\\[A-Za-z]+")
 PHYSICS = frozenset(
     "\\" + name
     for name in """abs absolutevalue acomm anticommutator Bqty bqty comm commutator cp cross crossproduct curl dd
-    derivative differential divergence dmat dotproduct dv dyad ev eval evaluated expectationvalue expval fdv flatfrac
-    grad gradient imat innerproduct ip laplacian matrixel matrixquantity mdet mel mqty norm op order outerproduct
-    partialderivative pb pdv pmqty bmqty vmqty pqty qc qq qqtext qty quantity rank Res smqty Tr tr Trace trace va var vb
-    vdot vectorarrow vectorbold vectorunit vqty vu xmat zmat erf sech csch arccot arcsec arccsc""".split()
+    derivative differential divergence dmat dotproduct dv dyad ev eval evaluated expectationvalue expval fdv
+    flatfrac grad gradient imat innerproduct ip laplacian matrixel matrixquantity mdet mel mqty norm op
+    order outerproduct partialderivative pb pdv pmqty bmqty vmqty pqty qc qq qqtext qty quantity rank Res
+    smqty Tr tr Trace trace va var vb vdot vectorarrow vectorbold vectorunit vqty vu xmat zmat erf sech csch
+    arccot arcsec arccsc""".split()
 )
 
 

@@ -17,8 +17,8 @@ def callout_title(state: StateBlock, start: int, end: int, silent: bool) -> bool
     header = HEADER.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])
     if header is None:
         return False
-    state.tokens[-1].info = callout_type(header) or "note"
-    state.push("callout_title_open", "div", 1).info = state.tokens[-2].info
+    state.tokens[-1].info = name = callout_type(header) or "note"
+    state.push("callout_title_open", "div", 1).info = name
     title = state.push("inline", "", 0)
     title.content = state.src[header.end() : state.eMarks[start]].strip().lstrip("#").lstrip()
     title.map, title.children = [start, start + 1], []

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from markdown_it.token import Token
@@ -81,6 +82,11 @@ class Document:
     def body_of(self, callout: Block) -> str:
         return self.text_of(callout.start + 1, callout.end, callout.level + 1)
 
+    @cached_property
+    def formulas(self) -> list[str]:
+        return [span.text for span in self.masked.spans if span.kind in ("maths", "display")]
+
+    @cached_property
     def footnotes(self) -> dict[str, str]:
         return {block.info: self.masked.markdown(block.text) for block in self.blocks if block.kind == "footnote"}
 

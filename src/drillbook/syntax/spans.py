@@ -16,7 +16,7 @@ QUOTES = re.compile(r"(?:[ \t]*+>)*+")
 _NOT_A_QUOTE_MARK = re.compile(r"[^>\s]")
 
 SpanKind = Literal["maths", "display", "code", "fence", "link", "embed", "tag", "block_id", "schedule"]
-_BOOKKEEPING = ("block_id", "schedule")
+_BOOKKEEPING: tuple[SpanKind, ...] = ("block_id", "schedule")
 
 
 class Span(NamedTuple):

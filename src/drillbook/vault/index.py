@@ -67,5 +67,7 @@ class FileIndex:
 
 def _distance(folder: str, source: str) -> tuple[int, int]:
     ours, theirs = folder.split("/"), source.split("/")[:-1]
-    shared = next((i for i, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), min(len(ours), len(theirs)))
+    shared = next(
+        (i for i, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), min(len(ours), len(theirs))
+    )
     return -shared, len(theirs)

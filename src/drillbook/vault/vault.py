@@ -101,7 +101,9 @@ def _preamble(root: Path) -> tuple[str, list[Problem]]:
     name = obsidian.preamble_name(root)
     path = (root / name.replace("\0", "")).resolve()
     if not path.is_relative_to(root):
-        return "", [Problem(name, 1, "warning", "outside-vault", "The preamble is outside the vault, so it was not read.")]
+        return "", [
+            Problem(name, 1, "warning", "outside-vault", "The preamble is outside the vault, so it was not read.")
+        ]
     try:
         return (read_text(path) if path.is_file() else ""), []
     except Refused as error:

@@ -9,7 +9,9 @@ from drillbook.vault.repair.sentences import split_title, start_of_question
 
 _RULE = re.compile(r"(?<![^ ])(?<!\| )---+(?![^ ])")
 _QUOTE_MARK = re.compile(r"(?<![^ ])>(?!=)")
-_COMPARISON = re.compile(r"> ?~?-?\d++(?!\. )|(?:(?<= is )|(?<= are )|(?<= be ))> ?\d|(?<=(?<![^ (])\w )> \w(?![\w ]{2})")
+_COMPARISON = re.compile(
+    r"> ?~?-?\d++(?!\. )|(?:(?<= is )|(?<= are )|(?<= be ))> ?\d|(?<=(?<![^ (])\w )> \w(?![\w ]{2})"
+)
 _LIST_AFTER_TITLE = re.compile(r" (?=- |1\. )")
 
 

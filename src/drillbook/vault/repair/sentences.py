@@ -16,7 +16,9 @@ STARTER = re.compile(rf"(?<= )(?:{_STARTERS})\b")
 _QUESTION_WORD = re.compile(rf"(?<= )(?:{_QUESTION_WORDS})\b")
 _SENTENCE_END = re.compile(rf"(?<!\b[a-z]\.[a-z])(?<!\bvs)(?<!\bcf)(?<!\betc)[.!?][\"”’)*]* +(?=[^\sa-z(\d]|{OPEN})")
 # A capital after a formula or a bracket, with no full stop between them, began a new line.
-_UNPUNCTUATED = re.compile(rf"(?<=[{CLOSE})]) (?=[A-Z][a-z]+,? |A [a-z]|\*\*[A-Z])|(?<=[a-z\d]) (?=(?:{_STARTERS}) [a-z])")
+_UNPUNCTUATED = re.compile(
+    rf"(?<=[{CLOSE})]) (?=[A-Z][a-z]+,? |A [a-z]|\*\*[A-Z])|(?<=[a-z\d]) (?=(?:{_STARTERS}) [a-z])"
+)
 _PREMISE = re.compile(r"(?:Let|Given|Suppose|Consider|Assume) ")
 _MINOR_WORDS = frozenset("a an and as at by for from in is of on or the to vs vs. via with & - – —".split())
 

@@ -1,5 +1,6 @@
 """Mends the maths and the fences of a flattened line, and masks them."""
 
+import itertools
 import re
 
 from drillbook.syntax.dollars import reads_as_prose
@@ -21,7 +22,7 @@ def reopen_formulas(line: str) -> tuple[str, int]:
     """Puts back each lost opening `$$`, without which all later prose would pair up as maths. Counts them."""
     pieces = _DOLLARS.split(line)
     restored, lost, inside = [], 0, False
-    for piece, following in zip(pieces, pieces[1:], strict=False):
+    for piece, following in itertools.pairwise(pieces):
         if not inside and _is_prose(following) and (tail := _tex_at_end(piece)):
             restored += [piece.removesuffix(tail), "$$", tail, "$$"]
             lost += 1

@@ -1,0 +1,61 @@
+"""The pipeline: from a path to a plan, and from the plan to a package and a ledger."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from drillbook.files import staged
+from drillbook.ledger.model import Ledger
+from drillbook.ledger.reconcile import reconcile
+from drillbook.ledger.store import LedgerStore
+from drillbook.pipeline.built_in import with_drills
+from drillbook.pipeline.notes import read_notes
+from drillbook.pipeline.plan import Options, Plan, choose, reach_of, revise_note_types, sources_to_read
+from drillbook.pipeline.progress import Progress, quietly
+from drillbook.problems import DrillbookError
+from drillbook.vault.vault import Vault, open_vault
+
+
+def plan_build(path: Path, options: Options, progress: Progress = quietly) -> Plan:
+    """What a build would do. Nothing is written."""
+    vault = open_vault(path)
+    return _plan(vault, LedgerStore(options.state or vault.root), options, progress)
+
+
+def build(path: Path, output: Path | None, options: Options, progress: Progress = quietly) -> Plan:
+    vault = open_vault(path)
+    store = LedgerStore(options.state or vault.root)
+    with store.locked():
+        plan = _plan(vault, store, options, progress)
+        plan.require_cards(path)
+        return _write(plan, store, plan.output(output))
+
+
+def _plan(vault: Vault, store: LedgerStore, options: Options, progress: Progress) -> Plan:
+    now = int(time.time())
+    before = store.load()
+    choices = choose(vault, before.choices, options, now)
+    readings = read_notes(vault, sources_to_read(vault, before), progress)
+    faces = with_drills(readings, choices, vault.settings, progress)
+    outcome = reconcile(before, faces, choices.root, reach_of(vault, readings, choices, options), now)
+    after = Ledger(choices, revise_note_types(before, now), outcome.entries)
+    return Plan(vault, options, readings, outcome, before, after, tuple(store.problems))
+
+
+def _write(plan: Plan, store: LedgerStore, output: Path) -> Plan:
+    from drillbook.package.apkg import write_package
+
+    if plan.options.strict and plan.problems:
+        raise DrillbookError("Nothing was written, because --strict makes every problem fatal.", plan.problems)
+    remembers = bool(plan.options.state) or store.writable
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        # The ledger lands first: a package must never carry a guid or a `mod` that the ledger has not recorded.
+        with staged(output) as draft:
+            write_package(draft, plan.outcome.issued, plan.after, plan.vault.index)
+            if remembers:
+                store.save(plan.after)
+    except OSError as error:
+        advice = "An earlier package is intact. Choose another place with -o."
+        raise DrillbookError(f"{output} could not be written ({error.strerror}). {advice}") from error
+    return replace(plan, written=output, remembered=remembers)

@@ -1,0 +1,72 @@
+"""Printing. Data goes to standard output; progress and problems go to standard error."""
+
+import json
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from drillbook.pipeline.progress import Progress
+from drillbook.problems import Problem, count
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SHOWN_PER_CODE = 10
+_PATIENCE_SECONDS = 0.4
+
+
+def say(text: str = "") -> None:
+    print(_CONTROL.sub("?", text), flush=True)
+
+
+def complain(text: str) -> None:
+    print(_CONTROL.sub("?", text), file=sys.stderr, flush=True)
+
+
+def say_json(items: Iterable[Any]) -> None:
+    print("[" + ",\n ".join(json.dumps(item, ensure_ascii=False) for item in items) + "]", flush=True)
+
+
+def describe(problem: Problem) -> str:
+    lines = [f"{problem.source}:{problem.line}: {problem.severity}[{problem.code}]: {problem.message}"]
+    lines += [f"    {problem.text}"] * bool(problem.text) + [f"    fix: {problem.fix}"] * bool(problem.fix)
+    return "\n".join(lines)
+
+
+def summed_up(problems: Iterable[Problem], shown_per_code: int = sys.maxsize) -> Iterator[str]:
+    # A note that could not be read is always named. Invalid frontmatter can be in every note of a vault.
+    limits = {"encoding": sys.maxsize, "unreadable": sys.maxsize, "frontmatter": 1}
+    seen: Counter[str] = Counter()
+    for problem in problems:
+        seen[problem.code] += 1
+        if seen[problem.code] <= limits.get(problem.code, shown_per_code):
+            yield describe(problem)
+    for code, total in seen.items():
+        if (rest := total - limits.get(code, shown_per_code)) > 0:
+            yield f"… and {count(rest, 'more place')} like it [{code}]. List them with: drillbook check PATH --json"
+
+
+def report(problems: Iterable[Problem]) -> None:
+    for text in summed_up(problems, _SHOWN_PER_CODE):
+        complain(text)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Appears on a terminal, once the work has proved long."""
+    started = time.monotonic()
+    bars: list[tuple[Any, Any]] = []
+    with ExitStack() as stack:
+
+        def show(task: str, done: int, total: int) -> None:
+            if not bars and sys.stderr.isatty() and time.monotonic() - started > _PATIENCE_SECONDS:
+                from rich import console, progress
+
+                bar = stack.enter_context(progress.Progress(console=console.Console(stderr=True), transient=True))
+                bars.append((bar, bar.add_task(task)))
+            for bar, line in bars:
+                bar.update(line, description=task, completed=done, total=total)
+
+        yield show

@@ -1,0 +1,99 @@
+"""What a build did, and what to do next."""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from drillbook.cards.card import KINDS
+from drillbook.cards.reverse import works_both_ways
+from drillbook.ledger.model import Entry
+from drillbook.ledger.searches import cards_search, notes_search
+from drillbook.pipeline.plan import Plan
+from drillbook.problems import count, shorten
+
+_LISTED = 8
+
+
+def summary(plan: Plan) -> Iterator[str]:
+    issued, changes = plan.outcome.issued, plan.outcome.changes
+    kinds = Counter(note.entry.kind for note in issued)
+    cards = count(sum(len(note.ordinals) for note in issued), "card")
+    decks = count(len({note.entry.deck.casefold() for note in issued}), "deck")
+    opening = f"Wrote {plan.written}:" if plan.written else "Dry run, nothing written. A build would hold"
+    yield f"{opening} {cards} in {decks}, from {count(len(plan.own_readings), 'note')}."
+    yield "  Anki notes: " + ", ".join(f"{kinds[kind]:,} {kind}" for kind in KINDS if kinds[kind])
+    restored = [entry for entry, _ in changes.restored if plan.before.entries[entry.guid].retired]
+    groups = {
+        "new": changes.new,
+        "changed": changes.changed,
+        "moved": [entry for _, entry in changes.moved],
+        "retired": changes.retired,
+    }
+    yield (
+        "  "
+        + ", ".join(f"{len(entries):,} {name}" for name, entries in groups.items())
+        + f", {len(restored):,} back" * bool(restored)
+    )
+    for name, entries in {**groups, "back": restored}.items() if plan.before.entries else ():
+        yield from (f"    {name:8}{_name(entry)}" for entry in entries[:_LISTED])
+        yield from [f"    {name:8}… and {len(entries) - _LISTED:,} more"] * (len(entries) > _LISTED)
+    for section in (_doubts(plan), _chores(plan), _advice(plan)):
+        if lines := list(section):
+            yield from ("", *lines)
+
+
+def _name(entry: Entry) -> str:
+    return f"{entry.source or 'drills'}: {shorten(entry.front, 60)}"
+
+
+def _doubts(plan: Plan) -> Iterator[str]:
+    unsure = plan.outcome.changes.unsure
+    if unsure:
+        yield "Unsure whether these are the same card, so each was made a new one. To keep the history, join them:"
+    state = f" --state {shlex.quote(str(plan.options.state))}" if plan.options.state else ""
+    for old, new in unsure:
+        yield f"  was {_name(old)}\n  now {_name(new)}"
+        yield f"    drillbook join {old.guid} {new.guid} {shlex.quote(str(plan.vault.root))}{state}"
+
+
+def _chores(plan: Plan) -> Iterator[str]:
+    changes = plan.outcome.changes
+    by_deck = defaultdict(list)
+    for old, entry in changes.moved:
+        if old.deck.casefold() != entry.deck.casefold():
+            by_deck[entry.deck].append(entry)
+    lines = list(leftover_searches(changes.retired, changes.dropped))
+    if changes.restored:
+        lines += ["  Unsuspend the cards that are back:", f"    {cards_search(changes.restored)}"]
+    for deck, entries in by_deck.items():
+        lines += [f"  Move to the deck {deck}:", f"    {notes_search(entries)}"]
+    if lines:
+        yield "An import cannot do these. The add-on does; or paste each search into Anki's Browse window:"
+        yield from lines
+
+
+def leftover_searches(retired: Sequence[Entry], dropped: Sequence[tuple[Entry, Sequence[int]]]) -> Iterator[str]:
+    if retired:
+        yield from ("  Suspend the retired cards:", f"    {notes_search(retired)}")
+    if dropped:
+        yield from ("  Suspend the dropped reverses and clozes:", f"    {cards_search(dropped)}")
+
+
+def _advice(plan: Plan) -> Iterator[str]:
+    issued, changes = plan.outcome.issued, plan.outcome.changes
+    new = {entry.guid for entry in changes.new}
+    reversed_cards = (note.face.card for note in issued if note.face.card.reverse and note.entry.guid in new)
+    if awkward := sum(not works_both_ways(card.front, card.back) for card in reversed_cards):
+        yield f"Reverse cards that ask for a question, or from a long answer: {awkward:,}."
+        yield '  To leave them out, write reverse = "auto" in drillbook.toml.'
+    # A schedule arrives only with a card's first import, which may come several builds after the card was new.
+    if scheduled := sum(sum(map(bool, note.face.card.schedules)) for note in issued):
+        yield f"Schedules from the Spaced Repetition plugin: {count(scheduled, 'card')}."
+        yield '  Turn on "Import any learning progress" when you first import them. A later import cannot bring them.'
+    if plan.before.choices.vault not in ("", plan.after.choices.vault):
+        yield "The vault has a new name. Links on unchanged cards keep the old one until you build with: --refresh ."
+    if not plan.remembered:
+        yield "The vault is read-only, so no ledger was kept: a card that is reworded or moved will lose its history,"
+        yield "  and each import will overwrite tags and edits made in Anki. Keep one elsewhere with --state DIR."
+    if plan.written:
+        yield f"Next: in Anki, choose File > Import and pick {plan.written}."

@@ -1,0 +1,113 @@
+"""Marks a typed answer exactly. `templates/cards/marking.js` does the same on the card; one set of cases tests both.
+
+A key has `parts` (name, rule, rows, columns, the right `cells` row by row, perhaps an `origin`) and `mistakes`
+(name, cells, message). A part with no cells is right when left blank.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+_DECIMAL = r"([+-]?)(?=[.,]?[0-9])([0-9]{0,30})(?:[.,]([0-9]{0,30}))?"
+_NUMBER = re.compile(rf"{_DECIMAL}(?:/{_DECIMAL})?(%?)")
+_VERDICTS = {"yes": "yes", "y": "yes", "true": "yes", "no": "no", "n": "no", "false": "no"}
+
+
+class Typed(NamedTuple):
+    value: Fraction
+    step: Fraction  # one unit of its last decimal place; 0 where it has none
+
+
+class Mark(NamedTuple):
+    name: str
+    status: str  # right, close, wrong, unreadable or blank
+    message: str = ""
+
+
+def read_number(text: str) -> Typed | None:
+    text = re.sub(
+        r"\s*([/%])\s*|(?<=[+-])\s+", lambda found: found[1] or "", text.strip().replace("−", "-").replace("–", "-")
+    )
+    found = _NUMBER.fullmatch(text)
+    if found is None:
+        return None
+
+    def decimal(sign: str, whole: str, places: str | None) -> Fraction:
+        return Fraction(int(f"{sign}0{whole}{places or ''}"), 10 ** len(places or ""))
+
+    scale = Fraction(1, 100 if found[7] else 1)
+    top = decimal(found[1], found[2], found[3]) * scale
+    if found[5] is None:
+        return Typed(top, scale / 10 ** len(found[3] or "") if found[3] or found[7] else Fraction(0))
+    bottom = decimal(found[4], found[5], found[6])
+    return Typed(top / bottom, Fraction(0)) if bottom else None
+
+
+def mark(key: Mapping[str, Any], typed: Mapping[str, Sequence[str]]) -> list[Mark]:
+    signs = _signs([part for part in key["parts"] if part["rule"] == "signs"], typed)
+    marks = []
+    for part in key["parts"]:
+        name, texts = part["name"], [text.strip() for text in typed.get(part["name"], ())]
+        if not any(texts):
+            marks.append(Mark(name, "blank" if part["cells"] else "right"))
+            continue
+        status = _compare(part, texts, part["cells"], signs.get(name))
+        own = (mistake for mistake in key["mistakes"] if mistake["name"] == name and status == "wrong")
+        made = (m["message"] for m in own if _compare(part, texts, m["cells"], signs.get(name)) in ("right", "close"))
+        marks.append(Mark(name, status, next(made, "")))
+    return marks
+
+
+def _compare(part: Mapping[str, Any], texts: Sequence[str], cells: Sequence[str], signs: Sequence[int] | None) -> str:
+    if part["rule"] == "verdict":
+        verdict = _VERDICTS.get(texts[0].lower())
+        return "unreadable" if verdict is None else "right" if verdict == cells[0] else "wrong"
+    numbers = [number for text in texts if (number := read_number(text))]
+    if not len(numbers) == len(texts) == part["rows"] * part["columns"]:
+        return "unreadable"
+    if len(cells) != len(numbers):
+        return "wrong"
+    wanted = [Fraction(cell) * sign for cell, sign in zip(cells, signs or [1] * len(cells), strict=True)]
+    if part["rule"] == "scale":
+        origin = list(map(Fraction, part.get("origin") or ["0"] * len(cells)))
+        moved = [Typed(number.value - start, number.step) for number, start in zip(numbers, origin, strict=True)]
+        return _compare_direction(moved, [cell - start for cell, start in zip(wanted, origin, strict=True)])
+    gaps = [(abs(number.value - cell), number.step) for number, cell in zip(numbers, wanted, strict=True)]
+    return _status([gap for gap, _ in gaps], all(gap < step or not gap for gap, step in gaps))
+
+
+def _compare_direction(numbers: Sequence[Typed], wanted: Sequence[Fraction]) -> str:
+    pivot = max(range(len(wanted)), key=lambda index: abs(wanted[index]))
+    if not (wanted[pivot] and numbers[pivot].value):
+        return "wrong"
+    ratios = [cell / wanted[pivot] for cell in wanted]
+    gaps = [abs(number.value - ratio * numbers[pivot].value) for number, ratio in zip(numbers, ratios, strict=True)]
+    slack = [
+        (number.step + abs(ratio) * numbers[pivot].step) / 2 for number, ratio in zip(numbers, ratios, strict=True)
+    ]
+    return _status(gaps, all(gap <= allowed for gap, allowed in zip(gaps, slack, strict=True)))
+
+
+def _status(gaps: Sequence[Fraction], within_rounding: bool) -> str:
+    return "right" if not any(gaps) else "close" if within_rounding else "wrong"
+
+
+def _signs(parts: Sequence[Mapping[str, Any]], typed: Mapping[str, Sequence[str]]) -> dict[str, list[int]]:
+    """QR is unique but for the sign of each column of Q with its row of R, so the typed signs are taken over."""
+    if len(parts) != 2:
+        return {}
+    q, r = parts
+    size = q["columns"]
+
+    def agreement(part: Mapping[str, Any], places: range) -> Fraction:
+        texts = typed.get(part["name"], ())
+        numbers = ((read_number(texts[place]), part["cells"][place]) for place in places if place < len(texts))
+        return sum((number.value * Fraction(cell) for number, cell in numbers if number), Fraction(0))
+
+    agreements = (
+        agreement(q, range(k, len(q["cells"]), size)) or agreement(r, range(k * size, (k + 1) * size))
+        for k in range(size)
+    )
+    flips = [-1 if total < 0 else 1 for total in agreements]
+    return {q["name"]: flips * q["rows"], r["name"]: [flip for flip in flips for _ in range(size)]}

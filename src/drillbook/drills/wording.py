@@ -1,0 +1,52 @@
+"""Writes an instance's question and working from its kind's template in `templates/drills/`."""
+
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from drillbook.drills.kind import Values
+from drillbook.maths import latex
+from drillbook.resources import TEMPLATES
+
+
+@cache
+def _template(kind: str) -> jinja2.Template:
+    # Braces belong to LaTeX, so Jinja gets other delimiters.
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES / "drills"),
+        variable_start_string="<<",
+        variable_end_string=">>",
+        block_start_string="<%",
+        block_end_string="%>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        line_statement_prefix="%%",
+        undefined=jinja2.StrictUndefined,
+        finalize=latex.latex,
+    )
+    helpers: dict[str, Any] = {
+        "p": latex.factor,
+        "squared": latex.squared,
+        "total": latex.signed_sum,
+        "squares": latex.sum_of_squares,
+        "products": latex.sum_of_products,
+        "combination": latex.combination,
+        "cross": latex.cross_difference,
+        "points": latex.points,
+    }
+    environment.globals.clear()
+    environment.globals.update(helpers)
+    return environment.get_template(f"{kind}.tex.j2")
+
+
+def write_out(kind: str, values: Values) -> dict[str, list[str]]:
+    """The lines of each section: `[question]`, `[result]`, `[working]`, `[check]` and `[mistake]`."""
+    sections: dict[str, list[str]] = {}
+    lines: list[str] = []
+    for line in map(str.strip, _template(kind).render(values).split("\n")):
+        if line.startswith("[") and line.endswith("]"):
+            lines = sections.setdefault(line[1:-1], [])
+        elif line:
+            lines.append(line)
+    return sections

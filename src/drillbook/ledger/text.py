@@ -1,0 +1,73 @@
+"""The ledger as text: a version line, JSON lines sorted by guid, and an end line."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from drillbook.ledger.merge import merge
+from drillbook.ledger.model import Choices, Entry, Ledger, Revision
+
+FORMAT = 1
+_HEADER = "drillbook-ledger "
+_END = "end"
+_CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
+_ENTRY_TYPES = [str] * 8 + [list] * 3 + [str, int, int, int, bool]
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+class Damaged(Exception):
+    def __init__(self, line: int, reason: str) -> None:
+        super().__init__(reason)
+        self.line = line
+
+
+class Newer(Exception):
+    pass
+
+
+def dump(ledger: Ledger) -> str:
+    lines = [f"{_HEADER}{FORMAT}", _encode(ledger.choices._asdict())]
+    lines += [_encode({"type": name, **revision._asdict()}) for name, revision in sorted(ledger.note_types.items())]
+    lines += [_encode(ledger.entries[guid]) for guid in sorted(ledger.entries)]
+    return "\n".join([*lines, _END, ""])
+
+
+def parse(text: str) -> Ledger:
+    """Both sides of a git conflict are read, and merged by guid."""
+    numbered = [(n, line) for n, line in enumerate(map(str.strip, text.split("\n")), 1) if line]
+    lines = [(number, line) for number, line in numbered if not line.startswith(_CONFLICT_MARKS)]
+    if not lines or not lines[0][1].startswith(_HEADER):
+        raise Damaged(1, "it does not begin as a ledger does")
+    choices, revisions, entries = [], [], []
+    for number, line in lines:
+        try:
+            if line[0] == "[":
+                entries.append(entry_from(json.loads(line)))
+            elif line.startswith(_HEADER):
+                if int(line.removeprefix(_HEADER)) > FORMAT:
+                    raise Newer
+            elif line.startswith('{"type"'):
+                record = json.loads(line)
+                revisions.append((record.pop("type"), _typed(Revision(**record), (str, int))))
+            elif line != _END:
+                choices.append(_typed(Choices(**json.loads(line)), (str, str, str, int, int)))
+        except (ValueError, TypeError, RecursionError):
+            raise Damaged(number, "this line cannot be read") from None
+    if lines[-1][1] != _END or not choices:
+        raise Damaged(lines[-1][0], "it is cut short")
+    return merge(choices, revisions, entries)
+
+
+def entry_from(record: Any) -> Entry:
+    """Raises TypeError or ValueError unless the JSON is a whole entry."""
+    if list(map(type, record)) != _ENTRY_TYPES or not record[0].isalnum():
+        raise TypeError(record)
+    record[8], record[9] = tuple(map(int, record[8])), tuple(map(int, record[9]))
+    record[10] = tuple(_typed(tuple(sibling), (int, str, str, str)) for sibling in record[10]) if record[10] else ()
+    return Entry._make(record)
+
+
+def _typed(record: Any, types: Iterable[type]) -> Any:
+    if list(map(type, record)) != list(types):
+        raise TypeError(record)
+    return record

@@ -1,0 +1,122 @@
+"""How two texts differ, in the terms that tell a rewording from another question."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from drillbook.cards.words import FILLER, stem
+
+Tokens = tuple[str, ...]
+_VERBATIM = re.compile(r"\$+([^$]+)\$+|`+([^`]+)`+")
+_MATHS_TOKEN = re.compile(r"\\?[A-Za-z]{3,}|\\[A-Za-z]+|\d+(?:\.\d+)?|[^\s{}\\,.;&()\[\]]")
+_TEXT_TOKEN = re.compile(
+    r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_]+(?:n['’]t)?|\d+(?:\.\d+)?|[+^/=<>%√∞′]|(?<![\w-])-(?=\w)"
+)
+_DECORATION = re.compile(r"…\w{8}…|</?\w+[^<>]*>|==|^[ >]*>|(?<!\w)#\S+")
+_LAYOUT = frozenset(
+    "left right quad qquad mathbf mathrm boldsymbol text operatorname displaystyle begin end boxed".split()
+)
+_ASKING = FILLER | frozenset(
+    """define defined definition explain state describe give name tell me us find compute calculate recall
+    remember mean means meant briefly exactly own word words say write down about called again quickly q
+    question""".split()
+)
+# One of these, added or removed, turns a question into another.
+TURNING = frozenset(
+    """not no never non cannot without except inverse reverse converse opposite first second third last next
+    previous left right upper lower minimum maximum min max best worst most least squared negative positive
+    before after""".split()
+)
+
+
+def tokenize(text: str) -> Tokens:
+    tokens: list[str] = []
+    parts = _VERBATIM.split(text)
+    for index, part in enumerate(parts):
+        if part and index % 3:
+            words = (
+                token.lstrip("\\").removeprefix("d" * token.endswith("frac")) for token in _MATHS_TOKEN.findall(part)
+            )
+            tokens += (word for word in words if word not in _LAYOUT)
+        elif part:
+            for position, word in enumerate(_TEXT_TOKEN.findall(_DECORATION.sub(" ", part))):
+                lower = word.casefold()
+                if len(word) == 1 and word.isupper() and (position or word not in "AIQ"):
+                    tokens.append(word)
+                elif lower not in _ASKING:
+                    tokens.append("not" if lower.endswith(("n't", "n’t")) else stem(lower))
+    return tuple(tokens) or tuple(text.casefold().split())
+
+
+def is_symbol(token: str) -> bool:
+    return not token.isalpha() or (len(token) == 1 and token < "\u3000")
+
+
+class Difference(NamedTuple):
+    kept: list[str]
+    removed: list[str]
+    added: list[str]
+    typos: int
+    reordered: bool
+    appended: bool  # one text begins or ends with the whole of the other
+
+    @property
+    def similarity(self) -> float:
+        shared = 2 * (len(self.kept) + self.typos)
+        return shared / (shared + len(self.removed) + len(self.added) or 1)
+
+    @property
+    def same(self) -> bool:
+        return not (self.removed or self.added or self.typos or self.reordered)
+
+    @property
+    def substituted(self) -> bool:
+        return bool(self.removed and self.added)
+
+    @property
+    def swaps_one_word(self) -> bool:
+        return len(self.removed) == len(self.added) == 1 and not self.reordered
+
+    @property
+    def turned(self) -> bool:
+        return not TURNING.isdisjoint(self.removed + self.added)
+
+    @property
+    def symbolic(self) -> bool:
+        return any(map(is_symbol, self.removed + self.added))
+
+
+def difference(old: Tokens, new: Tokens, is_a_word: Callable[[str], bool]) -> Difference:
+    """`is_a_word` says whether other cards use a word, in which case it is no slip of the finger."""
+    if old == new:
+        return Difference(list(old), [], [], 0, False, True)
+    kept, removed = _partition(old, new)
+    kept_in_new, added = _partition(new, old)
+    typos = 0
+    if removed and added and len(removed) * len(added) <= 400:
+        from rapidfuzz.distance import OSA
+
+        for word in [word for word in removed if len(word) >= 4 and word.isalpha()]:
+            near = (
+                other
+                for other in added
+                if len(word) + len(other) >= 9 and OSA.distance(word, other, score_cutoff=1) <= 1
+            )
+            if (other := next(near, None)) and not (is_a_word(word) and is_a_word(other)):
+                removed.remove(word)
+                added.remove(other)
+                typos += 1
+    short, long = sorted((old, new), key=len)
+    appended = short in (long[: len(short)], long[len(long) - len(short) :])
+    return Difference(kept, removed, added, typos, kept != kept_in_new and not appended, appended)
+
+
+def _partition(tokens: Tokens, others: Tokens) -> tuple[list[str], list[str]]:
+    available = Counter(others)
+    shared: list[str] = []
+    own: list[str] = []
+    for token in tokens:
+        (shared if available[token] > 0 else own).append(token)
+        available[token] -= 1
+    return shared, own

@@ -1,0 +1,69 @@
+"""Exact values as LaTeX."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+
+def latex(value: Any) -> str:
+    """A vector is written as a column."""
+    if type(value) is int or isinstance(value, str):
+        return str(value)
+    if isinstance(value, np.ndarray):
+        rows = (" & ".join(map(_cell, row)) for row in value.reshape(len(value), -1).tolist())
+        return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
+    if not isinstance(value, Fraction):
+        raise TypeError(f"{value!r} is not exact")
+    if value.denominator == 1:
+        return str(value.numerator)
+    return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
+def _cell(value: Any) -> str:
+    return str(value) if isinstance(value, Fraction) else latex(value)
+
+
+def factor(value: Any) -> str:
+    """In brackets where a sign would otherwise be misread."""
+    if isinstance(value, np.ndarray) or value >= 0:
+        return latex(value)
+    return f"({latex(value)})" if value.denominator == 1 else rf"\left({latex(value)}\right)"
+
+
+def squared(value: Any) -> str:
+    return f"{factor(value)}^2" if value.denominator == 1 else rf"\left({latex(value)}\right)^2"
+
+
+def signed_sum(terms: Iterable[Any]) -> str:
+    return " + ".join(map(latex, terms)).replace("+ -", "- ")
+
+
+def sum_of_squares(values: Iterable[Any]) -> str:
+    return " + ".join(map(squared, values))
+
+
+def sum_of_products(left: Iterable[Any], right: Iterable[Any]) -> str:
+    return " + ".join(rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(left, right, strict=True))
+
+
+def combination(coefficients: Iterable[Any], names: Iterable[str]) -> str:
+    """Such as `2x - y + 3`, where the last name is empty."""
+    terms = (
+        {1: name, -1: f"-{name}"}.get(coefficient, latex(coefficient) + name) if name else latex(coefficient)
+        for coefficient, name in zip(coefficients, names, strict=True)
+        if coefficient
+    )
+    return signed_sum(terms) or "0"
+
+
+def cross_difference(matrix: Any) -> str:
+    """The determinant of a 2×2 matrix, written out."""
+    (a, b), (c, d) = matrix.tolist()
+    return rf"{factor(a)} \cdot {factor(d)} - {factor(b)} \cdot {factor(c)}"
+
+
+def points(rows: Iterable[Iterable[Any]]) -> str:
+    """Each point is a formula of its own, so that the list can wrap on a phone."""
+    return ", ".join(f"$({', '.join(map(latex, row))})$" for row in rows)

@@ -1,0 +1,30 @@
+"""The fields of an Anki note, and the record in one of them from which a lost ledger is recovered."""
+
+import base64
+import json
+from typing import Any
+
+from drillbook.ledger.model import Choices
+from drillbook.ledger.reconcile import Issued
+from drillbook.package.note_types import SPARE_FIELDS
+from drillbook.render.anki_text import numbered
+from drillbook.render.links import with_vault
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def note_fields(issued: Issued, choices: Choices) -> list[str]:
+    fields = with_vault("\x1f".join(issued.face.fields), choices.vault).split("\x1f")
+    if issued.entry.kind == "cloze":
+        fields[0] = numbered(fields[0], [ordinal + 1 for ordinal in issued.ordinals])
+    return [*fields, issued.entry.guid, _origin(issued, choices), *[""] * len(SPARE_FIELDS)]
+
+
+def _origin(issued: Issued, choices: Choices) -> str:
+    """Base64, so that neither Anki's editor nor its search meddles with it."""
+    entry = issued.entry
+    record: dict[str, Any] = {"format": 1, "root": choices.root, "vault": choices.vault, "hash": entry.digest}
+    record["card"] = [*entry[1:7], entry.ordinals, entry.siblings]
+    if entry.kind == "drill":
+        record["drills"] = [choices.drills, choices.seed]
+    return base64.b64encode(_encode(record).encode()).decode()

@@ -1,0 +1,68 @@
+"""The three note types. Their ids, fields and templates are frozen: Anki stops updating notes if one is added."""
+
+import hashlib
+from functools import cache
+from typing import NamedTuple
+
+from drillbook.ledger.searches import ID_FIELD
+from drillbook.resources import TEMPLATES
+
+ORIGIN_FIELD = "DrillbookOrigin"
+SPARE_FIELDS = ("Spare1", "Spare2", "Spare3", "Spare4")
+_LAST_FIELDS = ("Source", "Findings", ID_FIELD, ORIGIN_FIELD, *SPARE_FIELDS)
+
+
+class NoteType(NamedTuple):
+    id: int
+    name: str
+    fields: tuple[str, ...]
+    templates: tuple[str, ...]
+
+
+class Design(NamedTuple):
+    """How a note type looks. Unlike its fields, this may change between releases."""
+
+    sides: tuple[tuple[str, str], ...]
+    css: str
+
+
+NOTE_TYPES = {
+    "basic": NoteType(
+        1731640271001,
+        "Drillbook Card",
+        ("Front", "Back", "Context", "Reverse", "ReversePrompt", "ReverseContext", *_LAST_FIELDS),
+        ("Forward", "Reverse"),
+    ),
+    "cloze": NoteType(1731640271002, "Drillbook Cloze", ("Text", "Extra", "Context", *_LAST_FIELDS), ("Cloze",)),
+    "drill": NoteType(
+        1731640271003,
+        "Drillbook Drill",
+        ("Title", "Question", "Solution", "Variants", "Context", *_LAST_FIELDS),
+        ("Drill",),
+    ),
+}
+
+
+@cache
+def design(name: str) -> Design:
+    import jinja2
+
+    # Double braces belong to Anki.
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES / "cards"),
+        variable_start_string="<<",
+        variable_end_string=">>",
+        block_start_string="<%",
+        block_end_string="%>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        trim_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    faces = [environment.get_template(f"{template.lower()}.html") for template in NOTE_TYPES[name].templates]
+    sides = tuple((face.render(back=False).strip(), face.render(back=True).strip()) for face in faces)
+    return Design(sides, environment.get_template("style.css").render(note_type=name))
+
+
+def design_digest(name: str) -> str:
+    return hashlib.sha256(repr(tuple(design(name))).encode()).hexdigest()[:16]

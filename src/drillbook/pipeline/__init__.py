@@ -1,0 +1,1 @@
+"""The stages that `build.py` runs, where they join several packages."""

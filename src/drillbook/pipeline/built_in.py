@@ -1,0 +1,70 @@
+"""Puts the built-in drills among the notes' cards."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from drillbook.cards.card import Card
+from drillbook.drills.catalogue import CATALOGUE
+from drillbook.drills.topics import place_drills
+from drillbook.ledger.model import BUILT_IN, Choices
+from drillbook.pipeline.progress import Progress
+from drillbook.pipeline.reading import Reading
+from drillbook.render.drill_face import drill_face, drill_fields
+from drillbook.render.face import Face
+from drillbook.vault.note import note_name
+from drillbook.vault.settings import Settings
+
+
+class DrillCard(NamedTuple):
+    """What a drill's card holds, wherever it is placed."""
+
+    key: str
+    front: str
+    back: str
+    fields: tuple[str, ...]
+
+
+def drill_cards(kind: str, level: int, seed: int, fixed: bool) -> list[DrillCard]:
+    from drillbook.drills.engine import load_kind, variants
+
+    pool = variants(load_kind(kind), level, seed)
+    title, key = f"{CATALOGUE[kind].title} · level {level}", f"{BUILT_IN}{kind}/{level}"
+    groups = {f"{key}/{number}": [variant] for number, variant in enumerate(pool, 1)} if fixed else {key: pool}
+    return [
+        DrillCard(key, group[0].question, "\n\n".join((group[0].result, *group[0].steps)), drill_fields(title, group))
+        for key, group in groups.items()
+    ]
+
+
+def with_drills(readings: Sequence[Reading], choices: Choices, settings: Settings, progress: Progress) -> list[Face]:
+    """All faces in reading order: a note's drills follow its facts, easiest first."""
+    choice, fixed = choices.drills if "drill" in settings.kinds else "none", settings.fixed_drills
+    placed = place_drills(choice, {reading.source: dict(reading.topics) for reading in readings})
+    wanted = [(kind, level) for level in (1, 2, 3) for kind in placed]
+    beside: dict[str, list[tuple[str, int, DrillCard]]] = defaultdict(list)
+    for done, (kind, level) in enumerate(wanted, 1):
+        beside[placed[kind]] += [(kind, level, card) for card in drill_cards(kind, level, choices.seed, fixed)]
+        progress("Drawing drills", done, len(wanted))
+    faces: list[Face] = []
+    for reading in (*readings, Reading("", deck=("Drills",))):
+        faces += reading.faces
+        faces += (_face(reading, *drill) for drill in beside.get(reading.source, ()))
+    return faces
+
+
+def _face(note: Reading, kind: str, level: int, drill: DrillCard) -> Face:
+    card = Card(
+        "drill",
+        note.source,
+        note.last_line,
+        note.last_line,
+        drill.front,
+        drill.back,
+        context=(note_name(note.source),) if note.source else (),
+        deck=note.deck,
+        tags=("drillbook::drill", f"drillbook::drill::{kind}", f"drillbook::level::{level}"),
+        block_id=drill.key,
+        identity=(drill.fields[0], ""),
+    )
+    return drill_face(card, drill.fields)

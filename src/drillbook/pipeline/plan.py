@@ -1,0 +1,134 @@
+"""What a build is asked for, what it decides, and what it would do."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from drillbook.cards.card import Card, Skipped
+from drillbook.cards.placement import deck_path
+from drillbook.drills.topics import parse_choice
+from drillbook.ledger.model import BUILT_IN, Choices, Ledger, Revision, later
+from drillbook.ledger.reconcile import Reach, Reconciled
+from drillbook.package.note_types import NOTE_TYPES, design_digest
+from drillbook.pipeline.reading import Reading
+from drillbook.problems import DrillbookError, Problem, shorten
+from drillbook.vault.text import nfc
+from drillbook.vault.vault import Vault, within
+
+
+@dataclass(frozen=True)
+class Options:
+    """None leaves a choice to the settings, then to the ledger."""
+
+    deck: str | None = None
+    state: Path | None = None
+    drills: str | None = None
+    seed: int | None = None
+    refresh: tuple[str, ...] = ()
+    strict: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    vault: Vault
+    options: Options
+    readings: Sequence[Reading]
+    outcome: Reconciled
+    before: Ledger
+    after: Ledger
+    ledger_problems: tuple[Problem, ...]
+    written: Path | None = None
+    remembered: bool = True
+
+    @property
+    def own_readings(self) -> list[Reading]:
+        return [reading for reading in self.readings if self.vault.in_scope(reading.source)]
+
+    @property
+    def problems(self) -> list[Problem]:
+        general = [problem for problem in self.vault.problems if self.vault.in_scope(problem.source)]
+        general = [p for p in (*general, *self.ledger_problems) if p.code not in self.vault.settings.ignore]
+        return general + [problem for reading in self.own_readings for problem in reading.problems]
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        reason = "the setting skip names it"
+        named = [
+            Skipped(card.source, card.line, card.kind, shorten(card.front), reason) for card in self.outcome.skipped
+        ]
+        return [skipped for reading in self.own_readings for skipped in reading.skipped] + named
+
+    def listing(self) -> Iterator[dict[str, Any]]:
+        for face, entry, _ in self.outcome.issued:
+            card = face.card
+            where = {"source": card.source, "line": card.line, "deck": entry.deck, "tags": list(card.tags)}
+            sides = {"context": list(card.context), "front": card.front, "back": card.back, "reverse": card.reverse}
+            yield {"id": entry.guid, "kind": card.kind, **where, **sides}
+
+    def require_cards(self, path: Path) -> None:
+        if not self.outcome.issued:
+            found = "no cards were found in its notes" if self.own_readings else "it holds no notes"
+            advice = 'Write one as "Question :: Answer", or see what was passed over with: drillbook cards --skipped'
+            raise DrillbookError(f"Nothing was written for {path}: {found}. {advice}", self.problems)
+
+    def output(self, chosen: Path | None) -> Path:
+        name = re.sub(r'[<>:"/\\|?*]+', "-", self.after.choices.root).strip(". ")
+        output = chosen or Path("output", f"{name[:100] or 'deck'}.apkg")
+        # This also keeps a slip of the hand from overwriting a note.
+        if output.suffix.lower() != ".apkg" or output.is_dir():
+            raise DrillbookError(f"{output} cannot be the package. Name a file that ends in .apkg.")
+        return output
+
+
+def choose(vault: Vault, last: Choices, options: Options, now: int) -> Choices:
+    settings = vault.settings
+    root = "::".join(deck_path(nfc(options.deck or settings.deck or last.root or vault.name))) or "Drillbook"
+    drills = parse_choice([options.drills] if options.drills is not None else settings.drills or [last.drills])
+    seed = last.seed if options.seed is None else options.seed
+    chosen = Choices(root, vault.name, drills, seed, last.touched)
+    return chosen if chosen == last else chosen._replace(touched=later(now, last.touched))
+
+
+def sources_to_read(vault: Vault, ledger: Ledger) -> list[str]:
+    """A card may have come from, or gone to, a note outside the scope; only reading that note can tell."""
+    known = {entry.source for entry in ledger.entries.values()}
+    notes = vault.notes(known)
+    return list(filter(vault.in_scope, notes)) if all(map(vault.in_scope, known - {""})) else notes
+
+
+def reach_of(vault: Vault, readings: Sequence[Reading], choices: Choices, options: Options) -> Reach:
+    failed = {reading.source for reading in readings if reading.failed}
+    unread = [problem.source for problem in vault.index.problems]
+    refreshed = [_refreshed(vault, name) for name in options.refresh]
+
+    def builds(card: Card) -> bool:
+        return vault.in_scope(card.source) or (card.block_id.startswith(BUILT_IN) and choices.drills != "auto")
+
+    return Reach(
+        builds,
+        retires=vault.in_scope,
+        failed=lambda source: source in failed or any(within(source, folder) for folder in unread),
+        refreshes=lambda source: any(within(source, scope) for scope in refreshed),
+        skipped_guids=vault.settings.skip,
+    )
+
+
+def _refreshed(vault: Vault, name: str) -> str:
+    """A note or a folder: by its path from here or from the vault, or by the name that a link would use."""
+    for path in ((vault.root / name).resolve(), Path(name).resolve()):
+        if path.exists() and path.is_relative_to(vault.root):
+            return "" if path == vault.root else nfc(path.relative_to(vault.root).as_posix())
+    if source := vault.index.resolve(nfc(name), ""):
+        return source
+    raise DrillbookError(f"--refresh: {name} is not a note or a folder of {vault.root}.")
+
+
+def revise_note_types(ledger: Ledger, now: int) -> dict[str, Revision]:
+    """A later `mod` replaces the user's own changes to a template, so it moves only when ours change."""
+    revisions = {}
+    for name in NOTE_TYPES:
+        last, digest = ledger.note_types.get(name, Revision("", 0)), design_digest(name)
+        revisions[name] = last if last.digest == digest else Revision(digest, later(now, last.mod))
+    return revisions

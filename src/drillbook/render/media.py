@@ -1,0 +1,48 @@
+"""Media files: their names in Anki, and the HTML that shows them."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from html import escape
+from typing import NamedTuple
+
+from drillbook.render.anki_text import SOUND
+
+IMAGES = frozenset(".png .jpg .jpeg .gif .svg .webp .bmp .avif".split())
+SOUNDS = frozenset(".mp3 .wav .m4a .ogg .flac .3gp .opus .aac .mp4 .webm .ogv .mov .mkv".split())
+_SIZE = re.compile(r"([0-9]{1,4})(?:x([0-9]{1,4}))?(?:px)?")
+
+
+class Media(NamedTuple):
+    """A file of the vault, or one that we drew and whose `text` is here."""
+
+    name: str
+    source: str = ""
+    text: str = ""
+
+
+def extension(name: str) -> str:
+    return posixpath.splitext(name)[1].lower()
+
+
+def media_name(source: str, digest: str) -> str:
+    """Anki never replaces a file under a name that it knows, so the name holds the content's hash."""
+    stem = re.sub(r"[^a-z0-9]+", "-", posixpath.splitext(posixpath.basename(source))[0].lower()).strip("-")
+    return f"{stem[:40] or 'media'}-{digest}{extension(source)}"
+
+
+def image_html(address: str, options: Iterable[str]) -> str:
+    attributes = ""
+    for option in options:
+        if size := _SIZE.fullmatch(option.strip()):
+            attributes = f' width="{size[1]}"' + (f' height="{size[2]}"' if size[2] else "")
+    # A file's name or caption as alt text could give the answer away.
+    return f'<img src="{escape(address)}"{attributes}>'
+
+
+def sound_html(name: str) -> str:
+    return f"{SOUND}{name}]"
+
+
+def placeholder_html(name: str) -> str:
+    return f'<span class="missing">{escape(name)}</span>'

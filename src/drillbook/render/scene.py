@@ -1,0 +1,180 @@
+"""Renders the Markdown of one card, and gathers the media, footnotes and problems that it meets."""
+
+import hashlib
+import re
+from html import escape
+from urllib.parse import unquote
+
+from drillbook import limits
+from drillbook.maths.macros import Macros
+from drillbook.problems import Refused, shorten
+from drillbook.render import media
+from drillbook.render.anki_text import inert
+from drillbook.render.code import code_html
+from drillbook.render.diagram import draw_diagram
+from drillbook.render.formula import formula_html, text_html
+from drillbook.render.links import obsidian_url
+from drillbook.render.media import Media
+from drillbook.render.sanitize import sanitize
+from drillbook.render.tokens import CardRenderer
+from drillbook.syntax.excerpt import excerpt
+from drillbook.syntax.lexer import mask
+from drillbook.syntax.markdown import parser
+from drillbook.syntax.spans import Span
+from drillbook.syntax.wikilink import Wikilink, parse_wikilink
+from drillbook.vault.library import Library
+from drillbook.vault.note import Note
+
+_RENDERER = CardRenderer()
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_VIDEO_PAGE = re.compile(r"https?://(?:[\w-]+\.)?(?:youtube\.com|youtu\.be|vimeo\.com|twitter\.com|x\.com)/")
+_MAY_OPEN_BLOCK = re.compile(r"[-+*>#_<\s\ufdd0]|\d+[.)]|\[")
+
+
+class Scene:
+    def __init__(self, note: Note, macros: Macros, library: Library) -> None:
+        self.note, self.macros, self.library = note, macros, library
+        self.media: dict[str, Media] = {}
+        self.troubles: list[tuple[str, Refused]] = []  # each with the Markdown that caused it
+        self.footnotes: dict[str, str] = {}
+        self.holds_html = False
+        self._embedding: list[tuple[str, str]] = []
+        self._embeds = self._characters = 0
+
+    def html(self, markdown: str) -> str:
+        self.holds_html = False
+        html = self._render(markdown)
+        return inert(sanitize(html, self._packaged_source) if self.holds_html else html)
+
+    def footnotes_html(self) -> str:
+        items = "".join(f"<li>{self.html(text)}</li>" for text in list(self.footnotes.values()))
+        return f'<ol class="footnotes">{items}</ol>' if items else ""
+
+    def _render(self, markdown: str, inline: bool = False) -> str:
+        self._characters += len(markdown)
+        if self._characters > limits.CARD_CHARACTERS:
+            raise Refused(
+                "too-large", f"A card of over {limits.CARD_CHARACTERS:,} characters was left out.", "Split it."
+            )
+        masked = mask(markdown)
+        text = "\n".join(masked.lines)
+        env = {"spans": masked.spans, "scene": self}
+        if self.note.document.references:
+            env["references"] = self.note.document.references
+        if inline or not ("\n" in text or _MAY_OPEN_BLOCK.match(text)):
+            tokens = parser().parseInline(text, env)
+        else:
+            tokens = parser().parse(text, env)
+            tokens = tokens[1:2] if len(tokens) == 3 and tokens[0].type == "paragraph_open" else tokens
+        return str(_RENDERER.render(tokens, parser().options, env)).rstrip("\n")
+
+    def span_html(self, span: Span) -> str:
+        match span.kind:
+            case "maths" | "display":
+                return formula_html(self.macros.expand(span.text), span.kind == "display")
+            case "code":
+                return f"<code>{escape(span.text, quote=False)}</code>"
+            case "fence":
+                return self._diagram(span) if span.language == "mermaid" else code_html(span.text, span.language)
+            case "link":
+                return self._wikilink(parse_wikilink(span.text))
+            case "embed":
+                return self._embed(parse_wikilink(span.text), span.markdown)
+            case "tag":
+                return f'<span class="tag">#{escape(span.text)}</span>'
+        return ""
+
+    def _wikilink(self, link: Wikilink) -> str:
+        label = text_html(link.label) if set("$*_`").isdisjoint(link.label) else self._render(link.label, inline=True)
+        return f'<a href="{obsidian_url(link.target or self.note.source, link.anchor)}">{label}</a>'
+
+    def link_address(self, address: str) -> str:
+        target, _, anchor = unquote(address).partition("#")
+        return escape(address) if _SCHEME.match(address) else obsidian_url(target or self.note.source, anchor)
+
+    def image_html(self, address: str, options: list[str]) -> str:
+        if _VIDEO_PAGE.match(address):
+            return f'<a href="{escape(address)}">{escape(address)}</a>'
+        if address.startswith(("http://", "https://", "data:image/")):
+            return media.image_html(address, options)
+        target, _, anchor = unquote(address).partition("#")
+        return self._embed(Wikilink(target, anchor, tuple(options)), address)
+
+    def footnote_html(self, label: str, inline_text: str) -> str:
+        text = inline_text or self.note.document.footnotes.get(label)
+        if not text:
+            return escape(f"[^{label}]")
+        self.footnotes.setdefault(text, text)
+        return f"<sup>[{list(self.footnotes).index(text) + 1}]</sup>"
+
+    def _trouble(self, written: str, code: str, message: str, fix: str) -> str:
+        self.troubles.append((written, Refused(code, message, fix)))
+        return media.placeholder_html(shorten(written.strip("![]").partition("|")[0]))
+
+    def _embed(self, link: Wikilink, written: str) -> str:
+        self._embeds += 1
+        if self._embeds > limits.EMBEDS_PER_CARD or len(self._embedding) > limits.EMBED_DEPTH:
+            limit = f"{limits.EMBEDS_PER_CARD} embeds, or embeds more than {limits.EMBED_DEPTH} deep,"
+            raise Refused("too-deep", f"A card with more than {limit} was left out.", "Link to some of them instead.")
+        source = self.library.find(link.target, self.note.source) if link.target else self.note.source
+        kind = media.extension(source or link.target)
+        if source is None:
+            code = "missing-media" if kind in media.IMAGES | media.SOUNDS else "broken-embed"
+            return self._trouble(
+                written, code, f"{link.target} is not in the vault.", "Add the file, or mend the link."
+            )
+        if kind == ".md" or source == self.note.source:
+            return self._embedded_note(source, link.anchor, written)
+        if kind not in media.IMAGES | media.SOUNDS:
+            return self._trouble(
+                written, "broken-embed", f"A card cannot show {link.target}.", "Embed a picture of it."
+            )
+        if (name := self._package(source)) is None:
+            message = f"{link.target} cannot be read, or is over {limits.MEDIA_BYTES // 2**20} MB."
+            return self._trouble(written, "missing-media", message, "Check the file.")
+        return media.image_html(name, link.options) if kind in media.IMAGES else media.sound_html(name)
+
+    def _package(self, source: str) -> str | None:
+        if not (digest := self.library.digest(source)):
+            return None
+        name = media.media_name(source, digest)
+        self.media[name] = Media(name, source)
+        return name
+
+    def _packaged_source(self, address: str) -> str | None:
+        if address in self.media or address.startswith(("http://", "https://")):
+            return address
+        source = self.library.find(unquote(address), self.note.source)
+        if source and media.extension(source) in media.IMAGES | media.SOUNDS:
+            return self._package(source)
+        self._trouble(
+            address, "missing-media", f"{shorten(address)} is not in the vault.", "Add the file, or mend the link."
+        )
+        return None
+
+    def _embedded_note(self, source: str, anchor: str, written: str) -> str:
+        if (source, anchor) in self._embedding:
+            return self._trouble(written, "broken-embed", f"{written} embeds itself.", "Make one of the embeds a link.")
+        note = self.note if source == self.note.source else self.library.note(source)
+        if note is None or note.is_drawing:
+            reason = "is a drawing, which a card cannot show" if note else "could not be read"
+            return self._trouble(written, "broken-embed", f"{source} {reason}.", "Embed a picture of it.")
+        if (markdown := excerpt(note.document, anchor)) is None:
+            return self._trouble(written, "broken-embed", f"{source} has no {anchor}.", "Mend the link.")
+        outer = self.note, self.macros
+        self.note, self.macros = note, self.macros.extended(note.document.formulas)
+        self._embedding.append((source, anchor))
+        html = self._render(markdown)
+        self._embedding.pop()
+        self.note, self.macros = outer
+        return f'<div class="embed">{html}</div>'
+
+    def _diagram(self, span: Span) -> str:
+        try:
+            svg = draw_diagram(span.text)
+        except Refused as trouble:
+            self.troubles.append((span.markdown, trouble))
+            return code_html(span.text, "") + f'<div class="hint">{escape(trouble.fix)}</div>'
+        name = media.media_name("diagram.svg", hashlib.sha256(svg.encode()).hexdigest()[:16])
+        self.media[name] = Media(name, text=svg)
+        return f'<img class="diagram" src="{name}">'

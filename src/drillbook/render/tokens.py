@@ -1,0 +1,80 @@
+"""How each of markdown-it's tokens is written as HTML. What needs the vault is left to `env["scene"]`."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+
+from drillbook.cards.meanings import full_name
+from drillbook.render.formula import text_html
+from drillbook.render.sanitize import known_tags_only
+from drillbook.syntax.spans import MASK
+
+Tokens = Sequence[Token]
+
+
+def callout_opening(callout_type: str) -> str:
+    return f'<div class="callout" data-callout="{escape(full_name(callout_type).lower())}">'
+
+
+class CardRenderer(RendererHTML):
+    def text(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        return text_html(tokens[idx].content)
+
+    def softbreak(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        beside = (token.meta["span"].kind for token in tokens[max(0, idx - 1) : idx + 2] if token.type == "span")
+        return "\n" if "display" in beside else "<br>"
+
+    def span(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        return str(env["scene"].span_html(tokens[idx].meta["span"]))
+
+    def image(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        token = tokens[idx]
+        return str(env["scene"].image_html(_unmasked(str(token.attrs["src"]), env), token.content.split("|")))
+
+    def link_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        return f'<a href="{env["scene"].link_address(_unmasked(str(tokens[idx].attrs["href"]), env))}">'
+
+    def code_inline(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        return f"<code>{escape(_unmasked(tokens[idx].content, env), quote=False)}</code>"
+
+    def code_block(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        return f'<pre class="code"><code>{escape(_unmasked(tokens[idx].content, env), quote=False)}</code></pre>'
+
+    def html_inline(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        env["scene"].holds_html = True
+        html = known_tags_only(tokens[idx].content)
+        return MASK.sub(lambda mask: env["scene"].span_html(env["spans"][int(mask[1])]), html)
+
+    html_block = html_inline
+
+    def blockquote_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        env.setdefault("quotes", []).append("</div>" if tokens[idx].info else "</blockquote>")
+        return callout_opening(tokens[idx].info) if tokens[idx].info else "<blockquote>"
+
+    def blockquote_close(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        return str(env["quotes"].pop())
+
+    def callout_title_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        return '<div class="callout-title">' + ("" if tokens[idx + 1].content else escape(full_name(tokens[idx].info)))
+
+    def table_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        return '<div class="scroll"><table>'
+
+    def table_close(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        return "</table></div>"
+
+    def footnote_reference(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        return str(env["scene"].footnote_html(tokens[idx].info, _unmasked(tokens[idx].content, env)))
+
+    def footnote_definition(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        return ""
+
+
+def _unmasked(text: str, env: Any) -> str:
+    # In an address, markdown-it has percent-encoded the mask.
+    text = text.replace("%EF%B7%90", "\ufdd0").replace("%EF%B7%91", "\ufdd1") if "%EF%B7" in text else text
+    spans = env["spans"]
+    return MASK.sub(lambda mask: spans[int(mask[1])].markdown if int(mask[1]) < len(spans) else "", text)

@@ -1,0 +1,56 @@
+"""The files that a note's cards draw on. Each look-up is recorded, so a cache can tell when to forget the note."""
+
+import hashlib
+
+from drillbook import limits
+from drillbook.problems import Refused
+from drillbook.vault.index import FileIndex
+from drillbook.vault.note import Note, parse_note
+from drillbook.vault.text import read_text
+
+# A link, the note it is written in, the file that it resolved to, and that file's digest; "" where there is none.
+Lookup = tuple[str, str, str, str]
+_NOTES_KEPT = 64
+
+
+class Library:
+    def __init__(self, index: FileIndex) -> None:
+        self.index = index
+        self.lookups: set[Lookup] = set()
+        self._digests: dict[str, str] = {}
+        self._notes: dict[str, Note] = {}
+
+    def find(self, link: str, origin: str) -> str | None:
+        lookup = self._look_up(link, origin)
+        self.lookups.add(lookup)
+        return lookup[2] or None
+
+    def still_holds(self, lookup: Lookup) -> bool:
+        return self._look_up(lookup[0], lookup[1]) == lookup
+
+    def _look_up(self, link: str, origin: str) -> Lookup:
+        source = self.index.resolve(link, origin) or ""
+        return link, origin, source, source and self.digest(source)
+
+    def digest(self, source: str) -> str:
+        """Empty for a file that cannot be read, or is too large to package."""
+        if source not in self._digests:
+            path, digest = self.index.path(source), ""
+            try:
+                if path.stat().st_size <= limits.MEDIA_BYTES:
+                    with path.open("rb") as file:
+                        digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+            except OSError:
+                pass  # reported where the file is embedded
+            self._digests[source] = digest
+        return self._digests[source]
+
+    def note(self, source: str) -> Note | None:
+        if source not in self._notes:
+            if len(self._notes) >= _NOTES_KEPT:
+                del self._notes[next(iter(self._notes))]
+            try:
+                self._notes[source] = parse_note(source, read_text(self.index.path(source)))
+            except Refused:
+                return None
+        return self._notes[source]

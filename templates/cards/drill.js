@@ -1,0 +1,109 @@
+// Shows one variant, the same on both sides. Some clients reload the page between them, so only storage carries over.
+const card = Array.from(document.querySelectorAll(".db.drill")).pop();
+const variants = card.querySelectorAll(".variants > template");
+if (!variants.length) return;
+const slot = "drillbook:" + card.dataset.id;
+
+function element(tag, className, html) {
+  return Object.assign(document.createElement(tag), { className, innerHTML: html || "" });
+}
+
+function storageWorks() {
+  try {
+    sessionStorage.setItem("drillbook", "1");
+    return sessionStorage.getItem("drillbook") === "1";
+  } catch (blocked) {
+    return false;
+  }
+}
+
+function variantOfTheDay() {
+  const now = new Date();
+  // The day turns at four in the morning, as Anki's does, so a review at midnight keeps its variant.
+  return Math.floor((now.getTime() / 60000 - now.getTimezoneOffset() - 240) / 1440) % variants.length;
+}
+
+function anotherVariant(last) {
+  if (!last || variants.length === 1) return Math.floor(Math.random() * variants.length);
+  return (last.index + 1 + Math.floor(Math.random() * (variants.length - 1))) % variants.length;
+}
+
+function box(part, index, record) {
+  const input = element("input", "");
+  const attributes = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false", maxlength: 40 };
+  Object.entries(attributes).forEach(([name, value]) => input.setAttribute(name, value));
+  input.setAttribute("aria-label", part.name + " " + (index + 1));
+  input.addEventListener("input", () => record(index, input.value));
+  return input;
+}
+
+function choice(part, answer, record) {
+  const label = element("label", "choice");
+  const radio = Object.assign(element("input", ""), { type: "radio", name: part.name, value: answer });
+  radio.addEventListener("change", () => record(0, answer));
+  label.append(radio, " " + answer);
+  return label;
+}
+
+function grid(part, cells) {
+  const boxes = element("div", cells.length > 1 && part.rule !== "verdict" ? "cells bracketed" : "cells");
+  boxes.style.gridTemplateColumns = "repeat(" + (part.rule === "verdict" ? 2 : part.columns) + ", auto)";
+  boxes.append(...cells);
+  return boxes;
+}
+
+function onKey(event) {
+  event.stopPropagation(); // or the client takes the digits for its answer buttons
+  if (event.type !== "keydown" || event.key !== "Enter") return;
+  if (typeof pycmd === "function") pycmd("ans");
+  else if (typeof showAnswer === "function") showAnswer();
+}
+
+function showBoxes(key, state) {
+  const entry = card.querySelector(".entry");
+  for (const part of key.parts) {
+    const typed = (state.typed[part.name] = Array(part.rows * part.columns).fill(""));
+    const record = (index, text) => {
+      typed[index] = text;
+      sessionStorage.setItem(slot, JSON.stringify(state));
+    };
+    const cells = part.rule === "verdict" ? ["yes", "no"].map((answer) => choice(part, answer, record)) : typed.map((_, i) => box(part, i, record));
+    const row = element("div", "part");
+    row.dataset.name = part.name;
+    row.append(element("span", "label", part.label), grid(part, cells));
+    entry.append(row);
+  }
+  ["keydown", "keyup", "keypress"].forEach((type) => entry.addEventListener(type, onKey));
+  entry.addEventListener("click", (event) => event.stopPropagation());
+}
+
+function showMarks(key, typed) {
+  const verdicts = { right: "✓ Right", close: "≈ Close, but rounded", wrong: "✗ Wrong", unreadable: "? Not understood: fill every box with a number or a fraction" };
+  mark(key, typed).forEach((result, index) => {
+    const part = key.parts[index];
+    const texts = typed[part.name] || [];
+    if (!texts.some((text) => text.trim())) return;
+    const row = element("div", "part mark " + result.status);
+    const cells = texts.map((text) => Object.assign(element("span", "typed"), { textContent: text }));
+    row.append(element("span", "label", part.label), grid(part, cells), element("span", "verdict", verdicts[result.status]));
+    if (result.message) row.append(element("div", "diagnosis", result.message));
+    card.querySelector(".marks").append(row);
+  });
+}
+
+const remembers = storageWorks();
+const last = remembers ? JSON.parse(sessionStorage.getItem(slot)) : null;
+const isFront = card.dataset.side === "front";
+let state = last && last.index < variants.length ? last : { index: variantOfTheDay(), typed: {} };
+if (isFront && remembers) {
+  state = { index: anotherVariant(last), typed: {} };
+  sessionStorage.setItem(slot, JSON.stringify(state));
+}
+
+const variant = variants[state.index];
+const [question, solution] = variant.content.children;
+card.dataset.variant = state.index;
+card.querySelector(".question").innerHTML = question.innerHTML;
+if (!isFront) card.querySelector(".solution").innerHTML = solution.innerHTML;
+if (remembers && isFront) showBoxes(JSON.parse(variant.dataset.key), state);
+if (remembers && !isFront) showMarks(JSON.parse(variant.dataset.key), state.typed);

@@ -1,0 +1,85 @@
+// Marks a typed answer exactly, as drills/marking.py does. A fraction is [numerator, denominator > 0] in BigInt.
+const big = BigInt;
+const ZERO = [big(0), big(1)];
+const fraction = (top, bottom) => (bottom < 0 ? [-top, -bottom] : [top, bottom]);
+const plus = (a, b) => [a[0] * b[1] + b[0] * a[1], a[1] * b[1]];
+const minus = (a, b) => plus(a, [-b[0], b[1]]);
+const times = (a, b) => [a[0] * b[0], a[1] * b[1]];
+const over = (a, b) => fraction(a[0] * b[1], a[1] * b[0]);
+const abs = (a) => [a[0] < 0 ? -a[0] : a[0], a[1]];
+const sign = (a) => (a[0] > 0) - (a[0] < 0);
+const whole = (n) => [big(n), big(1)];
+const exact = (text) => [big(text.split("/")[0]), big(text.split("/")[1] || 1)];
+
+const DECIMAL = "([+-]?)(?=[.,]?[0-9])([0-9]{0,30})(?:[.,]([0-9]{0,30}))?";
+const NUMBER = new RegExp("^" + DECIMAL + "(?:/" + DECIMAL + ")?(%?)$");
+const VERDICTS = new Map(Object.entries({ yes: "yes", y: "yes", true: "yes", no: "no", n: "no", false: "no" }));
+
+function readNumber(text) {
+  const found = NUMBER.exec(text.trim().replace(/[−–]/g, "-").replace(/\s*([/%])\s*/g, "$1").replace(/([+-])\s+/g, "$1"));
+  if (!found) return null;
+  const unit = (places) => [big(1), big("1" + "0".repeat((places || "").length))];
+  const decimal = (at) => times(whole(found[at] + "0" + found[at + 1] + (found[at + 2] || "")), unit(found[at + 2]));
+  const scale = unit(found[7] ? "00" : "");
+  const top = times(decimal(1), scale);
+  if (found[5] === undefined) return { value: top, step: found[3] || found[7] ? times(scale, unit(found[3])) : ZERO };
+  return sign(decimal(4)) ? { value: over(top, decimal(4)), step: ZERO } : null;
+}
+
+function statusOf(gaps, withinRounding) {
+  return !gaps.some(sign) ? "right" : withinRounding ? "close" : "wrong";
+}
+
+function compareDirection(numbers, wanted) {
+  const pivot = wanted.reduce((best, cell, i) => (sign(minus(abs(cell), abs(wanted[best]))) > 0 ? i : best), 0);
+  if (!sign(wanted[pivot]) || !sign(numbers[pivot].value)) return "wrong";
+  const ratios = wanted.map((cell) => over(cell, wanted[pivot]));
+  const gaps = numbers.map((number, i) => abs(minus(number.value, times(ratios[i], numbers[pivot].value))));
+  const slack = numbers.map((number, i) => over(plus(number.step, times(abs(ratios[i]), numbers[pivot].step)), whole(2)));
+  return statusOf(gaps, gaps.every((gap, i) => sign(minus(gap, slack[i])) <= 0));
+}
+
+function compare(part, texts, cells, signs) {
+  if (part.rule === "verdict") {
+    const verdict = VERDICTS.get(texts[0].toLowerCase());
+    return !verdict ? "unreadable" : verdict === cells[0] ? "right" : "wrong";
+  }
+  const numbers = texts.map(readNumber);
+  if (numbers.includes(null) || numbers.length !== part.rows * part.columns) return "unreadable";
+  if (cells.length !== numbers.length) return "wrong";
+  const wanted = cells.map((cell, i) => times(exact(cell), whole(signs ? signs[i] : 1)));
+  if (part.rule === "scale") {
+    const origin = cells.map((_, i) => (part.origin ? exact(part.origin[i]) : ZERO));
+    const moved = numbers.map((number, i) => ({ value: minus(number.value, origin[i]), step: number.step }));
+    return compareDirection(moved, wanted.map((cell, i) => minus(cell, origin[i])));
+  }
+  const gaps = numbers.map((number, i) => abs(minus(number.value, wanted[i])));
+  return statusOf(gaps, gaps.every((gap, i) => !sign(gap) || sign(minus(gap, numbers[i].step)) < 0));
+}
+
+// QR is unique but for the sign of each column of Q with its row of R, so the typed signs are taken over.
+function typedSigns(parts, typed) {
+  if (parts.length !== 2) return new Map();
+  const [q, r] = parts;
+  const [column, row] = [(i) => i % q.columns, (i) => Math.floor(i / q.columns)];
+  const agreement = (part, line, k) =>
+    sign(part.cells.reduce((total, cell, i) => {
+      const number = line(i) === k && readNumber((typed[part.name] || [])[i] || "");
+      return number ? plus(total, times(number.value, exact(cell))) : total;
+    }, ZERO));
+  const flip = (k) => agreement(q, column, k) || agreement(r, row, k) || 1;
+  return new Map().set(q.name, q.cells.map((_, i) => flip(column(i)))).set(r.name, r.cells.map((_, i) => flip(row(i))));
+}
+
+function mark(key, typed) {
+  const signs = typedSigns(key.parts.filter((part) => part.rule === "signs"), typed);
+  return key.parts.map((part) => {
+    const name = part.name;
+    const texts = (typed[name] || []).map((text) => text.trim());
+    if (!texts.some(Boolean)) return { name, status: part.cells.length ? "blank" : "right", message: "" };
+    const against = (cells) => compare(part, texts, cells, signs.get(name));
+    const status = against(part.cells);
+    const made = status === "wrong" && key.mistakes.find((m) => m.name === name && ["right", "close"].includes(against(m.cells)));
+    return { name, status, message: made ? made.message : "" };
+  });
+}
