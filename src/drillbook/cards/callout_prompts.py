@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from drillbook.cards import cues
+from drillbook.cards.card import Unfair
 from drillbook.cards.meanings import DEFAULT_MEANINGS, full_name
 from drillbook.cards.page import Page
 from drillbook.cards.reverse import is_question
@@ -30,10 +31,6 @@ _HINGE = re.compile(
     r"(?P<end> (?:if and only if|only if|only when|exactly when|because|when|if|means|equals)(?= ))|(?P<stop>[.!?] |\n)"
 )
 _LONGEST_ANSWER = 900
-
-
-class Unfair(Exception):
-    """No fair question can be formed; the message says why."""
 
 
 class Callout(NamedTuple):
@@ -162,10 +159,11 @@ def _end_of_setup(page: Page, lines: list[str]) -> int:
 
 def _note(page: Page, callout: Callout) -> tuple[str, str]:
     title, words = page.plain(callout.title), page.plain(callout.body, maths=False)
+    unlinked = page.plain(page.masked.without(callout.body, "link"))
     if cues.WORKED.search(title) or cues.ARGUED.search(title):
         raise Unfair("it is a proof or a set of exercises")
-    if not page.plain(callout.body):
-        raise Unfair("it holds no text")
+    if not re.search(r"\$|(?:\w+\W+){2}\w|[^\x00-\u2fff]{4}", unlinked) or cues.REFERS.match(words):
+        raise Unfair("it holds only links or pictures")
     if len(words) > _LONGEST_ANSWER:
         raise Unfair("it is too long to be one answer")
     if not callout.title or callout.has_twin:
@@ -174,13 +172,19 @@ def _note(page: Page, callout: Callout) -> tuple[str, str]:
         return callout.title, callout.body
     if len(content_words(page.plain(callout.body)) - content_words(title)) < 2:
         raise Unfair("its title says all that its body does")
+    if cues.CLAIM.search(title):
+        # A title such as "No negative weights" is the answer, so the reason is asked, if there is one.
+        if cues.REASON.search(words):
+            return f"{callout.title}\n\n*Why?*", callout.body
+        if "$" not in unlinked and cues.word_count(words) < 25:
+            return _completion(page, callout.body)
     ask = "What is the warning?" if callout.type in ("warning", "caution", "attention") else "Explain."
     return f"{callout.title}\n\n*{ask}*", callout.body
 
 
 def _completion(page: Page, body: str) -> tuple[str, str]:
     if cues.OPENS_MID_THOUGHT.match(page.plain(body[:200])) and not _CONDITION.match(body):
-        raise Unfair("it has no title, and leans on the text before it")
+        raise Unfair("it has no title that asks, and leans on the text before it")
     for pattern in (_CLAUSE_END, _HINGE) if _CONDITION.match(body) else (_HINGE, _CLAUSE_END):
         cut = next((found for found in pattern.finditer(body) if found.lastgroup), None)
         if cut is None or cut.lastgroup == "stop":
@@ -188,7 +192,7 @@ def _completion(page: Page, body: str) -> tuple[str, str]:
         opening, rest = body[: cut.end()].rstrip(), body[cut.end() :]
         if len(MASK.sub(" x ", opening).split()) >= 4 and cues.telling_words(page.plain(opening)) and page.plain(rest):
             return opening + "**" * (opening.count("**") % 2) + " …", body
-    raise Unfair("it has no title, and no opening clause to complete")
+    raise Unfair("it has no title that asks, and no opening clause to complete")
 
 
 PROMPTS: dict[str, Callable[[Page, Callout], tuple[str, str]]] = {

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from drillbook.cards.callout_prompts import PROMPTS, Callout, Unfair, telling_title
+from drillbook.cards.callout_prompts import PROMPTS, Callout, telling_title
+from drillbook.cards.card import Unfair
 from drillbook.cards.meanings import DEFAULT_MEANINGS
 from drillbook.cards.page import Page
 from drillbook.syntax.document import Block

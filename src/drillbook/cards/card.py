@@ -67,6 +67,10 @@ class Card(NamedTuple):
     identity: tuple[str, ...] = ()  # a front and a back for the ledger, where those shown vary
 
 
+class Unfair(Exception):
+    """No fair question can be formed; the message says why."""
+
+
 class Skipped(NamedTuple):
     """Something that might have been a card, and why it is not."""
 

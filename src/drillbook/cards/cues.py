@@ -31,6 +31,30 @@ OPENS_MID_THOUGHT = re.compile(
     r"similarly|alternatively|equivalently|otherwise|i\.e|eller|og|men|så|nu|dette|denne|disse|hvor|her|oder|und|also)\b",
     re.IGNORECASE,
 )
+DEMONSTRATIVE = re.compile(r".*\b(?:this|these|dette|denne|disse)\b.*[^:]$", re.IGNORECASE)
+NARRATES = _any_of("we vi wir nous let lad")
+REFERS = re.compile(r"^\W*(?:see|se|cf|siehe|voir)\b|\bfigure? ?\d|\bslides?\b", re.IGNORECASE)
+INSTANCE = re.compile(r"\b(?:example|instance|e\.g|such as|eksempel|f\.?eks|fx|beispiel)\b", re.IGNORECASE)
+PREMISE = re.compile(r"\W*(?:let|for|given|if|suppose|assume|consider|when|lad|hvis|givet|sei|soit)\b", re.IGNORECASE)
+DEFINES = _any_of("defined? definitions? defineret definiert")
+INTRODUCES = re.compile(
+    r"\b(?:defined?|given by|called|denoted|known as|formula|states|defineret|givet ved|kaldes)\b|\b(?:is|are|er):?$",
+    re.IGNORECASE,
+)
+STATEMENT = _any_of(
+    "definitions? theorem lemma law axiom inequality identity principle formula equation rule test criterion "
+    "\\w*lov \\w*sætning \\w*ligning \\w*formel \\w*regel satz"
+)
+NUMBERED_PART = re.compile(r"(?:step|type|part|case|trin)\s*\d", re.IGNORECASE)
+# A sentence with these reads the formula aloud.
+SPELLS_OUT = re.compile(
+    r"\b(?:(?:sum|product|ratio|quotient|derivative|integral|inverse|root|set|union|difference) of(?! squared)|"
+    r"divided by|multipl\w+|times|minus|plus|by taking|otherwise|if and only if|such that|for (?:all|every)|"
+    r"summen|produktet|differentieret|integreret|divideret|gange)\b",
+    re.IGNORECASE,
+)
+CLAIM = re.compile(r"!|\b(?:no|not|never|always|only|must|should|is|are|don't|please|ikke|er)\b", re.IGNORECASE)
+REASON = _any_of("because since otherwise as so hence therefore fordi da ellers weil")
 _EMPTY_WORDS = content_words(
     """note tip hint important warning caution attention remark remember info nb todo idea aside comment summary
     overview introduction intro background basics details general generel generelt misc other more further notes useful
@@ -41,6 +65,7 @@ _EMPTY_WORDS = content_words(
     video videos link links reference references code
     implementation python from following follows given like so then here have get let be defined written write
     expressed found way using use where or we can mistake common recall card intuition mnemonic def thm
+    alternative alternativ alternatively also have has follow findes bestemmes beregnes
     noter hvorfor hvordan god ide og eller er det den en et af på til med vi kan man som sådan følgende ser ud således"""
 )
 

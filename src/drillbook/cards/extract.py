@@ -45,9 +45,8 @@ def _add_derived_cards(page: Page, macros: Macros) -> None:
     held = add_callouts(page) if "callout" in kinds else set()
     if not any(span.kind == "display" for span in page.masked.spans) and "\n\n$" not in page.note.text:
         return
-    formulas = displays(page)
-    single: dict[int, str] = {}
-    for index, display in enumerate(formulas):
+    single = []
+    for display in displays(page):
         if display.row in held:
             continue
         try:
@@ -57,8 +56,8 @@ def _add_derived_cards(page: Page, macros: Macros) -> None:
         if rows := derivation_rows(display.span.text) or derivation_rows(expanded):
             add_steps(page, display, rows)
         else:
-            single[index] = expanded
-    add_formulas(page, formulas, single)
+            single.append((display, expanded))
+    add_formulas(page, single)
 
 
 def _excluded_rows(page: Page) -> set[int]:

@@ -4,6 +4,7 @@ import re
 
 from drillbook import limits
 from drillbook.cards.displays import Display
+from drillbook.cards.equations import has_symbols
 from drillbook.cards.page import Page
 from drillbook.maths import tex
 
@@ -12,7 +13,6 @@ _RELATION = (
 )
 _CONTINUES = re.compile(rf"(?:[\s&]|\\[,;: ]|\\q?quad)*+{_RELATION}")
 _WRAPS = re.compile(r"(?:[\s&]|\\[,;: ]|\\q?quad)*+(?:[-+]|\\(?:cdot|times)\b)")
-_LETTERS = re.compile(r"\\(?:[dt]?frac|sqrt|cdot|times|left|right|begin\{\w+\}|end\{\w+\})|(\\?[A-Za-z]+)")
 
 
 def derivation_rows(formula: str) -> list[str]:
@@ -26,19 +26,23 @@ def derivation_rows(formula: str) -> list[str]:
             rows.append(row)
     continuing = sum(_CONTINUES.match(row) is not None for row in rows[1:])
     one_subject = len({tex.fingerprint(row.partition("=")[0]) for row in rows}) == 1
-    return rows if len(rows) > 1 and (one_subject or 2 * continuing >= len(rows) - 1) else []
+    # An equation may be transformed as a whole, each row with a left side of its own; then it is numbered.
+    numbered = all(tex.tag_of(row).isdigit() for row in rows) and len(rows) > 2
+    is_chain = 2 * continuing > len(rows) - 1 and not any("vdots" in row and "matrix" not in row for row in rows)
+    return rows if len(rows) > 1 and (one_subject or is_chain or (numbered and continuing)) else []
 
 
 def add_steps(page: Page, display: Display, rows: list[str]) -> None:
     reason = ""
-    if display.worked or not any(any(_LETTERS.findall(row.partition("=")[2])) for row in rows):
+    if display.worked or not any(has_symbols(row.partition("=")[2]) for row in rows):
         reason = "it is a calculation with particular numbers"
     elif len(rows) > limits.DERIVATION_ROWS:
         reason = f"it has more than {limits.DERIVATION_ROWS} rows"
     if reason:
         page.skip("step", display.row, display.span.text, reason)
         return
-    lead_in = page.markdown(display.lead_in) if len(page.plain(display.lead_in)) <= 300 else ""
+    said = page.plain(display.lead_in)
+    lead_in = page.markdown(display.lead_in) if len(said) <= 300 and not said[:1].islower() else ""
     for index, row in enumerate(rows[1:], start=1):
         remark = page.markdown(display.remark(tex.tag_of(row))) if tex.tag_of(row) else ""
         parts = [lead_in, _aligned(rows[:index]), "*What is the next line?*", remark and f"> **Remark:** {remark}"]
