@@ -16,13 +16,14 @@ _NEIGHBOURS = 24
 def add_cloze(page: Page, start: int, end: int, code_rows: Collection[int]) -> bool:
     lines, patterns = page.document.lines, page.syntax.cloze_patterns
     whole = "\n".join(lines[start:end])
-    if not any(opening in whole for opening in ("{{c", *(pattern[0] for pattern in patterns))):
+    native = page.has_native_clozes and "{{c" in page.masked.markdown(page.masked.without(whole, "code", "fence"))
+    if not (native or any(pattern[0] in whole for pattern in patterns)):
         return False
     rows = [r for r in range(start, end) if not _FRAME.fullmatch(lines[r]) or pattern_deletions(lines[r], patterns)]
     if not rows or all(row in code_rows for row in rows):
         return False
     text = "\n".join(dedent([lines[row] for row in rows]))
-    if "{{c" in text and add_native_cloze(page, rows[0], end, page.markdown(text), ""):
+    if native and add_native_cloze(page, rows[0], end, page.markdown(text), ""):
         return True
     deletions, offset = [], 0
     for line in text.split("\n"):

@@ -66,7 +66,8 @@ _EMPTY_WORDS = content_words(
     implementation python from following follows given like so then here have get let be defined written write
     expressed found way using use where or we can mistake common recall card intuition mnemonic def thm
     alternative alternativ alternatively also have has follow findes bestemmes beregnes
-    noter hvorfor hvordan god ide og eller er det den en et af på til med vi kan man som sådan følgende ser ud således"""
+    noter hvorfor hvordan god ide og eller er det den en et af på til med vi kan man som sådan
+    følgende ser ud således"""
 )
 
 

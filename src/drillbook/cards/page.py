@@ -32,6 +32,7 @@ class Page:
         self.all_tags = [*note.frontmatter.tags, *(tag for _, tag in self.tags_by_row)]
         self.tagged = has_tag(self.all_tags, syntax.tags) or "cards-deck" in note.frontmatter.properties
         self.marked = self.tagged or syntax.folders_are_decks
+        self.has_native_clozes = "{{c" in note.text
         self.cards: list[tuple[int, int, Card]] = []
         self.written_rows: set[int] = set()
         self.skipped: list[Skipped] = []

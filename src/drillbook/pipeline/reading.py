@@ -63,7 +63,7 @@ class Reader:
             return Reading(source)
         macros = self.macros.extended(note.document.formulas)
         found = extract_cards(page, macros)
-        problems = [*note.problems, *found.problems]
+        problems = [*note.problems, *found.problems, *_unclosed(note)]
         faces = [face for card in found.cards if (face := self._render(card, note, macros, problems))]
         prose = "\n".join([*note.document.lines, *note.document.formulas])
         return Reading(
@@ -89,3 +89,12 @@ class Reader:
             line = next((span.line for span in spans), card.line)
             problems.append(trouble.problem(note.source, line)._replace(severity="warning"))
         return face
+
+
+def _unclosed(note: Note) -> list[Problem]:
+    return [
+        Problem(
+            note.source, line, "warning", "delimiter", f"This {marks} is never closed.", f"Add the closing {marks}."
+        )
+        for line, marks in note.document.masked.unclosed
+    ]

@@ -40,7 +40,7 @@ def is_display_maths(content: str, quoted: bool) -> bool:
         return True
     if _NEW_BLOCK.search(content) or (quoted and _END_OF_QUOTE.search(content)):
         return False
-    if " :: " in content or "?::" in content:
+    if (" :: " in content or "?::" in content) and content.partition("\n")[0].strip():
         return "\\" in content and not reads_as_prose(content) and not content.rstrip().endswith("::")
     if not _BLANK_LINE.search(content):
         return True

@@ -1,0 +1,96 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "front", "back"),
+    [
+        ("> [!definition|*]- Backlash\n> Play in gears.", "Backlash\n\n*State the definition.*", "Play in gears."),
+        (">[!DEF]Backlash\n>Play in gears.", "Backlash\n\n*State the definition.*", "Play in gears."),
+        ("> [!note] Definition 2.1: Cam\nA lobe.", "Cam\n\n*State the definition.*", "A lobe."),
+        ("# Levers\n> [!lemma]\n> They balance.", "Levers\n\n*State the lemma.*", "They balance."),
+        ("> [!thm] Order\n> $$\n> p > q\n> $$", "Order\n\n*State the theorem.*", "$$\np > q\n$$"),
+        ("> [!thm] Shift\n> - $$\nn+2\n$$^shift-rule", "Shift\n\n*State the theorem.*", "- $$\n  n+2\n  $$"),
+        ("> [!question] Question\n> Why oil it?\n> To cool it.", "Why oil it?", "To cool it."),
+        ("> [!recall] What wears first?\n> The pin.", "What wears first?", "The pin."),
+        (
+            '> [!mistake] Dry running\n> **Wrong:** "Oil is optional."\n> **Fix:** It seizes.',
+            '"Oil is optional."\n\n*What is wrong with this?*',
+            "**Dry running**\n\n**Fix:** It seizes.",
+        ),
+        ("> [!example]\n> Solve $2x = 8$.\n> $x = 4$", "Solve $2x = 8$.\n\n*Work it through.*", "$x = 4$"),
+        (
+            ">[!note:]\n>When the belt is slack, it slips.",
+            "When the belt is slack, …",
+            "When the belt is slack, it slips.",
+        ),
+    ],
+)
+def test_callouts(vault, text, front, back):
+    assert vault.pairs(text) == [(front, back)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "> [!todo] Buy oil\n> Soon.",
+        "> [!quote] Someone\n> Words.",
+        "> [!box] Cam\n> A lobe.",
+        "> [!definition] Cam",
+        "> [!tip] Slides\n> [[lecture.pdf]]",
+        "> [!example] Gears\n> ![[gone.png]]",
+        "> [!mistake]\n> Always oil the chain.",
+        "> [!theorem]\n> One.\n\n> [!theorem]\n> Two.",
+        "## Example\nThe speed is given by\n$$v = a t$$",
+        "## Speed\n$$v = 12 \\cdot 35 = 420$$",
+        "## Speed\n$$= a t$$",
+        "%% drillbook: skip %%\n> [!definition] Cam\n> A lobe.",
+        "## Speed\n$$v = a t$$ %% drillbook: skip %%",
+    ],
+)
+def test_what_is_passed_over_says_why(vault, text):
+    plan = vault.plan(text)
+    assert plan.outcome.issued == []
+    assert plan.skipped and all(skipped.reason for skipped in plan.skipped)
+
+
+def test_questions_under_one_title_are_asked_by_their_bodies(vault):
+    text = "> [!question] Recap\n> Why A?\n> So.\n\n> [!question] Recap\n> Why B?\n> Thus."
+    assert vault.pairs(text) == [("Why A?", "So."), ("Why B?", "Thus.")]
+
+
+def test_settings_give_a_callout_type_its_meaning(vault):
+    vault.write("drillbook.toml", '[callouts]\nbox = "definition"\ntheorem = "none"')
+    assert [card.back for card in vault.cards("> [!box] Cam\n> A lobe.\n\n> [!theorem] Sum\n> Adds.")] == ["A lobe."]
+
+
+def test_a_formula_is_asked_by_its_name_and_left_side(vault):
+    text = "## Momentum\nIt is the product of mass and speed.\n$$p = m v$$\n$m$: the mass\n\nMore text."
+    assert vault.pairs(text) == [("Momentum\n\n$$p = \\;?$$", "$$p = m v$$\n\n$m$: the mass")]
+
+
+@pytest.mark.parametrize(
+    "cue", ["**Kinetic energy:**\n$$E = m v^2 / 2$$", "$$\\boxed{E = m v^2 / 2}$$", "$$E = m v^2 / 2 \\tag{kinetic}$$"]
+)
+def test_a_later_formula_needs_a_cue(vault, cue):
+    fronts = [front for front, _ in vault.pairs(f"## Motion\n$$p = m v$$\nand so\n$$v = p / m$$\n\n{cue}")]
+    assert [front.rpartition("\n")[2] for front in fronts] == ["$$p = \\;?$$", "$$E = \\;?$$"]
+
+
+def test_a_formula_that_a_card_holds_is_not_asked_again(vault):
+    assert [card.kind for card in vault.cards("## Momentum\n$$p = m v$$\n\nMomentum? :: $p=mv$")] == ["basic"]
+
+
+def test_a_theorem_with_no_left_side_is_asked_by_name(vault):
+    [(front, back)] = vault.pairs("## Archimedes' axiom\nLet $x$ be real.\n$$\\exists n : n > x$$")
+    assert front.startswith("Archimedes' axiom") and "n > x" in back and "real" in back
+
+
+def test_each_step_is_asked_with_its_remark(vault):
+    rows = r"(a+b)^2 &= (a+b)(a+b) \tag{1} \\[4pt] &= a^2+ab+ba+b^2 \tag{2} \\ &= a^2+2ab+b^2 \tag{3}"
+    second, third = vault.cards(f"$$\\begin{{align}}{rows}\\end{{align}}$$\n- (3) Products commute.")
+    assert "ba" in second.back and "ba" not in second.front and "Remark" not in second.front
+    assert "2ab" in third.back and "2ab" not in third.front and third.front.endswith("Products commute.")
+
+
+def test_a_list_of_equations_is_no_derivation(vault):
+    assert vault.cards(r"$$\begin{align} x &= r \cos t \\ y &= r \sin t \end{align}$$", kind="step") == []

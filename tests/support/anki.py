@@ -1,0 +1,44 @@
+"""A real Anki collection."""
+
+from anki.collection import Collection, ExportAnkiPackageOptions, ImportAnkiPackageRequest
+
+
+class Anki:
+    def __init__(self, folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.col = Collection(str(folder / "collection.anki2"))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        self.col.close()
+
+    def load(self, package, **changes):
+        """Imports with the dialog's defaults."""
+        options = self.col._backend.get_import_anki_package_presets()
+        for name, value in changes.items():
+            setattr(options, name, value)
+        log = self.col.import_anki_package(ImportAnkiPackageRequest(package_path=str(package), options=options)).log
+        self.col.models._clear_cache()
+        return log
+
+    def export(self, path, legacy=False):
+        options = ExportAnkiPackageOptions(with_scheduling=True, with_media=True, legacy=legacy)
+        self.col.export_anki_package(out_path=str(path), options=options, limit=None)
+        return path
+
+    def cards(self, search=""):
+        return [self.col.get_card(card) for card in sorted(self.col.find_cards(search))]
+
+    def note(self, guid):
+        [note] = self.col.find_notes(f"DrillbookId:{guid}")
+        return self.col.get_note(note)
+
+    def review(self, search=""):
+        for card in self.cards(search):
+            card.start_timer()
+            self.col.sched.answerCard(card, 4)
+
+    def empty_cards(self):
+        return list(self.col.get_empty_cards().notes)

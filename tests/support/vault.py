@@ -1,0 +1,76 @@
+"""A vault on disk, and the ways that tests look at it."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+from drillbook.build import build, plan_build
+from drillbook.pipeline.plan import Options
+from tests.support.needs import ROOT
+
+
+def run(*arguments, **options):
+    command = [sys.executable, "-m", "drillbook", *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+    assert "Traceback" not in result.stderr, result.stderr
+    return result
+
+
+def copy_example(target):
+    shutil.copytree(ROOT / "notes", target, ignore=shutil.ignore_patterns("*.ledger"), dirs_exist_ok=True)
+
+
+class TestVault:
+    __test__ = False
+
+    def __init__(self, root):
+        self.root = root
+        self.package = root.parent / "deck.apkg"
+        (root / ".obsidian").mkdir(parents=True, exist_ok=True)
+
+    @property
+    def ledger(self):
+        return self.root / "drillbook.ledger"
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def edit(self, name, old, new):
+        text = (self.root / name).read_text(encoding="utf-8")
+        assert old in text
+        self.write(name, text.replace(old, new))
+
+    def plugin(self, **settings):
+        self.write(".obsidian/plugins/obsidian-spaced-repetition/data.json", json.dumps({"settings": settings}))
+
+    def plan(self, text=None, drills="none", **options):
+        if text is not None:
+            self.write("Note.md", text)
+        plan = plan_build(self.root, Options(drills=drills, **options))
+        assert not [problem for problem in plan.problems if problem.code == "internal"]
+        return plan
+
+    def build(self, part="", drills="none", **options):
+        return build(self.root / part, self.package, Options(drills=drills, **options))
+
+    def cards(self, text=None, kind=None):
+        return [note.face.card for note in self.plan(text).outcome.issued if kind in (None, note.entry.kind)]
+
+    def pairs(self, text=None):
+        return [(card.front, card.back) for card in self.cards(text)]
+
+    def html(self, text=None):
+        return [note.face.fields for note in self.plan(text).outcome.issued]
+
+    def codes(self, text=None):
+        return [problem.code for problem in self.plan(text).problems]
+
+    def guids(self, text=None, **options):
+        """Builds, and returns each card's guid by its front."""
+        if text is not None:
+            self.write("Note.md", text)
+        return {note.face.card.front: note.entry.guid for note in self.build(**options).outcome.issued}

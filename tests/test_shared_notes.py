@@ -1,0 +1,59 @@
+"""Other people's notes, where they are at hand."""
+
+from collections import Counter
+
+import pytest
+
+from tests.support.needs import copy_shared
+from tests.support.vault import TestVault, run
+
+
+@pytest.fixture
+def samples(tmp_path):
+    return TestVault(copy_shared("samples", tmp_path / "samples"))
+
+
+def test_the_samples_build_with_no_flags_and_import(samples, anki, tmp_path):
+    result = run("build", samples.root, cwd=tmp_path)
+    assert result.returncode == 0
+    assert result.stderr.count("[flattened]") == 2
+    assert "[missing-media]" in result.stderr and "[delimiter]" in result.stderr
+    anki.load(tmp_path / "output" / "samples.apkg")
+    assert anki.empty_cards() == []
+    assert len(anki.cards("tag:drillbook::basic deck:samples::ai-ml")) == 23
+    assert len(anki.cards("tag:drillbook::cloze")) == 9
+    for kind in ("normal-equation", "singularity", "top-eigenvector"):
+        assert len(anki.cards(f"tag:drillbook::drill::{kind}")) == 3
+
+
+def test_each_flashcard_has_exactly_its_own_text(samples):
+    cards = samples.cards(kind="basic")
+    text = (samples.root / cards[0].source).read_text(encoding="utf-8")
+    assert len(cards) == 12
+    assert " ".join(f"{card.front} {':::' if card.reverse else '::'} {card.back}" for card in cards) + " ##" in text
+    assert all(card.back.endswith(".") and card.front[0].isupper() and ". " not in card.front for card in cards)
+
+
+def test_derived_cards_come_from_both_notes(samples):
+    cards = samples.cards()
+    flavours = Counter(card.flavour for card in cards)
+    assert [flavours[name] for name in ("definition", "formula", "example", "mistake", "note")] == [1, 1, 2, 3, 2]
+    assert len({card.source for card in cards if card.kind == "formula"}) == 2
+    assert sum("Remark" in card.front for card in cards if card.kind == "step") == 4
+
+
+def test_every_card_of_the_samples_typesets(samples, anki, reviewer):
+    samples.build()
+    anki.load(samples.package)
+    assert reviewer.failures_of(anki.cards()) == []
+
+
+@pytest.mark.parametrize("name", ["engineering", "computing"])
+def test_real_vaults_build_unrepaired_and_typeset(name, tmp_path, anki, reviewer):
+    vault = TestVault(copy_shared(f"vaults/{name}", tmp_path / name))
+    plan = vault.build()
+    assert not {"flattened", "internal"} & {problem.code for problem in plan.problems}
+    anki.load(vault.package)
+    assert anki.empty_cards() == []
+    cards = anki.cards()
+    assert len(reviewer.failures_of(cards)) < len(cards) / 100
