@@ -86,9 +86,8 @@ class Simulation:
         """Each chosen card gets one edit; some notes are renamed besides."""
         random, names = self.random, list(self.notes)
         returning, self.deleted = self.deleted[::2], self.deleted[1::2]
-        for cards, card in [
-            (cards, card) for cards in self.notes.values() for card in cards if random.random() < share
-        ]:
+        chosen = [(cards, card) for cards in self.notes.values() for card in cards if random.random() < share]
+        for cards, card in chosen:
             match random.choice(["answer", "question", "both", "move", "form", "delete", "replace"]):
                 case "answer":
                     card.answer = self.answer(card.shape, card.subject)

@@ -9,14 +9,14 @@ def snapshot(vault):
 
 
 def test_histories_survive_rounds_of_edits_in_real_anki(vault, anki, record_property):
-    simulation = Simulation(vault, random.Random(7), 1000)
+    simulation = Simulation(vault, random.Random(7), 1150)
     owners, reviews = {}, {}  # by Anki's own card id: the card it was first reviewed as, and how often
     latest, kept, lost, wrong = {}, 0, 0, 0
     for _ in range(6):
         places = simulation.save()
         notes = snapshot(vault)
         issued = vault.build().outcome.issued
-        assert snapshot(vault) == notes and len(issued) == len(places) >= 950
+        assert snapshot(vault) == notes and len(issued) == len(places) >= 1000
         anki.load(vault.package)
         rows = anki.col.db.all("SELECT guid, c.id, reps FROM notes n JOIN cards c ON nid = n.id ORDER BY ord DESC")
         in_anki = {guid: (card, reps) for guid, card, reps in rows}

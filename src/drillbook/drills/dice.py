@@ -110,6 +110,24 @@ def normals(batch: Batch) -> Batch:
     return result
 
 
+def is_square(batch: Batch) -> Batch:
+    result: Batch = np.rint(np.sqrt(batch)).astype(int) ** 2 == batch
+    return result
+
+
+def whole_lengths(dice: Dice, vectors: Sequence[Sequence[int]]) -> Batch:
+    """One of the vectors, permuted and signed, which keeps its length."""
+    result: Batch = dice.shuffled(dice.pick(vectors), 1) * dice.nonzero(1, len(vectors[0]))
+    return result
+
+
+def positive_definite(dice: Dice) -> Batch:
+    """2×2, with whole eigenvalues that are not on the diagonal."""
+    v = whole_lengths(dice, [(1, 1), (1, 2), (1, 2), (1, 3), (2, 3)])
+    result: Batch = dice.whole(1, 7, 1, 1) * np.eye(2, dtype=int) + dice.whole(1, 3, 1, 1) * outer(v, v)
+    return result
+
+
 def has_parallel_rows(batch: Batch) -> Batch:
     products = gram(batch.transpose(0, 2, 1))
     lengths = np.einsum("bii->bi", products)

@@ -4,6 +4,7 @@ import importlib
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -80,11 +81,15 @@ def _pool(kind: Kind, level: int, dice: Dice, used: set[Hashable]) -> list[tuple
         guesses = {(ask.name, guess(ask, case, getattr(case, ask.name))): _quota(ask, case) for ask in asks}
         if any(answers[answer] >= quota for answer, quota in guesses.items()):
             continue
-        instance = Instance(given, case, [(m.message, m.gives(case)) for m in kind.mistakes if level in m.levels])
-        if _shortcut_works(asks, instance) or (variant := _variant(kind, asks, instance)) is None:
+        instance = Instance(given, case, list(_wrong_answers(kind, case)))
+        # A wrong method may hit a verdict by chance, since its opposite would otherwise always win; never a number.
+        hits = {(ask.name, message): _quota(ask, case) * verdict for ask, message, verdict in _hits(asks, instance)}
+        if any(answers[hit] >= quota for hit, quota in hits.items()):
+            continue
+        if (variant := _variant(kind, asks, instance)) is None:
             continue
         _prove(kind, asks, instance)
-        answers.update(guesses.keys())
+        answers.update([*guesses, *hits])
         used.add(identity)
         pool.append((instance, variant))
         if len(pool) == POOL_SIZE:
@@ -100,15 +105,21 @@ def _quota(ask: Ask, case: Case) -> int:
     return -(-POOL_SIZE // (ask.choices or 2)) if is_verdict(ask, value) else POOL_SIZE // 6
 
 
-def _shortcut_works(asks: Sequence[Ask], instance: Instance) -> bool:
-    """A wrong method may hit a verdict by chance, since its opposite would otherwise always win; never a number."""
+def _wrong_answers(kind: Kind, case: Case) -> Iterator[tuple[str, Values]]:
+    for mistake in kind.mistakes:
+        with suppress(ZeroDivisionError):  # then the wrong method gives no answer at all
+            if case.level in mistake.levels:
+                yield mistake.message, mistake.gives(case)
+
+
+def _hits(asks: Sequence[Ask], instance: Instance) -> Iterator[tuple[Ask, str, bool]]:
+    """The parts that a wrong method gets right, and whether each is a verdict."""
     case = instance.case
-    return any(
-        guess(ask, case, values[ask.name]) == guess(ask, case, getattr(case, ask.name))
-        for _, values in instance.wrong
-        for ask in asks
-        if ask.name in values and not is_verdict(ask, values[ask.name])
-    )
+    for message, values in instance.wrong:
+        for ask in asks:
+            right = getattr(case, ask.name)
+            if ask.name in values and guess(ask, case, values[ask.name]) == guess(ask, case, right):
+                yield ask, message, is_verdict(ask, right)
 
 
 def _prove(kind: Kind, asks: Sequence[Ask], instance: Instance) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 
 from drillbook.drills.kind import Values
-from drillbook.maths import latex
+from drillbook.maths import exact, latex
 from drillbook.resources import TEMPLATES
 
 
@@ -34,6 +34,14 @@ def _template(kind: str) -> jinja2.Template:
         "combination": latex.combination,
         "cross": latex.cross_difference,
         "points": latex.points,
+        "listed": latex.listed,
+        "factored": latex.factored,
+        "quotient": latex.quotient,
+        "decimal": latex.decimal,
+        "percentage": latex.percentage,
+        "over": exact.over,
+        "zip": zip,
+        "range": range,
     }
     environment.globals.clear()
     environment.globals.update(helpers)

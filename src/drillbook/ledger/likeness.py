@@ -83,7 +83,7 @@ class Judge:
             return all(self._fronts_by_place[entry.front, entry.source, entry.heading] <= 1 for entry in (old, new))
         # Away from its heading, a short front such as "Complexity?" may be about something else.
         alone = self._fronts[old.front] <= 1 and self._fronts[new.front] <= 1
-        return alone and len(self.tokens(new.front)) >= (2 if same_note and not old.retired else 3)
+        return alone and (same_note or old.front == new.front) and len(self.tokens(new.front)) >= 2 + old.retired
 
     def _question_edited(self, old: Entry, new: Entry, front: Difference, back: Difference, same_note: bool) -> bool:
         touched_up = (

@@ -14,19 +14,21 @@ _TEXT_TOKEN = re.compile(
     r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_]+(?:n['’]t)?|\d+(?:\.\d+)?|[+^/=<>%√∞′]|(?<![\w-])-(?=\w)"
 )
 _DECORATION = re.compile(r"…\w{8}…|</?\w+[^<>]*>|==|^[ >]*>|(?<!\w)#\S+")
+_IDLE_PHRASE = re.compile(r"\b(?:true or false|yes or no|in (?:general|short|brief)|(?:would|does|can) one)\b", re.I)
 _LAYOUT = frozenset(
     "left right quad qquad mathbf mathrm boldsymbol text operatorname displaystyle begin end boxed".split()
 )
 _ASKING = FILLER | frozenset(
     """define defined definition explain state describe give name tell me us find compute calculate recall
     remember mean means meant briefly exactly own word words say write down about called again quickly q
-    question""".split()
+    question every each""".split()
 )
+_ENDINGS = ("ed", "ing", "ful", "ly")
 # One of these, added or removed, turns a question into another.
 TURNING = frozenset(
     """not no never non cannot without except inverse reverse converse opposite first second third last next
     previous left right upper lower minimum maximum min max best worst most least squared negative positive
-    before after""".split()
+    before after some""".split()
 )
 
 
@@ -40,7 +42,7 @@ def tokenize(text: str) -> Tokens:
             )
             tokens += (word for word in words if word not in _LAYOUT)
         elif part:
-            for position, word in enumerate(_TEXT_TOKEN.findall(_DECORATION.sub(" ", part))):
+            for position, word in enumerate(_TEXT_TOKEN.findall(_IDLE_PHRASE.sub(" ", _DECORATION.sub(" ", part)))):
                 lower = word.casefold()
                 if len(word) == 1 and word.isupper() and (position or word not in "AIQ"):
                     tokens.append(word)
@@ -60,6 +62,7 @@ class Difference(NamedTuple):
     typos: int
     reordered: bool
     appended: bool  # one text begins or ends with the whole of the other
+    swaps_one_word: bool = False  # one word stands where another stood, and nothing else changed
 
     @property
     def similarity(self) -> float:
@@ -73,10 +76,6 @@ class Difference(NamedTuple):
     @property
     def substituted(self) -> bool:
         return bool(self.removed and self.added)
-
-    @property
-    def swaps_one_word(self) -> bool:
-        return len(self.removed) == len(self.added) == 1 and not self.reordered
 
     @property
     def turned(self) -> bool:
@@ -95,21 +94,29 @@ def difference(old: Tokens, new: Tokens, is_a_word: Callable[[str], bool]) -> Di
     kept_in_new, added = _partition(new, old)
     typos = 0
     if removed and added and len(removed) * len(added) <= 400:
-        from rapidfuzz.distance import OSA
-
-        for word in [word for word in removed if len(word) >= 4 and word.isalpha()]:
-            near = (
-                other
-                for other in added
-                if len(word) + len(other) >= 9 and OSA.distance(word, other, score_cutoff=1) <= 1
-            )
-            if (other := next(near, None)) and not (is_a_word(word) and is_a_word(other)):
+        for word in [word for word in removed if word.isalpha()]:
+            near = (other for other in added if _is_inflection(word, other) or _is_slip(word, other, is_a_word))
+            if other := next(near, None):
                 removed.remove(word)
                 added.remove(other)
                 typos += 1
     short, long = sorted((old, new), key=len)
     appended = short in (long[: len(short)], long[len(long) - len(short) :])
-    return Difference(kept, removed, added, typos, kept != kept_in_new and not appended, appended)
+    reordered = kept != kept_in_new and not appended
+    swap = len(removed) == len(added) == 1 and not reordered and old.index(removed[0]) == new.index(added[0])
+    return Difference(kept, removed, added, typos, reordered, appended, swap)
+
+
+def _is_inflection(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return len(short) >= 3 and any(long in (short + end, short.removesuffix("e") + end) for end in _ENDINGS)
+
+
+def _is_slip(one: str, other: str, is_a_word: Callable[[str], bool]) -> bool:
+    from rapidfuzz.distance import OSA
+
+    near = len(one) >= 4 and len(one) + len(other) >= 9 and OSA.distance(one, other, score_cutoff=1) <= 1
+    return near and not (is_a_word(one) and is_a_word(other))
 
 
 def _partition(tokens: Tokens, others: Tokens) -> tuple[list[str], list[str]]:

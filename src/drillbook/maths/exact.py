@@ -40,6 +40,22 @@ def root(square: Number) -> Number:
     return result
 
 
+def unit(vector: Array) -> Any:
+    """For a vector whose length is a fraction."""
+    return over(vector, root(vector @ vector))
+
+
+def design_matrix(features: Array) -> Array:
+    return np.column_stack([array([1] * len(features)), features])
+
+
+def eigenvalues(matrix: Array) -> tuple[Number, Number]:
+    """Of a 2×2 matrix where they are fractions; the larger first."""
+    trace = matrix.trace()
+    gap = root(trace * trace - 4 * det(matrix))
+    return over(trace + gap, 2), over(trace - gap, 2)
+
+
 def echelon(matrix: Array) -> tuple[Array, list[int], Number]:
     """The reduced row echelon form, its pivot columns, and the signed product of the pivots."""
     rows: list[list[Number]] = matrix.tolist()

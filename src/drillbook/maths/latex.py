@@ -1,7 +1,9 @@
 """Exact values as LaTeX."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
+from math import lcm
 from typing import Any
 
 import numpy as np
@@ -30,6 +32,32 @@ def factor(value: Any) -> str:
     if isinstance(value, np.ndarray) or value >= 0:
         return latex(value)
     return f"({latex(value)})" if value.denominator == 1 else rf"\left({latex(value)}\right)"
+
+
+def factored(matrix: Any) -> str:
+    """With the common denominator in front."""
+    bottom = lcm(*(cell.denominator for cell in matrix.ravel()))
+    return latex(matrix) if bottom == 1 else rf"\frac{{1}}{{{bottom}}} {latex(matrix * bottom)}"
+
+
+def quotient(top: Any, bottom: Any) -> str:
+    """The fraction as it arises, and in lowest terms if that is another."""
+    raw, reduced = rf"\frac{{{latex(top)}}}{{{latex(bottom)}}}", latex(Fraction(top, bottom))
+    return reduced if reduced.replace(r"-\frac{", r"\frac{-") == raw else f"{raw} = {reduced}"
+
+
+def decimal(value: Any) -> str:
+    """For a value whose decimal ends."""
+    return f"{Decimal(value.numerator) / value.denominator:f}"
+
+
+def percentage(value: Any) -> str:
+    return decimal(100 * value) + r"\%"
+
+
+def listed(values: Iterable[Any]) -> str:
+    *first, last = (f"${latex(value)}$" for value in values)
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def squared(value: Any) -> str:

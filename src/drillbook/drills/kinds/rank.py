@@ -1,0 +1,62 @@
+from collections.abc import Iterable
+
+import numpy as np
+
+from drillbook.drills import proofs
+from drillbook.drills.dice import Dice, has_parallel_rows, kept, largest
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.maths.exact import Array, null_vector
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    """A product of thin factors, with ±1 in one cell for the full rank, so that the two look alike."""
+    rows, inner, columns = ((3, 1, 2), (3, 2, 4), (3, 2, 3))[level - 1]
+    limit = 4 if level == 1 else 2
+    A = dice.nudged(dice.nonzero(limit, rows, inner) @ dice.whole(-limit, limit, inner, columns), dice.coin())
+    if level == 1:
+        return kept(A.all(axis=(1, 2)) & (largest(A) <= 12), A=A)
+    fair = (A[:, 0, 0] == 1) & (A[:, 1, 0] != 0) & ~has_parallel_rows(A) & (largest(A) <= 5)
+    if level == 3:
+        repeated = np.take_along_axis(A, dice.whole(0, 2, 1, 1), axis=1)
+        A = np.concatenate([A[:, :1], dice.shuffled(np.concatenate([A[:, 1:], repeated], axis=1), 1)], axis=1)
+    return kept(fair, A=A)
+
+
+def _stages(A: Array) -> list[Array]:
+    """The matrix after each column is cleared, without fractions."""
+    stages, top = [], 0
+    for column in range(A.shape[1]):
+        below = [row for row in range(top, len(A)) if A[row, column]]
+        if not below:
+            continue
+        before, A = A, A.copy()
+        A[[top, below[0]]] = A[[below[0], top]]
+        for row in range(top + 1, len(A)):
+            if A[row, column]:
+                shared = np.gcd(A[top, column], A[row, column])
+                A[row] = (A[top, column] * A[row] - A[row, column] * A[top]) // int(shared)
+        stages += [A] * bool((before != A).any())
+        top += 1
+    return stages
+
+
+def solve(c: Case) -> Values:
+    stages = _stages(c.A)
+    return {
+        "rank": sum(map(any, stages[-1].tolist())),
+        "stages": stages,
+        "witness": null_vector(c.A.T if c.level == 2 else c.A),
+    }
+
+
+KIND = Kind(
+    "rank",
+    draw,
+    solve,
+    prove=lambda c: bool(c.rank == proofs.largest_minor(c.A)),
+    asks=(Ask("rank", "rank", choices=2),),
+    mistakes=(
+        Mistake("That is the most that the shape allows; here one is lost.", lambda c: {"rank": min(c.A.shape)}),
+        Mistake("A repeated row costs no rank if the others are independent.", lambda c: {"rank": 2}, (3,)),
+    ),
+)
