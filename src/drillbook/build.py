@@ -35,7 +35,7 @@ def _plan(vault: Vault, store: LedgerStore, options: Options, progress: Progress
     now = int(time.time())
     before = store.load()
     choices = choose(vault, before.choices, options, now)
-    readings = read_notes(vault, sources_to_read(vault, before), progress)
+    readings = read_notes(vault, sources_to_read(vault, before), choices.seed, progress)
     faces = with_drills(readings, choices, vault.settings, progress)
     outcome = reconcile(before, faces, choices.root, reach_of(vault, readings, choices, options), now)
     after = Ledger(choices, revise_note_types(before, now), outcome.entries)

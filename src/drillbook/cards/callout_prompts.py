@@ -176,9 +176,10 @@ def _note(page: Page, callout: Callout) -> tuple[str, str]:
         # A title such as "No negative weights" is the answer, so the reason is asked, if there is one.
         if cues.REASON.search(words):
             return f"{callout.title}\n\n*Why?*", callout.body
-        if "$" not in unlinked and cues.word_count(words) < 25:
+        if ("$" not in unlinked and cues.word_count(words) < 25) or (title.endswith("!") and words.strip(" .")):
             return _completion(page, callout.body)
     ask = "What is the warning?" if callout.type in ("warning", "caution", "attention") else "Explain."
+    ask = ask if words.strip(" .") else "State it in symbols."
     return f"{callout.title}\n\n*{ask}*", callout.body
 
 
@@ -190,7 +191,10 @@ def _completion(page: Page, body: str) -> tuple[str, str]:
         if cut is None or cut.lastgroup == "stop":
             continue
         opening, rest = body[: cut.end()].rstrip(), body[cut.end() :]
-        if len(MASK.sub(" x ", opening).split()) >= 4 and cues.telling_words(page.plain(opening)) and page.plain(rest):
+        answer = page.plain(rest.partition("\n")[0] or rest)
+        echoes = len(content_words(answer) & content_words(page.note.name)) * 3 >= len(content_words(answer))
+        says_more = "$" in answer or (cues.telling_words(answer) and not echoes)
+        if len(MASK.sub(" x ", opening).split()) >= 4 and cues.telling_words(page.plain(opening)) and says_more:
             return opening + "**" * (opening.count("**") % 2) + " …", body
     raise Unfair("it has no title that asks, and no opening clause to complete")
 

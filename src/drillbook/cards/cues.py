@@ -24,11 +24,11 @@ POINTS_BACK = _any_of(
     "above previous(?:ly)? earlier aforementioned again becomes gives yields obtain arrive "
     "substitut\\w+ insert\\w* plug\\w* rearrang\\w+ rewrit\\w+ rewritten "
     "simplif\\w+ expand\\w* applying therefore thus hence "
-    "får indsætte\\w* omskrive\\w* derfor altså erhalten einsetzen"
+    "now isolat\\w+ solving nu isoler\\w+ får indsætte\\w* omskrive\\w* derfor altså erhalten einsetzen"
 )
 OPENS_MID_THOUGHT = re.compile(
     r"\W*(?:or|and|but|so|then|now|next|finally|also|this|these|that|those|it|they|which|where|here|since|because|"
-    r"similarly|alternatively|equivalently|otherwise|i\.e|eller|og|men|så|nu|dette|denne|disse|hvor|her|oder|und|also)\b",
+    r"similarly|alternatively|equivalently|otherwise|i\.e|eller|og|men|så|nu|dette|denne|disse|hvor|her|som|oder|und|also)\b",
     re.IGNORECASE,
 )
 DEMONSTRATIVE = re.compile(r".*\b(?:this|these|dette|denne|disse)\b.*[^:]$", re.IGNORECASE)
@@ -45,10 +45,15 @@ STATEMENT = _any_of(
     "definitions? theorem lemma law axiom inequality identity principle formula equation rule test criterion "
     "\\w*lov \\w*sætning \\w*ligning \\w*formel \\w*regel satz"
 )
+# Under these, a lone symbol is a working variable and not a known quantity.
+ADDS_ON = _any_of("also too another også endnu auch")
+PROCEDURE = _any_of("procedure steps? getting recipe select you fremgangsmåde")
+CONCLUDES = re.compile(r"\bthen\b|\bså\b|, the .* (?:is|are) \w+ \w", re.IGNORECASE)
 NUMBERED_PART = re.compile(r"(?:step|type|part|case|trin)\s*\d", re.IGNORECASE)
 # A sentence with these reads the formula aloud.
 SPELLS_OUT = re.compile(
     r"\b(?:(?:sum|product|ratio|quotient|derivative|integral|inverse|root|set|union|difference) of(?! squared)|"
+    r"(?:difference|ratio) between|subset|at (?:most|least)|that (?:do|are|don)|"
     r"divided by|multipl\w+|times|minus|plus|by taking|otherwise|if and only if|such that|for (?:all|every)|"
     r"summen|produktet|differentieret|integreret|divideret|gange)\b",
     re.IGNORECASE,

@@ -66,7 +66,7 @@ def displays(page: Page) -> list[Display]:
 def _pieces(page: Page) -> Iterator[tuple[int, Span | str | None]]:
     """Lines of text and formulas in order, with None for a heading."""
     document, masked = page.document, page.masked
-    headings = {block.start for block in document.blocks if block.kind == "heading"}
+    headings = {row for block in document.blocks if block.kind == "heading" for row in range(block.start, block.end)}
     apart = ("table", "code", "html", "footnote", "rule", "fence")
     blank = {row for block in document.blocks if block.kind in apart for row in range(block.start, block.end)}
     for row, line in enumerate(document.lines):

@@ -11,10 +11,13 @@ _DEFINING = (r"\coloneqq", r"\triangleq", r"\doteq")
 _EQUALS = ("=", r"\equiv", r"\approx", r"\propto")
 _INEQUALITIES = (r"\le", r"\leq", r"\ge", r"\geq", r"\leqslant", r"\geqslant")
 _IMPLICATIONS = (r"\implies", r"\Rightarrow", r"\Longrightarrow", r"\therefore", r"\Updownarrow", r"\Downarrow")
-_GAPS = (",", ";", r"\quad", r"\qquad", r"\land", r"\wedge", r"\\")
+_GAPS = (",", ";", r"\quad", r"\qquad", r"\land", r"\wedge", r"\\", r"\hspace")
 _SYMBOL = re.compile(r"\\(?:[dt]?frac|sqrt|cdot|times|left|right|text\w*\{[^}]*\}|(?:begin|end)\{\w+\})|(\\?[A-Za-z]+)")
 _SCRIPT = re.compile(r"[\^_](?:\{[^{}]*\}|\\?\w)")
-_LONE_SYMBOL = re.compile(r"-?(?:\\(?:vec|hat|bar|mathbf|mathcal|mathrm))?(?:\\[A-Za-z]+|[A-Za-z])(?:\(\w\))?")
+_LONE_SYMBOL = re.compile(r"-?(?:\\(?:vec|hat|bar|mathbf|mathcal|mathrm))?(?:\\[A-Za-z]+|[A-Za-z])(?:\(\w(?:,\w)*\))?")
+_CONJUNCTION = re.compile(r"\\text\w*\{ *(?:and|or|where|with|og|eller|hvor|und|et) *\}")
+_COLUMN_GAP = re.compile(r"(?<!\\iff)&&(?! *\\iff)")
+_FRAME = re.compile(r"\\(?:begin|end)\{\w+\}(?:\{[lcr|]+\})?|\\(?:left|right)\W")
 _LONGEST_QUESTION, _LONGEST_ANSWER = 120, 320
 
 
@@ -39,11 +42,15 @@ def equation_of(written: str, expanded: str) -> Equation:
         raise Unfair("it is a line of a derivation")
     if len(tex.fingerprint(written)) > _LONGEST_QUESTION + _LONGEST_ANSWER:
         raise Unfair("it is too long to recall as one answer")
-    _split(expanded)  # a macro may hide a second statement
+    plain = _split(expanded)  # a macro may hide a second statement, or a matrix
     equation = _split(written)
     left, right = tex.fingerprint(equation.left), tex.fingerprint(equation.right)
     if not has_symbols(written) or (not has_symbols(equation.right) and len(left) <= 12):
         raise Unfair("its right side is only numbers")
+    if is_lone_symbol(equation.left) and _only_names_entries(plain.right):
+        raise Unfair("it only names the entries of a matrix")
+    if len(left) > 4 and left in right and len(right) < 3 * len(left) and "(" + left not in right:
+        raise Unfair("its right side repeats its left")
     if right == "0" or (
         len(left) > len(right) and _LONE_SYMBOL.fullmatch(tex.fingerprint(_SCRIPT.sub("", equation.right)))
     ):
@@ -53,11 +60,24 @@ def equation_of(written: str, expanded: str) -> Equation:
     return equation
 
 
+def is_lone_symbol(side: str) -> bool:
+    """Such as `P`, `E_{kin}` or `f(x)`, which only words can tie to a quantity."""
+    return _LONE_SYMBOL.fullmatch(tex.fingerprint(_SCRIPT.sub("", side))) is not None
+
+
+def _only_names_entries(side: str) -> bool:
+    if not re.search(r"matrix\}|\{array\}", side):
+        return False
+    cells = re.split(r"&|,(?![^()]*\))|\\\\", _FRAME.sub("&", side))
+    names = [tex.fingerprint(cell) for cell in cells if tex.fingerprint(cell)]
+    return all(map(is_lone_symbol, filter(tex.fingerprint, cells))) and not any(name[0] == "-" for name in names)
+
+
 def _split(formula: str) -> Equation:
     body = tex.unwrap(tex.unbox(tex.without_layout(tex.without_comments(formula))))[1]
     if len(tex.rows_of(body)) > 1:
         raise NotOneEquation("it has several rows")
-    body = "".join(tex.split_at(body, ("&", r"\\"), brackets=False)[::2])
+    body = "".join(tex.split_at(_COLUMN_GAP.sub(r" \\quad ", body), ("&", r"\\"), brackets=False)[::2])
     for relations in (_DEFINING, _EQUIVALENCES, _EQUALS, _INEQUALITIES):
         left, *rest = tex.split_at(body, relations)
         if rest:
@@ -67,12 +87,15 @@ def _split(formula: str) -> Equation:
     relation, right = rest[0], "".join(rest[1:]).strip()
     if left.rstrip().endswith(":"):
         left, relation = left.rstrip().rstrip(":"), ":" + relation
+    if "begin{align" in left or right.startswith(r"\cdot "):
+        raise Unfair("it continues another formula")
     if not tex.fingerprint(left) or not tex.fingerprint(right) or left.lstrip().startswith(("+", r"\cdot")):
         raise Unfair("it continues another formula")
     if relations in (_DEFINING, _EQUIVALENCES):
         several = len(rest) > 2
     else:
         side_by_side = any(len(tex.split_at(part, (*_GAPS, ":", "<"))) > 1 for part in (left, *rest[1:-1:2]))
+        side_by_side = side_by_side or any(map(_CONJUNCTION.search, rest[1:-1:2]))
         several = side_by_side or len(rest) > 6 or len(tex.split_at(body, _IMPLICATIONS)) > 1 or right.startswith("_")
     # With an equation on its left, an equivalence is usually a rearrangement, which has many right answers.
     if several or (relation in _EQUIVALENCES and formula.count("=") == 2 and "=" in left and "=" in right):

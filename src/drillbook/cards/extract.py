@@ -62,11 +62,4 @@ def _add_derived_cards(page: Page, macros: Macros) -> None:
 
 def _excluded_rows(page: Page) -> set[int]:
     """`%% drillbook: skip %%` marks its own line or, standing alone, the next that holds anything."""
-    rows = set()
-    numbers, lines = page.masked.numbers, page.document.lines
-    for line, comment in page.masked.comments:
-        if _SKIP.fullmatch(comment):
-            row = page.row_of(line)
-            row += bool(lines) and numbers[row] < line
-            rows.add(next((later for later in range(row, len(lines)) if lines[later].strip()), row))
-    return rows
+    return {page.document.row_marked_by(line) for line, comment in page.masked.comments if _SKIP.fullmatch(comment)}

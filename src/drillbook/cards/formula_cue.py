@@ -5,8 +5,9 @@ import re
 from drillbook.cards import cues
 from drillbook.cards.card import Unfair
 from drillbook.cards.displays import Display
-from drillbook.cards.equations import Equation
+from drillbook.cards.equations import Equation, is_lone_symbol
 from drillbook.cards.page import Page
+from drillbook.cards.separators import line_content
 from drillbook.cards.words import content_words
 from drillbook.maths import tex
 
@@ -36,6 +37,10 @@ def cue_for(page: Page, display: Display, equation: Equation, has_rival: bool) -
     boxed = r"\boxed" in display.span.text
     if not boxed and (cues.INSTANCE.search(last) or cues.ARGUED.match(last)):
         raise Unfair("it is a line of a worked example or a proof")
+    if not boxed and is_lone_symbol(equation.left):
+        setting = f"{page.context(display.row)[-1]} {last}"
+        if cues.PROCEDURE.search(setting) or (cues.TASK.match(last) and not display.legend):
+            raise Unfair("it is a step of a procedure")
     derived = cues.POINTS_BACK.search(last) is not None and not boxed
     name, names_itself = section_name(page, display), re.search(r"\\(?:text|mathrm|operatorname)\{\w{3}", equation.left)
     has_own_section = name and (len(page.context(display.row)) > 1 or len(sentences) < 3 or not names_itself)
@@ -43,6 +48,8 @@ def cue_for(page: Page, display: Display, equation: Equation, has_rival: bool) -
         return _named_cue(page, name, sentences, equation, has_rival)
     is_label = 0 < cues.word_count(words) <= _LONGEST_LABEL and not cues.NARRATES.search(words)
     introduces = is_label or cues.INTRODUCES.search(last) or names_itself
+    if is_lone_symbol(equation.left) and cues.ADDS_ON.search(words) and not boxed:
+        raise Unfair("nothing before it says what its symbol stands for")
     stands_alone = not (derived or cues.OPENS_MID_THOUGHT.match(words) or cues.DEMONSTRATIVE.match(words))
     if introduces and stands_alone and cues.telling_words(words) and (is_label or not has_rival):
         if not any(_shows_answer(page, sentence, equation) for sentence in sentences):
@@ -63,6 +70,7 @@ def _named_cue(page: Page, name: str, sentences: list[str], equation: Equation, 
             _shows_answer(page, sentence, equation)
             or cues.SPELLS_OUT.search(words)
             or cues.OPENS_MID_THOUGHT.match(words)
+            or (cues.CONCLUDES.search(words) and cues.word_count(words) > 12)
         ):
             continue
         if cues.PREMISE.match(words) or (is_last and cues.telling_words(words) and cues.word_count(words) <= 30):
@@ -71,6 +79,21 @@ def _named_cue(page: Page, name: str, sentences: list[str], equation: Equation, 
         raise Unfair("another formula under this heading has the same left side")
     says_name = content_words(name) <= content_words(page.plain(" ".join(kept)))
     return "\n\n".join(filter(None, ["" if says_name else name, page.markdown(" ".join(kept))]))
+
+
+def symbols_for(page: Page, display: Display, equation: Equation) -> str:
+    """From the legend: what a lone symbol stands for, and which symbols the answer is to use."""
+    meaning, used = "", []
+    for line in map(line_content, display.legend.split("\n") if is_lone_symbol(equation.left) else ()):
+        for span in page.masked.spans_in(line.partition(":")[0], "maths") if ":" in line else ():
+            symbol = tex.fingerprint(span.text)
+            if symbol == tex.fingerprint(equation.left):
+                name = page.plain(line.partition(":")[2]).rstrip(".")
+                fair = name and "$" not in name and cues.word_count(name) <= 6 and not cues.SPELLS_OUT.search(name)
+                meaning = f"{span.markdown}: {name}" if fair else ""
+            elif symbol in tex.fingerprint(equation.right) and is_lone_symbol(span.text):
+                used.append(span.markdown)
+    return "\n\n".join(filter(None, [meaning, f"*It involves* {', '.join(used)}" if len(used) > 1 else ""]))
 
 
 def _shows_answer(page: Page, sentence: str, equation: Equation) -> bool:

@@ -7,7 +7,7 @@ from drillbook.cards import cues
 from drillbook.cards.card import Unfair
 from drillbook.cards.displays import Display
 from drillbook.cards.equations import Equation, NotOneEquation, equation_of
-from drillbook.cards.formula_cue import cue_for, section_name
+from drillbook.cards.formula_cue import cue_for, section_name, symbols_for
 from drillbook.cards.page import Page
 from drillbook.maths import tex
 
@@ -52,7 +52,8 @@ def _equation_or_reason(display: Display, expanded: str) -> Equation | Unfair:
 def _sides(page: Page, display: Display, equation: Equation | Unfair, has_rival: bool, alone: bool) -> tuple[str, str]:
     back = f"$${display.span.text.strip()}$$\n\n{page.markdown(display.legend)}".rstrip()
     if isinstance(equation, Equation):
-        return f"{cue_for(page, display, equation, has_rival)}\n\n$${equation.left} {equation.relation} \\;?$$", back
+        cue, asked = cue_for(page, display, equation, has_rival), f"$${equation.left} {equation.relation} \\;?$$"
+        return "\n\n".join(filter(None, [cue, asked, symbols_for(page, display, equation)])), back
     # A law or a definition that has no left side to ask by is asked by its name.
     name = section_name(page, display)
     lead_in = page.plain(display.lead_in, maths=False)

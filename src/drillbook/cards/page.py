@@ -1,6 +1,5 @@
 """A note while its cards are being taken: what every extractor needs, and where its results go."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -109,9 +108,6 @@ class Page:
     def last_line(self, end: int) -> int:
         numbers = self.masked.numbers
         return max(numbers[end - 1], numbers[end] - 1) if end < len(numbers) else self.note.text.count("\n") + 1
-
-    def row_of(self, line: int) -> int:
-        return max(0, bisect_right(self.masked.numbers, line) - 1)
 
     def skip(self, kind: str, row: int, text: str, reason: str) -> None:
         self.skipped.append(Skipped(self.note.source, self.document.number(row), kind, shorten(text), reason))

@@ -45,6 +45,9 @@ def add_steps(page: Page, display: Display, rows: list[str]) -> None:
     lead_in = page.markdown(display.lead_in) if len(said) <= 300 and not said[:1].islower() else ""
     for index, row in enumerate(rows[1:], start=1):
         remark = page.markdown(display.remark(tex.tag_of(row))) if tex.tag_of(row) else ""
+        if not remark and re.search(r"\\[cl]?dots", row) and r"\sum" in rows[index - 1]:
+            page.skip("step", display.row, row, "it only writes out the sum above it")
+            continue
         parts = [lead_in, _aligned(rows[:index]), "*What is the next line?*", remark and f"> **Remark:** {remark}"]
         front = "\n\n".join(filter(None, parts))
         page.add("step", display.row, display.row + 1, front, _aligned([row]), line=display.span.line)

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from drillbook.cli import build, cards, drill, ledger
+from drillbook.cli import build, cards, check, drill, ledger
 from drillbook.cli.console import complain, report, say
 from drillbook.problems import DrillbookError
 from drillbook.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (build.build, cards.cards, drill.drill, ledger.leftovers, ledger.join, ledger.recover):
+for command in (build.build, cards.cards, check.check, drill.drill, ledger.leftovers, ledger.join, ledger.recover):
     app.command()(command)
 
 

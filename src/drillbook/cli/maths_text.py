@@ -4,9 +4,14 @@ import re
 import unicodedata
 
 _MATRIX = re.compile(r"\\begin\{[bp]matrix\}(.*?)\\end\{[bp]matrix\}", re.DOTALL)
-_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
-_SCRIPT = re.compile(r"([\^_])(?:\{([^{}]*)\}|(\w))")
-_ACCENT = re.compile(r"\\(hat|bar|tilde) ?\{?(\\?\w+?\b|\w)\}?")
+_COMMAND = re.compile(r"\\([A-Za-z]+|.)")
+# Each matches only where no group is left inside it, so nested ones are written from the inside out.
+_INNERMOST = re.compile(
+    r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}(?= *([\w(\\‖∇√]?))|\\sqrt\{([^{}]*)\}|([\^_])\{([^{}]*)\}"
+)
+_SCRIPT = re.compile(r"([\^_])([\w+])")
+_ACCENT = re.compile(r"\\(hat|bar|tilde) ?\{?(\w)\}?")
+_WRAPPER = re.compile(r"\\(?:text|operatorname|mathrm|mathbf)\{([^{}]*)\}")
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 _SCRIPTS = {
     "^": dict(zip("0123456789-+T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵀ", strict=True)),
@@ -14,18 +19,20 @@ _SCRIPTS = {
 }
 _SYMBOLS = {
     **{"cdot": "·", "times": "×", "neq": "≠", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "approx": "≈", "sum": "Σ"},
-    **{"nabla": "∇", "sqrt": "√", "perp": "⊥", "pm": "±", "dots": "…", "top": "T", "quad": "  ", "|": "‖", "%": "%"},
-    **dict.fromkeys(("left", "right", "operatorname", "text", "mathbf", "mathrm", ",", ";", "!", " "), ""),
+    **{"nabla": "∇", "perp": "⊥", "pm": "±", "dots": "…", "top": "T", "quad": "  ", "%": "%", "mid": "|"},
+    **dict.fromkeys(("|", "lVert", "rVert"), "‖"),
+    **dict.fromkeys(("left", "right", ",", ";", "!", " "), ""),
 }
 
 
-def terminal_text(text: str) -> str:
-    paragraphs = []
+def terminal_text(text: str, prefix: str = "") -> str:
+    """`prefix` goes before the first words, and the lines below are indented to match."""
+    paragraphs: list[str] = []
     for index, part in enumerate(text.split("$$")):
         for line in [part.replace("\n", " ")] if index % 2 else filter(str.strip, part.split("\n")):
             pieces = ["    ", line] if index % 2 else line.strip().split("$")
             columns = [box for at, piece in enumerate(pieces) for box in (_boxes(piece) if at % 2 else [[piece]])]
-            paragraphs.append(_side_by_side(columns))
+            paragraphs.append(_side_by_side([[" " * len(prefix) if paragraphs else prefix], *columns]))
     return "\n".join(paragraphs)
 
 
@@ -35,31 +42,44 @@ def _boxes(tex: str) -> list[list[str]]:
 
 def _matrix(body: str) -> list[str]:
     rows = [[_flat(cell).strip() for cell in row.split("&")] for row in body.split("\\\\") if row.strip()]
-    widths = [
-        max(len(row[column]) for row in rows if column < len(row)) for column in range(max(map(len, rows), default=0))
-    ]
+    columns = range(max(map(len, rows), default=0))
+    widths = [max(len(row[column]) for row in rows if column < len(row)) for column in columns]
     ends = ["[]"] if len(rows) == 1 else ["⎡⎤", *["⎢⎥"] * (len(rows) - 2), "⎣⎦"]
     lines = ("  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=False)) for row in rows)
     return [f"{pair[0]} {line} {pair[1]}" for line, pair in zip(lines, ends, strict=False)] or [""]
 
 
+def _grouped(part: str) -> str:
+    return part if re.fullmatch(r"-?[\d.]+|\w|√\d+", part.strip()) else f"({part})"
+
+
+def _script(mark: str, content: str) -> str:
+    table = _SCRIPTS[mark]
+    if set(content) <= table.keys():
+        return "".join(map(table.__getitem__, content))
+    return mark + (content if content.isalnum() else f"({content})")
+
+
+def _group(found: re.Match[str]) -> str:
+    if found[5]:
+        return _script(found[5], found[6])
+    if found[4] is not None:
+        return f"√{_grouped(found[4])}"
+    fraction = f"{_grouped(found[1])}/{_grouped(found[2])}"
+    return f"({fraction})" if found[3] else fraction  # or the next factor would seem to be below the line
+
+
 def _flat(tex: str) -> str:
-    def grouped(part: str) -> str:
-        return part if re.fullmatch(r"-?[\w.]+", part) else f"({part})"
-
-    def script(found: re.Match[str]) -> str:
-        content, table = found[2] or found[3] or "", _SCRIPTS[found[1]]
-        return "".join(map(table.__getitem__, content)) if set(content) <= table.keys() else found[1] + grouped(content)
-
-    tex = re.sub(
-        r"\\([A-Za-z]+|.)",
-        lambda found: found[0] if found[1] in _ACCENTS or "frac" in found[1] else _symbol(found[1]),
-        tex,
+    tex = _WRAPPER.sub(r"\1", re.sub(r"([\^_])(\\text\{[^{}]*\})", r"\1{\2}", tex))
+    tex = _COMMAND.sub(
+        lambda found: found[0] if found[1] in (*_ACCENTS, "sqrt") or "frac" in found[1] else _symbol(found[1]), tex
     )
-    tex = _SCRIPT.sub(script, _ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], tex))
-    while (shorter := _FRACTION.sub(lambda found: f"{grouped(found[1])}/{grouped(found[2])}", tex)) != tex:
+    tex = _SCRIPT.sub(
+        lambda found: _script(found[1], found[2]), _ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], tex)
+    )
+    while (shorter := _INNERMOST.sub(_group, tex)) != tex:
         tex = shorter
-    return tex.replace("{", "").replace("}", "")
+    return re.sub(r"‖ (.*?) ‖", r"‖\1‖", tex.replace("{", "").replace("}", "").replace("∇ ", "∇"))
 
 
 def _symbol(name: str) -> str:

@@ -34,7 +34,7 @@ def practise(drills: Iterable[tuple[str, Variant]]) -> None:
                 _show(part, result)
         say(f"\nAnswer:\n{terminal_text(variant.result)}\n")
         for number, step in enumerate(variant.steps, 1):
-            say(f"{number}. " + terminal_text(step).replace("\n", "\n   "))
+            say(terminal_text(step, f"{number}. "))
         for name, text in (("Check", variant.check), ("Typical mistake", variant.warning)):
             if text:
                 say(f"\n{name}:\n{terminal_text(text)}")

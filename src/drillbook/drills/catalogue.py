@@ -108,7 +108,7 @@ CATALOGUE = {
     "covariance": _listing(
         "The covariance matrix",
         "centred / not centred / three features",
-        "covariance, kovarians",
+        "covariance, covariance matri, kovarians",
         f"{_MATRICES}, {_COMPONENTS}, covariance matri, sample",
     ),
     "correlation": _listing(
@@ -132,7 +132,7 @@ CATALOGUE = {
     "explained-variance": _listing(
         "Explained variance",
         "the share / the fewest components / Kaiser's rule",
-        "explained variance, variance explained, scree plot, kaiser, of the variance, of variance, total variance",
+        "explained variance, variance explained, scree plot, kaiser, of the variance, principal component",
         "principal component",
     ),
     "reconstruction-error": _listing(

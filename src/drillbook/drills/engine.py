@@ -11,12 +11,11 @@ from typing import Any, NamedTuple
 from drillbook.drills.answer_key import answer_key
 from drillbook.drills.dice import Dice
 from drillbook.drills.kind import Ask, Case, Kind, Values
-from drillbook.drills.variant import Variant
+from drillbook.drills.variant import POOL_SIZE, Variant
 from drillbook.drills.wording import write_out
 from drillbook.maths.exact import cells, primitive, to_json
 from drillbook.problems import DrillbookError
 
-POOL_SIZE = 40
 _BATCHES = 400
 _PATIENCE = 150  # instances that were already used, seen in a row, before repeats are allowed
 _NUMBER = re.compile(r"(?<![.\d])\d+")
@@ -86,9 +85,9 @@ def _pool(kind: Kind, level: int, dice: Dice, used: set[Hashable]) -> list[tuple
         hits = {(ask.name, message): _quota(ask, case) * verdict for ask, message, verdict in _hits(asks, instance)}
         if any(answers[hit] >= quota for hit, quota in hits.items()):
             continue
+        _prove(kind, asks, instance)
         if (variant := _variant(kind, asks, instance)) is None:
             continue
-        _prove(kind, asks, instance)
         answers.update([*guesses, *hits])
         used.add(identity)
         pool.append((instance, variant))

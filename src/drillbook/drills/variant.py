@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+POOL_SIZE = 40
+
 
 class Variant(NamedTuple):
     """Text is Markdown with `$` maths. `key` is what a typed answer is marked against; see marking.py."""

@@ -40,6 +40,7 @@ def _template(kind: str) -> jinja2.Template:
         "decimal": latex.decimal,
         "percentage": latex.percentage,
         "over": exact.over,
+        "determinant": exact.det,
         "zip": zip,
         "range": range,
     }

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from drillbook.maths.surds import Surd
+
 Number = int | Fraction
 Array = NDArray[np.object_]
 
@@ -15,7 +17,9 @@ def array(rows: Any) -> Array:
     return rows.astype(object) if isinstance(rows, np.ndarray) else np.array(rows, dtype=object)
 
 
-def _quotient(top: Number, bottom: Number) -> Number:
+def _quotient(top: Any, bottom: Any) -> Any:
+    if isinstance(top, Surd) or isinstance(bottom, Surd):
+        return top / bottom
     whole, remainder = divmod(top, bottom)
     return Fraction(top, bottom) if remainder else whole
 
@@ -34,7 +38,7 @@ def identity(size: int) -> Array:
 
 def root(square: Number) -> Number:
     """The exact square root. Raises ValueError where there is none."""
-    result = _quotient(isqrt(square.numerator), isqrt(square.denominator))
+    result: Number = _quotient(isqrt(square.numerator), isqrt(square.denominator))
     if result * result != square:
         raise ValueError(f"{square} is not a square")
     return result

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from drillbook.maths.surds import Surd, approximate
+
 
 def latex(value: Any) -> str:
     """A vector is written as a column."""
@@ -16,11 +18,24 @@ def latex(value: Any) -> str:
     if isinstance(value, np.ndarray):
         rows = (" & ".join(map(_cell, row)) for row in value.reshape(len(value), -1).tolist())
         return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
+    if isinstance(value, Surd):
+        return combination(value.terms.values(), (rf"\sqrt{{{root}}}" * (root > 1) for root in value.terms))
     if not isinstance(value, Fraction):
         raise TypeError(f"{value!r} is not exact")
     if value.denominator == 1:
         return str(value.numerator)
     return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
+def plain_text(value: Any) -> str:
+    """For a message: a matrix is its rows, parted by semicolons."""
+    if isinstance(value, np.ndarray):
+        return "[" + "; ".join(", ".join(map(plain_text, row)) for row in value.reshape(len(value), -1)) + "]"
+    if isinstance(value, tuple):
+        return f"{plain_text(value[0])} I".removeprefix("1 ")
+    if isinstance(value, Surd):
+        return f"{latex(value)} ≈ {float(approximate(value)):.6g}"
+    return f"{value} ≈ {float(value):.6g}" if value.denominator > 20 and abs(value) < 10**300 else str(value)
 
 
 def _cell(value: Any) -> str:

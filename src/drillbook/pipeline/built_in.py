@@ -41,10 +41,12 @@ def with_drills(readings: Sequence[Reading], choices: Choices, settings: Setting
     """All faces in reading order: a note's drills follow its facts, easiest first."""
     choice, fixed = choices.drills if "drill" in settings.kinds else "none", settings.fixed_drills
     placed = place_drills(choice, {reading.source: dict(reading.topics) for reading in readings})
-    wanted = [(kind, level) for level in (1, 2, 3) for kind in placed]
+    places = {(kind, level): source for kind, source in placed.items() for level in (1, 2, 3)}
+    places.update((use, reading.source) for reading in reversed(readings) for use in reading.uses)
+    wanted = [(kind, level) for level in (1, 2, 3) for kind in CATALOGUE if (kind, level) in places]
     beside: dict[str, list[tuple[str, int, DrillCard]]] = defaultdict(list)
     for done, (kind, level) in enumerate(wanted, 1):
-        beside[placed[kind]] += [(kind, level, card) for card in drill_cards(kind, level, choices.seed, fixed)]
+        beside[places[kind, level]] += [(kind, level, card) for card in drill_cards(kind, level, choices.seed, fixed)]
         progress("Drawing drills", done, len(wanted))
     faces: list[Face] = []
     for reading in (*readings, Reading("", deck=("Drills",))):

@@ -9,8 +9,8 @@ from drillbook.vault.text import read_bytes
 from drillbook.vault.vault import Vault
 
 
-def read_notes(vault: Vault, sources: Sequence[str], progress: Progress) -> list[Reading]:
-    reader = Reader(vault)
+def read_notes(vault: Vault, sources: Sequence[str], seed: int, progress: Progress) -> list[Reading]:
+    reader = Reader(vault, seed)
     readings = []
     for source in sources:
         try:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from drillbook.cards.card import Card, Skipped
 from drillbook.cards.placement import deck_path
+from drillbook.checks.study import duplicate_fronts
 from drillbook.drills.topics import parse_choice
 from drillbook.ledger.model import BUILT_IN, Choices, Ledger, Revision, later
 from drillbook.ledger.reconcile import Reach, Reconciled
@@ -46,11 +48,14 @@ class Plan:
     def own_readings(self) -> list[Reading]:
         return [reading for reading in self.readings if self.vault.in_scope(reading.source)]
 
-    @property
+    @cached_property
     def problems(self) -> list[Problem]:
         general = [problem for problem in self.vault.problems if self.vault.in_scope(problem.source)]
         general = [p for p in (*general, *self.ledger_problems) if p.code not in self.vault.settings.ignore]
-        return general + [problem for reading in self.own_readings for problem in reading.problems]
+        own = [problem for reading in self.own_readings for problem in reading.problems]
+        twins = duplicate_fronts(note.face.card for note in self.outcome.issued)
+        silenced = {(reading.source, line) for reading in self.own_readings for line in reading.may_repeat}
+        return general + own + [twin for twin in twins if not {(twin.source, 0), twin[:2]} & silenced]
 
     @property
     def skipped(self) -> list[Skipped]:

@@ -7,9 +7,8 @@ from html import escape
 from typing import NamedTuple
 
 from drillbook.render.anki_text import SOUND
+from drillbook.vault.attachments import extension
 
-IMAGES = frozenset(".png .jpg .jpeg .gif .svg .webp .bmp .avif".split())
-SOUNDS = frozenset(".mp3 .wav .m4a .ogg .flac .3gp .opus .aac .mp4 .webm .ogv .mov .mkv".split())
 _SIZE = re.compile(r"([0-9]{1,4})(?:x([0-9]{1,4}))?(?:px)?")
 
 
@@ -19,10 +18,6 @@ class Media(NamedTuple):
     name: str
     source: str = ""
     text: str = ""
-
-
-def extension(name: str) -> str:
-    return posixpath.splitext(name)[1].lower()
 
 
 def media_name(source: str, digest: str) -> str:

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from drillbook import limits
 from drillbook.maths.macros import Macros
+from drillbook.maths.tex import fingerprint
 from drillbook.problems import Refused, shorten
 from drillbook.render import media
 from drillbook.render.anki_text import inert
@@ -22,6 +23,7 @@ from drillbook.syntax.lexer import mask
 from drillbook.syntax.markdown import parser
 from drillbook.syntax.spans import Span
 from drillbook.syntax.wikilink import Wikilink, parse_wikilink
+from drillbook.vault.attachments import IMAGES, MEDIA, extension, missing_file
 from drillbook.vault.library import Library
 from drillbook.vault.note import Note
 
@@ -32,8 +34,11 @@ _MAY_OPEN_BLOCK = re.compile(r"[-+*>#_<\s\ufdd0]|\d+[.)]|\[")
 
 
 class Scene:
-    def __init__(self, note: Note, macros: Macros, library: Library) -> None:
+    def __init__(self, note: Note, macros: Macros, library: Library, damaged: frozenset[str] = frozenset()) -> None:
+        """`damaged` are the fingerprints of formulas that are not to be shown."""
         self.note, self.macros, self.library = note, macros, library
+        self.damaged = damaged
+        self.borrowed: list[tuple[Note, str]] = []  # the fingerprint of each embedded formula, with its note
         self.media: dict[str, Media] = {}
         self.troubles: list[tuple[str, Refused]] = []  # each with the Markdown that caused it
         self.footnotes: dict[str, str] = {}
@@ -45,6 +50,11 @@ class Scene:
         self.holds_html = False
         html = self._render(markdown)
         return inert(sanitize(html, self._packaged_source) if self.holds_html else html)
+
+    def separate_html(self, markdown: str) -> str:
+        """For one of a drill's many variants, each of which has the limits of a card."""
+        self._embeds = self._characters = 0
+        return self.html(markdown)
 
     def footnotes_html(self) -> str:
         items = "".join(f"<li>{self.html(text)}</li>" for text in list(self.footnotes.values()))
@@ -70,7 +80,10 @@ class Scene:
 
     def span_html(self, span: Span) -> str:
         match span.kind:
+            case "maths" | "display" if self.damaged and fingerprint(span.text) in self.damaged:
+                return media.placeholder_html("a formula that is damaged in the note")
             case "maths" | "display":
+                self.borrowed += [(self.note, fingerprint(span.text))] if self._embedding else []
                 return formula_html(self.macros.expand(span.text), span.kind == "display")
             case "code":
                 return f"<code>{escape(span.text, quote=False)}</code>"
@@ -117,22 +130,20 @@ class Scene:
             limit = f"{limits.EMBEDS_PER_CARD} embeds, or embeds more than {limits.EMBED_DEPTH} deep,"
             raise Refused("too-deep", f"A card with more than {limit} was left out.", "Link to some of them instead.")
         source = self.library.find(link.target, self.note.source) if link.target else self.note.source
-        kind = media.extension(source or link.target)
+        kind = extension(source or link.target)
         if source is None:
-            code = "missing-media" if kind in media.IMAGES | media.SOUNDS else "broken-embed"
-            return self._trouble(
-                written, code, f"{link.target} is not in the vault.", "Add the file, or mend the link."
-            )
+            missing = missing_file(link.target)
+            return self._trouble(written, missing.code, missing.message, missing.fix)
         if kind == ".md" or source == self.note.source:
             return self._embedded_note(source, link.anchor, written)
-        if kind not in media.IMAGES | media.SOUNDS:
+        if kind not in MEDIA:
             return self._trouble(
                 written, "broken-embed", f"A card cannot show {link.target}.", "Embed a picture of it."
             )
         if (name := self._package(source)) is None:
             message = f"{link.target} cannot be read, or is over {limits.MEDIA_BYTES // 2**20} MB."
             return self._trouble(written, "missing-media", message, "Check the file.")
-        return media.image_html(name, link.options) if kind in media.IMAGES else media.sound_html(name)
+        return media.image_html(name, link.options) if kind in IMAGES else media.sound_html(name)
 
     def _package(self, source: str) -> str | None:
         if not (digest := self.library.digest(source)):
@@ -145,7 +156,7 @@ class Scene:
         if address in self.media or address.startswith(("http://", "https://")):
             return address
         source = self.library.find(unquote(address), self.note.source)
-        if source and media.extension(source) in media.IMAGES | media.SOUNDS:
+        if source and extension(source) in MEDIA:
             return self._package(source)
         self._trouble(
             address, "missing-media", f"{shorten(address)} is not in the vault.", "Add the file, or mend the link."

@@ -75,6 +75,12 @@ class Document:
     def number(self, row: int) -> int:
         return self.masked.numbers[min(row, len(self.lines) - 1)] if self.lines else 1
 
+    def row_marked_by(self, line: int) -> int:
+        """The row that a comment on this line of the file is about: its own or, if it stands alone, the next."""
+        row = max(0, bisect_right(self.masked.numbers, line) - 1)
+        row += bool(self.lines) and self.masked.numbers[row] < line
+        return next((later for later in range(row, len(self.lines)) if self.lines[later].strip("> \t")), row)
+
     def text_of(self, start: int, end: int, quotes: int = 0) -> str:
         """The masked lines from `start` up to `end`, less `quotes` levels of quote marks."""
         return "\n".join(unquote(line, quotes) for line in self.lines[start:end]).strip("\n")

@@ -11,6 +11,7 @@ from drillbook.vault.text import read_text
 # A link, the note it is written in, the file that it resolved to, and that file's digest; "" where there is none.
 Lookup = tuple[str, str, str, str]
 _NOTES_KEPT = 64
+_UNREAD = "unread"  # for the digest of a file that only had to exist
 
 
 class Library:
@@ -25,8 +26,16 @@ class Library:
         self.lookups.add(lookup)
         return lookup[2] or None
 
+    def exists(self, link: str, origin: str) -> bool:
+        source = self.index.resolve(link, origin) or ""
+        self.lookups.add((link, origin, source, _UNREAD))
+        return bool(source)
+
     def still_holds(self, lookup: Lookup) -> bool:
-        return self._look_up(lookup[0], lookup[1]) == lookup
+        link, origin, source, digest = lookup
+        if digest == _UNREAD:
+            return (self.index.resolve(link, origin) or "") == source
+        return self._look_up(link, origin) == lookup
 
     def _look_up(self, link: str, origin: str) -> Lookup:
         source = self.index.resolve(link, origin) or ""

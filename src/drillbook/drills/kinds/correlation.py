@@ -10,16 +10,16 @@ from drillbook.maths.exact import array, over, root
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:
     """The product of the variances is a square, so that r is a fraction."""
-    deviations = dice.centred(3, 4, 2)
+    deviations = dice.centred(4, 4, 2)
     if level == 2:
         S = gram(deviations)
     else:
         variances, covariance = dice.whole(1, 5, 2) ** 2 * dice.whole(1, 2, 1), dice.nonzero(9)
         S = np.stack([variances[:, 0], covariance, covariance, variances[:, 1]], axis=1).reshape(-1, 2, 2)
-    fair = is_square(S[:, 0, 0] * S[:, 1, 1]) & (determinants(S) > 0) & (S[:, 0, 1] != 0)
+    fair = is_square(S[:, 0, 0] * S[:, 1, 1]) & (determinants(S) > 0) & (S[:, 0, 0] != S[:, 1, 1]) & (S[:, 0, 1] != 0)
     if level == 2:
         data = deviations + dice.whole(1, 5, 1, 2)
-        return kept(fair & (largest(deviations) <= 4), x=data[:, :, 0], y=data[:, :, 1])
+        return kept(fair & (largest(deviations) <= 5), x=data[:, :, 0], y=data[:, :, 1])
     if level == 1:
         return kept(fair, S=S)
     scales = dice.nonzero(3, 2)
@@ -62,5 +62,5 @@ KIND = Kind(
         Mistake("Units cancel in $r$; only its sign can change.", lambda c: {"r": c.plain * c.scale}, (3,)),
         Mistake("The covariance is multiplied by both factors.", lambda c: {"covariance": c.xy}, (3,)),
     ),
-    largest=400,
+    largest=200,
 )

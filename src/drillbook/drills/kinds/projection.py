@@ -13,7 +13,14 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     if level == 3:
         W = dice.whole(-1, 2, 3, 2)
         x = times(W, dice.nonzero(2, 2)) + normals(W) * dice.nonzero(1, 1)
-        return kept((determinants(gram(W)) != 0) & (largest(x) <= 7) & (largest(normals(W)) <= 3), W=W, x=x)
+        return kept(
+            (determinants(gram(W)) != 0)
+            & (largest(x) <= 7)
+            & (largest(normals(W)) <= 3)
+            & (abs(W).sum(axis=2).min(axis=1) > 0),
+            W=W,
+            x=x,
+        )
     size = 2 if level == 1 else 3
     w, x = whole_lengths(dice, [(3, 4)]) if level == 1 else dice.nonzero(2, size), dice.whole(-6, 6, size)
     aslant = (dot(w, x) != 0) & (dot(w, x) ** 2 < dot(w, w) * dot(x, x))

@@ -16,7 +16,7 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     columns = dice.whole(-1, 2, 3, 2)
     theta, A = times(columns, dice.nonzero(2, 2)), columns.transpose(0, 2, 1)
     y = times(A, theta)
-    return kept((determinants(gram(columns)) != 0) & (largest(y) <= 9) & (abs(A).sum(axis=1).min(axis=1) > 0), A=A, y=y)
+    return kept((determinants(gram(columns)) != 0) & (largest(y) <= 9) & (abs(theta).min(axis=1) > 0), A=A, y=y)
 
 
 def solve(c: Case) -> Values:

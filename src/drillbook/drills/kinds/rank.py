@@ -5,7 +5,8 @@ import numpy as np
 from drillbook.drills import proofs
 from drillbook.drills.dice import Dice, has_parallel_rows, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.exact import Array, null_vector
+from drillbook.maths.exact import Array, array, echelon, null_vector, primitive
+from drillbook.maths.latex import combination
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:
@@ -22,31 +23,29 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair, A=A)
 
 
-def _stages(A: Array) -> list[Array]:
-    """The matrix after each column is cleared, without fractions."""
+def _stages(A: Array) -> list[tuple[str, Array]]:
+    """The moves that clear each column without fractions, and the matrix after them."""
     stages, top = [], 0
     for column in range(A.shape[1]):
         below = [row for row in range(top, len(A)) if A[row, column]]
         if not below:
             continue
-        before, A = A, A.copy()
+        A, moves = A.copy(), [f"rows {top + 1} and {below[0] + 1} swapped"] * (below[0] != top)
         A[[top, below[0]]] = A[[below[0], top]]
-        for row in range(top + 1, len(A)):
-            if A[row, column]:
-                shared = np.gcd(A[top, column], A[row, column])
-                A[row] = (A[top, column] * A[row] - A[row, column] * A[top]) // int(shared)
-        stages += [A] * bool((before != A).any())
+        for row in below[1:]:
+            own, pivots = primitive(array([A[top, column], -A[row, column]]))
+            A[row] = own * A[row] + pivots * A[top]
+            moves.append(rf"$R_{row + 1} \to {combination((own, pivots), (f'R_{row + 1}', f'R_{top + 1}'))}$")
+        stages += [(", ".join(moves), A)] * bool(moves)
         top += 1
     return stages
 
 
 def solve(c: Case) -> Values:
-    stages = _stages(c.A)
-    return {
-        "rank": sum(map(any, stages[-1].tolist())),
-        "stages": stages,
-        "witness": null_vector(c.A.T if c.level == 2 else c.A),
-    }
+    stages, tall = _stages(c.A), c.A.T if c.level == 2 else c.A
+    independent = tall[echelon(tall.T)[1]]
+    working = {"stages": stages, "witness": null_vector(tall), "minor": independent.T if c.level == 2 else independent}
+    return {"rank": sum(map(any, stages[-1][1].tolist())), **working}
 
 
 KIND = Kind(

@@ -4,7 +4,7 @@ from itertools import combinations
 import numpy as np
 
 from drillbook.drills import pictures
-from drillbook.drills.dice import Dice, kept, largest, times, whole_lengths
+from drillbook.drills.dice import Dice, dot, kept, largest, times, whole_lengths
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.exact import array, unit
 
@@ -15,9 +15,10 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
             np.ones(dice.size, bool), eigenvalues=dice.distinct(1, 12, 4), n=dice.whole(5, 11), k=dice.whole(1, 2)
         )
     w = whole_lengths(dice, [(3, 4)])
-    X = dice.whole(-9, 9, 1, 2) if level == 1 else dice.centred(4, 3, 2)
+    X = dice.whole(-9, 9, 1, 2) if level == 1 else dice.centred(6, 3, 2)
     along, across = times(X, w), times(X, w[:, ::-1] * [1, -1])
     fair = (along % 5 == 0).all(axis=1) & along.any(axis=1) & across.all(axis=1) & (largest(X) <= 9)
+    fair &= (level == 1) | (dot(along, along) > dot(across, across))
     drawn = kept(fair, x=X[:, 0], w=w) if level == 1 else kept(fair, X=X, w=w)
     return ({**given, "w": unit(given["w"])} for given in drawn)
 
@@ -52,5 +53,5 @@ KIND = Kind(
         Mistake("The covariance divided by $n - 1$, not by $n$.", lambda c: {"error": c.n * c.lost}, (3,)),
     ),
     picture=lambda c: pictures.scree(c.ordered, c.k) if c.level == 3 else pictures.projections(c.rows, (0, 0), c.w),
-    largest=150,
+    largest=200,
 )

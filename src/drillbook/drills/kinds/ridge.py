@@ -3,7 +3,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from drillbook.drills import proofs
-from drillbook.drills.dice import Dice, determinants, gram, kept, outer, times, with_ones
+from drillbook.drills.dice import Dice, determinants, gram, kept, outer, times, whole_lengths, with_ones
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths import exact
 from drillbook.maths.exact import Array, adjugate, array, det, identity, over
@@ -14,13 +14,17 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     if level == 1:
         x = dice.nonzero(3, 3)
         return kept((x * y).sum(axis=1) != 0, x=x, y=y, penalty=penalty)
-    X = outer(dice.whole(-1, 2, 3), dice.nonzero(2, 2)) if level == 2 else with_ones(np.sort(dice.distinct(-2, 3, 3)))
+    X = (
+        outer(dice.whole(-1, 2, 3), whole_lengths(dice, [(1, 2), (1, 2), (1, 3)]))
+        if level == 2
+        else with_ones(np.sort(dice.distinct(-2, 3, 3)))
+    )
     M = gram(X) + penalty[:, None, None] * np.diag([level == 2, 1])
     b = times(X.transpose(0, 2, 1), y)
     scaled = np.stack(
         [M[:, 1, 1] * b[:, 0] - M[:, 0, 1] * b[:, 1], M[:, 0, 0] * b[:, 1] - M[:, 0, 1] * b[:, 0]], axis=1
     )
-    nice = determinants(M) <= 6 * np.gcd(np.gcd.reduce(scaled, axis=1), determinants(M))
+    nice = determinants(M) <= 9 * np.gcd(np.gcd.reduce(scaled, axis=1), determinants(M))
     return kept(nice & scaled.all(axis=1) & ((X == 0).sum(axis=(1, 2)) < 3), X=X, y=y, penalty=penalty)
 
 

@@ -14,14 +14,14 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     if level == 1:
         A = dice.nudged(outer(dice.nonzero(3, 2), dice.nonzero(4, 2)), invertible)
         return kept(A.all(axis=(1, 2)) & (abs(A[:, 0]) != abs(A[:, 1])).any(axis=1), A=A)
-    free = dice.whole(-2, 3, 3, 2) if level == 2 else dice.whole(-1, 1, 4, 2)
+    free = dice.whole(-2, 3, 3, 2) if level == 2 else dice.whole(-1, 2, 4, 2)
     X = np.concatenate([free, times(free, dice.nonzero(2, 2))[:, :, None]], axis=2)
     X = dice.nudged(dice.shuffled(X, 2), invertible)
     A = X if level == 2 else gram(X)
     fair = ((determinants(A) != 0) == invertible) & ~has_parallel_rows(A) & ~has_parallel_rows(X.transpose(0, 2, 1))
     if level == 2:
         return kept(fair & (largest(A) <= 6), A=A)
-    return kept(fair & (largest(A) <= 10) & (abs(X).sum(axis=2).min(axis=1) > 0), A=A, X=X)
+    return kept(fair & (largest(A) <= 10) & ~has_parallel_rows(X), A=A, X=X)
 
 
 def solve(c: Case) -> Values:

@@ -1,0 +1,1 @@
+"""Finds what is wrong in a note: its arithmetic, its shapes, its TeX, and cards that will study badly."""

@@ -1,0 +1,94 @@
+"""A note's formulas in order, each with what the text around it says."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from drillbook.maths.macros import Macros
+from drillbook.problems import Refused, Severity
+from drillbook.syntax.document import Document
+from drillbook.syntax.spans import MASK, OPEN, Span
+
+_NEW_EXAMPLE = re.compile(
+    r"[\W_]*(?:example|exercise|problem|question|case|eksempel|opgave|beispiel|aufgabe|another)\b|[-*_ ]{3,}$", re.I
+)
+_OTHER_ARITHMETIC = re.compile(
+    r"\b(?:mod|modulo|modular|congruen\w+|binary(?! (?:class|cross|label|search|tree|var))|"
+    r"binær\w*|boolean|boolsk\w*|hexadecimal|octal|base[ -]\d+|xor|"
+    r"finite field|galois|tropical|overflow\w*|integer division|floating.point|clock arithmetic|characteristic \d)\b|"
+    r"\\[pb]mod|\bGF\b|(?:bb|bf)\s*\{?[ZF]\}?\s*[_/]|\\[ZF][_/]|\bZ[_/]\{?\d",
+    re.IGNORECASE,
+)
+_SAID_TO_BE_WRONG = re.compile(
+    r"\b(?:wrong\w*|false(?! (?:pos|neg|alarm|disc))|incorrect\w*|mistake\w*|pitfall|misconception|error in|fallac\w+|"
+    r"contradict\w+|absurd|not true|untrue|myth|paradox|impossible|nonsense|forkert\w*|"
+    r"modstrid|falsk\w*|falsch\w*)\b|[❌✗✘]",
+    re.IGNORECASE,
+)
+
+
+class Fault(NamedTuple):
+    code: str
+    message: str
+    fix: str
+    text: str
+    severity: Severity = "error"
+
+
+class Formula(NamedTuple):
+    """Formulas with one `scope` belong to one example, and share their names."""
+
+    span: Span
+    tex: str  # with macros expanded
+    scope: int
+    before: str  # the words since the last formula
+    after: str
+    asserted: bool = True  # it is an equation that is meant to be true, in ordinary arithmetic
+    doubted: bool = False
+
+
+def formulas_of(document: Document, title: str, macros: Macros) -> Iterator[Formula | tuple[Span, Refused]]:
+    lines, spans = document.lines, document.masked.spans
+    callouts = [block for block in document.root.children if block.kind == "callout"]
+    starts = {heading.start for heading in document.headings if not re.match(r"(?i)\W*(?:step|solution)", heading.text)}
+    starts.update(row for block in callouts for row in (block.start, block.end))
+    cards = {row for row, line in enumerate(lines) if "::" in line}
+    starts.update(
+        cards, (row + 1 for row in cards), (row for row, line in enumerate(lines) if _NEW_EXAMPLE.match(line))
+    )
+    bounds = sorted({0, *starts, len(lines)})
+    for scope, (start, end) in enumerate(zip(bounds, bounds[1:], strict=False)):
+        text = "\n".join(lines[start:end])
+        if OPEN not in text:
+            continue
+        pieces = MASK.split(text)
+        headings = " ".join(heading.text for heading in document.headings_above(start + 1))
+        ordinary = None
+        for at in range(1, len(pieces), 2):
+            if (span := spans[int(pieces[at])]).kind not in ("maths", "display"):
+                continue
+            try:
+                tex = macros.expand(span.text)
+            except Refused as refusal:
+                yield span, refusal
+                continue
+            before, after, asserted = pieces[at - 1][-200:], pieces[at + 1][:80], False
+            doubted = len(tex) > 2 and _is_doubted(pieces, at)
+            if "=" in tex:
+                if ordinary is None:
+                    whole = document.masked.markdown(f"{title}\n{headings}\n{text}")
+                    ordinary = not (_OTHER_ARITHMETIC.search(whole) or _SAID_TO_BE_WRONG.search(headings))
+                asserted = ordinary and not doubted
+            yield Formula(span, tex, scope, before, after, asserted, doubted)
+
+
+def _is_doubted(pieces: list[str], at: int) -> bool:
+    """The formula is asked about, or shown as something wrong."""
+    before = " ".join(pieces[max(0, at - 7) : at : 2])[-300:].rstrip("> \n")
+    after = " ".join(pieces[at + 1 : at + 6 : 2])[:200].lstrip("> \n")
+    line, rest = before.rpartition("\n")[2], after.partition("\n")[0]
+    if re.match(r"[*_ ]*\?", pieces[at + 1]) and not pieces[at + 1].startswith("\n"):
+        return True
+    in_a_mistake = re.match(r"[>\s]*\[!(?:mistake|pitfall|misconception|fail|error|bug)", pieces[0], re.IGNORECASE)
+    corrected = re.search(r"(?i)\b(?:fix|right|correct|reality|instead)\b", line)
+    return bool((in_a_mistake and not corrected) or _SAID_TO_BE_WRONG.search(f"{line} {rest}"))

@@ -1,0 +1,42 @@
+"""Cards that will study badly."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from drillbook import limits
+from drillbook.cards.card import Card
+from drillbook.problems import Problem, shorten
+
+_CHOICE = re.compile(r"\b(?:or|which|whether|vs|eller|oder|ou)\b|\n[-*] |\b[a-d]\)", re.IGNORECASE)
+_LONGEST_GIVEAWAY = 200
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\$[^$]+\$|\w+", text.lower()))
+
+
+def study_problems(card: Card) -> Iterator[Problem]:
+    if card.kind != "drill" and max(len(card.front), len(card.back)) > limits.COMFORTABLE_SIDE:
+        message = f"A side of this card has over {limits.COMFORTABLE_SIDE:,} characters, too many to recall at once."
+        yield _warning(card, "huge-side", message, "Split it into smaller cards.")
+    if card.kind == "basic" and len(card.back) < min(len(card.front), _LONGEST_GIVEAWAY):
+        answer = _words(card.back)
+        if len(answer) > 3 and f" {answer} " in f" {_words(card.front)} " and not _CHOICE.search(card.front):
+            yield _warning(card, "answer-on-front", "The question holds its own answer.", "Reword the question.")
+
+
+def duplicate_fronts(cards: Iterable[Card]) -> Iterator[Problem]:
+    """A card shows its note and headings, so a front that is asked under two of them can still be told apart."""
+    first: dict[tuple[str, tuple[str, ...]], Card] = {}
+    for card in cards:
+        if card.kind == "basic":
+            # A whole question asks the same wherever it stands.
+            whole = card.front.endswith("?") and card.front.count(" ") > 2
+            other = first.setdefault((card.front.casefold(), () if whole else card.context), card)
+            if other is not card and _words(other.back) != _words(card.back):
+                message = f"The same question has another answer at {other.source}:{other.line}."
+                yield _warning(card, "duplicate-front", message, "Say in each question which is meant.")
+
+
+def _warning(card: Card, code: str, message: str, fix: str) -> Problem:
+    return Problem(card.source, card.line, "warning", code, message, fix, shorten(card.front))

@@ -1,0 +1,125 @@
+"""TeX that Anki's MathJax will not typeset, or will typeset as something else."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from drillbook.checks.formulas import Fault
+from drillbook.maths import tex
+from drillbook.problems import shorten, suggestion
+
+_STRUCTURE = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|[{}&#]", re.DOTALL)
+# MathJax reads no commands in these.
+_TEXT = re.compile(
+    r"\\(?:text(?:bf|it|rm|tt|sf|up|normal)?|[mhf]box|ce|pu|tag\*?|href|label)\s*\{(?:\\.|[^{}]|\{(?:\\.|[^{}])*+\})*+\}"
+)
+_TABLE = re.compile(r"\\(?:end|p?matrix|cases|array|l?eqalign(?:no)?|displaylines|sideset)(?![A-Za-z])")
+_MATRIX = re.compile(r"\\begin\{([bpvBV]?matrix)\}((?:(?!\\begin|\\end).)*+)\\end\{\1\}", re.DOTALL)
+_HEADLESS = re.compile(r"(?:(?!\\begin|\\end).)*+\\end\{(\w*matrix)\}", re.DOTALL)
+_LONE_BREAK = re.compile(r"(?<!\\)\\(?:\s+|(?=[-0-9]))")
+_PLAIN_ENTRY = re.compile(r"\s*(?:-?[\d./]+|\\[vc]?dots|\\?[A-Za-z]+_(?:\w|\{\w+\})|-?\\frac\{\d+\}\{\d+\})\s*")
+_LOST_ROW = re.compile(r"& *=[^&\\]*+(?:\\[A-Za-z][^&\\]*+)*+\\\s+& *=")
+_DOUBLE_SCRIPT = re.compile(r"(?<!\\)([\^_])\s*(?:[A-Za-z0-9]|\{[^{}]*\})\s*\1")
+_INSTEAD = {r"\bm": r"\boldsymbol", r"\mathbbm": r"\mathbb", r"\mathds": r"\mathbb"}
+
+
+@cache
+def known_names() -> frozenset[str]:
+    """Commands, with their backslash, and environments."""
+    return frozenset(Path(__file__).with_name("mathjax_names.txt").read_text(encoding="utf-8").split())
+
+
+def typesetting_faults(formula: str) -> Iterator[Fault]:
+    formula = tex.without_comments(formula)
+    bare = _TEXT.sub(" x ", formula)
+    if fault := next(_structure(bare), None):
+        yield fault._replace(text=shorten(formula, 160))
+    elif _DOUBLE_SCRIPT.search(bare):
+        yield Fault("brace", "A symbol has two scripts of one kind.", "Group them with braces.", shorten(formula, 160))
+    if headless := _HEADLESS.match(formula):
+        formula = rf"\begin{{{headless[1]}}}{formula}"
+    for matrix in _MATRIX.finditer(formula) if "matrix" in formula else ():
+        yield from _matrix_faults(matrix[0], matrix[2])
+    if "&" in formula and "matrix" not in formula and (lost := _LOST_ROW.search(formula)):
+        yield Fault("row-break", r"A row ends with \ where \\ is meant.", r"Write \\.", shorten(lost[0]))
+
+
+def _structure(formula: str) -> Iterator[Fault]:
+    opened: list[str] = []
+    extended = r"\require" in formula
+    for token in _STRUCTURE.findall(formula):
+        name = token.partition("{")[2][:-1].strip() if token.startswith((r"\begin", r"\end")) else ""
+        if name and name not in known_names() and not extended:
+            yield Fault("environment", f"Anki does not know the environment {name}.", "Use one that MathJax has.", "")
+        elif token in ("{", r"\left") or (name and token[1] == "b"):
+            opened.append(name or token)
+        elif name or token in ("}", r"\right"):
+            wanted = name or {"}": "{", r"\right": r"\left"}[token]
+            if wanted not in opened:
+                yield _unpaired(wanted, f"{token} closes nothing.", "Remove it, or add what it closes.")
+            elif (last := opened.pop()) != wanted:
+                yield _unclosed(last)
+        elif token == "&" and not (set(opened) - {"{", r"\left"} or extended or _TABLE.search(formula)):
+            yield Fault("environment", "& stands outside any environment.", r"Add \begin{aligned}, or write \&.", "")
+        elif token == "#" and "olor" not in formula:
+            yield Fault("unknown-command", "# has no meaning in a formula.", r"Write \#.", "")
+        elif token[0] == "\\" and token not in known_names() and not (extended or token[1].isspace()):
+            yield _unknown(token, formula)
+    yield from map(_unclosed, opened)
+
+
+def _unpaired(opener: str, message: str, fix: str) -> Fault:
+    return Fault({"{": "brace", r"\left": "delimiter"}.get(opener, "environment"), message, fix, "")
+
+
+def _unclosed(opener: str) -> Fault:
+    shown, closer = {"{": "{}", r"\left": (opener, r"\right")}.get(
+        opener, (rf"\begin{{{opener}}}", rf"\end{{{opener}}}")
+    )
+    return _unpaired(opener, f"{shown} is never closed.", f"Add {closer}.")
+
+
+def _unknown(command: str, formula: str) -> Fault:
+    if command[1] in "-0123456789" and r"\begin" in formula:
+        return Fault("row-break", r"A row ends with \ where \\ is meant.", r"Write \\.", "")
+    nearest = suggestion(command, [_INSTEAD[command]] if command in _INSTEAD else known_names())
+    hint = (
+        f"Write {_INSTEAD[command]}. "
+        if command in _INSTEAD
+        else f"{nearest} " * nearest.startswith("Did") * (len(command) > 3)
+    )
+    fix = f"{hint}If it is a macro of yours, define it in preamble.sty."
+    return Fault("unknown-command", f"Anki does not know {command}.", fix, "")
+
+
+def _matrix_faults(matrix: str, body: str) -> Iterator[Fault]:
+    def cells_of(text: str) -> list[list[str]]:
+        return [tex.split_at(row, ("&",), brackets=False)[::2] for row in tex.rows_of(text)]
+
+    rows = cells_of(body)
+    widths = [len(row) for row in rows]
+    if _LONE_BREAK.search(body):
+        mended = cells_of(_LONE_BREAK.sub(r"\\\\ ", body))
+        halves = [_LONE_BREAK.split(cell) for row in rows for cell in row if _LONE_BREAK.search(cell)]
+        plain = all(_PLAIN_ENTRY.fullmatch(half) for parts in halves for half in parts)
+        if len({len(row) for row in mended}) == 1 and len(mended) > len(rows) and (plain or max(widths) > 2):
+            yield Fault(
+                "row-break", r"A row of this matrix ends with \ where \\ is meant.", r"Write \\.", shorten(matrix, 160)
+            )
+            return
+    # Sparse and triangular matrices are often written with their zeros left out.
+    sparse = "hline" in body or any(not cell.strip() for row in rows for cell in row)
+    triangular = len(rows) > 2 and widths == list(range(1, len(rows) + 1))
+    for number, row in enumerate(rows if not (sparse or triangular) else (), 1):
+        only_dots = all("dots" in cell for cell in row)
+        if len(row) < max(widths) and not (only_dots and len(row) == 1):
+            message = f"Row {number} of this matrix is short: it has {len(row)} of {max(widths)} entries."
+            yield Fault(
+                "short-row",
+                message,
+                "Add the missing entry.",
+                shorten(matrix, 160),
+                "warning" if only_dots else "error",
+            )
+            return

@@ -1,0 +1,98 @@
+"""Exact sums of square roots, such as 1 + 2√3."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from fractions import Fraction
+from math import gcd, isqrt
+from typing import Union
+
+Real = Union[Fraction, "Surd"]
+_LARGEST_RADICAND = 10**10
+_MOST_TERMS = 8
+
+
+class Inexact(ArithmeticError):
+    """The value exists, but cannot be held exactly."""
+
+
+def square_root(value: Real) -> Real:
+    if isinstance(value, Surd) or value < 0:
+        raise Inexact
+    radicand, outside = value.numerator * value.denominator, Fraction(1, value.denominator)
+    if isqrt(radicand) ** 2 == radicand:
+        return outside * isqrt(radicand)
+    if radicand > _LARGEST_RADICAND:
+        raise Inexact
+    inside, factor = 1, 2
+    # What has no factor up to its cube root is a square, or holds none.
+    while factor**3 <= radicand:
+        while radicand % factor**2 == 0:
+            radicand, outside = radicand // factor**2, outside * factor
+        if radicand % factor == 0:
+            radicand, inside = radicand // factor, inside * factor
+        factor += 1
+    if isqrt(radicand) ** 2 == radicand:
+        radicand, outside = 1, outside * isqrt(radicand)
+    return _real({inside * radicand: outside})
+
+
+def approximate(value: Real) -> Fraction:
+    """Right to 60 decimal places."""
+    return sum((c * Fraction(isqrt(r * 10**120), 10**60) for r, c in _terms(value).items()), Fraction(0))
+
+
+def _terms(value: Real | int) -> Mapping[int, Fraction]:
+    return value.terms if isinstance(value, Surd) else {1: Fraction(value)}
+
+
+def _real(terms: Mapping[int, Fraction]) -> Real:
+    kept = {radicand: coefficient for radicand, coefficient in sorted(terms.items()) if coefficient}
+    if len(kept) > _MOST_TERMS:
+        raise Inexact
+    return Surd(kept) if kept.keys() - {1} else kept.get(1, Fraction(0))
+
+
+class Surd:
+    """`terms` maps square-free numbers to the coefficients of their roots. It is never rational, so never zero."""
+
+    def __init__(self, terms: Mapping[int, Fraction]) -> None:
+        self.terms = terms
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Surd) and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.terms.items()))
+
+    def __neg__(self) -> Real:
+        return self * -1
+
+    def __add__(self, other: Real | int) -> Real:
+        theirs = _terms(other)
+        return _real({r: self.terms.get(r, Fraction(0)) + theirs.get(r, 0) for r in {*self.terms, *theirs}})
+
+    def __sub__(self, other: Real | int) -> Real:
+        return self + -other
+
+    def __rsub__(self, other: Real | int) -> Real:
+        return -self + other
+
+    def __mul__(self, other: Real | int) -> Real:
+        terms: dict[int, Fraction] = defaultdict(Fraction)
+        for a, first in self.terms.items():
+            for b, second in _terms(other).items():
+                terms[a * b // gcd(a, b) ** 2] += first * second * gcd(a, b)
+        return _real(terms)
+
+    def __truediv__(self, other: Real | int) -> Real:
+        return self * (Fraction(1) / other)
+
+    def __rtruediv__(self, other: Real | int) -> Real:
+        # Multiplying by a conjugate clears one factor from under all the roots.
+        factor = max(self.terms)
+        for radicand in self.terms:
+            factor = gcd(factor, radicand) if gcd(factor, radicand) > 1 else factor
+        conjugate = Surd({r: -c if r % factor == 0 else c for r, c in self.terms.items()})
+        return conjugate * other / (self * conjugate)
+
+    __radd__, __rmul__ = __add__, __mul__

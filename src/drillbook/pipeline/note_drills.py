@@ -1,0 +1,60 @@
+"""Turns the `drill` blocks of a note into cards."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from drillbook.cards.page import Page
+from drillbook.drills.block import Block, read_block
+from drillbook.drills.variant import POOL_SIZE, Variant
+from drillbook.maths.macros import Macros
+from drillbook.problems import Problem, Refused
+from drillbook.syntax.spans import Span
+
+
+class NoteDrill(NamedTuple):
+    """`variants` is empty where the block only places built-in kinds."""
+
+    row: int
+    span: Span
+    block: Block
+    variants: list[Variant]
+
+
+def note_drills(page: Page, macros: Macros, seed: int, count: int = POOL_SIZE) -> Iterator[NoteDrill]:
+    """A block that cannot be used is reported on the page."""
+    source = page.note.source
+    for row, line in enumerate(page.document.lines if "drill" in page.note.text.lower() else ()):
+        for span in page.masked.spans_in(line, "fence"):
+            if span.language != "drill":
+                continue
+            try:
+                block = read_block(span.text, span.line + 1, macros)
+                if block.uses:
+                    yield NoteDrill(row, span, block, [])
+                    continue
+                from drillbook.drills.block_variants import block_variants
+
+                variants, doubt = block_variants(block, macros, seed, count)
+            except Refused as refusal:
+                problem = refusal.problem(source, span.line)
+                written = span.text.split("\n")[problem.line - span.line - 1] if problem.line > span.line else ""
+                page.problems.append(problem._replace(text=written.strip()[:160]))
+                continue
+            if doubt:
+                check = block.of("check")[0]
+                message, fix = f"The checks also accept {doubt}.", "Add a check that only the right answer passes."
+                page.problems.append(Problem(source, check.line, "warning", "weak-check", message, fix, check.written))
+            yield NoteDrill(row, span, block, variants)
+
+
+def add_drill(page: Page, drill: NoteDrill) -> None:
+    """The ledger knows the card by its question and its formulas, which stay when the numbers change."""
+    block, first = drill.block, drill.variants[0]
+    question = " ".join(text for _, text in block.question)
+    formulas = " ".join(f"${step.label} = {step.written}$" for step in block.of("let", "answer"))
+    below = page.masked.spans_in("\n".join(page.document.lines[drill.row + 1 : drill.row + 3]), "block_id")
+    alone = below and any(
+        page.masked.sole_span(line) == below[0] for line in page.document.lines[drill.row + 1 : drill.row + 3]
+    )
+    details = {"identity": (question, formulas), "block_id": below[0].text if alone else "", "line": drill.span.line}
+    page.add("drill", drill.row, drill.row + 1, first.question, "\n\n".join((first.result, *first.steps)), **details)

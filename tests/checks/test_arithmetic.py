@@ -1,0 +1,88 @@
+import re
+
+import pytest
+
+from tests.support.needs import ROOT
+
+A = r"\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}"
+V = r"\begin{bmatrix} 1 \\ 1 \end{bmatrix}"
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        (r"$$\frac{1}{2} + \frac{1}{3} = \frac{2}{5}$$", "is 5/6, not 2/5"),
+        ("So $3(14) - 6(6) = 42 - 36 = 5$.", "is 6, not 5"),
+        (r"$\sqrt{16} + 2^3 = 13$", "is 12"),
+        (r"$\sqrt{8} = 3\sqrt{2}$", r"is 2\sqrt{2}"),
+        ("$0.1 + 0.2 = 0.4$", "3/10"),
+        (r"$2/3 = 0.76$", "2/3"),
+        (r"$\frac{6}{8} = \frac{2}{3}$", "3/4"),
+        (rf"$$A = {A}$$ Then $\det A = 2$.", "is -2, not 2"),
+        (rf"$$A = {A}, \quad v = {V}$$ $$A^Tv = \begin{{bmatrix}} 3 \\ 7 \end{{bmatrix}}$$", "is [4; 6]"),
+        (rf"$${A}^{{-1}} = \frac{{1}}{{2}} \begin{{bmatrix}} 4 & -2 \\ -3 & 1 \end{{bmatrix}}$$", "[-2, 1; 3/2, -1/2]"),
+        ("$$\n\\begin{align}\nx &= 2 \\cdot 7 \\\\\n&= 7 + 7 \\\\\n&= 15\n\\end{align}\n$$", "is 14"),
+        ("$$a = 3$$\n$$b = 4$$\n$$a^2 + b^2 = 26$$", "is 25"),
+        ("$$a = 3, b = 4$$\n$$c = a b = 13$$", "is 12"),
+        ("$$2 \\cdot 6$$\n$$= 13$$", "is 12"),
+        (r"$$\boxed{7 \times 8 = 54}$$", "is 56"),
+        ("> [!mistake] Sums\n> **Wrong:** $2 + 2 = 5$\n> **Fix:** $2 + 2 = 3$", "is 4, not 3"),
+    ],
+)
+def test_a_false_equation_is_found_with_the_right_value(vault, text, right):
+    [problem] = vault.plan(text).problems
+    assert (problem.code, problem.severity) == ("arithmetic", "error") and right in problem.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$2/3 + 3 = 3.67$ and $2/3 = 0.66$",
+        r"$9.82 \cdot 70 = 687$, $0.33 \cdot 3 = 1$, $1000/3 = 333$, $\sqrt{2} = 1.414$, $1/8 = 13\%$",
+        r"$x = 0.33$ gives $30 x = 10$",
+        r"$1,5 + 2 = 3,5$ and $2 \cdot 500 = 1.000$ and $2 \cdot 500 = 1,000$",
+        r"$2x + 3 = 7$",
+        r"With $x = 5$ done, solve $2x + 3 = 7$.",
+        "$x = 2$ or $x = 3$, so $x^2 + 1 = 5$",
+        "## One\n$x = 5$\n## Two\n$x + 1 = 3$",
+        r"$3 + 4 = 2 \pmod 5$",
+        r"In $\mathbb{Z}_5$ we have $3 \cdot 4 = 2$.",
+        "# Modular arithmetic\n$3 + 4 = 2$",
+        "$1 + 1 = 1$ and $1 + 1 = 10$ and $0 = 1$",
+        "Then $2 + 2 = 5$, a contradiction.",
+        "Is $2 + 2 = 5$? :: no",
+        r"$2 \cdot 500 = 1 \quad \text{km}$ and $2 \cdot 500 = 1 \text{ km}$",
+        r"$m = 3$, so $2 \cdot 5 = 10 m$",
+        r"$f = 50$, and $f(2) = 7$",
+        r"$i = 1$, then $i = i + 1$",
+        rf"$${A} = \begin{{bmatrix}} 1 & 2 \\ 0 & -2 \end{{bmatrix}}$$",
+        r"$\begin{pmatrix} 5 \\ 2 \end{pmatrix} = 10$",
+        "$$\\begin{align} x &= 1 + 2 \\\\ &\\quad + 3 \\\\ &= 6 \\end{align}$$",
+        "%% drillbook: ignore arithmetic %%\n$$2 + 2 = 5$$",
+        "---\ndrillbook-ignore: arithmetic\n---\n$2 + 2 = 5$",
+    ],
+)
+def test_what_is_not_an_error_raises_no_alarm(vault, text):
+    assert vault.plan(text).problems == []
+
+
+def test_the_line_is_that_of_the_false_result(vault):
+    [problem] = vault.plan("text\n\n$$\n\\begin{align}\nx &= 2 + 2 \\\\\n&= 5\n\\end{align}\n$$").problems
+    assert (problem.line, problem.text) == (6, "2 + 2 = 5")
+
+
+def test_a_tower_of_powers_is_refused(vault):
+    assert vault.codes("$9^{9^{9^9}} = 2$") == ["too-large"]
+
+
+def test_single_number_changes_to_the_worked_examples_are_caught(vault):
+    caught = changes = 0
+    for path in sorted((ROOT / "notes").rglob("*.md")):
+        for example in re.findall(r"^> \[!example\].*\n(?:>.*\n)*", path.read_text("utf-8"), re.MULTILINE):
+            assert vault.codes(example) == []
+            for formula in re.finditer(r"\$\$.+?\$\$", example):
+                for number in re.compile(r"\d+").finditer(example, *formula.span()):
+                    changed = f"{example[: number.start()]}{int(number[0]) + 1}{example[number.end() :]}"
+                    caught, changes = caught + ("arithmetic" in vault.codes(changed)), changes + 1
+    print(f"caught {caught} of {changes}")
+    assert changes > 50 and caught >= 0.9 * changes

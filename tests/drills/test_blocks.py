@@ -1,0 +1,105 @@
+import json
+from fractions import Fraction
+
+import pytest
+import sympy
+
+from tests.support.vault import run
+
+RIDGE = r"""pick X = 3x2 of -1..2
+pick y = 3x1 of -3..5
+pick \lambda = 1..3
+let G = X^TX + \lambda I
+need \det(X^TX) \neq 0
+answer \theta = G^{-1}X^Ty
+need nice(\theta, 3)
+trap (X^TX)^{-1}X^Ty -- You left out the penalty.
+check X^T(y - X\theta) = \lambda\theta
+
+Q: Fit ridge regression with $\lambda = <<\lambda>>$, $X = <<X>>$ and $y = <<y>>$."""
+
+
+def note(block):
+    return f"# Title\n\n```drill\n{block}\n```\n"
+
+
+def drawn(vault, block, count=40):
+    return json.loads(run("drill", vault.write("Note.md", note(block)), "--json", "--seed", 1, "--count", count).stdout)
+
+
+def test_sympy_agrees_with_a_written_drill(vault):
+    drills = drawn(vault, RIDGE)
+    assert len({json.dumps(drill["given"]) for drill in drills}) == 40
+    for drill in drills:
+        X, y, penalty = sympy.Matrix(drill["given"]["X"]), sympy.Matrix(drill["given"]["y"]), drill["given"][r"\lambda"]
+        theta = sympy.Matrix(drill["answer"][r"\theta"])
+        assert theta == (X.T * X + int(penalty) * sympy.eye(2)).inv() * X.T * y != (X.T * X).inv() * X.T * y
+        assert all(cell.q <= 3 for cell in theta) and drill["steps"][0].startswith(r"$$G = X^TX + \lambda I = \begin")
+
+
+def test_it_becomes_one_card_with_a_pool_that_survives_edits(vault):
+    vault.write("Note.md", note(RIDGE))
+    [first] = vault.build().outcome.issued
+    assert first.face.fields[3].count("<template") == 40 and "You left out the penalty." in first.face.fields[3]
+    for old, new in (
+        ("-3..5", "-2..4"),
+        ("Fit ridge regression", "Find the ridge estimate"),
+        ("G^{-1}X^Ty", "G^{-1}(X^Ty)"),
+    ):
+        vault.edit("Note.md", old, new)
+        plan = vault.build(seed=len(new))
+        assert [issued.entry.guid for issued in plan.outcome.issued] == [first.entry.guid] and plan.problems == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("let G", "lett G", 7, 'Did you mean "let"'),
+        ("G^{-1}X", "H^{-1}X", 9, "H is not defined"),
+        ("G^{-1}X^Ty", "G^{-1}Xy", 9, "2×2 cannot be multiplied by 3×2"),
+        (r"\neq 0", "< 0", 8, "never met"),
+        (r"= \lambda\theta", r"= -\lambda\theta", 12, "false for X = ["),
+        (r"\lambda I", r"9^{9^{9^9}} I", 7, "too large"),
+        ("3x2 of", "300x200 of", 4, "from 1 to 12"),
+        ("1..3", "3..1", 6, "upwards"),
+        ("1..3", "__import__('os')", 6, "not understood"),
+        ("<<X>>", "<<Z>>", 14, "Z is not defined"),
+        ("(X^TX)^{-1}X^Ty --", "G^{-1}X^Ty --", 11, "always gave the right answer"),
+        ("Q:", "A:", 3, "no question"),
+    ],
+)
+def test_a_fault_is_reported_at_its_line_and_the_drill_left_out(vault, old, new, line, message):
+    plan = vault.plan(note(RIDGE.replace(old, new, 1)) + "\nq :: a")
+    [problem] = plan.problems
+    assert (problem.code, problem.line) == ("drill", line) and message in problem.message + problem.fix
+    assert [issued.entry.kind for issued in plan.outcome.issued] == ["basic"]
+
+
+@pytest.mark.parametrize(
+    ("check", "codes"), [("check x^2 = a^2", ["weak-check"]), ("check a = a", ["weak-check"]), ("", [])]
+)
+def test_a_weak_or_missing_check_leaves_it_unverified(vault, check, codes):
+    plan = vault.plan(note(f"pick a = 1..50\nanswer x = a\n{check}\nQ: <<a>>"))
+    assert [problem.code for problem in plan.problems] == codes and "unverified" in plan.outcome.issued[0].face.fields[
+        2
+    ]
+
+
+def test_an_answer_up_to_scale_accepts_multiples(vault):
+    block = "pick u = 2x1 of 1..9\nanswer v = (-u_2, u_1) up to scale\ncheck u^Tv = 0\nQ: Orthogonal to <<u>>?"
+    [drill] = drawn(vault, block, 1)
+    typed = " ".join(str(-3 * Fraction(cell)) for cell in drill["answer"]["v"])
+    assert "1 of 1 right" in run("drill", vault.root / "Note.md", "--seed", 1, input=typed).stdout
+    assert vault.codes() == []
+
+
+def test_a_filled_in_number_keeps_its_meaning(vault):
+    [drill] = drawn(vault, "pick a = -3..-3\npick b = 2..2\nanswer x = a\nQ: $<<a>>^2 + 5<<b>> - <<a>> = <<a>>$ <b>", 1)
+    assert drill["question"] == r"$\left(-3\right)^2 + 5\left(2\right) - \left(-3\right) = -3$ <b>"
+
+
+def test_its_text_cannot_run_a_script(vault):
+    [fields] = vault.html(
+        note("pick a = 1..9\nanswer x = a\ntrap 0 -- <img src=x onerror=go()>\nQ: <script>go()</script> <<a>>")
+    )
+    assert "<script" not in "".join(fields) and "onerror" not in "".join(fields)

@@ -1,0 +1,97 @@
+import dataclasses
+import json
+import re
+
+import pytest
+
+from drillbook.checks.arithmetic import Arithmetic
+from drillbook.checks.formulas import Formula
+from drillbook.checks.typesetting import typesetting_faults
+from drillbook.cli.maths_text import terminal_text
+from drillbook.drills.catalogue import CATALOGUE
+from drillbook.drills.engine import asks_of, load_kind, variants
+from drillbook.drills.marking import mark
+from drillbook.drills.quality import measure
+from drillbook.problems import DrillbookError
+from drillbook.syntax.lexer import mask
+from tests.support.vault import run
+
+EVERY_LEVEL = pytest.mark.parametrize(("name", "level"), [(name, level) for name in CATALOGUE for level in (1, 2, 3)])
+
+
+@EVERY_LEVEL
+def test_instances_vary_and_guessing_fails(name, level):
+    quality = measure(load_kind(name), level, 3, 120)
+    assert quality.distinct >= 60 and quality.largest <= 200
+    for rate in quality.guesses:
+        assert rate.success <= (1 / rate.choices + 0.05 if rate.choices else 0.2), rate
+    for rate in quality.shortcuts:
+        assert rate.success <= (1 / rate.choices + 0.05 if rate.choices else 0), rate
+
+
+@EVERY_LEVEL
+def test_a_broken_solver_is_caught_by_the_proof(name, level):
+    kind = load_kind(name)
+    for ask in asks_of(kind, level):
+
+        def broken(case, part=ask.name):
+            solved = dict(kind.solve(case))
+            if (right := solved[part]) is not None:
+                solved[part] = (not right) if isinstance(right, bool) else right + 1
+            return solved
+
+        with pytest.raises(DrillbookError, match="failed its proof"):
+            variants(dataclasses.replace(kind, solve=broken), level, 0)
+
+
+class StrictArithmetic(Arithmetic):
+    """Our own working has no unknowns, units or rounding to be excused."""
+
+    def _excused(self, left, right, formula):
+        return False
+
+    def _define(self, subject, sides, formula, again):
+        old = self.known.get(subject)
+        super()._define(subject, sides, formula._replace(before="", after=""), again=False)
+        assert old is None or subject not in self.known or str(old) == str(self.known[subject]), formula.tex
+
+
+@EVERY_LEVEL
+def test_the_working_passes_through_the_checker(name, level):
+    for variant in variants(load_kind(name), level, 5):
+        arithmetic = StrictArithmetic()
+        for text in (variant.question, variant.result, *variant.steps, variant.check):
+            assert "\\" not in terminal_text(text)
+            for span in mask(text).spans:
+                faults = [*typesetting_faults(span.text), *arithmetic.check(Formula(span, span.text, 0, "", ""))]
+                assert faults == [], text
+        assert arithmetic.confirmed > 0 or name == "rank", variant.steps
+
+
+@EVERY_LEVEL
+def test_the_right_answer_is_right_and_each_mistake_is_named(name, level):
+    for variant in variants(load_kind(name), level, 6, 10):
+        key = variant.key
+        right = {part["name"]: part["cells"] for part in key["parts"]}
+        assert {result.status for result in mark(key, right)} == {"right"}
+        for mistake in key["mistakes"]:
+            [result] = [r for r in mark(key, {**right, mistake["name"]: mistake["cells"]}) if r.name == mistake["name"]]
+            assert result.status == "wrong" and result.message, mistake
+
+
+def test_the_same_seed_gives_the_same_drills():
+    first, again, other = (run("drill", "pca", "--count", 3, "--seed", seed, "--json").stdout for seed in (1, 1, 2))
+    assert first == again != other
+    assert {"kind", "level", "given", "answer", "question", "steps"} <= json.loads(first)[0].keys()
+
+
+def test_the_terminal_marks_a_typed_answer():
+    [drill] = json.loads(run("drill", "normal-equation", "--seed", 4, "--json").stdout)
+    right = run("drill", "normal-equation", "--seed", 4, input=" ".join(drill["answer"]["theta"])).stdout
+    assert "1 of 1 right" in right and "⎡" in right
+    assert "0 of 1 right" in run("drill", "normal-equation", "--seed", 4, input="99 99").stdout
+
+
+def test_the_quality_command_reports_each_level():
+    report = run("drill", "rank", "--quality", "--count", 40).stdout
+    assert len(re.findall(r"40 distinct in 40 draws", report)) == 3 and "rank 50% (a choice of 2)" in report

@@ -1,0 +1,58 @@
+"""One set of cases, marked by Python for the terminal and by the card's script in a browser."""
+
+import pytest
+
+from drillbook.drills.marking import mark
+from drillbook.resources import template_text
+
+
+def part(cells, rule="exact", columns=1, name="x", **more):
+    cells = cells.split()
+    return {"name": name, "rule": rule, "rows": len(cells) // columns, "columns": columns, "cells": cells, **more}
+
+
+QR = [part("3/5 -4/5 4/5 3/5", "signs", 2, "Q"), part("5 1 0 2", "signs", 2, "R")]
+CASES = [
+    *(([part("2/3")], [[text]], ["right"]) for text in ("2/3", "4/6", " 2 / 3 ", "-2/-3", "+2/3", "1/1.5")),
+    *(([part("3/2")], [[text]], ["right"]) for text in ("1.5", "1,5", "1.50", "150%")),
+    *(([part("2/3")], [[text]], ["close"]) for text in ("0.67", "0,667", ".66", "67%")),
+    *(([part("2/3")], [[text]], ["wrong"]) for text in ("0.68", "1", "3/2", "-2/3", "0.5")),
+    *(([part("2/3")], [[text]], ["unreadable"]) for text in ("two", "1/0", "1e3", "2//3", "9" * 99, "constructor")),
+    ([part("-4")], [["−4"]], ["right"]),
+    ([part("2/3")], [[""]], ["blank"]),
+    ([part("1 2")], [["1", ""]], ["unreadable"]),
+    ([part("1 -2", "scale")], [["-1/2", "1"]], ["right"]),
+    ([part("1 -2", "scale")], [["0.447", "-0.894"]], ["right"]),
+    ([part("1 3", "scale")], [["0.316", "0.949"]], ["close"]),
+    ([part("1 -2", "scale")], [["0", "0"]], ["wrong"]),
+    ([part("1 -2", "scale")], [["1", "2"]], ["wrong"]),
+    ([part("2 3", "scale", origin=["1", "1"])], [["0", "-1"]], ["right"]),
+    ([part("2 3", "scale", origin=["1", "1"])], [["1", "1"]], ["wrong"]),
+    ([part("yes", "verdict")], [["Y"]], ["right"]),
+    ([part("yes", "verdict")], [["no"]], ["wrong"]),
+    (QR, [["-3/5", "-4/5", "-4/5", "3/5"], ["-5", "-1", "0", "2"]], ["right", "right"]),
+    (QR, [["-3/5", "-4/5", "-4/5", "3/5"], ["5", "1", "0", "2"]], ["right", "wrong"]),
+    ([part("2/3")], [["8/2"]], ["wrong: Divide."]),
+]
+
+
+def key_and_typed(parts, texts):
+    key = {"parts": parts, "mistakes": [{"name": "x", "cells": ["4"], "message": "Divide."}]}
+    return key, {item["name"]: typed for item, typed in zip(parts, texts, strict=True)}
+
+
+def told(status, message):
+    return f"{status}: {message}" if message else status
+
+
+@pytest.mark.parametrize(("parts", "texts", "expected"), CASES)
+def test_in_python(parts, texts, expected):
+    assert [told(result.status, result.message) for result in mark(*key_and_typed(parts, texts))] == expected
+
+
+def test_in_the_browser(chromium):
+    page = chromium.new_page()
+    script = f"(cases) => {{ {template_text('cards/marking.js')}; return cases.map((pair) => mark(...pair)); }}"
+    marked = page.evaluate(script, [list(key_and_typed(parts, texts)) for parts, texts, _ in CASES])
+    page.close()
+    assert [[told(m["status"], m["message"]) for m in marks] for marks in marked] == [case[2] for case in CASES]

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from tests.support.browser import FAILURES, Reviewer
+
+BLOCK_STORAGE = 'Object.defineProperty(window, "sessionStorage", { get() { throw new Error("blocked"); } })'
+# Every variant, with the labels and the messages of its key, is put where MathJax will see it.
+UNPACK = """async () => {
+  const box = document.getElementById("qa");
+  box.innerHTML = [...box.querySelectorAll("template")].map((variant) => {
+    const key = JSON.parse(variant.dataset.key);
+    return variant.innerHTML + key.parts.map((p) => p.label).join("") + key.mistakes.map((m) => m.message).join("");
+  }).join("");
+  const seen = (window.seen ??= new Set());
+  const formulas = box.textContent.match(/\\\\\\(.*?\\\\\\)|\\\\\\[.*?\\\\\\]/gs);
+  const left = formulas.reduce((text, formula) => text.replace(formula, ""), box.textContent).match(/[$\\\\]/);
+  // Formulas that differ only in their digits typeset alike.
+  const fresh = formulas.filter((formula) => seen.size < seen.add(formula.replace(/-?\\d+/g, "1")).size);
+  box.textContent = fresh.join(" ");
+  await MathJax.typesetPromise([box]);
+  return left;
+}"""
+
+
+@pytest.fixture
+def card(vault, anki):
+    vault.write("Note.md", "```drill\nuse normal-equation level 1\n```")
+    vault.build()
+    anki.load(vault.package)
+    return anki.cards()[0]
+
+
+def shown(reviewer):
+    index = int(reviewer.page.get_attribute(".drill", "data-variant"))
+    key = json.loads(reviewer.page.locator("template").nth(index).get_attribute("data-key"))
+    return reviewer.text(".question mjx-assistive-mml >> nth=-2"), index, key
+
+
+def test_the_whole_catalogue_is_small_and_every_variant_typesets(vault, anki, reviewer):
+    vault.build(drills="all")
+    assert vault.package.stat().st_size < 5_000_000
+    anki.load(vault.package)
+    assert len(anki.cards()) == 60 and anki.empty_cards() == []
+    for card in anki.cards():
+        reviewer.show(card)
+        assert reviewer.page.locator("template").count() == 40
+        assert reviewer.page.evaluate(UNPACK) is None
+        assert reviewer.page.locator("#qa").evaluate(FAILURES) == []
+    assert reviewer.errors == []
+
+
+def test_sides_agree_and_answers_are_marked_across_a_reload(card, reviewer):
+    seen = []
+    for typed in ("right", "mistake", "nothing") * 2:
+        reviewer.show(card)
+        question, index, key = shown(reviewer)
+        cells = {"right": key["parts"][0]["cells"], "mistake": key["mistakes"][0]["cells"], "nothing": []}[typed]
+        for box, cell in zip(reviewer.page.locator(".entry input").all(), cells, strict=False):
+            box.fill(cell)
+        reviewer.page.reload()
+        reviewer.show(card, back=True)
+        assert shown(reviewer)[:2] == (question, index) and index not in seen[-1:]
+        marks = reviewer.text(".marks")
+        assert ("Right" in marks, "divide by the determinant" in marks) == (typed == "right", typed == "mistake")
+        seen.append(index)
+    assert reviewer.errors == []
+
+
+def test_typing_fires_no_shortcut_and_enter_flips(card, reviewer):
+    reviewer.show(card)
+    reviewer.page.evaluate("window.keys = []; document.addEventListener('keydown', (event) => keys.push(event.key))")
+    reviewer.page.locator(".entry input").first.press_sequentially("1/2\n")
+    assert reviewer.page.evaluate("[keys, sent.filter((command) => command === 'ans')]") == [[], ["ans"]]
+
+
+def test_with_storage_blocked_the_sides_agree_and_change_daily(card, reviewer):
+    reviewer.page.add_init_script(BLOCK_STORAGE)
+    days = []
+    for day in ("2031-05-01T12:00:00", "2031-05-02T12:00:00"):
+        reviewer.page.clock.set_fixed_time(day)
+        reviewer.page.reload()
+        reviewer.show(card)
+        days.append(shown(reviewer)[:2])
+        assert reviewer.page.locator(".entry input").count() == 0
+        reviewer.page.reload()
+        reviewer.show(card, back=True)
+        assert shown(reviewer)[:2] == days[-1]
+    assert days[0] != days[1]
+
+
+def test_without_scripts_one_variant_shows(card, chromium, anki):
+    with Reviewer(chromium, anki.col.media.dir(), java_script_enabled=False) as plain:
+        plain.page.set_content(card.question())
+        question = plain.text(".question")
+        plain.page.set_content(card.answer())
+        assert plain.text(".question") == question and "bmatrix" in question and plain.text("body").count("Check.") == 1
