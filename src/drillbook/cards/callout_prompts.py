@@ -176,10 +176,16 @@ def _note(page: Page, callout: Callout) -> tuple[str, str]:
         # A title such as "No negative weights" is the answer, so the reason is asked, if there is one.
         if cues.REASON.search(words):
             return f"{callout.title}\n\n*Why?*", callout.body
-        if ("$" not in unlinked and cues.word_count(words) < 25) or (title.endswith("!") and words.strip(" .")):
+        if ("$" not in unlinked and cues.word_count(words) < 25) or title.endswith("!") or not words.strip(" ."):
             return _completion(page, callout.body)
     ask = "What is the warning?" if callout.type in ("warning", "caution", "attention") else "Explain."
-    ask = ask if words.strip(" .") else "State it in symbols."
+    ask = (
+        "What are the steps?"
+        if callout.body.startswith("1. ")
+        else ask
+        if words.strip(" .")
+        else "State it in symbols."
+    )
     return f"{callout.title}\n\n*{ask}*", callout.body
 
 

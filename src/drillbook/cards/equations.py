@@ -16,7 +16,7 @@ _SYMBOL = re.compile(r"\\(?:[dt]?frac|sqrt|cdot|times|left|right|text\w*\{[^}]*\
 _SCRIPT = re.compile(r"[\^_](?:\{[^{}]*\}|\\?\w)")
 _LONE_SYMBOL = re.compile(r"-?(?:\\(?:vec|hat|bar|mathbf|mathcal|mathrm))?(?:\\[A-Za-z]+|[A-Za-z])(?:\(\w(?:,\w)*\))?")
 _CONJUNCTION = re.compile(r"\\text\w*\{ *(?:and|or|where|with|og|eller|hvor|und|et) *\}")
-_COLUMN_GAP = re.compile(r"(?<!\\iff)&&(?! *\\iff)")
+_COLUMN_GAP = re.compile(r"(?<!\\iff)&&(?! *\\iff)|(?<=[^\s=])(?:\s*+\\[;, ]){3,}+(?!\s*(?:=|\\iff|\\triangleq))")
 _FRAME = re.compile(r"\\(?:begin|end)\{\w+\}(?:\{[lcr|]+\})?|\\(?:left|right)\W")
 _LONGEST_QUESTION, _LONGEST_ANSWER = 120, 320
 
@@ -94,7 +94,7 @@ def _split(formula: str) -> Equation:
     if relations in (_DEFINING, _EQUIVALENCES):
         several = len(rest) > 2
     else:
-        side_by_side = any(len(tex.split_at(part, (*_GAPS, ":", "<"))) > 1 for part in (left, *rest[1:-1:2]))
+        side_by_side = any(len(tex.split_at(tex.unbox(part), (*_GAPS, ":", "<"))) > 1 for part in (left, *rest[1:-1:2]))
         side_by_side = side_by_side or any(map(_CONJUNCTION.search, rest[1:-1:2]))
         several = side_by_side or len(rest) > 6 or len(tex.split_at(body, _IMPLICATIONS)) > 1 or right.startswith("_")
     # With an equation on its left, an equivalence is usually a rearrangement, which has many right answers.

@@ -38,7 +38,7 @@ def cue_for(page: Page, display: Display, equation: Equation, has_rival: bool) -
     if not boxed and (cues.INSTANCE.search(last) or cues.ARGUED.match(last)):
         raise Unfair("it is a line of a worked example or a proof")
     if not boxed and is_lone_symbol(equation.left):
-        setting = f"{page.context(display.row)[-1]} {last}"
+        setting = " ".join([*page.context(display.row)[1:], last])
         if cues.PROCEDURE.search(setting) or (cues.TASK.match(last) and not display.legend):
             raise Unfair("it is a step of a procedure")
     derived = cues.POINTS_BACK.search(last) is not None and not boxed
@@ -75,6 +75,8 @@ def _named_cue(page: Page, name: str, sentences: list[str], equation: Equation, 
             continue
         if cues.PREMISE.match(words) or (is_last and cues.telling_words(words) and cues.word_count(words) <= 30):
             kept.append(sentence)
+    if not kept and re.fullmatch(r"(?:\\[a-z]+)?[A-Za-z]_[0-9]", tex.fingerprint(equation.left)):
+        raise Unfair("nothing before it says what its symbol stands for")
     if has_rival and not kept:
         raise Unfair("another formula under this heading has the same left side")
     says_name = content_words(name) <= content_words(page.plain(" ".join(kept)))
@@ -88,12 +90,14 @@ def symbols_for(page: Page, display: Display, equation: Equation) -> str:
         for span in page.masked.spans_in(line.partition(":")[0], "maths") if ":" in line else ():
             symbol = tex.fingerprint(span.text)
             if symbol == tex.fingerprint(equation.left):
-                name = page.plain(line.partition(":")[2]).rstrip(".")
+                name = re.split(r" [-–—] | \(|[,.]", page.plain(line.partition(":")[2]))[0]
                 fair = name and "$" not in name and cues.word_count(name) <= 6 and not cues.SPELLS_OUT.search(name)
                 meaning = f"{span.markdown}: {name}" if fair else ""
             elif symbol in tex.fingerprint(equation.right) and is_lone_symbol(span.text):
                 used.append(span.markdown)
-    return "\n\n".join(filter(None, [meaning, f"*It involves* {', '.join(used)}" if len(used) > 1 else ""]))
+    # Naming both factors of a plain product would leave nothing to recall.
+    has_structure = len(used) > 2 or (len(used) == 2 and re.search(r"[-+/^]|\\(?!cdot|dot|vec)", equation.right))
+    return "\n\n".join(filter(None, [meaning, f"*It involves* {', '.join(used)}" if has_structure else ""]))
 
 
 def _shows_answer(page: Page, sentence: str, equation: Equation) -> bool:

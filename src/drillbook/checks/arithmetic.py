@@ -48,14 +48,15 @@ class Arithmetic:
         last, self.last = self.last, None
         for pieces in chains(formula.tex) if formula.asserted else ():
             try:
-                sides = [self._side(piece) for piece in pieces] if len(pieces) > 1 else []
+                worth_reading = len(pieces) > 1 or pieces[0][:1].isdigit() or pieces[0].startswith(r"\frac")
+                sides = [self._side(piece) for piece in pieces] if worth_reading else []
             except TooLarge as error:
                 message = f"This equation was not checked: {error}."
                 yield Fault("too-large", message, "", shorten(" = ".join(pieces)), "warning")
                 continue
             if not pieces[0] and sides and not formula.before.strip("> \n"):
                 sides[0] = last
-            subject = sides[0].node if sides and sides[0] and self._is_defined_by(sides) else None
+            subject = sides[0].node if sides[1:] and sides[0] and self._is_defined_by(sides) else None
             valued = [side for side in sides[subject is not None :] if side and side.value is not None]
             if fault := self._compare(valued, formula):
                 yield fault

@@ -74,7 +74,7 @@ def formulas_of(document: Document, title: str, macros: Macros) -> Iterator[Form
                 continue
             before, after, asserted = pieces[at - 1][-200:], pieces[at + 1][:80], False
             doubted = len(tex) > 2 and _is_doubted(pieces, at)
-            if "=" in tex:
+            if "=" in tex or span.kind == "display":
                 if ordinary is None:
                     whole = document.masked.markdown(f"{title}\n{headings}\n{text}")
                     ordinary = not (_OTHER_ARITHMETIC.search(whole) or _SAID_TO_BE_WRONG.search(headings))
