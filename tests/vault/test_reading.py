@@ -67,6 +67,7 @@ def test_a_bad_note_is_named_and_the_rest_is_built(vault, content, code):
 def test_runaway_embeds_are_refused(vault):
     for level in range(9):
         vault.write(f"L{level}.md", f"![[L{level + 1}]] " * 9)
+    vault.write("L9.md", "end")
     assert vault.pairs("a :: ![[L0]]\nb :: fine") == [("b", "fine")] and vault.codes() == ["too-deep"]
 
 
