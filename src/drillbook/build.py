@@ -8,7 +8,9 @@ from drillbook.files import staged
 from drillbook.ledger.model import Ledger
 from drillbook.ledger.reconcile import reconcile
 from drillbook.ledger.store import LedgerStore
+from drillbook.package.note_types import Design, designs
 from drillbook.pipeline.built_in import with_drills
+from drillbook.pipeline.cache import Cache
 from drillbook.pipeline.notes import read_notes
 from drillbook.pipeline.plan import Options, Plan, choose, reach_of, revise_note_types, sources_to_read
 from drillbook.pipeline.progress import Progress, quietly
@@ -16,30 +18,33 @@ from drillbook.problems import DrillbookError
 from drillbook.vault.vault import Vault, open_vault
 
 
-def plan_build(path: Path, options: Options, progress: Progress = quietly) -> Plan:
-    """What a build would do. Nothing is written."""
+def plan_build(path: Path, options: Options, progress: Progress = quietly, cache: Cache | None = None) -> Plan:
+    """What a build would do. Nothing is written, not even the cache."""
     vault = open_vault(path)
-    return _plan(vault, LedgerStore(options.state or vault.root), options, progress)
+    return _plan(vault, LedgerStore(options.state or vault.root), options, cache or Cache(vault.root), progress)
 
 
 def build(path: Path, output: Path | None, options: Options, progress: Progress = quietly) -> Plan:
     vault = open_vault(path)
     store = LedgerStore(options.state or vault.root)
     with store.locked():
-        plan = _plan(vault, store, options, progress)
+        cache = Cache(vault.root)
+        plan = _plan(vault, store, options, cache, progress)
+        cache.save()
         plan.require_cards(path)
         return _write(plan, store, plan.output(output))
 
 
-def _plan(vault: Vault, store: LedgerStore, options: Options, progress: Progress) -> Plan:
+def _plan(vault: Vault, store: LedgerStore, options: Options, cache: Cache, progress: Progress) -> Plan:
     now = int(time.time())
     before = store.load()
     choices = choose(vault, before.choices, options, now)
-    readings = read_notes(vault, sources_to_read(vault, before), choices.seed, progress)
-    faces = with_drills(readings, choices, vault.settings, progress)
+    readings = read_notes(vault, sources_to_read(vault, before), choices.seed, cache, options.jobs, progress)
+    faces = with_drills(readings, choices, vault.settings, cache, options.jobs, progress)
     outcome = reconcile(before, faces, choices.root, reach_of(vault, readings, choices, options), now)
-    after = Ledger(choices, revise_note_types(before, now), outcome.entries)
-    return Plan(vault, options, readings, outcome, before, after, tuple(store.problems))
+    looks = cache.computed("designs", dict[str, Design], designs)
+    after = Ledger(choices, revise_note_types(before, looks, now), outcome.entries)
+    return Plan(vault, options, readings, outcome, before, after, looks, tuple(store.problems))
 
 
 def _write(plan: Plan, store: LedgerStore, output: Path) -> Plan:
@@ -52,7 +57,7 @@ def _write(plan: Plan, store: LedgerStore, output: Path) -> Plan:
         output.parent.mkdir(parents=True, exist_ok=True)
         # The ledger lands first: a package must never carry a guid or a `mod` that the ledger has not recorded.
         with staged(output) as draft:
-            write_package(draft, plan.outcome.issued, plan.after, plan.vault.index)
+            write_package(draft, plan.outcome.issued, plan.after, plan.looks, plan.vault.index)
             if remembers:
                 store.save(plan.after)
     except OSError as error:

@@ -8,6 +8,7 @@ import typer
 
 from drillbook.cli import build, cards, check, drill, ledger
 from drillbook.cli.console import complain, report, say
+from drillbook.pipeline.workers import collect_seldom
 from drillbook.problems import DrillbookError
 from drillbook.version import VERSION
 
@@ -36,6 +37,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    collect_seldom()
     try:
         app(prog_name="drillbook")
     except DrillbookError as error:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from drillbook.cli.console import progress_bar, report, say
-from drillbook.cli.options import Deck, Drills, NotesPath, Seed, State
+from drillbook.cli.options import Deck, Drills, Jobs, NotesPath, Seed, State
 
 
 def build(
@@ -23,6 +23,7 @@ def build(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and write nothing.")] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Write nothing if there is any problem.")] = False,
+    jobs: Jobs = 0,
 ) -> None:
     """Write an Anki package from your notes.
 
@@ -33,7 +34,7 @@ def build(
     from drillbook.cli.summary import summary
     from drillbook.pipeline.plan import Options
 
-    options = Options(deck, state, drills, seed, tuple(refresh or ()), strict)
+    options = Options(deck, state, drills, seed, tuple(refresh or ()), strict, jobs)
     with progress_bar() as progress:
         plan = (
             pipeline.plan_build(path, options, progress) if dry_run else pipeline.build(path, output, options, progress)

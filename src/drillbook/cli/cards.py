@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from drillbook.cli.console import complain, progress_bar, report, say, say_json
-from drillbook.cli.options import Deck, Drills, Json, NotesPath, Seed, State
+from drillbook.cli.options import Deck, Drills, Jobs, Json, NotesPath, Seed, State
 from drillbook.problems import count, shorten
 
 
@@ -17,13 +17,14 @@ def cards(
     seed: Seed = None,
     skipped: Annotated[bool, typer.Option("--skipped", help="List what was passed over, and why.")] = False,
     as_json: Json = False,
+    jobs: Jobs = 0,
 ) -> None:
     """List the cards that a build would hold. Writes nothing."""
     from drillbook.build import plan_build
     from drillbook.pipeline.plan import Options
 
     with progress_bar() as progress:
-        plan = plan_build(path, Options(deck, state, drills, seed), progress)
+        plan = plan_build(path, Options(deck, state, drills, seed, jobs=jobs), progress)
     report(plan.problems)
     if skipped and as_json:
         say_json(item._asdict() for item in plan.skipped)

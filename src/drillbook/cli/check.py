@@ -3,11 +3,11 @@
 import typer
 
 from drillbook.cli.console import complain, progress_bar, say, say_json, summed_up
-from drillbook.cli.options import Json, NotesPath, State
+from drillbook.cli.options import Jobs, Json, NotesPath, State
 from drillbook.problems import count
 
 
-def check(path: NotesPath, state: State = None, as_json: Json = False) -> None:
+def check(path: NotesPath, state: State = None, as_json: Json = False, jobs: Jobs = 0) -> None:
     """Find false equations, broken TeX and poor cards. Writes nothing.
 
     Silence a finding with the comment %% drillbook: ignore CODE %% above it, or with the setting ignore.
@@ -16,7 +16,7 @@ def check(path: NotesPath, state: State = None, as_json: Json = False) -> None:
     from drillbook.pipeline.plan import Options
 
     with progress_bar() as progress:
-        plan = plan_build(path, Options(state=state, drills="none"), progress)
+        plan = plan_build(path, Options(state=state, drills="none", jobs=jobs), progress)
     problems = sorted(plan.problems, key=lambda problem: (problem.source, problem.line))
     if as_json:
         say_json(problem._asdict() for problem in problems)

@@ -26,4 +26,10 @@ Drills = Annotated[
     ),
 ]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Another seed gives the drills other numbers.")]
+Jobs = Annotated[
+    int,
+    typer.Option(
+        min=0, max=61, metavar="N", show_default=False, help="How many processes. By default, as many as help."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON array.")]

@@ -8,9 +8,8 @@ from drillbook.cards.card import KINDS
 from drillbook.cards.reverse import works_both_ways
 from drillbook.ledger.model import Entry
 from drillbook.ledger.searches import cards_search, notes_search
-from drillbook.pipeline.findings import TAG
 from drillbook.pipeline.plan import Plan
-from drillbook.pipeline.reading import WITHHELD
+from drillbook.pipeline.reading import CHECK_TAG, WITHHELD
 from drillbook.problems import count, shorten
 
 _LISTED = 8
@@ -97,7 +96,7 @@ def _advice(plan: Plan) -> Iterator[str]:
     if withheld := sum(skipped.reason.startswith(WITHHELD) for skipped in plan.skipped):
         yield f"Withheld for an error in the note: {count(withheld, 'card')}. See which with: drillbook cards --skipped"
     if flagged := sum(bool(note.face.card.findings) for note in issued):
-        yield f"Tagged {TAG}, with the finding on the back: {count(flagged, 'Anki note')}."
+        yield f"Tagged {CHECK_TAG}, with the finding on the back: {count(flagged, 'Anki note')}."
     if not plan.remembered:
         yield "The vault is read-only, so no ledger was kept: a card that is reworded or moved will lose its history,"
         yield "  and each import will overwrite tags and edits made in Anki. Keep one elsewhere with --state DIR."

@@ -3,7 +3,7 @@
 import json
 import shutil
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from drillbook.files import durable
@@ -11,17 +11,20 @@ from drillbook.ledger.model import Ledger
 from drillbook.ledger.reconcile import Issued
 from drillbook.package.collection import collection_bytes
 from drillbook.package.manifest import MANIFEST, manifest
+from drillbook.package.note_types import Design
 from drillbook.problems import DrillbookError
 from drillbook.vault.index import FileIndex
 
 _PACKED_ALREADY = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".mp3", ".m4a", ".ogg", ".mp4", ".webm", ".mkv")
 
 
-def write_package(path: Path, notes: Sequence[Issued], ledger: Ledger, files: FileIndex) -> None:
+def write_package(
+    path: Path, notes: Sequence[Issued], ledger: Ledger, looks: Mapping[str, Design], files: FileIndex
+) -> None:
     media = sorted({item.name: item for note in notes for item in note.face.media}.values())
     names = json.dumps({str(index): item.name for index, item in enumerate(media)})
     with durable(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(_entry("collection.anki2"), collection_bytes(notes, ledger), compresslevel=1)
+        archive.writestr(_entry("collection.anki2"), collection_bytes(notes, ledger, looks), compresslevel=1)
         archive.writestr(_entry(MANIFEST), manifest(ledger), compresslevel=1)
         archive.writestr(_entry("media"), names)
         for index, item in enumerate(media):

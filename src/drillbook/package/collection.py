@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import date
 from typing import Any
@@ -16,7 +16,7 @@ from drillbook.ledger.model import Ledger, note_type_of
 from drillbook.ledger.reconcile import Issued
 from drillbook.ledger.searches import ID_FIELD
 from drillbook.package.fields import note_fields
-from drillbook.package.note_types import NOTE_TYPES, ORIGIN_FIELD, SPARE_FIELDS, design
+from drillbook.package.note_types import NOTE_TYPES, ORIGIN_FIELD, SPARE_FIELDS, Design
 
 _CREATED = date(2014, 9, 19)  # genanki's collection; a review is due so many days after it
 _UNSEARCHED = ("Variants", ORIGIN_FIELD)
@@ -51,8 +51,9 @@ class _Card(genanki.Card):  # type: ignore[misc]
             )
 
 
-def collection_bytes(notes: Sequence[Issued], ledger: Ledger) -> bytes:
-    models = {name: _model(name) for name in NOTE_TYPES if name in {note_type_of(note.entry.kind) for note in notes}}
+def collection_bytes(notes: Sequence[Issued], ledger: Ledger, looks: Mapping[str, Design]) -> bytes:
+    used = {note_type_of(note.entry.kind) for note in notes}
+    models = {name: _model(name, looks[name]) for name in NOTE_TYPES if name in used}
     decks = _decks(note.entry.deck for note in notes)
     with closing(sqlite3.connect(":memory:")) as connection:
         cursor = connection.cursor()
@@ -80,8 +81,8 @@ def _ids(notes: Sequence[Issued]) -> Iterator[int]:
     return itertools.count(latest * 1000 - sum(1 + len(note.ordinals) for note in notes))
 
 
-def _model(name: str) -> Any:
-    note_type, look = NOTE_TYPES[name], design(name)
+def _model(name: str, look: Design) -> Any:
+    note_type = NOTE_TYPES[name]
     fields = [
         {
             "name": field,

@@ -1,7 +1,6 @@
 """The three note types. Their ids, fields and templates are frozen: Anki stops updating notes if one is added."""
 
 import hashlib
-from functools import cache
 from typing import NamedTuple
 
 from drillbook.ledger.searches import ID_FIELD
@@ -25,6 +24,10 @@ class Design(NamedTuple):
     sides: tuple[tuple[str, str], ...]
     css: str
 
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(tuple(self)).encode()).hexdigest()[:16]
+
 
 NOTE_TYPES = {
     "basic": NoteType(
@@ -43,8 +46,11 @@ NOTE_TYPES = {
 }
 
 
-@cache
-def design(name: str) -> Design:
+def designs() -> dict[str, Design]:
+    return {name: _design(name) for name in NOTE_TYPES}
+
+
+def _design(name: str) -> Design:
     import jinja2
 
     # Double braces belong to Anki.
@@ -62,7 +68,3 @@ def design(name: str) -> Design:
     faces = [environment.get_template(f"{template.lower()}.html") for template in NOTE_TYPES[name].templates]
     sides = tuple((face.render(back=False).strip(), face.render(back=True).strip()) for face in faces)
     return Design(sides, environment.get_template("style.css").render(note_type=name))
-
-
-def design_digest(name: str) -> str:
-    return hashlib.sha256(repr(tuple(design(name))).encode()).hexdigest()[:16]

@@ -2,18 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
+
+from msgspec import msgpack
 
 from drillbook.cards.card import Card
 from drillbook.drills.catalogue import CATALOGUE
 from drillbook.drills.topics import place_drills
 from drillbook.ledger.model import BUILT_IN, Choices
+from drillbook.pipeline.cache import Cache
 from drillbook.pipeline.progress import Progress
 from drillbook.pipeline.reading import Reading
+from drillbook.pipeline.workers import spread
 from drillbook.render.drill_face import drill_face, drill_fields
 from drillbook.render.face import Face
 from drillbook.vault.note import note_name
 from drillbook.vault.settings import Settings
+
+_SECONDS_A_POOL = 0.025
 
 
 class DrillCard(NamedTuple):
@@ -25,19 +32,40 @@ class DrillCard(NamedTuple):
     fields: tuple[str, ...]
 
 
-def drill_cards(kind: str, level: int, seed: int, fixed: bool) -> list[DrillCard]:
+def _drill_cards(drill: tuple[str, int], seed: int, fixed: bool) -> bytes:
     from drillbook.drills.engine import load_kind, variants
 
+    kind, level = drill
     pool = variants(load_kind(kind), level, seed)
     title, key = f"{CATALOGUE[kind].title} · level {level}", f"{BUILT_IN}{kind}/{level}"
     groups = {f"{key}/{number}": [variant] for number, variant in enumerate(pool, 1)} if fixed else {key: pool}
-    return [
-        DrillCard(key, group[0].question, "\n\n".join((group[0].result, *group[0].steps)), drill_fields(title, group))
-        for key, group in groups.items()
-    ]
+    return msgpack.encode(
+        [
+            DrillCard(
+                key, group[0].question, "\n\n".join((group[0].result, *group[0].steps)), drill_fields(title, group)
+            )
+            for key, group in groups.items()
+        ]
+    )
 
 
-def with_drills(readings: Sequence[Reading], choices: Choices, settings: Settings, progress: Progress) -> list[Face]:
+def _drawn(
+    wanted: list[tuple[str, int]], seed: int, fixed: bool, cache: Cache, jobs: int, progress: Progress
+) -> dict[tuple[str, int], list[DrillCard]]:
+    key = f"{seed} {fixed}".encode()
+    drawn = {drill: cache.get(f"drill:{drill}", key, list[DrillCard]) or [] for drill in wanted}
+    missing = [drill for drill in wanted if not drawn[drill]]
+    results = spread(partial(_drill_cards, seed=seed, fixed=fixed), missing, len(missing) * _SECONDS_A_POOL, jobs)
+    for done, (encoded, drill) in enumerate(zip(results, missing, strict=True), 1):
+        cache.put(f"drill:{drill}", key, encoded)
+        drawn[drill] = msgpack.decode(encoded, type=list[DrillCard])
+        progress("Drawing drills", done, len(missing))
+    return drawn
+
+
+def with_drills(
+    readings: Sequence[Reading], choices: Choices, settings: Settings, cache: Cache, jobs: int, progress: Progress
+) -> list[Face]:
     """All faces in reading order: a note's drills follow its facts, easiest first."""
     choice, fixed = choices.drills if "drill" in settings.kinds else "none", settings.fixed_drills
     placed = place_drills(choice, {reading.source: dict(reading.topics) for reading in readings})
@@ -45,9 +73,8 @@ def with_drills(readings: Sequence[Reading], choices: Choices, settings: Setting
     places.update((use, reading.source) for reading in reversed(readings) for use in reading.uses)
     wanted = [(kind, level) for level in (1, 2, 3) for kind in CATALOGUE if (kind, level) in places]
     beside: dict[str, list[tuple[str, int, DrillCard]]] = defaultdict(list)
-    for done, (kind, level) in enumerate(wanted, 1):
-        beside[places[kind, level]] += [(kind, level, card) for card in drill_cards(kind, level, choices.seed, fixed)]
-        progress("Drawing drills", done, len(wanted))
+    for (kind, level), cards in _drawn(wanted, choices.seed, fixed, cache, jobs, progress).items():
+        beside[places[kind, level]] += [(kind, level, card) for card in cards]
     faces: list[Face] = []
     for reading in (*readings, Reading("", deck=("Drills",))):
         faces += reading.faces

@@ -3,10 +3,10 @@
 from drillbook.cards.card import DERIVED_KINDS, Card
 from drillbook.checks.inspection import Inspection
 from drillbook.maths import tex
+from drillbook.pipeline.reading import CHECK_TAG
 from drillbook.problems import Problem
 from drillbook.syntax.lexer import mask
 
-TAG = "drillbook::check"
 _DAMAGE = ("short-row", "row-break")
 
 
@@ -37,4 +37,4 @@ def is_ours(card: Card) -> bool:
 
 
 def flagged(card: Card, findings: list[Problem]) -> Card:
-    return card._replace(findings=tuple(findings), tags=tuple(sorted({*card.tags, TAG}))) if findings else card
+    return card._replace(findings=tuple(findings), tags=tuple(sorted({*card.tags, CHECK_TAG}))) if findings else card

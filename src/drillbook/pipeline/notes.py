@@ -1,21 +1,66 @@
-"""Reads a vault's notes."""
+"""Reads a vault's notes: from the cache where nothing has changed, and in several processes where much has."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
+from msgspec import msgpack
+
+from drillbook.pipeline.cache import Cache, digest
 from drillbook.pipeline.progress import Progress
-from drillbook.pipeline.reading import Reader, Reading
+from drillbook.pipeline.reading import Reading
+from drillbook.pipeline.workers import spread
 from drillbook.problems import Refused
+from drillbook.vault.library import Library
 from drillbook.vault.text import read_bytes
 from drillbook.vault.vault import Vault
 
+if TYPE_CHECKING:
+    from drillbook.pipeline.reader import Reader
 
-def read_notes(vault: Vault, sources: Sequence[str], seed: int, progress: Progress) -> list[Reading]:
-    reader = Reader(vault, seed)
-    readings = []
+_BYTES_A_SECOND = 1_000_000
+_NOTE = "note:"
+
+
+class _Job:
+    """Travels to each worker, and only there imports the parser."""
+
+    def __init__(self, vault: Vault, seed: int) -> None:
+        self.vault, self.seed = vault, seed
+
+    @cached_property
+    def reader(self) -> "Reader":
+        from drillbook.pipeline.reader import Reader
+
+        return Reader(self.vault, self.seed)
+
+    def __call__(self, note: tuple[str, bytes]) -> bytes:
+        return msgpack.encode(self.reader.read(*note))
+
+
+def read_notes(
+    vault: Vault, sources: Sequence[str], seed: int, cache: Cache, jobs: int, progress: Progress
+) -> list[Reading]:
+    library = Library(vault.index)
+    setting = digest(ascii((vault.settings, vault.syntax, vault.preamble, seed)).encode())
+    readings: dict[str, Reading] = {}
+    unread: list[tuple[str, bytes]] = []
     for source in sources:
         try:
-            readings.append(reader.read(source, read_bytes(vault.index.path(source))))
+            data = read_bytes(vault.index.on_disk[source])
         except Refused as refusal:
-            readings.append(Reading(source, problems=(refusal.problem(source),), failed=True))
+            readings[source] = Reading(source, problems=(refusal.problem(source),), failed=True)
+            continue
+        known = cache.get(_NOTE + source, digest(setting, data), Reading)
+        if known and all(map(library.still_holds, known.lookups)):
+            readings[source] = known
+        else:
+            unread.append((source, data))
+    seconds = sum(len(data) for _, data in unread) / _BYTES_A_SECOND
+    for encoded, (source, data) in zip(spread(_Job(vault, seed), unread, seconds, jobs), unread, strict=True):
+        readings[source] = msgpack.decode(encoded, type=Reading)
+        if not readings[source].failed:
+            cache.put(_NOTE + source, digest(setting, data), encoded)
         progress("Reading notes", len(readings), len(sources))
-    return readings
+    cache.forget(lambda name: name.startswith(_NOTE) and name.removeprefix(_NOTE) not in vault.index.on_disk)
+    return [readings[source] for source in sources]

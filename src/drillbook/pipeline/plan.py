@@ -1,7 +1,7 @@
 """What a build is asked for, what it decides, and what it would do."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,7 @@ from drillbook.checks.study import duplicate_fronts
 from drillbook.drills.topics import parse_choice
 from drillbook.ledger.model import BUILT_IN, Choices, Ledger, Revision, later
 from drillbook.ledger.reconcile import Reach, Reconciled
-from drillbook.package.note_types import NOTE_TYPES, design_digest
+from drillbook.package.note_types import Design
 from drillbook.pipeline.reading import Reading
 from drillbook.problems import DrillbookError, Problem, shorten
 from drillbook.vault.text import nfc
@@ -30,6 +30,7 @@ class Options:
     seed: int | None = None
     refresh: tuple[str, ...] = ()
     strict: bool = False
+    jobs: int = 1  # processes; 0 for as many as help
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Plan:
     outcome: Reconciled
     before: Ledger
     after: Ledger
+    looks: Mapping[str, Design]
     ledger_problems: tuple[Problem, ...]
     written: Path | None = None
     remembered: bool = True
@@ -130,10 +132,10 @@ def _refreshed(vault: Vault, name: str) -> str:
     raise DrillbookError(f"--refresh: {name} is not a note or a folder of {vault.root}.")
 
 
-def revise_note_types(ledger: Ledger, now: int) -> dict[str, Revision]:
+def revise_note_types(ledger: Ledger, looks: Mapping[str, Design], now: int) -> dict[str, Revision]:
     """A later `mod` replaces the user's own changes to a template, so it moves only when ours change."""
     revisions = {}
-    for name in NOTE_TYPES:
-        last, digest = ledger.note_types.get(name, Revision("", 0)), design_digest(name)
+    for name, look in looks.items():
+        last, digest = ledger.note_types.get(name, Revision("", 0)), look.digest
         revisions[name] = last if last.digest == digest else Revision(digest, later(now, last.mod))
     return revisions

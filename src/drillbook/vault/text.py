@@ -1,5 +1,6 @@
 """Reads a user's file as text, so that how it was saved makes no difference."""
 
+import os
 import re
 import unicodedata
 from pathlib import Path
@@ -11,12 +12,13 @@ _INVISIBLE = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ufdd0-\ufdef]")
 _SAVE_AS_UTF8 = "Open it in a text editor and save it with the encoding UTF-8."
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path | str) -> bytes:
     try:
-        if path.stat().st_size > limits.NOTE_BYTES:
-            message = f"This file is over {limits.NOTE_BYTES // 2**20} MB, so it was skipped."
-            raise Refused("too-large", message, "Split it into smaller ones.")
-        return path.read_bytes()
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            if os.fstat(file.fileno()).st_size > limits.NOTE_BYTES:
+                message = f"This file is over {limits.NOTE_BYTES // 2**20} MB, so it was skipped."
+                raise Refused("too-large", message, "Split it into smaller ones.")
+            return file.readall()
     except OSError as error:
         message = f"This file could not be read ({error.strerror}), so it was skipped."
         raise Refused("unreadable", message, "Check that it exists and that you may read it.") from error

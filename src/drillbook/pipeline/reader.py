@@ -1,0 +1,146 @@
+"""Reads one note: parses it, checks it, and renders its cards."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from drillbook.cards.card import Card, Skipped
+from drillbook.cards.extract import extract_cards
+from drillbook.cards.page import Page, has_tag
+from drillbook.checks.embeds import missing_embeds
+from drillbook.checks.inspection import Inspection, inspect, silenced_lines, unclosed_marks, unsilenced
+from drillbook.checks.study import study_problems
+from drillbook.drills.topics import topic_scores
+from drillbook.drills.variant import Variant
+from drillbook.maths.macros import Macros
+from drillbook.pipeline import findings
+from drillbook.pipeline.note_drills import add_drill, note_drills
+from drillbook.pipeline.reading import WITHHELD, Reading
+from drillbook.problems import Problem, Refused, shorten
+from drillbook.render.card_face import card_face
+from drillbook.render.drill_face import drill_face, drill_fields
+from drillbook.render.face import Face
+from drillbook.render.scene import Scene
+from drillbook.vault.library import Library
+from drillbook.vault.note import Note, parse_note
+from drillbook.vault.settings import note_settings
+from drillbook.vault.text import decode
+from drillbook.vault.vault import Vault
+
+
+class Reader:
+    def __init__(self, vault: Vault, seed: int) -> None:
+        self.vault, self.seed, self.library = vault, seed, Library(vault.index)
+
+    @cached_property
+    def macros(self) -> Macros:
+        return Macros(self.vault.preamble)
+
+    def read(self, source: str, data: bytes) -> Reading:
+        self.library.lookups.clear()
+        try:
+            page = self.page(parse_note(source, decode(data)))
+            return _NoteReader(self, page).read() if page else Reading(source)
+        except Refused as refusal:
+            return Reading(source, problems=(refusal.problem(source),), failed=True)
+        except Exception as error:  # a bug of ours must not cost the user the rest of the deck
+            message = f"Drillbook failed on this note ({type(error).__name__}: {error}), so it was skipped."
+            problem = Problem(source, 1, "error", "internal", message, "Please report this.")
+            return Reading(source, problems=(problem,), failed=True)
+
+    def page(self, note: Note) -> Page | None:
+        """None for a note that is not to make cards."""
+        vault = self.vault
+        settings = note_settings(vault.settings, note.frontmatter.properties, note.text)
+        if settings is None or note.is_drawing:
+            return None
+        page = Page(note, settings, vault.syntax, lambda link: self.library.exists(link, note.source))
+        unwanted = has_tag(page.all_tags, settings.exclude_tags + vault.syntax.ignored_tags)
+        return (
+            None if unwanted or (settings.include_tags and not has_tag(page.all_tags, settings.include_tags)) else page
+        )
+
+
+class _NoteReader:
+    def __init__(self, reader: Reader, page: Page) -> None:
+        self.reader, self.page, self.note = reader, page, page.note
+        self.macros = reader.macros.extended(page.document.formulas)
+        self.inspection = inspect(page.note, self.macros, page.settings.ignore)
+        self.problems = [*page.note.problems, *unclosed_marks(page.note), *missing_embeds(page)]
+        self.withheld: list[Skipped] = []
+        self.embedded: dict[str, Inspection] = {}
+
+    def read(self) -> Reading:
+        page, note, has_drills = self.page, self.note, "drill" in self.page.settings.kinds
+        drills = list(note_drills(page, self.macros, self.reader.seed)) if has_drills else []
+        pools = {drill.span.line: drill.variants for drill in drills if drill.variants}
+        for drill in drills:
+            if drill.variants:
+                add_drill(page, drill)
+        found = extract_cards(page, self.macros)
+        faces = [
+            face
+            for card in sorted(found.cards, key=lambda card: card.kind == "drill")
+            for face in self._faces(card, pools.get(card.line, []))
+        ]
+        problems = {*unsilenced(self.problems + found.problems, note, page.settings.ignore), *self.inspection.problems}
+        prose = "\n".join([*note.document.lines, *note.document.formulas])
+        return Reading(
+            note.source,
+            tuple(faces),
+            tuple(found.skipped + self.withheld),
+            tuple(sorted(problems)),
+            tuple(topic_scores(note.name, prose).items()) if has_drills else (),
+            tuple(use for drill in drills for use in drill.block.uses),
+            found.deck,
+            note.text.rstrip("\n").count("\n") + 1,
+            tuple(sorted(self.reader.library.lookups)),
+            self.inspection.confirmed,
+            (0,) if "duplicate-front" in page.settings.ignore else silenced_lines(note, "duplicate-front"),
+        )
+
+    def _faces(self, card: Card, pool: list[Variant]) -> list[Face]:
+        scene = Scene(self.note, self.macros, self.reader.library)
+        try:
+            faces = list(
+                self._drill_faces(card, pool, scene) if card.kind == "drill" else self._checked_face(card, scene)
+            )
+        except Refused as refusal:
+            self.problems.append(refusal.problem(self.note.source, card.line))
+            return []
+        for written, trouble in scene.troubles:
+            spans = (span for span in self.page.masked.spans if span.markdown == written and span.line >= card.line)
+            line = next((span.line for span in spans), card.line)
+            self.problems.append(trouble.problem(self.note.source, line)._replace(severity="warning"))
+        self.problems += study_problems(card) if faces else ()
+        return faces
+
+    def _checked_face(self, card: Card, scene: Scene) -> Iterator[Face]:
+        face = card_face(card, scene)
+        found = findings.findings_on(card, self.inspection) if self.inspection.by_formula else []
+        found += (problem for note, key in scene.borrowed for problem in self._inspected(note).by_formula.get(key, ()))
+        errors = [problem for problem in found if problem.severity == "error"]
+        damaged = findings.damaged_working(card, errors, self.inspection) if errors else None
+        if errors and findings.is_ours(card) and damaged is None:
+            reason = f"{WITHHELD}{errors[0].message} [{errors[0].code}]"
+            self.withheld.append(Skipped(card.source, card.line, card.kind, shorten(card.front), reason))
+        elif found:
+            again = Scene(self.note, self.macros, self.reader.library, damaged or frozenset())
+            yield card_face(findings.flagged(card, list(dict.fromkeys(found))), again)
+        else:
+            yield face
+
+    def _inspected(self, note: Note) -> Inspection:
+        if note.source not in self.embedded:
+            macros = self.macros.extended(note.document.formulas)
+            self.embedded[note.source] = inspect(note, macros, self.page.settings.ignore)
+        return self.embedded[note.source]
+
+    def _drill_faces(self, card: Card, pool: list[Variant], scene: Scene) -> Iterator[Face]:
+        fixed = self.page.settings.fixed_drills
+        for number, group in enumerate([[variant] for variant in pool] if fixed else [pool], 1):
+            fields = drill_fields("Drill", group, scene.separate_html)
+            if fixed:
+                identity = (f"{card.identity[0]} #{number}", f"{card.identity[1]} #{number}")
+                back = "\n\n".join((group[0].result, *group[0].steps))
+                numbered = card._replace(front=group[0].question, back=back, identity=identity, block_id="")
+            yield drill_face(numbered if fixed else card, fields, tuple(scene.media.values()))
