@@ -41,7 +41,7 @@ def add_callouts(page: Page) -> set[int]:
                 raise Unfair(f"the type {name} is not mapped to a kind of card")
             if not page.written_rows.isdisjoint(rows):
                 raise Unfair("it holds flashcards of its own")
-            body = page.masked.visible(page.document.body_of(block)).strip("\n")
+            body = page.document.visible(page.document.body_of(block)).strip("\n")
             callout = Callout(name, telling_title(page, block.text), body, block.start, alike[place(block)] > 1)
             front, back = PROMPTS[meaning](page, callout)
             _require_content(page, front, back)

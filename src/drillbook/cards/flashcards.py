@@ -23,7 +23,7 @@ def add_flashcards(page: Page) -> None:
 class _Scanner:
     def __init__(self, page: Page) -> None:
         self.page, self.lines, self.syntax = page, page.document.lines, page.syntax
-        self.bare = [page.masked.visible(line).strip() for line in self.lines]
+        self.bare = [page.document.visible(line).strip() for line in self.lines]
         self.code_rows = {row for b in page.document.blocks if b.kind == "code" for row in range(b.start, b.end)}
         self.multi_line = {self.syntax.multi_line, self.syntax.multi_line_reversed} - {""}
         self.splits: dict[int, Split | None] = {}
@@ -66,12 +66,15 @@ class _Scanner:
 
     def split(self, row: int) -> Split | None:
         if row not in self.splits:
-            beside = self.lines[row : self.after_bookkeeping(row + 1)] if self.lines[row].strip("> ") else []
-            scheduled = any(self.page.masked.spans_in(line, "schedule") for line in beside if OPEN in line)
+            scheduled = self.page.document.has_bookkeeping and self.is_scheduled(row)
             split = split_line(self.page, row, scheduled)
             in_code = row in self.code_rows and not scheduled and not (split and split.spaced and self.page.marked)
             self.splits[row] = None if in_code else split
         return self.splits[row]
+
+    def is_scheduled(self, row: int) -> bool:
+        beside = self.lines[row : self.after_bookkeeping(row + 1)] if self.lines[row].strip("> ") else []
+        return any(self.page.masked.spans_in(line, "schedule") for line in beside if OPEN in line)
 
     def flush_cloze(self, end: int) -> None:
         if self.start < end and add_cloze(self.page, self.start, end, self.code_rows):

@@ -12,7 +12,7 @@ _CURLY = re.compile(r"(?<!\{)\{(?:c?([0-9]{1,3})[:|])?([^{}\n]++)\}(?!\})")
 
 
 def card_tag(page: Page, line: str) -> str | None:
-    if not page.tags_by_row:
+    if not page.has_card_tags:
         return None
     tags = (span.text.lower() for span in page.masked.spans_in(line, "tag"))
     return next((tag for tag in tags if tag in _CARD_TAGS and tag not in page.syntax.tags), None)

@@ -1,5 +1,6 @@
 """A note while its cards are being taken: what every extractor needs, and where its results go."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -8,10 +9,12 @@ from drillbook.cards.schedule import parse_schedules
 from drillbook.cards.words import content_words, fair_context
 from drillbook.problems import Problem, shorten
 from drillbook.syntax.plain import plain
-from drillbook.syntax.spans import MASK, OPEN
+from drillbook.syntax.spans import CLOSE, OPEN
 from drillbook.vault.note import Note
 from drillbook.vault.obsidian import CardSyntax
 from drillbook.vault.settings import Settings
+
+_MASK = re.compile(f"{OPEN}[0-9]+{CLOSE}")
 
 
 def has_tag(tags: Iterable[str], wanted: Iterable[str]) -> bool:
@@ -23,19 +26,27 @@ class Page:
     def __init__(self, note: Note, settings: Settings, syntax: CardSyntax, has_file: Callable[[str], bool]) -> None:
         self.note, self.settings, self.syntax, self.has_file = note, settings, syntax, has_file
         self.document, self.masked = note.document, note.document.masked
+        tags = {
+            f"{OPEN}{index}{CLOSE}": span.text for index, span in enumerate(self.masked.spans) if span.kind == "tag"
+        }
         self.tags_by_row = [
-            (row, span.text)
-            for row, line in enumerate(self.document.lines if any(s.kind == "tag" for s in self.masked.spans) else ())
-            for span in self.masked.spans_in(line, "tag")
+            (row, tags[mask])
+            for row, line in enumerate(self.document.lines if tags else ())
+            for mask in _MASK.findall(line)
+            if mask in tags
         ]
+        self._deck_tags = {mask for mask, tag in tags.items() if has_tag([tag], syntax.tags)}
+        self.masked_sides: dict[str, str] = {}  # by their Markdown, so that the renderer need not mask them again
         self.all_tags = [*note.frontmatter.tags, *(tag for _, tag in self.tags_by_row)]
         self.tagged = has_tag(self.all_tags, syntax.tags) or "cards-deck" in note.frontmatter.properties
         self.marked = self.tagged or syntax.folders_are_decks
+        self.has_card_tags = any(tag.lower().startswith("card") for tag in tags.values())
         self.has_native_clozes = "{{c" in note.text
         self.cards: list[tuple[int, int, Card]] = []
         self.written_rows: set[int] = set()
         self.skipped: list[Skipped] = []
         self.problems: list[Problem] = []
+        self._headings: dict[str, str] = {}
         self._contexts: dict[int, tuple[str, ...]] = {}
 
     def plain(self, text: str, maths: bool = True) -> str:
@@ -43,15 +54,13 @@ class Page:
 
     def markdown(self, text: str) -> str:
         """Masked text as one side of a card, less the tags that only say where the card goes."""
-        if self.tags_by_row and OPEN in text:
-            text = MASK.sub(lambda mask: OPEN + OPEN if self._is_deck_tag(int(mask[1])) else mask[0], text)
+        if self._deck_tags and not self._deck_tags.isdisjoint(_MASK.findall(text)):
+            text = _MASK.sub(lambda mask: OPEN + OPEN if mask[0] in self._deck_tags else mask[0], text)
             text = "\n".join(line for line in text.split("\n") if line.replace(OPEN, "").strip() or OPEN not in line)
             text = text.replace(OPEN + OPEN + " ", "").replace(OPEN + OPEN, "")
-        return self.masked.markdown(text)
-
-    def _is_deck_tag(self, index: int) -> bool:
-        span = self.masked.spans[index]
-        return span.kind == "tag" and has_tag([span.text], self.syntax.tags)
+        markdown = self.masked.markdown(text)
+        self.masked_sides[markdown] = text
+        return markdown
 
     def context(self, row: int) -> tuple[str, ...]:
         """The note's name and the headings above `row`, none repeating the one before it."""
@@ -69,11 +78,17 @@ class Page:
             self._contexts[key] = tuple(parts)
         return self._contexts[key]
 
+    def _heading(self, row: int) -> str:
+        headings = self.document.headings_above(row)
+        text = headings[-1].text if headings else ""
+        if text not in self._headings:
+            self._headings[text] = self.plain(text)
+        return self._headings[text]
+
     def add(self, kind: str, start: int, end: int, front: str, back: str, **details: Any) -> None:
         """Records a card from the rows `start` up to `end`. `front` and `back` are Markdown."""
         context = details.pop("context", None) or self.context(start)
         answers = [sibling.answer for sibling in details.get("siblings", ())]
-        headings = self.document.headings_above(start)
         card = Card(
             kind,
             self.note.source,
@@ -83,13 +98,17 @@ class Page:
             back,
             fair_context(context, "" if answers else front, answers or [back]),
             fair_context(context, back, [front]) if details.get("reverse") else (),
-            self.plain(headings[-1].text) if headings else "",
+            self._heading(start),
             **details,
         )
         self.cards.append((start, end, card))
 
     def add_written(self, kind: str, start: int, end: int, front: str, back: str, **details: Any) -> None:
         """Records a card that the user wrote, with the block id and the schedules that stand beside it."""
+        if not self.document.has_bookkeeping:
+            details.pop("schedule_places", None)
+            self.add(kind, start, end, front, back, **details)
+            return
         text = "\n".join(self.document.lines[start:end])
         bookkeeping = self.masked.spans_in(text, "block_id", "schedule")
         ids = [span.text for span in bookkeeping if span.kind == "block_id"]

@@ -3,12 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping
+from functools import lru_cache
 
 from drillbook.cards import other_plugins
 from drillbook.cards.card import Card
 from drillbook.cards.page import Page, has_tag
 
 
+@lru_cache(maxsize=1024)
 def deck_path(name: str) -> tuple[str, ...]:
     """Anki trims spaces and colons from each part of a name, and drops control characters."""
     parts = (" ".join(re.sub(r"[\x00-\x1f]", " ", part).split()).strip(": ") for part in re.split("::|/", name))
@@ -50,13 +52,15 @@ class Placement:
         running_rows = [row for row, _ in running]
         first = next(filter(self._is_deck, [*page.note.frontmatter.tags, *(t for _, t in running + deck_tags)]), "")
         placed = []
+        settled: dict[tuple[str, ...], tuple[tuple[str, ...], tuple[str, ...]]] = {}
         for start, end, card in sorted(page.cards, key=lambda entry: entry[0]):
             own = [tag for row in range(start, end) for tag in on_cards.get(row, ())] if on_cards else []
             earlier = bisect_right(running_rows, start)
             nearest = running[bisect_right(running_rows, running_rows[earlier - 1] - 1)][1] if earlier else first
-            tags = {*shared_tags, *self._anki_tags([*own, *card.tags]), f"drillbook::{card.kind}"}
-            deck = self.deck(next(filter(self._is_deck, own), nearest))
-            placed.append(card._replace(deck=deck, tags=tuple(sorted(tags))))
+            if (key := (card.kind, nearest, *own, "", *card.tags)) not in settled:
+                tags = {*shared_tags, *self._anki_tags([*own, *card.tags]), f"drillbook::{card.kind}"}
+                settled[key] = self.deck(next(filter(self._is_deck, own), nearest)), tuple(sorted(tags))
+            placed.append(card._replace(deck=settled[key][0], tags=settled[key][1]))
         self.note_deck = self.deck(first)
         return placed
 

@@ -42,6 +42,8 @@ def _finder(*separators: str) -> re.Pattern[str]:
 
 def line_content(line: str) -> str:
     """A line less its quote marks, bullet, checkbox, callout header and heading marks."""
+    if line[:1].isalpha():
+        return line
     text = line[len(leading(CONTAINER, line)) :]
     for marker in (CHECKBOX if text != line else None, HEADER, _HEADING_MARKS):
         text = text[len(leading(marker, text)) :] if marker else text
@@ -50,9 +52,9 @@ def line_content(line: str) -> str:
 
 def split_line(page: Page, row: int, scheduled: bool) -> Split | None:
     syntax, line = page.syntax, page.document.lines[row]
-    if not any(separator and separator in line for separator in (syntax.one_line, syntax.one_line_reversed)):
+    if (syntax.one_line or "\n") not in line and (syntax.one_line_reversed or "\n") not in line:
         return None
-    text = page.masked.visible(line_content(line))
+    text = page.document.visible(line_content(line))
     finder = _finder(syntax.one_line, syntax.one_line_reversed)
     for found in finder.finditer(text):
         separator = found["separator"]
@@ -61,7 +63,7 @@ def split_line(page: Page, row: int, scheduled: bool) -> Split | None:
         front, back = text[: found.start()], text[found.end() :]
         if text.startswith("|"):
             front, back = front.rpartition("|")[2], back.partition("|")[0]
-        if separator == "::" and _is_code(front[-60:], back[:60], page.marked or scheduled):
+        if separator == "::" and back[:1] != " " and _is_code(front[-60:], back[:60], page.marked or scheduled):
             # A later separator may still be the card's: `What is std::vector? :: A list`.
             if len(text) < 5000:
                 continue

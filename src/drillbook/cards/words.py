@@ -1,7 +1,8 @@
 """The words that carry a text's meaning, for telling whether one text gives another away."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import lru_cache
 
 _WORD = re.compile(r"\\[A-Za-z]+|[\u3040-\u30ff\u3400-\u9fff]|[^\W_]+")
 FILLER = frozenset(
@@ -20,11 +21,18 @@ def content_words(text: str) -> set[str]:
     return {stem(word) for word in _WORD.findall(text.casefold()) if word not in FILLER}
 
 
-def fair_context(context: Iterable[str], prompt: str, answers: Iterable[str]) -> tuple[str, ...]:
+_context_words = lru_cache(maxsize=256)(content_words)
+
+
+def fair_context(context: tuple[str, ...], prompt: str, answers: Sequence[str]) -> tuple[str, ...]:
     """The parts of the context that do not give an answer away."""
+    answered = " ".join(answers).casefold()
+    # Every word holds its own stem, but for the "y" that stands for "ies".
+    if not any(word.removesuffix("y") in answered for part in context for word in _context_words(part)):
+        return context
     asked = content_words(prompt)
     secrets = [secret for answer in answers for secret in _secrets(answer, asked) if secret]
-    return tuple(part for part in context if not any(_reveals(content_words(part), secret) for secret in secrets))
+    return tuple(part for part in context if not any(_reveals(_context_words(part), secret) for secret in secrets))
 
 
 def _secrets(answer: str, asked: set[str]) -> tuple[set[str], ...]:

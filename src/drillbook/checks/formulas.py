@@ -6,25 +6,25 @@ from typing import NamedTuple
 
 from drillbook.maths.macros import Macros
 from drillbook.problems import Refused, Severity
-from drillbook.syntax.document import Document
 from drillbook.syntax.spans import MASK, OPEN, Span
+from drillbook.vault.note import Note
 
 _NEW_EXAMPLE = re.compile(
     r"[\W_]*(?:example|exercise|problem|question|case|eksempel|opgave|beispiel|aufgabe|another)\b|[-*_ ]{3,}$", re.I
 )
+# These two read lower-case text, which is several times quicker than ignoring case.
 _OTHER_ARITHMETIC = re.compile(
     r"\b(?:mod|modulo|modular|congruen\w+|binary(?! (?:class|cross|label|search|tree|var))|"
     r"binær\w*|boolean|boolsk\w*|hexadecimal|octal|base[ -]\d+|xor|"
     r"finite field|galois|tropical|overflow\w*|integer division|floating.point|clock arithmetic|characteristic \d)\b|"
-    r"\\[pb]mod|\bGF\b|(?:bb|bf)\s*\{?[ZF]\}?\s*[_/]|\\[ZF][_/]|\bZ[_/]\{?\d",
-    re.IGNORECASE,
+    r"\\[pb]mod|\bgf\b|b[bf]\s*\{?[zf]\}?\s*[_/]|\\[zf][_/]|\bz[_/]\{?\d"
 )
 _SAID_TO_BE_WRONG = re.compile(
     r"\b(?:wrong\w*|false(?! (?:pos|neg|alarm|disc))|incorrect\w*|mistake\w*|pitfall|misconception|error in|fallac\w+|"
     r"contradict\w+|absurd|not true|untrue|myth|paradox|impossible|nonsense|forkert\w*|"
-    r"modstrid|falsk\w*|falsch\w*)\b|[❌✗✘]",
-    re.IGNORECASE,
+    r"modstrid|falsk\w*|falsch\w*)\b|[❌✗✘]"
 )
+_QUESTION_MARK = re.compile(r"[*_ ]*\?")
 
 
 class Fault(NamedTuple):
@@ -47,7 +47,10 @@ class Formula(NamedTuple):
     doubted: bool = False
 
 
-def formulas_of(document: Document, title: str, macros: Macros) -> Iterator[Formula | tuple[Span, Refused]]:
+def formulas_of(note: Note, macros: Macros) -> Iterator[Formula | tuple[Span, Refused]]:
+    document, lowered = note.document, f"{note.name}\n{note.text}".lower()
+    may_doubt = "[!" in lowered or _SAID_TO_BE_WRONG.search(lowered) is not None
+    all_ordinary = not (may_doubt or _OTHER_ARITHMETIC.search(lowered))
     lines, spans = document.lines, document.masked.spans
     callouts = [block for block in document.root.children if block.kind == "callout"]
     starts = {heading.start for heading in document.headings if not re.match(r"(?i)\W*(?:step|solution)", heading.text)}
@@ -62,8 +65,7 @@ def formulas_of(document: Document, title: str, macros: Macros) -> Iterator[Form
         if OPEN not in text:
             continue
         pieces = MASK.split(text)
-        headings = " ".join(heading.text for heading in document.headings_above(start + 1))
-        ordinary = None
+        ordinary: bool | None = all_ordinary or None
         for at in range(1, len(pieces), 2):
             if (span := spans[int(pieces[at])]).kind not in ("maths", "display"):
                 continue
@@ -73,22 +75,22 @@ def formulas_of(document: Document, title: str, macros: Macros) -> Iterator[Form
                 yield span, refusal
                 continue
             before, after, asserted = pieces[at - 1][-200:], pieces[at + 1][:80], False
-            doubted = len(tex) > 2 and _is_doubted(pieces, at)
+            doubted = len(tex) > 2 and bool(
+                _QUESTION_MARK.match(pieces[at + 1]) or (may_doubt and _is_called_wrong(pieces, at))
+            )
             if "=" in tex or span.kind == "display":
                 if ordinary is None:
-                    whole = document.masked.markdown(f"{title}\n{headings}\n{text}")
+                    headings = " ".join(heading.text for heading in document.headings_above(start + 1)).lower()
+                    whole = document.masked.markdown(f"{note.name}\n{headings}\n{text}").lower()
                     ordinary = not (_OTHER_ARITHMETIC.search(whole) or _SAID_TO_BE_WRONG.search(headings))
                 asserted = ordinary and not doubted
             yield Formula(span, tex, scope, before, after, asserted, doubted)
 
 
-def _is_doubted(pieces: list[str], at: int) -> bool:
-    """The formula is asked about, or shown as something wrong."""
+def _is_called_wrong(pieces: list[str], at: int) -> bool:
     before = " ".join(pieces[max(0, at - 7) : at : 2])[-300:].rstrip("> \n")
     after = " ".join(pieces[at + 1 : at + 6 : 2])[:200].lstrip("> \n")
     line, rest = before.rpartition("\n")[2], after.partition("\n")[0]
-    if re.match(r"[*_ ]*\?", pieces[at + 1]) and not pieces[at + 1].startswith("\n"):
-        return True
     in_a_mistake = re.match(r"[>\s]*\[!(?:mistake|pitfall|misconception|fail|error|bug)", pieces[0], re.IGNORECASE)
     corrected = re.search(r"(?i)\b(?:fix|right|correct|reality|instead)\b", line)
-    return bool((in_a_mistake and not corrected) or _SAID_TO_BE_WRONG.search(f"{line} {rest}"))
+    return bool((in_a_mistake and not corrected) or _SAID_TO_BE_WRONG.search(f"{line} {rest}".lower()))

@@ -36,7 +36,7 @@ class Inspection(NamedTuple):
 def inspect(note: Note, macros: Macros, ignored: Collection[str]) -> Inspection:
     faults: list[tuple[Span, Fault]] = []
     formulas: list[Formula] = []
-    for item in formulas_of(note.document, note.name, macros) if note.document.formulas else ():
+    for item in formulas_of(note, macros) if note.document.formulas else ():
         if isinstance(item, Formula):
             broken = [(item.span, fault) for fault in typesetting_faults(item.tex)]
             faults += broken

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from drillbook.checks.formulas import Fault, Formula
@@ -18,6 +19,11 @@ _BY = re.compile(rf"\s*({_SIZE})\\times({_SIZE})\s*")
 _SUBSCRIPT = re.compile(rf"matrix\}}\s*_\{{({_SIZE})\\times({_SIZE})\}}\s*$")
 _IS_A = re.compile(r"\s+(?:is|be|has (?:the )?(?:shape|size))(?: an?)?\s+")
 _SUSPECT = re.compile(r"\\in\b|\\times|matrix\}")
+_IN_WORDS = re.compile(r"\\in\b|\\times")
+_EQUAL_SIZES = re.compile(r" *(\w) *= *(\w+) *$")
+_LITERAL = re.compile(r"\\begin\{[bp]matrix\}(?:[^\\]++|\\\\)*+\\end\{[bp]matrix\}")
+_FUNCTION = re.compile(r"\\(?:det|[dt]?frac|sqrt|cdot)(?![A-Za-z])")
+_TWO_OPERANDS = re.compile(r"[^\W\d][^=A-Za-z]{0,5000}?[^\W\d]")
 
 
 class Shape(NamedTuple):
@@ -40,14 +46,15 @@ def check_shapes(formulas: Sequence[Formula]) -> Iterator[tuple[Formula, Fault]]
     """A shape in words holds for the rest of the note, unless the note gives the name another. A literal's is local."""
     if not any(_SUSPECT.search(formula.tex) for formula in formulas):
         return
-    pairs = zip(formulas, [*formulas[1:], None], strict=True)
-    statements = [list(_stated(formula, following)) for formula, following in pairs]
+    alike = {frozenset(map(_size, found.groups())) for f in formulas if (found := _EQUAL_SIZES.match(f.tex))}
+    at_risk = {formula.scope for formula in formulas if _may_multiply(formula.tex)}
+    # Beyond its own scope, a literal matters only by contradicting a shape that is given in words.
+    if not any(_IN_WORDS.search(formula.tex) for formula in formulas):
+        formulas = [formula for formula in formulas if formula.scope in at_risk]
+    statements = [list(_stated(formula, following)) for formula, following in zip_longest(formulas, formulas[1:])]
     told: dict[Node, set[Shape | None]] = {}
     for name, shape in (statement for stated in statements for statement in stated):
         told.setdefault(name, set()).add(shape)
-    alike = {
-        frozenset(map(_size, found.groups())) for f in formulas if (found := re.match(r" *(\w) *= *(\w+) *$", f.tex))
-    }
     shapes: dict[Node, Shape | None] = {}
     lasting: dict[Node, Shape | None] = {}
     scope = -1
@@ -56,7 +63,7 @@ def check_shapes(formulas: Sequence[Formula]) -> Iterator[tuple[Formula, Fault]]
             shapes, scope = dict(lasting), formula.scope
         shapes.update(stated)
         lasting.update((name, shape) for name, shape in stated if len(told[name]) == 1 and "matrix}" not in formula.tex)
-        if not (shapes or "matrix}" in formula.tex) or formula.doubted:
+        if not (shapes or "matrix}" in formula.tex) or formula.doubted or formula.scope not in at_risk:
             continue
         for piece in (piece for chain in chains(formula.tex) for piece in chain):
             try:
@@ -66,6 +73,11 @@ def check_shapes(formulas: Sequence[Formula]) -> Iterator[tuple[Formula, Fault]]
             except _Clash as clash:
                 yield formula, Fault("shape", str(clash), "Check the order, and each transpose.", shorten(piece, 160))
                 break
+
+
+def _may_multiply(text: str) -> bool:
+    """Whether any side has two operands that could be matrices."""
+    return _TWO_OPERANDS.search(_FUNCTION.sub("", _LITERAL.sub("M", text))) is not None
 
 
 def _size(text: str) -> str:

@@ -8,11 +8,12 @@ from drillbook.cards.card import Card
 from drillbook.problems import Problem, shorten
 
 _CHOICE = re.compile(r"\b(?:or|which|whether|vs|eller|oder|ou)\b|\n[-*] |\b[a-d]\)", re.IGNORECASE)
+_WORD = re.compile(r"\$[^$]+\$|\w+")
 _LONGEST_GIVEAWAY = 200
 
 
 def _words(text: str) -> str:
-    return " ".join(re.findall(r"\$[^$]+\$|\w+", text.lower()))
+    return " ".join(_WORD.findall(text.lower()))
 
 
 def study_problems(card: Card) -> Iterator[Problem]:
@@ -21,7 +22,8 @@ def study_problems(card: Card) -> Iterator[Problem]:
         yield _warning(card, "huge-side", message, "Split it into smaller cards.")
     if card.kind == "basic" and len(card.back) < min(len(card.front), _LONGEST_GIVEAWAY):
         answer = _words(card.back)
-        if len(answer) > 3 and f" {answer} " in f" {_words(card.front)} " and not _CHOICE.search(card.front):
+        may_be_there = len(answer) > 3 and answer.rpartition(" ")[2] in card.front.lower()
+        if may_be_there and f" {answer} " in f" {_words(card.front)} " and not _CHOICE.search(card.front):
             yield _warning(card, "answer-on-front", "The question holds its own answer.", "Reword the question.")
 
 

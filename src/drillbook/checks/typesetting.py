@@ -1,7 +1,7 @@
 """TeX that Anki's MathJax will not typeset, or will typeset as something else."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -21,6 +21,9 @@ _LONE_BREAK = re.compile(r"(?<!\\)\\(?:\s+|(?=[-0-9]))")
 _PLAIN_ENTRY = re.compile(r"\s*(?:-?[\d./]+|\\[vc]?dots|\\?[A-Za-z]+_(?:\w|\{\w+\})|-?\\frac\{\d+\}\{\d+\})\s*")
 _LOST_ROW = re.compile(r"& *=[^&\\]*+(?:\\[A-Za-z][^&\\]*+)*+\\\s+& *=")
 _DOUBLE_SCRIPT = re.compile(r"(?<!\\)([\^_])\s*(?:[A-Za-z0-9]|\{[^{}]*\})\s*\1")
+_NUMBER_MATRIX = re.compile(r"\\begin\{([bpv]matrix)\}((?:[-\d./& \n]++|\\\\)++)\\end\{\1\}")
+_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+_NESTS = re.compile(r"[{}&#%]|\\(?:left|right|begin|end)")
 _INSTEAD = {r"\bm": r"\boldsymbol", r"\mathbbm": r"\mathbb", r"\mathds": r"\mathbb"}
 
 
@@ -30,7 +33,21 @@ def known_names() -> frozenset[str]:
     return frozenset(Path(__file__).with_name("mathjax_names.txt").read_text(encoding="utf-8").split())
 
 
-def typesetting_faults(formula: str) -> Iterator[Fault]:
+def typesetting_faults(formula: str) -> Iterable[Fault]:
+    return () if _is_plainly_sound(formula) else _faults(formula)
+
+
+def _is_plainly_sound(formula: str) -> bool:
+    """True of most formulas: they have only known commands, and nothing nested but a full matrix of numbers."""
+    for _, body in _NUMBER_MATRIX.findall(formula) if "matrix" in formula else ():
+        if len({row.count("&") for row in body.split("\\\\")}) > 1:
+            return False
+    rest = _NUMBER_MATRIX.sub(" x ", formula)
+    known = known_names().issuperset(_COMMAND.findall(rest))
+    return known and not (_NESTS.search(rest) or _DOUBLE_SCRIPT.search(rest))
+
+
+def _faults(formula: str) -> Iterator[Fault]:
     formula = tex.without_comments(formula)
     bare = _TEXT.sub(" x ", formula)
     if fault := next(_structure(bare), None):

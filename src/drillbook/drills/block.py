@@ -106,7 +106,7 @@ def _step(step: Step, block: Block, macros: Macros) -> Step:
         if nice := _NICE.fullmatch(text):
             return step._replace(nodes=(expression(nice[1], line, macros),), nice=int(nice[2]))
         parts = tex.split_at(
-            text.replace("!=", "≠").replace("<=", "≤").replace(">=", "≥").replace("==", "="), _RELATIONS
+            text.replace("!=", "≠").replace("<=", "≤").replace(">=", "≥").replace("==", "="), tuple(_RELATIONS)
         )
         if len(parts) == 1:
             raise refusal(line, f"This {step.keyword} compares nothing.", r"Use =, \neq, <, >, \le or \ge.")

@@ -1,23 +1,28 @@
 """Which built-in drills a vault gets, and beside which note."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from drillbook.drills.catalogue import CATALOGUE, require_kind
 from drillbook.problems import DrillbookError
 
 _IN_THE_NAME = 6
 _TEACHES = 2
+# As bytes, which are quicker to search.
+_PHRASES = {
+    kind: [[phrase.encode() for phrase in phrases] for phrases in (listing.topics, listing.field)]
+    for kind, listing in CATALOGUE.items()
+}
 
 
 def topic_scores(name: str, text: str) -> dict[str, int]:
     """How much a note dwells on each kind's topic. `text` should hold no code and no links to other notes."""
     name, text = name.lower(), text.lower().replace("*", "")
+    present = cache(f"{name}\n{text}".encode().__contains__)
     scores = {}
-    for kind, listing in CATALOGUE.items():
-        named = any(topic in name for topic in listing.topics)
-        score = _IN_THE_NAME * named + sum(text.count(topic) for topic in listing.topics)
-        if score and any(word in text or word in name for word in listing.field):
-            scores[kind] = score
+    for kind, (topics, field) in _PHRASES.items():
+        if any(map(present, field)) and (found := [topic.decode() for topic in filter(present, topics)]):
+            scores[kind] = _IN_THE_NAME * any(topic in name for topic in found) + sum(map(text.count, found))
     return scores
 
 
@@ -33,10 +38,12 @@ def parse_choice(words: Iterable[str]) -> str:
 
 def place_drills(choice: str, scores: Mapping[str, Mapping[str, int]]) -> dict[str, str]:
     """For each chosen kind, the note that treats it most; "" where none does. `scores` is in reading order."""
+    best: dict[str, tuple[str, int]] = {}
+    for source, found in scores.items():
+        best.update((kind, (source, score)) for kind, score in found.items() if score > best.get(kind, ("", 0))[1])
     placed = {}
     for kind in CATALOGUE:
-        source = max(scores, key=lambda source: scores[source].get(kind, 0), default="")
-        score = scores[source].get(kind, 0) if source else 0
+        source, score = best.get(kind, ("", 0))
         if choice == "all" or kind in choice.split(",") or (choice == "auto" and score >= _TEACHES):
-            placed[kind] = source if score else ""
+            placed[kind] = source
     return placed

@@ -95,8 +95,11 @@ def _identity_text(markdown: str) -> str:
 
 def _sighting(card: Card) -> Entry:
     front, back = card.identity or (_BLANK_MARKS.sub("", card.marked) if card.marked else card.front, card.back)
-    siblings = tuple((n, _identity_text(s.answer), s.before, s.after) for n, s in enumerate(card.siblings, 1))
-    ordinals = tuple(range(len(siblings))) or ((0, 1) if card.reverse else (0,))
+    siblings: tuple[tuple[int, str, str, str], ...] = ()
+    ordinals: tuple[int, ...] = (0, 1) if card.reverse else (0,)
+    if card.siblings:
+        siblings = tuple((n, _identity_text(s.answer), s.before, s.after) for n, s in enumerate(card.siblings, 1))
+        ordinals = tuple(range(len(siblings)))
     front, back = _identity_text(front), _identity_text(back)
     return Entry("", card.kind, card.source, card.heading, front, back, card.block_id, "", ordinals, (), siblings)
 
@@ -138,12 +141,13 @@ def _issue(face: Face, seen: Entry, old: Entry | None, guid: str, root: str, now
     )
     mod = before.mod if digest == before.digest and not reach.refreshes(card.source) else later(now, before.mod)
     deck, retired = "::".join((root, *card.deck)), guid in reach.skipped_guids
-    entry = Entry(guid, *seen[1:7], deck, live, dropped, siblings, digest, mod, before.born, before.touched, retired)
-    return Issued(face, entry if entry == old else entry._replace(touched=later(now, before.touched)), ordinals)
+    state = (guid, *seen[1:7], deck, live, dropped, siblings, digest, mod, before.born)
+    unchanged = (*state, before.touched, retired) == old
+    return Issued(face, before if unchanged else Entry(*state, later(now, before.touched), retired), ordinals)
 
 
 def _record(changes: Changes, old: Entry | None, entry: Entry) -> None:
-    if old == entry or (entry.retired and (old is None or old.retired)):
+    if old is entry or (entry.retired and (old is None or old.retired)):
         return
     if old is None:
         changes.new.append(entry)

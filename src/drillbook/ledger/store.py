@@ -48,7 +48,7 @@ class LedgerStore:
         return merge_ledgers(ledgers) if ledgers else Ledger()
 
     def save(self, ledger: Ledger) -> None:
-        data = text.dump(ledger).encode()
+        data = text.dump(ledger)
         if self._bytes(self.path) != self._as_read:
             raise DrillbookError(f"{self.path} changed during the build, so nothing was written. Build again.")
         if data != self._as_read:

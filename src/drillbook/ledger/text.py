@@ -1,8 +1,9 @@
 """The ledger as text: a version line, JSON lines sorted by guid, and an end line."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
+
+from msgspec import convert, json
 
 from drillbook.ledger.merge import merge
 from drillbook.ledger.model import Choices, Entry, Ledger, Revision
@@ -11,8 +12,9 @@ FORMAT = 1
 _HEADER = "drillbook-ledger "
 _END = "end"
 _CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
-_ENTRY_TYPES = [str] * 8 + [list] * 3 + [str, int, int, int, bool]
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+# As a plain tuple, so that no field may be left out.
+_RECORD: Any = tuple.__class_getitem__(tuple(Entry.__annotations__.values()))
+_read_record = json.Decoder(_RECORD).decode
 
 
 class Damaged(Exception):
@@ -25,11 +27,11 @@ class Newer(Exception):
     pass
 
 
-def dump(ledger: Ledger) -> str:
-    lines = [f"{_HEADER}{FORMAT}", _encode(ledger.choices._asdict())]
-    lines += [_encode({"type": name, **revision._asdict()}) for name, revision in sorted(ledger.note_types.items())]
-    lines += [_encode(ledger.entries[guid]) for guid in sorted(ledger.entries)]
-    return "\n".join([*lines, _END, ""])
+def dump(ledger: Ledger) -> bytes:
+    records: list[object] = [ledger.choices._asdict()]
+    records += [{"type": name, **revision._asdict()} for name, revision in sorted(ledger.note_types.items())]
+    records += [ledger.entries[guid] for guid in sorted(ledger.entries)]
+    return f"{_HEADER}{FORMAT}\n".encode() + json.Encoder().encode_lines(records) + f"{_END}\n".encode()
 
 
 def parse(text: str) -> Ledger:
@@ -42,15 +44,15 @@ def parse(text: str) -> Ledger:
     for number, line in lines:
         try:
             if line[0] == "[":
-                entries.append(entry_from(json.loads(line)))
+                entries.append(_entry(_read_record(line)))
             elif line.startswith(_HEADER):
                 if int(line.removeprefix(_HEADER)) > FORMAT:
                     raise Newer
             elif line.startswith('{"type"'):
-                record = json.loads(line)
+                record = json.decode(line)
                 revisions.append((record.pop("type"), _typed(Revision(**record), (str, int))))
             elif line != _END:
-                choices.append(_typed(Choices(**json.loads(line)), (str, str, str, int, int)))
+                choices.append(_typed(Choices(**json.decode(line)), (str, str, str, int, int)))
         except (ValueError, TypeError, RecursionError):
             raise Damaged(number, "this line cannot be read") from None
     if lines[-1][1] != _END or not choices:
@@ -60,10 +62,12 @@ def parse(text: str) -> Ledger:
 
 def entry_from(record: Any) -> Entry:
     """Raises TypeError or ValueError unless the JSON is a whole entry."""
-    if list(map(type, record)) != _ENTRY_TYPES or not record[0].isalnum():
-        raise TypeError(record)
-    record[8], record[9] = tuple(map(int, record[8])), tuple(map(int, record[9]))
-    record[10] = tuple(_typed(tuple(sibling), (int, str, str, str)) for sibling in record[10]) if record[10] else ()
+    return _entry(convert(record, _RECORD))
+
+
+def _entry(record: tuple[Any, ...]) -> Entry:
+    if not record[0].isalnum():
+        raise ValueError(record)
     return Entry._make(record)
 
 

@@ -12,6 +12,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _IGNORED = re.compile(r"\\(?:left|right|[Bb]igg?[lr]?|displaystyle|textstyle|q?quad|boxed|[,;:! \n])|~")
+_NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,199})(?:\.[0-9]{1,50})?|\.[0-9]{1,50}")
 _SAME_AS = {
     **{r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\lVert": r"\|", r"\rVert": r"\|", r"\Vert": r"\|", "‖": r"\|"},
     **{r"\lvert": "|", r"\rvert": "|", r"\vert": "|", "−": "-", "·": r"\cdot", "⋅": r"\cdot", "×": r"\times"},
@@ -66,7 +67,7 @@ def parse(tex: str) -> Node:
 
 
 def number_of(node: Node) -> Fraction:
-    return Fraction(node.text)
+    return Fraction(node.text) if "." in node.text else Fraction(int(node.text))
 
 
 class _Parser:
@@ -202,7 +203,7 @@ class _Parser:
     def number(self, text: str) -> Node:
         while self.glued[self.at] and self.next in "0123456789.":
             text += self.take()
-        if not re.fullmatch(r"(?:0|[1-9][0-9]{0,199})(?:\.[0-9]{1,50})?|\.[0-9]{1,50}", text):
+        if not _NUMBER.fullmatch(text):
             raise NotUnderstood(f"{text[:20]} is not a plain number")
         return Node("number", text=text)
 

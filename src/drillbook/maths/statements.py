@@ -1,6 +1,8 @@
 """Cuts a formula into chains of expressions that are said to be equal."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 
 from drillbook.maths import tex
 
@@ -13,14 +15,16 @@ _JOINING_WORD = re.compile(r"\\text\w* *\{[ ,]*(?:and|so|where|with|then|hence|t
 _COMMA_IN_A_NUMBER = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _UNIT = re.compile(r"\s*(?:\[|\\(?:text|mathrm)\w* *\{[^{}(]{1,12}\}\S{0,8}\s*$|\\?[A-Za-z]{1,5}\s*$|\\%)")
 _COMMA = "\ufdd7"
+_LEADING_GAP = re.compile(rf"\A{_GAP}*+")
 
 
-def chains(formula: str) -> list[list[str]]:
+@lru_cache(maxsize=1024)
+def chains(formula: str) -> Sequence[Sequence[str]]:
     """A first piece that is empty continues the formula before. A piece that ends in "?" is not to be trusted."""
     body = tex.unwrap(tex.unbox(tex.without_layout(tex.without_comments(formula))))[1]
     lines: list[str] = []
     for row in tex.rows_of(body):
-        bare = re.sub(rf"\A{_GAP}*+", "", row)
+        bare = _LEADING_GAP.sub("", row)
         wraps = bare.startswith(("=", "+", r"\cdot", r"\times")) or (
             bare[:1] == "-" and (row[0] == "&" or "=" not in row)
         )

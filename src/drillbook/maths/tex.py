@@ -1,7 +1,7 @@
 """TeX as tokens, and cutting a formula at its top level."""
 
 import re
-from collections.abc import Collection, Iterator
+from functools import cache, lru_cache
 
 TOKEN = re.compile(r"\\(?:begin|end)\s*+\{[^{}]*+\}|\\[A-Za-z]+|\\.|%[^\n]*|.", re.DOTALL)
 _COMMENT = re.compile(r"(\\.)|%[^\n]*", re.DOTALL)
@@ -12,6 +12,8 @@ _TAG = re.compile(r"\\tag\*?\s*\{((?:[^{}]|\{[^{}]*\})*+)\}")
 _ROW_GAP = re.compile(r"\A\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
 _SPACING = re.compile(r"\\(?:left|right|q?quad|[Bb]igg?[lr]?|boxed|limits)(?![A-Za-z])|\\[,;:! ]|[\s{}&~]")
 _ENVIRONMENT = re.compile(r"\\begin\s*\{([A-Za-z]+\*?)\}(.*)\\end\s*\{\1\}[\s.,]*", re.DOTALL)
+_OPENING = re.compile(r"\\(?:begin|left(?![A-Za-z]))")
+_CLOSING = re.compile(r"\\(?:end|right(?![A-Za-z]))")
 _OPENERS = frozenset(("{", "(", "[", r"\{", r"\langle"))
 _CLOSERS = frozenset(("}", ")", "]", r"\}", r"\rangle"))
 ROW_ENVIRONMENTS = frozenset(("align", "aligned", "split", "flalign", "eqnarray", "gather", "gathered", "multline"))
@@ -35,29 +37,35 @@ def fingerprint(tex: str) -> str:
     return _SPACING.sub("", without_layout(tex)).rstrip(".,;")
 
 
-def top_level(tex: str, brackets: bool = True) -> Iterator[re.Match[str]]:
-    """The tokens outside all groups and environments, and outside brackets unless `brackets` is false."""
-    depth, sized = 0, False
-    for token in TOKEN.finditer(tex):
+@cache
+def _marks(separators: tuple[str, ...]) -> re.Pattern[str]:
+    """The tokens that nest or may separate. A \\left or \\right comes with its delimiter, to be counted once."""
+    characters = re.escape("{}()[]" + "".join(separator for separator in separators if len(separator) == 1))
+    sized = rf"(?:left|right)(?![A-Za-z])\s*+(?:{TOKEN.pattern})?"
+    return re.compile(rf"\\(?:(?:begin|end)\s*+\{{[^{{}}]*+\}}|{sized}|[A-Za-z]+|.)|%[^\n]*|[{characters}]", re.DOTALL)
+
+
+@lru_cache(maxsize=4096)
+def _nesting(token: str, brackets: bool) -> int:
+    if token == "{" or _OPENING.match(token) or (brackets and token in _OPENERS):
+        return 1
+    return -1 if token == "}" or _CLOSING.match(token) or (brackets and token in _CLOSERS) else 0
+
+
+def split_at(tex: str, separators: tuple[str, ...], brackets: bool = True) -> list[str]:
+    """Pieces and the separators between them, alternately. Groups, environments and `brackets` are not cut."""
+    if not any(map(tex.__contains__, separators)):
+        return [tex]
+    parts, start, depth = [], 0, 0
+    for token in _marks(separators).finditer(tex):
         text = token[0]
-        if sized:  # the delimiter of a \left or \right, which is counted already
-            sized = text.isspace()
-        elif text in ("{", r"\left") or text.startswith(r"\begin") or (brackets and text in _OPENERS):
-            depth, sized = depth + 1, text == r"\left"
-        elif text in ("}", r"\right") or text.startswith(r"\end") or (brackets and text in _CLOSERS):
-            depth, sized = max(0, depth - 1), text == r"\right"
-        elif depth == 0:
-            yield token
-
-
-def split_at(tex: str, separators: Collection[str], brackets: bool = True) -> list[str]:
-    """Pieces and the separators between them, alternately."""
-    parts, start = [], 0
-    for token in top_level(tex, brackets):
-        if token[0] in separators:
-            parts += [tex[start : token.start()], token[0]]
+        if step := _nesting(text, brackets):
+            depth += step if depth + step >= 0 else 0
+        elif not depth and text in separators:
+            parts += [tex[start : token.start()], text]
             start = token.end()
-    return [*parts, tex[start:]]
+    parts.append(tex[start:])
+    return parts
 
 
 def rows_of(body: str) -> list[str]:

@@ -1,16 +1,15 @@
 """The fields of an Anki note, and the record in one of them from which a lost ledger is recovered."""
 
-import base64
-import json
+from binascii import b2a_base64
 from typing import Any
+
+from msgspec import json
 
 from drillbook.ledger.model import Choices
 from drillbook.ledger.reconcile import Issued
 from drillbook.package.note_types import SPARE_FIELDS
 from drillbook.render.anki_text import numbered
 from drillbook.render.links import with_vault
-
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def note_fields(issued: Issued, choices: Choices) -> list[str]:
@@ -27,4 +26,4 @@ def _origin(issued: Issued, choices: Choices) -> str:
     record["card"] = [*entry[1:7], entry.ordinals, entry.siblings]
     if entry.kind == "drill":
         record["drills"] = [choices.drills, choices.seed]
-    return base64.b64encode(_encode(record).encode()).decode()
+    return b2a_base64(json.encode(record), newline=False).decode()

@@ -1,6 +1,6 @@
 """The whole state of the deck, for the add-on: many builds may pass between two imports."""
 
-import json
+from msgspec import json
 
 from drillbook.ledger.model import Ledger
 
@@ -20,4 +20,4 @@ def manifest(ledger: Ledger) -> bytes:
         # Whole, since the package has no note to recover them from.
         "retired": {entry.guid: entry for entry in entries if entry.retired},
     }
-    return json.dumps(state, ensure_ascii=False, separators=(",", ":")).encode()
+    return json.encode(state)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -110,14 +110,16 @@ def reach_of(vault: Vault, readings: Sequence[Reading], choices: Choices, option
     unread = [problem.source for problem in vault.index.problems]
     refreshed = [_refreshed(vault, name) for name in options.refresh]
 
+    in_scope = cache(vault.in_scope)
+
     def builds(card: Card) -> bool:
-        return vault.in_scope(card.source) or (card.block_id.startswith(BUILT_IN) and choices.drills != "auto")
+        return in_scope(card.source) or (card.block_id.startswith(BUILT_IN) and choices.drills != "auto")
 
     return Reach(
         builds,
         retires=vault.in_scope,
-        failed=lambda source: source in failed or any(within(source, folder) for folder in unread),
-        refreshes=lambda source: any(within(source, scope) for scope in refreshed),
+        failed=cache(lambda source: source in failed or any(within(source, folder) for folder in unread)),
+        refreshes=cache(lambda source: any(within(source, scope) for scope in refreshed)),
         skipped_guids=vault.settings.skip,
     )
 

@@ -99,7 +99,7 @@ class _NoteReader:
         )
 
     def _faces(self, card: Card, pool: list[Variant]) -> list[Face]:
-        scene = Scene(self.note, self.macros, self.reader.library)
+        scene = Scene(self.page, self.macros, self.reader.library)
         try:
             faces = list(
                 self._drill_faces(card, pool, scene) if card.kind == "drill" else self._checked_face(card, scene)
@@ -124,7 +124,7 @@ class _NoteReader:
             reason = f"{WITHHELD}{errors[0].message} [{errors[0].code}]"
             self.withheld.append(Skipped(card.source, card.line, card.kind, shorten(card.front), reason))
         elif found:
-            again = Scene(self.note, self.macros, self.reader.library, damaged or frozenset())
+            again = Scene(self.page, self.macros, self.reader.library, damaged or frozenset())
             yield card_face(findings.flagged(card, list(dict.fromkeys(found))), again)
         else:
             yield face

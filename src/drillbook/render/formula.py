@@ -14,7 +14,7 @@ _SUSPECTS = ("\\label", "\\href", "\\mmlToken", "ref{")
 
 def formula_html(tex: str, display: bool) -> str:
     tex = without_comments(tex)
-    if any(suspect in tex for suspect in _SUSPECTS):
+    if any(map(tex.__contains__, _SUSPECTS)):
         tex = _REFERENCE.sub(r"\\text{(\1)}", _UNWANTED.sub(" ", tex))
     if BLANK_START in tex:  # Anki's "[...]" must not be read as an optional argument
         tex = tex.replace(BLANK_START, "{ " + BLANK_START).replace(BLANK_END, BLANK_END + " }")

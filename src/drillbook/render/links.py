@@ -13,5 +13,10 @@ def obsidian_url(source: str, anchor: str = "") -> str:
     return f"obsidian://open?vault={VAULT}&amp;file={quote(target, safe='', errors='replace')}"
 
 
+@lru_cache(maxsize=1)
+def _quoted(vault_name: str) -> str:
+    return quote(vault_name, safe="")
+
+
 def with_vault(html: str, vault_name: str) -> str:
-    return html.replace(VAULT, quote(vault_name, safe="")) if VAULT in html else html
+    return html.replace(VAULT, _quoted(vault_name))

@@ -6,6 +6,7 @@ from html import escape
 from urllib.parse import unquote
 
 from drillbook import limits
+from drillbook.cards.page import Page
 from drillbook.maths.macros import Macros
 from drillbook.maths.tex import fingerprint
 from drillbook.problems import Refused, shorten
@@ -17,6 +18,7 @@ from drillbook.render.formula import formula_html, text_html
 from drillbook.render.links import obsidian_url
 from drillbook.render.media import Media
 from drillbook.render.sanitize import sanitize
+from drillbook.render.simple import simple_html
 from drillbook.render.tokens import CardRenderer
 from drillbook.syntax.excerpt import excerpt
 from drillbook.syntax.lexer import mask
@@ -34,9 +36,10 @@ _MAY_OPEN_BLOCK = re.compile(r"[-+*>#_<\s\ufdd0]|\d+[.)]|\[")
 
 
 class Scene:
-    def __init__(self, note: Note, macros: Macros, library: Library, damaged: frozenset[str] = frozenset()) -> None:
+    def __init__(self, page: Page, macros: Macros, library: Library, damaged: frozenset[str] = frozenset()) -> None:
         """`damaged` are the fingerprints of formulas that are not to be shown."""
-        self.note, self.macros, self.library = note, macros, library
+        self.note, self.macros, self.library = page.note, macros, library
+        self._masked_sides, self._spans = page.masked_sides, page.masked.spans
         self.damaged = damaged
         self.borrowed: list[tuple[Note, str]] = []  # the fingerprint of each embedded formula, with its note
         self.media: dict[str, Media] = {}
@@ -66,6 +69,9 @@ class Scene:
             raise Refused(
                 "too-large", f"A card of over {limits.CARD_CHARACTERS:,} characters was left out.", "Split it."
             )
+        known = None if self._embedding else self._masked_sides.get(markdown)
+        if known and (html := simple_html(known, self._spans, self.span_html)) is not None:
+            return html
         masked = mask(markdown)
         text = "\n".join(masked.lines)
         env = {"spans": masked.spans, "scene": self}

@@ -12,7 +12,7 @@ from drillbook import limits
 from drillbook.problems import Refused
 from drillbook.syntax.lexer import mask
 from drillbook.syntax.markdown import parser
-from drillbook.syntax.spans import Masked, unquote
+from drillbook.syntax.spans import BOOKKEEPING, Masked, unquote
 
 _KINDS = {
     "paragraph_open": "paragraph",
@@ -53,6 +53,7 @@ class Document:
     def __init__(self, text: str, numbers: Sequence[int] | None = None) -> None:
         self.masked = mask(text, numbers)
         self.lines = self.masked.lines
+        self.has_bookkeeping = any(span.kind in BOOKKEEPING for span in self.masked.spans)
         env: dict[str, Any] = {"spans": self.masked.spans}
         tokens: list[Token] = []
         parser().block.parse("\n".join(self.lines) + "\n", parser(), env, tokens)
@@ -84,6 +85,10 @@ class Document:
     def text_of(self, start: int, end: int, quotes: int = 0) -> str:
         """The masked lines from `start` up to `end`, less `quotes` levels of quote marks."""
         return "\n".join(unquote(line, quotes) for line in self.lines[start:end]).strip("\n")
+
+    def visible(self, text: str) -> str:
+        """`text` less its block ids and schedule comments, still masked."""
+        return self.masked.without(text, *BOOKKEEPING) if self.has_bookkeeping else text
 
     def body_of(self, callout: Block) -> str:
         return self.text_of(callout.start + 1, callout.end, callout.level + 1)

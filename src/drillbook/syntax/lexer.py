@@ -6,7 +6,12 @@ from collections.abc import Sequence
 from drillbook.syntax.dollars import is_display_maths, is_inline_maths
 from drillbook.syntax.spans import CLOSE, CONTAINER, OPEN, Masked, Span, SpanKind, leading, quote_depth, unquote
 
-_TRIGGER = re.compile(r"[\\`~$%<\[#^/]")
+# The commonest spans are taken whole; at any other mark, a handler decides.
+_TRIGGER = re.compile(
+    r"\$(?=[^\s$])(?P<maths>(?:[^\\$\n]++|\\.)++)(?<!\s)\$(?!\d)|`(?P<code>[^`\n ][^`\n]*+)`(?!`)|"
+    r"\[(?<!!\[)\[(?P<link>[^\[\]\n]{1,1000}+)\]\]|\\|`|~|\$|%|<|\[|#|\^|/"
+)
+_KINDS: dict[str, SpanKind] = {"maths": "maths", "code": "code", "link": "link"}
 _BACKTICKS = re.compile(r"`+")
 _FENCE_MARKS = re.compile(r"`{3,}|~{3,}")
 _UP_TO_DOLLAR = re.compile(r"(?:[^\\$]++|\\.)*+\$", re.DOTALL)
@@ -37,10 +42,22 @@ class _Lexer:
         self.absent_until: dict[str, int] = {}
 
     def run(self) -> Masked:
-        position = 0
-        while trigger := _TRIGGER.search(self.text, position):
-            position = _HANDLERS[trigger[0]](self, trigger.start())
+        text, spans, position = self.text, self.result.spans, 0
+        while trigger := _TRIGGER.search(text, position):
+            start, position = trigger.span()
+            if (kind := trigger.lastgroup) is None:
+                position = _HANDLERS[trigger[0]](self, start)
+                continue
+            if start > self.row_end:
+                self.move_to(start)
+            self.pieces += (text[self.copied : start], f"{OPEN}{len(spans)}{CLOSE}")
+            spans.append(Span(_KINDS[kind], trigger[kind], trigger[0], self.numbers[self.row]))
+            self.copied = position
         self.pieces.append(self.text[self.copied :])
+        if not (self.rows_swallowed or self.rows_with_comments):
+            self.result.lines.extend("".join(self.pieces).split("\n"))
+            self.result.numbers.extend(self.numbers)
+            return self.result
         rows = (row for row in range(len(self.numbers)) if row not in self.rows_swallowed)
         for row, line in zip(rows, "".join(self.pieces).split("\n"), strict=True):
             if row not in self.rows_with_comments or line.strip(" \t>"):

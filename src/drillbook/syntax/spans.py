@@ -16,7 +16,7 @@ QUOTES = re.compile(r"(?:[ \t]*+>)*+")
 _NOT_A_QUOTE_MARK = re.compile(r"[^>\s]")
 
 SpanKind = Literal["maths", "display", "code", "fence", "link", "embed", "tag", "block_id", "schedule"]
-_BOOKKEEPING: tuple[SpanKind, ...] = ("block_id", "schedule")
+BOOKKEEPING: tuple[SpanKind, ...] = ("block_id", "schedule")
 
 
 class Span(NamedTuple):
@@ -49,10 +49,6 @@ class Masked(NamedTuple):
             return text
         return MASK.sub(lambda mask: "" if self.spans[int(mask[1])].kind in kinds else mask[0], text)
 
-    def visible(self, text: str) -> str:
-        """`text` less its block ids and schedule comments, still masked."""
-        return self.without(text, *_BOOKKEEPING)
-
     def markdown(self, text: str) -> str:
         """`text` as Markdown again, less its block ids and schedule comments."""
         if "\n" not in text:
@@ -65,7 +61,7 @@ class Masked(NamedTuple):
         parts = MASK.split(line)
         for position in range(1, len(parts), 2):
             span = self.spans[int(parts[position])]
-            parts[position] = "" if span.kind in _BOOKKEEPING else span.markdown
+            parts[position] = "" if span.kind in BOOKKEEPING else span.markdown
         text = "".join(parts)
         if "\n" in text and (container := leading(CONTAINER, line)):
             text = text.replace("\n", "\n" + _NOT_A_QUOTE_MARK.sub(" ", container))
