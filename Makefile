@@ -9,7 +9,7 @@ deck: .venv/installed-diagrams
 test: .venv/installed-test
 	$(BIN)/python -m pytest -n auto
 
-lint: .venv/installed-lint .venv/installed-test
+lint: .venv/installed-lint .venv/installed-test .venv/installed-desktop-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -1,7 +1,6 @@
 """Writing files so that a crash or a full disk leaves the earlier version whole."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ import platformdirs
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """A path beside `target` that replaces it if the block ends well, and vanishes if not."""
-    temporary = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+    temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
         yield temporary
         temporary.replace(target)

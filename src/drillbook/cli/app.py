@@ -1,49 +1,56 @@
 """The `drillbook` command. Each subcommand imports its work when it runs, so that `--help` is quick."""
 
+import gc
 import io
+import os
 import sys
-from typing import Annotated
+from argparse import ArgumentParser
 
-import typer
-
-from drillbook.cli import build, cards, check, drill, ledger
-from drillbook.cli.console import complain, report, say
+from drillbook.cli import addon, build, cards, check, drill, ledger, preview
+from drillbook.cli.console import fail
+from drillbook.cli.options import UsageError
 from drillbook.pipeline.workers import collect_seldom
 from drillbook.problems import DrillbookError
 from drillbook.version import VERSION
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (build.build, cards.cards, check.check, drill.drill, ledger.leftovers, ledger.join, ledger.recover):
-    app.command()(command)
+_INTERRUPTED = 130
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        say(f"drillbook {VERSION}")
-        raise typer.Exit
-
-
-@app.callback()
-def _drillbook(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
-) -> None:
-    """Turn Obsidian notes into an Anki deck that stays current and makes you compute.
-
-    Start with: drillbook build PATH-TO-YOUR-VAULT
-    """
+def parser() -> ArgumentParser:
+    root = ArgumentParser(
+        prog="drillbook",
+        description="Turn Obsidian notes into an Anki deck that stays current and makes you compute.",
+        epilog="Start with: drillbook build PATH-TO-YOUR-VAULT",
+        allow_abbrev=False,
+    )
+    root.add_argument("--version", action="version", version=f"drillbook {VERSION}", help="Show the version.")
+    commands = root.add_subparsers(title="commands", metavar="COMMAND")
+    for module in (build, cards, check, drill, preview, addon, ledger):
+        module.declare(commands)
+    return root
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # No float is ever computed, so NumPy need not start its threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_seldom()
+    root = parser()
+    given = root.parse_args()
+    if "run" not in given:
+        root.exit(2, root.format_help())
     try:
-        app(prog_name="drillbook")
-    except DrillbookError as error:
-        report(error.problems)
-        complain(f"error: {error}")
-        sys.exit(1)
-    except OSError as error:
-        complain(f"error: {error}")
-        sys.exit(1)
+        status = given.run(given)
+    except UsageError as error:
+        given.parser.error(str(error))
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    except (DrillbookError, OSError) as error:
+        status = fail(error)
+    gc.freeze()  # or Python would search all that is left for cycles on its way out
+    sys.exit(status)

@@ -1,47 +1,60 @@
 """`drillbook build`."""
 
+import time
+from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from drillbook.cli.console import progress_bar, report, say
-from drillbook.cli.options import Deck, Drills, Jobs, NotesPath, Seed, State
+from drillbook.cli.console import complain, fail, progress_bar, report, say
+from drillbook.cli.options import CHOICES, Commands, command
+from drillbook.problems import DrillbookError
 
 
-def build(
-    path: NotesPath,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE.apkg", help="By default, output/DECK.apkg.")
-    ] = None,
-    deck: Deck = None,
-    state: State = None,
-    drills: Drills = None,
-    seed: Seed = None,
-    refresh: Annotated[
-        list[str] | None, typer.Option(metavar="NOTE", help="Send this note's cards again, over edits made in Anki.")
-    ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and write nothing.")] = False,
-    strict: Annotated[bool, typer.Option("--strict", help="Write nothing if there is any problem.")] = False,
-    jobs: Jobs = 0,
-) -> None:
+def declare(commands: Commands) -> None:
+    add = command(commands, build, "path", *CHOICES).add_argument
+    add("-o", "--output", metavar="FILE.apkg", type=Path, help="By default, output/DECK.apkg.")
+    add("--refresh", metavar="NOTE", action="append", default=[], help="Send its cards again, over edits made in Anki.")
+    add("--dry-run", action="store_true", help="Say what would change, and write nothing.")
+    add("--strict", action="store_true", help="Write nothing if there is any problem.")
+    add("--watch", action="store_true", help="Build again whenever a note is saved, until Ctrl+C.")
+
+
+def build(given: Namespace) -> int:
     """Write an Anki package from your notes.
 
     Says what is new, changed, moved and retired. The notes are never changed. The deck, the drills and the seed are
     remembered in the ledger, so a later build needs no flags.
     """
+    return _keep_building(given) if given.watch else _build_once(given)
+
+
+def _build_once(given: Namespace) -> int:
     from drillbook import build as pipeline
     from drillbook.cli.summary import summary
     from drillbook.pipeline.plan import Options
 
-    options = Options(deck, state, drills, seed, tuple(refresh or ()), strict, jobs)
+    options = Options(given.deck, given.state, given.drills, given.seed, tuple(given.refresh), given.strict, given.jobs)
     with progress_bar() as progress:
-        plan = (
-            pipeline.plan_build(path, options, progress) if dry_run else pipeline.build(path, output, options, progress)
-        )
-    if dry_run:
-        plan.require_cards(path)
+        if given.dry_run:
+            plan = pipeline.plan_build(given.path, options, progress)
+            plan.require_cards(given.path)
+        else:
+            plan = pipeline.build(given.path, given.output, options, progress)
     report(plan.problems)
     say("\n".join(summary(plan)))
-    if strict and plan.problems:
-        raise typer.Exit(1)
+    return int(given.strict and bool(plan.problems))
+
+
+def _keep_building(given: Namespace) -> int:
+    from drillbook.vault.vault import find_root
+    from drillbook.vault.watch import saves
+
+    with suppress(KeyboardInterrupt):
+        for _ in saves(find_root(given.path)):
+            try:
+                _build_once(given)
+                given.refresh = []
+            except (DrillbookError, OSError) as error:
+                fail(error)
+            complain(f"[{time.strftime('%H:%M:%S')}] Watching for saves. Stop with Ctrl+C.\n")
+    return 0

@@ -1,13 +1,18 @@
 """`drillbook check`."""
 
-import typer
+from argparse import Namespace
 
 from drillbook.cli.console import complain, progress_bar, say, say_json, summed_up
-from drillbook.cli.options import Jobs, Json, NotesPath, State
+from drillbook.cli.options import Commands, command
 from drillbook.problems import count
 
 
-def check(path: NotesPath, state: State = None, as_json: Json = False, jobs: Jobs = 0) -> None:
+def declare(commands: Commands) -> None:
+    add = command(commands, check, "path", "--state", "--jobs", "--json").add_argument
+    add("--strict", action="store_true", help="Fail on a warning too.")
+
+
+def check(given: Namespace) -> int:
     """Find false equations, broken TeX and poor cards. Writes nothing.
 
     Silence a finding with the comment %% drillbook: ignore CODE %% above it, or with the setting ignore.
@@ -16,9 +21,9 @@ def check(path: NotesPath, state: State = None, as_json: Json = False, jobs: Job
     from drillbook.pipeline.plan import Options
 
     with progress_bar() as progress:
-        plan = plan_build(path, Options(state=state, drills="none", jobs=jobs), progress)
+        plan = plan_build(given.path, Options(state=given.state, drills="none", jobs=given.jobs), progress)
     problems = sorted(plan.problems, key=lambda problem: (problem.source, problem.line))
-    if as_json:
+    if given.json:
         say_json(problem._asdict() for problem in problems)
     else:
         for text in summed_up(problems):
@@ -26,6 +31,5 @@ def check(path: NotesPath, state: State = None, as_json: Json = False, jobs: Job
     errors = sum(problem.severity == "error" for problem in problems)
     confirmed = count(sum(reading.confirmed for reading in plan.own_readings), "equation")
     totals = f"{count(errors, 'error')}, {count(len(problems) - errors, 'warning')}"
-    (complain if as_json else say)(f"{totals} in {count(len(plan.own_readings), 'note')}; {confirmed} confirmed.")
-    if errors:
-        raise typer.Exit(1)
+    (complain if given.json else say)(f"{totals} in {count(len(plan.own_readings), 'note')}; {confirmed} confirmed.")
+    return int(bool(problems if given.strict else errors))

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from drillbook.pipeline.progress import Progress
-from drillbook.problems import Problem, count
+from drillbook.problems import DrillbookError, Problem, count
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SHOWN_PER_CODE = 10
@@ -51,6 +51,13 @@ def summed_up(problems: Iterable[Problem], shown_per_code: int = sys.maxsize) ->
 def report(problems: Iterable[Problem]) -> None:
     for text in summed_up(problems, _SHOWN_PER_CODE):
         complain(text)
+
+
+def fail(error: DrillbookError | OSError) -> int:
+    """Returns the exit status."""
+    report(error.problems if isinstance(error, DrillbookError) else ())
+    complain(f"error: {error}")
+    return 1
 
 
 @contextmanager

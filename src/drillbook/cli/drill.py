@@ -1,13 +1,11 @@
 """`drillbook drill`."""
 
-import secrets
+import os
+from argparse import Namespace
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from drillbook.cli.console import report, say, say_json
-from drillbook.cli.options import Json
+from drillbook.cli.options import Commands, UsageError, between, command
 from drillbook.drills.catalogue import CATALOGUE, require_kind
 from drillbook.problems import DrillbookError
 
@@ -16,33 +14,35 @@ _MEASURED = 200
 _FIELDS = ("given", "answer", "question", "steps", "result", "check")
 
 
-def drill(
-    kind: Annotated[
-        str | None, typer.Argument(metavar="KIND|NOTE", help="A kind of drill, or a note with drill blocks.")
-    ] = None,
-    level: Annotated[int | None, typer.Option(min=1, max=3, metavar="N", help="From 1, the default, to 3.")] = None,
-    count: Annotated[int | None, typer.Option(min=1, max=_MOST, metavar="N", help="How many of each drill.")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same drills.")] = None,
-    show_list: Annotated[bool, typer.Option("--list", help="Name the kinds.")] = False,
-    quality: Annotated[bool, typer.Option("--quality", help="Measure variety and guessability.")] = False,
-    as_json: Json = False,
-) -> None:
+def declare(commands: Commands) -> None:
+    add = command(commands, drill, "--json").add_argument
+    add("kind", metavar="KIND|NOTE", nargs="?", help="A kind of drill, or a note with drill blocks.")
+    add("--level", metavar="N", type=between(1, 3), help="From 1, the default, to 3.")
+    add("--count", metavar="N", type=between(1, _MOST), help="How many of each drill.")
+    add("--seed", metavar="N", type=int, help="The same seed gives the same drills.")
+    add("--list", action="store_true", help="Name the kinds.")
+    add("--quality", action="store_true", help="Measure variety and guessability.")
+
+
+def drill(given: Namespace) -> int:
     """Practise in the terminal. Type an answer to have it marked, or press Enter to see the working."""
+    kind, level, count, seed, as_json = given.kind, given.level, given.count, given.seed, given.json
     is_note = kind is not None and kind.lower().endswith((".md", ".txt"))
     try:
-        kinds = list(CATALOGUE) if kind is None else [] if is_note and not quality else [require_kind(kind)]
+        kinds = list(CATALOGUE) if kind is None else [] if is_note and not given.quality else [require_kind(kind)]
     except DrillbookError as error:
-        raise typer.BadParameter(str(error)) from None
-    if show_list:
+        raise UsageError(str(error)) from None
+    if given.list:
         _list_kinds(as_json)
-    elif quality:
+    elif given.quality:
         from drillbook.cli.quality import show_quality
 
         show_quality(kinds, [level] if level else [1, 2, 3], seed or 0, count or _MEASURED, as_json)
     elif kind is None:
-        raise typer.BadParameter("Name a kind of drill, or a note. To see the kinds: drillbook drill --list")
+        raise UsageError("Name a kind of drill, or a note. To see the kinds: drillbook drill --list")
     else:
-        _ask(kind, is_note, level or 1, count or 1, secrets.randbits(32) if seed is None else seed, as_json)
+        _ask(kind, is_note, level or 1, count or 1, int.from_bytes(os.urandom(4)) if seed is None else seed, as_json)
+    return 0
 
 
 def _ask(name: str, is_note: bool, level: int, count: int, seed: int, as_json: bool) -> None:

@@ -1,32 +1,45 @@
 """`drillbook leftovers`, `join` and `recover`."""
 
 import time
+from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from drillbook.cli.console import say
-from drillbook.cli.options import Deck, NotesPath, State
+from drillbook.cli.options import Commands, add_shared, command
 from drillbook.problems import count
 
 if TYPE_CHECKING:
     from drillbook.ledger.store import LedgerStore
 
 
-def _store(path: Path, state: Path | None) -> "LedgerStore":
+def declare(commands: Commands) -> None:
+    command(commands, leftovers, "path", "--state")
+    joining = command(commands, join)
+    joining.add_argument("old", metavar="OLD", help="The id of the retired card, which has the history.")
+    joining.add_argument("new", metavar="NEW", help="The id of the card that is in your notes now.")
+    add_shared(joining, "path", "--state")
+    recovering = command(commands, recover)
+    recovering.add_argument("package", metavar="PACKAGE", type=Path, help="An earlier package, or an export from Anki.")
+    recovering.add_argument(
+        "--deck", metavar="NAME", default="", help="The root deck, where the package holds several."
+    )
+    add_shared(recovering, "path", "--state")
+
+
+def _store(given: Namespace) -> "LedgerStore":
     from drillbook.ledger.store import LedgerStore
     from drillbook.vault.vault import find_root
 
-    root = find_root(path)
-    return LedgerStore(state or root)
+    root = find_root(given.path)
+    return LedgerStore(given.state or root)
 
 
-def leftovers(path: NotesPath, state: State = None) -> None:
+def leftovers(given: Namespace) -> int:
     """Print Anki searches for every card that has left your notes."""
     from drillbook.cli.summary import leftover_searches
 
-    entries = _store(path, state).load().entries.values()
+    entries = _store(given).load().entries.values()
     dropped = [(entry, entry.dropped) for entry in entries if entry.dropped and not entry.retired]
     searches = list(leftover_searches([entry for entry in entries if entry.retired], dropped))
     say(
@@ -34,41 +47,34 @@ def leftovers(path: NotesPath, state: State = None) -> None:
         if searches
         else "No card has left your notes."
     )
+    return 0
 
 
-def join(
-    old: Annotated[str, typer.Argument(metavar="OLD", help="The id of the retired card, which has the history.")],
-    new: Annotated[str, typer.Argument(metavar="NEW", help="The id of the card that is in your notes now.")],
-    path: NotesPath,
-    state: State = None,
-) -> None:
+def join(given: Namespace) -> int:
     """Give a retired card's history to the card that replaced it."""
     from drillbook.ledger import join as joining
     from drillbook.ledger.searches import notes_search
 
-    store = _store(path, state)
+    store = _store(given)
     with store.locked():
-        ledger, spare = joining.join(store.load(), old.lower(), new.lower(), int(time.time()))
+        ledger, spare = joining.join(store.load(), given.old.lower(), given.new.lower(), int(time.time()))
         store.save(ledger)
     say(f"Joined. Build and import again. If you imported the new card already, suspend it: {notes_search([spare])}")
+    return 0
 
 
-def recover(
-    package: Annotated[Path, typer.Argument(metavar="PACKAGE", help="An earlier package, or an export from Anki.")],
-    path: NotesPath,
-    state: State = None,
-    deck: Deck = None,
-) -> None:
+def recover(given: Namespace) -> int:
     """Rebuild a lost or damaged ledger."""
     from drillbook.ledger.recover import restore
     from drillbook.package.reader import read_ledger
     from drillbook.vault.text import nfc
     from drillbook.vault.vault import find_root
 
-    found = read_ledger(package, nfc(find_root(path).name), deck or "")
-    store = _store(path, state)
+    found = read_ledger(given.package, nfc(find_root(given.path).name), given.deck)
+    store = _store(given)
     with store.locked():
         kept = restore(store, found)
     if kept:
         say(f"The damaged ledger is kept as {kept}.")
     say(f"Recovered {count(len(found.entries), 'Anki note')} into {store.path}. Next: build as usual.")
+    return 0

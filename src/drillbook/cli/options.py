@@ -1,35 +1,67 @@
-"""Arguments that several commands share."""
+"""How a command is declared, and the arguments that several commands share."""
 
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAction
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Any, TypeAlias
 
 from drillbook.drills.topics import parse_choice
 from drillbook.problems import DrillbookError
 
+Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
+_MOST_JOBS = 61  # on Windows
 
-def _drill_choice(value: str | None) -> str | None:
+
+class UsageError(Exception):
+    pass
+
+
+def between(low: int, high: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not low <= int(text) <= high:
+            raise ArgumentTypeError(f"must be from {low} to {high}")
+        return int(text)
+
+    return number
+
+
+def _drill_choice(text: str) -> str:
     try:
-        return None if value is None else parse_choice([value])
+        return parse_choice([text])
     except DrillbookError as error:
-        raise typer.BadParameter(str(error)) from None
+        raise ArgumentTypeError(str(error)) from None
 
 
-NotesPath = Annotated[Path, typer.Argument(metavar="PATH", help="A vault, a folder in one, or a note.", readable=False)]
-State = Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the ledger here, not in the vault.")]
-Deck = Annotated[str | None, typer.Option(metavar="NAME", help="The root deck. By default, the vault's name.")]
-Drills = Annotated[
-    str | None,
-    typer.Option(
-        metavar="WHICH", callback=_drill_choice, help="auto (by topic), all, none, or kinds joined by commas."
-    ),
-]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="Another seed gives the drills other numbers.")]
-Jobs = Annotated[
-    int,
-    typer.Option(
-        min=0, max=61, metavar="N", show_default=False, help="How many processes. By default, as many as help."
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON array.")]
+_SHARED: dict[str, dict[str, Any]] = {
+    "path": {"metavar": "PATH", "type": Path, "help": "A vault, a folder in one, or a note."},
+    "--deck": {"metavar": "NAME", "help": "The root deck. By default, the vault's name."},
+    "--state": {"metavar": "DIR", "type": Path, "help": "Keep the ledger here, not in the vault."},
+    "--drills": {
+        "metavar": "WHICH",
+        "type": _drill_choice,
+        "help": "auto (by topic), all, none, or kinds joined by commas.",
+    },
+    "--seed": {"metavar": "N", "type": int, "help": "Another seed gives the drills other numbers."},
+    "--jobs": {
+        "metavar": "N",
+        "type": between(1, _MOST_JOBS),
+        "default": 0,
+        "help": "How many processes. By default, as many as help.",
+    },
+    "--json": {"action": "store_true", "help": "Print one JSON array."},
+}
+CHOICES = ("--deck", "--state", "--drills", "--seed", "--jobs")
+
+
+def command(commands: Commands, run: Callable[[Namespace], int], *shared: str) -> ArgumentParser:
+    """The function gives the command its name and its help, and returns its exit status."""
+    text = run.__doc__ or ""
+    parser = commands.add_parser(run.__name__, help=text.partition("\n")[0], description=text, allow_abbrev=False)
+    parser.set_defaults(run=run, parser=parser)
+    add_shared(parser, *shared)
+    return parser
+
+
+def add_shared(parser: ArgumentParser, *names: str) -> None:
+    for name in names:
+        parser.add_argument(name, **_SHARED[name])

@@ -1,15 +1,19 @@
 """Judges whether an edited card is an earlier one. A wrong "yes" costs more than a wrong "no"."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from drillbook.ledger.model import Entry
+from drillbook.ledger.word_counts import WordCounts
 from drillbook.ledger.wording import Difference, Tokens, difference, is_symbol, tokenize
 
 _TELLING_ANSWER = 4  # words
 _UNMISTAKABLE = 8
+_RARE = 50  # cards
 
 
 class Verdict(NamedTuple):
@@ -24,39 +28,37 @@ class Judge:
     def __init__(self, old: Sequence[Entry], new: Sequence[Entry], renamed: dict[str, str]) -> None:
         self.old, self.new, self.renamed = [entry for entry in old if not entry.retired], new, renamed
         self.tokens: Callable[[str], Tokens] = cache(tokenize)
+        self.cards_with = WordCounts((self.old, new), self.tokens)
 
-    def _counts(self, key: Callable[[Entry], object]) -> Counter[object]:
-        return Counter(map(key, self.old)) | Counter(map(key, self.new))
-
-    @cached_property
-    def _fronts(self) -> Counter[object]:
-        return self._counts(lambda entry: entry.front)
-
-    @cached_property
-    def _fronts_by_place(self) -> Counter[object]:
-        return self._counts(lambda entry: (entry.front, entry.source, entry.heading))
+    def _repeated(self, *fields: str) -> set[object]:
+        """The values that several cards share, before or after."""
+        sides = (Counter(map(attrgetter(*fields), side)) for side in (self.old, self.new))
+        return {value for counts in sides for value, cards in counts.items() if cards > 1}
 
     @cached_property
-    def _backs(self) -> Counter[object]:
-        return self._counts(lambda entry: entry.back)
+    def _shared_fronts(self) -> set[object]:
+        return self._repeated("front")
 
     @cached_property
-    def _frequency(self) -> Counter[str]:
-        """In how many cards a word occurs."""
-        counts = (
-            Counter(t for e in side for t in {*self.tokens(e.front), *self.tokens(e.back)})
-            for side in (self.old, self.new)
-        )
-        return next(counts) | next(counts)
+    def _shared_places(self) -> set[object]:
+        return self._repeated("front", "source", "heading")
+
+    @cached_property
+    def _shared_backs(self) -> set[object]:
+        return self._repeated("back")
 
     def _is_a_word(self, token: str) -> bool:
-        return self._frequency[token] > 1
+        return self.cards_with.up_to(2, token) > 1
 
     def _keeps_its_subject(self, change: Difference) -> bool:
         """Only common words were replaced, and a rarer one stayed."""
-        subject = min((self._frequency[token] for token in change.kept), default=0)
-        replaced = min((self._frequency[token] for token in change.removed), default=0)
-        return not (change.symbolic or change.turned) and subject > 0 and replaced >= 4 * subject + 4
+        if change.symbolic or change.turned or not (change.kept and change.removed):
+            return False
+        rarest = min(self.cards_with.up_to(_RARE, token) for token in change.kept)
+        if rarest == _RARE:
+            rarest = min(self.cards_with.up_to(sys.maxsize, token) for token in change.kept)
+        common = 4 * rarest + 4
+        return all(self.cards_with.up_to(common, token) == common for token in change.removed)
 
     def verdict(self, old: Entry, new: Entry) -> Verdict:
         front = difference(self.tokens(old.front), self.tokens(new.front), self._is_a_word)
@@ -80,9 +82,9 @@ class Judge:
         if back.same or (back.similarity >= 0.6 and (same_note or not back.substituted)):
             return True
         if same_place:
-            return all(self._fronts_by_place[entry.front, entry.source, entry.heading] <= 1 for entry in (old, new))
+            return self._shared_places.isdisjoint((entry.front, entry.source, entry.heading) for entry in (old, new))
         # Away from its heading, a short front such as "Complexity?" may be about something else.
-        alone = self._fronts[old.front] <= 1 and self._fronts[new.front] <= 1
+        alone = self._shared_fronts.isdisjoint((old.front, new.front))
         return alone and (same_note or old.front == new.front) and len(self.tokens(new.front)) >= 2 + old.retired
 
     def _question_edited(self, old: Entry, new: Entry, front: Difference, back: Difference, same_note: bool) -> bool:
@@ -93,7 +95,7 @@ class Judge:
             back.similarity >= 0.6 or (back.appended and not is_symbol((back.added + back.removed)[0]))
         )
         words = sum(not is_symbol(token) for token in back.kept)
-        unique = self._backs[old.back] <= 1 and self._backs[new.back] <= 1
+        unique = self._shared_backs.isdisjoint((old.back, new.back))
         if touched_up and unique and words >= _UNMISTAKABLE:
             return same_note or front.similarity >= 0.3
         if front.turned:

@@ -3,6 +3,7 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from drillbook.ledger.likeness import Judge
@@ -35,7 +36,7 @@ class _Matcher:
     def __init__(self, old: Sequence[Entry], new: Sequence[Entry]) -> None:
         self.old, self.new = old, new
         # Of two entries with one text, the live one and then the older one has the history.
-        self.free = {entry.guid: entry for entry in sorted(old, key=lambda entry: (entry.retired, entry.born))}
+        self.free = {entry.guid: entry for entry in sorted(old, key=attrgetter("retired", "born"))}
         self.waiting = dict(enumerate(new))
         self.pairs: dict[int, Entry] = {}
 
@@ -78,7 +79,7 @@ class _Matcher:
 
     def by_text(self) -> None:
         for retired in (False, True):
-            self.pair_equal(lambda e: (e.kind, e.front, e.back, e.source, e.heading), retired)
+            self.pair_equal(attrgetter("kind", "front", "back", "source", "heading"), retired)
             self.pair_equal(lambda e: (e.kind, e.front, e.back, e.source), retired)
             self.pair_equal(lambda e: (e.kind, e.front, e.back, e.source.rpartition("/")[2]), retired)
             self.pair_equal(lambda e: (e.kind, e.front, e.back, e.heading), retired)

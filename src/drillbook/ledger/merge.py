@@ -36,4 +36,5 @@ def _merge_entries(one: Entry, other: Entry) -> Entry:
         born=min(winner.born, loser.born),
         dropped=tuple(sorted({*winner.dropped, *loser.dropped, *loser.ordinals} - {*winner.ordinals})),
         siblings=tuple(sorted(siblings.values())),
+        former_decks=tuple(sorted({*winner.former_decks, *loser.former_decks, loser.deck} - {winner.deck})),
     )

@@ -26,6 +26,7 @@ class Entry(NamedTuple):
     born: int = 0
     touched: int = 0  # when this line last changed; the later one wins a merge
     retired: bool = False
+    former_decks: tuple[str, ...] = ()  # a card that Anki holds in any other deck was put there by the user
 
 
 class Choices(NamedTuple):

@@ -142,8 +142,10 @@ def _issue(face: Face, seen: Entry, old: Entry | None, guid: str, root: str, now
     mod = before.mod if digest == before.digest and not reach.refreshes(card.source) else later(now, before.mod)
     deck, retired = "::".join((root, *card.deck)), guid in reach.skipped_guids
     state = (guid, *seen[1:7], deck, live, dropped, siblings, digest, mod, before.born)
-    unchanged = (*state, before.touched, retired) == old
-    return Issued(face, before if unchanged else Entry(*state, later(now, before.touched), retired), ordinals)
+    if (*state, before.touched, retired, before.former_decks) == old:
+        return Issued(face, before, ordinals)
+    former = tuple(sorted({*before.former_decks, before.deck} - {deck, ""})) if old else ()
+    return Issued(face, Entry(*state, later(now, before.touched), retired, former), ordinals)
 
 
 def _record(changes: Changes, old: Entry | None, entry: Entry) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import date
@@ -19,36 +20,59 @@ from drillbook.package.fields import note_fields
 from drillbook.package.note_types import NOTE_TYPES, ORIGIN_FIELD, SPARE_FIELDS, Design
 
 _CREATED = date(2014, 9, 19)  # genanki's collection; a review is due so many days after it
+_BATCH = 500
+_SORTED_BY = 20  # characters; Anki fills this column anew on import
 _UNSEARCHED = ("Variants", ORIGIN_FIELD)
 _FOLDED = (*_UNSEARCHED, ID_FIELD, *SPARE_FIELDS)
 
 
 class _Note(genanki.Note):  # type: ignore[misc]
+    """Our fields are escaped and our tags hold no space, and genanki's checks of both are most of its time."""
+
+    tags = sort_field = guid = None
+
     def _check_invalid_html_tags_in_fields(self) -> None:
-        """Our fields are escaped already, and genanki's search for stray tags is most of its time."""
+        pass
 
 
-class _Card(genanki.Card):  # type: ignore[misc]
-    def __init__(self, ordinal: int, schedule: Schedule | None) -> None:
+class _Batch:
+    """Stands in for a cursor while genanki writes, and passes its rows to SQLite many at a time."""
+
+    def __init__(self, cursor: sqlite3.Cursor) -> None:
+        self.cursor, self.lastrowid = cursor, 0
+        self.rows: dict[str, list[Sequence[Any]]] = defaultdict(list)
+
+    def execute(self, statement: str, row: Sequence[Any]) -> None:
+        self.rows[statement].append(row)
+        self.lastrowid = row[0]
+
+    def flush(self) -> None:
+        for statement, rows in self.rows.items():
+            self.cursor.executemany(statement, rows)
+            rows.clear()
+
+
+class _ScheduledCard(genanki.Card):  # type: ignore[misc]
+    def __init__(self, ordinal: int, schedule: Schedule) -> None:
         super().__init__(ordinal)
         self.schedule = schedule
 
-    def write_to_db(self, cursor: sqlite3.Cursor, *arguments: Any) -> None:
+    def write_to_db(self, cursor: _Batch, *arguments: Any) -> None:
         super().write_to_db(cursor, *arguments)
-        if (schedule := self.schedule) is not None:
-            memory = {"s": schedule.stability, "d": schedule.difficulty, "lrt": schedule.last_review or None}
-            cursor.execute(
-                "UPDATE cards SET type=2, queue=2, due=?, ivl=?, factor=?, reps=?, lapses=?, data=? WHERE id=?",
-                (
-                    (date.fromisoformat(schedule.due) - _CREATED).days,
-                    schedule.interval,
-                    schedule.ease * 10,
-                    schedule.reps,
-                    schedule.lapses,
-                    json.dumps(memory) if schedule.stability else "",
-                    cursor.lastrowid,
-                ),
-            )
+        known = self.schedule
+        due = (date.fromisoformat(known.due) - _CREATED).days
+        memory = json.dumps({"s": known.stability, "d": known.difficulty, "lrt": known.last_review or None})
+        row = (due, known.interval, known.ease * 10, known.reps, known.lapses, memory if known.stability else "")
+        cursor.execute(
+            "UPDATE cards SET type=2, queue=2, due=?, ivl=?, factor=?, reps=?, lapses=?, data=? WHERE id=?",
+            (*row, cursor.lastrowid),
+        )
+
+
+def _cards(ordinals: Sequence[int], schedules: Sequence[Schedule | None]) -> list[Any]:
+    """genanki's own guess at a note's cards can silently be none."""
+    pairs = itertools.zip_longest(ordinals, schedules[: len(ordinals)])
+    return [_ScheduledCard(ordinal, schedule) if schedule else genanki.Card(ordinal) for ordinal, schedule in pairs]
 
 
 def collection_bytes(notes: Sequence[Issued], ledger: Ledger, looks: Mapping[str, Design]) -> bytes:
@@ -56,21 +80,23 @@ def collection_bytes(notes: Sequence[Issued], ledger: Ledger, looks: Mapping[str
     models = {name: _model(name, looks[name]) for name in NOTE_TYPES if name in used}
     decks = _decks(note.entry.deck for note in notes)
     with closing(sqlite3.connect(":memory:")) as connection:
-        cursor = connection.cursor()
+        cursor = connection.cursor().execute("PRAGMA page_size = 16384")
         # Given the decks, genanki would read and write the list of all of them again for each one.
         genanki.Package([]).write_to_db(cursor, 0, None)
         _describe(
             cursor, decks.values(), [model.to_json(ledger.note_types[name].mod, 1) for name, model in models.items()]
         )
-        ids = _ids(notes)
-        for position, (face, entry, ordinals) in enumerate(notes, start=1):
-            fields = note_fields(notes[position - 1], ledger.choices)
+        ids, batch = _ids(notes), _Batch(cursor)
+        for position, issued in enumerate(notes, start=1):
+            card, entry, fields = issued.face.card, issued.entry, note_fields(issued, ledger.choices)
             note = _Note(
-                models[note_type_of(entry.kind)], fields, fields[0][:200], face.card.tags, entry.guid, position
+                models[note_type_of(entry.kind)], fields, fields[0][:_SORTED_BY], card.tags, entry.guid, position
             )
-            # genanki's own guess at a note's cards can silently be none.
-            note.cards = list(map(_Card, ordinals, itertools.chain(face.card.schedules, itertools.repeat(None))))
-            note.write_to_db(cursor, entry.mod, decks[entry.deck.casefold()].deck_id, ids)
+            note.cards = _cards(issued.ordinals, card.schedules)
+            note.write_to_db(batch, entry.mod, decks[entry.deck.casefold()].deck_id, ids)
+            if position % _BATCH == 0:
+                batch.flush()
+        batch.flush()
         connection.commit()
         return connection.serialize()
 

@@ -13,7 +13,12 @@ def manifest(ledger: Ledger) -> bytes:
         "format": 1,
         "choices": ledger.choices._asdict(),
         "live": {
-            entry.guid: {"deck": entry.deck, "ordinals": entry.ordinals, "hash": entry.digest}
+            entry.guid: {
+                "deck": entry.deck,
+                "ordinals": entry.ordinals,
+                "hash": entry.digest,
+                "former": entry.former_decks,
+            }
             for entry in entries
             if not entry.retired
         },

@@ -24,7 +24,7 @@ from drillbook.problems import DrillbookError
 # Newest first: beside the real collection, Anki writes an older one that only says to upgrade.
 _COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
 _FAILURES = (zipfile.BadZipFile, zlib.error, sqlite3.Error, zstandard.ZstdError, ValueError, KeyError, TypeError)
-_NOTES = """SELECT guid, notes.mod, flds, group_concat(ord), min(CASE odid WHEN 0 THEN did ELSE odid END)
+_NOTES = """SELECT guid, notes.mod, flds, group_concat(ord)
     FROM notes JOIN cards ON nid = notes.id GROUP BY notes.id ORDER BY notes.mod"""
 
 
@@ -66,26 +66,11 @@ def _notes(archive: zipfile.ZipFile) -> Iterator[tuple[dict[str, Any], Entry]]:
             connection.create_collation(
                 "unicase", lambda a, b: (a.casefold() > b.casefold()) - (a.casefold() < b.casefold())
             )
-            decks = _deck_names(connection)
-            for guid, mod, fields, held, deck in connection.execute(_NOTES):
-                if (origin := _origin(guid, fields.split("\x1f"))) is None:
-                    continue
-                *text, ordinals, siblings = origin["card"]
-                dropped = sorted({*map(int, held.split(","))} - {*ordinals})
-                record = [
-                    guid,
-                    *text,
-                    decks.get(deck, ""),
-                    ordinals,
-                    dropped,
-                    siblings,
-                    origin["hash"],
-                    mod,
-                    mod,
-                    mod,
-                    False,
-                ]
-                yield origin, entry_from(record)
+            for guid, mod, fields, held in connection.execute(_NOTES):
+                if (origin := _origin(guid, fields.split("\x1f"))) is not None:
+                    *text, ordinals, siblings = origin["card"]
+                    cards = [origin["deck"], ordinals, sorted({*map(int, held.split(","))} - {*ordinals}), siblings]
+                    yield origin, entry_from([guid, *text, *cards, origin["hash"], mod, mod, mod, False, []])
 
 
 def _origin(guid: str, fields: list[str]) -> dict[str, Any] | None:
@@ -97,10 +82,3 @@ def _origin(guid: str, fields: list[str]) -> dict[str, Any] | None:
     except ValueError:
         return None
     return origin if isinstance(origin, dict) and "card" in origin else None
-
-
-def _deck_names(connection: sqlite3.Connection) -> dict[int, str]:
-    if connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'decks'").fetchone():
-        return {deck: name.replace("\x1f", "::") for deck, name in connection.execute("SELECT id, name FROM decks")}
-    listed = json.loads(connection.execute("SELECT decks FROM col").fetchone()[0])
-    return {deck["id"]: deck["name"] for deck in listed.values()}

@@ -17,7 +17,7 @@ from drillbook.pipeline.reading import Reading
 from drillbook.pipeline.workers import spread
 from drillbook.render.drill_face import drill_face, drill_fields
 from drillbook.render.face import Face
-from drillbook.vault.note import note_name
+from drillbook.vault.index import note_name
 from drillbook.vault.settings import Settings
 
 _SECONDS_A_POOL = 0.025

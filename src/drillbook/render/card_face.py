@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from html import escape
 
 from drillbook.cards.card import Card
 from drillbook.cards.meanings import full_name
 from drillbook.cards.reverse import is_question
-from drillbook.problems import Problem, Refused
+from drillbook.problems import Refused
 from drillbook.render.anki_text import inert, with_clozes
 from drillbook.render.face import Face, face
+from drillbook.render.footer import findings_html, source_html
 from drillbook.render.formula import formula_html, text_html
-from drillbook.render.links import obsidian_url
 from drillbook.render.scene import Scene
 from drillbook.render.tokens import callout_opening
-from drillbook.vault.note import note_name
 
 _MATHS = re.compile(r"\$([^$]+)\$")
 _REVERSE_PROMPT = "Which question does this answer?"
@@ -50,14 +48,3 @@ def context_html(parts: Iterable[str], scene: Scene) -> str:
         return "".join(pieces)
 
     return inert(" › ".join(part_html(part) if "$" in part else text_html(part) for part in parts))
-
-
-@lru_cache(maxsize=256)
-def source_html(source: str, heading: str = "") -> str:
-    return inert(f'<a href="{obsidian_url(source, heading)}">{text_html(note_name(source))}</a>') if source else ""
-
-
-def findings_html(findings: Iterable[Problem]) -> str:
-    # No line numbers: they would change the card whenever text is added above it.
-    items = (f"<div>{text_html(found.message)} <code>{escape(found.text)}</code></div>" for found in findings)
-    return inert("".join(items))

@@ -8,8 +8,8 @@ from html import escape
 from drillbook.cards.card import Card
 from drillbook.drills.variant import Variant
 from drillbook.render.anki_text import inert
-from drillbook.render.card_face import findings_html, source_html
 from drillbook.render.face import Face, face
+from drillbook.render.footer import findings_html, source_html
 from drillbook.render.formula import formula_html, text_html
 from drillbook.render.media import Media
 

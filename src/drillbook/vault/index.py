@@ -65,6 +65,10 @@ class FileIndex:
         return None
 
 
+def note_name(source: str) -> str:
+    return posixpath.splitext(posixpath.basename(source))[0]
+
+
 def _distance(folder: str, source: str) -> tuple[int, int]:
     ours, theirs = folder.split("/"), source.split("/")[:-1]
     shared = next(

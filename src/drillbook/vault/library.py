@@ -1,12 +1,15 @@
 """The files that a note's cards draw on. Each look-up is recorded, so a cache can tell when to forget the note."""
 
 import hashlib
+from typing import TYPE_CHECKING
 
 from drillbook import limits
 from drillbook.problems import Refused
 from drillbook.vault.index import FileIndex
-from drillbook.vault.note import Note, parse_note
 from drillbook.vault.text import read_text
+
+if TYPE_CHECKING:
+    from drillbook.vault.note import Note
 
 # A link, the note it is written in, the file that it resolved to, and that file's digest; "" where there is none.
 Lookup = tuple[str, str, str, str]
@@ -54,7 +57,9 @@ class Library:
             self._digests[source] = digest
         return self._digests[source]
 
-    def note(self, source: str) -> Note | None:
+    def note(self, source: str) -> "Note | None":
+        from drillbook.vault.note import parse_note
+
         if source not in self._notes:
             if len(self._notes) >= _NOTES_KEPT:
                 del self._notes[next(iter(self._notes))]

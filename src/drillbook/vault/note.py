@@ -1,11 +1,11 @@
 """One Markdown file, parsed."""
 
-import posixpath
 from dataclasses import dataclass
 
 from drillbook.problems import Problem
 from drillbook.syntax.document import Document
 from drillbook.vault.frontmatter import Frontmatter, split_frontmatter
+from drillbook.vault.index import note_name
 from drillbook.vault.repair.restore import restore_line_breaks
 
 
@@ -25,10 +25,6 @@ class Note:
     @property
     def is_drawing(self) -> bool:
         return "excalidraw-plugin" in self.frontmatter.properties
-
-
-def note_name(source: str) -> str:
-    return posixpath.splitext(posixpath.basename(source))[0]
 
 
 def parse_note(source: str, text: str) -> Note:

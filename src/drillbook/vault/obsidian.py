@@ -8,7 +8,11 @@ from typing import Any
 from drillbook.problems import DrillbookError, Refused
 from drillbook.vault.text import read_text
 
-SPACED_REPETITION = ".obsidian/plugins/obsidian-spaced-repetition/data.json"
+_SPACED_REPETITION = ".obsidian/plugins/obsidian-spaced-repetition/data.json"
+_TEMPLATES = ".obsidian/templates.json"
+_TEMPLATER = ".obsidian/plugins/templater-obsidian/data.json"
+_EXTENDED_MATHJAX = ".obsidian/plugins/obsidian-latex/data.json"
+SETTINGS_FILES = (_SPACED_REPETITION, _TEMPLATES, _TEMPLATER, _EXTENDED_MATHJAX)
 _LEGACY_CLOZES = (
     ("convertHighlightsToClozes", True, "==[123;;]answer[;;hint]=="),
     ("convertBoldTextToClozes", False, "**[123;;]answer[;;hint]**"),
@@ -47,7 +51,7 @@ def _load(root: Path, name: str) -> dict[str, Any]:
 
 
 def card_syntax(root: Path) -> CardSyntax:
-    stored = _load(root, SPACED_REPETITION).get("settings")
+    stored = _load(root, _SPACED_REPETITION).get("settings")
     settings: dict[str, Any] = stored if isinstance(stored, dict) else {}
     default = CardSyntax()
 
@@ -78,13 +82,13 @@ def card_syntax(root: Path) -> CardSyntax:
 
 def template_folders(root: Path) -> tuple[str, ...]:
     chosen = (
-        _load(root, ".obsidian/templates.json").get("folder"),
-        _load(root, ".obsidian/plugins/templater-obsidian/data.json").get("templates_folder"),
+        _load(root, _TEMPLATES).get("folder"),
+        _load(root, _TEMPLATER).get("templates_folder"),
     )
     named = tuple(folder.strip("/") for folder in chosen if isinstance(folder, str) and folder.strip("/"))
     return named or ("templates", "_templates")
 
 
 def preamble_name(root: Path) -> str:
-    name = _load(root, ".obsidian/plugins/obsidian-latex/data.json").get("preamblePath")
+    name = _load(root, _EXTENDED_MATHJAX).get("preamblePath")
     return name.strip("/") if isinstance(name, str) and name.strip() else "preamble.sty"

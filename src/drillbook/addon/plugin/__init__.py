@@ -1,0 +1,1 @@
+"""Drillbook for Anki: builds your vaults when Anki opens, and does what an import cannot."""

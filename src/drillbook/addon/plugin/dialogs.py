@@ -1,0 +1,109 @@
+"""The add-on's windows. What comes from a note or a path is always shown as plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from aqt import qt
+
+from .settings import Settings, Vault
+
+_Buttons = qt.QDialogButtonBox.StandardButton
+_TITLE = "Drillbook"
+
+
+def ask(parent: qt.QWidget, question: str, yes: str, no: str) -> bool:
+    box = qt.QMessageBox(qt.QMessageBox.Icon.Question, _TITLE, question, parent=parent)
+    box.setTextFormat(qt.Qt.TextFormat.PlainText)
+    agreed = box.addButton(yes, qt.QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(box.addButton(no, qt.QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    return box.clickedButton() is agreed
+
+
+def show_page(parent: qt.QWidget, heading: str, text: str = "", html: str = "") -> None:
+    dialog, page = qt.QDialog(parent), qt.QTextBrowser()
+    dialog.setWindowTitle(_TITLE)
+    dialog.setAttribute(qt.Qt.WidgetAttribute.WA_DeleteOnClose)
+    page.setOpenLinks(False)
+    page.anchorClicked.connect(qt.QDesktopServices.openUrl)
+    if html:
+        page.setHtml(html)
+    else:
+        page.setPlainText(text)
+    buttons = qt.QDialogButtonBox(_Buttons.Close)
+    buttons.rejected.connect(dialog.reject)
+    layout = qt.QVBoxLayout(dialog)
+    for widget in (_label(heading), page, buttons):
+        layout.addWidget(widget)
+    dialog.resize(680, 480)
+    dialog.show()
+
+
+def _label(text: str = "") -> qt.QLabel:
+    label = qt.QLabel(text)
+    label.setTextFormat(qt.Qt.TextFormat.PlainText)
+    label.setWordWrap(True)
+    return label
+
+
+def _button(text: str, action: Callable[[], None]) -> qt.QPushButton:
+    button = qt.QPushButton(text)
+    button.setAutoDefault(False)
+    button.clicked.connect(lambda: action())
+    return button
+
+
+class VaultsDialog(qt.QDialog):
+    """Changes `settings` in place; the caller saves them if the dialog is accepted."""
+
+    def __init__(self, parent: qt.QWidget, settings: Settings) -> None:
+        super().__init__(parent)
+        self.settings, self.vaults, self.program, self.trouble = settings, qt.QListWidget(), _label(), _label()
+        self.setWindowTitle(_TITLE)
+        buttons = qt.QDialogButtonBox(_Buttons.Save | _Buttons.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout, actions = qt.QVBoxLayout(self), qt.QHBoxLayout()
+        layout.addWidget(_label("These vaults are built and imported whenever this profile opens on this computer."))
+        layout.addWidget(self.vaults)
+        layout.addLayout(actions)
+        actions.addWidget(_button("Add a vault…", self.add))
+        actions.addWidget(_button("Remove", self.remove))
+        actions.addWidget(_button("Ledger folder…", self.choose_ledger))
+        actions.addWidget(_button("Find Drillbook…", self.choose_program))
+        for widget in (self.program, self.trouble, buttons):
+            layout.addWidget(widget)
+        self.resize(620, 320)
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.vaults.clear()
+        self.vaults.addItems(path + f"  (ledger in {state})" * bool(state) for path, state in self.settings.vaults)
+        self.vaults.setCurrentRow(self.vaults.count() - 1)
+        self.program.setText(f"Drillbook runs from {self.settings.command[0]}")
+        self.trouble.setText("\n".join(f"⚠ Not found: {path}" for path in self.settings.missing()))
+
+    def add(self) -> None:
+        path = qt.QFileDialog.getExistingDirectory(self, "Choose a vault")
+        if path and path not in [vault.path for vault in self.settings.vaults]:
+            self.settings.vaults.append(Vault(path))
+        self.refresh()
+
+    def remove(self) -> None:
+        if self.settings.vaults:
+            del self.settings.vaults[self.vaults.currentRow()]
+        self.refresh()
+
+    def choose_ledger(self) -> None:
+        vaults, row = self.settings.vaults, self.vaults.currentRow()
+        if vaults and (
+            state := qt.QFileDialog.getExistingDirectory(self, "Choose the folder that you give to --state")
+        ):
+            vaults[row] = vaults[row]._replace(state=state)
+        self.refresh()
+
+    def choose_program(self) -> None:
+        if path := qt.QFileDialog.getOpenFileName(self, "Choose the program named drillbook")[0]:
+            self.settings.command = [path]
+        self.refresh()

@@ -1,0 +1,98 @@
+"""Tools › Drillbook, and the update that runs when a profile opens."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import aqt
+from anki.sync import SyncStatus
+from aqt import gui_hooks, qt
+from aqt.main import AnkiQt
+from aqt.operations import QueryOp
+from aqt.sync import get_sync_status
+from aqt.utils import tooltip
+
+from .dialogs import VaultsDialog, show_page
+from .flow import Flow
+from .forgotten import forgotten_html
+from .settings import Settings
+
+
+class Menu:
+    def __init__(self, mw: AnkiQt) -> None:
+        self.mw = mw
+        self.flow: Flow | None = None
+        self.awaits_sync = False
+
+    def settings(self) -> Settings:
+        return Settings(Path(__file__).parent, self.mw.pm.name or "")
+
+    def profile_opened(self) -> None:
+        self.awaits_sync = self.mw.can_auto_sync()
+        if not (self.awaits_sync or self.mw.restoring_backup):
+            self.mw.progress.single_shot(0, self.update_unasked)
+
+    def sync_ended(self) -> None:
+        """Anki says that a sync ended, but not how. It went well if nothing is left to sync."""
+
+        def told(status: SyncStatus) -> None:
+            if self.awaits_sync and status.required == status.NO_CHANGES and self.mw.pm.sync_auth():
+                self.awaits_sync = False
+                self.update_unasked()
+
+        if self.awaits_sync:
+            get_sync_status(self.mw, told)
+
+    def profile_closing(self) -> None:
+        self.awaits_sync = False
+
+    def update_unasked(self) -> None:
+        settings = self.settings()
+        if settings.vaults or settings.is_new:
+            self.update()
+
+    def update(self, bring_back: bool = False) -> None:
+        settings = self.settings()
+        if self.flow and self.flow.is_running:
+            tooltip("Drillbook is updating already.", parent=self.mw)
+        elif not settings.vaults or settings.missing():
+            self.choose_vaults()
+        else:
+            self.flow = Flow(self.mw, settings, bring_back)
+            self.flow.start()
+
+    def choose_vaults(self) -> None:
+        self.settings().save()  # so that a profile with no use for Drillbook is asked only once
+        settings = self.settings()
+        if VaultsDialog(self.mw, settings).exec():
+            settings.save()
+            if settings.vaults and not settings.missing():
+                self.update()
+
+    def show_forgotten(self) -> None:
+        QueryOp(
+            parent=self.mw, op=forgotten_html, success=lambda html: show_page(self.mw, "Most forgotten", html=html)
+        ).run_in_background()
+
+    def show_report(self) -> None:
+        show_page(self.mw, "Last build", self.flow.report if self.flow else "Nothing was built since Anki opened.")
+
+
+def install() -> None:
+    mw = aqt.mw
+    menu, submenu = Menu(mw), qt.QMenu("Drillbook", mw)
+    for text, action in (
+        ("Update Now", menu.update),
+        ("Most Forgotten…", menu.show_forgotten),
+        ("Last Build…", menu.show_report),
+        ("Bring Back Deleted Notes", lambda: menu.update(bring_back=True)),
+        ("Vaults…", menu.choose_vaults),
+    ):
+        item = qt.QAction(text, submenu)
+        item.triggered.connect(lambda checked=False, action=action: action())
+        submenu.addAction(item)
+    mw.form.menuTools.addMenu(submenu)
+    mw.addonManager.setConfigAction(__name__.partition(".")[0], menu.choose_vaults)
+    gui_hooks.profile_did_open.append(menu.profile_opened)
+    gui_hooks.sync_did_finish.append(menu.sync_ended)
+    gui_hooks.profile_will_close.append(menu.profile_closing)

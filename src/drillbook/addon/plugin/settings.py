@@ -1,0 +1,47 @@
+"""What belongs to this computer: where Drillbook is, and each profile's vaults. Anki does not sync it."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Vault(NamedTuple):
+    path: str
+    state: str = ""  # the ledger's folder, where it is not the vault
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+
+
+def write_json(path: Path, value: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".tmp")
+    draft.write_text(json.dumps(value), encoding="utf-8")
+    draft.replace(path)
+
+
+class Settings:
+    def __init__(self, addon_folder: Path, profile: str) -> None:
+        self.folder = addon_folder / "user_files"  # which outlives a new install
+        self._path, self._profile = self.folder / "settings.json", profile
+        self._bundled: list[str] = read_json(addon_folder / "command.json")
+        self._stored: dict[str, Any] = {"vaults": {}, **read_json(self._path)}
+        self.is_new = profile not in self._stored["vaults"]
+        self.vaults = [Vault(*vault) for vault in self._stored["vaults"].get(profile, [])]
+        # A program that the user chose holds until the add-on is written by another Drillbook.
+        chosen = self._stored.get("command") if self._stored.get("instead_of") == self._bundled else None
+        self.command: list[str] = chosen or self._bundled
+
+    def save(self) -> None:
+        self._stored["vaults"][self._profile] = self.vaults
+        write_json(self._path, {**self._stored, "command": self.command, "instead_of": self._bundled})
+
+    def missing(self) -> list[str]:
+        folders = [folder for vault in self.vaults for folder in vault if folder]
+        return [path for path in (self.command[0], *folders) if not Path(path).exists()]

@@ -1,0 +1,47 @@
+"""`drillbook preview`."""
+
+import threading
+from argparse import Namespace
+from contextlib import suppress
+
+from drillbook.cli.console import complain, fail, progress_bar, say
+from drillbook.cli.options import CHOICES, Commands, between, command
+from drillbook.problems import DrillbookError
+
+
+def declare(commands: Commands) -> None:
+    add = command(commands, preview, "path", *CHOICES).add_argument
+    add("--port", metavar="N", type=between(0, 65535), default=0, help="By default, any free one.")
+    add("--no-open", action="store_true", help="Print the address, and do not open a browser.")
+
+
+def preview(given: Namespace) -> int:
+    """See the cards in a browser, live as you edit. Writes nothing."""
+    import webbrowser
+
+    from drillbook.build import plan_build
+    from drillbook.pipeline.cache import Cache
+    from drillbook.pipeline.plan import Options
+    from drillbook.preview.server import PreviewServer
+    from drillbook.vault.vault import find_root
+    from drillbook.vault.watch import saves
+
+    root = find_root(given.path)
+    options, cache = Options(given.deck, given.state, given.drills, given.seed, jobs=given.jobs), Cache(root)
+    with suppress(KeyboardInterrupt), PreviewServer(given.port) as server:
+        changes = saves(root)
+        next(changes)
+        with progress_bar() as progress:
+            server.show(plan_build(given.path, options, progress, cache))
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        say(server.address)
+        complain("The page follows your edits. Stop with Ctrl+C.")
+        if not given.no_open:
+            threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        for _ in changes:
+            try:
+                server.show(plan_build(given.path, options, cache=cache))
+            except (DrillbookError, OSError) as error:
+                fail(error)
+                server.show_failure(str(error))
+    return 0

@@ -1,0 +1,126 @@
+"""Serves the page, the cards and their media to this computer, and nothing else to anyone."""
+
+import base64
+import hashlib
+import mimetypes
+import os
+import re
+import sys
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from importlib.resources import files
+from pathlib import Path
+from socketserver import ThreadingTCPServer
+from typing import Any
+
+from msgspec import json
+
+from drillbook.pipeline.plan import Plan
+from drillbook.preview.snapshot import Snapshot
+from drillbook.problems import DrillbookError
+from drillbook.resources import TEMPLATES
+
+_LOOPBACK = "127.0.0.1"
+_MATHJAX = Path(str(files("mathjax")), "static", "mathjax", "es5")
+_SCRIPT = re.compile(r"<script>(.*?)</script>", re.DOTALL)
+# Windows takes these from its registry, where they may be wrong.
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+class PreviewServer(ThreadingTCPServer):
+    daemon_threads = True
+    allow_reuse_address = os.name != "nt"  # where it would let two servers share a port
+    request_queue_size = 64
+    snapshot: Snapshot
+
+    def __init__(self, port: int) -> None:
+        try:
+            super().__init__((_LOOPBACK, port), _Handler)
+        except OSError as error:
+            raise DrillbookError(
+                f"Port {port} cannot be used ({error.strerror}). Choose another with --port."
+            ) from None
+        port = self.server_address[1]
+        self.address = f"http://{_LOOPBACK}:{port}/"
+        self.hosts = {f"{_LOOPBACK}:{port}", f"localhost:{port}"}
+        self.state = {"version": "", "failure": ""}
+        self.policy = ""
+        self.files = {f"/{path.name}": path for path in (TEMPLATES / "preview").iterdir()}
+        self.files.update(
+            (f"/mathjax/{path.relative_to(_MATHJAX).as_posix()}", path)
+            for path in _MATHJAX.rglob("*")
+            if path.is_file()
+        )
+        self.files["/"] = self.files["/index.html"]
+
+    def show(self, plan: Plan) -> None:
+        self.snapshot = Snapshot(plan)
+        # Only our own scripts may run, whatever a note holds.
+        scripts = (
+            script for look in plan.looks.values() for pair in look.sides for script in _SCRIPT.findall("".join(pair))
+        )
+        hashes = " ".join(f"'sha256-{base64.b64encode(hashlib.sha256(s.encode()).digest()).decode()}'" for s in scripts)
+        self.policy = (
+            f"default-src 'self'; script-src 'self' {hashes}; style-src 'self' 'unsafe-inline'; "
+            "img-src * data:; media-src *; frame-ancestors 'self'"
+        )
+        self.state = {"version": hashlib.sha256(self.snapshot.index).hexdigest(), "failure": ""}
+
+    def show_failure(self, reason: str) -> None:
+        self.state = {**self.state, "failure": reason}
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):  # as when a tab closes
+            super().handle_error(request, client_address)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: PreviewServer
+
+    def do_GET(self) -> None:
+        if self.headers.get("Host", "").lower() not in self.server.hosts:
+            self.send_error(HTTPStatus.FORBIDDEN)
+            return
+        path = self.path.partition("?")[0]
+        try:
+            body, content_type = self._content(path)
+        except (KeyError, OSError):
+            self.send_error(HTTPStatus.NOT_FOUND)
+            return
+        self.send_response(HTTPStatus.OK)
+        headers = {
+            "Content-Type": content_type,
+            "Content-Length": str(len(body)),
+            # A picture from the vault may be an SVG with a script in it.
+            "Content-Security-Policy": "sandbox" if path.startswith("/media/") else self.server.policy,
+            "Cross-Origin-Resource-Policy": "same-origin",
+            "X-Content-Type-Options": "nosniff",
+            "Referrer-Policy": "no-referrer",
+            "Cache-Control": "max-age=86400" if path.startswith(("/mathjax/", "/media/")) else "no-store",
+        }
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def _content(self, path: str) -> tuple[bytes, str]:
+        """A path is only ever looked up in a table, never on the disk."""
+        snapshot = self.server.snapshot
+        match path.split("/")[1:]:
+            case ["api", "state"]:
+                return json.encode(self.server.state), "application/json"
+            case ["api", "cards"]:
+                return snapshot.index, "application/json"
+            case ["api", "cards", guid]:
+                return snapshot.card(guid), "application/json"
+            case ["media", name]:
+                return snapshot.file(name), _type_of(Path(name))
+        file = self.server.files[path]
+        return file.read_bytes(), _type_of(file)
+
+    def log_message(self, format: str, *arguments: Any) -> None:
+        pass
+
+
+def _type_of(file: Path) -> str:
+    return _TYPES.get(file.suffix) or mimetypes.guess_type(file.name)[0] or "application/octet-stream"

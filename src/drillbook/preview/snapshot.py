@@ -1,0 +1,65 @@
+"""What the preview shows of one plan."""
+
+from collections import defaultdict
+from typing import Any
+
+from msgspec import json
+
+from drillbook.ledger.model import BUILT_IN, note_type_of
+from drillbook.package.fields import note_fields
+from drillbook.package.note_types import NOTE_TYPES
+from drillbook.pipeline.plan import Plan
+from drillbook.preview.anki_template import card_sides
+from drillbook.problems import Problem
+from drillbook.render.links import obsidian_url, with_vault
+
+_SEARCHED_CHARACTERS = 2000
+
+
+class Snapshot:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.notes = {note.entry.guid: note for note in plan.outcome.issued}
+        self.media = {item.name: item for note in plan.outcome.issued for item in note.face.media}
+        self.index = json.encode(self._index())
+
+    def _index(self) -> dict[str, Any]:
+        """Each finding goes with the cards that hold its line, or else with its note."""
+        by_source: dict[str, list[Problem]] = defaultdict(list)
+        for problem in self.plan.problems:
+            by_source[problem.source].append(problem)
+        cards, placed = [], set()
+        for face, entry, ordinals in self.notes.values():
+            card = face.card
+            lines = range(0) if entry.key.startswith(BUILT_IN) else range(card.line, card.last_line + 1)
+            found = dict.fromkeys([*card.findings, *(p for p in by_source.get(card.source, ()) if p.line in lines)])
+            placed.update(found)
+            text = " ".join(
+                (card.front[:_SEARCHED_CHARACTERS], card.back[:_SEARCHED_CHARACTERS], *card.context, *card.tags)
+            )
+            where = {"deck": entry.deck, "source": card.source, "line": card.line}
+            shown = {"ordinals": ordinals, "text": text, "findings": [problem._asdict() for problem in found]}
+            cards.append({"id": entry.guid, "hash": entry.digest, "kind": card.kind, **where, **shown})
+        choices = self.plan.after.choices
+        return {
+            "root": choices.root,
+            "noteAddress": with_vault(obsidian_url(""), choices.vault).replace("&amp;", "&"),
+            "cards": cards,
+            "findings": [problem._asdict() for problem in self.plan.problems if problem not in placed],
+        }
+
+    def card(self, guid: str) -> bytes:
+        """Both sides of each of its Anki cards."""
+        note = self.notes[guid]
+        name = note_type_of(note.entry.kind)
+        look = self.plan.looks[name]
+        fields = dict(zip(NOTE_TYPES[name].fields, note_fields(note, self.plan.after.choices), strict=True))
+        sides = {
+            ordinal: card_sides(look.sides[0 if name == "cloze" else ordinal], fields, ordinal)
+            for ordinal in note.ordinals
+        }
+        return json.encode({"css": look.css, "sides": sides})
+
+    def file(self, name: str) -> bytes:
+        item = self.media[name]
+        return self.plan.vault.index.path(item.source).read_bytes() if item.source else item.text.encode()

@@ -1,0 +1,40 @@
+// One card, shown as Anki's reviewer shows it: the HTML, then its scripts, then MathJax with Anki's settings.
+window.MathJax = {
+  tex: {
+    displayMath: [["\\[", "\\]"]],
+    processEscapes: false,
+    processEnvironments: false,
+    processRefs: false,
+    packages: { "[+]": ["noerrors", "mathtools"], "[-]": ["textmacros"] },
+  },
+  loader: { load: ["[tex]/noerrors", "[tex]/mathtools"] },
+  options: { enableMenu: false },
+  startup: { typeset: false },
+};
+let mathJaxLoaded = null;
+let queue = Promise.resolve();
+
+function loadMathJax() {
+  mathJaxLoaded ??= new Promise((onload) => {
+    document.head.append(Object.assign(document.createElement("script"), { src: "/mathjax/tex-chtml-full.js", onload }));
+  }).then(() => MathJax.startup.promise);
+  return mathJaxLoaded;
+}
+
+async function show(html, css) {
+  const stage = document.getElementById("qa");
+  const hasMaths = /\\[([]/.test(html);
+  if (hasMaths) await loadMathJax();
+  document.getElementById("look").textContent = css;
+  stage.innerHTML = html;
+  for (const script of stage.querySelectorAll("script")) {
+    script.replaceWith(Object.assign(document.createElement("script"), { textContent: script.textContent }));
+  }
+  if (hasMaths) {
+    MathJax.typesetClear();
+    await MathJax.typesetPromise([stage]);
+  }
+}
+
+window.showSide = (html, css) => (queue = queue.catch(console.error).then(() => show(html, css)));
+new ResizeObserver(() => (frameElement.style.height = document.body.offsetHeight + "px")).observe(document.body);
