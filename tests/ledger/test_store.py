@@ -151,3 +151,12 @@ def test_a_read_only_vault_builds_and_says_what_that_costs(vault, tmp_path):
     assert "read-only" not in run("build", vault.root, "-o", vault.package, "--state", tmp_path / "state").stdout
     assert (tmp_path / "state" / "drillbook.ledger").exists()
     vault.root.chmod(0o755)
+
+
+def test_recovery_after_a_build_without_the_ledger_still_finds_a_reworded_card(vault, tmp_path):
+    [guid] = vault.guids("Capital of Peru? :: Lima").values()
+    earlier = vault.package.rename(tmp_path / "earlier.apkg")
+    vault.ledger.unlink()
+    meanwhile = vault.guids("What is the capital of Peru? :: Lima\n\nRoot of 81? :: 9")
+    assert run("recover", earlier, vault.root).returncode == 0
+    assert vault.guids() == {**meanwhile, "What is the capital of Peru?": guid} != meanwhile

@@ -2,8 +2,11 @@
 
 import json
 import shutil
+import signal
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
 
 from drillbook.build import build, plan_build
 from drillbook.pipeline.plan import Options
@@ -15,6 +18,28 @@ def run(*arguments, **options):
     result = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
     assert "Traceback" not in result.stderr, result.stderr
     return result
+
+
+@contextmanager
+def running(*arguments, merged=False):
+    """A command that goes on until Ctrl+C, which it gets at the end, or when it has run far too long."""
+    command = [sys.executable, "-m", "drillbook", *map(str, arguments)]
+    errors = subprocess.STDOUT if merged else None
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=errors, encoding="utf-8", preexec_fn=_hear_ctrl_c
+    ) as process:
+        watchdog = threading.Timer(300, process.kill)
+        watchdog.start()
+        try:
+            yield process
+        finally:
+            process.send_signal(signal.SIGINT)
+            process.wait()
+            watchdog.cancel()
+
+
+def _hear_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a test run in the background ignores it
 
 
 def copy_example(target):

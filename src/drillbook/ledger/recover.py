@@ -16,9 +16,15 @@ def restore(store: LedgerStore, found: Ledger) -> Path | None:
         kept = store.keep_damaged()
         store.save(found)
         return kept
-    # A build made after the loss gave new guids to edited cards. Those must not outrank the ones with a history.
-    unproven = {guid: e._replace(retired=True) for guid, e in current.entries.items() if guid not in found.entries}
-    lost = bool(found.entries.keys() - current.entries.keys())
-    merged = merge_ledgers([replace(current, entries={**current.entries, **unproven}) if lost else current, found])
-    store.save(replace(merged, choices=found.choices) if lost else merged)
+    if found.entries.keys() <= current.entries.keys():
+        store.save(merge_ledgers([current, found]))
+        return None
+    # A build made after the loss gave new guids to edited cards, and those must not outrank the ones with a history.
+    # An entry that never changed can go, since a card that matches no other is given the same guid again.
+    entries = {
+        guid: entry if guid in found.entries else entry._replace(retired=True)
+        for guid, entry in current.entries.items()
+        if guid in found.entries or entry.touched != entry.born
+    }
+    store.save(replace(merge_ledgers([replace(current, entries=entries), found]), choices=found.choices))
     return None

@@ -24,7 +24,7 @@ def _origin(issued: Issued, choices: Choices) -> str:
     entry = issued.entry
     record: dict[str, Any] = {"format": 1, "root": choices.root, "vault": choices.vault, "hash": entry.digest}
     record["card"] = [*entry[1:7], entry.ordinals, entry.siblings]
-    record["deck"], record["tags"] = entry.deck, issued.face.card.tags
+    record["deck"], record["tags"], record["mod"] = entry.deck, issued.face.card.tags, entry.mod
     if entry.kind == "drill":
         record["drills"] = [choices.drills, choices.seed]
     return b2a_base64(json.encode(record), newline=False).decode()

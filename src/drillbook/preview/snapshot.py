@@ -28,7 +28,8 @@ class Snapshot:
         by_source: dict[str, list[Problem]] = defaultdict(list)
         for problem in self.plan.problems:
             by_source[problem.source].append(problem)
-        cards, placed = [], set()
+        cards = []
+        placed: set[Problem] = set()
         for face, entry, ordinals in self.notes.values():
             card = face.card
             lines = range(0) if entry.key.startswith(BUILT_IN) else range(card.line, card.last_line + 1)

@@ -61,7 +61,7 @@ def forgotten_html(col: Collection) -> str:
     html = f"<p>How often you answered “Again” in the last {DAYS} days. A link opens the note in Obsidian.</p>"
     for heading, ranking in zip(("Notes", "Drills"), forgotten(col)):
         lines = [
-            f"<tr><td>{_link(subject)}</td><td align=right>{again} of {total}</td><td align=right>{again / total:.0%}</td></tr>"
+            f"<tr><td>{_link(subject)}</td><td align=right>{again} of {total} ({again / total:.0%})</td></tr>"
             for subject, again, total in ranking
         ]
         table = f"<table width=100% cellpadding=3>{''.join(lines)}</table>" if lines else "<p>None forgotten.</p>"

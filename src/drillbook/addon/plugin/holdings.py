@@ -49,7 +49,8 @@ def held_notes(col: Collection) -> dict[str, HeldNote]:
         if ORIGIN in names:
             query = "SELECT guid, id, mod, field_at_index(flds, ?) FROM notes WHERE mid = ?"
             for guid, note, mod, origin in rows(col, query, names.index(ORIGIN), note_type["id"]):
-                notes[guid] = HeldNote(note, mod, _decoded(origin), [])
+                sent = _decoded(origin)
+                notes[guid] = HeldNote(note, max(mod, sent.get("mod", 0)), sent, [])
     by_id = {note.id: note for note in notes.values()}
     for note, card, ordinal, home, queue, kind, data in rows(col, _CARDS):
         if note in by_id:

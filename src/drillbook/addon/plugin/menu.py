@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 
 import aqt
+from anki.hooks import wrap
 from anki.sync import SyncStatus
-from aqt import gui_hooks, qt
+from aqt import gui_hooks, qt, sync
 from aqt.main import AnkiQt
 from aqt.operations import QueryOp
-from aqt.sync import get_sync_status
 from aqt.utils import tooltip
 
 from .dialogs import VaultsDialog, show_page
@@ -22,7 +22,7 @@ class Menu:
     def __init__(self, mw: AnkiQt) -> None:
         self.mw = mw
         self.flow: Flow | None = None
-        self.awaits_sync = False
+        self.awaits_sync = self.sync_failed = False
 
     def settings(self) -> Settings:
         return Settings(Path(__file__).parent, self.mw.pm.name or "")
@@ -33,15 +33,19 @@ class Menu:
             self.mw.progress.single_shot(0, self.update_unasked)
 
     def sync_ended(self) -> None:
-        """Anki says that a sync ended, but not how. It went well if nothing is left to sync."""
+        """Anki says that a sync ended, but not how. It went well if it met no error, and nothing is left to sync."""
 
         def told(status: SyncStatus) -> None:
             if self.awaits_sync and status.required == status.NO_CHANGES and self.mw.pm.sync_auth():
                 self.awaits_sync = False
                 self.update_unasked()
 
-        if self.awaits_sync:
-            get_sync_status(self.mw, told)
+        if self.awaits_sync and not self.sync_failed:
+            sync.get_sync_status(self.mw, told)
+        self.sync_failed = False
+
+    def sync_went_wrong(self, *arguments: object, **named: object) -> None:
+        self.sync_failed = True
 
     def profile_closing(self) -> None:
         self.awaits_sync = False
@@ -93,6 +97,7 @@ def install() -> None:
         submenu.addAction(item)
     mw.form.menuTools.addMenu(submenu)
     mw.addonManager.setConfigAction(__name__.partition(".")[0], menu.choose_vaults)
+    sync.handle_sync_error = wrap(sync.handle_sync_error, menu.sync_went_wrong, "before")
     gui_hooks.profile_did_open.append(menu.profile_opened)
     gui_hooks.sync_did_finish.append(menu.sync_ended)
     gui_hooks.profile_will_close.append(menu.profile_closing)

@@ -1,0 +1,180 @@
+"""The add-on in Anki's real desktop app."""
+
+import importlib
+import os
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from tests.support.desktop import in_desktop, press
+from tests.support.vault import TestVault, run
+
+CARDS = "Capital of Peru? :: Lima\n\nCapital of Chile? :: Santiago\n\ndog ::: Hund\n"
+
+
+def install(desktop, folder):
+    """Installs the add-on, and picks the vault in the dialog that opens with the profile."""
+    from aqt import addons, qt
+
+    vault = TestVault(folder / "My vault; $(x)")
+    vault.write("Places/Note.md", CARDS)
+    assert run("addon", "-o", folder / "drillbook.ankiaddon").returncode == 0
+    assert isinstance(desktop.mw.addonManager.install(str(folder / "drillbook.ankiaddon")), addons.InstallOk)
+    importlib.invalidate_caches()
+    # In Anki the add-on has the name `drillbook`, and the package is nowhere to be found.
+    for name in [name for name in sys.modules if name.partition(".")[0] == "drillbook"]:
+        del sys.modules[name]
+    desktop.mw.addonManager.loadAddons()
+    qt.QFileDialog.getExistingDirectory = lambda *arguments: str(vault.root)
+    desktop.when_asked(lambda dialog: (press(dialog, "Add a vault…"), press(dialog, "Save")))
+    expect(finished(desktop, desktop.reopen_profile), "3 new")
+    return vault
+
+
+def menu():
+    from aqt import gui_hooks
+
+    return next(hook.__self__ for hook in gui_hooks.sync_did_finish._hooks if hook.__name__ == "sync_ended")
+
+
+def choose(desktop, text):
+    [ours] = [action.menu() for action in desktop.mw.form.menuTools.actions() if action.text() == "Drillbook"]
+    [action] = [action for action in ours.actions() if action.text() == text]
+    action.trigger()
+
+
+def finished(desktop, start=None):
+    """Runs an update, by default from the menu, and returns its report."""
+    last = menu().flow
+    start() if start else choose(desktop, "Update Now")
+    desktop.until(lambda: menu().flow is not last and not menu().flow.is_running and not desktop.mw.progress.busy())
+    return menu().flow.report
+
+
+def expect(report, summary):
+    assert report.startswith(f"Drillbook: {summary}."), report
+
+
+def page_text(desktop):
+    from aqt.qt import QTextBrowser
+
+    page = desktop.until(lambda: desktop.mw.findChild(QTextBrowser))
+    text = page.toPlainText()
+    page.window().close()
+    desktop.until(lambda: page.setParent(None) or True)
+    return text
+
+
+def state(col):
+    return col.db.all("SELECT flds, tags, did, queue, reps FROM notes JOIN cards ON nid = notes.id ORDER BY cards.id")
+
+
+def a_students_week(desktop, folder):
+    vault, mw = install(desktop, folder), desktop.mw
+    col = desktop.col
+    desktop.wait_for_decks()
+    desktop.study(vault.root.name)
+    while mw.state == "review":
+        desktop.flip()
+        desktop.answer(4)
+    col.tags.bulk_add(col.find_notes(""), "mine")
+    history = col.db.all("SELECT * FROM revlog")
+    assert len(history) == 4
+
+    (vault.root / "Places/Note.md").unlink()
+    vault.write("Towns/Note.md", "What is the capital of Peru? :: Lima\n\ndog :: Hund\n\nRoot of 81? :: 9\n")
+    before = state(col)
+    expect(finished(desktop), "1 new, 2 changed, 2 moved, 2 retired")
+    assert len(col.find_cards("deck:*::Towns tag:mine prop:reps=1 -is:suspended")) == 2
+    assert len(col.find_cards("tag:mine is:suspended (tag:drillbook::retired or tag:drillbook::dropped)")) == 2
+    assert col.db.all("SELECT * FROM revlog") == history and col.find_cards('"What is the capital"')
+
+    assert "Drillbook Update" in mw.form.actionUndo.text()
+    mw.form.actionUndo.trigger()
+    desktop.until(lambda: not mw.progress.busy() and state(col) == before)
+
+    vault.write("drillbook.toml", "revers = 1")
+    finished(desktop)
+    assert 'Did you mean "reverse"' in page_text(desktop) and state(col) == before
+    vault.write("drillbook.toml", "")
+
+    vault.ledger.unlink()
+    asked = desktop.when_asked(lambda dialog: press(dialog, "Recover the ledger"))
+    expect(finished(desktop), "1 new, 2 changed, 2 moved, 2 retired")
+    assert "ledger does not know" in asked[0] and col.card_count() == 5
+
+    choose(desktop, "Most Forgotten…")
+    assert "None forgotten" in page_text(desktop)
+
+    vault.write("Big.md", "\n".join(f"Square of {n}? :: {n * n}" for n in range(20)))
+    finished(desktop)
+    (vault.root / "Big.md").unlink()
+    asked = desktop.when_asked(lambda dialog: press(dialog, "Keep them for now"))
+    expect(finished(desktop), "up to date")
+    assert "20 of 23" in asked[0]
+
+    vault.root.rename(folder / "Gone")
+    asked = desktop.when_asked(lambda dialog: press(dialog, "Cancel"))
+    choose(desktop, "Update Now")
+    assert f"Not found: {vault.root}" in asked[0]
+
+
+@contextmanager
+def sync_server(folder):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    settings = {"SYNC_USER1": "me:secret", "SYNC_HOST": "127.0.0.1", "SYNC_PORT": str(port), "SYNC_BASE": str(folder)}
+    server = subprocess.Popen([sys.executable, "-m", "anki.syncserver"], env={**os.environ, **settings})
+    try:
+        yield f"http://127.0.0.1:{port}/"
+    finally:
+        server.kill()
+        server.wait()
+
+
+def opening_with_a_sync(desktop, folder):
+    from anki.errors import NetworkError
+
+    vault, mw = install(desktop, folder), desktop.mw
+
+    def log_in(address):
+        try:
+            return desktop.col.sync_login("me", "secret", address)
+        except NetworkError:  # it is still starting
+            return None
+
+    def close_then_open():
+        closed = []
+        mw.pm.profile["autoSync"] = False
+        mw.unloadProfile(lambda: closed.append(True))
+        desktop.until(lambda: closed)
+        mw.pm.profile["autoSync"] = True
+        mw.loadProfile()
+
+    with sync_server(folder / "server") as address:
+        auth = desktop.until(lambda: log_in(address))
+        desktop.col.close_for_full_sync()
+        desktop.col.full_upload_or_download(auth=auth, server_usn=None, upload=True)
+        desktop.col.reopen(after_full_sync=True)
+        mw.pm.set_custom_sync_url(address)
+        mw.pm.profile.update(syncKey=auth.hkey, syncMedia=False)
+        vault.write("More.md", "Root of 81? :: 9")
+        expect(finished(desktop, close_then_open), "1 new")
+        synced = desktop.col.sync_collection(auth, False)
+        assert synced.required == synced.NO_CHANGES  # and so not a full sync
+
+    vault.write("More.md", "Root of 81? :: 9\n\nCapital of Cuba? :: Havana")
+    last, warned = menu().flow, desktop.when_asked(lambda dialog: dialog.close())
+    close_then_open()
+    desktop.until(lambda: warned)
+    desktop.pause(2)
+    assert menu().flow is last and not desktop.col.find_cards("Cuba")
+
+
+def test_a_students_week(tmp_path):
+    in_desktop(a_students_week, tmp_path)
+
+
+def test_the_update_follows_a_sync_and_not_a_failed_one(tmp_path):
+    in_desktop(opening_with_a_sync, tmp_path)
