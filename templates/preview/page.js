@@ -37,7 +37,7 @@ function matching() {
 }
 
 function heading({ source, deck }) {
-  const name = source ? element("a", { href: index.noteAddress + encodeURIComponent(source) }, source.replace(/\.md$/, "")) : "Drills";
+  const name = source ? element("a", { href: index.noteAddress + encodeURIComponent(source) }, source.replace(/\.(md|txt)$/, "")) : "Drills";
   return element("h2", {}, name, element("small", {}, deck ?? ""));
 }
 
@@ -89,7 +89,7 @@ function drawDecks() {
     const notes = value === view.deck ? [...groupBy(own.get(deck) ?? [], "source")] : [];
     return [
       choice(parts.at(-1), totals.get(deck), parts.length - 1, value, null),
-      ...notes.map(([source, cards]) => choice(source.split("/").pop().replace(/\.md$/, "") || "Drills", size(cards), parts.length, value, source)),
+      ...notes.map(([source, cards]) => choice(source.split("/").pop().replace(/\.(md|txt)$/, "") || "Drills", size(cards), parts.length, value, source)),
     ];
   });
   byId("decks").replaceChildren(...buttons);

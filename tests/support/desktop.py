@@ -102,7 +102,14 @@ class Desktop:
 
     def study(self, deck):
         self.col.decks.select(self.col.decks.id_for_name(deck))
-        self.mw.moveToState("review")
+
+        def is_reviewing():
+            # The list of decks is drawn in the background, and may arrive over the reviewer.
+            self.mw.moveToState("review")
+            self.pause(1.5)
+            return self.js("!!document.querySelector('#qa > *')")
+
+        self.until(is_reviewing)
         self._shown("question")
 
     def _shown(self, side):

@@ -6,11 +6,12 @@ from typing import Any
 from msgspec import json
 
 from drillbook.ledger.model import BUILT_IN, note_type_of
+from drillbook.ledger.reconcile import Issued
 from drillbook.package.fields import note_fields
 from drillbook.package.note_types import NOTE_TYPES
 from drillbook.pipeline.plan import Plan
 from drillbook.preview.anki_template import card_sides
-from drillbook.problems import Problem
+from drillbook.problems import Problem, shorten
 from drillbook.render.links import obsidian_url, with_vault
 
 _SEARCHED_CHARACTERS = 2000
@@ -23,18 +24,31 @@ class Snapshot:
         self.media = {item.name: item for note in plan.outcome.issued for item in note.face.media}
         self.index = json.encode(self._index())
 
-    def _index(self) -> dict[str, Any]:
-        """Each finding goes with the cards that hold its line, or else with its note."""
-        by_source: dict[str, list[Problem]] = defaultdict(list)
+    def _findings(self) -> dict[str, list[Problem]]:
+        """By guid. A finding goes with the cards that show it, or else with the one card that holds its line."""
+        found = defaultdict(
+            list, {guid: list(n.face.card.findings) for guid, n in self.notes.items() if n.face.card.findings}
+        )
+        shown = {problem for problems in found.values() for problem in problems}
+        holders: dict[tuple[str, int], list[Issued]] = {(p.source, p.line): [] for p in self.plan.problems}
+        for note in self.notes.values() if holders else ():
+            card = note.face.card
+            for line in range(0) if note.entry.key.startswith(BUILT_IN) else range(card.line, card.last_line + 1):
+                holders.get((card.source, line), []).append(note)
         for problem in self.plan.problems:
-            by_source[problem.source].append(problem)
+            notes = [] if problem in shown else holders[problem.source, problem.line]
+            if len(notes) > 1:  # a note that lost its line breaks has many cards on a line
+                notes = [note for note in notes if shorten(note.face.card.front) == problem.text]
+            for note in notes:
+                found[note.entry.guid].append(problem)
+        return found
+
+    def _index(self) -> dict[str, Any]:
+        findings = self._findings()
+        placed = {problem for problems in findings.values() for problem in problems}
         cards = []
-        placed: set[Problem] = set()
         for face, entry, ordinals in self.notes.values():
-            card = face.card
-            lines = range(0) if entry.key.startswith(BUILT_IN) else range(card.line, card.last_line + 1)
-            found = dict.fromkeys([*card.findings, *(p for p in by_source.get(card.source, ()) if p.line in lines)])
-            placed.update(found)
+            card, found = face.card, findings.get(entry.guid, ())
             text = " ".join(
                 (card.front[:_SEARCHED_CHARACTERS], card.back[:_SEARCHED_CHARACTERS], *card.context, *card.tags)
             )
