@@ -30,6 +30,9 @@ _CLAUSE_END = re.compile(r"\([^()]*+\)|(?P<end>[,:，](?= |\n|$)| (?=then ))|(?P
 _HINGE = re.compile(
     r"(?P<end> (?:if and only if|only if|only when|exactly when|because|when|if|means|equals)(?= ))|(?P<stop>[.!?] |\n)"
 )
+# Anything could follow "errors like:", and "X is best," does not say that a reason is wanted.
+_LEAVES_OPEN = re.compile(r"\b(?:like|such as|even if|for example)[:,]?$")
+_JUSTIFIES = re.compile(r" (?:as|since|but|and|or|so|though) ")
 _LONGEST_ANSWER = 900
 
 
@@ -199,6 +202,8 @@ def _completion(page: Page, body: str) -> tuple[str, str]:
         opening, rest = body[: cut.end()].rstrip(), body[cut.end() :]
         answer = page.plain(rest.partition("\n")[0] or rest)
         echoes = len(content_words(answer) & content_words(page.note.name)) * 3 >= len(content_words(answer))
+        if _LEAVES_OPEN.search(opening) or (cut[0] == "," and _JUSTIFIES.match(rest)):
+            continue
         says_more = "$" in answer or (cues.telling_words(answer) and not echoes)
         if len(MASK.sub(" x ", opening).split()) >= 4 and cues.telling_words(page.plain(opening)) and says_more:
             return opening + "**" * (opening.count("**") % 2) + " …", body

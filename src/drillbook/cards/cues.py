@@ -43,17 +43,25 @@ INTRODUCES = re.compile(
 )
 STATEMENT = _any_of(
     "definitions? theorem lemma law axiom inequality identity principle formula equation rule test criterion "
-    "\\w*lov \\w*sætning \\w*ligning \\w*formel \\w*regel satz"
+    "\\w*lov \\w*sætning \\w*ligning \\w*formel \\w*formlen \\w*regel satz"
 )
-# Under these, a lone symbol is a working variable and not a known quantity.
 ADDS_ON = _any_of("also too another også endnu auch")
-PROCEDURE = _any_of("procedure steps? getting recipe select you fremgangsmåde")
+# Under these, a lone symbol is a working variable and not a known quantity.
+PROCEDURE = _any_of("procedure steps? getting determining recipe select you resultat fremgangsmåde")
+IN_SEQUENCE = re.compile(
+    r"\W*(?:first,|first we|next,|next we|finally|lastly|get|replace|først|derefter|til sidst|zuerst|danach)\b|"
+    r".*\b(?:first|next|last|første|næste|sidste) (?:step|skridt|trin)\b",
+    re.IGNORECASE,
+)
+# The author's aside: a credit, an exclamation, a remark about the note itself.
+ASIDE = re.compile(r"\\?[-–—] |I (?:added|think|found|am|have)\b|(?i:note that|nb)\b|.*!\W*$")
+ACTIVITY = re.compile(r"(?:interpret|represent|work|us|deal|comput|calculat|find|determin)ing\b", re.IGNORECASE)
 CONCLUDES = re.compile(r"\bthen\b|\bså\b|, the .* (?:is|are) \w+ \w", re.IGNORECASE)
 NUMBERED_PART = re.compile(r"(?:step|type|part|case|trin)\s*\d", re.IGNORECASE)
 # A sentence with these reads the formula aloud.
 SPELLS_OUT = re.compile(
     r"\b(?:(?:sum|product|ratio|quotient|derivative|integral|inverse|root|set|union|difference) of(?! squared)|"
-    r"(?:difference|ratio) between|subset|at (?:most|least)|that (?:do|are|don)|"
+    r"sum over|combination of|(?:difference|ratio) between|subset|at (?:most|least)|that (?:do|are|don)|"
     r"divided by|multipl\w+|times|minus|plus|by taking|otherwise|if and only if|such that|for (?:all|every)|"
     r"summen|produktet|differentieret|integreret|divideret|gange)\b",
     re.IGNORECASE,

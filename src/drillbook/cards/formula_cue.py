@@ -13,6 +13,7 @@ from drillbook.maths import tex
 
 _SENTENCE_START = re.compile(r"(?<!\b[a-z]\.[a-z]\.)(?<=[.!?]) +(?=[A-Z*\ufdd0])|\n")
 _LABEL = re.compile(r"\*\*[^*]{3,80}\*\*:?")
+_WORKING_VARIABLE = re.compile(r"(?:\\[a-z]+)?[A-Za-z]_[0-9]|(?:\\dot)?x|[ab]|e\^x")
 _LONGEST_CUE = 360
 _LONGEST_LABEL = 7  # words
 
@@ -31,12 +32,19 @@ def cue_for(page: Page, display: Display, equation: Equation, has_rival: bool) -
     label = re.sub(r"\\text\w*|[{}$]", "", tex.tag_of(display.span.text))
     if cues.telling_words(label):
         return label
-    sentences = [s for s in _last_sentences(page, display.lead_in) if not _is_reference(page, s)]
+    sentences = [s for s in _last_sentences(page, display.lead_in) if not _is_aside(page, s)]
     words = page.plain(" ".join(sentences), maths=False)
     last = page.plain(sentences[-1], maths=False) if sentences else ""
     boxed = r"\boxed" in display.span.text
     if not boxed and (cues.INSTANCE.search(last) or cues.ARGUED.match(last)):
         raise Unfair("it is a line of a worked example or a proof")
+    heading = page.context(display.row)[-1]
+    if not boxed and (
+        cues.IN_SEQUENCE.match(last) or (cues.NUMBERED_PART.match(heading) and not cues.telling_words(heading[4:]))
+    ):
+        raise Unfair("it is a step of a procedure")
+    if cues.PREMISE.fullmatch(page.plain(sentences[-1]).rstrip(":") if sentences else ""):
+        raise Unfair("it is the premise of a statement")
     if not boxed and is_lone_symbol(equation.left):
         setting = " ".join([*page.context(display.row)[1:], last])
         if cues.PROCEDURE.search(setting) or (cues.TASK.match(last) and not display.legend):
@@ -75,7 +83,7 @@ def _named_cue(page: Page, name: str, sentences: list[str], equation: Equation, 
             continue
         if cues.PREMISE.match(words) or (is_last and cues.telling_words(words) and cues.word_count(words) <= 30):
             kept.append(sentence)
-    if not kept and re.fullmatch(r"(?:\\[a-z]+)?[A-Za-z]_[0-9]", tex.fingerprint(equation.left)):
+    if not kept and _WORKING_VARIABLE.fullmatch(tex.fingerprint(equation.left)) and not cues.STATEMENT.search(name):
         raise Unfair("nothing before it says what its symbol stands for")
     if has_rival and not kept:
         raise Unfair("another formula under this heading has the same left side")
@@ -120,10 +128,11 @@ def _shows_answer(page: Page, sentence: str, equation: Equation) -> bool:
     )
 
 
-def _is_reference(page: Page, sentence: str) -> bool:
+def _is_aside(page: Page, sentence: str) -> bool:
     """Such as "See [[lecture.pdf|the slides]]."."""
     links = page.masked.spans_in(sentence, "link")
-    return cues.REFERS.search(page.plain(sentence)) is not None or any(".pdf" in link.text for link in links)
+    words = page.plain(sentence)
+    return bool(cues.REFERS.search(words) or cues.ASIDE.match(words)) or any(".pdf" in link.text for link in links)
 
 
 def _last_sentences(page: Page, paragraph: str) -> list[str]:

@@ -64,6 +64,7 @@ def _sides(page: Page, display: Display, equation: Equation | Unfair, has_rival:
         and name
         and is_statement
         and is_whole
+        and not cues.ACTIVITY.match(name)
         and not cues.INSTANCE.search(lead_in)
     ):
         return f"{name}\n\n*State it in symbols.*", f"{page.markdown(display.lead_in)}\n\n{back}".lstrip()

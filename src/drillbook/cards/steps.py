@@ -26,6 +26,7 @@ def derivation_rows(formula: str) -> list[str]:
             rows.append(row)
     continuing = sum(_CONTINUES.match(row) is not None for row in rows[1:])
     one_subject = len({tex.fingerprint(row.partition("=")[0]) for row in rows}) == 1
+    one_subject = one_subject and not all(r"\iff" in row for row in rows)  # that is a list of equivalences
     # An equation may be transformed as a whole, each row with a left side of its own; then it is numbered.
     numbered = all(tex.tag_of(row).isdigit() for row in rows) and len(rows) > 2
     is_chain = 2 * continuing > len(rows) - 1 and not any("vdots" in row and "matrix" not in row for row in rows)
