@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: deck test lint
+.PHONY: deck test lint bench
 
 deck: .venv/installed-diagrams
 	$(BIN)/drillbook build notes
@@ -13,6 +13,14 @@ lint: .venv/installed-lint .venv/installed-test .venv/installed-desktop-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: .venv/installed-diagrams .venv/peer/bin/ankc
+	$(BIN)/python -m benchmarks.run --peer .venv/peer/bin/ankc
+
+.venv/peer/bin/ankc: | $(BIN)/python
+	$(PYTHON) -m venv .venv/peer
+	.venv/peer/bin/python -m pip install --quiet ankcompiler==0.6.0
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

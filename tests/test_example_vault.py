@@ -1,6 +1,6 @@
 import re
 
-from drillbook.cards.card import KINDS
+from drillbook.kinds import KINDS
 from tests.support.vault import copy_example
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from drillbook.cards import cues
 from drillbook.cards.card import Unfair
-from drillbook.cards.meanings import DEFAULT_MEANINGS, full_name
 from drillbook.cards.page import Page
 from drillbook.cards.reverse import is_question
 from drillbook.cards.words import content_words
+from drillbook.kinds import DEFAULT_MEANINGS, full_name
 from drillbook.syntax.spans import MASK
 
 _NUMBERING = re.compile(r"[*_]*([^\W\d]+)\.?(?: +(?:[A-Z]?\d[\d.]*+|[IVX]+\b))?[*_]*(?: *[:.–—-]+[*_]* *| *(?=\()|$)")
@@ -173,6 +173,8 @@ def _note(page: Page, callout: Callout) -> tuple[str, str]:
         return _completion(page, callout.body)
     if is_question(title):
         return callout.title, callout.body
+    if not page.plain(page.masked.without(callout.body, "fence")):
+        raise Unfair("it is a listing, and its title asks nothing")
     if len(content_words(page.plain(callout.body)) - content_words(title)) < 2:
         raise Unfair("its title says all that its body does")
     if cues.CLAIM.search(title):

@@ -4,8 +4,8 @@ from collections import Counter
 
 from drillbook.cards.callout_prompts import PROMPTS, Callout, telling_title
 from drillbook.cards.card import Unfair
-from drillbook.cards.meanings import DEFAULT_MEANINGS
 from drillbook.cards.page import Page
+from drillbook.kinds import DEFAULT_MEANINGS
 from drillbook.syntax.document import Block
 from drillbook.syntax.wikilink import parse_wikilink
 

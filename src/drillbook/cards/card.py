@@ -4,9 +4,6 @@ from typing import NamedTuple
 
 from drillbook.problems import Problem
 
-KINDS = ("basic", "cloze", "callout", "formula", "step", "drill")
-DERIVED_KINDS = ("callout", "formula", "step")
-
 # In `Card.marked`, blank number n runs from BLANK_START n ";" to ";" BLANK_END. The semicolons let
 # emphasis open and close beside the marks.
 BLANK_START, BLANK_END = "\ufdd2", "\ufdd3"

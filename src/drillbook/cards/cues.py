@@ -55,6 +55,7 @@ IN_SEQUENCE = re.compile(
 )
 # The author's aside: a credit, an exclamation, a remark about the note itself.
 ASIDE = re.compile(r"\\?[-–—] |I (?:added|think|found|am|have)\b|(?i:note that|nb)\b|.*!\W*$")
+ONE_OF_MANY = re.compile(r"(?:more|other|further|flere|andre|weitere) (?:relation|identit)", re.IGNORECASE)
 ACTIVITY = re.compile(r"(?:interpret|represent|work|us|deal|comput|calculat|find|determin)ing\b", re.IGNORECASE)
 CONCLUDES = re.compile(r"\bthen\b|\bså\b|, the .* (?:is|are) \w+ \w", re.IGNORECASE)
 NUMBERED_PART = re.compile(r"(?:step|type|part|case|trin)\s*\d", re.IGNORECASE)

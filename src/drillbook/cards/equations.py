@@ -48,7 +48,7 @@ def equation_of(written: str, expanded: str) -> Equation:
     if not has_symbols(written) or (not has_symbols(equation.right) and len(left) <= 12):
         raise Unfair("its right side is only numbers")
     if is_lone_symbol(equation.left) and _only_names_entries(plain.right):
-        raise Unfair("it only names the entries of a matrix")
+        raise Unfair("it only names the entries of a vector or a matrix")
     if len(left) > 4 and left in right and len(right) < 3 * len(left) and "(" + left not in right:
         raise Unfair("its right side repeats its left")
     if right == "0" or (
@@ -66,7 +66,9 @@ def is_lone_symbol(side: str) -> bool:
 
 
 def _only_names_entries(side: str) -> bool:
-    if not re.search(r"matrix\}|\{array\}", side):
+    if side[0] + side[-1] in ("()", "[]") and "," in side:
+        side = side[1:-1]
+    elif not re.search(r"matrix\}|\{array\}", side):
         return False
     cells = re.split(r"&|,(?![^()]*\))|\\\\", _FRAME.sub("&", side))
     names = [tex.fingerprint(cell) for cell in cells if tex.fingerprint(cell)]

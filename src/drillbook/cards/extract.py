@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from drillbook.cards.callouts import add_callouts
-from drillbook.cards.card import DERIVED_KINDS, Card, Skipped
+from drillbook.cards.card import Card, Skipped
 from drillbook.cards.displays import displays
 from drillbook.cards.flashcards import add_flashcards
 from drillbook.cards.formulas import add_formulas
 from drillbook.cards.page import Page
 from drillbook.cards.placement import Placement
 from drillbook.cards.steps import add_steps, derivation_rows
+from drillbook.kinds import DERIVED_KINDS
 from drillbook.maths.macros import Macros
 from drillbook.problems import Problem, Refused
 

@@ -85,6 +85,8 @@ def _named_cue(page: Page, name: str, sentences: list[str], equation: Equation, 
             kept.append(sentence)
     if not kept and _WORKING_VARIABLE.fullmatch(tex.fingerprint(equation.left)) and not cues.STATEMENT.search(name):
         raise Unfair("nothing before it says what its symbol stands for")
+    if not kept and cues.ONE_OF_MANY.match(name):
+        raise Unfair("its heading does not say which formula is wanted")
     if has_rival and not kept:
         raise Unfair("another formula under this heading has the same left side")
     says_name = content_words(name) <= content_words(page.plain(" ".join(kept)))

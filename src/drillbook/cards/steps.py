@@ -42,14 +42,25 @@ def add_steps(page: Page, display: Display, rows: list[str]) -> None:
     if reason:
         page.skip("step", display.row, display.span.text, reason)
         return
+    remarks = [page.markdown(display.remark(tex.tag_of(row))) if tex.tag_of(row) else "" for row in rows]
+    if len(rows) == 2 and not (remarks[1] or tex.tag_of(rows[1]) or _CONTINUES.match(rows[1])):
+        page.skip("step", display.row, display.span.text, "it gives two forms, and nothing leads from one to the other")
+        return
     said = page.plain(display.lead_in)
     lead_in = page.markdown(display.lead_in) if len(said) <= 300 and not said[:1].islower() else ""
     for index, row in enumerate(rows[1:], start=1):
-        remark = page.markdown(display.remark(tex.tag_of(row))) if tex.tag_of(row) else ""
+        remark = remarks[index]
         if not remark and re.search(r"\\[cl]?dots", row) and r"\sum" in rows[index - 1]:
             page.skip("step", display.row, row, "it only writes out the sum above it")
             continue
-        parts = [lead_in, _aligned(rows[:index]), "*What is the next line?*", remark and f"> **Remark:** {remark}"]
+        # With no remark, only the goal says which of many true lines is wanted.
+        goal = "" if tex.fingerprint(row) in tex.fingerprint(rows[-1]) else f"*It leads to*\n{_aligned(rows[-1:])}"
+        parts = [
+            lead_in,
+            _aligned(rows[:index]),
+            "*What is the next line?*",
+            f"> **Remark:** {remark}" if remark else goal,
+        ]
         front = "\n\n".join(filter(None, parts))
         page.add("step", display.row, display.row + 1, front, _aligned([row]), line=display.span.line)
 

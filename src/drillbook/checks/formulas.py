@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from drillbook.checks.caveats import OTHER_ARITHMETIC, SAID_TO_BE_WRONG
 from drillbook.maths.macros import Macros
 from drillbook.problems import Refused, Severity
 from drillbook.syntax.spans import MASK, OPEN, Span
@@ -11,18 +12,6 @@ from drillbook.vault.note import Note
 
 _NEW_EXAMPLE = re.compile(
     r"[\W_]*(?:example|exercise|problem|question|case|eksempel|opgave|beispiel|aufgabe|another)\b|[-*_ ]{3,}$", re.I
-)
-# These two read lower-case text, which is several times quicker than ignoring case.
-_OTHER_ARITHMETIC = re.compile(
-    r"\b(?:mod|modulo|modular|congruen\w+|binary(?! (?:class|cross|label|search|tree|var))|"
-    r"binær\w*|boolean|boolsk\w*|hexadecimal|octal|base[ -]\d+|xor|"
-    r"finite field|galois|tropical|overflow\w*|integer division|floating.point|clock arithmetic|characteristic \d)\b|"
-    r"\\[pb]mod|\bgf\b|b[bf]\s*\{?[zf]\}?\s*[_/]|\\[zf][_/]|\bz[_/]\{?\d"
-)
-_SAID_TO_BE_WRONG = re.compile(
-    r"\b(?:wrong\w*|false(?! (?:pos|neg|alarm|disc))|incorrect\w*|mistake\w*|pitfall|misconception|error in|fallac\w+|"
-    r"contradict\w+|absurd|not true|untrue|myth|paradox|impossible|nonsense|forkert\w*|"
-    r"modstrid|falsk\w*|falsch\w*)\b|[❌✗✘]"
 )
 _QUESTION_MARK = re.compile(r"[*_ ]*\?")
 
@@ -49,8 +38,8 @@ class Formula(NamedTuple):
 
 def formulas_of(note: Note, macros: Macros) -> Iterator[Formula | tuple[Span, Refused]]:
     document, lowered = note.document, f"{note.name}\n{note.text}".lower()
-    may_doubt = "[!" in lowered or _SAID_TO_BE_WRONG.search(lowered) is not None
-    all_ordinary = not (may_doubt or _OTHER_ARITHMETIC.search(lowered))
+    may_doubt = "[!" in lowered or SAID_TO_BE_WRONG.occur_in(lowered)
+    all_ordinary = not (may_doubt or OTHER_ARITHMETIC.occur_in(lowered))
     lines, spans = document.lines, document.masked.spans
     callouts = [block for block in document.root.children if block.kind == "callout"]
     starts = {heading.start for heading in document.headings if not re.match(r"(?i)\W*(?:step|solution)", heading.text)}
@@ -82,7 +71,7 @@ def formulas_of(note: Note, macros: Macros) -> Iterator[Formula | tuple[Span, Re
                 if ordinary is None:
                     headings = " ".join(heading.text for heading in document.headings_above(start + 1)).lower()
                     whole = document.masked.markdown(f"{note.name}\n{headings}\n{text}").lower()
-                    ordinary = not (_OTHER_ARITHMETIC.search(whole) or _SAID_TO_BE_WRONG.search(headings))
+                    ordinary = not (OTHER_ARITHMETIC.occur_in(whole) or SAID_TO_BE_WRONG.occur_in(headings))
                 asserted = ordinary and not doubted
             yield Formula(span, tex, scope, before, after, asserted, doubted)
 
@@ -93,4 +82,4 @@ def _is_called_wrong(pieces: list[str], at: int) -> bool:
     line, rest = before.rpartition("\n")[2], after.partition("\n")[0]
     in_a_mistake = re.match(r"[>\s]*\[!(?:mistake|pitfall|misconception|fail|error|bug)", pieces[0], re.IGNORECASE)
     corrected = re.search(r"(?i)\b(?:fix|right|correct|reality|instead)\b", line)
-    return bool((in_a_mistake and not corrected) or _SAID_TO_BE_WRONG.search(f"{line} {rest}".lower()))
+    return bool((in_a_mistake and not corrected) or SAID_TO_BE_WRONG.occur_in(f"{line} {rest}".lower()))

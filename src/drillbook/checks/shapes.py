@@ -77,7 +77,7 @@ def check_shapes(formulas: Sequence[Formula]) -> Iterator[tuple[Formula, Fault]]
 
 def _may_multiply(text: str) -> bool:
     """Whether any side has two operands that could be matrices."""
-    return _TWO_OPERANDS.search(_FUNCTION.sub("", _LITERAL.sub("M", text))) is not None
+    return _TWO_OPERANDS.search(_FUNCTION.sub("", _LITERAL.sub("M", text) if "matrix" in text else text)) is not None
 
 
 def _size(text: str) -> str:

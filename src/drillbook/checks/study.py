@@ -21,9 +21,9 @@ def study_problems(card: Card) -> Iterator[Problem]:
         message = f"A side of this card has over {limits.COMFORTABLE_SIDE:,} characters, too many to recall at once."
         yield _warning(card, "huge-side", message, "Split it into smaller cards.")
     if card.kind == "basic" and len(card.back) < min(len(card.front), _LONGEST_GIVEAWAY):
-        answer = _words(card.back)
-        may_be_there = len(answer) > 3 and answer.rpartition(" ")[2] in card.front.lower()
-        if may_be_there and f" {answer} " in f" {_words(card.front)} " and not _CHOICE.search(card.front):
+        opening = _WORD.search(card.back.lower())
+        answer = _words(card.back) if opening and opening[0] in card.front.lower() else ""
+        if len(answer) > 3 and f" {answer} " in f" {_words(card.front)} " and not _CHOICE.search(card.front):
             yield _warning(card, "answer-on-front", "The question holds its own answer.", "Reword the question.")
 
 

@@ -4,8 +4,8 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from drillbook.cards.card import KINDS
 from drillbook.cards.reverse import works_both_ways
+from drillbook.kinds import KINDS
 from drillbook.ledger.model import Entry
 from drillbook.ledger.searches import cards_search, notes_search
 from drillbook.pipeline.plan import Plan

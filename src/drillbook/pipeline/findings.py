@@ -1,7 +1,8 @@
 """What a fault in a note's mathematics means for the cards that hold it."""
 
-from drillbook.cards.card import DERIVED_KINDS, Card
+from drillbook.cards.card import Card
 from drillbook.checks.inspection import Inspection
+from drillbook.kinds import DERIVED_KINDS
 from drillbook.maths import tex
 from drillbook.pipeline.reading import CHECK_TAG
 from drillbook.problems import Problem

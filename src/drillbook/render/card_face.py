@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from html import escape
 
 from drillbook.cards.card import Card
-from drillbook.cards.meanings import full_name
 from drillbook.cards.reverse import is_question
+from drillbook.kinds import full_name
 from drillbook.problems import Refused
 from drillbook.render.anki_text import inert, with_clozes
 from drillbook.render.face import Face, face

@@ -7,7 +7,7 @@ from typing import Any
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
-from drillbook.cards.meanings import full_name
+from drillbook.kinds import full_name
 from drillbook.render.formula import text_html
 from drillbook.render.sanitize import known_tags_only
 from drillbook.syntax.spans import MASK

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from drillbook.cards.card import KINDS
-from drillbook.cards.meanings import MEANINGS
+from drillbook.kinds import KINDS, MEANINGS
 from drillbook.problems import CODES, DrillbookError, Refused, suggestion
 from drillbook.vault.text import read_text
 

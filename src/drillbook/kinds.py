@@ -1,4 +1,7 @@
-"""What each type of callout means for a card."""
+"""The kinds of card, and what each type of callout means for one."""
+
+KINDS = ("basic", "cloze", "callout", "formula", "step", "drill")
+DERIVED_KINDS = ("callout", "formula", "step")
 
 _TYPES = {
     "definition": "definition def defn dfn notation axiom ax concept term",

@@ -1,0 +1,30 @@
+"""Words which say that the equations near them are not meant to be true, or not in ordinary arithmetic."""
+
+import re
+
+
+class _Phrases:
+    """Reads lower-case text. Few notes hold any phrase, and looking for their openings shows that quickly."""
+
+    def __init__(self, phrases: str, signs: str) -> None:
+        listed = phrases.split(", ")
+        self._openings = {re.split(r"[^\w]", phrase)[0].encode() for phrase in listed}
+        self._words, self._signs = re.compile(rf"\b(?:{'|'.join(listed)})\b"), re.compile(signs)
+
+    def occur_in(self, text: str) -> bool:
+        may_occur = any(map(text.encode().__contains__, self._openings))
+        return bool(self._signs.search(text) or (may_occur and self._words.search(text)))
+
+
+OTHER_ARITHMETIC = _Phrases(
+    r"mod, modulo, modular, congruen\w+, binary(?! (?:class|cross|label|search|tree|var)), binær\w*, boolean, "
+    r"boolsk\w*, hexadecimal, octal, base[ -]\d+, xor, finite field, galois, gf, tropical, overflow\w*, "
+    r"integer division, floating.point, clock arithmetic, characteristic \d, z[_/]\{?\d\w*",
+    r"\\(?:[pb]mod|[zf][_/]|\w*b[bf]\s*\{?[zf]\}?\s*[_/])",
+)
+SAID_TO_BE_WRONG = _Phrases(
+    r"wrong\w*, false(?! (?:pos|neg|alarm|disc)), incorrect\w*, mistake\w*, pitfall, misconception, error in, "
+    r"fallac\w+, contradict\w+, absurd, not true, untrue, myth, paradox, impossible, nonsense, forkert\w*, "
+    r"modstrid, falsk\w*, falsch\w*",
+    r"[❌✗✘]",
+)
