@@ -94,3 +94,24 @@ def test_each_step_is_asked_with_its_remark(vault):
 
 def test_a_list_of_equations_is_no_derivation(vault):
     assert vault.cards(r"$$\begin{align} x &= r \cos t \\ y &= r \sin t \end{align}$$", kind="step") == []
+
+
+def test_a_step_with_no_remark_shows_where_the_derivation_leads(vault):
+    first, last = vault.cards("$$\\begin{align} f &= (a+b)^2 \\\\ &= (a+b)(a+b) \\\\ &= a^2+2ab+b^2 \\end{align}$$")
+    assert "leads to" in first.front and "2ab" in first.front and "(a+b)(a+b)" not in first.front
+    assert "2ab" not in last.front
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$$\\begin{align} f &= a + b \\\\ f &= c d \\end{align}$$",
+        "$$\\begin{align} f &= a + b \\\\ &= c = d = e g \\end{align}$$",
+        "## Recurrences\nIf\n$$T(n) = a T(n/b) + n$$",
+        "## Fitting a line\nFinally, the slope is\n$$s_{xy} = u / v$$",
+        "## Polar coordinates\n$$P = (r, \\phi)$$",
+        "> [!tip] The point struct\n> ```c\n> struct point { int across; int down; };\n> ```",
+    ],
+)
+def test_a_front_that_many_answers_would_fit_is_passed_over(vault, text):
+    assert vault.cards(text) == [] and vault.plan().skipped

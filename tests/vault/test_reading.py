@@ -199,3 +199,8 @@ def test_no_text_crashes_the_parser_or_leaks_a_mask(tmp_path_factory, text):
     for note in vault.plan("#flashcards\n" + text).outcome.issued:
         shown = note.face.card.front + note.face.card.back + "".join(note.face.fields)
         assert not set(shown) & set("\ufdd0\ufdd1\ufdd2\ufdd3\x1f")
+
+
+def test_an_emoji_that_the_frontmatter_escapes_in_halves_is_read(vault):
+    [card] = vault.cards('---\ncards-deck: "Fun \\ud83d\\ude00"\n---\nq :: a')
+    assert card.deck == ("Fun 😀",)

@@ -179,7 +179,7 @@ def _note(page: Page, callout: Callout) -> tuple[str, str]:
         raise Unfair("its title says all that its body does")
     if cues.CLAIM.search(title):
         # A title such as "No negative weights" is the answer, so the reason is asked, if there is one.
-        if cues.REASON.search(words):
+        if cues.REASON.search(words) and not title.endswith("!"):
             return f"{callout.title}\n\n*Why?*", callout.body
         if ("$" not in unlinked and cues.word_count(words) < 25) or title.endswith("!") or not words.strip(" ."):
             return _completion(page, callout.body)

@@ -11,7 +11,7 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 WORKED = _any_of(
     "examples? exercises? problems? solutions? homework assignments? tasks? questions? quiz exams? e\\.g "
-    "eks eksemp\\w+ opgaver? beispiele? aufgaben? exemples? exercices? ejemplos? ejercicios?"
+    "eks eksemp\\w+ opgaver? løsning beispiele? aufgaben? exemples? exercices? ejemplos? ejercicios?"
 )
 ARGUED = _any_of("proofs? proving bevis\\w* beweis\\w* preuve demostración derivation udledning herleitung")
 TASK = re.compile(

@@ -105,8 +105,10 @@ def symbols_for(page: Page, display: Display, equation: Equation) -> str:
                 meaning = f"{span.markdown}: {name}" if fair else ""
             elif symbol in tex.fingerprint(equation.right) and is_lone_symbol(span.text):
                 used.append(span.markdown)
-    # Naming both factors of a plain product would leave nothing to recall.
-    has_structure = len(used) > 2 or (len(used) == 2 and re.search(r"[-+/^]|\\(?!cdot|dot|vec)", equation.right))
+    # Naming the factors of a plain product would leave nothing to recall.
+    has_structure = len(used) > 1 and re.search(
+        r"[-+/^]|\\(?:[dt]?frac|sqrt|sum|int|sin|cos|log|ln)", equation.right.partition("=")[0]
+    )
     return "\n\n".join(filter(None, [meaning, f"*It involves* {', '.join(used)}" if has_structure else ""]))
 
 
@@ -122,8 +124,10 @@ def _shows_answer(page: Page, sentence: str, equation: Equation) -> bool:
         equation.left
     )
     said = worded & content_words(page.plain(sentence, maths=False))
+    equations = (span.text.partition("=") for span in page.masked.spans_in(sentence, "maths"))
     return (
         answer in pieces
+        or any(sign and tex.fingerprint(left) == tex.fingerprint(equation.left) for left, sign, _ in equations)
         or shown > 0.6 * len(answer)
         or 2 * len(said) > len(worded)
         or ("cases" in answer and len(pieces) > 3)

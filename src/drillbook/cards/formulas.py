@@ -49,6 +49,20 @@ def _equation_or_reason(display: Display, expanded: str) -> Equation | Unfair:
         return reason
 
 
+def _defined_term(page: Page, display: Display, name: str) -> str:
+    """A section may define something other than its own subject, and then sets that in bold."""
+    terms = [page.plain(term) for term in re.findall(r"\*\*+([^*\n]{3,60})\*\*", display.lead_in)]
+    if (
+        len(terms) == 1
+        and len(cues.telling_words(terms[0])) > 1
+        and len(cues.telling_words(terms[0]) & cues.telling_words(name)) < 2
+    ):
+        return terms[0]
+    if " " not in name and not terms and r"\boxed" not in display.span.text:
+        raise Unfair("its heading does not say which statement is wanted")
+    return name
+
+
 def _sides(page: Page, display: Display, equation: Equation | Unfair, has_rival: bool, alone: bool) -> tuple[str, str]:
     back = f"$${display.span.text.strip()}$$\n\n{page.markdown(display.legend)}".rstrip()
     if isinstance(equation, Equation):
@@ -67,5 +81,6 @@ def _sides(page: Page, display: Display, equation: Equation | Unfair, has_rival:
         and not cues.ACTIVITY.match(name)
         and not cues.INSTANCE.search(lead_in)
     ):
+        name = name if cues.STATEMENT.search(name) else _defined_term(page, display, name)
         return f"{name}\n\n*State it in symbols.*", f"{page.markdown(display.lead_in)}\n\n{back}".lstrip()
     raise equation

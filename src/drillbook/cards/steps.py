@@ -53,6 +53,9 @@ def add_steps(page: Page, display: Display, rows: list[str]) -> None:
         if not remark and re.search(r"\\[cl]?dots", row) and r"\sum" in rows[index - 1]:
             page.skip("step", display.row, row, "it only writes out the sum above it")
             continue
+        if not remark and not all(map(_is_one_move, rows[index - 1 : index + 1])):
+            page.skip("step", display.row, row, "it is no single move, and no numbered remark says what it does")
+            continue
         # With no remark, only the goal says which of many true lines is wanted.
         goal = "" if tex.fingerprint(row) in tex.fingerprint(rows[-1]) else f"*It leads to*\n{_aligned(rows[-1:])}"
         parts = [
@@ -63,6 +66,11 @@ def add_steps(page: Page, display: Display, rows: list[str]) -> None:
         ]
         front = "\n\n".join(filter(None, parts))
         page.add("step", display.row, display.row + 1, front, _aligned([row]), line=display.span.line)
+
+
+def _is_one_move(row: str) -> bool:
+    """A row of several equations could stop anywhere, and a statement of logic has many equivalents."""
+    return len(tex.split_at(row, ("=",))) <= 3 and not re.search(r"\\(?:forall|exists)", row)
 
 
 def _aligned(rows: list[str]) -> str:

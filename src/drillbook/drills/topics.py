@@ -1,38 +1,27 @@
 """Which built-in drills a vault gets, and beside which note."""
 
-import re
 from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
+from functools import cache
 
 from drillbook.drills.catalogue import CATALOGUE, require_kind
 from drillbook.problems import DrillbookError
 
 _IN_THE_NAME = 6
 _TEACHES = 2
-_LONGEST_WORD = {
-    phrase: max(phrase.split(), key=len) for listing in CATALOGUE.values() for phrase in listing.topics + listing.field
+# As bytes, which are quicker to search.
+_PHRASES = {
+    kind: [[phrase.encode() for phrase in phrases] for phrases in (listing.topics, listing.field)]
+    for kind, listing in CATALOGUE.items()
 }
-
-
-@cache
-def _finder() -> re.Pattern[str]:
-    return re.compile("|".join(map(re.escape, set(_LONGEST_WORD.values()))))
-
-
-@lru_cache(maxsize=50_000)
-def _phrases_that_may_hold(word: str) -> list[str]:
-    """Notes share most of their words, so this spares each note a search for every phrase."""
-    return [phrase for phrase, part in _LONGEST_WORD.items() if part in word] if _finder().search(word) else []
 
 
 def topic_scores(name: str, text: str) -> dict[str, int]:
     """How much a note dwells on each kind's topic. `text` should hold no code and no links to other notes."""
     name, text = name.lower(), text.lower().replace("*", "")
-    both = f"{name}\n{text}"
-    present = {phrase for word in set(both.split()) for phrase in _phrases_that_may_hold(word) if phrase in both}
+    present = cache(f"{name}\n{text}".encode().__contains__)
     scores = {}
-    for kind, listing in CATALOGUE.items() if present else ():
-        if (found := present.intersection(listing.topics)) and not present.isdisjoint(listing.field):
+    for kind, (topics, field) in _PHRASES.items():
+        if any(map(present, field)) and (found := [topic.decode() for topic in filter(present, topics)]):
             scores[kind] = _IN_THE_NAME * any(topic in name for topic in found) + sum(map(text.count, found))
     return scores
 

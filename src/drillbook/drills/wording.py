@@ -5,26 +5,14 @@ from typing import Any
 
 import jinja2
 
+from drillbook import resources
 from drillbook.drills.kind import Values
 from drillbook.maths import exact, latex
-from drillbook.resources import TEMPLATES
 
 
 @cache
 def _template(kind: str) -> jinja2.Template:
-    # Braces belong to LaTeX, so Jinja gets other delimiters.
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES / "drills"),
-        variable_start_string="<<",
-        variable_end_string=">>",
-        block_start_string="<%",
-        block_end_string="%>",
-        comment_start_string="<#",
-        comment_end_string="#>",
-        line_statement_prefix="%%",
-        undefined=jinja2.StrictUndefined,
-        finalize=latex.latex,
-    )
+    environment = resources.environment("drills", line_statement_prefix="%%", finalize=latex.latex)
     helpers: dict[str, Any] = {
         "p": latex.factor,
         "squared": latex.squared,

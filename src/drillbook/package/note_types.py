@@ -3,8 +3,8 @@
 import hashlib
 from typing import NamedTuple
 
+from drillbook import resources
 from drillbook.ledger.searches import ID_FIELD
-from drillbook.resources import TEMPLATES
 
 ORIGIN_FIELD = "DrillbookOrigin"
 SPARE_FIELDS = ("Spare1", "Spare2", "Spare3", "Spare4")
@@ -51,20 +51,7 @@ def designs() -> dict[str, Design]:
 
 
 def _design(name: str) -> Design:
-    import jinja2
-
-    # Double braces belong to Anki.
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES / "cards"),
-        variable_start_string="<<",
-        variable_end_string=">>",
-        block_start_string="<%",
-        block_end_string="%>",
-        comment_start_string="<#",
-        comment_end_string="#>",
-        trim_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
+    environment = resources.environment("cards", trim_blocks=True)
     faces = [environment.get_template(f"{template.lower()}.html") for template in NOTE_TYPES[name].templates]
     sides = tuple((face.render(back=False).strip(), face.render(back=True).strip()) for face in faces)
     return Design(sides, environment.get_template("style.css").render(note_type=name))

@@ -16,7 +16,7 @@ from drillbook.ledger.reconcile import Reach, Reconciled
 from drillbook.package.note_types import Design
 from drillbook.pipeline.reading import Reading
 from drillbook.problems import DrillbookError, Problem, shorten
-from drillbook.vault.text import nfc
+from drillbook.vault.text import nfc, whole_characters
 from drillbook.vault.vault import Vault, within
 
 
@@ -91,7 +91,8 @@ class Plan:
 
 def choose(vault: Vault, last: Choices, options: Options, now: int) -> Choices:
     settings = vault.settings
-    root = "::".join(deck_path(nfc(options.deck or settings.deck or last.root or vault.name))) or "Drillbook"
+    named = options.deck or settings.deck or last.root or vault.name
+    root = "::".join(deck_path(nfc(whole_characters(named)))) or "Drillbook"
     drills = parse_choice([options.drills] if options.drills is not None else settings.drills or [last.drills])
     seed = last.seed if options.seed is None else options.seed
     chosen = Choices(root, vault.name, drills, seed, last.touched)

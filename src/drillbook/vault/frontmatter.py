@@ -1,9 +1,11 @@
 """The YAML properties at the top of a note."""
 
 import re
+from functools import cache
 from typing import Any, NamedTuple
 
 from drillbook import limits
+from drillbook.vault.text import clean, whole_characters
 
 _FRONTMATTER = re.compile(r"\A\s*?^---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _PROPERTY = re.compile(r"^(?=[^\s#-][^:\n]*+:)", re.MULTILINE)
@@ -38,11 +40,22 @@ def split_frontmatter(text: str) -> tuple[Frontmatter, str]:
     return Frontmatter(properties, tags, valid), "\n" * found[0].count("\n") + text[found.end() :]
 
 
+@cache
+def _loader() -> Any:
+    import yaml
+
+    class Loader(yaml.BaseLoader):  # which builds only strings, lists and dicts
+        def construct_scalar(self, node: Any) -> str:
+            return clean(whole_characters(str(super().construct_scalar(node))))
+
+    return Loader
+
+
 def _load(source: str) -> dict[str, Any] | None:
     import yaml
 
     try:
-        loaded = yaml.load(source, Loader=yaml.BaseLoader)  # builds only strings, lists and dicts
+        loaded = yaml.load(source, Loader=_loader())
     except (yaml.YAMLError, RecursionError):
         return None
     if loaded is None:

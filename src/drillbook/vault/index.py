@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from drillbook.problems import Problem
-from drillbook.vault.text import nfc
+from drillbook.vault.text import nfc, whole_characters
 
 
 class FileIndex:
@@ -32,8 +32,7 @@ class FileIndex:
                 self.problems.append(Problem(prefix.rstrip("/"), 1, "error", "unreadable", message))
                 continue
             for entry in entries:
-                # A name that is not Unicode could not be stored in the ledger or in Anki.
-                source = prefix + nfc(entry.name).encode("utf-8", "replace").decode()
+                source = prefix + nfc(whole_characters(entry.name))
                 if entry.name.startswith(".") or entry.name == "node_modules":
                     continue
                 if entry.is_symlink() and not Path(os.path.realpath(entry.path)).is_relative_to(self.root):

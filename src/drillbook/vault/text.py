@@ -40,6 +40,11 @@ def clean(text: str) -> str:
     return nfc(_INVISIBLE.sub("", text))
 
 
+def whole_characters(text: str) -> str:
+    """An escape, or a name that is not Unicode, can leave halves of characters, which no ledger or package can hold."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 

@@ -10,7 +10,7 @@ from drillbook.problems import DrillbookError, Problem, Refused
 from drillbook.vault import obsidian
 from drillbook.vault.index import FileIndex
 from drillbook.vault.settings import SETTINGS_FILE, Settings, load_settings
-from drillbook.vault.text import nfc, read_text
+from drillbook.vault.text import nfc, read_text, whole_characters
 
 LEDGER_FILE = "drillbook.ledger"
 _MARKERS = (LEDGER_FILE, ".obsidian", SETTINGS_FILE)
@@ -32,7 +32,7 @@ class Vault:
 
     @property
     def name(self) -> str:
-        return nfc(self.root.name).encode("utf-8", "replace").decode() or "Drillbook"
+        return nfc(whole_characters(self.root.name)) or "Drillbook"
 
     def in_scope(self, source: str) -> bool:
         return within(source, self.scope)
