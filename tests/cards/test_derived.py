@@ -73,7 +73,7 @@ def test_a_formula_is_asked_by_its_name_and_left_side(vault):
 )
 def test_a_later_formula_needs_a_cue(vault, cue):
     fronts = [front for front, _ in vault.pairs(f"## Motion\n$$p = m v$$\nand so\n$$v = p / m$$\n\n{cue}")]
-    assert [front.rpartition("\n")[2] for front in fronts] == ["$$p = \\;?$$", "$$E = \\;?$$"]
+    assert [front.split("$$")[1] for front in fronts] == ["p = \\;?", "E = \\;?"]
 
 
 def test_a_formula_that_a_card_holds_is_not_asked_again(vault):
@@ -115,3 +115,18 @@ def test_a_step_with_no_remark_shows_where_the_derivation_leads(vault):
 )
 def test_a_front_that_many_answers_would_fit_is_passed_over(vault, text):
     assert vault.cards(text) == [] and vault.plan().skipped
+
+
+@pytest.mark.parametrize(
+    ("right", "hint"),
+    [
+        (r"\frac{1}{2} m v^2", "$m$, $v$"),
+        (r"Q e^{-t/\tau}", r"$Q$, $t$, $\tau$"),
+        ("F s", None),
+        (r"B \log_2(1 + SNR)", None),
+        (r"\sum_i m_i v_i^2", None),
+    ],
+)
+def test_a_lone_symbol_is_asked_in_terms_of_all_its_symbols_or_of_none(vault, right, hint):
+    [card] = vault.cards(f"## Energy stored\n$$E = {right}$$")
+    assert card.front.endswith(f"*In terms of* {hint}" if hint else "\\;?$$")

@@ -3,7 +3,7 @@
 import pytest
 
 from drillbook.drills.marking import mark
-from drillbook.resources import template_text
+from drillbook.resources import TEMPLATES
 
 
 def part(cells, rule="exact", columns=1, name="x", **more):
@@ -52,7 +52,8 @@ def test_in_python(parts, texts, expected):
 
 def test_in_the_browser(chromium):
     page = chromium.new_page()
-    script = f"(cases) => {{ {template_text('cards/marking.js')}; return cases.map((pair) => mark(...pair)); }}"
+    marking = (TEMPLATES / "cards" / "marking.js").read_text(encoding="utf-8")
+    script = f"(cases) => {{ {marking}; return cases.map((pair) => mark(...pair)); }}"
     marked = page.evaluate(script, [list(key_and_typed(parts, texts)) for parts, texts, _ in CASES])
     page.close()
     assert [[told(m["status"], m["message"]) for m in marks] for marks in marked] == [case[2] for case in CASES]

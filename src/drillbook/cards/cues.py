@@ -42,7 +42,7 @@ INTRODUCES = re.compile(
     re.IGNORECASE,
 )
 STATEMENT = _any_of(
-    "definitions? theorem lemma law axiom inequality identity principle formula equation rule test criterion "
+    "definitions? theorem lemma law axiom inequality identity principle formula equation rule test method criterion "
     "\\w*lov \\w*sætning \\w*ligning \\w*formel \\w*formlen \\w*regel satz"
 )
 ADDS_ON = _any_of("also too another også endnu auch")
@@ -56,6 +56,7 @@ IN_SEQUENCE = re.compile(
 # The author's aside: a credit, an exclamation, a remark about the note itself.
 ASIDE = re.compile(r"\\?[-–—] |I (?:added|think|found|am|have)\b|(?i:note that|nb)\b|.*!\W*$")
 ONE_OF_MANY = re.compile(r"(?:more|other|further|flere|andre|weitere) (?:relation|identit)", re.IGNORECASE)
+STATES_ITS_ANSWER = re.compile(r"\b(?:as|is) (?:the|an?) (?:sum|product|ratio|quotient|difference) of\b", re.IGNORECASE)
 ACTIVITY = re.compile(r"(?:interpret|represent|work|us|deal|comput|calculat|find|determin)ing\b", re.IGNORECASE)
 CONCLUDES = re.compile(r"\bthen\b|\bså\b|, the .* (?:is|are) \w+ \w", re.IGNORECASE)
 NUMBERED_PART = re.compile(r"(?:step|type|part|case|trin)\s*\d", re.IGNORECASE)

@@ -5,9 +5,9 @@ import re
 from drillbook.cards import cues
 from drillbook.cards.card import Unfair
 from drillbook.cards.displays import Display
-from drillbook.cards.equations import Equation, is_lone_symbol
+from drillbook.cards.equations import Equation, has_symbols, is_lone_symbol
+from drillbook.cards.formula_hints import meaning_of_left
 from drillbook.cards.page import Page
-from drillbook.cards.separators import line_content
 from drillbook.cards.words import content_words
 from drillbook.maths import tex
 
@@ -53,6 +53,10 @@ def cue_for(page: Page, display: Display, equation: Equation, has_rival: bool) -
     name, names_itself = section_name(page, display), re.search(r"\\(?:text|mathrm|operatorname)\{\w{3}", equation.left)
     has_own_section = name and (len(page.context(display.row)) > 1 or len(sentences) < 3 or not names_itself)
     if has_own_section and not derived:
+        if cues.STATES_ITS_ANSWER.search(name):
+            raise Unfair("its heading gives it away")
+        if not has_rival and _only_describes(last) and _name_suffices(page, display, name, equation):
+            sentences = [sentence for sentence in sentences[:-1] if cues.PREMISE.match(page.plain(sentence))]
         return _named_cue(page, name, sentences, equation, has_rival)
     is_label = 0 < cues.word_count(words) <= _LONGEST_LABEL and not cues.NARRATES.search(words)
     introduces = is_label or cues.INTRODUCES.search(last) or names_itself
@@ -66,6 +70,18 @@ def cue_for(page: Page, display: Display, equation: Equation, has_rival: bool) -
     if boxed:
         return ": ".join(page.context(display.row)[-2:])
     raise Unfair("nothing before it says which formula is wanted")
+
+
+def _only_describes(sentence: str) -> bool:
+    """Where the name suffices, such a sentence can only give the formula away."""
+    return sentence.endswith(".") and cues.word_count(sentence) > 4 and not cues.PREMISE.match(sentence)
+
+
+def _name_suffices(page: Page, display: Display, name: str, equation: Equation) -> bool:
+    is_tied = (
+        not is_lone_symbol(equation.left) or cues.STATEMENT.search(name) or meaning_of_left(page, display, equation)
+    )
+    return bool(is_tied) and has_symbols(equation.right)
 
 
 def _named_cue(page: Page, name: str, sentences: list[str], equation: Equation, has_rival: bool) -> str:
@@ -91,25 +107,6 @@ def _named_cue(page: Page, name: str, sentences: list[str], equation: Equation, 
         raise Unfair("another formula under this heading has the same left side")
     says_name = content_words(name) <= content_words(page.plain(" ".join(kept)))
     return "\n\n".join(filter(None, ["" if says_name else name, page.markdown(" ".join(kept))]))
-
-
-def symbols_for(page: Page, display: Display, equation: Equation) -> str:
-    """From the legend: what a lone symbol stands for, and which symbols the answer is to use."""
-    meaning, used = "", []
-    for line in map(line_content, display.legend.split("\n") if is_lone_symbol(equation.left) else ()):
-        for span in page.masked.spans_in(line.partition(":")[0], "maths") if ":" in line else ():
-            symbol = tex.fingerprint(span.text)
-            if symbol == tex.fingerprint(equation.left):
-                name = re.split(r" [-–—] | \(|[,.]", page.plain(line.partition(":")[2]))[0]
-                fair = name and "$" not in name and cues.word_count(name) <= 6 and not cues.SPELLS_OUT.search(name)
-                meaning = f"{span.markdown}: {name}" if fair else ""
-            elif symbol in tex.fingerprint(equation.right) and is_lone_symbol(span.text):
-                used.append(span.markdown)
-    # Naming the factors of a plain product would leave nothing to recall.
-    has_structure = len(used) > 1 and re.search(
-        r"[-+/^]|\\(?:[dt]?frac|sqrt|sum|int|sin|cos|log|ln)", equation.right.partition("=")[0]
-    )
-    return "\n\n".join(filter(None, [meaning, f"*It involves* {', '.join(used)}" if has_structure else ""]))
 
 
 def _shows_answer(page: Page, sentence: str, equation: Equation) -> bool:

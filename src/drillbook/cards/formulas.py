@@ -7,7 +7,8 @@ from drillbook.cards import cues
 from drillbook.cards.card import Unfair
 from drillbook.cards.displays import Display
 from drillbook.cards.equations import Equation, NotOneEquation, equation_of
-from drillbook.cards.formula_cue import cue_for, section_name, symbols_for
+from drillbook.cards.formula_cue import cue_for, section_name
+from drillbook.cards.formula_hints import meaning_of_left, symbols_of_right
 from drillbook.cards.page import Page
 from drillbook.maths import tex
 
@@ -58,7 +59,7 @@ def _defined_term(page: Page, display: Display, name: str) -> str:
         and len(cues.telling_words(terms[0]) & cues.telling_words(name)) < 2
     ):
         return terms[0]
-    if " " not in name and not terms and r"\boxed" not in display.span.text:
+    if (" " not in name or "$" in name) and not terms and r"\boxed" not in display.span.text:
         raise Unfair("its heading does not say which statement is wanted")
     return name
 
@@ -67,7 +68,8 @@ def _sides(page: Page, display: Display, equation: Equation | Unfair, has_rival:
     back = f"$${display.span.text.strip()}$$\n\n{page.markdown(display.legend)}".rstrip()
     if isinstance(equation, Equation):
         cue, asked = cue_for(page, display, equation, has_rival), f"$${equation.left} {equation.relation} \\;?$$"
-        return "\n\n".join(filter(None, [cue, asked, symbols_for(page, display, equation)])), back
+        hints = meaning_of_left(page, display, equation), symbols_of_right(equation)
+        return "\n\n".join(filter(None, [cue, asked, *hints])), back
     # A law or a definition that has no left side to ask by is asked by its name.
     name = section_name(page, display)
     lead_in = page.plain(display.lead_in, maths=False)
