@@ -65,7 +65,7 @@ def test_settings_give_a_callout_type_its_meaning(vault):
 
 def test_a_formula_is_asked_by_its_name_and_left_side(vault):
     text = "## Momentum\nIt is the product of mass and speed.\n$$p = m v$$\n$m$: the mass\n\nMore text."
-    assert vault.pairs(text) == [("Momentum\n\n$$p = \\;?$$", "$$p = m v$$\n\n$m$: the mass")]
+    assert vault.pairs(text) == [("Momentum\n\n$$p = \\;?$$\n\n*It involves* $m$", "$$p = m v$$\n\n$m$: the mass")]
 
 
 @pytest.mark.parametrize(
@@ -120,13 +120,14 @@ def test_a_front_that_many_answers_would_fit_is_passed_over(vault, text):
 @pytest.mark.parametrize(
     ("right", "hint"),
     [
-        (r"\frac{1}{2} m v^2", "$m$, $v$"),
-        (r"Q e^{-t/\tau}", r"$Q$, $t$, $\tau$"),
-        ("F s", None),
-        (r"B \log_2(1 + SNR)", None),
-        (r"\sum_i m_i v_i^2", None),
+        (r"\frac{1}{2} m v^2", "*In terms of* $m$, $v$"),
+        (r"Q e^{-t/\tau}", r"*In terms of* $Q$, $t$, $\tau$"),
+        ("F s", "*It involves* $F$"),
+        (r"\sum_k m_k v_k^2", "*It involves* $m_k$"),
+        (r"1.2 J", "*Give its value.*"),
+        ("W", "$$E = \\;?$$"),
     ],
 )
-def test_a_lone_symbol_is_asked_in_terms_of_all_its_symbols_or_of_none(vault, right, hint):
+def test_a_lone_symbol_is_asked_with_a_hint_that_is_not_the_answer(vault, right, hint):
     [card] = vault.cards(f"## Energy stored\n$$E = {right}$$")
-    assert card.front.endswith(f"*In terms of* {hint}" if hint else "\\;?$$")
+    assert card.front.endswith(hint)

@@ -55,7 +55,9 @@ IN_SEQUENCE = re.compile(
 )
 # The author's aside: a credit, an exclamation, a remark about the note itself.
 ASIDE = re.compile(r"\\?[-–—] |I (?:added|think|found|am|have)\b|(?i:note that|nb)\b|.*!\W*$")
-ONE_OF_MANY = re.compile(r"(?:more|other|further|flere|andre|weitere) (?:relation|identit)", re.IGNORECASE)
+ONE_OF_MANY = re.compile(
+    r"(?:more|other|further|flere|andre|weitere) (?:relation|identit)|.* (?:vs\.?|versus) ", re.IGNORECASE
+)
 STATES_ITS_ANSWER = re.compile(r"\b(?:as|is) (?:the|an?) (?:sum|product|ratio|quotient|difference) of\b", re.IGNORECASE)
 ACTIVITY = re.compile(r"(?:interpret|represent|work|us|deal|comput|calculat|find|determin)ing\b", re.IGNORECASE)
 CONCLUDES = re.compile(r"\bthen\b|\bså\b|, the .* (?:is|are) \w+ \w", re.IGNORECASE)

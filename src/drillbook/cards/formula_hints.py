@@ -8,7 +8,7 @@ from drillbook.cards.equations import Equation, is_lone_symbol
 from drillbook.cards.page import Page
 from drillbook.cards.separators import line_content
 from drillbook.maths import tex
-from drillbook.maths.expression import NotUnderstood, TooLarge, parse
+from drillbook.maths.expression import Node, NotUnderstood, TooLarge, parse
 
 _MOST_SYMBOLS = 6
 # Words, acronyms, differentials and units would be read as products of letters.
@@ -17,6 +17,15 @@ _NOT_ALGEBRA = re.compile(
     r"\d\.\d|\\text|matrix\}"
 )
 _FUNCTION = re.compile(r"\\(?:sin|cos|tan|ln|log|exp)(?![A-Za-z])(?:_\{?\d+\}?)?|(?<![A-Za-z_])e(?=\^)")
+_MEASURED = re.compile(r"-?\d+[.,]\d")
+_GREEK = "alpha|beta|gamma|delta|epsilon|eta|theta|lambda|mu|rho|sigma|tau|phi|omega"
+# A letter that stands alone. What is not captured is passed over: words, scripts and other commands.
+_SYMBOL = re.compile(
+    r"\\(?:text\w*|mathrm|mathbb|operatorname|begin|end)\{[^{}]*\}(?:\{[lcr]+\})?|[\^_](?:\{[^{}]*\}|\w)|"
+    rf"((?:\\(?:vec|hat|bar|dot|mathbf|mathcal)\{{\\?[A-Za-z]+\}}|\\(?:{_GREEK})(?![A-Za-z])|[a-cf-zA-Z](?![A-Za-z]))"
+    r"(?:_\{[^{}]*\}|_\w)?)|\\?[A-Za-z]+"
+)
+_IN_ANY_FORMULA = ("x", "y", "f", "n", "X", r"\mathbf{P}")
 _CONSTANTS = (r"\pi", "i", "j")
 
 
@@ -36,24 +45,32 @@ def meaning_of_left(page: Page, display: Display, equation: Equation) -> str:
 
 
 def symbols_of_right(equation: Equation) -> str:
-    """All of them or none, in alphabetical order, which says nothing of where each stands."""
+    """All its symbols where that leaves something to recall, or else one of them."""
+    if not is_lone_symbol(equation.left) or re.search(r"\\(?:frac|cos|sin)", equation.left):
+        return ""
     right = tex.split_at(equation.right, (",", r"\quad", r"\qquad"))[0]
-    if (
-        not is_lone_symbol(equation.left)
-        or re.search(r"\\(?:frac|cos|sin)", equation.left)
-        or _NOT_ALGEBRA.search(right)
-    ):
-        return ""
-    try:
-        nodes = parse(_FUNCTION.sub(lambda found: "(2)" if found[0] == "e" else " ", right)).walk()
-    except (NotUnderstood, TooLarge):
-        return ""
-    arguments = re.findall(r"\\?[A-Za-z]+(?=[,)])", equation.left)
-    names = {node.text for node in nodes if node.op == "name"} - {*_CONSTANTS, *arguments}
+    given = {*_CONSTANTS, *re.findall(r"\\?[A-Za-z]+(?=[,)])", equation.left)}
+    nodes = _algebra(right)
+    names = [name for name in dict.fromkeys(node.text for node in nodes if node.op == "name") if name not in given]
     # The factors of a plain product, or the terms of a plain sum, would be the whole answer.
     operations = {node.op for node in nodes} - {"name", "number", "group", "negative"}
-    if operations in (set(), {"product"}, {"sum"}) or not 1 < len(names) <= _MOST_SYMBOLS:
-        return ""
-    return "*In terms of* " + ", ".join(
-        f"${name}$" for name in sorted(names, key=lambda name: (name.lstrip("\\").lower(), name))
+    if operations not in (set(), {"product"}, {"sum"}) and 1 < len(names) <= _MOST_SYMBOLS:
+        # In alphabetical order, which says nothing of where each stands.
+        names.sort(key=lambda name: (name.lstrip("\\").lower(), name))
+        return "*In terms of* " + ", ".join(f"${name}$" for name in names)
+    if _MEASURED.match(right):
+        return "*Give its value.*"
+    symbols = names or [symbol for symbol in _SYMBOL.findall(right) if symbol and symbol not in given]
+    others = list(
+        dict.fromkeys(symbol for symbol in symbols if tex.fingerprint(symbol) not in tex.fingerprint(equation.left))
     )
+    telling = [symbol for symbol in others if symbol not in _IN_ANY_FORMULA]
+    return f"*It involves* ${telling[0]}$" if telling and len(others) > 1 else ""
+
+
+def _algebra(right: str) -> list[Node]:
+    try:
+        plain = _FUNCTION.sub(lambda found: "(2)" if found[0] == "e" else " ", right)
+        return [] if _NOT_ALGEBRA.search(right) else parse(plain).walk()
+    except (NotUnderstood, TooLarge):
+        return []
