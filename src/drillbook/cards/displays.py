@@ -33,7 +33,8 @@ class Display(NamedTuple):
                 lines.append(line)
             elif line or lines:
                 break
-        return "\n".join(lines)
+        legend = "\n".join(lines)
+        return "" if _LEGEND.fullmatch(legend.rstrip(":, ")) else legend  # a "where" that leads to another formula
 
     def remark(self, label: str) -> str:
         for line in self.following:
