@@ -1,5 +1,6 @@
 """The pipeline: from a path to a plan, and from the plan to a package and a ledger."""
 
+import shutil
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from drillbook.files import staged
 from drillbook.ledger.model import Ledger
 from drillbook.ledger.reconcile import reconcile
 from drillbook.ledger.store import LedgerStore
+from drillbook.package.manifest import live_guids
 from drillbook.package.note_types import Design, designs
 from drillbook.pipeline.built_in import with_drills
 from drillbook.pipeline.cache import Cache
@@ -55,6 +57,7 @@ def _write(plan: Plan, store: LedgerStore, output: Path) -> Plan:
     remembers = bool(plan.options.state) or store.writable
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
+        rescued = _rescue(plan, output) if remembers and not plan.before.entries else None
         # The ledger lands first: a package must never carry a guid or a `mod` that the ledger has not recorded.
         with staged(output) as draft:
             write_package(draft, plan.outcome.issued, plan.after, plan.looks, plan.vault.index)
@@ -63,4 +66,11 @@ def _write(plan: Plan, store: LedgerStore, output: Path) -> Plan:
     except OSError as error:
         advice = "An earlier package is intact. Choose another place with -o."
         raise DrillbookError(f"{output} could not be written ({error.strerror}). {advice}") from error
-    return replace(plan, written=output, remembered=remembers)
+    return replace(plan, written=output, remembered=remembers, rescued=rescued)
+
+
+def _rescue(plan: Plan, output: Path) -> Path | None:
+    """With no ledger, the package that is about to be replaced may be the only record of a card's guid."""
+    if live_guids(output, plan.after.choices.root) <= plan.after.entries.keys():
+        return None
+    return Path(shutil.copy(output, output.with_suffix(f".{int(time.time())}.apkg")))

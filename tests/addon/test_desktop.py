@@ -164,6 +164,16 @@ def opening_with_a_sync(desktop, folder):
         synced = desktop.col.sync_collection(auth, False)
         assert synced.required == synced.NO_CHANGES  # and so not a full sync
 
+        desktop.col.mod_schema(check=False)
+        desktop.col.set_config("changed", True)
+        last, asked = menu().flow, desktop.when_asked(lambda dialog: press(dialog, "Cancel"))
+        close_then_open()
+        desktop.until(lambda: asked)
+        desktop.pause(2)
+        assert menu().flow is last
+        desktop.when_asked(lambda dialog: press(dialog, "Upload to AnkiWeb"))  # which here is our own server
+        expect(finished(desktop, mw.on_sync_button_clicked), "up to date")
+
     vault.write("More.md", "Root of 81? :: 9\n\nCapital of Cuba? :: Havana")
     last, warned = menu().flow, desktop.when_asked(lambda dialog: dialog.close())
     close_then_open()

@@ -131,3 +131,21 @@ def test_a_front_that_many_answers_would_fit_is_passed_over(vault, text):
 def test_a_lone_symbol_is_asked_with_a_hint_that_is_not_the_answer(vault, right, hint):
     [card] = vault.cards(f"## Energy stored\n$$E = {right}$$")
     assert card.front.endswith(hint)
+
+
+def test_an_equation_transformed_as_a_whole_is_asked_with_the_reasons_in_its_rows(vault):
+    rows = [r"ax + b &= c", r"ax &= c - b && \text{subtract } b", r"x &= (c - b)/a && \text{as } a = 1 + k"]
+    first, second = vault.cards("$$\\begin{align}" + r" \\ ".join(rows) + "\\end{align}$$")
+    assert first.front.endswith(r"**Remark:** $\text{subtract } b$") and "c - b" not in first.front
+    assert "(c - b)/a" in second.back
+
+
+def test_a_list_of_named_rules_is_no_derivation(vault):
+    rows = [r"a + b &= b + a && \text{swap}", r"a + 0 &= a && \text{zero}", r"a - a &= 0 && \text{inverse}"]
+    assert vault.cards("$$\\begin{align}" + r" \\ ".join(rows) + "\\end{align}$$", kind="step") == []
+
+
+def test_a_title_that_is_a_claim_asks_for_more_than_itself(vault):
+    text = "> [!theorem] Every convergent sequence is bounded\n> Take a tail.\n\n"
+    text += "> [!warning] Small terms are not enough\n> The harmonic series diverges."
+    assert [front.rpartition("\n")[2] for front, _ in vault.pairs(text)] == ["*Explain.*", "*Why?*"]

@@ -60,6 +60,9 @@ def test_a_false_equation_is_found_with_the_right_value(vault, text, right):
         "$$\\begin{align} x &= 1 + 2 \\\\ &\\quad + 3 \\\\ &= 6 \\end{align}$$",
         "%% drillbook: ignore arithmetic %%\n$$2 + 2 = 5$$",
         "---\ndrillbook-ignore: arithmetic\n---\n$2 + 2 = 5$",
+        "In $S_3$, $(12)(12) = 1$ and $(12)(23) = (123)$.",
+        r"The Legendre symbol $\left(\frac{2}{7}\right) = 1$.",
+        "So $17 / 5 = 3$ remainder 2.",
     ],
 )
 def test_what_is_not_an_error_raises_no_alarm(vault, text):

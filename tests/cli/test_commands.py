@@ -71,6 +71,11 @@ def test_invalid_frontmatter_in_many_notes_is_summed_up(vault):
     assert "30 new" in result.stdout and len(result.stderr.splitlines()) == 3 and "29 more" in result.stderr
 
 
+def test_a_diagram_is_drawn_quietly(vault):
+    vault.write("Note.md", "Flow?\n?\n```mermaid\ngraph TD\nA-->B\n```")
+    assert run("build", vault.root, "-o", vault.package).stderr == ""
+
+
 def test_help_imports_nothing_heavy():
     imported = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "drillbook", "--help"], capture_output=True, text=True

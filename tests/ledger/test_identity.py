@@ -35,6 +35,8 @@ def survives(vault, before, after):
         ("A ==basis== spans the whole space", "A basis ==spans== the whole space"),
         ("A ==basis== spans the whole space", "Every ==basis== spans the whole vector space"),
         ("The capital of Peru is ==Cusco==", "The capital of Peru is ==Lima=="),
+        ("What does convex mean? :: It holds its chords", "Define convex :: It holds its chords"),
+        ("## Product rule\n$$(uv)' = u'v + uv'$$", "## Leibniz law\n$$(uv)' = u'v + uv'$$"),
         ("> [!def] Rank\n> The pivots.", "> [!definition] Rank\n> The dimension of the image."),
     ],
 )
@@ -48,6 +50,9 @@ def test_an_edited_card_keeps_its_guid(vault, before, after):
         ("derivative of sin :: cos", "derivative of cos :: -sin"),
         (r"Derivative of $\sin x$? :: $\cos x$", r"Second derivative of $\sin x$? :: $-\sin x$"),
         (r"Derivative of $\sin x$? :: $\cos x$", r"Derivative of $\sin 2x$? :: $2 \cos 2x$"),
+        (r"Mean of Poisson($\lambda$) :: $\lambda$", r"Variance of Poisson($\lambda$) :: $\lambda$"),
+        ("Recall of a perfect model? :: 1", "Precision of a perfect model? :: 1"),
+        ("What does the mean measure? :: a centre", "What does the median measure? :: a centre"),
         ("Who wrote Emma? :: Jane Austen", "Who wrote Persuasion? :: Jane Austen"),
         ("Worst case of merge sort? :: $O(n \\log n)$", "Worst case of heap sort? :: $O(n \\log n)$"),
         ("Is a disc convex? :: yes", "Is a square convex? :: yes"),
@@ -63,6 +68,15 @@ def test_an_edited_card_keeps_its_guid(vault, before, after):
 )
 def test_another_card_in_its_place_gets_another_guid(vault, before, after):
     assert not survives(vault, before, after)
+
+
+def test_an_untouched_item_of_a_list_keeps_its_cloze_and_a_new_item_gets_its_own(vault):
+    kept = "#flashcards\n\n- The ratio test says nothing when the limit is ==1==.\n"
+    vault.write("Note.md", kept + "- A bounded monotone sequence ==converges==.")
+    [before] = vault.build().outcome.issued
+    vault.write("Note.md", kept + "- The harmonic series ==diverges==.")
+    [after] = vault.build().outcome.issued
+    assert (after.entry.guid, after.ordinals) == (before.entry.guid, [0, 2])
 
 
 def test_equal_fronts_keep_their_own_guids_when_swapped_and_edited(vault):

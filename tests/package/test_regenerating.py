@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import time
 import zipfile
 from datetime import date, timedelta
@@ -138,3 +139,35 @@ def test_recover(vault, anki, tmp_path, source, loss):
     assert {n.entry.guid: (n.entry.mod, n.entry.siblings) for n in issued} == {
         guid: (entry.mod, entry.siblings) for guid, entry in before.entries.items()
     }
+
+
+def test_a_join_outlives_a_recovery_from_an_export(vault, anki, tmp_path):
+    [old] = vault.guids("What is a critical point? :: Where $f'(x) = 0$").values()
+    anki.load(vault.package)
+    anki.review()
+    [new] = vault.guids("Define a stationary place. :: Where $f'(x) = 0$").values()
+    anki.load(vault.package)
+    assert run("join", old, new, vault.root).returncode == 0
+    vault.build()
+    anki.load(vault.package)
+    vault.ledger.unlink()
+    assert run("recover", anki.export(tmp_path / "export.apkg"), vault.root).returncode == 0
+    assert list(vault.guids().values()) == [old]
+
+
+def test_the_search_for_moved_cards_can_be_had_again(vault, anki):
+    vault.write("Other.md", "Two? :: 2")
+    vault.guids("One? :: 1")
+    anki.load(vault.package)
+    vault.guids("One? :: 1 #flashcards/Moved")
+    vault.build()
+    *_, deck, search = run("leftovers", vault.root).stdout.splitlines()
+    assert "Vault::Moved" in deck and [card.note()["Front"] for card in anki.cards(search)] == ["One?"]
+
+
+def test_a_build_with_no_ledger_keeps_the_package_that_recovery_needs(vault):
+    vault.guids("Capital of Peru? :: Lima")
+    before = vault.guids("What is the capital of Peru? :: Lima")
+    vault.ledger.unlink()
+    advice = run("build", vault.root, "-o", vault.package).stdout.splitlines()[-1]
+    assert run(*shlex.split(advice)[1:]).returncode == 0 and vault.guids() == before

@@ -33,6 +33,7 @@ _HINGE = re.compile(
 # Anything could follow "errors like:", and "X is best," does not say that a reason is wanted.
 _LEAVES_OPEN = re.compile(r"\b(?:like|such as|even if|for example)[:,]?$")
 _JUSTIFIES = re.compile(r" (?:as|since|but|and|or|so|though) ")
+_IS_A_SENTENCE = re.compile(r"^(?!(?i:when|what|which|how|why)\b).*\w (?:is|are|has|have) \w")
 _LONGEST_ANSWER = 900
 
 
@@ -61,7 +62,7 @@ def _subject(page: Page, callout: Callout) -> str:
     if callout.has_twin:
         if DEFAULT_MEANINGS.get(callout.type) == "definition" and terms:
             return ", ".join(dict.fromkeys(terms))
-        raise Unfair("nothing tells it from another under the same heading; give it a title")
+        raise Unfair("nothing tells it from another under the same heading; give it a title that names its subject")
     named = [part for part in page.context(callout.row) if cues.telling_words(part)]
     return named[-1] if named else page.note.name
 
@@ -71,6 +72,8 @@ def _statement(instruction: str) -> Callable[[Page, Callout], tuple[str, str]]:
         subject = _subject(page, callout)
         if is_question(page.plain(subject)):
             return subject, callout.body
+        if callout.title and cues.word_count(subject) > 4 and _IS_A_SENTENCE.search(page.plain(subject, maths=False)):
+            return f"{subject}\n\n*Explain.*", callout.body  # the title has stated it already
         known = DEFAULT_MEANINGS.get(callout.type) in ("definition", "theorem", "formula")
         return f"{subject}\n\n*State the {full_name(callout.type).lower() if known else instruction}.*", callout.body
 
@@ -182,7 +185,12 @@ def _note(page: Page, callout: Callout) -> tuple[str, str]:
         if cues.REASON.search(words) and not title.endswith("!"):
             return f"{callout.title}\n\n*Why?*", callout.body
         if ("$" not in unlinked and cues.word_count(words) < 25) or title.endswith("!") or not words.strip(" ."):
-            return _completion(page, callout.body)
+            try:
+                return _completion(page, callout.body)
+            except Unfair:
+                if title.endswith("!") or not words.strip(" .") or content_words(title) & content_words(words):
+                    raise Unfair("its title makes a claim, and its body gives no reason for it") from None
+                return f"{callout.title}\n\n*Why?*", callout.body
     ask = "What is the warning?" if callout.type in ("warning", "caution", "attention") else "Explain."
     ask = (
         "What are the steps?"

@@ -14,6 +14,7 @@ WORKED = _any_of(
     "eks eksemp\\w+ opgaver? løsning beispiele? aufgaben? exemples? exercices? ejemplos? ejercicios?"
 )
 ARGUED = _any_of("proofs? proving bevis\\w* beweis\\w* preuve demostración derivation udledning herleitung")
+REARRANGES = _any_of("derivation deriv(?:e|ing) rearrang\\w+ isolat\\w+ solv(?:e|ing).for udledning herleitung")
 TASK = re.compile(
     r"\?|\b(?:find|solve|compute|calculate|evaluate|determine|fit|show|prove|simplify|convert|derive|differentiate|"
     r"integrate|invert|factor|expand|estimate|project|multiply|sort|write|bestem|beregn|løs|berechne|calcule[rz]?)\b",

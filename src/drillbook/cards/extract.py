@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from drillbook.cards import cues
 from drillbook.cards.callouts import add_callouts
 from drillbook.cards.card import Card, Skipped
 from drillbook.cards.displays import displays
@@ -54,7 +55,8 @@ def _add_derived_cards(page: Page, macros: Macros) -> None:
             expanded = macros.expand(display.span.text)
         except Refused:
             continue  # reported where the note's maths is checked
-        if rows := derivation_rows(display.span.text) or derivation_rows(expanded):
+        is_announced = cues.REARRANGES.search(f"{page.context(display.row)[-1]} {display.lead_in[-200:]}") is not None
+        if rows := derivation_rows(display.span.text, is_announced) or derivation_rows(expanded, is_announced):
             add_steps(page, display, rows)
         else:
             single.append((display, expanded))

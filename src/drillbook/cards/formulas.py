@@ -40,7 +40,14 @@ def add_formulas(page: Page, formulas: list[tuple[Display, str]]) -> None:
         held.add(tex.fingerprint(display.span.text))
         ids = page.masked.spans_in(page.document.lines[display.row], "block_id")
         details = {"line": display.span.line, "block_id": ids[-1].text if ids else ""}
-        page.add("formula", display.row, display.row + 1, front, back, **details)
+        hints = (
+            (meaning_of_left(page, display, equation), symbols_of_right(equation))
+            if isinstance(equation, Equation)
+            else ()
+        )
+        # The hints are ours and may improve, so they are no part of what the ledger knows the card by.
+        hinted = "\n\n".join(filter(None, [front, *hints]))
+        page.add("formula", display.row, display.row + 1, hinted, back, identity=(front, back), **details)
 
 
 def _equation_or_reason(display: Display, expanded: str) -> Equation | Unfair:
@@ -68,8 +75,7 @@ def _sides(page: Page, display: Display, equation: Equation | Unfair, has_rival:
     back = f"$${display.span.text.strip()}$$\n\n{page.markdown(display.legend)}".rstrip()
     if isinstance(equation, Equation):
         cue, asked = cue_for(page, display, equation, has_rival), f"$${equation.left} {equation.relation} \\;?$$"
-        hints = meaning_of_left(page, display, equation), symbols_of_right(equation)
-        return "\n\n".join(filter(None, [cue, asked, *hints])), back
+        return f"{cue}\n\n{asked}".lstrip(), back
     # A law or a definition that has no left side to ask by is asked by its name.
     name = section_name(page, display)
     lead_in = page.plain(display.lead_in, maths=False)

@@ -19,8 +19,10 @@ class _Phrases:
 OTHER_ARITHMETIC = _Phrases(
     r"mod, modulo, modular, congruen\w+, binary(?! (?:class|cross|label|search|tree|var)), binær\w*, boolean, "
     r"boolsk\w*, hexadecimal, octal, base[ -]\d+, xor, finite field, galois, gf, tropical, overflow\w*, "
+    r"remainder, legendre symbols?, jacobi symbols?, symmetric group, cycle notation, transpositions, "
     r"integer division, floating.point, clock arithmetic, characteristic \d, z[_/]\{?\d\w*",
-    r"\\(?:[pb]mod|[zf][_/]|\w*b[bf]\s*\{?[zf]\}?\s*[_/])",
+    r"\\(?:[pb]mod|[zf][_/]|\w*b[bf]\s*\{?[zf]\}?\s*[_/])|"
+    r"\(\d\d+\)\(\d\d+\) ?= ?(?:\(\d|1\b)",  # a product of cycles
 )
 SAID_TO_BE_WRONG = _Phrases(
     r"wrong\w*, false(?! (?:pos|neg|alarm|disc)), incorrect\w*, mistake\w*, pitfall, misconception, error in, "

@@ -8,6 +8,7 @@ from drillbook.cards.card import Card
 from drillbook.problems import Problem, shorten
 
 _CHOICE = re.compile(r"\b(?:or|which|whether|vs|eller|oder|ou)\b|\n[-*] |\b[a-d]\)", re.IGNORECASE)
+_ONE_SYMBOL = re.compile(r"\$\\?\w+\$")  # such as the λ that is a Poisson variable's mean
 _WORD = re.compile(r"\$[^$]+\$|\w+")
 _LONGEST_GIVEAWAY = 200
 
@@ -23,7 +24,12 @@ def study_problems(card: Card) -> Iterator[Problem]:
     if card.kind == "basic" and len(card.back) < min(len(card.front), _LONGEST_GIVEAWAY):
         opening = _WORD.search(card.back.lower())
         answer = _words(card.back) if opening and opening[0] in card.front.lower() else ""
-        if len(answer) > 3 and f" {answer} " in f" {_words(card.front)} " and not _CHOICE.search(card.front):
+        if (
+            len(answer) > 3
+            and not _ONE_SYMBOL.fullmatch(answer)
+            and f" {answer} " in f" {_words(card.front)} "
+            and not _CHOICE.search(card.front)
+        ):
             yield _warning(card, "answer-on-front", "The question holds its own answer.", "Reword the question.")
 
 

@@ -52,5 +52,6 @@ def main() -> None:
         status = 1
     except (DrillbookError, OSError) as error:
         status = fail(error)
-    gc.freeze()  # or Python would search all that is left for cycles on its way out
+    if "mmdr" not in sys.modules:  # which would report its objects as leaked
+        gc.freeze()  # or Python would search all that is left for cycles on its way out
     sys.exit(status)

@@ -36,16 +36,17 @@ def _store(given: Namespace) -> "LedgerStore":
 
 
 def leftovers(given: Namespace) -> int:
-    """Print Anki searches for every card that has left your notes."""
-    from drillbook.cli.summary import leftover_searches
+    """Print Anki searches for every card that has left your notes or its deck."""
+    from drillbook.cli.summary import leftover_searches, move_searches
 
     entries = _store(given).load().entries.values()
     dropped = [(entry, entry.dropped) for entry in entries if entry.dropped and not entry.retired]
     searches = list(leftover_searches([entry for entry in entries if entry.retired], dropped))
+    searches += move_searches(entry for entry in entries if entry.former_decks and not entry.retired)
     say(
         "\n".join(["Paste each search into Anki's Browse window.", *searches])
         if searches
-        else "No card has left your notes."
+        else "No card has left your notes or its deck."
     )
     return 0
 

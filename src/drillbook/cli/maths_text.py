@@ -11,7 +11,8 @@ _INNERMOST = re.compile(
 )
 _SCRIPT = re.compile(r"([\^_])([\w+])")
 _ACCENT = re.compile(r"\\(hat|bar|tilde) ?\{?(\w)\}?")
-_WRAPPER = re.compile(r"\\(?:text|operatorname|mathrm|mathbf)\{([^{}]*)\}")
+_WRAPPER = re.compile(r"\\(?:text|operatorname|mathrm|mathbf|mathbb|mathcal|boldsymbol|vec)\{([^{}]*)\}")
+_BINOMIAL = re.compile(r"\\[dt]?binom\{([^{}]*)\}\{([^{}]*)\}")
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 _SCRIPTS = {
     "^": dict(zip("0123456789-+T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵀ", strict=True)),
@@ -20,6 +21,19 @@ _SCRIPTS = {
 _SYMBOLS = {
     **{"cdot": "·", "times": "×", "neq": "≠", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "approx": "≈", "sum": "Σ"},
     **{"nabla": "∇", "perp": "⊥", "pm": "±", "dots": "…", "top": "T", "quad": "  ", "%": "%", "mid": "|"},
+    **{"sim": "~", "in": "∈", "infty": "∞", "int": "∫", "prod": "∏", "partial": "∂", "to": "→", "ne": "≠", "div": "÷"},
+    **{"cap": "∩", "cup": "∪", "subset": "⊂", "subseteq": "⊆", "implies": "⇒", "iff": "⇔", "equiv": "≡", "circ": "∘"},
+    **{
+        "lt": "<",
+        "gt": ">",
+        "langle": "⟨",
+        "rangle": "⟩",
+        "ldots": "…",
+        "cdots": "⋯",
+        "varepsilon": "ε",
+        "varphi": "φ",
+    },
+    **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "lvert": "|", "rvert": "|", "qquad": "    "},
     **dict.fromkeys(("|", "lVert", "rVert"), "‖"),
     **dict.fromkeys(("left", "right", ",", ";", "!", " "), ""),
 }
@@ -71,6 +85,7 @@ def _group(found: re.Match[str]) -> str:
 
 def _flat(tex: str) -> str:
     tex = _WRAPPER.sub(r"\1", re.sub(r"([\^_])(\\text\{[^{}]*\})", r"\1{\2}", tex))
+    tex = _BINOMIAL.sub(r"C(\1, \2)", tex)
     tex = _COMMAND.sub(
         lambda found: found[0] if found[1] in (*_ACCENTS, "sqrt") or "frac" in found[1] else _symbol(found[1]), tex
     )

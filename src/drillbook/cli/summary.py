@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from drillbook.cards.reverse import works_both_ways
 from drillbook.kinds import KINDS
@@ -13,6 +13,7 @@ from drillbook.pipeline.reading import CHECK_TAG, WITHHELD
 from drillbook.problems import count, shorten
 
 _LISTED = 8
+_LEAD_IN = 25  # characters shown before two fronts part
 
 
 def summary(plan: Plan) -> Iterator[str]:
@@ -47,30 +48,40 @@ def _name(entry: Entry) -> str:
     return f"{entry.source or 'drills'}: {shorten(entry.front, 60)}"
 
 
+def _place(plan: Plan) -> str:
+    state = f" --state {shlex.quote(str(plan.options.state))}" if plan.options.state else ""
+    return shlex.quote(str(plan.vault.root)) + state
+
+
 def _doubts(plan: Plan) -> Iterator[str]:
     unsure = plan.outcome.changes.unsure
     if unsure:
         yield "Unsure whether these are the same card, so each was made a new one. To keep the history, join them:"
-    state = f" --state {shlex.quote(str(plan.options.state))}" if plan.options.state else ""
     for old, new in unsure:
-        yield f"  was {_name(old)}\n  now {_name(new)}"
-        yield f"    drillbook join {old.guid} {new.guid} {shlex.quote(str(plan.vault.root))}{state}"
+        pairs = enumerate(zip(old.front, new.front, strict=False))
+        alike = max(0, next((place for place, (a, b) in pairs if a != b), 0) - _LEAD_IN)
+        was, now = (entry._replace(front="…" * bool(alike) + entry.front[alike:]) for entry in (old, new))
+        yield f"  was {_name(was)}\n  now {_name(now)}"
+        yield f"    drillbook join {old.guid} {new.guid} {_place(plan)}"
 
 
 def _chores(plan: Plan) -> Iterator[str]:
     changes = plan.outcome.changes
-    by_deck = defaultdict(list)
-    for old, entry in changes.moved:
-        if old.deck.casefold() != entry.deck.casefold():
-            by_deck[entry.deck].append(entry)
     lines = list(leftover_searches(changes.retired, changes.dropped))
     if changes.restored:
         lines += ["  Unsuspend the cards that are back:", f"    {cards_search(changes.restored)}"]
-    for deck, entries in by_deck.items():
-        lines += [f"  Move to the deck {deck}:", f"    {notes_search(entries)}"]
+    lines += move_searches(entry for old, entry in changes.moved if old.deck.casefold() != entry.deck.casefold())
     if lines:
         yield "An import cannot do these. The add-on does; or paste each search into Anki's Browse window:"
         yield from lines
+
+
+def move_searches(moved: Iterable[Entry]) -> Iterator[str]:
+    by_deck = defaultdict(list)
+    for entry in moved:
+        by_deck[entry.deck].append(entry)
+    for deck, entries in by_deck.items():
+        yield from (f"  Move to the deck {deck}:", f"    {notes_search(entries)}")
 
 
 def leftover_searches(retired: Sequence[Entry], dropped: Sequence[tuple[Entry, Sequence[int]]]) -> Iterator[str]:
@@ -94,11 +105,15 @@ def _advice(plan: Plan) -> Iterator[str]:
     if plan.before.choices.vault not in ("", plan.after.choices.vault):
         yield "The vault has a new name. Links on unchanged cards keep the old one until you build with: --refresh ."
     if withheld := sum(skipped.reason.startswith(WITHHELD) for skipped in plan.skipped):
-        yield f"Withheld for an error in the note: {count(withheld, 'card')}. See which with: drillbook cards --skipped"
+        yield f"Withheld for an error: {count(withheld, 'card')}. See which with: drillbook cards PATH --skipped"
     if flagged := sum(bool(note.face.card.findings) for note in issued):
         yield f"Tagged {CHECK_TAG}, with the finding on the back: {count(flagged, 'Anki note')}."
     if not plan.remembered:
         yield "The vault is read-only, so no ledger was kept: a card that is reworded or moved will lose its history,"
         yield "  and each import will overwrite tags and edits made in Anki. Keep one elsewhere with --state DIR."
-    if plan.written:
+    if plan.rescued:
+        yield f"No ledger was found, and the last package held other cards. It is kept as {plan.rescued}."
+        yield "  If the ledger was lost, do not import yet. Run this, and build again:"
+        yield f"    drillbook recover {shlex.quote(str(plan.rescued))} {_place(plan)}"
+    elif plan.written:
         yield f"Next: in Anki, choose File > Import and pick {plan.written}."

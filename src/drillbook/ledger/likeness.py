@@ -1,5 +1,6 @@
 """Judges whether an edited card is an earlier one. A wrong "yes" costs more than a wrong "no"."""
 
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -11,6 +12,7 @@ from drillbook.ledger.model import Entry
 from drillbook.ledger.word_counts import WordCounts
 from drillbook.ledger.wording import Difference, Tokens, difference, is_symbol, tokenize
 
+_ITEM = re.compile(r"(?:^|(?<=[.!?:])) (?:[-*]|\d+\.) ")
 _TELLING_ANSWER = 4  # words
 _UNMISTAKABLE = 8
 _RARE = 50  # cards
@@ -20,6 +22,13 @@ class Verdict(NamedTuple):
     same_card: bool
     score: float
     worth_asking: bool
+
+
+def _keeps_an_item(old: Entry, new: Entry) -> bool:
+    """A list is one cloze, and an item that is word for word the same must not lose its history to its neighbours."""
+    before, after = (set(_ITEM.split(f" {entry.front}")[1:]) for entry in (old, new))
+    hidden = [{sibling[1] for sibling in entry.siblings} for entry in (old, new)]
+    return any(answer in item and item.count(" ") > 3 for item in before & after for answer in hidden[0] & hidden[1])
 
 
 class Judge:
@@ -66,9 +75,11 @@ class Judge:
         same_note = self.renamed.get(old.source, old.source) == new.source
         same_place = same_note and old.heading == new.heading
         if old.kind == "cloze":
-            same = self._same_cloze(old, new, front, back)
+            same = self._same_cloze(old, new, front, back) or (same_note and _keeps_an_item(old, new))
         elif old.kind == "drill":
             same = same_note and (front.same or back.same or min(front.similarity, back.similarity) >= 0.8)
+        elif old.kind == "formula" and same_note and old.back == new.back and old.back not in self._shared_backs:
+            same = True  # its cue may have been renamed, but the card is its formula
         elif front.same:
             same = self._answer_edited(old, new, back, same_note, same_place)
         else:

@@ -15,12 +15,17 @@ _TEXT_TOKEN = re.compile(
 )
 _DECORATION = re.compile(r"…\w{8}…|</?\w+[^<>]*>|==|^[ >]*>|(?<!\w)#\S+")
 _IDLE_PHRASE = re.compile(r"\b(?:true or false|yes or no|in (?:general|short|brief)|(?:would|does|can) one)\b", re.I)
+# As verbs these only ask. As nouns they are the subject: the mean of X, a model's recall.
+_ASKING_VERB = re.compile(
+    r"^\W*(?:state|recall)\b(?!\s+(?:of|for|is|in|at|space|vs)\b|\W*$)|\bmeant\b|(?<!k-)\bmeans\b(?! of)", re.I
+)
+_DOES_MEAN = re.compile(r"(?i)(\b(?:do|does|did)\b.{0,200})(?<!\bthe )\bmean\b(?! of)")
 _LAYOUT = frozenset(
     "left right quad qquad mathbf mathrm boldsymbol text operatorname displaystyle begin end boxed".split()
 )
 _ASKING = FILLER | frozenset(
-    """define defined definition explain state describe give name tell me us find compute calculate recall
-    remember mean means meant briefly exactly own word words say write down about called again quickly q
+    """define defined definition explain describe give name tell me us find compute calculate
+    remember briefly exactly own word words say write down about called again quickly q
     question every each""".split()
 )
 _ENDINGS = ("ed", "ing", "ful", "ly")
@@ -34,7 +39,7 @@ TURNING = frozenset(
 
 def tokenize(text: str) -> Tokens:
     tokens: list[str] = []
-    parts = _VERBATIM.split(text)
+    parts = _VERBATIM.split(_ASKING_VERB.sub(" ", _DOES_MEAN.sub(r"\1", text) if "mean" in text else text))
     for index, part in enumerate(parts):
         if part and index % 3:
             words = (

@@ -1,6 +1,7 @@
 """The three note types. Their ids, fields and templates are frozen: Anki stops updating notes if one is added."""
 
 import hashlib
+from functools import cache
 from typing import NamedTuple
 
 from drillbook import resources
@@ -50,6 +51,7 @@ def designs() -> dict[str, Design]:
     return {name: _design(name) for name in NOTE_TYPES}
 
 
+@cache
 def _design(name: str) -> Design:
     environment = resources.environment("cards", trim_blocks=True)
     faces = [environment.get_template(f"{template.lower()}.html") for template in NOTE_TYPES[name].templates]

@@ -24,7 +24,7 @@ from drillbook.problems import DrillbookError
 # Newest first: beside the real collection, Anki writes an older one that only says to upgrade.
 _COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
 _FAILURES = (zipfile.BadZipFile, zlib.error, sqlite3.Error, zstandard.ZstdError, ValueError, KeyError, TypeError)
-_NOTES = """SELECT guid, notes.mod, flds, group_concat(ord)
+_NOTES = """SELECT guid, notes.id / 1000, notes.mod, flds, group_concat(ord)
     FROM notes JOIN cards ON nid = notes.id GROUP BY notes.id ORDER BY notes.mod"""
 
 
@@ -66,11 +66,12 @@ def _notes(archive: zipfile.ZipFile) -> Iterator[tuple[dict[str, Any], Entry]]:
             connection.create_collation(
                 "unicase", lambda a, b: (a.casefold() > b.casefold()) - (a.casefold() < b.casefold())
             )
-            for guid, mod, fields, held in connection.execute(_NOTES):
+            # Of two notes with one text, as after a join, the one that was added first has the history.
+            for guid, added, mod, fields, held in connection.execute(_NOTES):
                 if (origin := _origin(guid, fields.split("\x1f"))) is not None:
                     *text, ordinals, siblings = origin["card"]
                     cards = [origin["deck"], ordinals, sorted({*map(int, held.split(","))} - {*ordinals}), siblings]
-                    yield origin, entry_from([guid, *text, *cards, origin["hash"], mod, mod, mod, False, []])
+                    yield origin, entry_from([guid, *text, *cards, origin["hash"], mod, added, mod, False, []])
 
 
 def _origin(guid: str, fields: list[str]) -> dict[str, Any] | None:

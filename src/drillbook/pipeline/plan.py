@@ -45,6 +45,7 @@ class Plan:
     ledger_problems: tuple[Problem, ...]
     written: Path | None = None
     remembered: bool = True
+    rescued: Path | None = None  # an earlier package, kept because the ledger may have been lost
 
     @property
     def own_readings(self) -> list[Reading]:
@@ -77,7 +78,7 @@ class Plan:
     def require_cards(self, path: Path) -> None:
         if not self.outcome.issued:
             found = "no cards were found in its notes" if self.own_readings else "it holds no notes"
-            advice = 'Write one as "Question :: Answer", or see what was passed over with: drillbook cards --skipped'
+            advice = 'Write one as "Question :: Answer", or see what was passed over: drillbook cards PATH --skipped'
             raise DrillbookError(f"Nothing was written for {path}: {found}. {advice}", self.problems)
 
     def output(self, chosen: Path | None) -> Path:

@@ -21,7 +21,9 @@ def saves(root: Path) -> Iterator[None]:
             return False
         inside = path.relative_to(root)
         hidden = any(part.startswith(".") for part in inside.parts)
-        return inside.as_posix() in SETTINGS_FILES or not (hidden or (change.name == "modified" and path.is_dir()))
+        # A file in a new folder may be written before that folder is watched, so the folder counts too.
+        holds_settings = any(Path(file).is_relative_to(inside) for file in SETTINGS_FILES)
+        return (holds_settings or not hidden) and not (change.name == "modified" and path.is_dir())
 
     changes = watchfiles.watch(
         root,

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import aqt
 from anki.hooks import wrap
-from anki.sync import SyncStatus
 from aqt import gui_hooks, qt, sync
 from aqt.main import AnkiQt
 from aqt.operations import QueryOp
@@ -28,24 +27,21 @@ class Menu:
         return Settings(Path(__file__).parent, self.mw.pm.name or "")
 
     def profile_opened(self) -> None:
-        self.awaits_sync = self.mw.can_auto_sync()
+        self.awaits_sync, self.sync_failed = self.mw.can_auto_sync(), False
         if not (self.awaits_sync or self.mw.restoring_backup):
             self.mw.progress.single_shot(0, self.update_unasked)
 
     def sync_ended(self) -> None:
-        """Anki says that a sync ended, but not how. It went well if it met no error, and nothing is left to sync."""
-
-        def told(status: SyncStatus) -> None:
-            if self.awaits_sync and status.required == status.NO_CHANGES and self.mw.pm.sync_auth():
-                self.awaits_sync = False
-                self.update_unasked()
-
         if self.awaits_sync and not self.sync_failed:
-            sync.get_sync_status(self.mw, told)
+            self.awaits_sync = False
+            self.mw.progress.single_shot(0, self.update_unasked)
         self.sync_failed = False
 
-    def sync_went_wrong(self, *arguments: object, **named: object) -> None:
+    def sync_in_doubt(self, *arguments: object, **named: object) -> None:
         self.sync_failed = True
+
+    def full_sync_began(self, col: object) -> None:
+        self.sync_failed = False
 
     def profile_closing(self) -> None:
         self.awaits_sync = False
@@ -97,7 +93,10 @@ def install() -> None:
         submenu.addAction(item)
     mw.form.menuTools.addMenu(submenu)
     mw.addonManager.setConfigAction(__name__.partition(".")[0], menu.choose_vaults)
-    sync.handle_sync_error = wrap(sync.handle_sync_error, menu.sync_went_wrong, "before")
+    # Anki says that a sync ended, but not how. It failed if it met an error, or if a full sync was offered and refused.
+    sync.handle_sync_error = wrap(sync.handle_sync_error, menu.sync_in_doubt, "before")
+    sync.full_sync = wrap(sync.full_sync, menu.sync_in_doubt, "before")
+    gui_hooks.collection_will_temporarily_close.append(menu.full_sync_began)
     gui_hooks.profile_did_open.append(menu.profile_opened)
     gui_hooks.sync_did_finish.append(menu.sync_ended)
     gui_hooks.profile_will_close.append(menu.profile_closing)
