@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from drillbook.checks import typesetting
 from drillbook.pipeline.reader import Reader
 from drillbook.render import scene
-from drillbook.syntax.markdown import parser
+from drillbook.syntax import document
 from drillbook.vault.vault import open_vault
 from tests.support.vault import TestVault
 
@@ -33,12 +33,15 @@ def test_a_simple_side_is_rendered_as_markdown_it_would(reader, text):
         assert reader.read("Note.md", note) == quick
 
 
-@settings(max_examples=800)
-@given(texts("word", "word", "\n", "\n\n", " ", "    ", "> ", "- ", "1. ", "===", "|", "|-|", "# ", "[a]: b", "<div>"))
+@settings(max_examples=1500)
+@given(
+    texts("word", "word\n\n", "a\n\nb\n\n", "\n", " ", "    ", "> ", "- ", "1. ", "===", "|-|", "# ", "[a]: b", "<pre>")
+)
 def test_a_lone_line_is_the_paragraph_that_markdown_it_finds(text):
-    quick = parser().parse(text)
-    with parser().reset_rules():
-        assert parser().disable("lone_line").parse(text) == quick
+    quick = document.Document(text).root
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(document, "spare_rows", lambda lines: [])
+        assert document.Document(text).root == quick
 
 
 @settings(max_examples=1500)

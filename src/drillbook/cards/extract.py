@@ -3,18 +3,13 @@
 import re
 from typing import NamedTuple
 
-from drillbook.cards import cues
-from drillbook.cards.callouts import add_callouts
 from drillbook.cards.card import Card, Skipped
-from drillbook.cards.displays import displays
 from drillbook.cards.flashcards import add_flashcards
-from drillbook.cards.formulas import add_formulas
 from drillbook.cards.page import Page
 from drillbook.cards.placement import Placement
-from drillbook.cards.steps import add_steps, derivation_rows
 from drillbook.kinds import DERIVED_KINDS
 from drillbook.maths.macros import Macros
-from drillbook.problems import Problem, Refused
+from drillbook.problems import Problem
 
 _SKIP = re.compile(r"drillbook:? +skip")
 
@@ -29,7 +24,10 @@ class Extraction(NamedTuple):
 def extract_cards(page: Page, macros: Macros) -> Extraction:
     placement = Placement(page)
     add_flashcards(page)
-    _add_derived_cards(page, macros)
+    if "[!" in page.note.text or "\n\n$" in page.note.text or any(span.kind == "display" for span in page.masked.spans):
+        from drillbook.cards.derived import add_derived_cards  # whose many patterns are slow to compile
+
+        add_derived_cards(page, macros)
     excluded = _excluded_rows(page)
     wanted = []
     for start, end, card in page.cards:
@@ -40,27 +38,6 @@ def extract_cards(page: Page, macros: Macros) -> Extraction:
     page.cards = wanted
     cards = placement.place()
     return Extraction(cards, sorted(page.skipped, key=lambda skipped: skipped.line), page.problems, placement.note_deck)
-
-
-def _add_derived_cards(page: Page, macros: Macros) -> None:
-    kinds = page.settings.kinds
-    held = add_callouts(page) if "callout" in kinds else set()
-    if not any(span.kind == "display" for span in page.masked.spans) and "\n\n$" not in page.note.text:
-        return
-    single = []
-    for display in displays(page):
-        if display.row in held:
-            continue
-        try:
-            expanded = macros.expand(display.span.text)
-        except Refused:
-            continue  # reported where the note's maths is checked
-        is_announced = cues.REARRANGES.search(f"{page.context(display.row)[-1]} {display.lead_in[-200:]}") is not None
-        if rows := derivation_rows(display.span.text, is_announced) or derivation_rows(expanded, is_announced):
-            add_steps(page, display, rows)
-        else:
-            single.append((display, expanded))
-    add_formulas(page, single)
 
 
 def _excluded_rows(page: Page) -> set[int]:

@@ -6,22 +6,26 @@ import re
 class _Phrases:
     """Reads lower-case text. Few notes hold any phrase, and looking for their openings shows that quickly."""
 
-    def __init__(self, phrases: str, signs: str) -> None:
+    def __init__(self, phrases: str, *signs: str) -> None:
         listed = phrases.split(", ")
-        self._openings = {re.split(r"[^\w]", phrase)[0].encode() for phrase in listed}
-        self._words, self._signs = re.compile(rf"\b(?:{'|'.join(listed)})\b"), re.compile(signs)
+        self._openings = {re.split(r"[^\w ]", phrase.replace("s?", ""))[0].encode() for phrase in listed}
+        self._words, self._signs = re.compile(rf"\b(?:{'|'.join(listed)})\b"), list(map(re.compile, signs))
 
     def occur_in(self, text: str) -> bool:
         may_occur = any(map(text.encode().__contains__, self._openings))
-        return bool(self._signs.search(text) or (may_occur and self._words.search(text)))
+        return bool(may_occur and self._words.search(text)) or any(sign.search(text) for sign in self._signs)
 
 
 OTHER_ARITHMETIC = _Phrases(
     r"mod, modulo, modular, congruen\w+, binary(?! (?:class|cross|label|search|tree|var)), binær\w*, boolean, "
     r"boolsk\w*, hexadecimal, octal, base[ -]\d+, xor, finite field, galois, gf, tropical, overflow\w*, "
     r"remainder, legendre symbols?, jacobi symbols?, symmetric group, cycle notation, transpositions, "
-    r"integer division, floating.point, clock arithmetic, characteristic \d, z[_/]\{?\d\w*",
-    r"\\(?:[pb]mod|[zf][_/]|\w*b[bf]\s*\{?[zf]\}?\s*[_/])|"
+    r"integer division, floating.point, clock arithmetic, characteristic \d",
+    # Each opens with a literal, which the search skips to.
+    r"mod(?<=\\[pb]mod)",
+    r"z(?:(?<=\\z)[_/]|(?<!\wz)[_/]\{?\d)",
+    r"\\f[_/]",
+    r"b[bf]\s*\{?[zf]\}?\s*[_/]",
     r"\(\d\d+\)\(\d\d+\) ?= ?(?:\(\d|1\b)",  # a product of cycles
 )
 SAID_TO_BE_WRONG = _Phrases(

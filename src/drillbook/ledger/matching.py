@@ -45,7 +45,7 @@ class _Matcher:
         del self.waiting[place]
 
     def pair_equal(self, key: Callable[[Entry], Hashable], retired: bool) -> None:
-        if not self.waiting:
+        if not (self.waiting and self.free):
             return
         entries = defaultdict(list)
         for entry in reversed(self.free.values()):
@@ -62,20 +62,26 @@ class _Matcher:
             lambda entry: "" if len(entry.key) >= _RANDOM_ID_LENGTH else entry.front,
             lambda entry: entry.back,
         )
+        keyed_entries = [entry for entry in self.free.values() if entry.key]
+        keyed_cards = [(place, card) for place, card in self.waiting.items() if card.key]
         for scope in scopes:
             entries, cards = defaultdict(list), defaultdict(list)
-            for entry in self.free.values():
-                if entry.key:
+            for entry in keyed_entries:
+                if entry.guid in self.free:
                     entries[note_type_of(entry.kind), entry.key, scope(entry)].append(entry)
-            for place, card in self.waiting.items():
-                if card.key:
+            for place, card in keyed_cards:
+                if place in self.waiting:
                     cards[note_type_of(card.kind), card.key, scope(card)].append(place)
             for key, places in cards.items():
                 found = entries.get(key, [])
                 if len(places) == 1 and found and (len(found) == 1 or found[1].retired or key[1].startswith(BUILT_IN)):
                     self.pair(places[0], found[0])
-        self.free = {guid: entry for guid, entry in self.free.items() if not entry.key.startswith(BUILT_IN)}
-        self.waiting = {place: card for place, card in self.waiting.items() if not card.key.startswith(BUILT_IN)}
+        for entry in keyed_entries:
+            if entry.key.startswith(BUILT_IN):
+                self.free.pop(entry.guid, None)
+        for place, card in keyed_cards:
+            if card.key.startswith(BUILT_IN):
+                self.waiting.pop(place, None)
 
     def by_text(self) -> None:
         for retired in (False, True):

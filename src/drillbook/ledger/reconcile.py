@@ -87,7 +87,8 @@ def reconcile(ledger: Ledger, faces: Sequence[Face], root: str, reach: Reach, no
 
 
 def _identity_text(markdown: str) -> str:
-    text = " ".join(markdown.split())
+    is_tidy = markdown.isascii() and markdown.isprintable() and "  " not in markdown
+    text = markdown.strip() if is_tidy else " ".join(markdown.split())
     if len(text) <= 2 * _TEXT_KEPT:
         return text
     return f"{text[:_TEXT_KEPT]} …{hashlib.sha256(text.encode()).hexdigest()[:8]}… {text[-_TEXT_KEPT:]}"

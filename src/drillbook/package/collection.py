@@ -80,12 +80,15 @@ def collection_bytes(notes: Sequence[Issued], ledger: Ledger, looks: Mapping[str
     models = {name: _model(name, looks[name]) for name in NOTE_TYPES if name in used}
     decks = _decks(note.entry.deck for note in notes)
     with closing(sqlite3.connect(":memory:")) as connection:
-        cursor = connection.cursor().execute("PRAGMA page_size = 16384")
+        cursor = connection.cursor().execute("PRAGMA page_size = 16384").execute("PRAGMA journal_mode = OFF")
         # Given the decks, genanki would read and write the list of all of them again for each one.
         genanki.Package([]).write_to_db(cursor, 0, None)
         _describe(
             cursor, decks.values(), [model.to_json(ledger.note_types[name].mod, 1) for name, model in models.items()]
         )
+        # An index is quicker to make at the end than to keep up row by row.
+        indexes = cursor.execute("SELECT name, sql FROM sqlite_master WHERE type = 'index'").fetchall()
+        cursor.executescript("".join(f"DROP INDEX {name};" for name, _ in indexes))
         ids, batch = _ids(notes), _Batch(cursor)
         for position, issued in enumerate(notes, start=1):
             card, entry, fields = issued.face.card, issued.entry, note_fields(issued, ledger.choices)
@@ -97,6 +100,7 @@ def collection_bytes(notes: Sequence[Issued], ledger: Ledger, looks: Mapping[str
             if position % _BATCH == 0:
                 batch.flush()
         batch.flush()
+        cursor.executescript(";".join(statement for _, statement in indexes))
         connection.commit()
         return connection.serialize()
 

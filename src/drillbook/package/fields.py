@@ -22,9 +22,16 @@ def note_fields(issued: Issued, choices: Choices) -> list[str]:
 def _origin(issued: Issued, choices: Choices) -> str:
     """Base64, so that neither Anki's editor nor its search meddles with it."""
     entry = issued.entry
-    record: dict[str, Any] = {"format": 1, "root": choices.root, "vault": choices.vault, "hash": entry.digest}
-    record["card"] = [*entry[1:7], entry.ordinals, entry.siblings]
-    record["deck"], record["tags"], record["mod"] = entry.deck, issued.face.card.tags, entry.mod
+    record: dict[str, Any] = {
+        "format": 1,
+        "root": choices.root,
+        "vault": choices.vault,
+        "hash": entry.digest,
+        "card": (*entry[1:7], entry.ordinals, entry.siblings),
+        "deck": entry.deck,
+        "tags": issued.face.card.tags,
+        "mod": entry.mod,
+    }
     if entry.kind == "drill":
         record["drills"] = [choices.drills, choices.seed]
     return b2a_base64(json.encode(record), newline=False).decode()

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _BYTES_A_SECOND = 1_000_000
 _NOTE = "note:"
+_NEEDS = ("drillbook.pipeline.reader", "drillbook.checks.arithmetic")
 
 
 class _Job:
@@ -57,7 +58,7 @@ def read_notes(
         else:
             unread.append((source, data))
     seconds = sum(len(data) for _, data in unread) / _BYTES_A_SECOND
-    for encoded, (source, data) in zip(spread(_Job(vault, seed), unread, seconds, jobs), unread, strict=True):
+    for encoded, (source, data) in zip(spread(_Job(vault, seed), unread, seconds, jobs, _NEEDS), unread, strict=True):
         readings[source] = msgpack.decode(encoded, type=Reading)
         if not readings[source].failed:
             cache.put(_NOTE + source, digest(setting, data), encoded)

@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from typing import Any, TypeVar
 
 from drillbook.problems import DrillbookError
@@ -22,12 +23,21 @@ def start_method() -> str:
     return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
 
 
-def spread(work: Callable[[Task], bytes], tasks: Sequence[Task], seconds: float, jobs: int) -> Iterator[bytes]:
-    """The results in order. `seconds` is a guess at the whole work; `jobs` is the most processes, or 0 for any."""
+def spread(
+    work: Callable[[Task], bytes], tasks: Sequence[Task], seconds: float, jobs: int, needs: Sequence[str] = ()
+) -> Iterator[bytes]:
+    """The results in order. `seconds` is a guess at the whole work; `jobs` is the most processes, or 0 for any.
+
+    `needs` are modules that forked workers had better inherit than each import.
+    """
     processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     worthwhile = int(seconds / _SECONDS_FOR_A_WORKER[start_method()])
     workers = min(jobs or min(processors, _MOST_WORKERS, worthwhile), len(tasks))
-    return map(work, tasks) if workers < 2 else _in_processes(work, tasks, workers)
+    if workers < 2:
+        return map(work, tasks)
+    for module in needs if start_method() == "fork" else ():
+        import_module(module)
+    return _in_processes(work, tasks, workers)
 
 
 def _in_processes(work: Callable[[Task], bytes], tasks: Sequence[Task], workers: int) -> Iterator[bytes]:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from markdown_it.token import Token
@@ -11,6 +12,7 @@ from markdown_it.token import Token
 from drillbook import limits
 from drillbook.problems import Refused
 from drillbook.syntax.lexer import mask
+from drillbook.syntax.lone_lines import spare_rows
 from drillbook.syntax.markdown import parser
 from drillbook.syntax.spans import BOOKKEEPING, Masked, unquote
 
@@ -56,9 +58,14 @@ class Document:
         self.has_bookkeeping = any(span.kind in BOOKKEEPING for span in self.masked.spans)
         env: dict[str, Any] = {"spans": self.masked.spans}
         tokens: list[Token] = []
-        parser().block.parse("\n".join(self.lines) + "\n", parser(), env, tokens)
+        spare, shown = spare_rows(self.lines), list(self.lines)
+        for row in spare:
+            shown[row] = ""
+        parser().block.parse("\n".join(shown) + "\n", parser(), env, tokens)
         self.references: dict[str, Any] = env.get("references", {})
         self.root = _tree(tokens, self.masked)
+        self.root.children += [Block("paragraph", row, row + 1, self.lines[row].strip()) for row in spare]
+        self.root.children.sort(key=attrgetter("start"))
         self.blocks = list(self.root.walk())
         self.headings = [block for block in self.root.children if block.kind == "heading"]
         self._heading_starts = [heading.start for heading in self.headings]

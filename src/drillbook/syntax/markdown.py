@@ -9,7 +9,6 @@ from drillbook.syntax.bare_url import bare_url
 from drillbook.syntax.callout import callout_title
 from drillbook.syntax.footnote import footnote_definition, footnote_reference
 from drillbook.syntax.highlight import highlight
-from drillbook.syntax.lone_line import lone_line
 from drillbook.syntax.spans import OPEN
 from drillbook.syntax.task import task_boxes
 from drillbook.syntax.verbatim import fenced_block, inline_span
@@ -21,7 +20,6 @@ def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"breaks": True, "xhtmlOut": False, "maxNesting": 2 * limits.NESTING + 6})
     markdown.enable(["table", "strikethrough"]).disable(["fence", "normalize"])
     block, inline = markdown.block.ruler, markdown.inline.ruler
-    block.before("table", "lone_line", lone_line)
     block.before("table", "callout_title", callout_title)
     block.before("code", "fenced_block", fenced_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     block.before("reference", "footnote_definition", footnote_definition, {"alt": ["paragraph", "reference"]})
