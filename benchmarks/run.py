@@ -80,7 +80,7 @@ def _one_round(bench: Bench, peer: Path | None, large: bool) -> None:
     bench.require_notes([bench.package], _NOTES * CARDS_A_NOTE)
     _replace([vault / "part7" / "Page 7.md"], "Item 7.3: which", "Item 7.3: tell me, which")
     bench.build("Rebuild after one edit", vault, first=False)
-    _replace(list(vault.rglob("*.md")), "$ have?", "$ really have?")
+    _replace(list(vault.rglob("*.md")), "belongs to", "really belongs to")
     bench.build("All 10,000 questions reworded", vault, first=False)
     if large:
         bench.build("100,000 cards in 2,000 decks", folder / "large")

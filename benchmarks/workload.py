@@ -11,7 +11,7 @@ def _cards(dice: random.Random, note: int) -> list[tuple[str, str]]:
     for number in range(CARDS_A_NOTE):
         p, q, r, s = dice.choices(range(-9, 10), k=4)
         matrix = "\\begin{bmatrix} " + f"{p} & {q} \\\\ {r} & {s}" + " \\end{bmatrix}"
-        question = f"Item {note}.{number}: which **determinant** does $M = {matrix}$ have?"
+        question = f"Item {note}.{number}: which **determinant** belongs to $M = {matrix}$?"
         cards.append((question, f"$\\det M = {p * s - q * r}$, as [[Determinants]] and `numpy.linalg.det` agree."))
     return cards
 
