@@ -22,9 +22,6 @@ def install(desktop, folder):
     assert run("addon", "-o", folder / "drillbook.ankiaddon").returncode == 0
     assert isinstance(desktop.mw.addonManager.install(str(folder / "drillbook.ankiaddon")), addons.InstallOk)
     importlib.invalidate_caches()
-    # In Anki the add-on has the name `drillbook`, and the package is nowhere to be found.
-    for name in [name for name in sys.modules if name.partition(".")[0] == "drillbook"]:
-        del sys.modules[name]
     desktop.mw.addonManager.loadAddons()
     qt.QFileDialog.getExistingDirectory = lambda *arguments: str(vault.root)
     desktop.when_asked(lambda dialog: (press(dialog, "Add a vault…"), press(dialog, "Save")))

@@ -17,7 +17,7 @@ def write_addon(output: Path) -> None:
     if output.suffix.lower() != ".ankiaddon":
         raise DrillbookError(f"{output} cannot be the add-on. Name a file that ends in .ankiaddon.")
     manifest = {
-        "package": "drillbook",
+        "package": "drillbook_addon",
         "name": "Drillbook",
         "human_version": VERSION,
         "min_point_version": _OLDEST_ANKI,

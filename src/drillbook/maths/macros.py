@@ -1,6 +1,6 @@
 """The user's own TeX macros, read from a preamble or a note and expanded at build time.
 
-A `\\newcommand` on a card would leak into every later card of the session, in any deck. Expanded text cannot.
+A `\\newcommand` on a card would leak into every later card that Anki shows, in any deck. Expanded text cannot.
 """
 
 import re
