@@ -1,5 +1,6 @@
 import errno
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -8,6 +9,7 @@ import pytest
 
 from drillbook.ledger import text
 from drillbook.problems import DrillbookError
+from tests.support.needs import missing
 from tests.support.vault import run
 
 KILLED_AT = """
@@ -82,6 +84,8 @@ def diverge(vault):
 
 
 def test_a_git_conflict_is_merged_by_guid(vault, tmp_path):
+    if not shutil.which("git"):
+        missing("git is not installed")
     base, ledgers, guids = diverge(vault)
     paths = [tmp_path / name for name in ("ours", "base", "theirs")]
     for path, data in zip(paths, (ledgers[0], base, ledgers[1]), strict=True):
