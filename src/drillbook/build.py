@@ -21,6 +21,7 @@ from drillbook.pipeline.plan import Plan, revise_note_types, scope_of, sources_t
 from drillbook.pipeline.progress import Progress, quietly
 from drillbook.pipeline.subfolders import set_aside
 from drillbook.problems import DrillbookError
+from drillbook.study.course import course_of
 from drillbook.vault.vault import Vault, open_vault
 
 
@@ -56,8 +57,9 @@ def _plan(
     faces = with_drills(readings, places, choices.seed, vault.settings.fixed_drills, cache, options.jobs, progress)
     outcome = reconcile(before, faces, choices.root, scope_of(vault, readings, memory, options), now)
     looks = cache.computed("designs", dict[str, Design], designs)
+    course = course_of(outcome, {}, vault.settings.callouts)
     after = with_lineage(Ledger(choices, revise_note_types(before, looks, now), outcome.entries, before.decisions))
-    return Plan(vault, options, readings, outcome, memory, after, looks)
+    return Plan(vault, options, readings, outcome, memory, after, looks, course)
 
 
 def _write(plan: Plan, store: LedgerStore) -> Plan:
@@ -71,7 +73,7 @@ def _write(plan: Plan, store: LedgerStore) -> Plan:
         rescued = _rescue(plan) if remembers else None
         # The ledger lands first: a package must never carry a guid or a `mod` that the ledger has not recorded.
         with staged(output) as draft:
-            write_package(draft, plan.outcome.issued, plan.after, plan.looks, plan.vault.index)
+            write_package(draft, plan.outcome.issued, plan.after, plan.course, plan.looks, plan.vault.index)
             if remembers:
                 store.save(plan.after)
     except OSError as error:

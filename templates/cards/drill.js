@@ -28,60 +28,20 @@ function anotherVariant(last) {
   return (last.index + 1 + Math.floor(Math.random() * (variants.length - 1))) % variants.length;
 }
 
-function box(part, index, record) {
-  const input = element("input", "");
-  const attributes = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false", maxlength: 40 };
-  Object.entries(attributes).forEach(([name, value]) => input.setAttribute(name, value));
-  input.setAttribute("aria-label", part.name + " " + (index + 1));
-  input.addEventListener("input", () => record(index, input.value));
-  return input;
-}
-
-function choice(part, answer, record) {
-  const label = element("label", "choice");
-  const radio = Object.assign(element("input", ""), { type: "radio", name: part.name, value: answer });
-  radio.addEventListener("change", () => record(0, answer));
-  label.append(radio, " " + answer);
-  return label;
-}
-
 function grid(part, cells) {
-  const boxes = element("div", cells.length > 1 && part.rule !== "verdict" ? "cells bracketed" : "cells");
-  boxes.style.gridTemplateColumns = "repeat(" + (part.rule === "verdict" ? 2 : part.columns) + ", auto)";
+  const boxes = element("div", cells.length > 1 ? "cells bracketed tappable" : "cells tappable");
+  boxes.style.gridTemplateColumns = "repeat(" + part.columns + ", auto)";
   boxes.append(...cells);
   return boxes;
 }
 
-function onKey(event) {
-  event.stopPropagation(); // or the client takes the digits for its answer buttons
-  if (event.type !== "keydown" || event.key !== "Enter") return;
-  if (typeof pycmd === "function") pycmd("ans");
-  else if (typeof showAnswer === "function") showAnswer();
-}
-
-function showBoxes(key, state) {
-  const entry = card.querySelector(".entry");
-  for (const part of key.parts) {
-    const typed = (state.typed[part.name] = Array(part.rows * part.columns).fill(""));
-    const record = (index, text) => {
-      typed[index] = text;
-      sessionStorage.setItem(slot, JSON.stringify(state));
-    };
-    const cells = part.rule === "verdict" ? ["yes", "no"].map((answer) => choice(part, answer, record)) : typed.map((_, i) => box(part, i, record));
-    const row = element("div", "part");
-    row.dataset.name = part.name;
-    row.append(element("span", "label", part.label), grid(part, cells));
-    row.classList.toggle("expression", part.rule === "expression");
-    entry.append(row);
-  }
-  if (key.hint) entry.append(element("div", "hint", key.hint));
-  ["keydown", "keyup", "keypress"].forEach((type) => entry.addEventListener(type, onKey));
-  entry.addEventListener("click", (event) => event.stopPropagation());
+function hasTyped(typed) {
+  return Object.values(typed).flat().some((text) => text.trim());
 }
 
 function showMarks(key, typed) {
   const verdicts = { right: "✓ Right", close: "≈ Close, but rounded", wrong: "✗ Wrong", unreadable: "? Not understood: fill every box, as in 2/3, 0.5 or sqrt(2)", blank: "Left empty" };
-  if (!Object.values(typed).flat().some((text) => text.trim())) return;
+  if (!hasTyped(typed)) return;
   mark(key, typed).forEach((result, index) => {
     const part = key.parts[index];
     const texts = typed[part.name] || [];

@@ -6,7 +6,6 @@ import time
 import pytest
 
 from drillbook.addon.plugin import changes
-from drillbook.addon.plugin.forgotten import forgotten, forgotten_html
 from tests.support.addon import Addon
 from tests.support.vault import TestVault
 
@@ -17,7 +16,7 @@ CARDS = "#flashcards/Old\n\nCapital of Peru? :: Lima\n\ndog ::: Hund\n\nThe ==me
 def addon(vault, anki, tmp_path):
     vault.write("Note.md", CARDS)
     addon = Addon(vault, anki, tmp_path / "user_files")
-    assert addon.update() == "3 new"
+    assert addon.update() == "5 new"
     return addon
 
 
@@ -237,26 +236,8 @@ def test_a_lost_ledger_is_noticed_and_recovered(vault, anki, tmp_path, deck):
 def test_another_vault_is_left_alone(addon, anki, tmp_path):
     other = TestVault(tmp_path / "elsewhere" / "Other")
     other.write("Note.md", CARDS)
-    assert Addon(other, anki, addon.folder).update() == "3 new"
+    assert Addon(other, anki, addon.folder).update() == "5 new"
     assert addon.update() == "up to date" and len(anki.cards("-is:suspended")) == 10
-
-
-def test_the_most_forgotten_notes_and_drills_link_to_obsidian(addon, vault, anki):
-    vault.write("Hard/A & B.md", "Why? :: So")
-    vault.write("drillbook.toml", 'drills = ["rank"]')
-    addon.update()
-    anki.review()
-    for search, failures in (("Why", 1), ("tag:drillbook::level::2", 2)):
-        for _ in range(failures):
-            card = addon.card(search)
-            card.start_timer()
-            addon.col.sched.answerCard(card, 1)
-    notes, drills = forgotten(addon.col)
-    assert [(subject.title, again, total) for subject, again, total in notes] == [("Hard/A & B", 1, 1)]
-    assert [(subject.title, again, total) for subject, again, total in drills] == [("The rank · level 2", 2, 3)]
-    assert 'href="obsidian://open?vault=Vault&amp;file=Hard%2FA%20%26%20B.md">Hard/A &amp; B<' in forgotten_html(
-        addon.col
-    )
 
 
 def test_marks_share_a_cards_custom_data_with_other_addons(addon, vault):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from drillbook.addon.plugin.mismatches import SharedIds
 from drillbook.addon.plugin.package import Package
-from drillbook.addon.plugin.runner import Failed
 from drillbook.addon.plugin.update import Update
 from drillbook.build import build
 from drillbook.pipeline.options import Options
@@ -105,9 +105,9 @@ def test_built_on_two_computers_they_are_refused_with_the_way_out(namesakes, ank
     for vault in namesakes:
         new_computer()
         vault.build()
-    with pytest.raises(Failed, match="Two vaults are both called Notes") as refusal:
+    with pytest.raises(SharedIds, match="Two vaults are both called Notes") as refusal:
         update()
-    assert run(*str(refusal.value).splitlines()[-1].split()[1:-1], namesakes[1].root).returncode == 0
+    assert run("split", *refusal.value.guids, namesakes[refusal.value.vaults[1]].root).returncode == 0
     update().apply()
     assert len(anki.cards("core")) == len(anki.cards("zero")) == 1 and not update().is_needed()
 

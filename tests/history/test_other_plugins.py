@@ -41,7 +41,7 @@ def test_our_cards_take_their_schedules_in_one_undo_step_and_with_no_full_sync(s
     theirs, before, schema = schedules(anki, "deck:Theirs -Chile"), switched.state(), "SELECT scm FROM col"
     last_change_of_schema = anki.col.db.scalar(schema)
     assert switched.survey().count_duplicates() == 3
-    assert switched.update().endswith("3 scheduled, 3 replaced")
+    assert switched.update().endswith("3 scheduled, 4 replaced")
     assert schedules(anki, "deck:Vault -is:new") == theirs
     assert switched.card("deck:Vault dog card:2").reps == 2 and len(anki.cards("deck:Vault is:new")) == 2
     assert len(anki.cards("deck:Theirs is:suspended tag:drillbook::replaced")) == len(anki.cards("deck:Theirs")) == 4

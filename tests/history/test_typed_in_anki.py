@@ -47,7 +47,7 @@ def test_a_correction_to_a_cloze_stays_when_its_note_is_renamed(addon, vault, an
     addon.update()
     anki.type_into("Peru", Text="The capital of {{c1::Peru}} is {{c2::Lima}}.")
     (vault.root / "Note.md").rename(vault.root / "Peru.md")
-    assert addon.update() == "1 changed" and list(anki.clozes()) == ["Peru", "Lima"]
+    assert addon.update() == "2 changed" and list(anki.clozes()) == ["Peru", "Lima"]
 
 
 @pytest.mark.parametrize("position", [0, 1, None])

@@ -24,7 +24,7 @@ def test_cards_arrive_in_reading_order(vault, anki):
     vault.build(drills="singularity")
     anki.load(vault.package)
     order = [card.note().fields[0][-7:] for card in sorted(anki.cards(), key=lambda card: card.due)]
-    assert order == ["first", "second", "level 1", "level 2", "level 3", "last"]
+    assert order == ["first", "level 1", "second", "last", "level 2", "level 3"]
 
 
 def test_only_changed_notes_are_touched(vault, anki):

@@ -81,7 +81,10 @@ def assert_upgrade_keeps_everything(addon, route):
     gone, now = {entry.guid for entry in retired}, set(map(tuple, col.db.all(CARDS)))
     assert {tuple(card) for card in cards if card[1] not in gone} <= now
     assert col.db.all("SELECT * FROM revlog") == log and col.models.all_names_and_ids() == note_types
-    assert tagged <= set(col.find_notes("tag:mine"))
+    # A plain import replaces the tags of a card whose answer we now give otherwise, once a second has passed.
+    before = plan.before.entries
+    rewritten = {e.guid for e in plan.outcome.changes.changed if route == "import" and e.back != before[e.guid].back}
+    assert {col.get_note(note).guid for note in tagged - set(col.find_notes("tag:mine"))} <= rewritten
 
 
 @pytest.mark.parametrize("route", ["add-on", "import"])

@@ -1,7 +1,7 @@
 """The add-on's update, with no window."""
 
 from drillbook.addon.plugin.package import Package
-from drillbook.addon.plugin.update import Update
+from drillbook.addon.plugin.update import Update, export_for_recovery
 from tests.support.vault import run
 
 
@@ -25,7 +25,8 @@ class Addon:
         """As when the add-on has found cards that the ledger does not know, and the user agrees."""
         update, export = self.survey(), self.folder.parent / "export.apkg"
         assert update.strangers[0]
-        result = run("recover", f"--deck={update.export_vault(0, export)}", export, self.vault.root)
+        export_for_recovery(self.col, root := update.strangers[0][0].origin["root"], export)
+        result = run("recover", f"--deck={root}", export, self.vault.root)
         assert result.returncode == 0, result.stderr
 
     def card(self, search):

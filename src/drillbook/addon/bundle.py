@@ -22,7 +22,7 @@ def write_addon(output: Path) -> None:
         "human_version": VERSION,
         "min_point_version": _OLDEST_ANKI,
     }
-    files = {path.name: path.read_text(encoding="utf-8") for path in sorted(_PLUGIN.glob("*.py"))}
+    files = {path.name: path.read_text(encoding="utf-8") for path in sorted(_PLUGIN.iterdir()) if path.is_file()}
     files["__init__.py"] += "\nfrom .menu import install\n\ninstall()\n"
     files["manifest.json"] = json.dumps(manifest)
     # -E and -P keep Anki's own Python settings, and whatever is in the current folder, out of ours.

@@ -1,7 +1,7 @@
 """`drillbook build`."""
 
 import time
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,7 +16,14 @@ def declare(commands: Commands) -> None:
     add("--refresh", metavar="NOTE", action="append", default=[], help="Send its cards again, over edits made in Anki.")
     add("--dry-run", action="store_true", help="Say what would change, and write nothing.")
     add("--strict", action="store_true", help="Write nothing if there is any problem.")
+    add("--report", metavar="FILE.json", type=_json_file, help="Also write the problems and doubts there, as data.")
     add("--watch", action="store_true", help="Build again whenever a note is saved, until Ctrl+C.")
+
+
+def _json_file(name: str) -> Path:
+    if not name.lower().endswith(".json"):  # which also keeps a slip of the hand from overwriting a note
+        raise ArgumentTypeError("must end in .json")
+    return Path(name)
 
 
 def build(given: Namespace) -> int:
@@ -30,16 +37,24 @@ def build(given: Namespace) -> int:
 
 def _build_once(given: Namespace) -> int:
     from drillbook import build as pipeline
+    from drillbook.cli.report import report_of, report_of_failure, write_report
     from drillbook.cli.summary import summary
     from drillbook.pipeline.options import Options
 
     options = Options(given.deck, given.state, given.drills, given.seed, tuple(given.refresh), given.strict, given.jobs)
-    with progress_bar() as progress:
-        if given.dry_run:
-            plan = pipeline.plan_build(given.path, options, progress, output=given.output)
-            plan.require_cards(given.path)
-        else:
-            plan = pipeline.build(given.path, given.output, options, progress)
+    try:
+        with progress_bar() as progress:
+            if given.dry_run:
+                plan = pipeline.plan_build(given.path, options, progress, output=given.output)
+                plan.require_cards(given.path)
+            else:
+                plan = pipeline.build(given.path, given.output, options, progress)
+    except DrillbookError as error:
+        if given.report:
+            write_report(given.report, report_of_failure(error, given.path))
+        raise
+    if given.report:
+        write_report(given.report, report_of(plan))
     report(plan.problems)
     say("\n".join(summary(plan)))
     return int(given.strict and bool(plan.problems))

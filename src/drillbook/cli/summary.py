@@ -10,7 +10,7 @@ from drillbook.ledger.lineage import would_lose_history
 from drillbook.ledger.model import Entry
 from drillbook.ledger.searches import cards_search, notes_search
 from drillbook.pipeline.plan import Plan
-from drillbook.pipeline.reading import CHECK_TAG, WITHHELD
+from drillbook.pipeline.reading import CHECK_TAG
 from drillbook.problems import count, shorten
 
 _LISTED = 8
@@ -111,7 +111,7 @@ def _advice(plan: Plan) -> Iterator[str]:
         yield "  Unchanged cards keep the old name until you build with: --refresh ."
     if suggested := len(plan.suggested):
         yield f"Suggested, and not in the deck: {count(suggested, 'card')}. Choose with: drillbook preview PATH"
-    if withheld := sum(skipped.reason.startswith(WITHHELD) for skipped in plan.skipped):
+    if withheld := plan.withheld:
         yield f"Withheld for an error: {count(withheld, 'card')}. See which with: drillbook cards PATH --skipped"
     if flagged := sum(bool(note.face.card.findings) for note in issued):
         yield f"Tagged {CHECK_TAG}, with the finding on the back: {count(flagged, 'Anki note')}."

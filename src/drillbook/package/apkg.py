@@ -13,18 +13,19 @@ from drillbook.package.collection import collection_bytes
 from drillbook.package.manifest import MANIFEST, manifest
 from drillbook.package.note_types import Design
 from drillbook.problems import DrillbookError
+from drillbook.study.course import Course
 from drillbook.vault.index import FileIndex
 
 _PACKED_ALREADY = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".mp3", ".m4a", ".ogg", ".mp4", ".webm", ".mkv")
 
 
 def write_package(
-    path: Path, notes: Sequence[Issued], ledger: Ledger, looks: Mapping[str, Design], files: FileIndex
+    path: Path, notes: Sequence[Issued], ledger: Ledger, course: Course, looks: Mapping[str, Design], files: FileIndex
 ) -> None:
     media = sorted({item.name: item for note in notes for item in note.face.media}.values())
     names = json.dumps({str(index): item.name for index, item in enumerate(media)})
     with durable(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(_entry("collection.anki2"), collection_bytes(notes, ledger, looks), compresslevel=1)
+        archive.writestr(_entry("collection.anki2"), collection_bytes(notes, ledger, course, looks), compresslevel=1)
         archive.writestr(_entry(MANIFEST), manifest(ledger, notes), compresslevel=1)
         archive.writestr(_entry("media"), names)
         for index, item in enumerate(media):

@@ -18,6 +18,7 @@ from drillbook.ledger.reconcile import Issued
 from drillbook.ledger.searches import ID_FIELD
 from drillbook.package.fields import note_fields
 from drillbook.package.note_types import NOTE_TYPES, ORIGIN_FIELD, SPARE_FIELDS, Design
+from drillbook.study.course import Course
 
 _CREATED = date(2014, 9, 19)  # genanki's collection; a review is due so many days after it
 _NOON = time(12, tzinfo=UTC)  # which is on that date in nearly every time zone
@@ -81,7 +82,7 @@ def _cards(ordinals: Sequence[int], schedules: Sequence[Schedule | None]) -> lis
     return [_ScheduledCard(ordinal, schedule) if schedule else genanki.Card(ordinal) for ordinal, schedule in pairs]
 
 
-def collection_bytes(notes: Sequence[Issued], ledger: Ledger, looks: Mapping[str, Design]) -> bytes:
+def collection_bytes(notes: Sequence[Issued], ledger: Ledger, course: Course, looks: Mapping[str, Design]) -> bytes:
     used = {note_type_of(note.entry.kind) for note in notes}
     models = {name: _model(name, looks[name]) for name in NOTE_TYPES if name in used}
     decks = _decks(note.entry.deck for note in notes)
@@ -96,14 +97,15 @@ def collection_bytes(notes: Sequence[Issued], ledger: Ledger, looks: Mapping[str
         indexes = cursor.execute("SELECT name, sql FROM sqlite_master WHERE type = 'index'").fetchall()
         cursor.executescript("".join(f"DROP INDEX {name};" for name, _ in indexes))
         ids, batch = _ids(notes), _Batch(cursor)
-        for position, issued in enumerate(notes, start=1):
-            card, entry, fields = issued.face.card, issued.entry, note_fields(issued, ledger.choices)
+        for written, issued in enumerate(notes, start=1):
+            card, entry, fields = issued.face.card, issued.entry, note_fields(issued, ledger.choices, course)
+            position = course.positions[entry.guid]
             note = _Note(
                 models[note_type_of(entry.kind)], fields, fields[0][:_SORTED_BY], card.tags, entry.guid, position
             )
             note.cards = _cards(issued.ordinals, card.schedules)
             note.write_to_db(batch, entry.mod, decks[entry.deck.casefold()].deck_id, ids)
-            if position % _BATCH == 0:
+            if written % _BATCH == 0:
                 batch.flush()
         batch.flush()
         cursor.executescript(";".join(statement for _, statement in indexes))

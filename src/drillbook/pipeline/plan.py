@@ -13,8 +13,9 @@ from drillbook.ledger.reconcile import Issued, Reconciled, Scope
 from drillbook.package.note_types import Design
 from drillbook.pipeline.memory import Memory
 from drillbook.pipeline.options import Options
-from drillbook.pipeline.reading import Reading
+from drillbook.pipeline.reading import WITHHELD, Reading
 from drillbook.problems import DrillbookError, Problem, shorten
+from drillbook.study.course import Course
 from drillbook.vault.text import nfc
 from drillbook.vault.vault import Vault, within
 
@@ -28,6 +29,7 @@ class Plan:
     memory: Memory
     after: Ledger
     looks: Mapping[str, Design]
+    course: Course
     written: Path | None = None
     remembered: bool = True
     rescued: Path | None = None  # an earlier package, kept because the ledger was lost or older
@@ -58,6 +60,11 @@ class Plan:
                 card = note.face.card
                 found.append(Skipped(card.source, card.line, card.kind, shorten(card.front), self.why_out(note)))
         return sorted(found, key=lambda skipped: skipped[:2])
+
+    @property
+    def withheld(self) -> int:
+        """How many cards a finding keeps out of the deck."""
+        return sum(skipped.reason.startswith(WITHHELD) for reading in self.own_readings for skipped in reading.skipped)
 
     @property
     def suggested(self) -> list[Issued]:

@@ -10,7 +10,7 @@ from drillbook.cards.placement import deck_path
 from drillbook.ledger.decisions import is_wanted
 from drillbook.ledger.model import BUILT_IN, note_type_of
 from drillbook.ledger.reconcile import Issued
-from drillbook.package.fields import note_fields
+from drillbook.package.fields import shown_fields
 from drillbook.package.note_types import NOTE_TYPES
 from drillbook.pipeline.plan import Plan
 from drillbook.preview.anki_template import card_sides
@@ -101,7 +101,8 @@ class Snapshot:
         note = self.notes[guid]
         name = note_type_of(note.entry.kind)
         look = self.plan.looks[name]
-        fields = dict(zip(NOTE_TYPES[name].fields, note_fields(note, self.plan.after.choices), strict=True))
+        values = [*shown_fields(note, self.plan.after.choices), guid]
+        fields = dict(zip(NOTE_TYPES[name].fields, values, strict=False))
         sides = {
             ordinal: card_sides(look.sides[0 if name == "cloze" else ordinal], fields, ordinal)
             for ordinal in note.ordinals

@@ -6,15 +6,18 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest, OpChanges
+from anki.consts import CARD_TYPE_NEW
 from anki.decks import DeckId
 from anki.models import NotetypeId
 
-from . import schedules
+from . import decks, locks, schedules
 from .deletions import Deletions
 from .handovers import REPLACED_TAG
-from .holdings import PLACED, RETIRED, rows
-from .review_log import ReviewLog, mark, mended, save
+from .holdings import ORIGIN, encoded, held_notes, rows
+from .marks import PLACED, POSITION, RETIRED, WAITING, mark
+from .review_log import ReviewLog, mended, save
 from .runner import Failed
+from .spacing import spread
 from .survey import DROPPED_TAG, RETIRED_TAG, Work, deck_mark, deck_names
 
 UNDO_NAME = "Drillbook Update"
@@ -25,6 +28,8 @@ _CARD_IDS = "SELECT guid, ord, cards.id FROM cards JOIN notes ON notes.id = nid"
 
 def apply(col: Collection, works: Sequence[Work], deletions: Deletions) -> OpChanges:
     """If any part fails, all is undone."""
+    presets = {work.package.root: decks.preset_for(col, work.package.root) for work in works}
+    older_decks = deck_names(col)
     start = col.add_custom_undo_entry(UNDO_NAME)
 
     def merge() -> OpChanges:
@@ -39,6 +44,7 @@ def apply(col: Collection, works: Sequence[Work], deletions: Deletions) -> OpCha
                 _restyle,
                 _import_new,
                 _update_notes,
+                _reorder,
                 _schedule,
                 _hand_over,
                 _bring_back,
@@ -46,6 +52,11 @@ def apply(col: Collection, works: Sequence[Work], deletions: Deletions) -> OpCha
             ):
                 step(col, work, merge)
                 merge()
+        for root, preset in presets.items():
+            for deck in decks.with_presets(col, root, preset, older_decks):
+                col.decks.update_dict(deck)
+                merge()
+        _pace(col, list(presets), merge)
         deletions.record(guid for work in works for guid in work.new)
         return merge()
     except BaseException:
@@ -138,6 +149,33 @@ def _update_notes(col: Collection, work: Work, merge: Merge) -> None:
     col.update_notes(notes)
 
 
+def _reorder(col: Collection, work: Work, merge: Merge) -> None:
+    notes = []
+    for held, guids in work.prerequisites:
+        notes.append(col.get_note(held.id))
+        origin = {key: value for key, value in held.origin.items() if key != "after"}
+        notes[-1][ORIGIN] = encoded({**origin, "after": guids} if guids else origin)
+    col.update_notes(notes)
+    cards = []
+    for card, position in ((col.get_card(held_card.id), position) for held_card, position in work.positions):
+        if card.type == CARD_TYPE_NEW:  # and not just mended
+            card.due = position
+            cards.append(mark(card, POSITION, position))
+    save(col, cards)
+
+
+def _pace(col: Collection, roots: Sequence[str], merge: Merge) -> None:
+    locks.free(col, locks.to_free(col))
+    held = held_notes(col)
+    locks.hold(col, waiting := locks.to_hold(col, held))
+    merge()
+    notes = {card.note for card in waiting}
+    for root in {note.origin["root"] for note in held.values() if note.id in notes}:
+        decks.explain_waiting(col, root)
+        merge()
+    spread(col, filter(None, map(col.decks.id_for_name, roots)))
+
+
 def _schedule(col: Collection, work: Work, merge: Merge) -> None:
     """For cards that were imported without their progress, and have not been studied since."""
     cards = ((col.get_card(held.id), known) for held, known in work.schedules)
@@ -175,7 +213,12 @@ def _bring_back(col: Collection, work: Work, merge: Merge) -> None:
 def _retire(col: Collection, work: Work, merge: Merge) -> None:
     replaced = {handover.giver.id: handover.giver for found in work.duplicates for handover in found.handovers}
     cards = [*(card for _, card, _ in work.retirements), *replaced.values()]
-    save(col, [mark(col.get_card(card.id), RETIRED, int(not card.suspended)) for card in cards])
+    # A card that waited was suspended by us. If it comes back it is woken, and may wait again.
+    waiting = [card for card in cards if locks.is_waiting(card)]
+    save(col, [mark(col.get_card(card.id), WAITING, None) for card in waiting])
+    col.tags.bulk_remove([card.note for card in waiting], locks.WAITING_TAG)
+    by_us = {card.id: locks.is_waiting(card) or not card.suspended for card in cards}
+    save(col, [mark(col.get_card(card), RETIRED, int(is_by_us)) for card, is_by_us in by_us.items()])
     col.sched.suspend_cards([card.id for card in cards])
     for tag in (RETIRED_TAG, DROPPED_TAG):
         col.tags.bulk_add(list({note.id for note, _, given in work.retirements if given == tag}), tag)

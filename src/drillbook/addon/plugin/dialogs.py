@@ -1,8 +1,8 @@
-"""The add-on's windows. What comes from a note or a path is always shown as plain text."""
+"""The add-on's questions, and its choice of vaults. What comes from a note or a path is always shown as plain text."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from aqt import qt
 
@@ -12,32 +12,18 @@ _Buttons = qt.QDialogButtonBox.StandardButton
 _TITLE = "Drillbook"
 
 
-def ask(parent: qt.QWidget, question: str, yes: str, no: str) -> bool:
+def choose(parent: qt.QWidget, question: str, answers: Sequence[str], no: str) -> int | None:
+    """The place of the answer that was chosen, or None for `no`."""
     box = qt.QMessageBox(qt.QMessageBox.Icon.Question, _TITLE, question, parent=parent)
     box.setTextFormat(qt.Qt.TextFormat.PlainText)
-    agreed = box.addButton(yes, qt.QMessageBox.ButtonRole.AcceptRole)
+    buttons = [box.addButton(text.replace("&", "&&"), qt.QMessageBox.ButtonRole.AcceptRole) for text in answers]
     box.setDefaultButton(box.addButton(no, qt.QMessageBox.ButtonRole.RejectRole))
     box.exec()
-    return box.clickedButton() is agreed
+    return next((place for place, button in enumerate(buttons) if button is box.clickedButton()), None)
 
 
-def show_page(parent: qt.QWidget, heading: str, text: str = "", html: str = "") -> None:
-    dialog, page = qt.QDialog(parent), qt.QTextBrowser()
-    dialog.setWindowTitle(_TITLE)
-    dialog.setAttribute(qt.Qt.WidgetAttribute.WA_DeleteOnClose)
-    page.setOpenLinks(False)
-    page.anchorClicked.connect(qt.QDesktopServices.openUrl)
-    if html:
-        page.setHtml(html)
-    else:
-        page.setPlainText(text)
-    buttons = qt.QDialogButtonBox(_Buttons.Close)
-    buttons.rejected.connect(dialog.reject)
-    layout = qt.QVBoxLayout(dialog)
-    for widget in (_label(heading), page, buttons):
-        layout.addWidget(widget)
-    dialog.resize(680, 480)
-    dialog.show()
+def ask(parent: qt.QWidget, question: str, yes: str, no: str) -> bool:
+    return choose(parent, question, [yes], no) is not None
 
 
 def _label(text: str = "") -> qt.QLabel:
@@ -98,7 +84,7 @@ class VaultsDialog(qt.QDialog):
     def choose_ledger(self) -> None:
         vaults, row = self.settings.vaults, self.vaults.currentRow()
         if vaults and (
-            state := qt.QFileDialog.getExistingDirectory(self, "Choose the folder that you give to --state")
+            state := qt.QFileDialog.getExistingDirectory(self, "Choose the folder that keeps this vault's ledger")
         ):
             vaults[row] = vaults[row]._replace(state=state)
         self.refresh()

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future
+from html import escape
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,12 +16,16 @@ from aqt.operations import CollectionOp
 from aqt.utils import tooltip
 
 from . import runner
-from .dialogs import ask, show_page
+from .dialogs import ask, choose
 from .edits import Edit
 from .edits_page import EDITS_TITLE, edits_html
+from .mismatches import SharedIds
 from .package import Package
-from .settings import Settings
-from .update import Update
+from .page import Page
+from .report import Report
+from .report_page import headline, problems_html, report_html
+from .settings import Settings, Vault
+from .update import Update, export_for_recovery, root_deck_of
 
 T = TypeVar("T")
 _SUMMARY_MILLISECONDS = 6000
@@ -31,6 +37,10 @@ If another computer built them, wait until the vault has synced, then update aga
 the same name, add that one under Vaults.
 
 If the ledger was lost, or a sync replaced it, recover it from Anki now. Every card then keeps its history."""
+_DAMAGED = """{failure}
+
+Anki holds enough to recover it, and every card then keeps its history. The damaged file is kept beside it."""
+_WHICH_VAULT = "{conflict}\n\nWhich have you studied so far? It keeps the reviews, and the other's cards get new ids."
 _DUPLICATES = """Another plugin has put {count:,} of these notes into Anki already.
 
 Drillbook can give its own cards their schedules, then suspend the old ones and tag them drillbook::replaced. \
@@ -42,7 +52,8 @@ class Flow:
         self.mw, self.col, self.settings, self.bring_back = mw, mw.col, settings, bring_back
         self._temporary = tempfile.TemporaryDirectory(prefix="drillbook-")
         self.folder = Path(self._temporary.name)
-        self.report = ""
+        self.reports: list[Report] = []  # one for each vault
+        self.headline, self.html = "", "<p>An update is running.</p>"
         self.is_running = True
         self.retires: bool | None = None  # the user's answer, once asked
         self.recovered: set[tuple[int, str]] = set()  # a vault's index and a root deck, so that each is offered once
@@ -51,11 +62,16 @@ class Flow:
     def start(self) -> None:
         self._in_background(self._build, self._survey, uses_collection=False)
 
+    def start_after(self, task: Callable[[], None]) -> None:
+        self._in_background(task, lambda _: self.start())
+
     def _in_background(self, task: Callable[[], T], then: Callable[[T], None], uses_collection: bool = True) -> None:
         def done(future: Future[T]) -> None:
             if self.mw.col is not self.col:  # the profile was closed meanwhile
                 self._end()
-            elif error := future.exception():
+            elif isinstance(error := future.exception(), SharedIds):
+                self._offer_to_part(error)
+            elif error:
                 self._fail(error)
             else:
                 then(future.result())
@@ -66,24 +82,29 @@ class Flow:
             self.mw.taskman.run_in_background(task, done, uses_collection=False)
 
     def _build(self) -> list[Package]:
-        paths = [self.folder / f"{index}.apkg" for index in range(len(self.settings.vaults))]
-        said = [runner.build(self.settings.command, *pair) for pair in zip(self.settings.vaults, paths)]
-        self.report = "\n\n".join(said)
-        return [Package(path) for path in paths]
+        """None of them, if a build fails."""
+        paths = [self._package_of(vault) for vault in self.settings.vaults]
+        self.reports = [runner.build(self.settings.command, *pair) for pair in zip(self.settings.vaults, paths)]
+        return [] if any(report.failure for report in self.reports) else [Package(path, self.folder) for path in paths]
+
+    def _package_of(self, vault: Vault) -> Path:
+        return self.settings.packages / f"{hashlib.sha256(ascii(vault).encode()).hexdigest()[:12]}.apkg"
 
     def _survey(self, packages: list[Package]) -> None:
         if self.mw.col is not self.col:
             self._end()
         elif self.mw.progress.busy():  # with a sync, perhaps
             self.mw.progress.single_shot(_RETRY_MILLISECONDS, lambda: self._survey(packages), False)
+        elif not packages:
+            self._explain_failed_build()
         else:
             self._in_background(lambda: Update(self.col, packages, self.settings.folder, self.bring_back), self._decide)
 
     def _decide(self, update: Update) -> None:
         for index, notes in enumerate(update.strangers):
             if notes and (index, notes[0].origin["root"]) not in self.recovered:
-                self.recovered.add((index, notes[0].origin["root"]))
-                self._offer_recovery(update, index)
+                question = _STRANGERS.format(count=len(notes), vault=self.settings.vaults[index].path)
+                self._offer_recovery(question, index, notes[0].origin["root"])
                 return
         if update.count_duplicates() and self.settings.replaces_duplicates is None:
             question = _DUPLICATES.format(count=update.count_duplicates())
@@ -106,33 +127,51 @@ class Flow:
 
         CollectionOp(self.mw, lambda col: update.apply()).success(succeeded).failure(self._fail).run_in_background()
 
-    def _offer_recovery(self, update: Update, index: int) -> None:
-        vault, export = self.settings.vaults[index], self.folder / "export.apkg"
-        question = _STRANGERS.format(count=len(update.strangers[index]), vault=vault.path)
-        if ask(self.mw, question, "Recover the ledger", "Not now"):
-            self._in_background(
-                lambda: runner.recover(self.settings.command, vault, export, update.export_vault(index, export)),
-                lambda said: self.start(),
-            )
+    def _explain_failed_build(self) -> None:
+        index, report = next((index, report) for index, report in enumerate(self.reports) if report.failure)
+        root = root_deck_of(self.col, report) if report.has_damaged_ledger else ""
+        if root and (index, root) not in self.recovered:
+            self._offer_recovery(_DAMAGED.format(failure=report.failure), index, root)
         else:
-            self._end()
+            self._fail(runner.Failed(report.failure), problems_html(report))
+
+    def _offer_recovery(self, question: str, index: int, root: str) -> None:
+        def recover() -> None:
+            export_for_recovery(self.col, root, export := self.folder / "export.apkg")
+            runner.recover(self.settings.command, self.settings.vaults[index], export, root)
+
+        self.recovered.add((index, root))
+        if ask(self.mw, question, "Recover the ledger", "Not now"):
+            self.start_after(recover)
+        else:
+            self._give_up(question)
+
+    def _offer_to_part(self, conflict: SharedIds) -> None:
+        vaults = [self.settings.vaults[index] for index in conflict.vaults]
+        studied = choose(self.mw, _WHICH_VAULT.format(conflict=conflict), [vault.path for vault in vaults], "Not now")
+        if studied is None:
+            self._give_up(str(conflict))
+        else:
+            other = vaults[1 - studied]
+            self.start_after(lambda: runner.split(self.settings.command, other, conflict.guids))
 
     def _finish(self, update: Update) -> None:
-        matters = {"error": self.report.count(": error["), "unsure match": self.report.count("drillbook join ")}
-        found = " and ".join(f"{name} ×{number}" for name, number in matters.items() if number)
-        line = f"Drillbook: {update.summary()}." + f" See Tools › Drillbook › Last Build: {found}." * bool(found)
+        outcome = update.outcome()
+        self.headline, self.html = headline(self.reports, outcome), report_html(self.reports, outcome)
         self.kept_edits = update.kept_edits
         if any(guid in work.changed for work in update.works for guid in work.edits) and update.kept_edits:
-            line += f" Text that you typed in Anki was kept: see Tools › Drillbook › {EDITS_TITLE}."
+            self.headline += f" Text that you typed in Anki was kept: see Tools › Drillbook › {EDITS_TITLE}."
         if update.replaced_edits:
-            show_page(self.mw, EDITS_TITLE, html=edits_html(self.settings.folder, update.kept_edits))
-        self.report = f"{line}\n\n{self.report}"
-        tooltip(line, _SUMMARY_MILLISECONDS, self.mw)
+            Page(self.mw, EDITS_TITLE, edits_html(self.settings.folder, update.kept_edits))
+        tooltip(self.headline, _SUMMARY_MILLISECONDS, self.mw)
         self._end()
 
-    def _fail(self, error: BaseException) -> None:
-        self.report = str(error) if isinstance(error, runner.Failed) else repr(error)
-        show_page(self.mw, "The update failed, and nothing in Anki was changed.", self.report)
+    def _fail(self, error: BaseException, details: str = "") -> None:
+        self._give_up(str(error) if isinstance(error, runner.Failed) else repr(error), details)
+        Page(self.mw, "The update failed", self.html)
+
+    def _give_up(self, reason: str, details: str = "") -> None:
+        self.html = f'<p class="failure">{escape(reason)}</p>{details}<p>Nothing in Anki was changed.</p>'
         self._end()
 
     def _end(self) -> None:

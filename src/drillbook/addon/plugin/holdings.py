@@ -15,23 +15,30 @@ from anki.models import NotetypeDict
 from anki.notes import NoteId
 from anki.utils import ids2str
 
+from .marks import marks_in
+
 ORIGIN = "DrillbookOrigin"
-# Keys of a card's custom data, which Anki syncs and undoes with the card.
-RETIRED = "dbOff"  # 1 if we suspended it, 0 if the user had already
-PLACED = "dbDeck"  # a checksum of the deck that we last moved it to
-LOGGED = "dbLog"  # its reviews by its own count and by the log's, when we last changed it
-_CARDS = "SELECT nid, id, ord, CASE odid WHEN 0 THEN did ELSE odid END, queue, type, reps, data FROM cards"
+_CARDS = """SELECT id, nid, ord, CASE odid WHEN 0 THEN did ELSE odid END, odid, queue, type, due, ivl, reps, data
+    FROM cards"""
 
 
 class HeldCard(NamedTuple):
     id: CardId
+    note: NoteId
     ordinal: int
     home: DeckId  # also while it is in a filtered deck
+    is_filtered: bool
     suspended: bool
-    is_new: bool
+    type: int
+    due: int  # of a new card, its position
+    interval: int  # in days
     reps: int
     marks: dict[str, Any]
     has_review_time: bool
+
+    @property
+    def is_new(self) -> bool:
+        return self.type == CARD_TYPE_NEW
 
 
 class HeldNote(NamedTuple):
@@ -63,34 +70,67 @@ class SentCard(NamedTuple):
         return {number - 1: text for number, text, *_ in self.deletions if number - 1 in self.ordinals}
 
 
-def rows(col: Collection, query: str, *arguments: int) -> list[Any]:
+def rows(col: Collection, query: str, *arguments: int | str) -> list[Any]:
     assert col.db
     return list(col.db.all(query, *arguments))
+
+
+def _our_note_types(col: Collection) -> list[tuple[NotetypeDict, list[str]]]:
+    """Each with the names of its fields."""
+    named = ((note_type, col.models.field_names(note_type)) for note_type in col.models.all())
+    return [(note_type, names) for note_type, names in named if ORIGIN in names]
 
 
 def held_notes(col: Collection) -> dict[str, HeldNote]:
     """By guid."""
     notes = {}
-    for note_type in col.models.all():
-        names = col.models.field_names(note_type)
-        if ORIGIN in names:
-            for guid, note, mod, text in rows(
-                col, "SELECT guid, id, mod, flds FROM notes WHERE mid = ?", note_type["id"]
-            ):
-                fields = dict(zip(names, text.split("\x1f")))
-                sent = decoded(fields.get(ORIGIN, ""))
-                notes[guid] = HeldNote(note, max(mod, sent.get("mod", 0)), sent, [], note_type, fields)
+    for note_type, names in _our_note_types(col):
+        for guid, note, mod, text in rows(col, "SELECT guid, id, mod, flds FROM notes WHERE mid = ?", note_type["id"]):
+            fields = dict(zip(names, text.split("\x1f")))
+            sent = decoded(fields.get(ORIGIN, ""))
+            notes[guid] = HeldNote(note, max(mod, sent.get("mod", 0)), sent, [], note_type, fields)
     cards = cards_of(col, (note.id for note in notes.values()))
     return {guid: note._replace(cards=cards[note.id]) for guid, note in notes.items()}
 
 
+def cards_where(col: Collection, condition: str) -> list[HeldCard]:
+    """`condition` is SQL."""
+    cards = []
+    for card, note, ordinal, home, filtered, queue, kind, due, interval, reps, data in rows(
+        col, f"{_CARDS} WHERE {condition} ORDER BY nid, ord"
+    ):
+        marks = marks_in(json.loads(data).get("cd", "")) if '"cd"' in data else {}
+        place = (card, note, ordinal, home, bool(filtered))
+        cards.append(HeldCard(*place, queue == QUEUE_TYPE_SUSPENDED, kind, due, interval, reps, marks, '"lrt"' in data))
+    return cards
+
+
 def cards_of(col: Collection, notes: Iterable[NoteId]) -> dict[NoteId, list[HeldCard]]:
     cards: dict[NoteId, list[HeldCard]] = {note: [] for note in notes}
-    for note, card, ordinal, home, queue, kind, reps, data in rows(col, f"{_CARDS} WHERE nid IN {ids2str(cards)}"):
-        marks = json.loads(json.loads(data).get("cd") or "{}") if '"cd"' in data else {}
-        suspended, is_new = queue == QUEUE_TYPE_SUSPENDED, kind == CARD_TYPE_NEW
-        cards[note].append(HeldCard(card, ordinal, home, suspended, is_new, reps, marks, '"lrt"' in data))
+    for card in cards_where(col, f"nid IN {ids2str(cards)}"):
+        cards[card.note].append(card)
     return cards
+
+
+def cards_by_guid(col: Collection, guids: set[str]) -> dict[str, list[HeldCard]]:
+    query = "SELECT guid, id FROM notes WHERE guid IN (SELECT value FROM json_each(?))"
+    notes = dict(rows(col, query, json.dumps(list(guids)))) if guids else {}
+    cards = cards_of(col, notes.values())
+    return {guid: cards[note] for guid, note in notes.items()}
+
+
+def origins_of(col: Collection, notes: Iterable[NoteId]) -> dict[NoteId, dict[str, Any]]:
+    """Quicker than `held_notes` for a few notes, as it reads no other field."""
+    query = f"SELECT id, field_at_index(flds, ?) FROM notes WHERE mid = ? AND id IN {ids2str(notes)}"
+    return {
+        note: decoded(origin)
+        for note_type, names in _our_note_types(col)
+        for note, origin in rows(col, query, names.index(ORIGIN), note_type["id"])
+    }
+
+
+def encoded(origin: dict[str, Any]) -> str:
+    return base64.b64encode(json.dumps(origin).encode()).decode()
 
 
 def decoded(origin: str) -> dict[str, Any]:

@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
+import atexit
+import subprocess
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import aqt
+from anki.cards import CardId
 from anki.hooks import wrap
 from aqt import gui_hooks, qt, sync
 from aqt.main import AnkiQt
 from aqt.operations import QueryOp
 from aqt.utils import tooltip
 
-from .dialogs import VaultsDialog, show_page
+from . import runner
+from .dialogs import VaultsDialog
 from .edits_page import EDITS_TITLE, edits_html
 from .flow import Flow
-from .forgotten import forgotten_html
+from .pacing import Pacing
+from .page import Actions, Page
+from .practice import start_practice
+from .report_page import REPORT_TITLE
+from .reviewing import Reviewing
 from .settings import Settings
+from .weak_spots import WeakSpots, weak_spots
+from .weak_spots_page import WEAK_SPOTS_TITLE, weak_spots_html
 
 
 class Menu:
     def __init__(self, mw: AnkiQt) -> None:
         self.mw = mw
         self.flow: Flow | None = None
+        self.preview: subprocess.Popen[bytes] | None = None
         self.awaits_sync = self.sync_failed = False
 
     def settings(self) -> Settings:
@@ -46,13 +59,14 @@ class Menu:
 
     def profile_closing(self) -> None:
         self.awaits_sync = False
+        self.end_preview()
 
     def update_unasked(self) -> None:
         settings = self.settings()
         if settings.vaults or settings.is_new:
             self.update()
 
-    def update(self, bring_back: bool = False) -> None:
+    def update(self, bring_back: bool = False, first: Callable[[], None] | None = None) -> None:
         settings = self.settings()
         if self.flow and self.flow.is_running:
             tooltip("Drillbook is updating already.", parent=self.mw)
@@ -60,7 +74,10 @@ class Menu:
             self.choose_vaults()
         else:
             self.flow = Flow(self.mw, settings, bring_back)
-            self.flow.start()
+            if first:
+                self.flow.start_after(first)
+            else:
+                self.flow.start()
 
     def choose_vaults(self) -> None:
         self.settings().save()  # so that a profile with no use for Drillbook is asked only once
@@ -70,15 +87,31 @@ class Menu:
             if settings.vaults and not settings.missing():
                 self.update()
 
-    def show_forgotten(self) -> None:
-        QueryOp(
-            parent=self.mw, op=forgotten_html, success=lambda html: show_page(self.mw, "Most forgotten", html=html)
-        ).run_in_background()
+    def show_weak_spots(self) -> None:
+        def show(spots: WeakSpots) -> None:
+            subjects = [*spots.notes, *spots.kinds]
+            actions: Actions = {
+                "weak": lambda _: self.practise(spots.forgotten),
+                "practise": lambda places: self.practise(card for at in places for card in subjects[at].cards),
+            }
+            Page(self.mw, WEAK_SPOTS_TITLE, weak_spots_html(spots), actions)
+
+        QueryOp(parent=self.mw, op=weak_spots, success=show).run_in_background()
+
+    def practise(self, cards: Iterable[CardId]) -> None:
+        assert self.mw.col
+        try:
+            start_practice(self.mw.col, cards)
+        except runner.Failed as failure:
+            tooltip(str(failure), parent=self.mw)
+            self.mw.moveToState("deckBrowser")
+        else:
+            self.mw.col.startTimebox()
+            self.mw.moveToState("review")
+        self.mw.update_undo_actions()
 
     def show_edits(self) -> None:
-        show_page(
-            self.mw, EDITS_TITLE, html=edits_html(self.settings().folder, self.flow.kept_edits if self.flow else [])
-        )
+        Page(self.mw, EDITS_TITLE, edits_html(self.settings().folder, self.flow.kept_edits if self.flow else []))
 
     def ask_again_about_duplicates(self) -> None:
         settings = self.settings()
@@ -87,16 +120,37 @@ class Menu:
         self.update()
 
     def show_report(self) -> None:
-        show_page(self.mw, "Last build", self.flow.report if self.flow else "Nothing was built since Anki opened.")
+        if not (flow := self.flow):
+            Page(self.mw, REPORT_TITLE, "<p>There has been no update since Anki opened.</p>")
+            return
+        command, vaults = flow.settings.command, flow.settings.vaults
+
+        def join(places: list[int]) -> None:
+            vault, pair = places
+            old, new = flow.reports[vault].unsure[pair]
+            self.update(first=partial(runner.join, command, vaults[vault], old.id, new.id))
+
+        def choose(places: list[int]) -> None:
+            self.end_preview()
+            self.preview = runner.start_preview(command, vaults[places[0]])
+            tooltip("Your browser will show the cards. When you have chosen, use Update Now.", parent=self.mw)
+
+        Page(self.mw, REPORT_TITLE, flow.html, {"join": join, "choose": choose})
+
+    def end_preview(self) -> None:
+        if self.preview:
+            self.preview.terminate()
+            self.preview.wait()
+            self.preview = None
 
 
 def install() -> None:
     mw = aqt.mw
-    menu, submenu = Menu(mw), qt.QMenu("Drillbook", mw)
+    menu, pacing, submenu = Menu(mw), Pacing(mw), qt.QMenu("Drillbook", mw)
     for text, action in (
         ("Update Now", menu.update),
-        ("Most Forgotten…", menu.show_forgotten),
-        ("Last Build…", menu.show_report),
+        (f"{WEAK_SPOTS_TITLE}…", menu.show_weak_spots),
+        (f"{REPORT_TITLE}…", menu.show_report),
         (f"{EDITS_TITLE}…", menu.show_edits),
         ("Take Over From Other Plugins…", menu.ask_again_about_duplicates),
         ("Bring Back Deleted Notes", lambda: menu.update(bring_back=True)),
@@ -105,6 +159,9 @@ def install() -> None:
         item = qt.QAction(text, submenu)
         item.triggered.connect(lambda checked=False, action=action: action())
         submenu.addAction(item)
+    pacing.install(submenu)
+    Reviewing(mw).install()
+    atexit.register(menu.end_preview)
     mw.form.menuTools.addMenu(submenu)
     mw.addonManager.setConfigAction(__name__.partition(".")[0], menu.choose_vaults)
     # Anki says that a sync ended, but not how. It failed if it met an error, or if a full sync was offered and refused.

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 
 from .holdings import HeldNote, SentCard
 from .package import Package
-from .runner import Failed
 
-_SHARED = """Two vaults are both called {root}, and give one id to different cards:
+_CARDS_NAMED = 10
 
-{cards}
 
-The reviews stay with one vault. Run this with the path of the other, the one not studied so far, and update again:
+class SharedIds(Exception):
+    """Two vaults of one name give the same ids to different cards."""
 
-drillbook split {guids} PATH"""
+    def __init__(self, vaults: tuple[int, int], root: str, cards: dict[str, SentCard]) -> None:
+        named = "\n".join(f"{card.source}: {card.front[:60]}" for card in list(cards.values())[:_CARDS_NAMED])
+        super().__init__(f"Two vaults are both called {root}, and give one id to different cards:\n\n{named}")
+        self.vaults, self.guids = vaults, list(cards)
 
 
 def strangers(held: dict[str, HeldNote], package: Package, all_packages: Sequence[Package]) -> list[HeldNote]:
@@ -55,11 +57,10 @@ def _is_renumbered(was: SentCard, now: SentCard) -> bool:
 def refuse_shared_guids(packages: Sequence[Package]) -> None:
     """A card that two vaults hold alike is one card, and the first vault speaks for it."""
     for index, package in enumerate(packages):
-        for earlier in packages[:index]:
+        for place, earlier in enumerate(packages[:index]):
             both = {
                 guid: (earlier.notes[guid].card, package.notes[guid].card)
                 for guid in earlier.notes.keys() & package.notes.keys()
             }
             if shared := {guid: ours for guid, (theirs, ours) in sorted(both.items()) if ours.back != theirs.back}:
-                cards = "\n".join(f"{card.source}: {card.front[:60]}" for card in list(shared.values())[:10])
-                raise Failed(_SHARED.format(root=package.root, cards=cards, guids=" ".join(shared)))
+                raise SharedIds((place, index), package.root, shared)

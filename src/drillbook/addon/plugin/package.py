@@ -66,12 +66,13 @@ class Schedule(NamedTuple):
 class Package:
     """`live` and `retired` cover the whole vault; `notes` lacks those of a note that could not be read."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self._database = path, path.with_suffix(".anki2")
+    def __init__(self, path: Path, scratch: Path | None = None) -> None:
+        """It is unpacked into the folder `scratch`, or beside itself."""
+        self.path, self._database = path, (scratch or path.parent) / f"{path.stem}.anki2"
         with zipfile.ZipFile(path) as archive:
             manifest = json.loads(archive.read("drillbook.json"))
             if manifest["format"] > _FORMAT:
-                raise Failed("This Drillbook is newer than its add-on. Run `drillbook addon` and install that.")
+                raise Failed("This Drillbook is newer than its add-on. Install the add-on that it writes.")
             self._media: dict[str, str] = json.loads(archive.read("media"))
             self._database.write_bytes(archive.read(_COLLECTION))
         self.root: str = manifest["choices"]["root"]
@@ -129,7 +130,7 @@ class Package:
                     database.execute("UPDATE notes SET flds = ? WHERE guid = ?", (fields, guid))
             database.execute("UPDATE col SET models = ?", (json.dumps({**self.note_types, **users_types}),))
             database.commit()
-        part, media = self.path.with_suffix(".part.apkg"), list(self.media_of(guids))
+        part, media = self._database.with_suffix(".part.apkg"), list(self.media_of(guids))
         with zipfile.ZipFile(self.path) as whole, zipfile.ZipFile(part, "w") as archive:
             archive.write(self._database, _COLLECTION)
             archive.writestr("media", json.dumps({str(index): name for index, (_, name) in enumerate(media)}))

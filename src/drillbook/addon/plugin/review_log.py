@@ -7,17 +7,17 @@ that it has not counted.
 
 from __future__ import annotations
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from anki.cards import Card, CardId, FSRSMemoryState
 from anki.collection import Collection
 from anki.consts import CARD_TYPE_LRN, CARD_TYPE_RELEARNING, CARD_TYPE_REV, REVLOG_CRAM, REVLOG_LRN, REVLOG_REV
 from anki.utils import ids2str
 
-from .holdings import LOGGED, PLACED, RETIRED, HeldCard, rows
+from .holdings import HeldCard, rows
+from .marks import LOGGED, PLACED, RETIRED, mark
 from .schedules import DAY, leave_filtered_deck, requeue, set_last_review
 
 _AGAIN = 1
@@ -67,14 +67,6 @@ class ReviewLog:
 
 def was_changed_by_us(card: HeldCard) -> bool:
     return not {LOGGED, PLACED, RETIRED}.isdisjoint(card.marks)
-
-
-def mark(card: Card, key: str, value: Any) -> Card:
-    """None takes the mark away. Other add-ons keep their own beside ours."""
-    marks = {**json.loads(card.custom_data or "{}"), key: value}
-    kept = {name: mark for name, mark in marks.items() if mark is not None}
-    card.custom_data = json.dumps(kept, separators=(",", ":"))
-    return card
 
 
 def save(col: Collection, cards: list[Card]) -> None:

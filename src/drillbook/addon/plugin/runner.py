@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from .settings import Vault
+from .report import Report, read_report
+from .settings import Vault, read_json
 
 _PATIENCE_SECONDS = 900
 _ANKIS_OWN = ("PYTHON", "VIRTUAL_ENV", "LD_LIBRARY_PATH", "DYLD_")
@@ -16,33 +19,61 @@ class Failed(Exception):
     """The message is for the user."""
 
 
-def build(command: list[str], vault: Vault, package: Path) -> str:
-    return _run([*command, "build", f"--output={package}", *_place(vault)])
+def build(command: list[str], vault: Vault, package: Path) -> Report:
+    """A build that fails says why in its report, unless it could not even start."""
+    report = package.with_suffix(".json")
+    report.unlink(missing_ok=True)
+    try:
+        _run([*command, "build", f"--output={package}", f"--report={report}", *_place(vault)])
+    except Failed:
+        if not read_json(report):
+            raise
+    return read_report(read_json(report))
 
 
-def recover(command: list[str], vault: Vault, export: Path, root: str) -> str:
-    return _run([*command, "recover", f"--deck={root}", str(export), *_place(vault)])
+def recover(command: list[str], vault: Vault, export: Path, root: str) -> None:
+    _run([*command, "recover", f"--deck={root}", str(export), *_place(vault)])
+
+
+def join(command: list[str], vault: Vault, old: str, new: str) -> None:
+    _run([*command, "join", old, new, *_place(vault)])
+
+
+def split(command: list[str], vault: Vault, guids: Sequence[str]) -> None:
+    _run([*command, "split", *guids, *_place(vault)])
+
+
+def start_preview(command: list[str], vault: Vault) -> subprocess.Popen[bytes]:
+    """It opens the browser, and serves the page until it is ended."""
+    silent = subprocess.DEVNULL
+    return subprocess.Popen([*command, "preview", *_place(vault)], stdout=silent, stderr=silent, **_surroundings())
 
 
 def _place(vault: Vault) -> list[str]:
     return [f"--state={vault.state}"] * bool(vault.state) + [str(Path(vault.path).absolute())]
 
 
-def _run(arguments: list[str]) -> str:
-    """Returns all that the command said."""
+def _surroundings() -> dict[str, Any]:
+    return {
+        "stdin": subprocess.DEVNULL,
+        "env": {name: value for name, value in os.environ.items() if not name.startswith(_ANKIS_OWN)},
+        "creationflags": getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    }
+
+
+def _run(arguments: list[str]) -> None:
     try:
         result = subprocess.run(
             arguments,
-            stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
             errors="replace",
             timeout=_PATIENCE_SECONDS,
-            env={name: value for name, value in os.environ.items() if not name.startswith(_ANKIS_OWN)},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            **_surroundings(),
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise Failed(f"Drillbook could not be run: {error}") from error
+    except OSError as error:
+        raise Failed(f"{arguments[0]} could not be run ({error.strerror}). Find it under Vaults.") from error
+    except subprocess.TimeoutExpired as error:
+        raise Failed(f"Drillbook was stopped after {_PATIENCE_SECONDS // 60} minutes.") from error
     if result.returncode:
         raise Failed(result.stderr.strip() or f"Drillbook ended with status {result.returncode}.")
-    return f"{result.stdout}\n{result.stderr}".strip()

@@ -29,6 +29,7 @@ def write_json(path: Path, value: object) -> None:
 class Settings:
     def __init__(self, addon_folder: Path, profile: str) -> None:
         self.folder = addon_folder / "user_files"  # which outlives a new install
+        self.packages = addon_folder / "packages"  # the last of each vault, so that a build need not repeat itself
         self._path, self._profile = self.folder / "settings.json", profile
         self._bundled: list[str] = read_json(addon_folder / "command.json")
         self._stored: dict[str, Any] = {"vaults": {}, "replaces": {}, **read_json(self._path)}

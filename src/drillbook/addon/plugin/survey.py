@@ -11,7 +11,8 @@ from anki.collection import Collection
 
 from .edits import Edit, edits_of
 from .handovers import Duplicate, Handover, duplicates, inherited, is_due
-from .holdings import PLACED, RETIRED, HeldCard, HeldNote
+from .holdings import HeldCard, HeldNote
+from .marks import PLACED, POSITION, RETIRED
 from .package import Package, Schedule
 from .review_log import LogRow, ReviewLog, was_changed_by_us
 from .schedules import KEEPS_REVIEW_TIME
@@ -35,10 +36,13 @@ class Work:
     handovers: list[Handover] = field(default_factory=list)
     duplicates: list[Duplicate] = field(default_factory=list)  # other plugins' notes, still to be replaced
     edits: dict[str, list[Edit]] = field(default_factory=dict)  # by guid; no work in themselves
+    positions: list[tuple[HeldCard, int]] = field(default_factory=list)  # new cards that belong elsewhere in the order
+    prerequisites: list[tuple[HeldNote, list[str]]] = field(default_factory=list)  # where they are other than they were
 
     def __bool__(self) -> bool:
-        on_notes = (self.new, self.changed, self.restyled, self.duplicates)
-        return any((*on_notes, self.moves, self.retirements, self.returns, self.schedules, self.mends, self.handovers))
+        on_notes = (self.new, self.changed, self.restyled, self.duplicates, self.prerequisites)
+        on_schedules = (self.schedules, self.mends, self.handovers, self.positions)
+        return any((*on_notes, *on_schedules, self.moves, self.retirements, self.returns))
 
 
 def deck_mark(name: str) -> int:
@@ -59,6 +63,7 @@ def survey(
     for guid, note in own.items():
         _survey_text(work, guid, note)
         _survey_cards(work, guid, note, decks)
+        _survey_order(work, guid, note)
     _survey_progress(col, work, held, own)
     ours = {str(note_type["id"]): note_type["mod"] for note_type in col.models.all()}
     work.restyled = [key for key, theirs in package.note_types.items() if theirs["mod"] > ours.get(key, theirs["mod"])]
@@ -89,6 +94,20 @@ def _survey_cards(work: Work, guid: str, note: HeldNote, decks: dict[int, str]) 
         former = [*live["former"], note.origin.get("deck", "")]
         if _is_left_behind(card, decks.get(card.home, ""), live["deck"], former):
             work.moves.append((card, live["deck"]))
+
+
+def _survey_order(work: Work, guid: str, note: HeldNote) -> None:
+    new = [card for card in note.cards if card.is_new]
+    if not (new and note.origin and guid in work.package.notes):
+        return
+    incoming = work.package.notes[guid].origin
+    if guid not in work.changed and incoming.get("after") != note.origin.get("after"):
+        work.prerequisites.append((note, incoming.get("after", [])))
+    for card in new if "position" in incoming else ():
+        # A card that is not where we last put it was moved by the user, or out of a run of drills.
+        given = card.marks.get(POSITION, note.origin.get("position", card.due))
+        if card.due == given != incoming["position"] and not card.is_filtered:
+            work.positions.append((card, incoming["position"]))
 
 
 def _is_left_behind(card: HeldCard, deck: str, wanted: str, former: list[str]) -> bool:

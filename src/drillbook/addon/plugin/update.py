@@ -7,12 +7,15 @@ from pathlib import Path
 
 from anki.collection import Collection, ExportAnkiPackageOptions, NoteIdsLimit, OpChanges
 
-from . import changes
+from . import changes, decks, locks
 from .deletions import Deletions
 from .edits_page import record_replaced
 from .holdings import held_notes, rows
+from .marks import RETIRED
 from .mismatches import refuse_shared_guids, strangers
 from .package import Package
+from .report import Report
+from .report_page import Outcome
 from .survey import large_retirements, survey
 
 
@@ -52,7 +55,10 @@ class Update:
             work.duplicates.clear()
 
     def is_needed(self) -> bool:
-        return any(self.works) or not self.deletions.is_recorded()
+        if any(self.works) or not self.deletions.is_recorded():
+            return True
+        is_arranged = all(decks.is_arranged(self.col, package.root) for package in self.packages)
+        return not is_arranged or bool(locks.to_hold(self.col, self.held) or locks.to_free(self.col))
 
     def apply(self) -> OpChanges:
         done = changes.apply(self.col, self.works, self.deletions)
@@ -60,23 +66,44 @@ class Update:
         return done
 
     def summary(self) -> str:
+        """It counts cards, as Anki does."""
         works = self.works
+        added = sum(len(work.package.live[guid]["ordinals"]) for work in works for guid in work.new)
+        # For each card of a changed note, the one that Anki holds; None for a new reverse or cloze.
+        rewritten = [
+            next((card for card in note.cards if card.ordinal == ordinal), None)
+            for work in works
+            for guid, note in work.changed.items()
+            for ordinal in work.package.live[guid]["ordinals"]
+        ]
         counts = {
-            "new": sum(len(work.new) for work in works),
-            "changed": sum(len(work.changed) for work in works),
+            "new": added + rewritten.count(None),
+            "changed": sum(RETIRED not in card.marks for card in rewritten if card),
             "moved": sum(len(work.moves) for work in works),
             "retired": sum(len(work.retirements) for work in works),
             "back": sum(len(work.returns) for work in works),
             "scheduled": sum(len(work.schedules) + len(work.handovers) for work in works),
-            "replaced": self.count_duplicates(),
+            "replaced": sum(len(found.handovers) for work in works for found in work.duplicates),
             "mended": sum(len(work.mends) for work in works),
         }
         return ", ".join(f"{number:,} {name}" for name, number in counts.items() if number) or "up to date"
 
-    def export_vault(self, index: int, path: Path) -> str:
-        """Writes what `drillbook recover` needs for one vault, and returns its root deck."""
-        root: str = self.strangers[index][0].origin["root"]
-        notes = [note.id for note in self.held.values() if note.origin.get("root") == root]
-        options = ExportAnkiPackageOptions(with_scheduling=True)
-        self.col.export_anki_package(out_path=str(path), options=options, limit=NoteIdsLimit(notes))
-        return root
+    def outcome(self) -> Outcome:
+        """Ask once the update is applied."""
+        roots = dict.fromkeys(package.root for package in self.packages)
+        unordered = [root for root in roots if not decks.follows_our_order(self.col, root)]
+        return Outcome(self.summary(), len(locks.marked_as_waiting(self.col)), unordered)
+
+
+def export_for_recovery(col: Collection, root: str, path: Path) -> None:
+    """Writes what `drillbook recover` needs for the vault with this root deck."""
+    notes = [note.id for note in held_notes(col).values() if note.origin.get("root") == root]
+    options = ExportAnkiPackageOptions(with_scheduling=True)
+    col.export_anki_package(out_path=str(path), options=options, limit=NoteIdsLimit(notes))
+
+
+def root_deck_of(col: Collection, report: Report) -> str:
+    """Of the cards that Anki holds from the report's vault; empty if it holds none."""
+    origins = (note.origin for note in held_notes(col).values() if note.origin)
+    place = report.vault, report.folder
+    return next((each["root"] for each in origins if (each["vault"], each.get("folder", "")) == place), "")

@@ -1,0 +1,49 @@
+"""The named mistakes that were made on a drill.
+
+A card has room for a few bytes, so each is kept as a short code of its message, with a digit that counts it.
+"""
+
+from __future__ import annotations
+
+import html
+import json
+import re
+import zlib
+from collections.abc import Iterable, Mapping
+
+from .marks import MISTAKES, marks_in, with_mark
+
+_CODE_LENGTH, _MOST_COUNTED, _MOST_KEPT = 4, 9, 4
+_KEY = re.compile(r'data-key="([^"]*)"')
+_TAG = re.compile(r"<[^<>]*>")
+_NUMBERS = re.compile(r"[-0-9.]+")
+
+
+def code_of(message: str) -> str:
+    """The same in every variant, whatever numbers the message names."""
+    return f"{zlib.crc32(_NUMBERS.sub('', message).encode()):08x}"[:_CODE_LENGTH]
+
+
+def messages_in(fields: Iterable[str]) -> dict[str, str]:
+    """Of a drill's note, by code, as plain text with MathJax's delimiters."""
+    messages: dict[str, str] = {}
+    for key in _KEY.findall("".join(fields)):
+        try:
+            written = [mistake["message"] for mistake in json.loads(html.unescape(key))["mistakes"]]
+            messages.update({code_of(each): html.unescape(_TAG.sub("", each)) for each in written})
+        except (ValueError, KeyError, TypeError):
+            continue  # typed over in Anki
+    return messages
+
+
+def counts_in(marks: Mapping[str, object]) -> dict[str, int]:
+    """By code, the latest first."""
+    found = re.findall(f"([0-9a-f]{{{_CODE_LENGTH}}})([1-9])", str(marks.get(MISTAKES, "")))
+    return {code: int(count) for code, count in found}
+
+
+def with_mistakes(custom_data: str, codes: Iterable[str]) -> str:
+    counts = counts_in(marks_in(custom_data))
+    made = {code: min(counts.get(code, 0) + 1, _MOST_COUNTED) for code in codes}
+    kept = [*made.items(), *(item for item in counts.items() if item[0] not in made)][:_MOST_KEPT]
+    return with_mark(custom_data, MISTAKES, "".join(f"{code}{count}" for code, count in kept) or None)

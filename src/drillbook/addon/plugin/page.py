@@ -1,0 +1,51 @@
+"""A window that shows one of our pages, with MathJax. The HTML must have everything from a note escaped."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from html import escape
+from pathlib import Path
+
+from aqt import gui_hooks, qt
+from aqt.main import AnkiQt
+from aqt.webview import AnkiWebView
+
+Actions = Mapping[str, Callable[[list[int]], None]]  # by the first word of a button's `data-action`; numbers follow it
+_OBSIDIAN = "obsidian://open?"
+_MATHJAX = ["js/mathjax.js", "js/vendor/mathjax/tex-chtml-full.js"]
+
+
+class Page(qt.QDialog):
+    def __init__(self, mw: AnkiQt, title: str, html: str, actions: Actions | None = None) -> None:
+        super().__init__(mw)
+        self.page_actions = actions or {}
+        self.setWindowTitle(f"Drillbook: {title}")
+        self.setAttribute(qt.Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.web = AnkiWebView(self)
+        self.web.set_bridge_command(self.on_message, self)
+        style, script = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
+        body = f"<h1>{escape(title)}</h1>{html}<script>{script}</script>"
+        self.web.stdHtml(body, js=_MATHJAX if "\\(" in html else [], head=f"<style>{style}</style>", context=self)
+        layout = qt.QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.web)
+        gui_hooks.profile_will_close.append(self.leave)
+        self.resize(900, 640)
+        self.show()
+
+    def on_message(self, message: str) -> None:
+        if message.startswith(_OBSIDIAN):
+            qt.QDesktopServices.openUrl(qt.QUrl(message))
+            return
+        name, *numbers = message.split(" ")
+        if name in self.page_actions and all(map(str.isdecimal, numbers)):
+            self.leave()
+            self.page_actions[name](list(map(int, numbers)))
+
+    def leave(self) -> None:
+        qt.QTimer.singleShot(0, self.close)  # not while the page, or a hook, is still calling us
+
+    def done(self, result: int) -> None:
+        gui_hooks.profile_will_close.remove(self.leave)
+        self.web.cleanup()
+        super().done(result)

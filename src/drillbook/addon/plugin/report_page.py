@@ -1,0 +1,95 @@
+"""The last update as a page: the problems in the notes, what was done in Anki, and what is left to decide."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import NamedTuple
+
+from .links import file_link
+from .report import Problem, Report
+from .wording import count
+
+REPORT_TITLE = "Last Update"
+_UNFOLDED = 20  # problems
+
+
+class Outcome(NamedTuple):
+    """Of an update, in Anki."""
+
+    summary: str  # "4 new, 2 moved", or "up to date"
+    waiting: int  # cards that are held back
+    unordered_decks: list[str]  # whose preset does not follow our order
+
+
+def headline(reports: Sequence[Report], outcome: Outcome) -> str:
+    matters = (
+        (sum(report.count("error") for report in reports), "error"),
+        (sum(report.count("warning") for report in reports), "warning"),
+        (sum(len(report.unsure) for report in reports), "unsure rewording"),
+    )
+    found = ", ".join(count(number, name) for number, name in matters if number)
+    pointer = f" {found}: see Tools › Drillbook › {REPORT_TITLE}." if found else ""
+    return f"Drillbook: {outcome.summary}.{pointer}"
+
+
+def report_html(reports: Sequence[Report], outcome: Outcome) -> str:
+    """Its buttons send "join" with a vault's place and a pair's, and "choose" with a vault's."""
+    lines = [f"Cards: {outcome.summary}."]
+    if outcome.waiting:
+        lines.append(f"Waiting until an easier card is learnt: {count(outcome.waiting, 'card')}.")
+    lines += [
+        f"The preset of {escape(deck)} is yours, and was left as it is. For new cards in the order of your notes, set "
+        "its “New card gather order” to “Ascending position”."
+        for deck in outcome.unordered_decks
+    ]
+    lines += (line for place, report in enumerate(reports) for line in _left_out(report, place, len(reports) > 1))
+    unsure = "".join(pair for place, report in enumerate(reports) for pair in _unsure(report, place))
+    return "".join(
+        [
+            *(problems_html(report, len(reports) > 1) for report in reports),
+            f"<h2>Were these only reworded?</h2>{unsure}" if unsure else "",
+            "<h2>In Anki</h2>",
+            *(f"<p>{line}</p>" for line in lines),
+        ]
+    )
+
+
+def problems_html(report: Report, names_the_vault: bool = False) -> str:
+    if not report.problems:
+        return ""
+    counts = [count(number, name) for name in ("error", "warning") if (number := report.count(name))]
+    where = escape(f"{report.vault}/{report.folder}".rstrip("/")) if names_the_vault else "your notes"
+    problems = [_problem(report, each) for each in sorted(report.problems, key=lambda each: each.severity != "error")]
+    first, rest = "".join(problems[:_UNFOLDED]), problems[_UNFOLDED:]
+    folded = f"<details><summary>The other {len(rest):,}</summary>{''.join(rest)}</details>" if rest else ""
+    return f"<h2>{' and '.join(counts)} in {where}</h2>{first}{folded}"
+
+
+def _problem(report: Report, problem: Problem) -> str:
+    place = file_link(report.vault, report.folder + problem.source, problem.source)
+    details = (problem.text and f"<code>{escape(problem.text)}</code>", escape(problem.fix))
+    below = "".join(f'<div class="quiet">{detail}</div>' for detail in details if detail)
+    text = f"{place}, line {problem.line}: {escape(problem.message)}{below}"
+    return f'<div class="problem {escape(problem.severity)}">{text}</div>'
+
+
+def _unsure(report: Report, vault: int) -> Iterator[str]:
+    for place, (old, new) in enumerate(report.unsure):
+        link = file_link(report.vault, report.folder + new.source, new.source)
+        button = f'<button data-action="join {vault} {place}">Yes, keep its history</button>'
+        yield f"<p>{link}<br>Was: {escape(old.front)}<br>Now: {escape(new.front)}<br>{button}</p>"
+
+
+def _left_out(report: Report, vault: int, names_the_vault: bool) -> Iterator[str]:
+    opening = f"{escape(report.vault)}: " if names_the_vault else ""
+    if report.withheld:
+        yield f"{opening}Left out until a problem above is mended: {count(report.withheld, 'card')}."
+    if report.suggested:
+        button = f'<button data-action="choose {vault}">Choose in your browser</button>'
+        yield f"{opening}Suggested, and not in the deck: {count(report.suggested, 'card')}. {button}"
+    if not report.keeps_ledger:
+        yield (
+            f"{opening}The vault is read-only, so a card that is reworded or moved will lose its history. "
+            "Give it a ledger folder under Tools › Drillbook › Vaults."
+        )

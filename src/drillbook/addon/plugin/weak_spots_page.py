@@ -1,0 +1,69 @@
+"""The page of weak spots, on which the learner also chooses what to practise."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from html import escape
+
+from .weak_spots import DAYS, LAST_ANSWERS, MASTERED_DAYS, Standing, Subject, WeakSpots
+
+WEAK_SPOTS_TITLE = "Weak Spots and Practice"
+_KEY = {
+    Standing.MASTERED: f"next due in {MASTERED_DAYS} days or more",
+    Standing.LEARNING: "",
+    Standing.FORGOTTEN: f"“Again” among its last {LAST_ANSWERS} answers",
+    Standing.WAITING: "for an easier card to be learnt",
+    Standing.NEW: "",
+}
+
+
+def weak_spots_html(spots: WeakSpots) -> str:
+    """Its buttons send "weak", or "practise" with the places of subjects in the notes followed by the kinds."""
+    if not (spots.notes or spots.kinds):
+        return "<p>Anki holds no cards from Drillbook yet.</p>"
+    forgotten = len(spots.forgotten)
+    weak = f"Practise the {forgotten:,} forgotten" if forgotten else "Nothing is forgotten"
+    key = " ".join(
+        f'<span><i class="{standing.value}"></i>{standing.value}{": " * bool(meaning)}{meaning}</span>'
+        for standing, meaning in _KEY.items()
+    )
+    return f"""<div class="toolbar">
+        <button data-action="weak"{" disabled" * (not forgotten)}>{weak}</button>
+        <button data-action="practise" id="chosen" disabled>Practise the ticked</button>
+        <input type="search" id="filter" placeholder="Filter, such as Week 3"></div>
+        <p class="quiet">Practice changes no card’s schedule, and leaves out the cards that wait.</p>
+        {_table("Notes", spots.notes, 0)}{_table("Drills", spots.kinds, len(spots.notes))}
+        <p class="quiet key">{key} <span>“Again” is counted over {DAYS} days.</span></p>"""
+
+
+def _table(heading: str, subjects: Sequence[Subject], first: int) -> str:
+    tick_all = f'<input type="checkbox" class="all" aria-label="All {heading.lower()} shown">'
+    numbers = "".join(f'<th class="number">{name}</th>' for name in ("Mastered", "Forgotten", "“Again”"))
+    body = "".join(_row(subject, place) for place, subject in enumerate(subjects, first))
+    head = f'<tr><th class="tick">{tick_all}</th><th>{heading}</th><th class="bars"></th>{numbers}<th class="act"></th>'
+    return f"<table><thead>{head}</tr></thead><tbody>{body}</tbody></table>" if subjects else ""
+
+
+def _row(subject: Subject, place: int) -> str:
+    counts = {standing: subject.count(standing) for standing in Standing}
+    bar = "".join(
+        f'<i class="{standing.value}" style="flex: {count}" title="{count} {standing.value}"></i>'
+        for standing, count in counts.items()
+        if count
+    )
+    mistakes = "".join(
+        f'<div class="mistake">{escape(message)} <b>{count}×</b></div>'
+        for message, count in subject.mistakes.most_common(1)
+    )
+    numbers = (
+        f"{counts[Standing.MASTERED]} of {len(subject.cards)}",
+        counts[Standing.FORGOTTEN] or "",
+        f"{subject.failures} of {subject.answers}" if subject.failures else "",
+    )
+    cells = "".join(f'<td class="number">{number}</td>' for number in numbers)
+    all_wait = counts[Standing.WAITING] == len(subject.cards)
+    button = "waits" if all_wait else f'<button data-action="practise {place}">Practise</button>'
+    return f"""<tr data-title="{escape(subject.title.casefold())}">
+        <td><input type="checkbox" value="{place}" aria-label="{escape(subject.title)}"></td>
+        <td>{subject.link}{mistakes}</td><td><div class="bar">{bar}</div></td>
+        {cells}<td class="quiet">{button}</td></tr>"""

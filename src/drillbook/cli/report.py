@@ -1,0 +1,53 @@
+"""`build --report`: what a build has to say, as data. The add-on shows it in its own words."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from drillbook.files import write_atomically
+from drillbook.ledger.model import Entry
+from drillbook.ledger.store import DamagedLedger
+from drillbook.pipeline.plan import Plan
+from drillbook.problems import DrillbookError
+from drillbook.vault.vault import Vault, open_vault
+
+
+def report_of(plan: Plan) -> dict[str, Any]:
+    return {
+        "failure": "",
+        "damaged_ledger": False,
+        "problems": [problem._asdict() for problem in plan.problems],
+        "unsure": [{"old": _wording(old), "new": _wording(new)} for old, new in plan.outcome.changes.unsure],
+        "suggested": len(plan.suggested),
+        "withheld": plan.withheld,
+        "keeps_ledger": plan.remembered,
+        **_place(plan.vault),
+    }
+
+
+def report_of_failure(error: DrillbookError, path: Path) -> dict[str, Any]:
+    report = {
+        "failure": str(error),
+        "damaged_ledger": isinstance(error, DamagedLedger),
+        "problems": [problem._asdict() for problem in error.problems],
+    }
+    with suppress(DrillbookError):
+        report |= _place(open_vault(path))
+    return report
+
+
+def _wording(entry: Entry) -> dict[str, str]:
+    return {"id": entry.guid, "source": entry.source, "front": entry.front}
+
+
+def _place(vault: Vault) -> dict[str, str]:
+    return {"vault": vault.name_in_obsidian, "folder": vault.folder_in_obsidian}
+
+
+def write_report(file: Path, report: dict[str, Any]) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, json.dumps(report).encode())
+    except OSError as error:
+        raise DrillbookError(f"{file} could not be written ({error.strerror}).") from error

@@ -1,0 +1,1 @@
+"""What a learner is offered first, and what has to wait. Anki does the scheduling."""

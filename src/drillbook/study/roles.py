@@ -1,0 +1,35 @@
+"""The part that a card plays in the order of study."""
+
+from collections.abc import Mapping
+from enum import StrEnum, auto
+
+from drillbook.cards.card import Card
+from drillbook.cards.prompts import Ask
+from drillbook.kinds import DEFAULT_MEANINGS
+from drillbook.ledger.model import BUILT_IN
+
+
+class Role(StrEnum):
+    FACT = auto()
+    STEP = auto()
+    DRILL = auto()
+
+
+def role_of(card: Card) -> Role:
+    return Role.STEP if card.kind == "step" else Role.DRILL if card.kind == "drill" else Role.FACT
+
+
+def is_a_definition(card: Card, callouts: Mapping[str, str]) -> bool:
+    """`callouts` are the meanings that the user gave to types of callout."""
+    if card.kind == "callout":
+        return (callouts.get(card.flavour) or DEFAULT_MEANINGS.get(card.flavour)) == "definition"
+    asks_for_one = (prompt.ask is Ask.DEFINE or prompt.about == "definition" for prompt in card.prompts)
+    return card.kind == "term" or any(asks_for_one)
+
+
+def built_in_level(card: Card) -> tuple[str, int] | None:
+    """The kind and the level of a built-in drill."""
+    if not card.block_id.startswith(BUILT_IN):
+        return None
+    kind, level, *_ = card.block_id.removeprefix(BUILT_IN).split("/")
+    return kind, int(level)

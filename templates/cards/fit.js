@@ -1,0 +1,71 @@
+// Fits formulas and tables to a narrow screen. One that is too wide shrinks a little, or else wraps, then shrinks as
+// far as can be read. What is still too wide scrolls, and says so.
+const stage = Array.from(document.querySelectorAll(".db")).pop().parentNode;
+const SLIGHTLY = 0.85;
+const SMALLEST = 0.5;
+
+const isTooWide = (box) => box.scrollWidth > box.clientWidth + 1;
+
+function shrink(box, smallest) {
+  // Paddings do not shrink with the type, so it may take several tries.
+  for (let scale = 1; isTooWide(box) && scale > smallest; ) {
+    scale = Math.max(smallest, scale * Math.min(0.98, box.clientWidth / box.scrollWidth));
+    box.firstElementChild.style.fontSize = scale * 100 + "%";
+  }
+  return !isTooWide(box);
+}
+
+// A line may break after a wide space, or else before a relation or a sum's sign.
+function wrap(line) {
+  const pieces = Array.from(line.children);
+  const isGap = (piece) => piece.matches("mjx-mstyle, mjx-mspace") && piece.querySelector("mjx-mspace") && piece.offsetWidth > 8;
+  let [clause, run] = [null, null];
+  pieces.forEach((piece, index) => {
+    if (!clause || (isGap(pieces[index - 1]) && !isGap(piece))) {
+      [clause, run] = [line.appendChild(document.createElement("mjx-clause")), null];
+    }
+    if (!run || (piece.matches('mjx-mo[space="3"], mjx-mo[space="4"]') && run.offsetWidth > 60)) {
+      run = clause.appendChild(document.createElement("mjx-run"));
+    }
+    run.appendChild(piece);
+  });
+  line.classList.add("wrapped");
+}
+
+function linesOf(formula) {
+  const math = formula.querySelector("mjx-math");
+  if (!math || math.classList.contains("wrapped") || math.querySelector("mjx-labels, .wrapped")) return [];
+  const isAligned = math.children.length === 1 && math.firstElementChild.matches("mjx-mtable");
+  return isAligned ? math.querySelectorAll(":scope > mjx-mtable > mjx-table > mjx-itable > mjx-mtr > mjx-mtd") : [math];
+}
+
+function fit(box) {
+  if (!box.firstElementChild) return;
+  box.firstElementChild.style.fontSize = "";
+  if (!shrink(box, SLIGHTLY)) {
+    box.firstElementChild.style.fontSize = "";
+    if (box.matches("mjx-container")) linesOf(box).forEach(wrap);
+    shrink(box, SMALLEST);
+  }
+  box.classList.toggle("scrolls", isTooWide(box));
+}
+
+function fitAll() {
+  for (const formula of stage.querySelectorAll(".db mjx-container:not([display]):not(.long)")) {
+    const around = formula.closest("p, li, div");
+    formula.classList.toggle("long", !formula.closest("table") && formula.offsetWidth > around.clientWidth);
+  }
+  stage.querySelectorAll(".db mjx-container[display], .db mjx-container.long").forEach(fit);
+  stage.querySelectorAll(".db .scroll").forEach(fit);
+}
+
+// Each client runs MathJax in its own way and time, so we wait for what it adds. The desktop keeps one stage.
+if (!stage.drillbookFits) {
+  stage.drillbookFits = true;
+  const addsNews = (change) => Array.from(change.addedNodes).some((node) => node.matches && node.matches("mjx-container, .db"));
+  new MutationObserver((changes) => changes.some(addsNews) && fitAll()).observe(stage, { childList: true, subtree: true });
+  window.addEventListener("resize", fitAll);
+  stage.addEventListener("toggle", fitAll, true);
+  window.addEventListener("DOMContentLoaded", fitAll);
+  fitAll();
+}
