@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.addon import Addon
 from tests.support.anki import Anki
 from tests.support.browser import Reviewer, launch_chromium
 from tests.support.vault import TestVault
@@ -50,3 +51,8 @@ def chromium():
 def reviewer(chromium, anki):
     with Reviewer(chromium, anki.col.media.dir()) as page:
         yield page
+
+
+@pytest.fixture
+def addon(vault, anki, tmp_path, new_computer):
+    return Addon(vault, anki, tmp_path / "user_files")

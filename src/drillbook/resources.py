@@ -11,6 +11,13 @@ _PACKAGE = Path(__file__).parent
 TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1] / "templates"
 
 
+def mathjax_folder() -> Path:
+    """The version that Anki has, so that the preview and an exam show formulas as a card does, with no network."""
+    from importlib.resources import files
+
+    return Path(str(files("mathjax")), "static", "mathjax", "es5")
+
+
 def environment(folder: str, **options: Any) -> "jinja2.Environment":
     """Braces belong to Anki and to LaTeX, so Jinja gets other delimiters."""
     import jinja2

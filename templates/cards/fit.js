@@ -30,6 +30,7 @@ function wrap(line) {
     run.appendChild(piece);
   });
   line.classList.add("wrapped");
+  if (line.matches("mjx-mtd")) line.closest("mjx-mtable").style.minWidth = "";
 }
 
 function linesOf(formula) {
@@ -45,7 +46,7 @@ function fit(box) {
   if (!shrink(box, SLIGHTLY)) {
     box.firstElementChild.style.fontSize = "";
     if (box.matches("mjx-container")) linesOf(box).forEach(wrap);
-    shrink(box, SMALLEST);
+    if (!shrink(box, SMALLEST)) box.firstElementChild.style.fontSize = SLIGHTLY * 100 + "%";
   }
   box.classList.toggle("scrolls", isTooWide(box));
 }

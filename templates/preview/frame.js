@@ -1,16 +1,4 @@
-// One card, shown as Anki's reviewer shows it: the HTML, then its scripts, then MathJax with Anki's settings.
-window.MathJax = {
-  tex: {
-    displayMath: [["\\[", "\\]"]],
-    processEscapes: false,
-    processEnvironments: false,
-    processRefs: false,
-    packages: { "[+]": ["noerrors", "mathtools"], "[-]": ["textmacros"] },
-  },
-  loader: { load: ["[tex]/noerrors", "[tex]/mathtools"] },
-  options: { enableMenu: false },
-  startup: { typeset: false },
-};
+// One card, shown as Anki's reviewer shows it: the HTML, then its scripts, then MathJax.
 let mathJaxLoaded = null;
 let queue = Promise.resolve();
 

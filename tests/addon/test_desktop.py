@@ -1,62 +1,22 @@
 """The add-on in Anki's real desktop app."""
 
-import importlib
-
 from tests.support.desktop import in_desktop, press
+from tests.support.desktop_addon import choose, finished, install_addon, menu, open_page, page_text
 from tests.support.sync import log_in, sync, sync_fully, sync_server
-from tests.support.vault import TestVault, run
+from tests.support.vault import TestVault
 
 CARDS = "Capital of Peru? :: Lima\n\nCapital of Chile? :: Santiago\n\ndog ::: Hund\n"
 
 
 def install(desktop, folder):
-    """Installs the add-on, and picks the vault in the dialog that opens with the profile."""
-    from aqt import addons, qt
-
     vault = TestVault(folder / "My vault; $(x)")
     vault.write("Places/Note.md", CARDS)
-    assert run("addon", "-o", folder / "drillbook.ankiaddon").returncode == 0
-    assert isinstance(desktop.mw.addonManager.install(str(folder / "drillbook.ankiaddon")), addons.InstallOk)
-    importlib.invalidate_caches()
-    desktop.mw.addonManager.loadAddons()
-    qt.QFileDialog.getExistingDirectory = lambda *arguments: str(vault.root)
-    desktop.when_asked(lambda dialog: (press(dialog, "Add a vault…"), press(dialog, "Save")))
-    expect(finished(desktop, desktop.reopen_profile), "3 new")
+    expect(install_addon(desktop, vault), "4 new")
     return vault
-
-
-def menu():
-    from aqt import gui_hooks
-
-    return next(hook.__self__ for hook in gui_hooks.sync_did_finish._hooks if hook.__name__ == "sync_ended")
-
-
-def choose(desktop, text):
-    [ours] = [action.menu() for action in desktop.mw.form.menuTools.actions() if action.text() == "Drillbook"]
-    [action] = [action for action in ours.actions() if action.text() == text]
-    action.trigger()
-
-
-def finished(desktop, start=None):
-    """Runs an update, by default from the menu, and returns its report."""
-    last = menu().flow
-    start() if start else choose(desktop, "Update Now")
-    desktop.until(lambda: menu().flow is not last and not menu().flow.is_running and not desktop.mw.progress.busy())
-    return menu().flow.report
 
 
 def expect(report, summary):
     assert report.startswith(f"Drillbook: {summary}."), report
-
-
-def page_text(desktop):
-    from aqt.qt import QTextBrowser
-
-    page = desktop.until(lambda: desktop.mw.findChild(QTextBrowser))
-    text = page.toPlainText()
-    page.window().close()
-    desktop.until(lambda: page.setParent(None) or True)
-    return text
 
 
 def state(col):
@@ -67,10 +27,12 @@ def a_students_week(desktop, folder):
     vault, mw = install(desktop, folder), desktop.mw
     col = desktop.col
     desktop.wait_for_decks()
-    desktop.study(vault.root.name)
-    while mw.state == "review":
-        desktop.flip()
-        desktop.answer(4)
+    for _ in ("today's cards", "the reverse, which waits a day"):
+        desktop.study(vault.root.name)
+        while mw.state == "review":
+            desktop.flip()
+            desktop.answer(4)
+        col.sched.unbury_cards(col.find_cards("is:buried"))
     col.tags.bulk_add(col.find_notes(""), "mine")
     history = col.db.all("SELECT * FROM revlog")
     assert len(history) == 4
@@ -97,8 +59,10 @@ def a_students_week(desktop, folder):
     expect(finished(desktop), "1 new, 2 changed, 2 moved, 2 retired")
     assert "ledger does not know" in asked[0] and col.card_count() == 5
 
-    choose(desktop, "Most Forgotten…")
-    assert "None forgotten" in page_text(desktop)
+    vault.ledger.write_text("drillbook-ledger 2\n[", encoding="utf-8")
+    asked = desktop.when_asked(lambda dialog: press(dialog, "Recover the ledger"))
+    expect(finished(desktop), "up to date")
+    assert "damaged" in asked[0] and col.card_count() == 5
 
     vault.write("Big.md", "\n".join(f"Square of {n}? :: {n * n}" for n in range(20)))
     finished(desktop)
@@ -138,6 +102,26 @@ def switching_from_another_plugin(desktop, folder):
     assert "Typed for Peru" in replaced and "Typed for Chile" in kept
     choose(desktop, "Edits Made in Anki…")
     assert "Typed for Peru" in page_text(desktop)
+
+
+def reading_the_report(desktop, folder):
+    vault, col = install(desktop, folder), desktop.col
+    vault.write("Books.md", "Who wrote Emma? :: Austen")
+    finished(desktop)
+    emma = col.find_cards("Emma")
+    vault.write("Slips.md", "".join(f"$${n} + 2 = {n}$$\n\n![[gone{n}.png]]\n\n" for n in range(1, 16)))
+    vault.write("Books.md", "Who penned Emma? :: Austen")
+    headline = finished(desktop)
+    assert "15 errors, 15 warnings, 1 unsure rewording" in headline, headline
+    choose(desktop, "Last Update…")
+    page = open_page(desktop)
+    text = page.js("document.body.textContent").partition("// Sends")[0]
+    assert text.index("15 errors and 15 warnings") < text.index("Cards: 1 new, 1 retired"), text
+    assert text.count("Slips.md, line") == 30
+    assert not [word for word in ("drillbook ", "--", ".apkg", str(folder), "/tmp") if word in text]
+    page.picture(folder / "report.png")
+    expect(finished(desktop, lambda: page.click("[data-action^=join]")), "1 retired, 1 back")
+    assert col.find_cards("penned -is:suspended") == emma
 
 
 def opening_with_a_sync(desktop, folder):
@@ -184,6 +168,10 @@ def test_a_students_week(tmp_path):
 
 def test_switching_from_another_plugin_and_typing_in_anki(tmp_path):
     in_desktop(switching_from_another_plugin, tmp_path)
+
+
+def test_the_report_counts_every_problem_and_joins_a_reworded_card(tmp_path):
+    in_desktop(reading_the_report, tmp_path)
 
 
 def test_the_update_follows_a_sync_and_not_a_failed_one(tmp_path):

@@ -24,7 +24,7 @@ def typing_answers(desktop, folder):
     for review in range(6):
         question, key = json.loads(desktop.js(SHOWN))
         cells, is_right = key["parts"][0]["cells"], review % 2 == 0
-        desktop.focus(".entry input")
+        desktop.activate()
         # In a review, 1 and 4 are answer buttons, and "/" opens the deck's menu.
         desktop.type("\t".join(cells if is_right else ["411/4"] * len(cells)))
         assert desktop.mw.reviewer.state == "question" and desktop.col.db.scalar("SELECT count() FROM revlog") == review

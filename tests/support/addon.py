@@ -1,5 +1,7 @@
 """The add-on's update, with no window."""
 
+import anki.collection  # noqa: F401  (the library cannot be entered through any other of its modules)
+
 from drillbook.addon.plugin.package import Package
 from drillbook.addon.plugin.update import Update, export_for_recovery
 from tests.support.vault import run

@@ -85,9 +85,9 @@ class Desktop:
         end = time.monotonic() + seconds
         self.until(lambda: time.monotonic() > end)
 
-    def js(self, script):
+    def js(self, script, web=None):
         results = []
-        self.mw.web.evalWithCallback(script, results.append)
+        (web or self.mw.web).evalWithCallback(script, results.append)
         return self.until(lambda: results)[0]
 
     def wait_for_decks(self):
@@ -110,9 +110,9 @@ class Desktop:
             return self.js("!!document.querySelector('#qa > *')")
 
         self.until(is_reviewing)
-        self._shown("question")
+        self.shown("question")
 
-    def _shown(self, side):
+    def shown(self, side):
         self.until(
             lambda: self.mw.state != "review" or (self.mw.reviewer.state == side and not self.mw.progress.busy())
         )
@@ -122,26 +122,26 @@ class Desktop:
 
     def flip(self):
         self.mw.reviewer._showAnswer()
-        self._shown("answer")
+        self.shown("answer")
 
     def answer(self, ease):
         self.mw.reviewer._answerCard(ease)
-        self._shown("question")
+        self.shown("question")
 
-    def type(self, text):
+    def type(self, text, with_ctrl=False):
         """Real key presses, which Anki's shortcuts also see."""
         from aqt.qt import Qt
         from PyQt6.QtTest import QTest
 
         keys = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}
+        held = Qt.KeyboardModifier.ControlModifier if with_ctrl else Qt.KeyboardModifier.NoModifier
         for character in text:
-            QTest.keyClick(self.mw.windowHandle(), keys.get(character) or Qt.Key(ord(character.upper())))
+            QTest.keyClick(self.mw.windowHandle(), keys.get(character) or Qt.Key(ord(character.upper())), held)
             self.pause(0.03)
 
-    def focus(self, selector):
+    def activate(self):
+        """With no window manager, nothing else gives the window the keyboard."""
         self.mw.activateWindow()
-        self.mw.web.setFocus()
-        self.js(f"document.querySelector({selector!r}).focus()")
         self.pause(0.2)
 
     def when_asked(self, act):

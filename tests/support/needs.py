@@ -23,3 +23,10 @@ def copy_shared(name, target):
     for folder in (target, *target.rglob("*")):
         folder.chmod(0o755)
     return target
+
+
+def copy_course(target):
+    """Our user's two notes and the two of the course, as one vault."""
+    for name in ("samples", "course"):
+        for note in copy_shared(name, target.parent / name).iterdir():
+            shutil.copy(note, target / f"{note.stem}.md")

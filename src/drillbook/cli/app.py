@@ -6,7 +6,7 @@ import os
 import sys
 from argparse import ArgumentParser
 
-from drillbook.cli import addon, build, cards, check, choose, drill, ledger, preview
+from drillbook.cli import addon, build, cards, check, choose, drill, exam, ledger, preview
 from drillbook.cli.console import fail
 from drillbook.cli.options import UsageError
 from drillbook.pipeline.workers import collect_seldom
@@ -25,7 +25,7 @@ def parser() -> ArgumentParser:
     )
     root.add_argument("--version", action="version", version=f"drillbook {VERSION}", help="Show the version.")
     commands = root.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (build, cards, choose, check, drill, preview, addon, ledger):
+    for module in (build, cards, choose, check, drill, exam, preview, addon, ledger):
         module.declare(commands)
     return root
 

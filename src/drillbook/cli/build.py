@@ -1,12 +1,12 @@
 """`drillbook build`."""
 
 import time
-from argparse import ArgumentTypeError, Namespace
+from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
 from drillbook.cli.console import complain, fail, progress_bar, report, say
-from drillbook.cli.options import CHOICES, Commands, command
+from drillbook.cli.options import CHOICES, Commands, command, file_ending_in
 from drillbook.problems import DrillbookError
 
 
@@ -16,14 +16,13 @@ def declare(commands: Commands) -> None:
     add("--refresh", metavar="NOTE", action="append", default=[], help="Send its cards again, over edits made in Anki.")
     add("--dry-run", action="store_true", help="Say what would change, and write nothing.")
     add("--strict", action="store_true", help="Write nothing if there is any problem.")
-    add("--report", metavar="FILE.json", type=_json_file, help="Also write the problems and doubts there, as data.")
+    add(
+        "--report",
+        metavar="FILE.json",
+        type=file_ending_in(".json"),
+        help="Also write the problems and doubts there, as data.",
+    )
     add("--watch", action="store_true", help="Build again whenever a note is saved, until Ctrl+C.")
-
-
-def _json_file(name: str) -> Path:
-    if not name.lower().endswith(".json"):  # which also keeps a slip of the hand from overwriting a note
-        raise ArgumentTypeError("must end in .json")
-    return Path(name)
 
 
 def build(given: Namespace) -> int:

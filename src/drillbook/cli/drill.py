@@ -1,13 +1,12 @@
 """`drillbook drill`."""
 
-import os
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from drillbook.cli.console import report, say, say_json
-from drillbook.cli.options import Commands, UsageError, between, command
+from drillbook.cli.options import Commands, UsageError, between, command, fresh_seed
 from drillbook.drills.catalogue import catalogue, is_a_kind, require_kind
 from drillbook.kinds import DERIVED_DRILLS
 from drillbook.problems import DrillbookError
@@ -23,10 +22,11 @@ _FIELDS = ("given", "answer", "question", "steps", "result", "check")
 
 def declare(commands: Commands) -> None:
     add = command(commands, drill, "--json").add_argument
-    add("kind", metavar="KIND|PATH", nargs="?", help="A kind of drill, a note or a folder.")
+    add("targets", metavar="KIND|PATH", nargs="*", help="Kinds of drill, notes or folders. Several are mixed.")
     add("--from", dest="origin", choices=_ORIGINS, help="Of a note or a folder: only these drills.")
-    add("--level", metavar="N", type=between(1, 3), help="From 1, the default, to 2 or 3.")
+    add("--level", metavar="N", type=between(1, 3), help="1, 2 or 3. By default 1 of a kind, and all in a note.")
     add("--count", metavar="N", type=between(1, _MOST), help="How many of each drill.")
+    add("--limit", metavar="N", type=between(1, _MOST), help="Ask no more than this in all.")
     add("--seed", metavar="N", type=int, help="The same seed gives the same drills.")
     add("--list", action="store_true", help="Name the kinds.")
     add("--quality", action="store_true", help="Measure variety and guessability.")
@@ -34,49 +34,50 @@ def declare(commands: Commands) -> None:
 
 def drill(given: Namespace) -> int:
     """Practise in the terminal. Type an answer to have it marked, or press Enter to see the working."""
-    kind, level, count, seed, as_json = given.kind, given.level, given.count, given.seed, given.json
-    is_path = kind is not None and (_is_a_note(kind) or given.origin or (not is_a_kind(kind) and Path(kind).is_dir()))
-    try:
-        kinds = list(catalogue()) if kind is None else [] if is_path and not given.quality else [require_kind(kind)]
-    except DrillbookError as error:
-        raise UsageError(str(error)) from None
-    if level and len(kinds) == 1 and level not in (levels := catalogue()[kinds[0]].level_numbers):
-        raise UsageError(f"The drill {kind} has only {len(levels)} levels.")
+    targets = [target for typed in given.targets for target in _targets(typed, given)]
+    kinds = [target for target in targets if isinstance(target, str)]
+    for kind in kinds:
+        if given.level and given.level not in (levels := catalogue()[kind].level_numbers):
+            raise UsageError(f"The drill {kind} has only {len(levels)} levels.")
     if given.list:
-        _list_kinds(as_json)
+        _list_kinds(given.json)
     elif given.quality:
         from drillbook.cli.quality import show_quality
 
-        show_quality(kinds, level, seed or 0, count or _MEASURED, as_json)
-    elif kind is None:
+        show_quality(kinds or list(catalogue()), given.level, given.seed or 0, given.count or _MEASURED, given.json)
+    elif not targets:
         raise UsageError("Name a kind of drill, or a note. To see the kinds: drillbook drill --list")
     else:
-        from drillbook.pipeline.exercises import of_kind
-
-        seed, count = int.from_bytes(os.urandom(4)) if seed is None else seed, count or 1
-        if is_path:
-            _ask(_of_path(Path(kind), given.origin, seed, count, as_json), as_json, with_places=True)
-        else:
-            _ask(of_kind(kind, level or 1, seed, count), as_json, with_places=False)
+        _ask(targets, given)
     return 0
+
+
+def _targets(typed: str, given: Namespace) -> Sequence[str | Path]:
+    """A path, or kinds joined by commas."""
+    is_path = _is_a_note(typed) or given.origin or (not is_a_kind(typed) and Path(typed).is_dir())
+    try:
+        return [Path(typed)] if is_path and not given.quality else [require_kind(kind) for kind in typed.split(",")]
+    except DrillbookError as error:
+        raise UsageError(str(error)) from None
 
 
 def _is_a_note(name: str) -> bool:
     return name.lower().endswith((".md", ".txt"))
 
 
-def _of_path(path: Path, origin: str | None, seed: int, count: int, as_json: bool) -> list["Exercise"]:
+def _of_path(path: Path, given: Namespace, seed: int, count: int) -> list["Exercise"]:
     """With no origin, a note that has drill blocks gives those alone."""
     from drillbook.build import plan_build
     from drillbook.pipeline.exercises import of_blocks, of_plan
     from drillbook.pipeline.options import Options
 
+    origin = given.origin
     exercises, problems = of_blocks(path, seed, count) if _is_a_note(path.name) and not origin else ([], [])
     if not (exercises or problems):
         # Whoever asks for the formulas gets those too that a built-in kind replaces in the deck.
         plan = plan_build(path, Options(drills=origin if origin in DERIVED_DRILLS else None, jobs=0))
-        exercises, problems = of_plan(plan, [origin] if origin else _ORIGINS, seed, count)
-    if not exercises and not (origin and as_json):
+        exercises, problems = of_plan(plan, [origin] if origin else None, seed, count, given.level)
+    if not exercises and not (origin and given.json):
         advice = "" if problems else f' To see why: drillbook cards "{path}" --skipped'
         wanted = f"{origin} drill" if origin else "drill block" if problems else "drill"
         raise DrillbookError(f"{path} has no {wanted} that can be used.{advice}", problems)
@@ -84,17 +85,27 @@ def _of_path(path: Path, origin: str | None, seed: int, count: int, as_json: boo
     return exercises
 
 
-def _ask(exercises: Sequence["Exercise"], as_json: bool, with_places: bool) -> None:
+def _ask(targets: Sequence[str | Path], given: Namespace) -> None:
     from drillbook.cli.practice import practise
+    from drillbook.pipeline.exercises import mixed, of_kind
 
-    if as_json:
-        say_json(
-            {"kind": item.kind, "level": item.level, **{field: getattr(item.variant, field) for field in _FIELDS}}
-            | ({"source": item.source, "line": item.line} if with_places else {})
-            for item in exercises
+    seed, count = fresh_seed() if given.seed is None else given.seed, given.count or 1
+    exercises: list[Exercise] = []
+    for target in dict.fromkeys(targets):
+        is_path = isinstance(target, Path)
+        exercises += (
+            _of_path(Path(target), given, seed, count)
+            if is_path
+            else of_kind(str(target), given.level or 1, seed, count)
         )
-    else:
-        practise((item.title, item.variant) for item in exercises)
+    if not given.json:
+        practise((item.title, item.variant) for item in mixed(exercises, seed, given.limit))
+        return
+    say_json(
+        {"kind": item.kind, "level": item.level, **{field: getattr(item.variant, field) for field in _FIELDS}}
+        | ({"source": item.source, "line": item.line} if item.line else {})
+        for item in exercises[: given.limit]
+    )
 
 
 def _list_kinds(as_json: bool) -> None:

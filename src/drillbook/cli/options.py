@@ -1,5 +1,6 @@
 """How a command is declared, and the arguments that several commands share."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAction
 from collections.abc import Callable
 from pathlib import Path
@@ -23,6 +24,22 @@ def between(low: int, high: int) -> Callable[[str], int]:
         return int(text)
 
     return number
+
+
+def file_ending_in(suffix: str) -> Callable[[str], Path]:
+    """Which also keeps a slip of the hand from overwriting a note."""
+
+    def file(name: str) -> Path:
+        if Path(name).suffix.lower() != suffix:
+            raise ArgumentTypeError(f"name a file that ends in {suffix}")
+        return Path(name)
+
+    return file
+
+
+def fresh_seed() -> int:
+    """Short enough to be typed again."""
+    return int.from_bytes(os.urandom(4)) % 1_000_000
 
 
 def _drill_choice(text: str) -> str:

@@ -1,7 +1,8 @@
 """A drill asked and marked in the terminal."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from drillbook.cli.console import say
@@ -35,26 +36,52 @@ def _unframed(piece: str) -> str:
 
 
 def practise(drills: Iterable[tuple[str, Variant]]) -> None:
-    answered = right = 0
-    for title, variant in drills:
-        say(f"\n{title}\n\n{terminal_text(variant.question)}\n")
-        if hint := variant.key.get("hint"):
-            say(f"{hint}\n")
-        marks = mark(variant.key, {part["name"]: _ask(part) for part in variant.key["parts"]})
-        parts = variant.key["parts"]
-        if any(result.status != "blank" and part["cells"] for part, result in zip(parts, marks, strict=True)):
-            answered += 1
-            right += all(result.status == "right" for result in marks)
-            for part, result in zip(parts, marks, strict=True):
-                _show(part, result)
-        say(f"\nAnswer:\n{terminal_text(variant.result)}\n")
-        for number, step in enumerate(variant.steps, 1):
-            say(terminal_text(step, f"{number}. "))
-        for name, text in (("Check", variant.check), ("Typical mistake", variant.warning)):
-            if text:
-                say(f"\n{name}:\n{terminal_text(text)}")
-    if answered:
-        say(f"\n{right} of {answered} right.")
+    """Each comes with its title. The score is given also after Ctrl+C."""
+    results: list[tuple[str, bool | None]] = []
+    drills = list(drills)
+    try:
+        for number, (title, variant) in enumerate(drills, 1):
+            say(f"\n{title}" + f"  ({number} of {len(drills)})" * (len(drills) > 1))
+            results.append((title, _is_answered_rightly(variant)))
+            _show_solution(variant)
+    finally:
+        _show_score(results)
+
+
+def _is_answered_rightly(variant: Variant) -> bool | None:
+    """None if nothing is typed."""
+    say(f"\n{terminal_text(variant.question)}\n")
+    if hint := variant.key.get("hint"):
+        say(f"{hint}\n")
+    parts = variant.key["parts"]
+    marks = mark(variant.key, {part["name"]: _ask(part) for part in parts})
+    if not any(result.status != "blank" and part["cells"] for part, result in zip(parts, marks, strict=True)):
+        return None
+    for part, result in zip(parts, marks, strict=True):
+        _show(part, result)
+    return all(result.status == "right" for result in marks)
+
+
+def _show_solution(variant: Variant) -> None:
+    say(f"\nAnswer:\n{terminal_text(variant.result)}\n")
+    for number, step in enumerate(variant.steps, 1):
+        say(terminal_text(step, f"{number}. "))
+    for name, text in (("Check", variant.check), ("Typical mistake", variant.warning)):
+        if text:
+            say(f"\n{name}:\n{terminal_text(text)}")
+
+
+def _show_score(results: Sequence[tuple[str, bool | None]]) -> None:
+    verdicts = Counter(is_right for _, is_right in results)
+    if answered := verdicts[True] + verdicts[False]:
+        say(
+            f"\n{verdicts[True]} of {answered} right"
+            + f", and {verdicts[None]} passed over" * bool(verdicts[None])
+            + "."
+        )
+    if len({title for title, _ in results}) > 1:
+        for title, times in Counter(title for title, is_right in results if is_right is False).most_common():
+            say(f"  Missed: {title}" + f" ({times} times)" * (times > 1))
 
 
 def _ask(part: Mapping[str, Any]) -> list[str]:

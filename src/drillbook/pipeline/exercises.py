@@ -1,6 +1,8 @@
 """Drills for practice outside Anki."""
 
-from collections.abc import Collection, Iterator, Sequence
+import random
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,14 +11,15 @@ from drillbook.drills.catalogue import catalogue
 from drillbook.drills.engine import load_kind, variants
 from drillbook.drills.variant import DERIVED_POOL_SIZE, POOL_SIZE, Variant
 from drillbook.kinds import DERIVED_DRILL_TAG
-from drillbook.ledger.model import BUILT_IN
 from drillbook.problems import DrillbookError, Problem, Refused
+from drillbook.study.roles import built_in_level
 
 if TYPE_CHECKING:
     from drillbook.cards.card import Card
     from drillbook.cards.page import Page
     from drillbook.maths.macros import Macros
     from drillbook.pipeline.plan import Plan
+    from drillbook.render.scene import Scene
 
 
 class Exercise(NamedTuple):
@@ -28,6 +31,16 @@ class Exercise(NamedTuple):
     variant: Variant
     source: str = ""
     line: int = 0
+    scene: "Scene | None" = None  # renders the Markdown of a drill from a note
+
+
+class Drill(NamedTuple):
+    """Where exercises come from: a place in a note and, if it is built in, its kind and level."""
+
+    source: str
+    line: int
+    kind: str = ""
+    level: int = 1
 
 
 def of_kind(kind: str, level: int, seed: int, count: int, source: str = "", line: int = 0) -> list[Exercise]:
@@ -53,24 +66,64 @@ def of_blocks(path: Path, seed: int, count: int) -> tuple[list[Exercise], list[P
     return list(_from_blocks(page, macros, seed, count, with_uses=True)), page.problems
 
 
-def of_plan(plan: "Plan", origins: Collection[str], seed: int, count: int) -> tuple[list[Exercise], list[Problem]]:
-    """Of the drills that a build would hold or suggest, note by note."""
-    by_note: dict[str, list[Card]] = {}
-    for issued in (*plan.outcome.issued, *plan.suggested):
-        if (card := issued.face.card).kind == "drill" and _origin(card) in origins:
-            by_note.setdefault(card.source, []).append(card)
+def of_plan(
+    plan: "Plan", origins: Collection[str] | None, seed: int, count: int, level: int | None = None
+) -> tuple[list[Exercise], list[Problem]]:
+    """Of the drills that a build would hold or suggest. With no `origins`, of all that the notes teach."""
+    cards = [issued.face.card for issued in (*plan.outcome.issued, *plan.suggested)]
+    drills = drills_of(card for card in cards if origins is None or _origin(card) in origins)
+    drills += taught_but_placed_elsewhere(plan) if origins is None else ()
+    wanted = [drill for drill in drills if not drill.kind or level in (None, drill.level)]
+    return of_drills(plan, wanted, seed, count), drill_problems(plan)
+
+
+def drill_problems(plan: "Plan") -> list[Problem]:
+    return [problem for problem in plan.problems if problem.code in ("drill", "weak-check")]
+
+
+def drills_of(cards: Iterable["Card"]) -> list[Drill]:
+    drills = (card for card in cards if card.kind == "drill")
+    return list(dict.fromkeys(Drill(card.source, card.line, *built_in_level(card) or ()) for card in drills))
+
+
+def taught_but_placed_elsewhere(plan: "Plan") -> list[Drill]:
+    """A deck has each built-in kind beside one note, though several may teach it."""
+    placed = {drill.kind for drill in drills_of(issued.face.card for issued in plan.outcome.issued)}
+    taught = {kind: note for note in plan.own_readings for kind, _ in note.topics if kind not in placed}
+    return [
+        Drill(note.source, note.last_line, kind, level)
+        for kind, note in (taught.items() if plan.after.choices.drills == "auto" else ())
+        for level in catalogue()[kind].level_numbers
+    ]
+
+
+def of_drills(plan: "Plan", drills: Iterable[Drill], seed: int, count: int) -> list[Exercise]:
+    """Note by note."""
+    by_note: dict[str, list[Drill]] = {}
+    for drill in drills:
+        by_note.setdefault(drill.source, []).append(drill)
     exercises: list[Exercise] = []
-    for source, cards in by_note.items():
-        lines = {card.line for card in cards if _origin(card) != "built-in"}
+    for source, of_note in by_note.items():
+        lines = {drill.line for drill in of_note if not drill.kind}
         exercises += (each for each in _from_note(plan, source, seed, count) if each.line in lines) if lines else ()
-        keys = {tuple(card.block_id.split("/")[:2]): card.line for card in cards if _origin(card) == "built-in"}
-        for (key, level), line in keys.items():
-            exercises += of_kind(key.removeprefix(BUILT_IN), int(level), seed, count, source, line)
-    return exercises, [problem for problem in plan.problems if problem.code in ("drill", "weak-check")]
+        for drill in of_note:
+            exercises += of_kind(drill.kind, drill.level, seed, count, source, drill.line) if drill.kind else ()
+    return exercises
+
+
+def mixed(exercises: Iterable[Exercise], seed: int, most: int | None = None) -> list[Exercise]:
+    """Easier levels first. Within a level, every drill comes once before any comes again."""
+    seen: Counter[tuple[str, int, int]] = Counter()
+    dice, ranked = random.Random(seed), []
+    for exercise in exercises:
+        seen[key := (exercise.kind, exercise.level, exercise.line)] += 1
+        ranked.append(((seen[key], dice.random()), exercise))
+    chosen = [exercise for _, exercise in sorted(ranked, key=lambda each: each[0])[:most]]
+    return sorted(chosen, key=lambda exercise: exercise.level)
 
 
 def _origin(card: "Card") -> str:
-    if card.block_id.startswith(BUILT_IN):
+    if built_in_level(card):
         return "built-in"
     return next((each for each in ("formula", "example") if DERIVED_DRILL_TAG + each in card.tags), "block")
 
@@ -80,6 +133,7 @@ def _from_note(plan: "Plan", source: str, seed: int, count: int) -> Iterator[Exe
     from drillbook.checks.inspection import inspect
     from drillbook.pipeline.derived_drills import DerivedDrill, derived_drills
     from drillbook.pipeline.reader import Reader
+    from drillbook.render.scene import Scene
     from drillbook.vault.note import parse_note
     from drillbook.vault.text import read_text
 
@@ -90,9 +144,11 @@ def _from_note(plan: "Plan", source: str, seed: int, count: int) -> Iterator[Exe
     macros, derived = reader.macros.extended(page.document.formulas), list[DerivedDrill]()
     inspection, size = inspect(page.note, macros, page.settings), max(count, DERIVED_POOL_SIZE)
     extract_cards(page, macros, lambda: derived.extend(derived_drills(page, inspection, seed, size)))
-    yield from _from_blocks(page, macros, seed, count, with_uses=False)
+    exercises = list(_from_blocks(page, macros, seed, count, with_uses=False))
     for drill in derived:
-        yield from _repeated(page, drill.start, drill.line, drill.title, drill.variants, count)
+        exercises += _repeated(page, drill.start, drill.line, drill.title, drill.variants, count)
+    scene = Scene(page, macros, reader.library)
+    yield from (exercise._replace(scene=scene) for exercise in exercises)
 
 
 def _from_blocks(page: "Page", macros: "Macros", seed: int, count: int, with_uses: bool) -> Iterator[Exercise]:

@@ -11,7 +11,6 @@ import threading
 from collections.abc import Callable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
-from importlib.resources import files
 from pathlib import Path
 from socketserver import ThreadingTCPServer
 from typing import Any
@@ -23,10 +22,10 @@ from drillbook.pipeline.deciding import decide
 from drillbook.pipeline.plan import Plan
 from drillbook.preview.snapshot import Snapshot
 from drillbook.problems import DrillbookError
-from drillbook.resources import TEMPLATES
+from drillbook.resources import TEMPLATES, mathjax_folder
 
 _LOOPBACK = "127.0.0.1"
-_MATHJAX = Path(str(files("mathjax")), "static", "mathjax", "es5")
+_MATHJAX = mathjax_folder()
 _LONGEST_REQUEST = 20_000_000  # bytes
 _SCRIPT = re.compile(r"<script>(.*?)</script>", re.DOTALL)
 # Windows takes these from its registry, where they may be wrong.
@@ -60,6 +59,7 @@ class PreviewServer(ThreadingTCPServer):
             for path in _MATHJAX.rglob("*")
             if path.is_file()
         )
+        self.files["/mathjax-settings.js"] = TEMPLATES / "mathjax-settings.js"
         self.files["/"] = self.files["/index.html"]
 
     def show(self, plan: Plan) -> None:

@@ -43,7 +43,7 @@ def after_a_cue(cue: str, markdown: Render) -> Render:
 
 
 def drill_fields(title: str, pool: Sequence[Variant], html: Render = plain_html) -> tuple[str, ...]:
-    sides = [(html(variant.question), _solution(variant, html)) for variant in pool]
+    sides = [(html(variant.question), solution_html(variant, html)) for variant in pool]
     templates = (
         f'<template data-key="{_key(variant, html)}"><div>{question}</div><div>{solution}</div></template>'
         for variant, (question, solution) in zip(pool, sides, strict=True)
@@ -56,7 +56,7 @@ def drill_face(card: Card, fields: tuple[str, ...], media: tuple[Media, ...] = (
     return face(card, (*fields, context, source_html(card.source, card.heading), findings_html(card.findings)), media)
 
 
-def _solution(variant: Variant, html: Render) -> str:
+def solution_html(variant: Variant, html: Render) -> str:
     steps = "".join(f"<li>{html(step)}</li>" for step in variant.steps)
     asides = (("check", "Check", variant.check), ("pitfall", "Typical mistake", variant.warning))
     notes = "".join(

@@ -30,7 +30,7 @@ class Page(qt.QDialog):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.web)
         gui_hooks.profile_will_close.append(self.leave)
-        self.resize(900, 640)
+        self.resize(1020, 680)
         self.show()
 
     def on_message(self, message: str) -> None:

@@ -56,7 +56,8 @@ class Reviewing:
         return self.marked.button if self.marked else _old(reviewer)
 
     def answer_shown(self, card: Card) -> None:
-        style = f"#defease {{ outline: 2px solid {_COLOURS[self.marked.button]}; }}" if self.marked else ""
+        colour = _COLOURS[self.marked.button] if self.marked else ""
+        style = f"button#defease {{ outline: 2px solid {colour} !important; }}" if colour else ""
         self.mw.reviewer.bottom.web.eval(_OUTLINE.format(json.dumps(style)))
 
     def answering(self, choice: Any, reviewer: Reviewer, card: Card) -> Any:

@@ -1,0 +1,1 @@
+"""A mock exam on paper."""

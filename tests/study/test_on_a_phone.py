@@ -1,0 +1,83 @@
+"""Cards on a screen of 360 px that is touched."""
+
+import pytest
+
+from tests.support.browser import Reviewer
+from tests.support.needs import copy_course
+from tests.support.vault import copy_example
+
+# What reaches beyond its box, with whether it says that it scrolls.
+CUT_OFF = """() => [document.documentElement, ...document.querySelectorAll("#qa *")]
+  .filter((box) => !box.closest("mjx-assistive-mml, mjx-math, input") && box.clientWidth)
+  .filter((box) => box === document.documentElement || getComputedStyle(box).overflowX !== "visible")
+  .filter((box) => box.scrollWidth > box.clientWidth + 1)
+  .map((box) => [box.textContent.slice(0, 80), getComputedStyle(box, "::after").content.includes("scroll")])"""
+# A pool keeps only its longest question, which is then the one that is shown.
+LONGEST = """(html) => {
+  const holder = Object.assign(document.createElement("template"), { innerHTML: html });
+  const size = (variant) => variant.content.firstElementChild.innerHTML.length;
+  [...holder.content.querySelectorAll("template")].sort((a, b) => size(b) - size(a)).slice(1).forEach((v) => v.remove());
+  return holder.innerHTML;
+}"""
+UNTAPPABLE = """[...document.querySelectorAll(".entry input, .entry button, .entry .part")]
+  .filter((each) => !each.matches(".tappable")).length"""
+WIDE = "+".join(f"a_{{{n}}} x^{{{n}}}" for n in range(14))
+
+
+@pytest.fixture
+def phone(chromium, anki):
+    screen = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+    with Reviewer(chromium, anki.col.media.dir(), **screen) as reviewer:
+        yield reviewer
+        assert reviewer.errors == []
+
+
+def cut_off(phone, html, back=False):
+    phone.show_html(phone.page.evaluate(LONGEST, html), back)
+    return phone.page.evaluate(CUT_OFF)
+
+
+@pytest.mark.parametrize(("fill", "drills"), [(copy_example, "all"), (copy_course, "formula,example")])
+def test_no_question_is_cut_off_and_working_that_is_says_so(vault, anki, phone, fill, drills):
+    fill(vault.root)
+    anki.load(vault.build(drills=drills).written)
+    fronts, backs = [], []
+    for card in anki.cards():
+        fronts += cut_off(phone, card.question())
+        backs += [text for text, says_so in cut_off(phone, card.answer(), back=True) if not says_so]
+    assert (fronts, backs) == ([], []) and len(anki.cards()) > 60
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        f"$${WIDE}$$",
+        f"Is ${WIDE}$ odd?",
+        f"$$\\begin{{align}} f(x) &= {WIDE} \\\\ &= {WIDE} \\end{{align}}$$",
+        "| " + " | ".join(["Heading"] * 5) + " |\n|" + " - |" * 5 + "\n|" + " wide |" * 5,
+        "```python\n" + "total = first + " * 9 + "1\n```",
+    ],
+)
+def test_a_wide_question_is_made_to_fit_on_either_side_and_after_a_reload(vault, anki, phone, front):
+    vault.write("Note.md", f"#flashcards\n\n{front}\n?\nYes")
+    anki.load(vault.build().written)
+    [card] = anki.cards()
+    assert cut_off(phone, card.question()) == []
+    phone.page.reload()
+    assert cut_off(phone, card.answer(), back=True) == []
+
+
+def test_what_cannot_be_read_any_smaller_says_that_it_scrolls(vault, anki, phone):
+    vault.write("Note.md", f"Simplify. :: $$\\frac{{{WIDE} + {WIDE}}}{{2}}$$")
+    anki.load(vault.build().written)
+    assert [says_so for _, says_so in cut_off(phone, anki.cards()[0].answer(), back=True)] == [True]
+
+
+def test_boxes_take_taps_and_bring_up_no_keyboard_unasked(vault, anki, phone):
+    vault.write("Note.md", "```drill\nuse singularity level 1\n```")
+    anki.load(vault.build().written)
+    phone.show(anki.cards()[0])
+    assert phone.page.evaluate(UNTAPPABLE) == 0 and phone.page.evaluate("document.activeElement.tagName") == "BODY"
+    phone.page.get_by_role("button", name="yes").tap()
+    phone.show(anki.cards()[0], back=True)
+    assert "yes" in phone.text(".marks")

@@ -1,0 +1,86 @@
+import html
+import json
+import re
+
+import pytest
+from anki.scheduler.v3 import CardAnswer
+
+from drillbook.addon.plugin.marking import MESSAGE, read_marked
+from drillbook.addon.plugin.practice import DECK_NAME, end_practice, start_practice
+from drillbook.addon.plugin.runner import Failed
+from drillbook.addon.plugin.weak_spots import Standing, weak_spots
+from drillbook.addon.plugin.weak_spots_page import weak_spots_html
+from tests.support.learner import Learner
+
+SCHEDULES = "SELECT id, did, odid, type, queue, due, ivl, factor, reps, lapses, left FROM cards"
+
+
+@pytest.fixture
+def learner(addon, vault, anki):
+    vault.write("Hard/A & <b>.md", "Why? :: So\n\n```drill\nuse ridge\n```")
+    vault.write("Easy.md", "Capital of Peru? :: Lima")
+    addon.update()
+    return Learner(anki.col, "Vault")
+
+
+def is_a_drill(card):
+    return card.note().has_tag("drillbook::drill")
+
+
+def named_mistakes(card):
+    key = json.loads(html.unescape(re.search('data-key="(.*?)"', card.note()["Variants"])[1]))
+    return [mistake["message"] for mistake in key["mistakes"]]
+
+
+def test_the_page_says_what_is_mastered_and_forgotten_and_links_to_the_note(learner, anki):
+    learner.study_for(2)
+    anki.col.sched.set_due_date(anki.col.find_cards("Peru"), "30!")
+    anki.review("Why", button=1)
+    spots = weak_spots(anki.col)
+    standings = [(note.title, note.count(Standing.MASTERED), note.count(Standing.FORGOTTEN)) for note in spots.notes]
+    assert standings == [("Hard/A & <b>", 0, 1), ("Easy", 1, 0)]
+    assert spots.forgotten == set(anki.col.find_cards("Why tag:drillbook::basic"))
+    assert [(kind.title, len(kind.cards)) for kind in spots.kinds] == [("Ridge regression", 3)]
+    assert 'vault=Vault&amp;file=Hard%2FA%20%26%20%3Cb%3E.md">Hard/A &amp; &lt;b&gt;<' in weak_spots_html(spots)
+
+
+def test_a_named_mistake_is_counted_with_the_card_and_undone_with_the_answer(learner, anki):
+    card, _ = learner.study(until=is_a_drill)
+    common, rare = named_mistakes(card)[:2]
+    for mistakes in ([common], [rare, "<script>not on this card</script>"], [common], [common]):
+        learner.answer(*learner.study(until=is_a_drill), CardAnswer.AGAIN, mistakes)
+    anki.col.undo()
+    assert list(weak_spots(anki.col).kinds[0].mistakes.items()) == [(common, 2), (rare, 1)]
+    assert f"{common} <b>2×</b>" in weak_spots_html(weak_spots(anki.col))
+
+
+@pytest.mark.parametrize(
+    "text", ["", "null", "[]", '["right"]', '[["right"], []]', '["x", []]', '["wrong", 1]', "[" * 9999]
+)
+def test_a_malformed_message_marks_nothing(text):
+    assert read_marked(MESSAGE + text) is None
+
+
+@pytest.mark.parametrize("finishes", [True, False])
+@pytest.mark.parametrize("fsrs", [True, False])
+def test_practice_changes_no_schedule(learner, anki, fsrs, finishes):
+    anki.col.set_config("fsrs", fsrs)
+    learner.study_for(1)
+    before, due = anki.col.db.all(SCHEDULES), anki.col.sched.counts()
+    start_practice(anki.col, anki.col.find_cards("deck:Vault::Hard"))
+    assert len(anki.cards(f'"deck:{DECK_NAME}"')) == 3  # a fact, a learnt level and a new one; the last waits
+    learner.answer(*learner.next_card(), CardAnswer.AGAIN)
+    while finishes and (found := learner.next_card())[0]:
+        assert not learner.answer(*found)
+    end_practice(anki.col)
+    anki.col.decks.select(anki.col.decks.id_for_name("Vault"))
+    assert anki.col.db.all(SCHEDULES) == before and anki.col.sched.counts() == due
+    assert not anki.col.decks.id_for_name(DECK_NAME) and not weak_spots(anki.col).forgotten
+
+
+def test_practice_says_why_it_cannot_start(learner, anki):
+    with pytest.raises(Failed, match="waits"):
+        start_practice(anki.col, anki.col.find_cards("tag:drillbook::level::3"))
+    anki.col.decks.id(DECK_NAME)
+    with pytest.raises(Failed, match="Rename it"):
+        start_practice(anki.col, anki.col.find_cards("Peru"))
