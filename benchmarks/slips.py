@@ -44,7 +44,7 @@ def changes(link: Judged, dice: random.Random) -> Iterator[tuple[str, Token, str
     letters = sorted({token.text for side in (link.left, link.right) for token in side.tokens if is_letter(token.text)})
     for at, (token, written) in enumerate(zip(tokens, texts, strict=True)):
         if written == "T" and at and tokens[at - 1].text == "^":
-            yield "transpose", token._replace(start=tokens[at - 1].start), " "
+            yield "transpose", Token(token.text, tokens[at - 1].start, token.end), " "
         elif written in _SWAPS:
             yield "sign" if written in "+-" else "function", token, _SWAPS[written]
         elif written.isdigit():

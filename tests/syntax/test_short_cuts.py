@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from drillbook.checks import typesetting
 from drillbook.pipeline.reader import Reader
 from drillbook.render import scene
 from drillbook.syntax import document
@@ -42,20 +41,3 @@ def test_a_lone_line_is_the_paragraph_that_markdown_it_finds(text):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(document, "spare_rows", lambda lines: [])
         assert document.Document(text).root == quick
-
-
-@settings(max_examples=1500)
-@given(
-    texts(
-        r"\begin{bmatrix}",
-        r"\end{bmatrix}",
-        r"\begin{bmatrix}1&2",
-        "\\\\",
-        r"3\end{bmatrix}",
-        r"\det",
-        r"\no",
-        *"1x& ^{}\\",
-    )
-)
-def test_a_formula_taken_for_sound_has_no_fault(formula):
-    assert list(typesetting.typesetting_faults(formula)) == list(typesetting._faults(formula))

@@ -73,7 +73,10 @@ class Step:
     follows_an_arrow: bool = False
     ends_in_0_or_1: bool = False  # of its chain
 
-    @cached_property
+    def holds(self, *kinds: type[Node]) -> bool:
+        return self.left.holds(*kinds) or self.right.holds(*kinds)
+
+    @property
     def nodes(self) -> list[Node]:
         return self.left.walk() + self.right.walk()
 
@@ -99,17 +102,18 @@ class Doubt(NamedTuple):
 
 def doubt_about(step: Step, maths: NoteMaths) -> Doubt | None:
     left, right = letters(step.left), letters(step.right)
-    if any(isinstance(node, Integral) and not node.limits for node in step.nodes):
+    if step.holds(Integral) and any(isinstance(node, Integral) and not node.limits for node in step.nodes):
         left, right = left - _CONSTANTS_OF_INTEGRATION, right - _CONSTANTS_OF_INTEGRATION
-    if not maths.constrained.isdisjoint(left | right):
-        return None
-    strays = set(filter(maths.mentions.is_stray, left ^ right)) if len(left ^ right) <= 2 else set()
-    is_sure = _is_odd_one_out(step, left, right) or _is_a_computation(step, left, right)
+    equation = Equation(step.left, step.right, most_work=limits.STEPS_IN_A_SEARCH)
     may_cancel = bool(left) and not right and _may_cancel(step)
+    if may_cancel and not equation.may_hold():
+        return None
+    may_have_strays = len(left ^ right) <= 2 and (may_cancel or not left.isdisjoint(right))
+    strays = set(filter(maths.mentions.is_stray, left ^ right)) if may_have_strays else set()
+    is_sure = _is_odd_one_out(step, left, right) or _is_a_computation(step, left, right)
     if not (is_sure or may_cancel or _is_worth_mending(step, left, right, strays)):
         return None
-    equation = Equation(step.left, step.right, most_work=limits.STEPS_IN_A_SEARCH)
-    if may_cancel and not equation.may_hold():
+    if not maths.constrained.isdisjoint(left | right):
         return None
     if may_be_misread(step.left, step.right) or any(map(is_a_remark, left ^ right)):
         return None
@@ -143,8 +147,7 @@ def doubt_about(step: Step, maths: NoteMaths) -> Doubt | None:
 
 
 def _is_odd_one_out(step: Step, left: set[Node], right: set[Node]) -> bool:
-    has_matrices = any(isinstance(part, Matrix) for part in step.right.walk())  # a column of two may be a binomial
-    return step.is_odd_one_out and left == right and not has_matrices
+    return step.is_odd_one_out and left == right and not step.right.holds(Matrix)  # a column of two may be a binomial
 
 
 def _is_a_computation(step: Step, left: set[Node], right: set[Node]) -> bool:
@@ -152,22 +155,26 @@ def _is_a_computation(step: Step, left: set[Node], right: set[Node]) -> bool:
     operator = ungrouped(step.left)
     if not isinstance(operator, Derivative | Binder) or isinstance(operator, Summation) or step.may_be_an_equation:
         return False
-    is_worked_out = not any(isinstance(part, Derivative | Binder) for part in step.right.walk())
+    is_worked_out = not step.right.holds(Derivative, Binder)
     return is_worked_out and left == right == {operator.variable} and step.right != operator.variable
 
 
 def _may_cancel(step: Step) -> bool:
     """As in sin²x + cos²x = 2, which no x solves. But 0x = 5 may be shown for that very reason."""
-    factors = (factor for node in step.left.walk() if isinstance(node, Product) for factor in node.factors)
+    if not is_literal(step.right) or size(step.left) < _CANCELS:
+        return False
+    factors = [factor for node in step.left.walk() if isinstance(node, Product) for factor in node.factors]
     may_be_meant = step.place is Place.FIRST and (step.follows_an_arrow or Number("0") in factors)
-    is_of_a_constant = step.is_short and isinstance(step.left, Derivative)  # as in (k)' = 0
-    return size(step.left) >= _CANCELS and is_literal(step.right) and not (may_be_meant or is_of_a_constant)
+    is_of_a_constant = isinstance(step.left, Derivative) and step.is_short  # as in (k)' = 0
+    return not (may_be_meant or is_of_a_constant)
 
 
 def _is_worth_mending(step: Step, left: set[Node], right: set[Node], strays: set[Node]) -> bool:
+    if left.isdisjoint(right):
+        return False
     each, together = step.place.value
     is_lopsided = min(step.sizes) < each and not (step.place is Place.FIRST and step.size >= SHORT)
-    has_same_letters = bool(left & right) and len(left ^ right) <= 1 + (step.size >= MEDIUM or bool(strays))
+    has_same_letters = len(left ^ right) <= 1 + (step.size >= MEDIUM or bool(strays))
     has_variables = any(isinstance(part, Unread) or part in free_symbols(step.left) for part in left)
     return step.size >= together and not is_lopsided and has_same_letters and has_variables
 
@@ -177,7 +184,7 @@ def _follows_the_laws_of_numbers(step: Step, assumed: Assumptions, hints: Hints)
     if assumed.roles or is_of_numbers(step.nodes):
         return True
     has_capitals = any(isinstance(node, Symbol) and node.base.isupper() for node in step.nodes)
-    has_sums = any(isinstance(node, Sum) for node in step.nodes)
+    has_sums = step.holds(Sum)
     if has_sums and not has_capitals and sum(isinstance(node, Number) for node in step.nodes) > 2:
         return True  # a polynomial
     has_coefficients = any(isinstance(node, Product) and isinstance(node.factors[0], Number) for node in step.nodes)

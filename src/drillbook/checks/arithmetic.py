@@ -12,7 +12,7 @@ from drillbook.checks.rounding import decimals, gaps, is_literal, may_be_inexact
 from drillbook.maths import latex
 from drillbook.maths.approximate import Context
 from drillbook.maths.evaluate import Convention, Definition, Evaluator, values_of
-from drillbook.maths.identity import are_close, conventions_for
+from drillbook.maths.identity import USUAL, are_close, conventions_for
 from drillbook.maths.operations import Value, is_exact, paired
 from drillbook.maths.parser import name_of
 from drillbook.maths.tree import (
@@ -56,13 +56,13 @@ def compare(left: Node, right: Node, definitions: Mapping[Node, Definition], kno
     def values(convention: Convention, nudged: Mapping[Node, Fraction]) -> list[Value]:
         return evaluate(convention, nudged)[0]
 
-    conventions = conventions_for([*left.walk(), *right.walk()])
-    usual, evaluator = evaluate(conventions[0], {})
+    usual, evaluator = evaluate(USUAL, {})
+    if _are_equal(usual) or _are_both_zero(usual, left, right):
+        return Compared(True, usual, evaluator.used)
     bodies = [definitions[key].body for key in evaluator.used]
     carries_error = any(may_be_inexact(number) for body in bodies for number in decimals(body))
-    is_close = _are_equal(usual) or _are_both_zero(usual, left, right)
-    found = {conventions[0]: usual}
-    for convention in () if is_close else conventions:
+    found, is_close = {USUAL: usual}, False
+    for convention in conventions_for([*left.walk(), *right.walk()]):
         try:
             found[convention] = values(convention, {})
             is_close |= _are_equal(found[convention]) or may_be_rounded(

@@ -25,8 +25,11 @@ def with_contradictions(links: Sequence[Judged], maths: NoteMaths) -> Iterator[J
     stated: dict[Node, list[Side]] = defaultdict(list)
     doubted = {id(link.blamed) for link in links if link.fault}
     for chain in filter(_is_plain_claim, maths.chains):
-        if chain.sides[0].node and not chain.formula.is_in_flashcard:
+        if not chain.formula.is_in_flashcard and chain.sides[0].node:
             stated[chain.sides[0].node] += (side for side in chain.sides[1:] if id(side) not in doubted)
+    if not stated:
+        yield from links
+        return
     heads = {id(chain.sides[0]) for chain in maths.chains if chain.formula.is_in_flashcard and _is_plain_claim(chain)}
     for link in links:
         is_open = id(link.left) in heads and not (link.fault or link.verdict.is_confirmed)
@@ -39,7 +42,7 @@ def _is_plain_claim(chain: Chain) -> bool:
 
 def _contradicted(link: Judged, stated: list[Side], maths: NoteMaths) -> Judged:
     answer, sides = link.right.node, [(side, side.node) for side in stated[-_MOST_COMPARED:] if side.node]
-    if answer is None or any(node == answer or is_identity(node, answer, maths.hints) for _, node in sides):
+    if answer is None or any(node == answer or is_identity(node, answer, maths) for _, node in sides):
         return link
     for side, node in reversed(sides):
         if (doubt := algebra.doubt_about(Step(node, answer, Place.FLASHCARD), maths)) and doubt.mend:

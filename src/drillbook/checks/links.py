@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from drillbook.checks import algebra, wording
@@ -46,21 +47,24 @@ def judge_links(maths: NoteMaths) -> Iterator[Judged]:
         if chain.formula.scope != scope:
             scope, stated = chain.formula.scope, {}
             definitions.enter(scope)
+        if not any(side.formula.is_asserted for side in chain.sides):
+            yield from (Judged(left, right, Verdict.UNREAD) for left, right in pairwise(chain.sides))
+            continue
         judge = _ChainJudge(chain, maths, definitions, stated)
         links = list(judge.links())
         yield from links
         if chain.formula.is_asserted:
             definitions.learn(chain)
             if (subject := chain.sides[0].node) and set(chain.relations) == {EQUALS}:
-                stated[subject] = replace(chain.sides[-1], node=judge.nodes[-1])
+                stated[subject] = chain.sides[-1].read_as(judge.nodes[-1])
         if any(link.fault for link in links):
             definitions.sure.clear()  # one wrong value would be held against every later line
 
 
 class _ChainJudge:
     def __init__(self, chain: Chain, maths: NoteMaths, definitions: Definitions, stated: dict[Node, Side]) -> None:
-        self.chain, self.maths, self.hints, self.stated = chain, maths, maths.hints, stated
-        self.outcomes = [verdict_on(chain, at, definitions, maths.hints) for at in range(len(chain.relations))]
+        self.chain, self.maths, self.stated = chain, maths, stated
+        self.outcomes = [verdict_on(chain, at, definitions, maths) for at in range(len(chain.relations))]
         self.holds = [isinstance(outcome, Verdict) and outcome.is_confirmed for outcome in self.outcomes]
         self.nodes = [side.node for side in chain.sides]  # as they are mended, so that one slip is reported once
         self.passed_over = -1  # a link whose left side is the odd one out
@@ -110,10 +114,10 @@ class _ChainJudge:
             return link
         if link.left.maybe_applied & link.right.maybe_applied & _INDEXED_FUNCTIONS:
             return link
-        if left is not link.left.node and is_identity(left, right, self.hints):
+        if left is not link.left.node and is_identity(left, right, self.maths):
             return link
         is_next_doubtful = following is not None and self.outcomes[at + 1] is Verdict.NOT_SHOWN
-        is_odd = bool(following and is_next_doubtful and not is_name(left) and is_identity(left, following, self.hints))
+        is_odd = bool(following and is_next_doubtful and not is_name(left) and is_identity(left, following, self.maths))
         step, first = self._step(left, right, at, is_odd), link.left
         place = step.place
         doubt = algebra.doubt_about(step, self.maths)

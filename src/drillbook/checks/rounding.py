@@ -30,6 +30,8 @@ _CARRIED_ERROR = 0.03
 def is_literal(node: Node) -> bool:
     """It is written as a value, with nothing to compute."""
     match node:
+        case Number():
+            return True
         case Product((Number(), Power(Number("10"), exponent))):
             return is_literal(exponent)
         case Product(_, signs) if set(signs) != {Sign.SLASH}:
@@ -38,7 +40,7 @@ def is_literal(node: Node) -> bool:
             return all(is_literal(part) and not isinstance(part, Matrix) for part in node.parts())
         case Call():
             return is_call(node, Function.PERCENT, Function.DEGREES) and is_literal(node.arguments[0])
-    return isinstance(node, Number | Negative | Group | Matrix | Row) and all(map(is_literal, node.parts()))
+    return isinstance(node, Negative | Group | Matrix | Row) and all(map(is_literal, node.parts()))
 
 
 def _places(number: Number, thousands: str) -> int:
@@ -52,7 +54,8 @@ def _places(number: Number, thousands: str) -> int:
 
 
 def decimals(node: Node, thousands: str = ",") -> list[Number]:
-    return [part for part in dict.fromkeys(node.walk()) if isinstance(part, Number) and _places(part, thousands)]
+    numbers = (part for part in node.walk() if isinstance(part, Number) and not part.text.isdigit())
+    return [number for number in dict.fromkeys(numbers) if _places(number, thousands)]
 
 
 def may_be_inexact(number: Number) -> bool:

@@ -18,6 +18,9 @@ _STAR_BETWEEN = re.compile(r"matrix\}\s*+(?:\*|\\ast\b)")
 
 def check_shapes(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
     """A shape in words holds in the next sections too, unless the note gives the name another. A literal's is local."""
+    sides = (side for chain in maths.chains for side in chain.sides if not side.formula.is_disowned)
+    if not any(side.node and side.node.holds(Product) for side in sides):
+        return
     chains: dict[int, list[Chain]] = defaultdict(list)
     told: dict[Symbol, set[Shape | None]] = defaultdict(set)
     for chain in maths.chains:
@@ -41,8 +44,8 @@ def check_shapes(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
         shapes.update((name, shape if len(in_scope[scope, name]) == 1 else None) for name, shape in stated)
         lasting.update((name, (shape, scope)) for name, shape in stated if len(told[name]) == 1)
         for chain in chains[id(formula)]:
-            is_arranged = is_only_arranged(chain.sides[-1])
-            shapes.update((name, None if is_arranged else shape) for name, shape in by_a_literal(chain))
+            for name, shape in by_a_literal(chain):
+                shapes[name] = None if is_only_arranged(chain.sides[-1]) else shape
             for side in chain.sides if shapes or "matrix}" in formula.tex else ():
                 if not (side.formula.is_disowned or is_only_arranged(side) or _is_only_mentioned(side, chain)):
                     yield from _clashes(side, Inference(shapes.get, alike, is_strict=False))
@@ -68,7 +71,9 @@ def _clashes(side: Side, inference: Inference) -> Iterator[tuple[Side, Fault]]:
 
 def is_only_arranged(side: Side) -> bool:
     """Whether it holds what looks like a matrix and is none: a table, a permutation in two rows, a filter."""
-    matrices = [part for part in side.node.walk() if isinstance(part, Matrix)] if side.node else []
+    if not (side.node and side.node.holds(Matrix)):
+        return False
+    matrices = [part for part in side.node.walk() if isinstance(part, Matrix)]
     is_a_convolution = len(matrices) > 1 and _STAR_BETWEEN.search(side.text) is not None
     return is_a_convolution or any(not matrix.has_brackets or _is_permutation(matrix) for matrix in matrices)
 

@@ -32,6 +32,8 @@ from drillbook.maths.tree import (
 )
 
 _ZERO = Number("0")
+_COUNTED = (Symbol, Number, Unread, Call, Binder, Derivative, Transpose)
+_NO_LETTERS = frozenset((*CONSTANTS, Symbol(r"\infty")))
 TINY, SHORT, MEDIUM, LONG = 6, 7, 10, 16  # sizes of both sides together
 _ABBREVIATION = 3  # letters
 _ALIKE = 0.8
@@ -41,9 +43,7 @@ _OPERATORS = (r"\lim",)  # whose argument is an expression like any other
 
 def size(node: Node) -> int:
     """In letters, numbers and named operations."""
-    return sum(
-        isinstance(part, Symbol | Number | Unread | Call | Binder | Derivative | Transpose) for part in node.walk()
-    )
+    return len([part for part in node.walk() if isinstance(part, _COUNTED)])
 
 
 def letters(node: Node) -> set[Node]:
@@ -52,7 +52,7 @@ def letters(node: Node) -> set[Node]:
     for part in node.walk():
         if isinstance(part, Application | Unread):
             found.add(_name(part))
-    return found - CONSTANTS.keys() - {Symbol(r"\infty")}
+    return found - _NO_LETTERS
 
 
 def _name(node: Node) -> Node:

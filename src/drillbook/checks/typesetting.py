@@ -1,7 +1,7 @@
 """TeX that Anki's MathJax will not typeset, or will typeset as something else."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -16,15 +16,13 @@ _TEXT = re.compile(
     r"\\(?:text(?:bf|it|rm|tt|sf|up|normal)?|[mhf]box|ce|pu|tag\*?|href|label)\s*\{(?:\\.|[^{}]|\{(?:\\.|[^{}])*+\})*+\}"
 )
 _TABLE = re.compile(r"\\(?:end|p?matrix|cases|array|l?eqalign(?:no)?|displaylines|sideset)(?![A-Za-z])")
-_MATRIX = re.compile(r"\\begin\{([bpvBV]?matrix)\}((?:(?!\\begin|\\end).)*+)\\end\{\1\}", re.DOTALL)
-_HEADLESS = re.compile(r"(?:(?!\\begin|\\end).)*+\\end\{(\w*matrix)\}", re.DOTALL)
-_LONE_BREAK = re.compile(r"(?<!\\)\\(?:\s+|(?=[-0-9]))")
+_UNNESTED = r"(?:[^\\]++|\\(?!begin|end))*+"
+_MATRIX = re.compile(rf"\\begin\{{([bpvBV]?matrix)\}}({_UNNESTED})\\end\{{\1\}}")
+_HEADLESS = re.compile(rf"{_UNNESTED}\\end\{{(\w*matrix)\}}")
+_LONE_BREAK = re.compile(r"\\(?<!\\\\)(?:\s+|(?=[-0-9]))")
 _PLAIN_ENTRY = re.compile(r"\s*(?:-?[\d./]+|\\[vc]?dots|\\?[A-Za-z]+_(?:\w|\{\w+\})|-?\\frac\{\d+\}\{\d+\})\s*")
 _LOST_ROW = re.compile(r"& *=[^&\\]*+(?:\\[A-Za-z][^&\\]*+)*+\\\s+& *=")
-_DOUBLE_SCRIPT = re.compile(r"(?<!\\)([\^_])\s*(?:[A-Za-z0-9]|\{[^{}]*\})\s*\1")
-_NUMBER_MATRIX = re.compile(r"\\begin\{([bpv]matrix)\}((?:[-\d./& \n]++|\\\\)++)\\end\{\1\}")
-_COMMAND = re.compile(COMMAND, re.DOTALL)
-_NESTS = re.compile(r"[{}&#%]|\\(?:left|right|begin|end)")
+_DOUBLE_SCRIPT = re.compile(r"([\^_])(?<!\\.)\s*(?:[A-Za-z0-9]|\{[^{}]*\})\s*\1")
 _INSTEAD = {r"\bm": r"\boldsymbol", r"\mathbbm": r"\mathbb", r"\mathds": r"\mathbb"}
 
 
@@ -34,32 +32,25 @@ def known_names() -> frozenset[str]:
     return frozenset(Path(__file__).with_name("mathjax_names.txt").read_text(encoding="utf-8").split())
 
 
-def typesetting_faults(formula: str) -> Iterable[Fault]:
-    return () if _is_plainly_sound(formula) else _faults(formula)
+@cache
+def _plain_commands() -> frozenset[str]:
+    """The known ones that open and close nothing."""
+    return frozenset(name for name in known_names() if name[0] == "\\") - {r"\left", r"\right"}
 
 
-def _is_plainly_sound(formula: str) -> bool:
-    """True of most formulas: they have only known commands, and nothing nested but a full matrix of numbers."""
-    for _, body in _NUMBER_MATRIX.findall(formula) if "matrix" in formula else ():
-        if len({row.count("&") for row in body.split("\\\\")}) > 1:
-            return False
-    rest = _NUMBER_MATRIX.sub(" x ", formula)
-    known = known_names().issuperset(_COMMAND.findall(rest))
-    return known and not (_NESTS.search(rest) or _DOUBLE_SCRIPT.search(rest))
-
-
-def _faults(formula: str) -> Iterator[Fault]:
+def typesetting_faults(formula: str) -> Iterator[Fault]:
     formula = tex.without_comments(formula)
     bare = _TEXT.sub(" x ", formula)
     if fault := next(_structure(bare), None):
         yield fault._replace(text=shorten(formula, 160))
     elif _DOUBLE_SCRIPT.search(bare):
         yield Fault("brace", "A symbol has two scripts of one kind.", "Group them with braces.", shorten(formula, 160))
-    if headless := _HEADLESS.match(formula):
-        formula = rf"\begin{{{headless[1]}}}{formula}"
-    for matrix in _MATRIX.finditer(formula) if "matrix" in formula else ():
-        yield from _matrix_faults(matrix[0], matrix[2])
-    if "&" in formula and "matrix" not in formula and (lost := _LOST_ROW.search(formula)):
+    if "matrix" in formula:
+        if headless := _HEADLESS.match(formula):
+            formula = rf"\begin{{{headless[1]}}}{formula}"
+        for matrix in _MATRIX.finditer(formula):
+            yield from _matrix_faults(matrix[0], matrix[2])
+    elif "&" in formula and (lost := _LOST_ROW.search(formula)):
         yield Fault("row-break", r"A row ends with \ where \\ is meant.", r"Write \\.", shorten(lost[0]))
 
 
@@ -67,6 +58,8 @@ def _structure(formula: str) -> Iterator[Fault]:
     opened: list[str] = []
     extended = r"\require" in formula
     for token in _STRUCTURE.findall(formula):
+        if token in _plain_commands():
+            continue
         name = token.partition("{")[2][:-1].strip() if token.startswith((r"\begin", r"\end")) else ""
         if name and name not in known_names() and not extended:
             yield Fault("environment", f"Anki does not know the environment {name}.", "Use one that MathJax has.", "")
@@ -126,6 +119,8 @@ def _matrix_faults(matrix: str, body: str) -> Iterator[Fault]:
                 "row-break", r"A row of this matrix ends with \ where \\ is meant.", r"Write \\.", shorten(matrix, 160)
             )
             return
+    if len(set(widths)) < 2:
+        return
     # Sparse and triangular matrices are often written with their zeros left out.
     sparse = "hline" in body or any(not cell.strip() for row in rows for cell in row)
     triangular = len(rows) > 2 and widths == list(range(1, len(rows) + 1))

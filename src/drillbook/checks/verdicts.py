@@ -13,11 +13,12 @@ from drillbook.checks.rounding import is_literal
 from drillbook.checks.shapes import is_only_arranged
 from drillbook.checks.suspects import letters
 from drillbook.maths.evaluate import FAILURES
-from drillbook.maths.identity import Equation, Hints
+from drillbook.maths.identity import Equation
 from drillbook.maths.tokens import word_of
 from drillbook.maths.tree import Application, Binder, Node, Symbol, TooLarge, free_symbols
 from drillbook.note_maths.chains import Chain
 from drillbook.note_maths.definitions import Definitions, is_array, is_closed, is_name
+from drillbook.note_maths.reading import NoteMaths
 from drillbook.note_maths.statements import DEFINED_AS, ROUGHLY
 from drillbook.problems import shorten
 
@@ -36,19 +37,19 @@ class Verdict(Enum):
         return self in (Verdict.IDENTITY, Verdict.TRUE)
 
 
-def is_identity(left: Node, right: Node, hints: Hints) -> bool:
+def is_identity(left: Node, right: Node, maths: NoteMaths) -> bool:
     if is_name(left) or is_name(right):
         name, other = (left, right) if is_name(left) else (right, left)
         if isinstance(name, Symbol | Application) and not letters(name) <= letters(other):
             return False
     equation = Equation(left, right)
-    return equation.may_hold() and any(map(equation.holds, equation.readings(hints)))
+    return equation.may_hold() and any(map(equation.holds, equation.readings(maths.hints)))
 
 
-def verdict_on(chain: Chain, at: int, definitions: Definitions, hints: Hints) -> Verdict | Fault:
+def verdict_on(chain: Chain, at: int, definitions: Definitions, maths: NoteMaths) -> Verdict | Fault:
     """Of the link after side `at`. A fault is one in its numbers."""
     left, right = chain.sides[at : at + 2]
-    if not (left.node and right.node and left.formula.is_asserted and right.formula.is_asserted):
+    if not (left.formula.is_asserted and right.formula.is_asserted and left.node and right.node):
         return Verdict.UNREAD
     if is_only_arranged(left) or is_only_arranged(right):
         return Verdict.UNREAD
@@ -56,7 +57,7 @@ def verdict_on(chain: Chain, at: int, definitions: Definitions, hints: Hints) ->
     if is_an_added_term or (not at and left.tokens[0].text == "+"):  # of a sum that began elsewhere
         return Verdict.UNREAD
     is_numeric = is_closed(left.node) and is_closed(right.node)
-    if not is_numeric and is_identity(left.node, right.node, hints):
+    if not is_numeric and is_identity(left.node, right.node, maths):
         return Verdict.IDENTITY
     otherwise = Verdict.UNREAD if is_numeric else Verdict.NOT_SHOWN
     if definitions.is_repeated(left.node, right.node):
@@ -67,12 +68,12 @@ def verdict_on(chain: Chain, at: int, definitions: Definitions, hints: Hints) ->
     try:
         compared = arithmetic.compare(left.node, right.node, {} if is_numeric else definitions.latest, units)
     except TooLarge as error:
-        if not is_numeric or any(isinstance(part, Binder) for side in (left.node, right.node) for part in side.walk()):
+        if not is_numeric or left.node.holds(Binder) or right.node.holds(Binder):
             return otherwise
         message, text = f"This equation was not checked: {error}.", shorten(f"{left.text} = {right.text}")
         return Fault("too-large", message, "", text, "warning")
     except FAILURES:
-        follows = not is_numeric and _follows_from_definitions(left.node, right.node, definitions, hints)
+        follows = not is_numeric and _follows_from_definitions(left.node, right.node, definitions, maths)
         return Verdict.TRUE if follows else otherwise
     if compared.agree:
         return Verdict.TRUE
@@ -113,10 +114,10 @@ def _may_be_held_against(chain: Chain, at: int, used: set[Node], definitions: De
     return not arithmetic.may_be_stale(left, right, used, has_matrices)
 
 
-def _follows_from_definitions(left: Node, right: Node, definitions: Definitions, hints: Hints) -> bool:
+def _follows_from_definitions(left: Node, right: Node, definitions: Definitions, maths: NoteMaths) -> bool:
     if not definitions.may_link(left, right):
         return False
     equation = Equation(left, right, definitions.general, limits.STEPS_IN_A_SEARCH)
     return equation.may_hold() and any(
-        map(equation.holds, islice(equation.readings(hints), _READINGS_WITH_DEFINITIONS))
+        map(equation.holds, islice(equation.readings(maths.hints), _READINGS_WITH_DEFINITIONS))
     )

@@ -11,8 +11,8 @@ unlike the others, and `...` for a short stretch of anything. Both are reduced t
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from drillbook.maths import lexicon
@@ -34,8 +34,9 @@ _PRIME = re.compile(r"\^(?:\\prime|\{\\prime\})")
 _LONGEST = 600  # characters of a formula that is searched
 
 
-def _skeleton(tex: str) -> Iterator[str]:
+def _skeleton(tex: str) -> list[str]:
     texts = [token.text for token in tokenize(_PRIME.sub("'", tex))]
+    skeleton: list[str] = []
     at, previous = 0, ""
     while at < len(texts):
         text, at = texts[at], at + 1
@@ -44,8 +45,14 @@ def _skeleton(tex: str) -> Iterator[str]:
             at = _after_a_script(texts, at)
         elif text not in _DROPPED:
             previous = text
-            word = word_of(text) or text[1:] * (text.lower() in _NAMED_FUNCTIONS)
-            yield from (word.lower() if word[1:] else word or _SAME_AS.get(text, text)).split()
+            skeleton += _plainly(text)
+    return skeleton
+
+
+@lru_cache(maxsize=1024)
+def _plainly(text: str) -> list[str]:
+    word = word_of(text) or text[1:] * (text.lower() in _NAMED_FUNCTIONS)
+    return (word.lower() if word[1:] else word or _SAME_AS.get(text, text)).split()
 
 
 def _after_a_script(texts: list[str], at: int) -> int:
@@ -62,11 +69,10 @@ class _Pattern(NamedTuple):
     source: str
 
 
-@cache
 def _pattern(written: str) -> _Pattern:
     spelled = re.sub(r"(?<![\\#\w])[a-z]{2,}", lambda word: rf"\text{{{word[0]}}}", written.replace("...", " @ "))
     pieces, needs, names = [], set(), list[str]()
-    tokens = _skeleton(spelled)
+    tokens = iter(_skeleton(spelled))
     for token in tokens:
         if token == "#" and (name := next(tokens)) in names:
             pieces.append(f"(?P={name})")
@@ -83,21 +89,22 @@ def _pattern(written: str) -> _Pattern:
     return _Pattern(frozenset(needs), r"(?<!\S)" + "".join(pieces))
 
 
-class Stated:
-    """Some formulas, ready to be searched. One that writes out a matrix is an instance, and is left out."""
+class Patterns:
+    """Well-known formulas, each under a name."""
 
-    def __init__(self, formulas: Iterable[str]) -> None:
+    def __init__(self, written: Mapping[str, Iterable[str]]) -> None:
+        self._patterns = [(name, _pattern(each)) for name, patterns in written.items() for each in patterns]
+
+    def stated_in(self, formulas: Iterable[str]) -> list[str]:
+        """The names, in their order. A formula that writes out a matrix is an instance, and is left out."""
         general = (tex for tex in formulas if 6 < len(tex) < _LONGEST and "matrix}" not in tex)
-        skeletons = [list(_skeleton(tex)) for tex in dict.fromkeys(general)]
-        self._text = "\n".join(" ".join(skeleton) + " " for skeleton in skeletons)
-        self._tokens = {token for skeleton in skeletons for token in skeleton}
-
-    def __bool__(self) -> bool:
-        return bool(self._tokens)
-
-    def holds(self, patterns: Iterable[str]) -> bool:
-        possible = (each for each in map(_pattern, patterns) if each.needs <= self._tokens)
-        return any(_compiled(each.source).search(self._text) for each in possible)
+        skeletons = list(map(_skeleton, dict.fromkeys(general)))
+        text, tokens = "\n".join(" ".join(skeleton) + " " for skeleton in skeletons), set().union(*skeletons)
+        found: list[str] = []
+        for name, pattern in self._patterns if tokens else ():
+            if pattern.needs <= tokens and name not in found and _compiled(pattern.source).search(text):
+                found.append(name)
+        return found
 
 
 _compiled = cache(re.compile)

@@ -27,7 +27,7 @@ _FUNCTIONS: dict[Function, Callable[..., Any]] = {
     Function.LN: np.log,
     Function.LOG: lambda x, base=np.e: np.log(x) / np.log(base),
     Function.ROOT: lambda x, degree=2: np.sign(x) * np.abs(x) ** (1 / degree) if degree % 2 else x ** (1 / degree),
-    Function.ABS: lambda x: abs(x) if not np.ndim(x) else np.linalg.norm(x) if 1 in x.shape else np.linalg.det(x),
+    Function.ABS: lambda x: abs(x) if not _is_array(x) else np.linalg.norm(x) if 1 in x.shape else np.linalg.det(x),
     Function.NORM: np.linalg.norm,
     Function.DET: np.linalg.det,
     Function.RANK: np.linalg.matrix_rank,
@@ -51,26 +51,37 @@ class _Identity:
         self.scale = scale
 
     def __mul__(self, other: Any) -> Any:
-        return other * self.scale if np.ndim(other) else _Identity(self.scale * getattr(other, "scale", other))
+        return other * self.scale if _is_array(other) else _Identity(self.scale * getattr(other, "scale", other))
 
     def __add__(self, other: Any) -> Any:
-        return other + self.scale * np.eye(len(other)) if np.ndim(other) else _Identity(self.scale + other.scale)
+        return other + self.scale * np.eye(len(other)) if _is_array(other) else _Identity(self.scale + other.scale)
 
     __rmul__, __radd__ = __mul__, __add__
 
 
+def _is_array(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim > 0
+
+
 def doubles(value: Any) -> Any:
     """Of one of the first evaluation's values."""
-    if np.ndim(value):
+    if _is_array(value):
         return np.array([doubles(cell) for cell in value.ravel()]).reshape(value.shape)
     terms = getattr(value, "terms", None)  # of a surd
-    return np.float64(value) if terms is None else sum(float(times) * np.sqrt(root) for root, times in terms.items())
+    if terms is None:
+        return np.float64(float(value))
+    return sum(float(times) * np.sqrt(root) for root, times in terms.items())
+
+
+def entries(value: Any) -> list[Any]:
+    """As Python's numbers, which are compared far sooner than NumPy's are."""
+    return value.ravel().tolist() if isinstance(value, np.ndarray) else [value]
 
 
 def agree(first: Any, second: Any) -> bool:
-    one, other = np.ravel(doubles(first)), np.ravel(second)
-    noise = _AGREEMENT * (np.abs(one).max() or 1)
-    return one.shape == other.shape and bool(np.all(np.abs(one - other) <= noise))
+    ones, others = entries(doubles(first)), entries(second)
+    noise = _AGREEMENT * (max(map(abs, ones)) or 1)
+    return len(ones) == len(others) and all(abs(one - other) <= noise for one, other in zip(ones, others, strict=True))
 
 
 def evaluated(node: Node, known: Doubles) -> Any:
@@ -92,14 +103,18 @@ class _Walk:
 
     def value(self, node: Node) -> Any:
         value = self.of_its_kind(node)
-        return np.float64(np.ravel(value)[0]) if not isinstance(value, _Identity) and np.size(value) == 1 else value
+        if type(value) is np.float64 or isinstance(value, _Identity):
+            return value
+        if isinstance(value, np.ndarray):
+            return np.float64(value.item()) if value.size == 1 else value
+        return np.float64(value)
 
     def of_its_kind(self, node: Node) -> Any:
         match node:
+            case Symbol():
+                return self.symbol(resolved(node, self.indices) if self.indices else node)
             case tree.Number(text):
                 return float(text.replace(",", "." if text.count(",") == 1 and "." not in text else ""))
-            case Symbol():
-                return self.symbol(resolved(node, self.indices))
             case tree.Group(inner):
                 return self.value(inner)
             case tree.Negative(inner):
@@ -114,7 +129,7 @@ class _Walk:
                 return _power(self.value(base), self.value(exponent))
             case tree.Transpose(inner):
                 value, power = self.value(inner), self.known.get(Symbol("T"), 1)
-                return value.T if np.ndim(value) else value if np.ndim(power) or power == 1 else value**power
+                return value.T if _is_array(value) else value if _is_array(power) or power == 1 else value**power
             case tree.Row(items):
                 return np.array([[self.value(item)] for item in items])
             case tree.Matrix(rows):
@@ -130,9 +145,9 @@ class _Walk:
         raise ValueError(node)
 
     def symbol(self, symbol: Symbol) -> Any:
-        if symbol in self.known:
-            return self.known[symbol]
-        if (whole := self.known.get(Symbol(symbol.base, "", symbol.upper))) is not None and np.ndim(whole):
+        if (value := self.known.get(symbol)) is not None:
+            return value
+        if (whole := self.known.get(Symbol(symbol.base, "", symbol.upper))) is not None and _is_array(whole):
             place = tuple(int(digit) - 1 for digit in symbol.lower if digit.isdigit())
             return whole[place] if place[1:] else whole.ravel()[place]
         if symbol.base in ("e", r"\pi", r"\infty"):
@@ -180,7 +195,7 @@ class _Walk:
 
 
 def _times(left: Any, right: Any, sign: Sign = Sign.NONE) -> Any:
-    if sign is Sign.SLASH or not (np.ndim(left) and np.ndim(right)):
+    if sign is Sign.SLASH or not (_is_array(left) and _is_array(right)):
         return left * (1 / right if sign is Sign.SLASH else right)
     if sign is Sign.DOT and left.shape == right.shape and 1 in left.shape:
         return np.vdot(left, right)
@@ -201,4 +216,4 @@ def _product(values: list[Any], signs: list[Sign]) -> Any:
 
 
 def _power(base: Any, exponent: Any) -> Any:
-    return np.linalg.matrix_power(base, round(exponent)) if np.ndim(base) else base**exponent
+    return np.linalg.matrix_power(base, round(exponent)) if _is_array(base) else base**exponent

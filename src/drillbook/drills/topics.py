@@ -1,13 +1,13 @@
 """Which built-in kinds a note teaches, and beside which note each is placed."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from drillbook.cards.language import word_count
 from drillbook.drills.about import About
 from drillbook.drills.catalogue import catalogue
-from drillbook.drills.formula_patterns import Stated
+from drillbook.drills.formula_patterns import Patterns
 
 _IN_THE_NAME, _A_FORMULA, _IN_A_HEADING = 25, 20, 10
 _FEWEST_MENTIONS, _MOST_MENTIONS = 2, 9  # that count
@@ -28,23 +28,37 @@ def _plain(text: str) -> str:
     return text.lower().replace("*", "").replace("_", " ").replace("’", "'") + " "
 
 
-def kinds_stated_in(formulas: Iterable[str]) -> list[str]:
-    stated = Stated(formulas)
-    return [kind for kind, about in catalogue().items() if stated.holds(about.formulas)] if stated else []
+@cache
+def _patterns() -> Patterns:
+    return Patterns({kind: about.formulas for kind, about in catalogue().items()})
+
+
+@cache
+def _all_topics() -> list[tuple[str, str]]:
+    return [(kind, topic) for kind, about in catalogue().items() for topic in about.topics]
+
+
+def _kinds_named_in(text: str) -> set[str]:
+    may_be_named = {kind for kind, topic in _all_topics() if topic in text}
+    return {kind for kind in may_be_named if _count(catalogue()[kind], text)}
+
+
+def kinds_stated_in(formulas: Sequence[str]) -> list[str]:
+    return _patterns().stated_in(formulas) if formulas else []
 
 
 def topic_scores(name: str, headings: Sequence[str], prose: str, formulas: Sequence[str]) -> dict[str, int]:
     """For each kind that the note teaches, how strong the evidence is. `prose` holds no code and no links."""
     stated, has_equations = kinds_stated_in(formulas), any("=" in tex for tex in formulas)
-    name, titles = (
-        _plain(name if " " in name else name.replace("-", " ") + " " + name),
-        _plain("\n".join(headings) * has_equations),
-    )
+    name = _plain(name if " " in name else name.replace("-", " ") + " " + name)
+    named, headed = _kinds_named_in(name), _kinds_named_in(_plain("\n".join(headings))) if has_equations else set()
+    if not (stated or named or headed):
+        return {}
     text = _plain("\n".join((name, prose, *formulas)))
     has_substance = has_equations or word_count(_LINKS_AND_HEADINGS.sub("", prose[:_READ])) >= _STUB
     scores = {}
     for kind, about in catalogue().items():
-        in_the_name, in_a_heading = bool(_count(about, name)), bool(_count(about, titles))
+        in_the_name, in_a_heading = kind in named, kind in headed
         is_titled = (in_the_name or (in_a_heading and _count(about, text) > 1)) and _is_of_its_field(about, text)
         if kind in stated or (is_titled and has_substance):
             scores[kind] = _A_FORMULA * (kind in stated) + _IN_THE_NAME * in_the_name + _IN_A_HEADING * in_a_heading

@@ -69,7 +69,7 @@ def _brackets(parser: "Parser") -> Node:
         # A limit may name its variable, as in x=0.
         ends = tuple(parser.read(split(limit, ("=",))[0][-1]) for limit in (lower, upper))
         return Evaluation(only_variable(inner), ends, inner)
-    parser.at = at
+    parser.move_to(at)
     is_a_power = isinstance(inner, Power) and isinstance(inner.base, Symbol)
     if is_square and is_a_power and not (upper or parser.notation.only_letters) and parser.starts_factor():
         raise NotUnderstood("this may ask for a coefficient")
@@ -102,7 +102,7 @@ def _length(parser: "Parser", length: Call) -> Node:
         at = parser.at
         lower, upper = parser.scripts()
         if not lower:
-            parser.at = at
+            parser.move_to(at)
             return length
         return Power(_of_kind(length, lower), parser.read(upper))
     return _of_kind(length, parser.argument()) if parser.accept("_") else length

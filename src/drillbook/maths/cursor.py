@@ -7,14 +7,15 @@ from drillbook.maths.tree import NotUnderstood
 
 
 class Cursor:
+    """`next` is the text of the token at `at`, and empty at the end. `move_to` keeps the two in step."""
+
     def __init__(self, tokens: Sequence[Token]) -> None:
         end = tokens[-1].end if tokens else 0
         self.tokens, self.at = [*tokens, Token("", end, end)], 0
+        self.next = self.tokens[0].text
 
-    @property
-    def next(self) -> str:
-        """Empty at the end."""
-        return self.tokens[self.at].text
+    def move_to(self, at: int) -> None:
+        self.at, self.next = at, self.tokens[at].text
 
     def peek(self, ahead: int) -> str:
         return self.tokens[min(self.at + ahead, len(self.tokens) - 1)].text
@@ -28,6 +29,7 @@ class Cursor:
         if not (text := self.next):
             raise NotUnderstood("it ends too soon")
         self.at += 1
+        self.next = self.tokens[self.at].text
         return text
 
     def accept(self, *texts: str) -> str:
@@ -36,14 +38,17 @@ class Cursor:
     def expect(self, text: str) -> None:
         if self.next != text:
             raise NotUnderstood(f'"{self.next}" is not understood here' if self.next else f'"{text}" is missing')
-        self.at += bool(text)
+        if text:
+            self.take()
 
     def enclosed(self) -> list[Token]:
         """What stands between the next token, which opens something, and the one that closes it."""
         start, opener, depth = self.at + 1, self.take(), 1
         closer = CLOSER_OF.get(opener) or opener.replace("begin", "end", 1)
-        while self.next and (depth := depth + nesting(self.next)):
-            self.at += 1
+        at, tokens = start, self.tokens
+        while (text := tokens[at].text) and (depth := depth + nesting(text)):
+            at += 1
+        self.move_to(at)
         self.expect(closer)
         return self.tokens[start : self.at - 1]
 
@@ -51,8 +56,8 @@ class Cursor:
         """What TeX takes as one: a group, a command, or a single character."""
         if self.next == "{":
             return self.enclosed()
-        text, start, end = self.tokens[self.at]
-        if text[:1].isdigit() and text[1:]:
+        if (text := self.next)[:1].isdigit() and text[1:]:
+            start, end = self.tokens[self.at].start, self.tokens[self.at].end
             self.tokens[self.at : self.at + 1] = [Token(text[0], start, start + 1), Token(text[1:], start + 1, end)]
         self.take()
         return [self.tokens[self.at - 1]]
@@ -68,8 +73,8 @@ class Cursor:
 
 def text_of(tokens: Sequence[Token]) -> str:
     """With a space only where a command would otherwise run into a letter."""
-    text = ""
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        is_after_a_command = before is not None and before.text[0] == "\\" and before.text[-1].isalpha()
-        text += " " * (is_after_a_command and token.text[0].isalpha()) + token.text
+    text, is_after_a_command = "", False
+    for token in tokens:
+        text += " " + token.text if is_after_a_command and token.text[0].isalpha() else token.text
+        is_after_a_command = token.text[:1] == "\\" and token.text[-1].isalpha()
     return text

@@ -1,7 +1,6 @@
 """Whether two expressions are equal whatever their letters stand for, judged by their values at random points."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, product
@@ -44,7 +43,6 @@ _SMALL_SEEDS = 18
 _NEGATIVE_SEEDS = range(-6, -4)
 _WITH_BRANCHES = (Function.ABS, Function.ROOT, Function.ARCSIN, Function.ARCCOS, Function.ARCTAN)
 _MOST_SIGNS = 8
-_ZERO = Number("0")
 _LOSE_CONSTANTS = (Function.VARIANCE, Function.COVARIANCE, Function.MIN, Function.MAX, Function.DET)
 _MAY_STAND_ONCE = re.compile(r"[eijkmnNI]|\\(?:pi|infty|Gamma|\w+\{I\})")  # constants, and whole numbers
 _MOST_EXPANDED = 500  # nodes
@@ -63,11 +61,14 @@ class Hints(NamedTuple):
     is_abstract: bool = False  # they may be members of a group or a ring, or operators
 
 
+USUAL = Convention(thousands=",")
+
+
 class Assumptions(NamedTuple):
     """One way to read an equation."""
 
     roles: Roles | None = None  # None if all its letters are numbers
-    convention: Convention = Convention(thousands=",")
+    convention: Convention = USUAL
     is_square: bool = False  # of every matrix
     is_symmetric: bool = False
 
@@ -101,42 +102,68 @@ class Equation:
         """`most_work`: steps at one point."""
         self.most_work = most_work
         self.written, self.definitions = (left, right), definitions or {}
-        self.nodes = [*left.walk(), *right.walk()]
-        self.symbols = {symbol for side in self.written for symbol in free_symbols(side)}
-        if means := _means(self.symbols, self.nodes):
-            self.definitions = {**self.definitions, **means}
-        # An antiderivative is fixed only up to a constant, so such sides are compared by their slopes.
-        variables = {node.variable for node in self.nodes if isinstance(node, Integral) and not node.limits}
-        self._slope_by = variables.pop() if len(variables) == 1 else None
-        self.sides = tuple(map(self.compared, self.written))
-        orders = sum(isinstance(node, Derivative) for node in self.nodes) + bool(self._slope_by)
-        orders += sum(node.function.upper.count("'") for node in self.nodes if isinstance(node, Application))
-        is_nested = any(isinstance(node, Derivative) and isinstance(node.body, Derivative) for node in self.nodes)
-        is_nested = is_nested or any(isinstance(node, Symbol) and "''" in node.upper for node in self.nodes)
-        # Doubles hold too few digits for the slope of a slope.
-        self.context: Context = PRECISE if is_nested or (self._slope_by and orders > 1) else QUICK
-        has_calculus = orders or any(isinstance(node, Integral) for node in self.nodes)
-        self.tolerance = _TOLERANCE_OF_A_SLOPE if has_calculus else _TOLERANCE
+        self.nodes = left.walk() + right.walk()
         self.work = 0  # steps, at all points so far
+        self._slope_by: Symbol | None = None
+        if binders := [node for node in self.nodes if isinstance(node, Binder)]:
+            if means := _means(self.symbols, binders):
+                self.definitions = {**self.definitions, **means}
+            # An antiderivative is fixed only up to a constant, so such sides are compared by their slopes.
+            variables = {node.variable for node in binders if isinstance(node, Integral) and not node.limits}
+            self._slope_by = variables.pop() if len(variables) == 1 else None
+
+    # Most equations fail `may_hold`, and so need none of the following.
+
+    @cached_property
+    def symbols(self) -> set[Symbol]:
+        return {symbol for side in self.written for symbol in free_symbols(side)}
+
+    @cached_property
+    def sides(self) -> tuple[Node, ...]:
+        """As they are compared."""
+        return tuple(map(self.compared, self.written))
+
+    @cached_property
+    def _derivatives(self) -> int:
+        primes = sum(node.function.upper.count("'") for node in self.nodes if isinstance(node, Application))
+        return primes + len([node for node in self.nodes if isinstance(node, Derivative)]) + bool(self._slope_by)
+
+    @cached_property
+    def context(self) -> Context:
+        """Doubles hold too few digits for the slope of a slope."""
+        is_nested = any(
+            "''" in node.upper if isinstance(node, Symbol) else isinstance(node.body, Derivative)
+            for node in self.nodes
+            if isinstance(node, Symbol | Derivative)
+        )
+        return PRECISE if is_nested or (self._slope_by and self._derivatives > 1) else QUICK
+
+    @cached_property
+    def tolerance(self) -> float:
+        has_calculus = self._derivatives or any(side.holds(Integral) for side in self.written)
+        return _TOLERANCE_OF_A_SLOPE if has_calculus else _TOLERANCE
 
     def may_hold(self) -> bool:
         """Most equations show at a glance that they are no identities: a letter that stands once cannot cancel."""
         if self._slope_by:
             return True
-        nodes, expanded, occurrences = list(self.nodes), set(), Counter[str]()
+        nodes, expanded, letters = list(self.nodes), set(), []
         for node in nodes:
             if isinstance(node, Symbol | Application):
                 name = node.function if isinstance(node, Application) else node
                 key = Application(name, ()) if isinstance(node, Application) else node
-                if key in self.definitions and key not in expanded and len(nodes) < _MOST_EXPANDED:
-                    nodes += self.definitions[key].body.walk()
-                    expanded.add(key)
-                occurrences[name.base] += 2 if key in self.definitions else name is node
+                if self.definitions and key in self.definitions:
+                    letters += [name.base] * 2
+                    if key not in expanded and len(nodes) < _MOST_EXPANDED:
+                        nodes += self.definitions[key].body.walk()
+                        expanded.add(key)
+                elif name is node:
+                    letters.append(name.base)
             elif _may_lose_letters(node):
                 if self.definitions:
                     return True
-                occurrences.update(part.base for part in node.walk() if isinstance(part, Symbol))
-        return all(count != 1 or _MAY_STAND_ONCE.fullmatch(letter) for letter, count in occurrences.items())
+                letters += [part.base for part in node.walk() if isinstance(part, Symbol)]
+        return all(map(_MAY_STAND_ONCE.fullmatch, _lone(letters)))
 
     def compared(self, side: Node) -> Node:
         return Derivative(self._slope_by, side) if self._slope_by else side
@@ -294,16 +321,29 @@ class Equation:
         return None
 
 
+def _lone(letters: list[str]) -> set[str]:
+    """Those that stand once."""
+    seen: set[str] = set()
+    repeated: set[str] = set()
+    for letter in letters:
+        (repeated if letter in seen else seen).add(letter)
+    return seen - repeated
+
+
 def _may_lose_letters(node: Node) -> bool:
     """As a derivative loses a constant, and a factor 0 everything."""
     if isinstance(node, Product | Power | Quotient):
-        return any(_ZERO in part.walk() for part in node.parts() if not isinstance(part, Binder))
+        return _has_a_zero(node) and any(_has_a_zero(part) for part in node.parts() if not isinstance(part, Binder))
     if isinstance(node, Call) and len(node.arguments) == 1 and isinstance(node.arguments[0], Symbol):
         return False  # det M depends on M
     return isinstance(node, Derivative) or is_call(node, *_LOSE_CONSTANTS)
 
 
-def _means(symbols: set[Symbol], nodes: list[Node]) -> dict[Node, Definition]:
+def _has_a_zero(node: Node) -> bool:
+    return "0" in [part.text for part in node.walk() if isinstance(part, Number)]
+
+
+def _means(symbols: set[Symbol], nodes: Sequence[Node]) -> dict[Node, Definition]:
     """Beside a sum over the x_i, x̄ is their mean."""
     means: dict[Node, Definition] = {}
     for symbol in symbols:
@@ -318,13 +358,12 @@ def _means(symbols: set[Symbol], nodes: list[Node]) -> dict[Node, Definition]:
 def conventions_for(nodes: list[Node]) -> list[Convention]:
     """Every one that could change the value of these, the usual one first."""
     functions = {node.function for node in nodes if isinstance(node, Call) and len(node.arguments) == 1}
-    usual = Convention(thousands=",")
-    found = [usual]
+    found = [USUAL]
     if any(
         function.name.removeprefix("ARC") in ("SIN", "COS", "TAN", "COT", "SEC", "CSC", "DEGREES")
         for function in functions
     ):
-        found.append(usual._replace(in_degrees=True))
+        found.append(USUAL._replace(in_degrees=True))
     if Function.LOG in functions:
         found += [each._replace(log_base=base) for each in found for base in (10, 2)]
     if Function.PERCENT in functions:

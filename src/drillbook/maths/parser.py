@@ -4,6 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from typing import TypeVar
+
+from msgspec.structs import replace
 
 from drillbook import limits
 from drillbook.maths import lexicon
@@ -31,12 +34,14 @@ from drillbook.maths.tree import (
     only_variable,
 )
 
+AnyNode = TypeVar("AnyNode", bound=Node)
 _NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,199})(?:,[0-9]{1,50}){0,20}(?:\.[0-9]{1,50})?|\.[0-9]{1,50}")
 _SIGNS = {sign.value: sign for sign in Sign}
 _TRANSPOSES = ("T", r"\mathsf{T}", r"\text{T}", r"\mathbf{T}")
 _NAME_MARK = re.compile(r"\\cdot|\+|\\star|\\dagger")  # a star is read as a dot
 _UPPER_INDEX = re.compile(r"\((?:[0-9]+|[a-zA-Z](?:[-+]1)?)\)|\[[a-zA-Z0-9+-]{1,3}\]")
 _PRIMES = re.compile(r"(?:\\prime|')+")
+_SUFFIXES = {"!": Function.FACTORIAL, r"\%": Function.PERCENT, r"\degree": Function.DEGREES}
 _ARGUMENT_MARKS = (",", ";")
 _ENDINGS = frozenset(("", "+", "-", ",", "&", "\\\\", ")", "]", "}", *_SIGNS))
 
@@ -86,23 +91,25 @@ class Parser(Cursor):
         self.expect("")
         return node
 
-    def placed(self, node: Node, first: int) -> Node:
+    def placed(self, node: AnyNode, first: int) -> AnyNode:
         """`first` indexes the node's first token."""
         node.start, node.end = self.tokens[first].start, self.tokens[self.at - 1].end
         return node
 
     def sum(self) -> Node:
         first = self.at
-        self.accept("+")
-        terms = [self.term()]
-        while self.accept("+") or self.next == "-":
+        terms: list[Node] = []
+        while not terms or self.next in ("+", "-"):
+            if self.next == "+":
+                self.take()
             terms.append(self.term())
         return terms[0] if len(terms) == 1 else self.placed(Sum(tuple(terms)), first)
 
     def term(self) -> Node:
-        first = self.at
-        if not self.accept("-"):
+        if self.next != "-":
             return self.product()
+        first = self.at
+        self.take()
         return self.placed(Negative(self.signed(self.product)), first)
 
     def signed(self, read: Callable[[], Node]) -> Node:
@@ -110,7 +117,8 @@ class Parser(Cursor):
         return self.placed(Negative(read()), first) if self.accept("-") else read()
 
     def product(self) -> Node:
-        first, factors, signs = self.at, [self.factor()], list[Sign]()
+        first, factors = self.at, [self.factor()]
+        signs: list[Sign] = []
         while True:
             if self.next in _SIGNS:
                 sign = _SIGNS[self.take()]
@@ -156,11 +164,11 @@ class Parser(Cursor):
         if self.next == "'" and isinstance(node, Group):
             while self.accept("'"):
                 node = self.placed(Derivative(only_variable(node), node), first)
-        if self.accept("^"):
+        if self.next == "^":
+            self.take()
             node = self.placed(self.raised(node, self.argument()), first)
-        if mark := self.accept("!", r"\%", r"\degree"):
-            function = {"!": Function.FACTORIAL, r"\%": Function.PERCENT}.get(mark, Function.DEGREES)
-            node = self.placed(Call(function, (node,)), first)
+        if self.next in _SUFFIXES:
+            node = self.placed(Call(_SUFFIXES[self.take()], (node,)), first)
         self.depth -= 1
         return node
 
@@ -199,7 +207,7 @@ class Parser(Cursor):
         if not self.notation.only_letters and (is_named or arguments[1:] or self.is_one_name(inside)):
             return Application(symbol, tuple(map(self.read, arguments)))
         self.notation.maybe_applied.update([name_of(symbol)] * is_glued)
-        self.at = bracket
+        self.move_to(bracket)
         return symbol
 
     def is_one_name(self, tokens: Sequence[Token]) -> bool:
@@ -230,11 +238,12 @@ class Parser(Cursor):
                     before = self.at
                     self.take()
                     lower = text_of(self.argument())
-                    self.tokens[before - 1] = self.tokens[before - 1]._replace(end=self.tokens[self.at - 1].end)
+                    self.tokens[before - 1] = replace(self.tokens[before - 1], end=self.tokens[self.at - 1].end)
                     del self.tokens[before : self.at]
-                self.at = at
+                self.move_to(at)
                 break
-        return Symbol(symbol.base, lower, upper, start=self.tokens[first].start, end=self.tokens[self.at - 1].end)
+        symbol.lower, symbol.upper = lower, upper
+        return self.placed(symbol, first)
 
     def is_upper_index(self, symbol: Symbol, script: str) -> bool:
         is_an_order = script[:1] + script[-1:] == "()" and self.next == "(" and self.is_glued  # of a derivative

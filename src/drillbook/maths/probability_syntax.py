@@ -34,7 +34,7 @@ def rule_at(parser: "Parser") -> Callable[["Parser"], Node] | None:
         return None
 
     def rule(parser: "Parser") -> Node:
-        parser.at += length
+        parser.move_to(parser.at + length)
         inside = parser.enclosed()
         if letter not in "EV":
             return Call(Function.PROBABILITY, (_event(parser, inside),))

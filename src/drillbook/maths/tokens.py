@@ -4,20 +4,28 @@ import re
 import unicodedata
 from collections.abc import Container, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from string import ascii_letters
+
+from msgspec import Struct
 
 from drillbook.maths import lexicon
 
 COMMAND = r"\\(?:begin|end)\s*+\{[^{}]*+\}|\\[A-Za-z]+|\\."
 TOKEN = re.compile(rf"{COMMAND}|%[^\n]*|.", re.DOTALL)
 _NEXT = re.compile(rf"\s*+({COMMAND}|%[^\n]*|[A-Za-z]+|\.?[0-9]|.)", re.DOTALL)
-_PLAIN_NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
+_AS_WRITTEN = lexicon.GREEK | {*ascii_letters, *"+-=<>^_&,;|/!'", r"\frac", r"\cdot", r"\sqrt", r"\sum", r"\partial"}
+_PLAIN_NUMBER = r"[0-9]*\.[0-9]+|[0-9]+"
 _COMMA = r"(?:\{,\}|,\\!)"
 _THOUSANDS = r"[1-9][0-9]{{0,2}}(?:{0}[0-9]{{3}})+(?![0-9])(?:\.[0-9]+)?"
-_SPACED_NUMBER = re.compile(_THOUSANDS.format(r"\\[, ]"))
-_NUMBER_IN_A_LIST = re.compile(rf"{_THOUSANDS.format(_COMMA)}|[0-9]+{_COMMA}[0-9]+")
-_NUMBER_WITH_COMMAS = re.compile(rf"(?<![0-9],)(?:{_THOUSANDS.format(',')}|[0-9]++,[0-9]++)(?![,.][0-9])")
-_ENDLESS = re.compile(r"(?:[.,]|\{,\})?\\(?:overline|bar|dot)\s*\{?[0-9]+\}?|\.\.+")  # as in 0.\overline{3} and 3.14...
+_SPACED_NUMBER = _THOUSANDS.format(r"\\[, ]")
+_WITH_TIGHT_COMMAS = rf"{_THOUSANDS.format(_COMMA)}|[0-9]+{_COMMA}[0-9]+"
+_WITH_COMMAS = rf"(?<![0-9],)(?:{_THOUSANDS.format(',')}|[0-9]++,[0-9]++)(?![,.][0-9])"
+_ENDLESS = r"(?P<endless>(?:[.,]|\{,\})?\\(?:overline|bar|dot)\s*\{?[0-9]+\}?|\.\.+)?"  # 0.\overline{3}, 3.14...
+_NUMBER_IN_A_SCRIPT = re.compile(rf"(?:{_PLAIN_NUMBER}){_ENDLESS}")
+_NUMBER_IN_A_LIST = re.compile(rf"(?:{_SPACED_NUMBER}|{_WITH_TIGHT_COMMAS}|{_PLAIN_NUMBER}){_ENDLESS}")
+_NUMBER = re.compile(rf"(?:{_SPACED_NUMBER}|{_WITH_TIGHT_COMMAS}|{_WITH_COMMAS}|{_PLAIN_NUMBER}){_ENDLESS}")
+_SPACING_OF_DIGITS = re.compile(r"\\[, !]|[{}]")
+_TAKE_ONE_LETTER = lexicon.DECORATIONS | {"_", "^"}
 _SPELLED = re.compile(rf"([A-Za-z]{{0,2}}?)({'|'.join(lexicon.SPELLED_ANYWHERE)})([A-Za-z]{{0,2}})")
 _WORD = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{3,}[A-Za-z]*")
 _BRACKET_FOLLOWS = re.compile(r"\s*(?:\\left\s*)?[(\[]")
@@ -38,7 +46,7 @@ CLOSER_OF |= {rf"\l{name}": rf"\r{name}" for name in ("vert", "Vert", "floor", "
 _CLOSERS = frozenset(CLOSER_OF.values())
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     """A number is one token, with "," for any comma. A word is `\\text{word}`, unless it names a function."""
 
     text: str
@@ -46,7 +54,8 @@ class Token(NamedTuple):
     end: int
 
 
-def tokenize(tex: str, only_letters: bool = False) -> list[Token]:
+@lru_cache(maxsize=256)  # the checks, the cards, the drills and the topics each ask for the formulas of a note
+def tokenize(tex: str, only_letters: bool = False) -> Sequence[Token]:
     """`only_letters`: each letter is a variable, so that `tr` is no trace."""
     return _Tokenizer(tex, only_letters).run()
 
@@ -61,10 +70,15 @@ def nesting(text: str) -> int:
 
 def split(tokens: Sequence[Token], separators: Container[str]) -> tuple[list[Sequence[Token]], list[Token]]:
     """The pieces between the separators that stand outside all brackets, and those separators."""
+    for token in tokens:
+        if token.text in separators:
+            break
+    else:
+        return [tokens], []
     pieces, marks, start, depth = [], [], 0, 0
     for at, token in enumerate(tokens):
         if step := nesting(token.text):
-            depth = max(0, depth + step)
+            depth += step if depth + step >= 0 else 0
         elif not depth and token.text in separators:
             pieces.append(tokens[start:at])
             marks.append(token)
@@ -105,8 +119,10 @@ class _Tokenizer:
 
     def run(self) -> list[Token]:
         while found := _NEXT.match(self.tex, self.at):
-            text, start, self.at = found[1], found.start(1), found.end()
-            if text[0] == "\\":
+            text, (start, self.at) = found[1], found.span(1)
+            if text in _AS_WRITTEN:
+                self.tokens.append(Token(text, start, self.at))
+            elif text[0] == "\\":
                 self.command(text, start)
             elif not text.isascii():
                 self.unicode(text, start)
@@ -184,8 +200,8 @@ class _Tokenizer:
             self.emit(rf"\text{{{written if is_apart else word}}}", start)
 
     def letters(self, run: str, start: int) -> None:
-        if run[1:] and not self.only_letters:
-            if self.follows("_", "^") or self.follows(*lexicon.DECORATIONS):
+        if not self.only_letters:
+            if self.tokens and self.tokens[-1].text in _TAKE_ONE_LETTER:
                 run, self.at = run[0], start + 1
             elif spelled := _SPELLED.fullmatch(run):
                 self.each(spelled[1], start)
@@ -204,15 +220,13 @@ class _Tokenizer:
         self.tokens += [Token(letter, at, at + 1) for at, letter in enumerate(letters, start)]
 
     def number(self, start: int) -> None:
-        forms = [_SPACED_NUMBER, _NUMBER_IN_A_LIST, *[_NUMBER_WITH_COMMAS] * (not self.is_in_list[-1]), _PLAIN_NUMBER]
-        is_script = self.follows("_", "^")
-        found = next(found for form in forms[-1 if is_script else 0 :] if (found := form.match(self.tex, start)))
-        self.at = found.end()
-        if endless := _ENDLESS.match(self.tex, self.at):
-            self.at = endless.end()
-            self.emit(r"\dots", start)
-            return
-        self.emit(re.sub(r"\\[, !]|[{}]", "", found[0]) if not found[0].isdigit() else found[0], start)
+        form = _NUMBER_IN_A_SCRIPT if self.follows("_", "^") else _NUMBER_IN_A_LIST if self.is_in_list[-1] else _NUMBER
+        found = form.match(self.tex, start)
+        assert found  # a digit stands there
+        text, self.at = found[0], found.end()
+        if not text.isdigit():
+            text = r"\dots" if found["endless"] else _SPACING_OF_DIGITS.sub("", text)
+        self.tokens.append(Token(text, start, self.at))
 
     def unicode(self, character: str, start: int) -> None:
         for mark, pattern in _SCRIPTS.items():

@@ -1,6 +1,6 @@
 """An expression as a tree. Nodes are equal if they mean the same letter for letter, wherever they stand."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Self
@@ -43,26 +43,31 @@ class Node:
 
     start: int = field(default=0, compare=False, repr=False, kw_only=True)
     end: int = field(default=0, compare=False, repr=False, kw_only=True)
-    _walked: list["Node"] | None = field(default=None, compare=False, repr=False, init=False)
+    _below: list["Node"] | None = field(default=None, compare=False, repr=False, init=False)
     _free: list["Symbol"] | None = field(default=None, compare=False, repr=False, init=False)
 
-    def parts(self) -> list["Node"]:
-        found: list[Node] = []
-        for name in _fields(self):
-            value = getattr(self, name)
-            if isinstance(value, Node):
-                found.append(value)
-            elif isinstance(value, tuple) and value and isinstance(value[0], Node):
-                found += value
-        return found
+    def parts(self) -> Sequence["Node"]:
+        """The nodes in its own fields, in reading order."""
+        return ()
 
     def walk(self) -> list["Node"]:
-        """Itself and all that it holds, in reading order. The list is shared: do not change it."""
-        if self._walked is None:
-            self._walked = [self]
+        """Itself and all that it holds, in reading order."""
+        if self._below is None:  # kept without itself, since a cycle would be left for the collector
+            self._below = []
             for part in self.parts():
-                self._walked += [part] if isinstance(part, Symbol | Number) else part.walk()
-        return self._walked
+                self._below += part.walk()
+        return [self, *self._below]
+
+    def holds(self, *kinds: type["Node"]) -> bool:
+        """Whether it, or anything in it, is of one of these kinds."""
+        for node in self.walk():  # noqa: SIM110 - any() takes three times as long, and this is asked of every side
+            if isinstance(node, kinds):
+                return True
+        return False
+
+    def calls(self, *functions: Function) -> bool:
+        """Whether it, or anything in it, is a call of one of these."""
+        return self.holds(Call) and any(is_call(node, *functions) for node in self.walk())
 
     def with_part(self, old: "Node", new: "Node") -> Self:
         """A copy in which that very part is replaced."""
@@ -76,13 +81,15 @@ class Node:
 
     def with_parts(self, change: Callable[["Node"], "Node"]) -> Self:
         """A copy in which each part is changed."""
-
-        def changed(value: object) -> object:
-            if isinstance(value, tuple) and value and isinstance(value[0], Node):
-                return tuple(map(change, value))
-            return change(value) if isinstance(value, Node) else value
-
-        return type(self)(*(changed(getattr(self, name)) for name in _fields(self)), start=self.start, end=self.end)
+        values = []
+        for name in _fields(self):
+            value = getattr(self, name)
+            if isinstance(value, Node):
+                value = change(value)
+            elif isinstance(value, tuple) and value and isinstance(value[0], Node):
+                value = tuple(map(change, value))
+            values.append(value)
+        return type(self)(*values, start=self.start, end=self.end)
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -110,20 +117,32 @@ class Unread(Node):
 class Group(Node):
     inner: Node
 
+    def parts(self) -> Sequence[Node]:
+        return (self.inner,)
+
 
 @dataclass(unsafe_hash=True, slots=True)
 class Negative(Node):
     inner: Node
+
+    def parts(self) -> Sequence[Node]:
+        return (self.inner,)
 
 
 @dataclass(unsafe_hash=True, slots=True)
 class Transpose(Node):
     inner: Node
 
+    def parts(self) -> Sequence[Node]:
+        return (self.inner,)
+
 
 @dataclass(unsafe_hash=True, slots=True)
 class Sum(Node):
     terms: tuple[Node, ...]
+
+    def parts(self) -> Sequence[Node]:
+        return self.terms
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -131,11 +150,17 @@ class Product(Node):
     factors: tuple[Node, ...]
     signs: tuple[Sign, ...]
 
+    def parts(self) -> Sequence[Node]:
+        return self.factors
+
 
 @dataclass(unsafe_hash=True, slots=True)
 class Quotient(Node):
     top: Node
     bottom: Node
+
+    def parts(self) -> Sequence[Node]:
+        return self.top, self.bottom
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -143,11 +168,17 @@ class Power(Node):
     base: Node
     exponent: Node
 
+    def parts(self) -> Sequence[Node]:
+        return self.base, self.exponent
+
 
 @dataclass(unsafe_hash=True, slots=True)
 class Call(Node):
     function: Function
     arguments: tuple[Node, ...]
+
+    def parts(self) -> Sequence[Node]:
+        return self.arguments
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -157,6 +188,9 @@ class Application(Node):
     function: Symbol
     arguments: tuple[Node, ...]
 
+    def parts(self) -> Sequence[Node]:
+        return self.function, *self.arguments
+
 
 @dataclass(unsafe_hash=True, slots=True)
 class Row(Node):
@@ -164,17 +198,26 @@ class Row(Node):
 
     items: tuple[Node, ...]
 
+    def parts(self) -> Sequence[Node]:
+        return self.items
+
 
 @dataclass(unsafe_hash=True, slots=True)
 class Matrix(Node):
     rows: tuple[Row, ...]
     has_brackets: bool = True  # without them it may only be a table
 
+    def parts(self) -> Sequence[Node]:
+        return self.rows
+
 
 @dataclass(unsafe_hash=True, slots=True)
 class Comparison(Node):
     sides: tuple[Node, ...]
     relations: tuple[str, ...]
+
+    def parts(self) -> Sequence[Node]:
+        return self.sides
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -184,6 +227,9 @@ class Cases(Node):
     values: tuple[Node, ...]
     conditions: tuple[Comparison, ...]
 
+    def parts(self) -> Sequence[Node]:
+        return *self.values, *self.conditions
+
 
 @dataclass(unsafe_hash=True, slots=True)
 class Derivative(Node):
@@ -191,6 +237,9 @@ class Derivative(Node):
 
     variable: Symbol
     body: Node
+
+    def parts(self) -> Sequence[Node]:
+        return self.variable, self.body
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -200,6 +249,9 @@ class Binder(Node):
     variable: Symbol
     limits: tuple[Node, ...]
     body: Node
+
+    def parts(self) -> Sequence[Node]:
+        return self.variable, *self.limits, self.body
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -242,8 +294,10 @@ def is_call(node: Node, *functions: Function) -> bool:
 
 def free_symbols(node: Node) -> list[Symbol]:
     """In reading order, with repeats. A function's name is none, nor is a variable that runs between limits."""
+    if isinstance(node, Symbol):
+        return [node]
     if node._free is None:
-        node._free = [node] if isinstance(node, Symbol) else [] if isinstance(node, Number) else _free_in_parts(node)
+        node._free = _free_in_parts(node)
     return node._free
 
 
@@ -252,7 +306,10 @@ def _free_in_parts(node: Node) -> list[Symbol]:
         inside = [symbol for symbol in free_symbols(node.body) if symbol != node.variable]
         return [symbol for limit in node.limits for symbol in free_symbols(limit)] + inside
     parts = node.arguments if isinstance(node, Application) else node.parts()
-    return [symbol for part in parts for symbol in free_symbols(part)]
+    found: list[Symbol] = []
+    for part in parts:
+        found += free_symbols(part)
+    return found
 
 
 def only_variable(node: Node) -> Symbol:

@@ -1,8 +1,9 @@
 """A note's chains: expressions that are said to be equal, also where one runs over several formulas."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from drillbook.maths.parser import Notation, name_of, parse
@@ -16,13 +17,68 @@ _HAS_DENSITIES = re.compile(r"(?<![A-Za-z\\])p\s*(?:\\left)?\([^()]{1,60}(?:\||\
 _GOES_ON = re.compile(r"(?:\s|&|\\begin\{\w+\*?\})*+(?:=|\\approx)")
 
 
-@dataclass
+class _Parsed(NamedTuple):
+    node: Node | None  # None if it cannot be read
+    maybe_applied: Set[str]  # names before a bracket that were read as factors
+
+
+class _Reader:
+    """Reads the sides of one note. A name that is plainly applied in it, as in g(x), is a function in g(x + 1) too."""
+
+    def __init__(self, formulas: Sequence[Formula]) -> None:
+        self.sides: list[Sequence[Token]] = []
+        self._has_densities = any(_HAS_DENSITIES.search(each.tex) for each in formulas if "(" in each.tex)
+        self._alone: dict[int, _Parsed] = {}  # by the `id` of a side's tokens
+
+    def read(self, side: Sequence[Token]) -> _Parsed:
+        alone = self._read_alone(side)
+        if not (alone.maybe_applied and (applied := self._functions & alone.maybe_applied)):
+            return alone
+        again = self._parse(side, Notation(applied | {"f"}, has_densities=self._has_densities))
+        return again if again.node else _Parsed(None, alone.maybe_applied)
+
+    @cached_property
+    def _functions(self) -> frozenset[str]:
+        nodes = (part for side in self.sides if (node := self._read_alone(side).node) for part in node.walk())
+        return frozenset(("f", *(name_of(node.function) for node in nodes if isinstance(node, Application))))
+
+    def _read_alone(self, side: Sequence[Token]) -> _Parsed:
+        if id(side) not in self._alone:
+            self._alone[id(side)] = self._parse(side, Notation(has_densities=self._has_densities))
+        return self._alone[id(side)]
+
+    @staticmethod
+    def _parse(side: Sequence[Token], notation: Notation) -> _Parsed:
+        try:
+            return _Parsed(parse(side, notation), notation.maybe_applied)
+        except (NotUnderstood, TooLarge):
+            return _Parsed(None, frozenset())
+
+
+@dataclass(slots=True, eq=False)
 class Side:
+    """It is parsed when its tree is first asked for, which it seldom is unless the note asserts it."""
+
     formula: Formula
     tokens: Sequence[Token]
-    node: Node | None = None  # None if it cannot be read
-    maybe_applied: set[str] = field(default_factory=set)  # names before a bracket that were read as factors
-    excess: str = ""  # the limit that it is past, if any
+    _reader: _Reader
+    _parsed: _Parsed | None = None
+
+    @property
+    def node(self) -> Node | None:
+        """None if it cannot be read."""
+        return (self._parsed or self._read()).node
+
+    @property
+    def maybe_applied(self) -> Set[str]:
+        return (self._parsed or self._read()).maybe_applied
+
+    def _read(self) -> _Parsed:
+        self._parsed = self._reader.read(self.tokens)
+        return self._parsed
+
+    def read_as(self, node: Node | None) -> "Side":
+        return Side(self.formula, self.tokens, self._reader, _Parsed(node, self.maybe_applied))
 
     @property
     def start(self) -> int:
@@ -31,14 +87,6 @@ class Side:
     @property
     def text(self) -> str:
         return self.formula.tex[self.start : self.tokens[-1].end] if self.tokens else ""
-
-    def read(self, notation: Notation) -> None:
-        try:
-            self.node, self.maybe_applied = parse(self.tokens, notation), notation.maybe_applied
-        except NotUnderstood:
-            self.node = None
-        except TooLarge as error:
-            self.node, self.excess = None, str(error)
 
 
 class Chain(NamedTuple):
@@ -58,49 +106,39 @@ def chains_of(formulas: Sequence[Formula], wants_all: bool) -> list[Chain]:
     """Unless `wants_all`, a formula with no equals sign and no matrix is read only where the next goes on from it."""
     chains: list[Chain] = []
     last_display: Chain | None = None
+    reader = _Reader(formulas)
     for at, formula in enumerate(formulas):
-        is_continued = at + 1 < len(formulas) and _GOES_ON.match(formulas[at + 1].tex)
-        if not (wants_all or is_continued or _HOLDS_A_CHAIN.search(formula.tex)):
+        is_wanted = wants_all or _HOLDS_A_CHAIN.search(formula.tex)
+        if not (is_wanted or (at + 1 < len(formulas) and _GOES_ON.match(formulas[at + 1].tex))):
             last_display = None if formula.span.kind == "display" else last_display
             continue
         found = [
             chain
             for statement in statements_of(tokenize(formula.tex), formula.tex)
-            for chain in _cut(statement, formula)
+            for chain in _cut(statement, formula, reader)
         ]
-        has_words = bool(formula.before.strip("> \n"))
-        is_adjacent = bool(chains) and at > 0 and chains[-1].sides[-1].formula is formulas[at - 1] and not has_words
-        earlier = chains[-1] if is_adjacent else last_display if formula.span.kind == "display" else None
-        if found and not found[0].sides[0].tokens and earlier and earlier.formula.scope == formula.scope:
+        earlier = None
+        if found and not found[0].sides[0].tokens:
+            has_words = bool(formula.before.strip("> \n"))
+            is_adjacent = bool(chains) and chains[-1].sides[-1].formula is formulas[at - 1] and not has_words
+            earlier = chains[-1] if is_adjacent else last_display if formula.span.kind == "display" else None
+        if earlier and earlier.formula.scope == formula.scope:
             continuation, found[0] = found[0], earlier
             earlier.sides.extend(continuation.sides[1:])
             earlier.relations.extend(continuation.relations)
             earlier.follows_words.extend(not is_adjacent and not place for place in range(len(continuation.relations)))
-        chains += (chain for chain in found if chain is not earlier)
+        chains += found[1:] if found and found[0] is earlier else found
         if formula.span.kind == "display":
             last_display = found[-1] if found else None
-    _read_sides(chains, any(_HAS_DENSITIES.search(formula.tex) for formula in formulas))
+    reader.sides += (side.tokens for chain in chains for side in chain.sides)
     return chains
 
 
-def _cut(statement: Statement, formula: Formula) -> Iterator[Chain]:
+def _cut(statement: Statement, formula: Formula, reader: _Reader) -> Iterator[Chain]:
     """At each relation that is no equality."""
     start = 0
     for end, relation in enumerate([*statement.relations, ""], 1):
         if relation not in LINKS:
             sides, relations = statement.sides[start:end], statement.relations[start : end - 1]
-            yield Chain([Side(formula, side) for side in sides], relations, statement, [False] * len(relations))
+            yield Chain([Side(formula, side, reader) for side in sides], relations, statement, [False] * len(relations))
             start = end
-
-
-def _read_sides(chains: Sequence[Chain], has_densities: bool) -> None:
-    """A name that is plainly applied somewhere in the note, as in g(x), is a function in g(x + 1) too."""
-    sides = [side for chain in chains for side in chain.sides]
-    for side in sides:
-        side.read(Notation(has_densities=has_densities))
-    if unsure := [side for side in sides if side.maybe_applied]:
-        nodes = (node for side in sides if side.node for node in side.node.walk())
-        functions = frozenset(("f", *(name_of(node.function) for node in nodes if isinstance(node, Application))))
-        for side in unsure:
-            if applied := functions & side.maybe_applied:
-                side.read(Notation(applied | {"f"}, has_densities=has_densities))

@@ -36,18 +36,20 @@ def is_name(node: Node) -> bool:
     if isinstance(node, Derivative):
         return is_name(node.body)
     if isinstance(node, Application):
-        return not any(isinstance(part, Product | Call) for argument in node.arguments for part in argument.walk())
-    return isinstance(node, Symbol) or (is_call(node, *_OF_CHANCE) and len(list(node.walk())) <= 4)
+        return not node.holds(Product, Call)
+    return isinstance(node, Symbol) or (is_call(node, *_OF_CHANCE) and len(node.walk()) <= 4)
 
 
 def is_closed(node: Node) -> bool:
     """Whether it has a value of its own."""
-    is_unknown = any(isinstance(part, Application) or is_call(part, *_OF_CHANCE) for part in node.walk())
-    return not is_unknown and all(symbol in CONSTANTS or symbol.base == r"\infty" for symbol in free_symbols(node))
+    for symbol in free_symbols(node):
+        if symbol not in CONSTANTS and symbol.base != r"\infty":
+            return False
+    return not (node.holds(Application) or node.calls(*_OF_CHANCE))
 
 
 def is_array(node: Node) -> bool:
-    return any(isinstance(part, Matrix | Row) for part in node.walk())
+    return node.holds(Matrix, Row)
 
 
 def _key_of(node: Node) -> Node:
@@ -79,10 +81,12 @@ class Definitions:
     def is_repeated(self, left: Node, right: Node) -> bool:
         """To say a definition again confirms nothing."""
         key = Application(left.function, ()) if isinstance(left, Application) and left not in self.latest else left
-        return key in self.latest and self.latest[key].body == right
+        return (definition := self.latest.get(key)) is not None and definition.body == right
 
     def may_link(self, left: Node, right: Node) -> bool:
         """Whether the sides could be equal by the general definitions. A name that is new here cannot."""
+        if not self.general:
+            return False
         if isinstance(left, Symbol | Application) and left not in self.general and _key_of(left) not in self.general:
             return False
         parts = (part for side in (left, right) for part in side.walk() if not isinstance(part, Product | Sum | Number))
@@ -93,7 +97,7 @@ class Definitions:
         self.sure.difference_update(self._expiring.pop(self._chains, ()))
         nodes = [side.node for side in chain.sides]
         for at, subject in enumerate(nodes[:-1]):
-            bodies = [node for node in nodes[at + 1 :] if node and not any(part == subject for part in node.walk())]
+            bodies = [node for node in nodes[at + 1 :] if node and subject not in node.walk()]
             # An expression may be given a value too, as XᵀX is where X is not known.
             if subject and (
                 is_name(subject) or (not at and bodies and is_array(bodies[-1]) and not is_closed(subject))

@@ -1,8 +1,7 @@
 """All that is read from a note's mathematics, before anything is judged."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
-from typing import NamedTuple
+from functools import cached_property
 
 from drillbook.maths.identity import Hints
 from drillbook.maths.layouts import marked_arrays
@@ -12,28 +11,39 @@ from drillbook.note_maths.caveats import ABSTRACT_ALGEBRA, IDEMPOTENT, SYMMETRIC
 from drillbook.note_maths.chains import Chain, chains_of
 from drillbook.note_maths.formulas import Formula
 from drillbook.note_maths.mentions import Mentions
-from drillbook.note_maths.stated_shapes import Stated, in_words
+from drillbook.note_maths.stated_shapes import in_words
 
 
-class NoteMaths(NamedTuple):
-    formulas: Sequence[Formula]
-    chains: Sequence[Chain]
-    shapes_in_words: Sequence[list[Stated]]  # for each formula
-    hints: Hints
-    mentions: Mentions
-    constrained: frozenset[Node]  # letters with a law of their own, such as P² = P
+class NoteMaths:
+    """What only some equations need is worked out when the first of them asks."""
+
+    def __init__(self, formulas: Sequence[Formula]) -> None:
+        self.formulas = formulas
+        self.shapes_in_words = list(map(in_words, formulas, [*formulas[1:], None]))  # for each formula
+        stated = (each for in_one in self.shapes_in_words for each in in_one)
+        self._declared = {family_of(name) for name, shape in stated if shape and not shape.is_number}
+        # Where shapes are stated, any product can be checked against them.
+        self.chains = chains_of(formulas, wants_all=bool(self._declared))
+        self.mentions = Mentions(formulas, self.chains)
+
+    @cached_property
+    def hints(self) -> Hints:
+        marked = (marked_arrays(side.node) for chain in self.chains for side in chain.sides if side.node)
+        arrays = frozenset(self._declared.union(*marked))
+        return Hints(arrays, SYMMETRIC.occur_in(self._text), ABSTRACT_ALGEBRA.occur_in(self._text))
+
+    @cached_property
+    def constrained(self) -> frozenset[Node]:
+        """Letters with a law of their own, such as P² = P."""
+        return frozenset(_constrained(self.chains, IDEMPOTENT.occur_in(self._text)))
+
+    @cached_property
+    def _text(self) -> str:
+        return " ".join(f"{each.before} {each.tex} {each.after}" for each in self.formulas).lower()
 
 
 def read_maths(formulas: Sequence[Formula]) -> NoteMaths:
-    stated = [list(in_words(formula, following)) for formula, following in zip_longest(formulas, formulas[1:])]
-    declared = {family_of(name) for each in stated for name, shape in each if shape and not shape.is_number}
-    # Where shapes are stated, any product can be checked against them.
-    chains = chains_of(formulas, wants_all=bool(declared))
-    marked = (marked_arrays(side.node) for chain in chains for side in chain.sides if side.node)
-    text = " ".join(f"{each.before} {each.tex} {each.after}" for each in formulas).lower()
-    hints = Hints(frozenset(declared.union(*marked)), SYMMETRIC.occur_in(text), ABSTRACT_ALGEBRA.occur_in(text))
-    constrained = frozenset(_constrained(chains, IDEMPOTENT.occur_in(text)))
-    return NoteMaths(formulas, chains, stated, hints, Mentions(formulas, chains), constrained)
+    return NoteMaths(formulas)
 
 
 def _constrained(chains: Sequence[Chain], is_said: bool) -> Iterator[Node]:

@@ -37,16 +37,18 @@ def _name(text: str) -> Symbol | None:
         return None
 
 
-def in_words(formula: Formula, following: Formula | None) -> Iterator[Stated]:
+def in_words(formula: Formula, following: Formula | None) -> list[Stated]:
     text = formula.tex
-    if following and len(text) < 40 and formula.after == following.before:
+    stated: list[Stated] = []
+    if following and len(text) < 40 and r"\times" in text + following.tex and formula.after == following.before:
         if (size := _BY.fullmatch(following.tex)) and _IS_A.fullmatch(formula.after) and (name := _name(text)):
-            yield name, Shape(_size(size[1]), _size(size[2]))
+            stated.append((name, Shape(_size(size[1]), _size(size[2]))))
         if (size := _BY.fullmatch(text)) and formula.after.strip() == "matrix" and (name := _name(following.tex)):
-            yield name, Shape(_size(size[1]), _size(size[2]))
+            stated.append((name, Shape(_size(size[1]), _size(size[2]))))
     if r"\in" in text:
         for membership in (text, *_UNDER_AN_OPERATOR.findall(text)):
-            yield from _members(membership)
+            stated += _members(membership)
+    return stated
 
 
 def _members(text: str) -> Iterator[Stated]:
@@ -62,8 +64,8 @@ def _members(text: str) -> Iterator[Stated]:
 
 
 def by_a_literal(chain: Chain) -> Iterator[Stated]:
-    name, last = chain.sides[0].node, chain.sides[-1]
-    if not (isinstance(name, Symbol) and chain.relations and "matrix}" in last.formula.tex):
+    last = chain.sides[-1]
+    if not (chain.relations and "matrix}" in last.formula.tex and isinstance(name := chain.sides[0].node, Symbol)):
         return
     if size := _SUBSCRIPT.search(last.text):
         yield name, Shape(_size(size[1]), _size(size[2]))

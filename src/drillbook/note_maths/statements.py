@@ -21,6 +21,8 @@ _ARROWS = (r"\implies", r"\iff")
 _BREAKS = frozenset((",", ";", ":", ".", "。", "&", r"\quad", r"\forall", r"\square", r"\blacksquare", *_ARROWS))
 _ROWS = {rf"\begin{{{name}{star}}}" for name in (*ROW_ENVIRONMENTS, "equation") for star in ("", "*")}
 _TABLES = (r"\begin{array}", r"\begin{alignat}", r"\begin{alignat*}", r"\begin{alignedat}")
+_GROUPS = frozenset(("{", r"\begin{cases}", *_TABLES))
+_ENDS_A_STATEMENT = _BREAKS | {"", "\\\\"}
 _JOINING_WORD = re.compile(
     r"[ ,]*(?:\(|(?:and|or|so|where|with|then|hence|thus|if|for|when|since|by|as|og|så|und|et|donc)\b)| .* $|\W+$", re.I
 )
@@ -52,11 +54,16 @@ def statements_of(tokens: Sequence[Token], tex: str) -> list[Statement]:
             open_statement.relations += continuation.relations
             open_statement.remarks += continuation.remarks
             open_statement.may_have_unit = continuation.may_have_unit
-        statements += (statement for statement in found if statement is not open_statement)
+        statements += found[1:] if found and found[0] is open_statement else found
         related = [statement for statement in found if statement.relations] or found[:1]
         # Below two columns, it is not known which of them goes on.
         open_statement = related[-1] if related and (not related[1:] or related[-1].has_arrow) else None
     return statements
+
+
+def _may_arrange(opener: str, before: str) -> bool:
+    """Whether a token may open something that only arranges equations. `before` is the token before it."""
+    return opener in _ROWS or (opener in _GROUPS and before in _ENDS_A_STATEMENT)
 
 
 def _unwrapped(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
@@ -64,9 +71,7 @@ def _unwrapped(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
     cursor, flat = Cursor(tokens), list[Token]()
     while cursor.next:
         opener, start = cursor.next, cursor.at
-        follows_nothing = not flat or flat[-1].text in _BREAKS or flat[-1].text == "\\\\"
-        may_arrange = opener in _ROWS or (opener in ("{", r"\begin{cases}", *_TABLES) and follows_nothing)
-        if not (may_arrange and depth < limits.NESTING):
+        if not (_may_arrange(opener, flat[-1].text if flat else "") and depth < limits.NESTING):
             if opener[0] in "{([" or opener.startswith("\\begin"):
                 cursor.enclosed()
             else:
@@ -83,7 +88,8 @@ def _unwrapped(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
 
 def _joined_rows(tokens: Sequence[Token]) -> list[list[Token]]:
     """A row that breaks off in the middle of a side is joined to the next."""
-    if any(token.text == "{" or token.text.startswith("\\begin") for token in tokens):
+    texts = [token.text for token in tokens]
+    if not (_ROWS.isdisjoint(texts) and _GROUPS.isdisjoint(texts)) and any(map(_may_arrange, texts, ["", *texts])):
         with suppress(NotUnderstood):  # as with the interval [0, 1): it is cut as it stands
             tokens = _unwrapped(tokens)
     rows: list[list[Token]] = []
@@ -92,7 +98,7 @@ def _joined_rows(tokens: Sequence[Token]) -> list[list[Token]]:
             continue
         is_negative_statement = row[0].text == "-" and written[0].text != "&" and split(row, LINKS)[1]
         wraps = row[0].text in _OPERATORS and not is_negative_statement
-        is_aside = [token.text for token in written[:2]] == ["&", "&"] and row[0].text not in _JOINERS
+        is_aside = len(written) > 1 and written[0].text == written[1].text == "&" and row[0].text not in _JOINERS
         if is_aside and split(row, LINKS)[1]:  # a calculation in a later column, which the next row does not continue
             rows += [row, []]
         elif rows and rows[-1] and (wraps or rows[-1][-1].text in _JOINERS):
@@ -106,7 +112,7 @@ def _without_alignment(row: Sequence[Token]) -> list[Token]:
     """A gap beside a sign parts nothing, nor does the first & of a column. Any other gap is a break."""
     pieces, gaps = split(row, ("&", r"\quad"))
     kept, ampersands, is_apart = list(pieces[0]), 0, False
-    for gap, piece in zip(gaps, pieces[1:], strict=True):
+    for gap, piece in zip(gaps, pieces[1:], strict=True) if gaps else ():
         ampersands += gap.text == "&"
         has_relation = any(token.text in LINKS for token in kept)  # so this & opens another column
         is_apart |= gap.text != "&" or ampersands % 2 == 0 or has_relation
@@ -127,19 +133,18 @@ def _divides(row: list[Token], at: int) -> bool:
 
 def _of_row(row: list[Token], tex: str) -> Iterator[Statement]:
     if ":" in tex:
-        row = [token._replace(text=r"\colon") if _divides(row, at) else token for at, token in enumerate(row)]
-    words = {token.text for token in row if _JOINING_WORD.match(word_of(token.text))}
+        row = [Token(r"\colon", token.start, token.end) if _divides(row, at) else token for at, token in enumerate(row)]
+    words = {token.text for token in row if token.text[-1] == "}" and _JOINING_WORD.match(word_of(token.text))}
+    remarks = [word_of(word) for word in sorted(words)] if words else []
     pieces, marks = split(row, _BREAKS | words if words else _BREAKS)
     for at, piece in enumerate(pieces):
         if not piece:
             continue
         sides, relations = split(piece, _RELATIONS)
-        is_unequal = [tex[max(0, mark.start - 2) : mark.start] == " !" for mark in relations]
-        following = next((later for later in pieces[at + 1 : at + 3] if later), None)
-        yield Statement(
-            sides,
-            [r"\ne" if unequal else mark.text for mark, unequal in zip(relations, is_unequal, strict=True)],
-            has_arrow=any(mark.text in _ARROWS for mark in marks[max(0, at - 2) : at + 2]),
-            remarks=[word_of(word) for word in sorted(words)],
-            may_have_unit=bool(following and _UNIT.match(tex[following[0].start : following[-1].end])),
-        )
+        signs = [r"\ne" if tex.endswith(" !", 0, mark.start) else mark.text for mark in relations]
+        statement = Statement(sides, signs, remarks=remarks.copy())
+        if marks:
+            following = next((later for later in pieces[at + 1 : at + 3] if later), None)
+            statement.has_arrow = any(mark.text in _ARROWS for mark in marks[max(0, at - 2) : at + 2])
+            statement.may_have_unit = bool(following and _UNIT.match(tex[following[0].start : following[-1].end]))
+        yield statement

@@ -14,6 +14,7 @@ from drillbook.problems import Refused
 from drillbook.syntax.spans import CLOSE, MASK, OPEN, Span
 
 _EXPLAINED_SYMBOLS = re.compile(rf"(?:{OPEN}\d+{CLOSE},? *)+(?:[:=–—-]|is |are |er )")
+_NO_WORDS = re.compile(rf"[\s>.,]*+(?:{OPEN}\d+{CLOSE}[\s>.,]*+)++")  # as a line with one inline formula
 _REMARK = re.compile(r"\(\w{1,4}\)|\d{1,2}[.)] ")
 
 
@@ -37,7 +38,7 @@ class Display(NamedTuple):
 
 
 def displays(page: Page, macros: Macros) -> list[Display]:
-    pieces = list(_pieces(page))
+    pieces = list(_pieces(page)) if _may_have_displays(page) else []
     found, text_start, opens_section = [], 0, True
     for index, (row, piece) in enumerate(pieces):
         if isinstance(piece, str):
@@ -55,6 +56,11 @@ def displays(page: Page, macros: Macros) -> list[Display]:
                 found.append(Display(piece, expanded, row, lead_in, tuple(after), opens_section, legend))
         text_start, opens_section = index + 1, piece is None
     return found
+
+
+def _may_have_displays(page: Page) -> bool:
+    wordless = "".join(filter(_NO_WORDS.fullmatch, page.document.lines))
+    return any(span.kind == "display" for span in page.masked.spans) or bool(page.masked.spans_in(wordless, "maths"))
 
 
 def _legend(page: Page, following: list[str]) -> str:
@@ -78,6 +84,9 @@ def _pieces(page: Page) -> Iterator[tuple[int, Span | str | None]]:
     apart = ("table", "code", "html", "footnote", "rule", "fence")
     blank = {row for block in document.blocks if block.kind in apart for row in range(block.start, block.end)}
     for row, line in enumerate(document.lines):
+        if not line and row not in headings:
+            yield row, ""
+            continue
         line = masked.without(line, "block_id", "schedule", "embed", "tag").lstrip("> \t").rstrip()
         sole = masked.sole_span(line.rstrip(".,"))
         if row in headings:

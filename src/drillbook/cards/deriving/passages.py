@@ -1,6 +1,7 @@
 """A note as a flat run of headings, lines of thought, list items and tables. All text here is masked."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -8,14 +9,15 @@ from typing import NamedTuple
 from drillbook.cards.language import Words
 from drillbook.cards.page import Page
 from drillbook.syntax.document import Block
-from drillbook.syntax.spans import MASK, OPEN
+from drillbook.syntax.spans import BOOKKEEPING, CLOSE, MASK, OPEN
 from drillbook.syntax.task import CHECKBOX
 
-_SENTENCE_END = re.compile(r"(?<=[.!?]) +(?=\S)|(?<=[。！？])(?=[^*])|\n")
+# It opens with the marks, which the search skips to.
+_SENTENCE_END = re.compile(r"[.!?。！？\n](?:(?<=[.!?]) +(?=\S)|(?<=[。！？])(?=[^*])|(?<=\n))")
 _ABBREVIATED = re.compile(r"\b(?:[a-z]\.[a-z]|[A-Z]|vs|cf|[DMSJ]r|Mr?s|St|Mt|Prof|Fig|Eq|Thm|No|approx|resp|bzw)\.\Z")
 _CLOSED = re.compile(r"[.!?:;。！？：；][*_\"”)]*$")
 _LABELLED = re.compile(r"[*_]*([^:*_]{1,30})[*_]*::?[*_]*(.*)")
-_MARK_AFTER_A_COLON = re.compile(r"(?<=:) +[#!%@^~]+$")  # as other plugins leave between a question and its answer
+_MARK_AFTER_A_COLON = re.compile(r": +[#!%@^~]+$")  # as other plugins leave between a question and its answer
 _LONGEST_RUN = 12  # passages that complete one thought
 
 
@@ -39,19 +41,19 @@ class Passage(NamedTuple):
 
 def sentences(text: str) -> list[str]:
     found, start = [], 0
-    for gap in _SENTENCE_END.finditer(text):
-        following = text[gap.end() : gap.end() + 1]
+    for stop in _SENTENCE_END.finditer(text):
+        end, following = stop.start() + (stop[0] != "\n"), text[stop.end() : stop.end() + 1]
         may_open = following.isupper() or following in ("*", OPEN)
-        if gap[0].startswith(" ") and (not may_open or _ABBREVIATED.search(text, max(0, gap.start() - 8), gap.start())):
+        if stop[0].endswith(" ") and (not may_open or _ABBREVIATED.search(text, max(0, end - 8), end)):
             continue
-        found.append(text[start : gap.start()])
-        start = gap.end()
+        found.append(text[start:end])
+        start = stop.end()
     return list(filter(None, [*found, text[start:]]))
 
 
 def is_metadata(page: Page, line: str) -> bool:
     """Such as `Subjects: [[Algebra]]`, which is about the note and not about its subject."""
-    labelled = _LABELLED.match(line)
+    labelled = ":" in line and _LABELLED.match(line)
     if not labelled or not labelled[2].strip():
         return False
     has_words = re.search(r"[^\W\d]", re.sub(r"https?://\S+|\[[^\]]*\]\([^)]*\)", "", MASK.sub("", labelled[2])))
@@ -88,24 +90,30 @@ def _lines_of_thought(page: Page, paragraph: Block, depth: int) -> Iterator[Pass
     lines: list[str] = []
     start = paragraph.start
     for row, written in enumerate([*paragraph.text.split("\n"), ""], paragraph.start):
-        line = _without_outer_tags(page, page.masked.without(written, "block_id", "schedule").strip())
-        line = _MARK_AFTER_A_COLON.sub("", line)
-        is_barred = row in page.written_rows or CHECKBOX.match(line) or (not depth and is_metadata(page, line))
+        line = _bare(page, written) if written else ""
+        is_taken = line and (row in page.written_rows or CHECKBOX.match(line))
+        is_barred = is_taken or (not depth and is_metadata(page, line))
         if lines and (is_barred or not (line[:1].islower() and not _CLOSED.search(lines[-1]))):
             yield Passage(Sort.TEXT, start, row, " ".join(lines), depth, opens_paragraph=start == paragraph.start)
             lines = []
-        if is_barred and line:
+        if is_barred:
             yield Passage(Sort.BREAK, row, row + 1, depth=depth)
         elif line:
             start = start if lines else row
             lines.append(line)
 
 
-def _without_outer_tags(page: Page, line: str) -> str:
-    """A tag inside a sentence is one of its words."""
-    words = line.split(" ")
-    kept = [at for at, word in enumerate(words) if page.masked.without(word, "tag")]
-    return " ".join(words[kept[0] : kept[-1] + 1]) if kept else ""
+def _bare(page: Page, line: str) -> str:
+    """Less what was left there for a plugin, and less the tags at its ends. One inside a sentence is a word of it."""
+    line = (page.masked.without(line, *BOOKKEEPING) if page.document.has_bookkeeping else line).strip()
+    if line.startswith(OPEN) or line.endswith(CLOSE):
+        words = deque(line.split(" "))
+        while words and not page.masked.without(words[0], "tag"):
+            words.popleft()
+        while words and not page.masked.without(words[-1], "tag"):
+            words.pop()
+        line = " ".join(words)
+    return _MARK_AFTER_A_COLON.sub(":", line)
 
 
 def is_cut_short(passages: Sequence[Passage], at: int, end: int) -> bool:

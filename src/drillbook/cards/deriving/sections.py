@@ -42,8 +42,9 @@ def section_drafts(page: Page, passages: Sequence[Passage]) -> Iterator[Draft]:
 
 def inline_formula_drafts(page: Page, passages: Sequence[Passage]) -> Iterator[Draft]:
     """A sentence that holds one equation is shown with that equation's right side hidden."""
-    for passage in passages:
-        if passage.sort not in (Sort.TEXT, Sort.ITEM) or OPEN not in passage.text:
+    for passage in (passage for passage in passages if OPEN in passage.text):
+        has_an_equation = any("=" in span.text for span in page.masked.spans_in(passage.text))
+        if not has_an_equation or passage.sort not in (Sort.TEXT, Sort.ITEM):
             continue
         for sentence in sentences(passage.text):
             if draft := _with_its_equation_hidden(page, passage, sentence):

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from drillbook.cards.deriving.passages import Passage, Sort
 from drillbook.cards.deriving.signals import Signal, that_hold
@@ -49,14 +50,26 @@ def is_worked(language: Language, title: str) -> bool:
 
 
 class Setting:
+    """Nothing is worked out for a note that gives no draft."""
+
     def __init__(self, page: Page, passages: list[Passage]) -> None:
-        self.page, self.language = page, page.language
-        self.of_the_note = set(self._signals_of_the_note())
-        self._by_row: dict[int, set[Signal]] = defaultdict(set)
-        for signal, start, end in self._regions(passages):
+        self.page, self.language, self._passages = page, page.language, passages
+
+    @cached_property
+    def _of_the_note(self) -> set[Signal]:
+        return set(self._signals_of_the_note())
+
+    @cached_property
+    def _by_row(self) -> dict[int, set[Signal]]:
+        by_row = defaultdict(set)
+        for signal, start, end in self._regions(self._passages):
             for row in range(start, end):
-                self._by_row[row].add(signal)
-        self._starts = [passage.start for passage in passages if passage.sort is not Sort.BREAK]
+                by_row[row].add(signal)
+        return by_row
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [passage.start for passage in self._passages if passage.sort is not Sort.BREAK]
 
     def at(self, row: int) -> set[Signal]:
         """Of the section alone."""
@@ -70,7 +83,7 @@ class Setting:
             Signal.DEEP_IN_SECTION: before > _FAR,
             Signal.VAGUE_HEADING: not self.language.telling_words(self.page.context(row)[-1]),
         }
-        return that_hold(found) | self.at(row) | self.of_the_note
+        return that_hold(found) | self.at(row) | self._of_the_note
 
     def _signals_of_the_note(self) -> Iterator[Signal]:
         page, language = self.page, self.language

@@ -17,7 +17,8 @@ from drillbook.cards.prompts import Ask, Prompt
 from drillbook.syntax.spans import CLOSE, OPEN, leading
 
 STRESSED = re.compile(
-    r"(\*\*\*|\*\*|__|==|(?<![*\w])\*|(?<!\w)_)(?![\s*_])(?P<term>[^*_=\n]{1,70}?)(?<!\s)\1(?!\*)|<u>(?P<lined>[^<]{2,70})</u>"
+    r"(?=[*_=<])(?:(\*\*\*|\*\*|__|==|(?<![*\w])\*|(?<!\w)_)(?![\s*_])(?P<term>[^*_=\n]{1,70}?)(?<!\s)\1(?!\*)"
+    r"|<u>(?P<lined>[^<]{2,70})</u>)"
 )
 _MATHS_OR_LINK = rf"{OPEN}\d+{CLOSE}"
 # Between a term and its verb: its abbreviation, its symbol, or what it is the term of.
@@ -29,6 +30,7 @@ LABEL = re.compile(
     rf"(?:(?P=mark)(?: ?(?:\([^()]{{1,40}}\)|{_MATHS_OR_LINK}))? ?(?:[:：]|[–—-] |->|→)|[:：] ?(?P=mark)|(?P=mark)$)"
     r"|(?P<plain>[^:：*_.,?!]{2,50})(?:[:：]| [–—-](?! \d))(?= |$)) *"
 )
+_IN_BRACKETS = re.compile(r"\(.*\)")
 _PARTS_OF_A_CALLOUT = (Words.SETUP, Words.WORKING, Words.WRONG, Words.RIGHT, Words.ASKS_WHY, Words.EXAMPLE)
 _WEAK = (Signal.PLAIN_DEFINITION, Signal.TERM_IN_A_SENTENCE)  # beside a label
 _MOST_STRESSES = 8  # in one sentence
@@ -46,20 +48,20 @@ class _Found(NamedTuple):
 
 
 def term_drafts(page: Page, passages: Sequence[Passage]) -> Iterator[Draft]:
-    labels = Counter(label[0].lower() for passage in passages if (label := LABEL.match(passage.text)))
-    for at, passage in enumerate(passages):
+    labelled = [LABEL.match(passage.text) for passage in passages]
+    labels = Counter(label[0].lower() for label in labelled if label)
+    for at, (passage, label) in enumerate(zip(passages, labelled, strict=True)):
         if passage.sort not in (Sort.TEXT, Sort.ITEM):
             continue
         opens_section = not at or passages[at - 1].sort in (Sort.HEADING, Sort.BREAK)
-        label = LABEL.match(passage.text)
         by_verbs = list(_by_verbs(page, passage, opens_section))
         by_verbs = [found for found in by_verbs if not (label and found.form in _WEAK)]
         for found in by_verbs or _by_label(page, label, passage):
             if draft := _draft(page, passages, at, found):
                 if label and not by_verbs and labels[label[0].lower()] > 1:
                     draft.signals.add(Signal.LABEL_RECURS)
-                beside = (passages[near] for near in (at - 1, at + 1) if 0 <= near < len(passages))
-                if label and any(each.depth == passage.depth and LABEL.match(each.text) for each in beside):
+                beside = (passages[near] for near in (at - 1, at + 1) if 0 <= near < len(passages) and labelled[near])
+                if label and any(each.depth == passage.depth for each in beside):
                     draft.signals.add(Signal.AMONG_TERMS)
                 yield draft
 
@@ -142,18 +144,20 @@ def _stressed_term(page: Page, said: Sequence[str], place: int, stress: re.Match
     before, after = sentence[: stress.start()], sentence[stress.end() :]
     if term.endswith((":", "：", "?", ".")):
         return None
+    lead = language.without(Words.ARTICLES, before)
     # "In geometry, a **chord** is…"
-    opening = language.without(Words.ARTICLES, before.rpartition(", ")[2] if word_count(before) < 7 else before)
+    has_an_aside = ", " in before and word_count(before) < 7
+    opening = language.without(Words.ARTICLES, before.rpartition(", ")[2]) if has_an_aside else lead
     if not opening.strip(" *_") and (verb := _defining_verb(page, after)) is not None:
         return _Found(Signal.TERM_THEN_VERB, term, sentence, True, is_defining=verb)
-    lead = language.without(Words.ARTICLES, before).rstrip(' *_"“')
-    hinge = language.find(Words.HINGE, after)
-    is_predicate = language.ends(Words.IS, lead) or language.ends(Words.CALLED, lead)
+    lead = lead.rstrip(' *_"“')
+    is_called, hinge = language.ends(Words.CALLED, lead), language.find(Words.HINGE, after)
+    is_predicate = hinge and (is_called or language.ends(Words.IS, lead))
     if hinge and is_predicate and word_count(after[: hinge.start()]) <= _MOST_BEFORE_A_CONDITION:
         question = sentence[: stress.end() + hinge.end()]
         if not language.has(Words.HINGE, before):
             return _Found(Signal.TERM_WITH_CONDITION, term, sentence, True, f"{question} …")
-    if language.ends(Words.CALLED, lead) or (not lead and language.opens(Words.CALLED, after)):
+    if is_called or (not lead and language.opens(Words.CALLED, after)):
         leans = place and language.opens(Words.MID_THOUGHT, sentence)
         return _Found(Signal.TERM_CALLED, term, " ".join(said[place - bool(leans) : place + 1]), True)
     return None
@@ -175,6 +179,8 @@ def _defining_verb(page: Page, after: str) -> bool | None:
 
 def _opening_term(page: Page, sentence: str) -> _Found | None:
     """As in "**Tax credits** reduce the bill"."""
+    if "** " not in sentence:
+        return None
     stress = STRESSED.match(sentence, len(page.language.opening(Words.ARTICLES, sentence)) + 1) or STRESSED.match(
         sentence
     )
@@ -191,18 +197,20 @@ def _opening_term(page: Page, sentence: str) -> _Found | None:
 def _unstressed_term(page: Page, passage: Passage, sentence: str, opens_section: bool) -> _Found | None:
     """It counts for more if it is a link, or what the heading or the note is named for."""
     language = page.language
+    if not (verb := language.find(Words.DEFINES, sentence[:120]) or language.find(Words.IS, sentence[:120])):
+        return None
     start = len(language.opening(Words.ARTICLES, sentence))
-    verb = language.find(Words.DEFINES, sentence[:120]) or language.find(Words.IS, sentence[:120])
-    term = sentence[start : verb.start()].strip(" ,") if verb else ""
-    words = language.telling_words(re.sub(r"\(.*\)", "", page.plain(term, maths=False))) if term else set()
+    term = sentence[start : verb.start()].strip(" ,")
+    words = language.telling_words(_IN_BRACKETS.sub("", page.plain(term, maths=False))) if term else set()
     if not words or (is_defining := _defining_verb(page, sentence[start + len(term) + 1 :].lstrip(","))) is None:
         return None
-    titles = (language.telling_words(title) for title in page.context(passage.start))
+    titles = map(language.telling_words, page.context(passage.start) if opens_section else ())
     is_its_subject = any(words <= title and 2 * len(words) > len(title) - 1 for title in titles)
     is_a_link = (span := page.masked.sole_span(term)) is not None and span.kind == "link"
     found = _Found(Signal.SUBJECT_THEN_VERB, term.replace("**", ""), sentence, True, is_defining=is_defining)
-    if (is_its_subject and opens_section) or is_a_link:
+    if is_its_subject or is_a_link:
         return found
+    if not (is_defining or (start and _names_a_class(page, found))):
+        return None
     leans = any(language.opens(each, term) for each in (Words.MID_THOUGHT, Words.CONDITION)) or re.search("[,:(]", term)
-    is_a_definition = is_defining or (start and _names_a_class(page, found))
-    return found._replace(form=Signal.PLAIN_DEFINITION) if is_a_definition and not leans else None
+    return None if leans else found._replace(form=Signal.PLAIN_DEFINITION)

@@ -242,4 +242,4 @@ def _rows(node: Node) -> list[Row]:
 
 
 def _cells(array: Node) -> list[Node]:
-    return [cell for row in array.rows for cell in row.items] if isinstance(array, Matrix) else array.parts()
+    return [cell for row in array.rows for cell in row.items] if isinstance(array, Matrix) else list(array.parts())

@@ -39,8 +39,6 @@ class Example(NamedTuple):
 def examples_of(page: Page, formulas: Sequence[Formula]) -> Iterator[Example]:
     """Those that compute something."""
     lines, by_span = page.document.lines, {id(formula.span): formula for formula in formulas}
-    if not _EXAMPLE.search(page.note.text):
-        return
     starts = scope_starts(page.document, set())
     for start, following in zip(starts, [*starts[1:], len(lines)], strict=True):
         first = page.plain(lines[start]) if "[!" not in lines[start] else lines[start]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from drillbook.drills import values
@@ -80,8 +81,8 @@ def _in_maths(placed: Placed) -> Iterator[Numeral]:
         elif token.text[-1].isdigit() and token.text[0] != "\\":
             is_a_script = before in ("_", "^") or any(scripts) or (token.text, after) == ("10", "^")
             is_cut = token.text[1:] and token.text.isdigit() and before in (r"\frac", r"\sqrt", r"\binom", "_", "^")
-            spans = [(token.start, token.start + 1), (token.start + 1, token.end)] if is_cut else [token[1:]]
-            for start, end in spans:
+            cuts = (token.start, token.start + 1, token.end) if is_cut else (token.start, token.end)
+            for start, end in pairwise(cuts):
                 text = tex[start:end] if is_cut else token.text
                 place = placed.offset + start, placed.offset + end
                 is_of_ten = (text, after) == ("10", "^") or bool(_OVER_TEN.search(tex[max(0, start - 9) : start]))

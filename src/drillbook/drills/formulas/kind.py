@@ -1,7 +1,9 @@
 """A formula as a kind of drill."""
 
+import cmath
 import math
 from collections.abc import Iterator
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from itertools import islice
@@ -14,22 +16,23 @@ from drillbook.drills import engine, values
 from drillbook.drills.dice import Dice
 from drillbook.drills.formulas.arrays import is_marked
 from drillbook.drills.formulas.model import Model
-from drillbook.drills.formulas.sense import makes_sense
+from drillbook.drills.formulas.sense import Sense
 from drillbook.drills.formulas.slips import Slipped
 from drillbook.drills.formulas.sorts import is_an_angle
 from drillbook.drills.formulas.surroundings import key_of
 from drillbook.drills.formulas.wording import write
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
-from drillbook.drills.second_evaluation import agree, doubles, evaluated
+from drillbook.drills.second_evaluation import agree, doubles, entries, evaluated
 from drillbook.drills.substitution import put_in
 from drillbook.drills.variant import DERIVED_POOL_SIZE, Variant
 from drillbook.maths.evaluate import FAILURES
-from drillbook.maths.exact import cells
+from drillbook.maths.exact import array, cells
 from drillbook.maths.printer import tex_of
 from drillbook.maths.tree import Cases, Function, Node, Sum, is_call
 
 _DRAWS_A_VARIANT = 25
 _HOPELESS = 80  # draws, none of which made sense
+_NEARLY_RIGHT = 0.02  # a slip that changes the result by less is not named
 _ANSWER = "answer"
 
 
@@ -51,10 +54,15 @@ def formula_variants(model: Model, cue: str, seed: int, count: int) -> list[Vari
     raise Unfair(f"fewer than {DERIVED_POOL_SIZE} sets of small numbers give it a result that makes sense")
 
 
+def _is_a_value(result: Any) -> bool:
+    return isinstance(result, float | np.ndarray) and all(map(cmath.isfinite, entries(result)))
+
+
 class _FormulaDrill:
     def __init__(self, model: Model, cue: str, bounds: tuple[float, float], count: int, may_be_zero: bool) -> None:
         self.model, self.cue, self.bounds, self.may_be_zero = model, cue, bounds, may_be_zero
         self.draws, self.most_draws, self.sensible = 0, _DRAWS_A_VARIANT * count, 0
+        self.sense, self.wants_an_array = Sense(model), is_marked(model.statement.left)
 
     @property
     def kind(self) -> Kind:
@@ -88,7 +96,7 @@ class _FormulaDrill:
             known.update(zip(quantity.members, cells(value) if quantity.index else [value], strict=True))
         in_doubles = {member: doubles(value) for member, value in known.items()}
         second = evaluated(self.model.body, in_doubles)
-        if not (self._is_in_bounds(second) and makes_sense(self.model, in_doubles)):
+        if not (self._is_in_bounds(second) and self.sense.allows(in_doubles)):
             raise Rejected("the result makes no sense")
         substituted = put_in(self.model.body, known)
         try:
@@ -101,7 +109,7 @@ class _FormulaDrill:
         return {_ANSWER: answer, "second": second, "substituted": substituted, "in_doubles": in_doubles}
 
     def _is_in_bounds(self, result: Any) -> bool:
-        if not isinstance(result, float | np.ndarray) or not np.isfinite(result).all():
+        if not _is_a_value(result):
             return False
         if isinstance(result, np.ndarray):
             # The next state of a vector has that vector's size.
@@ -111,7 +119,7 @@ class _FormulaDrill:
             # Whoever marks vectors with arrows would have marked this one.
             fits &= r"\vec" in left or r"\vec" not in self.model.statement.written or self._is_a_cross_product
             return bool(fits and result.size <= 4 and result.any() and np.abs(result).max() < 1000)
-        if is_marked(self.model.statement.left):
+        if self.wants_an_array:
             return False
         is_of_a_size = self.model.has_constants or 1e-3 <= abs(result) < 1e6
         low, high = self.bounds
@@ -125,10 +133,13 @@ class _FormulaDrill:
 
     def slipped(self, slip: Slipped, case: Case) -> Values:
         wrong = evaluated(slip.right, case.in_doubles)
-        is_a_value = isinstance(wrong, float | np.ndarray) and np.shape(wrong) == np.shape(case.second)
-        if not (is_a_value and np.isfinite(wrong).all()) or np.allclose(wrong, case.second, rtol=0.02, atol=0):
+        if not _is_a_value(wrong) or getattr(wrong, "shape", ()) != case.second.shape:
             return {}
-        return {_ANSWER: np.vectorize(lambda cell: Fraction(f"{cell:.12g}"), otypes=[object])(wrong)[()]}
+        pairs = zip(entries(wrong), entries(case.second), strict=True)
+        if all(abs(one - right) <= _NEARLY_RIGHT * abs(right) for one, right in pairs):
+            return {}
+        exact = [Fraction(Decimal(f"{cell:.12g}")) for cell in entries(wrong)]
+        return {_ANSWER: array(exact).reshape(wrong.shape) if wrong.shape else exact[0]}
 
     def keyed(self, case: Case, variant: Variant) -> Variant:
         """By the note's own symbols, and with angles in radians, so that the formula holds as it is written."""

@@ -1,26 +1,48 @@
 """Whether some givens are such as a teacher would set for a formula."""
 
 import re
-from typing import Any
-
-import numpy as np
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from drillbook.drills.formulas.model import Model
 from drillbook.drills.formulas.quantities import Quantity
-from drillbook.drills.second_evaluation import Doubles, evaluated
+from drillbook.drills.second_evaluation import Doubles, entries, evaluated
 from drillbook.maths.tree import Call, Function, Negative, Node, Number, Power, Quotient, Sum, Symbol, ungrouped
 
 _LARGEST_EXPONENT, _LARGEST_CUBED = 7, 5
+_MANY_GIVENS = 4
 _TOTAL = re.compile(r"[Tt]ot|^SS_?T|^TSS")
 _LOWEST, _HIGHEST = re.compile(r"min|low"), re.compile(r"max|high|up")
 
 
-def makes_sense(model: Model, known: Doubles) -> bool:
-    is_positive = all(np.all(value > 0) for value in known.values())
-    return _is_ordered(model, known) and all(_part_makes_sense(node, known, is_positive) for node in model.body.walk())
+class _Demand(NamedTuple):
+    """What each entry of a part of the formula must pass."""
+
+    part: Node
+    test: Callable[[Any], bool]
+    only_of_positive_givens: bool = False
 
 
-def _is_ordered(model: Model, known: Doubles) -> bool:
+class Sense:
+    """The demands of one formula, found once and put to each draw."""
+
+    def __init__(self, model: Model) -> None:
+        self._ascending = [(low.members[0], high.members[0]) for low, high in _ascending(model)]
+        givens = len({member for quantity in model.quantities for member in quantity.members})
+        self._demands = [demand for node in model.body.walk() for demand in _demands(node, givens)]
+
+    def allows(self, known: Doubles) -> bool:
+        if not all(known[low] < known[high] for low, high in self._ascending):
+            return False
+        failed = (each for each in self._demands if not all(map(each.test, entries(evaluated(each.part, known)))))
+        return all(each.only_of_positive_givens and not _are_positive(known) for each in failed)
+
+
+def _are_positive(known: Doubles) -> bool:
+    return all(entry > 0 for value in known.values() for entry in entries(value))
+
+
+def _ascending(model: Model) -> list[tuple[Quantity, Quantity]]:
     """A value lies between its least and its greatest, and a part is less than its total."""
     scalars = [each for each in model.quantities if each.letter and not (each.index or each.shape)]
 
@@ -34,7 +56,7 @@ def _is_ordered(model: Model, known: Doubles) -> bool:
     )
     by_key = {each.key: each for each in scalars}
     ends = [(by_key["a"], by_key["b"])] if by_key.keys() >= {"a", "b"} and model.has_an_interval else []
-    return all(known[low.members[0]] < known[high.members[0]] for low, high in (*pairs, *shares, *ends))
+    return [*pairs, *shares, *ends]
 
 
 def _is_a_part(part: Quantity, total: Quantity) -> bool:
@@ -46,25 +68,24 @@ def _is_a_difference(node: Node) -> bool:
     return isinstance(inner := ungrouped(node), Sum) and any(isinstance(term, Negative) for term in inner.terms)
 
 
-def _part_makes_sense(node: Node, known: Doubles, is_positive: bool) -> bool:
-    def value(part: Node) -> Any:
-        return evaluated(part, known)
-
+def _demands(node: Node, givens: int) -> Iterator[_Demand]:
     match node:
-        case Quotient(_, bottom) if is_positive and _is_a_difference(bottom):
-            return bool(np.all(value(bottom) > 0))  # as n − p − 1 and b − a are
+        case Quotient(_, bottom) if _is_a_difference(bottom):  # as n − p − 1 and b − a are
+            yield _Demand(bottom, lambda value: value > 0, only_of_positive_givens=True)
         case Power(Symbol("e"), exponent) | Call(Function.EXP, (exponent,)):
-            return bool(np.all(np.abs(value(exponent)) <= _LARGEST_EXPONENT))
+            yield _Demand(exponent, lambda value: abs(value) <= _LARGEST_EXPONENT)
         case Power(base, exponent) if _is_a_difference(base) and not isinstance(exponent, Number):
-            return bool(np.all(value(base) > 0) and (not _is_a_difference(exponent) or value(exponent) >= 0))
-        case Power(_, exponent) if _is_a_difference(exponent):
-            return bool(np.all(value(exponent) >= 0))  # as n − k is
-        case Power(base, Symbol()):
-            return bool(np.all(value(base) > 0)) or not isinstance(base, Symbol)
-        case Power(Symbol() as base, Number(text)) if text in ("3", "4", "5"):
-            return bool(np.all(np.abs(value(base)) <= _LARGEST_CUBED)) or len(known) < 4
+            yield _Demand(base, lambda value: value > 0)
+            if _is_a_difference(exponent):
+                yield _Demand(exponent, lambda value: value >= 0)
+        case Power(_, exponent) if _is_a_difference(exponent):  # as n − k is
+            yield _Demand(exponent, lambda value: value >= 0)
+        case Power(Symbol() as base, Symbol()):
+            yield _Demand(base, lambda value: value > 0)
+        case Power(Symbol() as base, Number("3" | "4" | "5")) if givens >= _MANY_GIVENS:
+            yield _Demand(base, lambda value: abs(value) <= _LARGEST_CUBED)
         case Call(Function.BINOMIAL, (whole, part)):
-            return bool(value(whole) > value(part) > 0)
+            yield _Demand(part, lambda value: value > 0)
+            yield _Demand(Sum((whole, Negative(part))), lambda value: value > 0)
         case Call(Function.FACTORIAL, (whole,)):
-            return bool(value(whole) >= 0 and value(whole) % 1 == 0)
-    return True
+            yield _Demand(whole, lambda value: value >= 0 and value % 1 == 0)

@@ -120,7 +120,7 @@ def _is_a_name(tokens: Sequence[Token], text: str) -> bool:
     return bool(re.fullmatch(r"(?:\\\||\|\|)\w(?:\\\||\|\|)_\w", key_of(text)))
 
 
-def _with_plain_sums(tokens: list[Token]) -> list[Token]:
+def _with_plain_sums(tokens: Sequence[Token]) -> list[Token]:
     """In statistics, a bare sum runs over the data x. P(1 + r) is a product."""
     has_indices = any(one.text == "_" and {a.text, b.text} & {*"ijkn"} for one, a, b in _triples(tokens))
     changed: list[Token] = []
@@ -133,7 +133,7 @@ def _with_plain_sums(tokens: list[Token]) -> list[Token]:
     return changed
 
 
-def _triples(tokens: list[Token]) -> Iterator[tuple[Token, Token, Token]]:
+def _triples(tokens: Sequence[Token]) -> Iterator[tuple[Token, Token, Token]]:
     padded = [*tokens, Token("", 0, 0), Token("", 0, 0)]
     return zip(padded, padded[1:], padded[2:], strict=False)
 

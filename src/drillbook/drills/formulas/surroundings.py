@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from drillbook.maths.evaluate import Definition, number_of
 from drillbook.maths.identity import Hints
@@ -28,6 +28,7 @@ _MATHS = re.compile(r"\$\$.*?\$\$|\$[^$]*\$", re.DOTALL)
 _LEGEND_REACH = 40  # lines
 
 
+@lru_cache(maxsize=1024)
 def key_of(tex: str) -> str:
     """Equal for two spellings of one name."""
     return _LAYOUT.sub("", tex).replace(r"\mid", "|")
