@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple
 
 from drillbook.drills.dice import Dice
-from drillbook.drills.values import as_fraction
+from drillbook.drills.values import as_fraction, is_rational
 from drillbook.drills.variant import POOL_SIZE
 from drillbook.maths.exact import array, cells, primitive
 
@@ -38,7 +38,7 @@ def marked_as(rule: Rule, value: Any) -> Hashable:
     numbers = cells(value)
     if value is None or isinstance(value, bool):
         return value
-    if not all(isinstance(number, int | Fraction) for number in numbers):
+    if not is_rational(value):
         numbers = list(map(as_fraction, numbers))
     if rule == "scale":
         return tuple(primitive(array(numbers)))

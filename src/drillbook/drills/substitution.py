@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 
 from drillbook.drills.values import (
     Known,
@@ -46,21 +47,31 @@ def literal(value: Value, in_decimals: bool = True) -> Node:
     """Of a rational number, or an array of them."""
     if is_matrix(value):
         return Matrix(tuple(Row(tuple(literal(cell, in_decimals) for cell in row)) for row in value))
-    size = abs(Fraction(value))
+    # Each place gets a node of its own, since a part is known by its identity.
+    return _copied(_written(*value.as_integer_ratio(), in_decimals))
+
+
+@lru_cache(maxsize=2048)  # givens come from short lists
+def _written(top: int, bottom: int, in_decimals: bool) -> Node:
+    size = Fraction(abs(top), bottom)
     if in_decimals and (parts := scientific(size)):
         power = Power(Number("10"), literal(Fraction(parts[1])))
         node: Node = Group(Product((Number(latex.decimal(parts[0])), power), (Sign.CROSS,)))
-    elif size.denominator == 1 or (in_decimals and significant_digits(size) <= _LONGEST_DECIMAL):
+    elif bottom == 1 or (in_decimals and significant_digits(size) <= _LONGEST_DECIMAL):
         node = Number(latex.decimal(size))
     else:
-        node = Quotient(Number(str(size.numerator)), Number(str(size.denominator)))
-    return Negative(node) if value < 0 else node
+        node = Quotient(Number(str(abs(top))), Number(str(bottom)))
+    return Negative(node) if top < 0 else node
+
+
+def _copied(node: Node) -> Node:
+    return Number(node.text) if isinstance(node, Number) else node.with_parts(_copied)
 
 
 def put_in(node: Node, known: Known, parent: Node | None = None) -> Node:
     """Nothing is simplified, so that each number can be found again."""
-    if isinstance(node, Symbol) and node in known:
-        return _placed(known[node], node, parent)
+    if isinstance(node, Symbol) and (value := known.get(node)) is not None:
+        return _placed(value, node, parent)
     if isinstance(node, Number):
         return node
     return _with_signs(node.with_parts(lambda part: put_in(part, known, node)))
@@ -69,13 +80,15 @@ def put_in(node: Node, known: Known, parent: Node | None = None) -> Node:
 def _placed(value: Value, node: Node, parent: Node | None) -> Node:
     """In brackets, if it needs them where that node stands."""
     new = literal(value)
+    if not isinstance(new, (Negative, Quotient)):
+        return new
     is_a_base = (isinstance(parent, Power | Transpose) and parent.parts()[0] is node) or (
         parent is not None and is_call(parent, *_SUFFIXES)
     )
     is_first_term = isinstance(parent, Sum) and parent.terms[0] is node
     follows_a_sign = isinstance(parent, Product | Sum | Negative) and not is_first_term
     is_loose = isinstance(new, Negative) and follows_a_sign
-    return Group(new) if is_loose or (is_a_base and isinstance(new, Negative | Quotient)) else new
+    return Group(new) if is_loose or is_a_base else new
 
 
 def _with_signs(node: Node) -> Node:
@@ -86,26 +99,40 @@ def _with_signs(node: Node) -> Node:
 
 def _sign_between(before: Node, sign: Sign, after: Node) -> Sign:
     """Side by side, two numbers would be one, and 3½ would be a sum."""
-    has_arrays = any(isinstance(part, Matrix) for factor in (before, after) for part in factor.walk())
-    is_apart = has_arrays or (isinstance(after, Group | Call) and not is_call(after, *_SUFFIXES))
-    return Sign.DOT if sign is Sign.NONE and not is_apart else sign
+    if sign is not Sign.NONE or (isinstance(after, Group | Call) and not is_call(after, *_SUFFIXES)):
+        return sign
+    return sign if before.holds(Matrix) or after.holds(Matrix) else Sign.DOT
 
 
 def partly_worked(node: Node, answer: Value) -> tuple[str, Node] | None:
     """An expression in numbers with only its last step left to do, after "=" or "≈". None if that is all of it."""
+    whole, working = ungrouped(node), _Working()
+    if is_matrix(answer) or not isinstance(whole, Sum | Product | Quotient | Negative | Call | Power):
+        return None
+    try:
+        simpler = working.last_step(whole)
+        if len(simpler.walk()) >= len(whole.walk()):
+            return None
+        [value], _ = computed([simpler], {})
+    except (*FAILURES, TypeError):
+        return None
+    is_faithful = abs(as_fraction(value) - as_fraction(answer)) * 2000 <= abs(as_fraction(answer))
+    return (r"\approx" if working.is_rounded else "=", simpler) if is_faithful else None
+
+
+class _Working:
     is_rounded = False
 
-    def worked(part: Node, parent: Node) -> Node:
-        nonlocal is_rounded
+    def worked(self, part: Node, parent: Node) -> Node:
         if isinstance(part, Negative) and isinstance(parent, Sum):
-            return Negative(worked(part.inner, part))
+            return Negative(self.worked(part.inner, part))
         [value], _ = computed([part], {})
         if not is_matrix(value) and not (is_rational(value) and significant_digits(value) <= _WORKING_DIGITS + 1):
-            exact, is_rounded = as_fraction(value), True
+            exact, self.is_rounded = as_fraction(value), True
             value = round(exact, places_for(exact, _WORKING_DIGITS))
         return _placed(value, part, parent)
 
-    def last_step(whole: Node) -> Node:
+    def last_step(self, whole: Node) -> Node:
         """Where that is a mean or a root, the sum in it is worked out term by term."""
         parts = [part for part in whole.parts() if len(part.walk()) > 3]
         inner = ungrouped(parts[0]) if len(parts) == 1 else whole
@@ -113,22 +140,10 @@ def partly_worked(node: Node, answer: Value) -> tuple[str, Node] | None:
 
         def simpler(part: Node) -> Node:
             if not (is_long and part is parts[0] and isinstance(inner, Sum | Product | Quotient)):
-                return worked(part, whole)
-            return Group(last_step(inner)) if isinstance(part, Group) else last_step(inner)
+                return self.worked(part, whole)
+            return Group(self.last_step(inner)) if isinstance(part, Group) else self.last_step(inner)
 
         return _with_signs(whole.with_parts(simpler))
-
-    whole = ungrouped(node)
-    if is_matrix(answer) or not isinstance(whole, Sum | Product | Quotient | Negative | Call | Power):
-        return None
-    try:
-        simpler = last_step(whole)
-        [value], _ = computed([simpler], {})
-    except (*FAILURES, TypeError):
-        return None
-    is_faithful = abs(as_fraction(value) - as_fraction(answer)) <= abs(as_fraction(answer)) / 2000
-    is_shorter = len(simpler.walk()) < len(whole.walk())
-    return (r"\approx" if is_rounded else "=", simpler) if is_faithful and is_shorter else None
 
 
 def folded(node: Node, value_of: Callable[[Node], Value | None]) -> Node:

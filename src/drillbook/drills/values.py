@@ -21,6 +21,7 @@ SIGNIFICANT = 3  # figures that an answer needs, where no precision is stated
 HOW_TO_TYPE = "Give three significant figures, or type it exactly, as in 2/3, sqrt(2), e^2 or ln 2."
 _DIGITS = 15
 _SIMPLE_DENOMINATOR, _SHORT_DENOMINATOR = 10**4, 200
+_SMALLEST_PLAIN, _SMALLEST_ROUNDED = Fraction(1, 10**4), Fraction(1, 10**5)  # written with no power of ten
 _SHORT_SURD = 12  # characters
 
 
@@ -28,14 +29,15 @@ def computed(nodes: Sequence[Node], known: Known) -> tuple[list[Value], int]:
     """With the steps that it took. Raises one of evaluate.FAILURES."""
 
     def evaluator(context: Context | None) -> Evaluator:
-        if context is None and any(_is_inexact(known[part]) for node in nodes for part in node.walk() if part in known):
+        needed = (known[part] for node in nodes for part in node.walk() if part in known)
+        if context is None and known and any(map(_is_inexact, needed)):
             raise Inexact
         return Evaluator(known, context=context, has_entries=True, most_work=limits.DRILL_WORK)
 
     values, used = values_of(list(nodes), evaluator)
     if used.context is None:
         return values, used.work
-    is_numerical = any(isinstance(part, Integral | Derivative) for node in nodes for part in node.walk())
+    is_numerical = any(node.holds(Integral, Derivative) for node in nodes)
     return [_settled(value, 1e-12 if is_numerical else 1e-20) for value in values], used.work
 
 
@@ -51,18 +53,20 @@ def _settled(value: Value, noise: float) -> Value:
         return value
     if abs(value.imag) > noise:
         raise NoValue
-    near = Fraction(PRECISE.nstr(value.real, 40)).limit_denominator(_SIMPLE_DENOMINATOR)
+    near = Fraction(Decimal(PRECISE.nstr(value.real, 40))).limit_denominator(_SIMPLE_DENOMINATOR)
     is_simple = abs(value.real - converted(near, PRECISE)) < (noise if near else noise**2 if noise > 1e-15 else 1e-45)
     return near if is_simple else value.real
 
 
 def is_rational(value: Value) -> bool:
-    return all(isinstance(cell, int | Fraction) for cell in cells(value))
+    return all(map(is_rational, cells(value))) if is_matrix(value) else isinstance(value, (Fraction, int))
 
 
 def as_fraction(number: Value) -> Fraction:
     """To 15 digits if it is irrational."""
-    return Fraction(number if isinstance(number, int | Fraction) else _digits(number))
+    if isinstance(number, Fraction):
+        return number
+    return Fraction(number if isinstance(number, int) else Decimal(_digits(number)))
 
 
 @lru_cache(maxsize=1024)
@@ -79,12 +83,11 @@ def to_json(value: Value) -> Any:
 
 def places_for(number: Value, significant: int = SIGNIFICANT) -> int:
     """Decimal places that give so many significant figures; negative for a large number."""
-    size = abs(as_fraction(number))
-    return (
-        significant - 1 - math.floor(math.log10(size.numerator) - math.log10(size.denominator) + 1e-12) if size else 0
-    )
+    top, bottom = as_fraction(number).as_integer_ratio()
+    return significant - 1 - math.floor(math.log10(abs(top)) - math.log10(bottom) + 1e-12) if top else 0
 
 
+@lru_cache(maxsize=64)
 def half_unit(places: int) -> Fraction:
     return Fraction(1, 2) / Fraction(10) ** places
 
@@ -92,7 +95,7 @@ def half_unit(places: int) -> Fraction:
 def rounded(number: Value, places: int | None = None) -> str:
     """As TeX; by default with one figure more than an answer needs."""
     size = as_fraction(number)
-    if places is None and size and not Fraction(1, 10**5) < abs(size) < 10**9:
+    if places is None and size and not _SMALLEST_ROUNDED < abs(size) < 10**9:
         power = SIGNIFICANT - 1 - places_for(size)
         return rf"{rounded(size / Fraction(10) ** power)} \times 10^{{{power}}}"
     places = max(0, places_for(size, SIGNIFICANT + 1)) if places is None else places
@@ -153,15 +156,16 @@ def significant_digits(number: Fraction) -> int:
 
 def scientific(size: Fraction) -> tuple[Fraction, int] | None:
     """The digits and the power of ten of a positive number that is short only when it is written so."""
-    if not size or Fraction(1, 10**4) <= size < 10**6 or significant_digits(size) > SIGNIFICANT + 1:
+    if not size or _SMALLEST_PLAIN <= size < 10**6 or significant_digits(size) > SIGNIFICANT + 1:
         return None
     power = SIGNIFICANT - 1 - places_for(size)
     return size / Fraction(10) ** power, power
 
 
+@lru_cache(maxsize=64, typed=True)  # the wording, the key and each mistake ask for it
 def tolerance(number: Value) -> Fraction:
     """By how much a typed decimal may miss the answer of a formula or an example. A short one is wanted exactly."""
-    if is_rational(number) and significant_digits(Fraction(number)) <= SIGNIFICANT:
+    if is_rational(number) and significant_digits(number) <= SIGNIFICANT:
         return Fraction(0)
     is_a_share = is_rational(number) and Fraction(1, 10) <= abs(number) < 1  # as 0.51 for 99/194
     return half_unit(places_for(number) - is_a_share)

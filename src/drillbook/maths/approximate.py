@@ -30,10 +30,10 @@ class NoValue(ArithmeticError):
 
 def converted(value: Any, context: Context) -> Any:
     """An exact number in that context; any other as it is."""
-    if not isinstance(value, int | Fraction | Surd):
+    if not isinstance(value, (Fraction, int, Surd)):
         return value
-    fraction = approximate(value) if isinstance(value, Surd) else value
-    return float(fraction) if context is QUICK else context.mpf(fraction.numerator) / fraction.denominator
+    top, bottom = (approximate(value) if isinstance(value, Surd) else value).as_integer_ratio()
+    return top / bottom if context is QUICK else context.mpf(top) / bottom
 
 
 def context_of(value: Any) -> Context:

@@ -77,6 +77,9 @@ class Convention(NamedTuple):
     has_identity: bool = False  # I is 1 among letters that stand for numbers
 
 
+_PLAIN = Convention()
+
+
 class Definition(NamedTuple):
     """Of a name, or of a function if it has `parameters`."""
 
@@ -104,7 +107,7 @@ class Evaluator:
     definitions: Mapping[Node, Definition] = field(default_factory=dict)  # a function's is under `Application(f, ())`
     point: "Point | None" = None  # gives values to all that is still unknown
     context: Context | None = None
-    convention: Convention = field(default_factory=Convention)
+    convention: Convention = _PLAIN
     has_entries: bool = False  # `A_{12}` is an entry of A, counted from 1
     most_work: int = limits.EVALUATION_STEPS
 
@@ -121,7 +124,7 @@ class Evaluator:
         self._leaves: dict[Hashable, Value] = {}
 
     def value(self, node: Node) -> Value:
-        is_outermost = not self.bound and self.outcome is None
+        is_outermost = (self._remembers or self._remembered) and not self.bound and self.outcome is None
         if is_outermost and (value := self._remembered.get(id(node))) is not None:
             return value
         try:
@@ -229,7 +232,7 @@ class Evaluator:
         return self.own(self.unknown(symbol).symbol(symbol, self.outcome))
 
     def _product(self, node: Product) -> Value:
-        values = [self.value(factor) for factor in node.factors]
+        values = list(map(self.value, node.factors))
         if self.has_entries:
             _refuse_applications(node, values)
         return operations.product(values, node.signs)
@@ -254,7 +257,7 @@ class Evaluator:
             if (value := self.defined(node)) is not None:
                 return value
             return probability.RULES[function](self, node)
-        first, *rest = (self.value(argument) for argument in node.arguments)
+        first, *rest = map(self.value, node.arguments)
         if self.has_entries and function in _ENTRYWISE and is_matrix(first) and 1 in first.shape:
             return operations.matrix([[operations.call(function, cell) for cell in row] for row in first])
         if function is Function.PERCENT:
@@ -304,8 +307,10 @@ class Evaluator:
 def _refuse_applications(node: Product, values: list[Value]) -> None:
     """Where each letter is read as a variable, a number before a lone bracket may yet be meant as a function."""
     for before, value, sign, after in zip(node.factors, values, node.signs, node.factors[1:], strict=False):
+        if not isinstance(before, Symbol):
+            continue
         is_lone = isinstance(after, Row) or (isinstance(after, Group) and isinstance(after.inner, Number | Quotient))
-        if is_lone and isinstance(before, Symbol) and sign is Sign.NONE and not is_matrix(value):
+        if is_lone and sign is Sign.NONE and not is_matrix(value):
             raise NotUnderstood(f"{tex_of(before)}(…) may be a function")
 
 

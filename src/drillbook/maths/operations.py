@@ -13,6 +13,7 @@ from drillbook.maths.surds import Inexact, Surd, approximate, square_root
 from drillbook.maths.tree import Function, NotUnderstood, Sign, TooLarge
 
 Value = Any  # a number of any of our kinds, an array of them, or an Identity
+_EXACT = (Fraction, int, Surd)
 
 
 class Mismatch(Exception):
@@ -29,7 +30,7 @@ class Identity(NamedTuple):
 
 
 def is_exact(number: Value) -> bool:
-    return type(number) is not float and isinstance(number, int | Fraction | Surd)
+    return type(number) is not float and isinstance(number, _EXACT)
 
 
 def shape_text(value: Value) -> str:
@@ -37,21 +38,24 @@ def shape_text(value: Value) -> str:
 
 
 def _bits(value: Value) -> int:
+    if type(value) is Fraction:
+        top, bottom = value.as_integer_ratio()
+        return (abs(top) | bottom).bit_length()
     if isinstance(value, Surd):
         return max(_bits(coefficient) + radicand.bit_length() for radicand, coefficient in value.terms.items())
     if not is_exact(value):
         size = abs(inexact.require_finite(value))
         return 0 if isinstance(size, float) or not size else abs(int(inexact.PRECISE.mag(size)))
-    return int(max(value.numerator.bit_length(), value.denominator.bit_length()))
+    return int(value).bit_length()
 
 
 def bounded(value: Value) -> Value:
     """Every result passes through here, so no later step meets a huge number."""
     if isinstance(value, float):
         return inexact.require_finite(value)
-    if is_matrix(value) and value.size == 1:
-        value = value[0, 0]
     if is_matrix(value):
+        if value.size == 1:
+            return bounded(value[0, 0])
         if type(value[0, 0]) is float:
             inexact.require_finite(value.sum())
         elif max(map(_bits, value.flat)) > limits.ENTRY_BITS:
@@ -194,16 +198,18 @@ def power(base: Value, exponent: Value) -> Value:
         if not is_matrix(base):
             return inexact.power(base, exponent)
         exponent = Fraction(whole(exponent))
-    if not is_matrix(base) and (base == 0 == exponent or (exponent.denominator > 1 and approximate(base) < 0)):
+    if not is_matrix(base) and (not (base or exponent) or (exponent.denominator > 1 and approximate(base) < 0)):
         raise Inexact
     if exponent.denominator > 1:
         base = _root(base, exponent.denominator)
-    if exponent < 0:
+    if exponent.numerator < 0:
         base = bounded(exact.inverse(_square(base)) if is_matrix(base) else 1 / base)
     if abs(exponent.numerator) > (limits.ENTRY_BITS if is_matrix(base) else limits.NUMBER_BITS):
         raise TooLarge("an exponent is too large")
-    result = exact.identity(len(_square(base))) if is_matrix(base) else Fraction(1)
-    for digit in f"{abs(exponent.numerator):b}":
+    result = _square(base) if is_matrix(base) else base
+    if not exponent:
+        return exact.identity(len(base)) if is_matrix(base) else Fraction(1)
+    for digit in f"{abs(exponent.numerator):b}"[1:]:
         result = multiply(result, result)
         result = multiply(result, base) if digit == "1" else result
     return result

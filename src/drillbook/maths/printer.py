@@ -48,9 +48,10 @@ _WORDS |= {Function.REAL_PART: "Re", Function.IMAGINARY_PART: "Im", Function.MEA
 def tex_of(node: Node) -> str:
     """Brackets are added only where a tree that was not parsed needs them."""
     match node:
-        case Number(text) | Unread(text):
-            return text.replace(",", "{,}") if isinstance(node, Number) else text
-        case Symbol(base, lower, upper):
+        case Number():
+            return node.text.replace(",", "{,}")
+        case Symbol():
+            base, lower, upper = node.base, node.lower, node.upper
             primes, rest = "'" * upper.count("'"), upper.replace("'", "")
             return base + primes + f"_{{{lower}}}" * bool(lower) + f"^{{{rest}}}" * bool(rest)
         case Group(inner):
@@ -87,6 +88,8 @@ def tex_of(node: Node) -> str:
             return rf"\frac{{\partial {tex_of(body)}}}{{\partial {tex_of(variable)}}}"
         case Binder():
             return _binder(node)
+        case Unread():
+            return node.text
     raise TypeError(node)
 
 

@@ -38,7 +38,9 @@ def square_root(value: Real) -> Real:
 
 def approximate(value: Real) -> Fraction:
     """Right to 60 decimal places."""
-    return sum((c * Fraction(isqrt(r * 10**120), 10**60) for r, c in _terms(value).items()), Fraction(0))
+    if not isinstance(value, Surd):
+        return value if isinstance(value, Fraction) else Fraction(value)
+    return sum((c * isqrt(r * 10**120) for r, c in value.terms.items()), Fraction(0)) / 10**60
 
 
 def _terms(value: Real | int) -> Mapping[int, Fraction]:

@@ -29,11 +29,15 @@ class Function(Enum):
     EXPECTATION, VARIANCE, COVARIANCE, PROBABILITY = "expectation", r"\var", r"\cov", r"\pr"
     AND, OR, NOT, GIVEN = "and", "or", "not", "given"  # of events
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and each call looks its function up
+
 
 class Sign(Enum):
     """What stands between two factors."""
 
     NONE, DOT, CROSS, SLASH = " ", r"\cdot", r"\times", "/"
+
+    __hash__ = object.__hash__
 
 
 # Nodes are not frozen, which would double the cost of parsing. Nothing changes one once it is parsed.

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from drillbook.cards.card import Unfair
 from drillbook.drills.formulas.surroundings import key_of
@@ -59,16 +60,16 @@ class Quantity:
     shape: tuple[int, int] | None = None
     places: list[tuple[Node, ...]] = field(default_factory=list)  # each path down to it
 
-    @property
+    @cached_property
     def members(self) -> list[Symbol]:
         """What stands for it in the written-out expression."""
         return [Symbol(self.name, str(at)) for at in range(LENGTH)] if self.index else [Symbol(self.name)]
 
-    @property
+    @cached_property
     def key(self) -> str:
         return key_of(self.name)
 
-    @property
+    @cached_property
     def letter(self) -> str:
         """Without its scripts and arguments."""
         written = self.written.function if isinstance(self.written, Application) else self.written

@@ -31,6 +31,7 @@ from drillbook.maths.tree import (
 _OF_ANGLES = (Function.SIN, Function.COS, Function.TAN, Function.COT, Function.SEC, Function.CSC)
 _ANGLES = (r"\theta", r"\phi", r"\varphi", r"\alpha", r"\beta", r"\gamma", r"\vartheta", "A", "B", "C")
 _NUMBER = r"(-?[0-9]{1,4}(?:\.[0-9]{1,3})?)"
+_STATES_A_RANGE = re.compile(r"\\in[\[(\\]|<|\\le")
 _BELOW = r"(?:<|\\leq?)"
 _MARGINS = re.compile(r"hinge|svm|support vector|perceptron|adaboost")
 _STATISTIC, _LARGEST_STATISTIC = re.compile(r"[ztZT](?:_\w+)?"), 5
@@ -45,8 +46,10 @@ def _parents(quantity: Quantity) -> Iterator[list[Node]]:
 
 def is_an_angle(quantity: Quantity) -> bool:
     """And stands only where degrees will do."""
+    if quantity.letter not in _ANGLES:
+        return False
     holders = (each[1:] if each and _is_a_multiple(each[0]) else each for each in _parents(quantity))
-    return quantity.letter in _ANGLES and all(each and is_call(each[0], *_OF_ANGLES) for each in holders)
+    return all(each and is_call(each[0], *_OF_ANGLES) for each in holders)
 
 
 def _is_a_multiple(node: Node) -> bool:
@@ -185,7 +188,7 @@ class Sorts:
     def _as_stated(self, quantity: Quantity) -> Range | None:
         name = rf"(?<![A-Za-z\\_^]){re.escape(quantity.key)}(?:_[ijk])?"
         for key in self.note.nearest_first(self.line):
-            if quantity.key not in key:
+            if quantity.key not in key or not _STATES_A_RANGE.search(key):  # which spares compiling the rest
                 continue
             if found := re.search(
                 rf"{name}\\in[\[(]{_NUMBER},{_NUMBER}[\])]|{_NUMBER}{_BELOW}{name}{_BELOW}{_NUMBER}", key

@@ -48,8 +48,10 @@ def _printed(node: Node) -> str:
 
 
 def _given(quantity: Quantity, value: Value) -> str:
+    unit = r"^\circ" * is_an_angle(quantity)
+
     def shown(number: Fraction) -> str:
-        return tex_of(ungrouped(literal(number))) + r"^\circ" * is_an_angle(quantity)
+        return tex_of(ungrouped(literal(number))) + unit
 
     written = f"({', '.join(map(shown, cells(value)))})" if quantity.index else shown(value)
     return f"${quantity.label} = {written}$"
