@@ -1,9 +1,9 @@
 """How two texts differ, in the terms that tell a rewording from another question."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
+from operator import mul
 from typing import NamedTuple
 
 from drillbook.ledger.tokens import Tokens, Words, is_ideograph, is_picture, is_symbol, without_accents
@@ -22,16 +22,15 @@ _WORDS_IN_A_PICTURE = 4
 _RARE, _RARE_SHARE = 2, 0.03  # a token in more of a note's cards weighs less
 
 
-class Usage(NamedTuple):
-    """In how many cards of the note each token occurs."""
+class Usage:
+    """In how many of a note's `cards` each token occurs."""
 
-    before: Mapping[str, int]
-    after: Mapping[str, int]
-    cards: int = 0
-
-    def weight(self, token: str) -> float:
-        rare = max(_RARE, _RARE_SHARE * self.cards)
-        return rare / max(self.before.get(token, 0), self.after.get(token, 0), rare)
+    def __init__(self, before: Mapping[str, int], after: Mapping[str, int], cards: int = 0) -> None:
+        self.before, self.after = before, after
+        rare = max(_RARE, _RARE_SHARE * cards)
+        self.weight: Callable[[str], float] = cache(
+            lambda token: rare / max(before.get(token, 0), after.get(token, 0), rare)
+        )
 
 
 class Difference(NamedTuple):
@@ -68,7 +67,9 @@ class Difference(NamedTuple):
 
 def size(tokens: Iterable[str], usage: Usage | None = None) -> float:
     """In words. With `usage`, those that many cards hold count less."""
-    return sum(_size_of(token) * (usage.weight(token) if usage else 1) for token in set(tokens))
+    distinct = set(tokens)
+    sizes = map(_size_of, distinct)
+    return sum(map(mul, sizes, map(usage.weight, distinct)) if usage else sizes)
 
 
 @lru_cache(maxsize=16384)
@@ -119,7 +120,8 @@ def is_one_slip(old: str, new: str, change: Difference, usage: Usage) -> bool:
 def _respellings(old: Words, new: Words, usage: Usage) -> tuple[dict[str, str], bool]:
     """The new spelling of each word that has one, and whether any might be another word instead."""
     before, after = set(old.tokens), set(new.tokens)
-    gone = [token for token in dict.fromkeys(old.tokens) if token not in after and not is_symbol(token)]
+    if not (gone := [token for token in dict.fromkeys(old.tokens) if token not in after and not is_symbol(token)]):
+        return {}, False
     come = [token for token in dict.fromkeys(new.tokens) if token not in before and not is_symbol(token)]
     respelt, is_doubtful = {}, False
     for word in gone if len(gone) * len(come) <= _MOST_RESPELLINGS_TRIED else ():
@@ -171,7 +173,9 @@ def _is_swap(old: Tokens, new: Tokens) -> bool:
 
 
 def _partition(tokens: Tokens, others: Tokens) -> tuple[list[str], list[str]]:
-    available = Counter(others)
+    available = dict.fromkeys(tokens + others, 0)
+    for token in others:
+        available[token] += 1
     shared: list[str] = []
     own: list[str] = []
     for token in tokens:

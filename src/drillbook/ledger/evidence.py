@@ -1,7 +1,8 @@
 """How the text of a card differs from that of an earlier one. What that says is weighed in `weighing.py`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from drillbook.ledger.cloze_numbers import follow
@@ -47,10 +48,16 @@ def general_changes(neighbours: Iterable[tuple[int, str, Wording]]) -> set[Repla
     return {change for change in cards if min(len(cards[change]), len(entries[change])) >= _SEVERAL}
 
 
-def letter_likeness(old: Entry, new: Entry) -> float:
+@cache
+def _similarity() -> Callable[[str, str], float]:
+    """Loaded by the first build that has an edited card."""
     from rapidfuzz.distance import Indel
 
-    return Indel.normalized_similarity(f"{old.front} {old.back}", f"{new.front} {new.back}")
+    return Indel.normalized_similarity
+
+
+def letter_likeness(old: Entry, new: Entry) -> float:
+    return _similarity()(f"{old.front} {old.back}", f"{new.front} {new.back}")
 
 
 def compare(old: Entry, new: Entry, notes: Notes) -> Wording:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Container
 
 from drillbook.cards.card import BLANK_END, BLANK_START, Card
@@ -15,8 +15,7 @@ _TEXT_KEPT = 400  # characters at each end of a long text
 
 def identity_text(markdown: str) -> str:
     """On one line, and with a digest in place of the middle of a long text."""
-    is_tidy = markdown.isascii() and markdown.isprintable() and "  " not in markdown
-    text = markdown.strip() if is_tidy else " ".join(markdown.split())
+    text = " ".join(markdown.split())
     if not is_abridged(text):
         return text
     return f"{text[:_TEXT_KEPT]} …{hashlib.sha256(text.encode()).hexdigest()[:8]}… {text[-_TEXT_KEPT:]}"
@@ -50,7 +49,7 @@ class Guids:
 
     def __init__(self, root: str, taken: Container[str], is_anothers: Callable[[str, Entry], bool]) -> None:
         self.root, self.taken, self.is_anothers = root, taken, is_anothers
-        self.attempts: Counter[str] = Counter()
+        self.attempts: dict[str, int] = defaultdict(int)
 
     def derive(self, card: Card, described: Entry, has_twin: bool) -> str:
         """`has_twin`: its note asks the same question twice."""

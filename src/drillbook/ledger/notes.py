@@ -4,7 +4,7 @@ import itertools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from drillbook.ledger.difference import Usage
@@ -46,6 +46,7 @@ class Notes:
         self.renamed: dict[str, str] = {}
         self._moves: Counter[tuple[str, str]] = Counter()
         self._new_headings: set[tuple[str, str, str]] = set()  # a note, a heading that is gone, and its successor
+        self.usage = lru_cache(maxsize=64)(self._usage)
         self._token_counts = cache(self._count_tokens)
         self._questions = cache(self._count_questions)
         self._answers_by_question = cache(self._list_answers)
@@ -53,7 +54,7 @@ class Notes:
         self._is_mostly_copied = cache(self._is_mostly_elsewhere)
         self.are_look_alikes = cache(self._are_look_alikes)
 
-    def usage(self, old_source: str, new_source: str) -> Usage:
+    def _usage(self, old_source: str, new_source: str) -> Usage:
         cards = len(self._cards(new_source, True))
         return Usage(self._token_counts(old_source, False), self._token_counts(new_source, True), cards)
 

@@ -1,9 +1,10 @@
 """Gives each card its guid, its cloze numbers and its `mod`, and says what changed since the last build."""
 
 import hashlib
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from drillbook.cards.card import Card, Tier
@@ -54,11 +55,7 @@ def reconcile(ledger: Ledger, faces: Sequence[Face], root: str, scope: Scope, no
     offered = {place for place, face in enumerate(faces) if face.card.tier is not Tier.SURE}
     matching = _matched(known, cards, offered)
     offered -= matching.pairs.keys()
-    questions = [
-        (card.kind, card.source, front_in_format_1(face.card, card), face.card.tier is Tier.SURE)
-        for face, card in zip(faces, cards, strict=True)
-    ]
-    times_asked = Counter(questions)
+    is_asked_twice = _twin_finder(faces, cards)
     result = Reconciled([], dict(ledger.entries), Changes(), [])
     guids = Guids(root, result.entries, scope.belongs_to_another_vault)
     last_in_note: dict[str, str] = {}
@@ -71,7 +68,7 @@ def reconcile(ledger: Ledger, faces: Sequence[Face], root: str, scope: Scope, no
         if not scope.builds(face.card):
             continue
         old = ledger.entries[matching.pairs[place].guid] if place in matching.pairs else None
-        guid = old.guid if old else guids.derive(face.card, card, times_asked[questions[place]] > 1)
+        guid = old.guid if old else guids.derive(face.card, card, is_asked_twice(place))
         before = old or Entry(guid, "", "", "", "", "", ordinals=(), born=born)
         is_out = guid in scope.skipped_guids or not is_wanted(face.card.tier, old, ledger.decisions.get(guid))
         issued = _issue(face, card, before, last_in_note.get(card.source, TOP), root, scope, is_out, now)
@@ -93,7 +90,26 @@ def reconcile(ledger: Ledger, faces: Sequence[Face], root: str, scope: Scope, no
     return result
 
 
+def _twin_finder(faces: Sequence[Face], cards: Sequence[Entry]) -> Callable[[int], bool]:
+    """Whether the note of the card at a place asks its question twice. Only notes with a new card are looked into."""
+    places = defaultdict(list)
+    for place, card in enumerate(cards):
+        places[card.source].append(place)
+
+    @cache
+    def twins_in(source: str) -> set[int]:
+        by_question = defaultdict(list)
+        for place in places[source]:
+            card, described = faces[place].card, cards[place]
+            by_question[card.kind, front_in_format_1(card, described), card.tier is Tier.SURE].append(place)
+        return {place for same in by_question.values() if same[1:] for place in same}
+
+    return lambda place: place in twins_in(cards[place].source)
+
+
 def _matched(known: Sequence[Entry], cards: Sequence[Entry], offered: set[int]) -> Matching:
+    if not known:
+        return Matching({}, {}, {})
     strangers = offered - worth_matching(known, cards, offered) if offered else offered
     places = [place for place in range(len(cards)) if place not in strangers]
     matching = match(known, [cards[place] for place in places])
@@ -166,8 +182,14 @@ def _issue(
         return Issued(face, before if before.follows == follows else before._replace(follows=follows), ordinals)
     is_news = digest != before.digest and not _is_only_restyled(face, card, before, scope)
     mod = later(now, before.mod) if (refreshes or is_news) and not is_unsent else before.mod
-    entry = card._replace(
-        guid=before.guid,
+    entry = Entry(
+        before.guid,
+        card.kind,
+        card.source,
+        card.heading,
+        card.front,
+        card.back,
+        card.key,
         deck=deck,
         ordinals=live,
         dropped=tuple(sorted({*before.dropped, *before.ordinals} - {*live})) if before.was_sent else (),

@@ -18,9 +18,9 @@ from drillbook.vault.vault import Vault
 if TYPE_CHECKING:
     from drillbook.pipeline.reader import Reader
 
-_BYTES_A_SECOND = 1_000_000
+_BYTES_A_SECOND = 150_000  # between notes of flashcards, which are quicker, and of formulas, which give drills
 _NOTE = "note:"
-_NEEDS = ("drillbook.pipeline.reader", "drillbook.checks.mathematics", "numpy")
+_NEEDS = ("drillbook.pipeline.reader", "drillbook.checks.mathematics")
 
 
 class _Job:
