@@ -58,9 +58,8 @@ def _time_equations(program: Program) -> int | None:
     """Returns how many were confirmed, where the program says so."""
     write_derivations(vault := program.folder / "derivations", _NOTES_OF_DERIVATIONS)
     program.forget(vault)
-    said = re.search(
-        r"([\d,]+) equations? confirmed", program.time(f"`check` of {_EQUATIONS:,} equations", "check", vault)
-    )
+    printed = program.time(f"`check` of {_EQUATIONS:,} equations", "check", vault)
+    said = re.search(r"([\d,]+) equations? confirmed", printed)
     return int(said[1].replace(",", "")) if said else None
 
 
@@ -116,10 +115,8 @@ def _time_the_rest(program: Program, real_vault: Path | None, is_quick: bool) ->
     if not is_quick:
         _time_ten_times_the_workload(program)
     size = _time_small_vaults(program)
-    count = (
-        "gives no count of equations" if confirmed is None else f"confirmed {confirmed:,} of {_EQUATIONS:,} equations"
-    )
-    return f"{count}, and its package of all drills is {size / 1e6:.1f} MB."
+    count = "gives no count of the" if confirmed is None else f"confirmed {confirmed:,} of the"
+    return f"{count} {_EQUATIONS:,} equations, and its package of all drills is {size / 1e6:.1f} MB."
 
 
 def main() -> None:

@@ -25,6 +25,9 @@ SHAPES = r"Let $X \in \mathbb{R}^{m \times n}$, $\theta \in \mathbb{R}^n$ and $y
         (r"$\begin{bmatrix} 1 & 2 \end{bmatrix} \begin{bmatrix} 1 & 2 \\ 3 & 4 \\ 5 & 6 \end{bmatrix}$", ["shape"]),
         (SHAPES + r"$(X^TX)^{-1}X^Ty$, $\theta \cdot \theta$, $X y^T y$, $y^T y X$, $\|X\theta - y\|^2$", []),
         (SHAPES + r"If $m = n$, $\theta^T X \theta$", []),
+        ("$$\n2 + 2 = 5 % größer\n$$", ["arithmetic"]),
+        # What a formula in question shows of the notation holds for the others, though it is not judged itself.
+        (r"Is $A = \begin{bmatrix} 1 & 2 & 3 \\ 4 & 5 & 6 \end{bmatrix}$? Then $B = AAA$", ["shape"]),
         (r"$\frac{1}{2$", ["brace"]),
         (r"$x^2^3$", ["brace"]),
         (r"$\left( x$", ["delimiter"]),

@@ -158,3 +158,12 @@ def test_no_equation_crashes_the_checks():
         )[1]
         judged += tally.confirmed + tally.doubted
     assert judged > 30
+
+
+def test_a_name_that_a_later_formula_applies_is_a_function_in_the_first_side_that_is_asked_for():
+    def first_side(*texts):
+        formulas = [Formula(Span("maths", text, text, 1), text, 0, "", "") for text in texts]
+        return read_maths(formulas).chains[0].sides[0].node
+
+    assert isinstance(first_side("g(x + 1) = 2"), tree.Product)
+    assert isinstance(first_side("g(x + 1) = 2", "y = g(x)"), tree.Application)

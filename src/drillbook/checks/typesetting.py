@@ -10,7 +10,7 @@ from drillbook.maths import tex
 from drillbook.maths.tokens import COMMAND
 from drillbook.problems import shorten, suggestion
 
-_STRUCTURE = re.compile(rf"{COMMAND}|[{{}}&#]", re.DOTALL)
+_STRUCTURE = re.compile(rf"{COMMAND}|\{{|\}}|&|#", re.DOTALL)
 # MathJax reads no commands in these.
 _TEXT = re.compile(
     r"\\(?:text(?:bf|it|rm|tt|sf|up|normal)?|[mhf]box|ce|pu|tag\*?|href|label)\s*\{(?:\\.|[^{}]|\{(?:\\.|[^{}])*+\})*+\}"

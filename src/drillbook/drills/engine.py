@@ -23,7 +23,7 @@ _PATIENCE = 150  # instances that were already used, seen in a row, before repea
 _IDLE = 600  # draws in a row with nothing new, once the pool will do
 _FEW_ANSWERS = 7
 _ROUNDINGS_APART = 4  # between the answer and what a mistake gives, in what a typed decimal may miss by
-_NUMBER = re.compile(r"(?<![.\d])\d+")
+_NUMBER = re.compile(r"\d(?<![.\d].)\d*")  # not after a point; the search skips to its opening digit
 
 
 class Instance(NamedTuple):
@@ -187,7 +187,7 @@ def _prove(kind: Kind, asks: Sequence[Ask], instance: Instance) -> None:
 
 
 def largest_number(*texts: str) -> int:
-    return max(map(int, _NUMBER.findall(" ".join(texts))), default=0)
+    return max(map(int, set(_NUMBER.findall(" ".join(texts)))), default=0)
 
 
 def _variant(kind: Kind, asks: Sequence[Ask], instance: Instance) -> Variant:

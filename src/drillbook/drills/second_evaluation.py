@@ -60,12 +60,12 @@ class _Identity:
 
 
 def _is_array(value: Any) -> bool:
-    return isinstance(value, np.ndarray) and value.ndim > 0
+    return not isinstance(value, float) and np.ndim(value) > 0
 
 
 def doubles(value: Any) -> Any:
     """Of one of the first evaluation's values."""
-    if _is_array(value):
+    if isinstance(value, np.ndarray):
         return np.array([doubles(cell) for cell in value.ravel()]).reshape(value.shape)
     terms = getattr(value, "terms", None)  # of a surd
     if terms is None:
@@ -75,7 +75,7 @@ def doubles(value: Any) -> Any:
 
 def entries(value: Any) -> list[Any]:
     """As Python's numbers, which are compared far sooner than NumPy's are."""
-    return value.ravel().tolist() if isinstance(value, np.ndarray) else [value]
+    return [value] if isinstance(value, float) else np.ravel(value).tolist()
 
 
 def agree(first: Any, second: Any) -> bool:
@@ -103,11 +103,9 @@ class _Walk:
 
     def value(self, node: Node) -> Any:
         value = self.of_its_kind(node)
-        if type(value) is np.float64 or isinstance(value, _Identity):
-            return value
-        if isinstance(value, np.ndarray):
-            return np.float64(value.item()) if value.size == 1 else value
-        return np.float64(value)
+        if isinstance(value, float):
+            return np.float64(value)
+        return np.float64(np.ravel(value)[0]) if not isinstance(value, _Identity) and np.size(value) == 1 else value
 
     def of_its_kind(self, node: Node) -> Any:
         match node:

@@ -171,9 +171,7 @@ class Equation:
     @cached_property
     def _counts(self) -> list[str]:
         """Those that bound a sum, or give a sign."""
-        letters = {
-            symbol.base for symbol in self.symbols if symbol == Symbol(symbol.base) and symbol.base in _ALWAYS_COUNTS
-        }
+        letters = {each.base for each in self.symbols if each.base in _ALWAYS_COUNTS and each == Symbol(each.base)}
         for node in self.nodes:
             counted: tuple[Node, ...] = ()
             if isinstance(node, Summation | Multiplication):
@@ -209,7 +207,7 @@ class Equation:
         return any("I" in letters and len(letters) > 1 and any(map(str.isupper, letters - {"I"})) for letters in sums)
 
     def _has(self, function: Function) -> bool:
-        return any(is_call(node, function) for node in self.nodes)
+        return any(side.calls(function) for side in self.written)
 
     def layout(self, assumed: Assumptions) -> Layout:
         """Raises Clash."""
@@ -217,9 +215,9 @@ class Equation:
 
     def allowed(self, steps: int, assumed: Assumptions) -> int:
         """More for the dear computations that students do most: a gradient, and one integral with its result."""
-        is_a_gradient = bool(assumed.roles) and any(isinstance(node, Derivative) for node in self.nodes)
-        binders = [node for node in self.nodes if isinstance(node, Binder | Application)]
-        is_an_integral = isinstance(self.written[0], Integral) and len(binders) == 1 and not self.definitions
+        is_a_gradient = bool(assumed.roles) and any(side.holds(Derivative) for side in self.written)
+        binders = (node for node in self.nodes if isinstance(node, Binder | Application))
+        is_an_integral = isinstance(self.written[0], Integral) and len(list(binders)) == 1 and not self.definitions
         return steps * limits.TIMES_FOR_CALCULUS if is_a_gradient or is_an_integral else steps
 
     def evaluator(
@@ -334,9 +332,10 @@ def _may_lose_letters(node: Node) -> bool:
     """As a derivative loses a constant, and a factor 0 everything."""
     if isinstance(node, Product | Power | Quotient):
         return _has_a_zero(node) and any(_has_a_zero(part) for part in node.parts() if not isinstance(part, Binder))
-    if isinstance(node, Call) and len(node.arguments) == 1 and isinstance(node.arguments[0], Symbol):
-        return False  # det M depends on M
-    return isinstance(node, Derivative) or is_call(node, *_LOSE_CONSTANTS)
+    if isinstance(node, Call):
+        is_of_a_letter = len(node.arguments) == 1 and isinstance(node.arguments[0], Symbol)  # det M depends on M
+        return node.function in _LOSE_CONSTANTS and not is_of_a_letter
+    return isinstance(node, Derivative)
 
 
 def _has_a_zero(node: Node) -> bool:

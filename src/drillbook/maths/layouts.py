@@ -30,6 +30,7 @@ Layout = dict[Family, tuple[int, int]]  # the rows and columns of each family th
 _SIZES = (3, 2, 4)  # unequal, so that a lost transpose shows. The first allows a cross product
 _USUALLY_NUMBERS = frozenset(r"c k m n N t s r d \alpha \lambda \eta \sigma \gamma \rho \tau \kappa \omega".split())
 _MOST_GUESSES = 8
+_OF_ARRAYS = (Function.NORM, Function.DET, Function.TRACE)
 
 
 class Role(Enum):
@@ -52,9 +53,10 @@ def marked_arrays(node: Node) -> set[Family]:
     """Those that the expression itself shows to be no numbers."""
     found = set()
     for part in node.walk():
-        if isinstance(part, Symbol) and part.base.partition("{")[0] in lexicon.VECTOR_MARKS:
-            found.add(family_of(part))
-        elif isinstance(part, Transpose) or is_call(part, Function.NORM, Function.DET, Function.TRACE):
+        if isinstance(part, Symbol):
+            if part.base.partition("{")[0] in lexicon.VECTOR_MARKS:
+                found.add(family_of(part))
+        elif isinstance(part, Transpose) or is_call(part, *_OF_ARRAYS):
             if isinstance(last := _last_factor(part.parts()[0]), Symbol):
                 found.add(family_of(last))
             elif not isinstance(last, Matrix | Row):

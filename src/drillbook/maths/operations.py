@@ -57,7 +57,7 @@ def bounded(value: Value) -> Value:
         if value.size == 1:
             return bounded(value[0, 0])
         if type(value[0, 0]) is float:
-            inexact.require_finite(value.sum())
+            inexact.require_finite(sum(value.flat))
         elif max(map(_bits, value.flat)) > limits.ENTRY_BITS:
             raise TooLarge("an entry of a matrix has too many digits")
     elif _bits(value.scale if isinstance(value, Identity) else value) > limits.NUMBER_BITS:

@@ -33,6 +33,7 @@ def tag_of(tex: str) -> str:
     return found[1].strip("() ") if found else ""
 
 
+@lru_cache(maxsize=256)  # each test of a formula or of its sides asks again
 def fingerprint(tex: str) -> str:
     """Equal for two formulas that differ only in spacing, braces and boxes."""
     return _SPACING.sub("", without_layout(tex)).rstrip(".,;")
@@ -41,9 +42,10 @@ def fingerprint(tex: str) -> str:
 @cache
 def _marks(separators: tuple[str, ...]) -> re.Pattern[str]:
     """The tokens that nest or may separate. A \\left or \\right comes with its delimiter, to be counted once."""
-    characters = re.escape("{}()[]" + "".join(separator for separator in separators if len(separator) == 1))
+    characters = (*"{}()[]", *(separator for separator in separators if len(separator) == 1))
     sized = rf"\\(?:left|right)(?![A-Za-z])\s*+(?:{TOKEN.pattern})?"
-    return re.compile(rf"{sized}|{COMMAND}|%[^\n]*|[{characters}]", re.DOTALL)
+    # With a literal at the start of each alternative, the search skips the rest of the text.
+    return re.compile("|".join((sized, COMMAND, r"%[^\n]*", *map(re.escape, characters))), re.DOTALL)
 
 
 @lru_cache(maxsize=4096)

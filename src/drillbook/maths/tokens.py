@@ -124,12 +124,12 @@ class _Tokenizer:
                 self.tokens.append(Token(text, start, self.at))
             elif text[0] == "\\":
                 self.command(text, start)
+            elif text[0] == "%":
+                continue
             elif not text.isascii():
                 self.unicode(text, start)
             elif text.isalpha():
                 self.letters(text, start)
-            elif text[0] == "%":
-                continue
             elif text[-1].isdigit():
                 self.number(start)
             elif text == ":" and self.tex.startswith("=", self.at):

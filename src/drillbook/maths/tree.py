@@ -1,7 +1,7 @@
 """An expression as a tree. Nodes are equal if they mean the same letter for letter, wherever they stand."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Self
 
@@ -75,12 +75,15 @@ class Node:
 
     def with_part(self, old: "Node", new: "Node") -> Self:
         """A copy in which that very part is replaced."""
-        for name in _fields(self):
-            value = getattr(self, name)
+        values = [getattr(self, name) for name in _fields(self)]
+        for at, value in enumerate(values):
             if value is old:
-                return replace(self, **{name: new})  # type: ignore[arg-type]
-            if isinstance(value, tuple) and any(item is old for item in value):
-                return replace(self, **{name: tuple(new if item is old else item for item in value)})  # type: ignore[arg-type]
+                values[at] = new
+            elif isinstance(value, tuple) and id(old) in map(id, value):
+                values[at] = tuple(new if item is old else item for item in value)
+            else:
+                continue
+            return type(self)(*values, start=self.start, end=self.end)
         raise ValueError(old)
 
     def with_parts(self, change: Callable[["Node"], "Node"]) -> Self:

@@ -1,19 +1,30 @@
 """Words which say that the equations near them are not meant to be true, or not of ordinary numbers."""
 
 import re
+from collections import defaultdict
+from functools import cache
+from itertools import chain
 
 
 class _Phrases:
-    """Reads lower-case text. Few notes hold any phrase, and looking for their openings shows that quickly."""
+    """Reads lower-case text. A phrase is searched for only if the letters that it opens with are there."""
 
     def __init__(self, phrases: str, *signs: str) -> None:
-        listed = phrases.split(", ")
-        self._openings = {re.split(r"[^\w ]", phrase.replace("s?", ""))[0].encode() for phrase in listed}
-        self._words, self._signs = re.compile(rf"\b(?:{'|'.join(listed)})\b"), list(map(re.compile, signs))
+        self._by_opening: dict[bytes, list[str]] = defaultdict(list)
+        for phrase in phrases.split(", "):
+            self._by_opening[re.split(r"[^\w ]", phrase.replace("s?", ""))[0].encode()].append(phrase)
+        self._signs = list(map(re.compile, signs))
 
     def occur_in(self, text: str) -> bool:
-        may_occur = any(map(text.encode().__contains__, self._openings))
-        return bool(may_occur and self._words.search(text)) or any(sign.search(text) for sign in self._signs)
+        openings = filter(text.encode().__contains__, self._by_opening)
+        phrases = (_as_whole_words(phrase) for opening in openings for phrase in self._by_opening[opening])
+        return any(pattern.search(text) for pattern in chain(phrases, self._signs))
+
+
+@cache
+def _as_whole_words(phrase: str) -> re.Pattern[str]:
+    """It opens with its first letter, which the search skips to, and not with the boundary before that."""
+    return re.compile(rf"{phrase[0]}(?<!\w.){phrase[1:]}\b")
 
 
 OTHER_ARITHMETIC = _Phrases(

@@ -18,6 +18,7 @@ _BY = re.compile(rf"\s*({_SIZE})\\times({_SIZE})\s*")
 _SUBSCRIPT = re.compile(rf"matrix\}}\s*_\{{({_SIZE})\\times({_SIZE})\}}\s*$")
 _IS_A = re.compile(r"\s+(?:is|be|has (?:the )?(?:shape|size))(?: an?)?\s+")
 _EQUAL_SIZES = re.compile(r" *(\w) *= *(\w+) *$")
+_IS_IN = re.compile(r"\\in(?![A-Za-z])")
 _UNDER_AN_OPERATOR = re.compile(r"_\{([^{}]{1,20}\\in\b(?:[^{}]|\{[^{}]*\}){1,40})\}")
 Stated = tuple[Symbol, Shape | None]  # None where the shape is not understood
 
@@ -45,7 +46,7 @@ def in_words(formula: Formula, following: Formula | None) -> list[Stated]:
             stated.append((name, Shape(_size(size[1]), _size(size[2]))))
         if (size := _BY.fullmatch(text)) and formula.after.strip() == "matrix" and (name := _name(following.tex)):
             stated.append((name, Shape(_size(size[1]), _size(size[2]))))
-    if r"\in" in text:
+    if _IS_IN.search(text):
         for membership in (text, *_UNDER_AN_OPERATOR.findall(text)):
             stated += _members(membership)
     return stated

@@ -57,6 +57,7 @@ def read_notes(
             readings[source] = known
         else:
             unread.append((source, data))
+    unread.sort(key=lambda note: -len(note[1]))  # so that no worker is left with a long note at the end
     seconds = sum(len(data) for _, data in unread) / _BYTES_A_SECOND
     for encoded, (source, data) in zip(spread(_Job(vault, seed), unread, seconds, jobs, _NEEDS), unread, strict=True):
         readings[source] = msgpack.decode(encoded, type=Reading)

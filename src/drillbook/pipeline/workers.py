@@ -14,7 +14,7 @@ from drillbook.problems import DrillbookError
 Task = TypeVar("Task")
 _MOST_WORKERS = 8
 _SECONDS_FOR_A_WORKER = {"fork": 0.15, "spawn": 0.5}
-_BATCHES_FOR_A_WORKER = 64  # so many that none is left waiting long for the last
+_BATCHES_FOR_A_WORKER = 24
 _work: Callable[[Any], bytes]
 
 
