@@ -27,7 +27,7 @@ def with_contradictions(links: Sequence[Judged], maths: NoteMaths) -> Iterator[J
     for chain in filter(_is_plain_claim, maths.chains):
         if not chain.formula.is_in_flashcard and chain.sides[0].node:
             stated[chain.sides[0].node] += (side for side in chain.sides[1:] if id(side) not in doubted)
-    if not stated:
+    if not stated:  # there is nothing to contradict
         yield from links
         return
     heads = {id(chain.sides[0]) for chain in maths.chains if chain.formula.is_in_flashcard and _is_plain_claim(chain)}

@@ -47,7 +47,7 @@ def judge_links(maths: NoteMaths) -> Iterator[Judged]:
         if chain.formula.scope != scope:
             scope, stated = chain.formula.scope, {}
             definitions.enter(scope)
-        if not any(side.formula.is_asserted for side in chain.sides):
+        if not any(side.formula.is_asserted for side in chain.sides):  # so it need not be parsed
             yield from (Judged(left, right, Verdict.UNREAD) for left, right in pairwise(chain.sides))
             continue
         judge = _ChainJudge(chain, maths, definitions, stated)

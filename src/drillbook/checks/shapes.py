@@ -20,7 +20,7 @@ def check_shapes(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
     """A shape in words holds in the next sections too, unless the note gives the name another. A literal's is local."""
     sides = (side for chain in maths.chains for side in chain.sides if not side.formula.is_disowned)
     if not any(side.node and side.node.holds(Product) for side in sides):
-        return
+        return  # only a product can clash
     chains: dict[int, list[Chain]] = defaultdict(list)
     told: dict[Symbol, set[Shape | None]] = defaultdict(set)
     for chain in maths.chains:
