@@ -18,9 +18,9 @@ from drillbook.vault.vault import Vault
 if TYPE_CHECKING:
     from drillbook.pipeline.reader import Reader
 
-_BYTES_A_SECOND = 1_000_000
+_BYTES_A_SECOND = 150_000  # between notes of flashcards, which are quicker, and of formulas, which give drills
 _NOTE = "note:"
-_NEEDS = ("drillbook.pipeline.reader", "drillbook.checks.mathematics", "numpy")
+_NEEDS = ("drillbook.pipeline.reader", "drillbook.checks.mathematics")
 
 
 class _Job:
@@ -57,6 +57,7 @@ def read_notes(
             readings[source] = known
         else:
             unread.append((source, data))
+    unread.sort(key=lambda note: -len(note[1]))  # so that no worker is left with a long note at the end
     seconds = sum(len(data) for _, data in unread) / _BYTES_A_SECOND
     for encoded, (source, data) in zip(spread(_Job(vault, seed), unread, seconds, jobs, _NEEDS), unread, strict=True):
         readings[source] = msgpack.decode(encoded, type=Reading)
