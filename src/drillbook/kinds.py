@@ -6,20 +6,22 @@ DERIVED_DRILLS = ("formula", "example")  # what in a note a drill may be made fr
 DERIVED_DRILL_TAG = "drillbook::drill::"
 
 _TYPES = {
-    "definition": "definition def defn dfn notation axiom ax concept term",
+    "definition": "definition define def defn dfn notation axiom ax concept term",
     "theorem": "theorem thm thrm lemma lem lma corollary cor crl proposition prop prp claim clm law rule principle "
     "property fact identity conjecture cnj criterion",
     "formula": "formula equation eq eqn math algorithm algo",
-    "question": "question faq help recall card flashcard quiz exercise exr problem intuition mnemonic",
+    "question": "question faq help recall card flashcard flashcards sr anki qa quiz exercise exr problem intuition "
+    "mnemonic",
     "mistake": "mistake pitfall misconception",
     "example": "example ex exm exa eg",
     "note": "note tip hint important warning caution attention remark rmk rem",
 }
+MEANT_AS_CARDS = ("card", "flashcard", "flashcards", "sr", "anki", "qa", "recall", "quiz")  # types of callout
 MEANINGS = (*_TYPES, "none")
 DEFAULT_MEANINGS = {name: meaning for meaning, names in _TYPES.items() for name in names.split()}
 
 _FULL_NAMES = {
-    "Definition": "def defn dfn",
+    "Definition": "define def defn dfn",
     "Axiom": "ax",
     "Theorem": "thm thrm",
     "Lemma": "lem lma",
@@ -33,7 +35,7 @@ _FULL_NAMES = {
     "Exercise": "exr",
     "Example": "ex exm exa eg",
     "Remark": "rmk rem",
-    "Question": "faq help",
+    "Question": "faq help sr anki qa",
 }
 _ABBREVIATIONS = {short: full for full, shorts in _FULL_NAMES.items() for short in shorts.split()}
 

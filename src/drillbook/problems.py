@@ -14,6 +14,11 @@ CODES = (
     *("delimiter", "brace", "environment", "short-row", "row-break", "unknown-command"),
     *("empty-side", "huge-side", "answer-on-front", "duplicate-front", "drill", "weak-check", "other-plugin"),
 )
+# The code other-plugin is also that of a card which could not be read. This advice tells the two apart.
+DUPLICATES_FIX = (
+    "Use the add-on (drillbook addon), which takes over their schedules. "
+    'When no other warning has this code, set ignore = ["other-plugin"].'
+)
 
 
 class Problem(NamedTuple):

@@ -1,14 +1,18 @@
-"""Finds deletions: by the Spaced Repetition plugin's patterns, and in Anki's own `{{c1::…}}`."""
+"""Finds deletions: by the Spaced Repetition plugin's patterns, in curly brackets, and in Anki's own `{{c1::…}}`."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import count, repeat
 from typing import NamedTuple
 
 _GROUP = r"\[((?:\\\]|[^\]])*?%s(?:\\\]|[^\]])*?)\]"
 _PARTS = re.compile(f"{_GROUP % '[0-9]+'}|{_GROUP % 'hint'}|(answer)")
 _NATIVE_OPENING = re.compile(r"\{\{c([0-9]{1,3})::")
 _NATIVE_MARKS = re.compile(r"\\.|[{}]|::")
+_CURLY = r"(?<!\{)\{(?:c?(?P<number>[0-9]{1,3})[:|])?(?P<curly>[^{}\n]++)\}(?!\})"
+_CURLY_ONLY = re.compile(_CURLY)
+_CURLY_OR_HIGHLIGHT = re.compile(rf"{_CURLY}|==(?P<highlight>(?:[^=\n]|=(?!=))++)==")
 
 
 class Deletion(NamedTuple):
@@ -55,6 +59,15 @@ def pattern_deletions(line: str, patterns: tuple[str, ...]) -> list[Deletion]:
         if not apart or deletion.start >= apart[-1].end:
             apart.append(deletion)
     return apart
+
+
+def curly_deletions(text: str, highlights: bool = False, together: bool = False) -> list[Deletion]:
+    """`{answer}` and `{2:answer}`. Those with no number are counted from 1, or are all asked `together`."""
+    deletions, numbers = [], repeat(1) if together else count(1)
+    for found in (_CURLY_OR_HIGHLIGHT if highlights else _CURLY_ONLY).finditer(text):
+        if (answer := found["curly"] or found["highlight"]).strip():
+            deletions.append(Deletion(*found.span(), answer, found["number"] or str(next(numbers)), ""))
+    return deletions
 
 
 def native_deletions(markdown: str) -> Iterator[Deletion]:

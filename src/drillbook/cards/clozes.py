@@ -1,51 +1,118 @@
 """A paragraph with deletions becomes one cloze, with a sibling for each thing asked."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
 from drillbook import limits
-from drillbook.cards.card import BLANK_END, BLANK_START, Blank, Sibling
-from drillbook.cards.cloze_patterns import Deletion, native_deletions, pattern_deletions
-from drillbook.cards.page import Page
+from drillbook.cards.card import BLANK_END, BLANK_START, Blank, Card, Sibling
+from drillbook.cards.cloze_patterns import Deletion, curly_deletions, native_deletions, pattern_deletions
+from drillbook.cards.page import ANKI_ID, Page
+from drillbook.cards.reverse import is_question
+from drillbook.cards.separators import line_content
+from drillbook.syntax.lexer import mask
 from drillbook.syntax.spans import dedent
 
 _FRAME = re.compile(r"#{1,6} .*|(?:[-*_] *){3,}|>? *\[!sr\|.*")
+_NUMBERED_CURLY = re.compile(r"(?<!\{)\{[0-9]:[^\s{}]")
+_HIGHLIGHT = re.compile(r"==[^=\n]++==")
+_ENDS_A_STATEMENT = re.compile(r"[.。!！][*_=)\"”]*$")
 _NEIGHBOURS = 24
 
 
 def add_cloze(page: Page, start: int, end: int, code_rows: Collection[int]) -> bool:
     lines, patterns = page.document.lines, page.syntax.cloze_patterns
     whole = "\n".join(lines[start:end])
-    native = page.has_native_clozes and "{{c" in page.masked.markdown(page.masked.without(whole, "code", "fence"))
+    native = page.has_native_clozes and "{{c" in page.masked.markdown(whole)
     if not (native or any(pattern[0] in whole for pattern in patterns)):
         return False
-    rows = [r for r in range(start, end) if not _FRAME.fullmatch(lines[r]) or pattern_deletions(lines[r], patterns)]
-    if not rows or all(row in code_rows for row in rows):
+    rows = [row for row in range(start, end) if not _FRAME.fullmatch(lines[row]) or _holds_deletions(page, lines[row])]
+    if not rows or (not native and all(row in code_rows for row in rows)):
         return False
     text = "\n".join(dedent([lines[row] for row in rows]))
-    if native and add_native_cloze(page, rows[0], end, page.markdown(text), ""):
+    deletions = _deletions_by_pattern(text, patterns)
+    is_meant = page.marked or page.masked.spans_in(whole, "schedule") or has_flashcards_id(page, whole)
+    # Beside highlights, `{{c1::…}}` in code is taken for code.
+    if native and deletions and is_meant:
+        native = "{{c" in page.masked.markdown(_without_code(page, text))
+    if native and add_native_cloze(page, rows[0], end, page.markdown(text)):
         return True
+    if deletions and not is_meant:
+        page.skip("cloze", rows[0], page.plain(text), "highlights make clozes only in notes tagged #flashcards")
+        return False
+    return add_deletions(page, rows[0], end, text, deletions, page.markdown)
+
+
+def _without_code(page: Page, text: str) -> str:
+    return page.masked.without(text, "code", "fence")
+
+
+def _holds_deletions(page: Page, line: str) -> bool:
+    return bool(pattern_deletions(line, page.syntax.cloze_patterns)) or "{{c" in _without_code(page, line)
+
+
+def makes_cloze(page: Page, line: str) -> bool:
+    is_native = page.has_native_clozes and "{{c" in page.masked.markdown(line)
+    return is_native or (page.marked and _holds_deletions(page, line))
+
+
+def _deletions_by_pattern(text: str, patterns: tuple[str, ...]) -> list[Deletion]:
     deletions, offset = [], 0
     for line in text.split("\n"):
         found = pattern_deletions(line, patterns)
         deletions += [d._replace(start=d.start + offset, end=d.end + offset) for d in found]
         offset += len(line) + 1
+    return deletions
+
+
+def has_flashcards_id(page: Page, text: str) -> bool:
+    """Whether the Flashcards plugin has written `^1700000000000` in it."""
+    ids = page.masked.spans_in(text, "block_id")
+    return any(span.markdown.startswith("^") and ANKI_ID.fullmatch(span.text) for span in ids)
+
+
+def add_curly_cloze(page: Page, start: int, end: int) -> None:
+    """The Flashcards plugin's: one line, with its id below. Without that id, braces need more to show what they are."""
+    line = page.document.lines[start]
+    text = line_content(page.document.visible(line)).strip()
+    deletions = [] if makes_cloze(page, line) else curly_deletions(text, together=True)
+    is_numbered = _NUMBERED_CURLY.search(text) is not None
+    is_expected = "cards-deck" in page.note.frontmatter.properties, page.syntax.flashcards.is_set_up, is_numbered
+    if sum(is_expected) > 1 or has_flashcards_id(page, "\n".join(page.document.lines[start:end])):
+        add_deletions(page, start, end, text, deletions, page.markdown)
+
+
+def add_front_as_cloze(page: Page, start: int, end: int, front: str, back: str, highlights: bool) -> bool:
+    """A front with deletions would show its own answers.
+
+    `highlights` count only in a statement, and not where a schedule shows that the user studies it as it is.
+    """
+    if "{{c" in front:
+        masked = mask(front)
+        outside_code = masked.markdown(masked.without("\n".join(masked.lines), "code", "fence"))
+        return "{{c" in outside_code and add_native_cloze(page, start, end, front, extra=back)
+    if not highlights or "==" not in front or is_question(front) or not _ENDS_A_STATEMENT.search(front):
+        return False
+    masked = mask(front)
+    text = "\n".join(masked.lines)
+    deletions = _deletions_by_pattern(text, tuple(form for form in page.syntax.cloze_patterns if form.startswith("==")))
+    is_explained = any(back.lstrip("*_=").casefold().startswith(each.answer.casefold()) for each in deletions)
+    has_other_words = len(re.findall(r"\w", _HIGHLIGHT.sub("", text))) > 1
+    if is_explained or not has_other_words or page.masked.spans_in(page.document.text_of(start, end), "schedule"):
+        return False
+    return add_deletions(page, start, end, text, deletions, masked.markdown, extra=back)
+
+
+def add_native_cloze(page: Page, start: int, end: int, markdown: str, **details: Any) -> bool:
+    return add_deletions(page, start, end, markdown, list(native_deletions(markdown)), str.strip, **details)
+
+
+def add_deletions(
+    page: Page, start: int, end: int, text: str, deletions: list[Deletion], unmask: Callable[[str], str], **details: Any
+) -> bool:
+    """False if they make no card. `unmask` turns a part of `text` into Markdown; `details` are fields of the card."""
     if not deletions:
         return False
-    if not (page.marked or page.masked.spans_in(whole, "schedule")):
-        page.skip("cloze", rows[0], page.plain(text), "highlights make clozes only in notes tagged #flashcards")
-        return False
-    return _add(page, rows[0], end, text, deletions, page.markdown, "")
-
-
-def add_native_cloze(page: Page, start: int, end: int, markdown: str, extra: str) -> bool:
-    deletions = list(native_deletions(markdown))
-    return bool(deletions) and _add(page, start, end, markdown, deletions, str.strip, extra)
-
-
-def _add(
-    page: Page, start: int, end: int, text: str, deletions: list[Deletion], unmask: Callable[[str], str], extra: str
-) -> bool:
     if max(len(deletions), *(len(deletion.sequence) for deletion in deletions)) > limits.CLOZES_PER_CARD:
         message = f"This paragraph has more than {limits.CLOZES_PER_CARD} clozes, so it was left out."
         page.warn(start, "too-large", message, "Split it with blank lines.")
@@ -78,12 +145,28 @@ def _add(
         unmask(text),
         "; ".join(sibling.answer for sibling in siblings),
         marked=unmask(marked + text[position:]),
-        extra=extra,
         blanks=tuple(blanks),
         siblings=tuple(siblings),
         schedule_places=places,
+        **details,
     )
     return True
+
+
+def with_only(card: Card, kept: Sequence[int]) -> Card:
+    """The cloze with only these of its siblings."""
+    new = {sibling: place for place, sibling in enumerate(kept)}
+
+    def renumbered(siblings: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(new[sibling] for sibling in siblings if sibling in new)
+
+    siblings = tuple(card.siblings[sibling] for sibling in kept)
+    return card._replace(
+        back="; ".join(sibling.answer for sibling in siblings),
+        blanks=tuple(Blank(blank.hint, renumbered(blank.asked), renumbered(blank.hidden)) for blank in card.blanks),
+        siblings=siblings,
+        schedules=tuple(card.schedules[sibling] for sibling in kept) if card.schedules else (),
+    )
 
 
 def _words(text: str) -> str:

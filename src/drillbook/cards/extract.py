@@ -7,8 +7,11 @@ from typing import NamedTuple
 from drillbook.cards.card import Card, Skipped
 from drillbook.cards.deriving.derive import add_derived_cards
 from drillbook.cards.flashcards import add_flashcards
+from drillbook.cards.lost_cards import warn_of_lost_cards
 from drillbook.cards.page import Page
 from drillbook.cards.placement import Placement
+from drillbook.cards.to_anki.blocks import add_blocks
+from drillbook.cards.to_anki.regexes import add_regex_cards
 from drillbook.kinds import DERIVED_KINDS
 from drillbook.maths.macros import Macros
 from drillbook.problems import Problem
@@ -26,11 +29,15 @@ class Extraction(NamedTuple):
 def extract_cards(page: Page, macros: Macros, add_drills: Callable[[], None]) -> Extraction:
     """`add_drills` may make further cards of those that the page then has."""
     placement = Placement(page)
+    add_blocks(page)
+    plugin_rows = set(page.written_rows)
     add_flashcards(page)
     if any(kind in DERIVED_KINDS for kind in page.settings.kinds):
         add_derived_cards(page, macros)
     add_drills()
+    add_regex_cards(page, plugin_rows)
     excluded = _excluded_rows(page)
+    warn_of_lost_cards(page, excluded)
     wanted = []
     for start, end, card in page.cards:
         if not excluded.isdisjoint(range(start, end)):

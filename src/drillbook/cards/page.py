@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from drillbook.cards.card import Card, Schedule, Skipped, front_of
+from drillbook.cards.card_tags import card_tags
 from drillbook.cards.language import Language, Words, language_of
 from drillbook.cards.schedule import parse_schedules
 from drillbook.cards.words import content_words, fair_context
 from drillbook.problems import Problem, shorten
+from drillbook.syntax.lexer import mask
 from drillbook.syntax.plain import plain
-from drillbook.syntax.spans import CLOSE, OPEN
+from drillbook.syntax.spans import CLOSE, OPEN, Masked
 from drillbook.vault.note import Note
 from drillbook.vault.obsidian import CardSyntax
 from drillbook.vault.settings import Settings
@@ -20,12 +22,26 @@ from drillbook.vault.settings import Settings
 _MASK = re.compile(f"{OPEN}[0-9]+{CLOSE}")
 _OF_OTHER_PLUGINS = ("basic", "cloze", "callout", "formula", "drill")  # kinds whose id may be of the same card
 _SEARCHED = 100_000  # characters
-_ANKI_ID = re.compile("1[0-9]{12}")  # a time in milliseconds
+ANKI_ID = re.compile("1[0-9]{12}")  # a time in milliseconds
 
 
 def has_tag(tags: Iterable[str], wanted: Iterable[str]) -> bool:
     """Nested tags count: `a/b` is an `a`."""
     return any(tag.lower() == name or tag.lower().startswith(name + "/") for tag in tags for name in wanted)
+
+
+def _deck_tags(masked: Masked, syntax: CardSyntax) -> set[str]:
+    """Their masks."""
+    tags = ((index, span.text) for index, span in enumerate(masked.spans) if span.kind == "tag")
+    return {f"{OPEN}{index}{CLOSE}" for index, tag in tags if has_tag([tag], syntax.tags)}
+
+
+def _side(masked: Masked, text: str, deck_tags: set[str]) -> str:
+    if deck_tags and not deck_tags.isdisjoint(_MASK.findall(text)):
+        text = _MASK.sub(lambda found: OPEN + OPEN if found[0] in deck_tags else found[0], text)
+        text = "\n".join(line for line in text.split("\n") if line.replace(OPEN, "").strip() or OPEN not in line)
+        text = text.replace(OPEN + OPEN + " ", "").replace(OPEN + OPEN, "")
+    return masked.markdown(text)
 
 
 class Page:
@@ -36,20 +52,21 @@ class Page:
             f"{OPEN}{index}{CLOSE}": span.text for index, span in enumerate(self.masked.spans) if span.kind == "tag"
         }
         self.tags_by_row = [
-            (row, tags[mask])
+            (row, tags[found])
             for row, line in enumerate(self.document.lines if tags else ())
-            for mask in _MASK.findall(line)
-            if mask in tags
+            for found in _MASK.findall(line)
+            if found in tags
         ]
-        self._deck_tags = {mask for mask, tag in tags.items() if has_tag([tag], syntax.tags)}
-        self.masked_sides: dict[str, str] = {}  # by their Markdown, so that the renderer need not mask them again
+        self._deck_tags = _deck_tags(self.masked, syntax) if tags else set()
         self.all_tags = [*note.frontmatter.tags, *(tag for _, tag in self.tags_by_row)]
         self.tagged = has_tag(self.all_tags, syntax.tags) or "cards-deck" in note.frontmatter.properties
         self.marked = self.tagged or syntax.folders_are_decks
-        self.has_card_tags = any(tag.lower().startswith("card") for tag in tags.values())
+        self.card_tags = card_tags(syntax)
+        self.has_card_tags = self.card_tags.may_occur_in(note.body)
         self.has_native_clozes = "{{c" in note.text
         self.cards: list[tuple[int, int, Card]] = []
         self.written_rows: set[int] = set()
+        self.is_incomplete = False  # it may hold cards that were not found, so none is to be retired
         self.skipped: list[Skipped] = []
         self.problems: list[Problem] = []
         self._headings: dict[str, str] = {}
@@ -64,18 +81,34 @@ class Page:
         """The note's opening, which is searched once for each derived card."""
         return self.note.text[:_SEARCHED].lower()
 
+    @cached_property
+    def direction(self) -> str:
+        """What the property `direction` says: rtl, ltr or nothing."""
+        given = str(self.note.frontmatter.properties.get("direction", "")).strip().lower()
+        return given if given in ("rtl", "ltr") else ""
+
+    @cached_property
+    def file_lines(self) -> list[str]:
+        """As they are in the file, but with blank ones for the frontmatter."""
+        return self.note.body.split("\n")
+
+    @cached_property
+    def verbatim_lines(self) -> dict[int, int]:
+        """For each line of a fence or a formula that takes several, the line on which that opens."""
+        spans = (span for span in self.masked.spans if "\n" in span.markdown and not self.note.repaired)
+        return {span.line + below: span.line for span in spans for below in range(span.markdown.count("\n") + 1)}
+
     def plain(self, text: str, maths: bool = True) -> str:
         return plain(self.masked, text, maths)
 
     def markdown(self, text: str) -> str:
         """Masked text as one side of a card, less the tags that only say where the card goes."""
-        if self._deck_tags and not self._deck_tags.isdisjoint(_MASK.findall(text)):
-            text = _MASK.sub(lambda mask: OPEN + OPEN if mask[0] in self._deck_tags else mask[0], text)
-            text = "\n".join(line for line in text.split("\n") if line.replace(OPEN, "").strip() or OPEN not in line)
-            text = text.replace(OPEN + OPEN + " ", "").replace(OPEN + OPEN, "")
-        markdown = self.masked.markdown(text)
-        self.masked_sides[markdown] = text
-        return markdown
+        return _side(self.masked, text, self._deck_tags)
+
+    def markdown_of(self, written: str) -> str:
+        """The same for text as it stands in the file."""
+        masked = mask(written)
+        return _side(masked, "\n".join(masked.lines), _deck_tags(masked, self.syntax))
 
     def context(self, row: int) -> tuple[str, ...]:
         """The note's name and the headings above `row`, none repeating the one before it."""
@@ -88,7 +121,7 @@ class Page:
         if key not in self._contexts:
             parts = [self.note.name]
             for heading in headings:
-                title = shorten(self.plain(heading.text), 200)
+                title = shorten(self.plain(self.card_tags.without_unspaced(heading.text)[0]), 200)
                 words, before = content_words(title), content_words(parts[-1])
                 if self.language.is_only(Words.NAVIGATION, title):
                     continue
@@ -121,16 +154,16 @@ class Page:
         front = front_of(question, details.get("prompts", ()))
         context = details.pop("context", None) or self.context(start)
         answers = [sibling.answer for sibling in details.get("siblings", ())]
-        if self.document.has_bookkeeping:
+        if self.document.has_bookkeeping and "anki_ids" not in details:
             ids = self.masked.spans_in("\n".join(self.document.lines[start:end]), "block_id")
             details["anki_ids"] = tuple(
-                int(span.text) for span in ids if kind in _OF_OTHER_PLUGINS and _ANKI_ID.fullmatch(span.text)
+                int(span.text) for span in ids if kind in _OF_OTHER_PLUGINS and ANKI_ID.fullmatch(span.text)
             )
         card = Card(
             kind,
             self.note.source,
             details.pop("line", None) or self.document.number(start),
-            self.last_line(end),
+            details.pop("last_line", None) or self.last_line(end),
             question,
             back,
             fair_context(context, "" if answers else front, answers or [back]),
@@ -159,7 +192,8 @@ class Page:
         if places := details.pop("schedule_places", None):
             schedules = tuple(schedules[place] if place < len(schedules) else None for place in places)
         schedules = schedules if any(schedules) else ()
-        self.add(kind, start, end, front, back, block_id=ids[-1] if ids else "", schedules=schedules, **details)
+        details.setdefault("block_id", ids[-1] if ids else "")
+        self.add(kind, start, end, front, back, schedules=schedules, **details)
 
     def last_line(self, end: int) -> int:
         numbers = self.masked.numbers
@@ -171,3 +205,8 @@ class Page:
     def warn(self, row: int, code: str, message: str, fix: str = "", text: str = "") -> None:
         line = self.document.number(row)
         self.problems.append(Problem(self.note.source, line, "warning", code, message, fix, shorten(text)))
+
+    def warn_of_lost_card(self, line: int, message: str, fix: str, quoted_line: int = 0) -> None:
+        """These are lines of the file."""
+        text = shorten(self.file_lines[(quoted_line or line) - 1])
+        self.problems.append(Problem(self.note.source, line, "warning", "other-plugin", message, fix, text))

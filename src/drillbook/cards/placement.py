@@ -5,9 +5,10 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from functools import lru_cache
 
-from drillbook.cards import other_plugins
+from drillbook import limits
 from drillbook.cards.card import Card
 from drillbook.cards.page import Page, has_tag
+from drillbook.cards.to_anki.file_settings import file_tags, target_deck
 
 
 @lru_cache(maxsize=1024)
@@ -25,9 +26,9 @@ class Placement:
     def __init__(self, page: Page) -> None:
         self.page = page
         cards_deck = page.note.frontmatter.properties.get("cards-deck")
-        target = other_plugins.file_setting(page, "TARGET DECK")
+        target = target_deck(page)
         self.named = deck_path(page.settings.deck or (cards_deck if isinstance(cards_deck, str) else "") or target)
-        self.file_tags = other_plugins.file_setting(page, "FILE TAGS").replace("#", "").split()
+        self.file_tags = file_tags(page)
         page.marked = page.marked or bool(target)
         self.folder = deck_path(page.note.source.rpartition("/")[0])
 
@@ -38,12 +39,12 @@ class Placement:
         on_cards: dict[int, list[str]] = {}
         for row, tag in page.tags_by_row:
             on_cards.setdefault(row, []).append(tag)
-        note_tags = [
-            *page.note.frontmatter.tags,
-            *self.file_tags,
-            *(t for r, t in page.tags_by_row if r not in own_rows),
-        ]
-        shared_tags = self._anki_tags(note_tags)
+        note_tags = [*page.note.frontmatter.tags, *self.file_tags]
+        loose_rows = [row for row in on_cards if row not in own_rows]
+        shared_tags = self._anki_tags([*note_tags, *(tag for row in loose_rows for tag in on_cards[row])])
+        # So many tags are about parts of the note. On every card they would fill memory, and find nothing.
+        by_part = len(shared_tags) > limits.TAGS_OF_A_NOTE
+        shared_tags = self._anki_tags(note_tags[: limits.TAGS_OF_A_NOTE]) if by_part else shared_tags
         # A tag on a card's own line of text is that card's alone; one on a line of its own holds from there on.
         deck_tags = [(row, tag) for row, tag in page.tags_by_row if self._is_deck(tag)]
         running = [
@@ -55,6 +56,10 @@ class Placement:
         settled: dict[tuple[str, ...], tuple[tuple[str, ...], tuple[str, ...]]] = {}
         for start, end, card in sorted(page.cards, key=lambda entry: entry[0]):
             own = [tag for row in range(start, end) for tag in on_cards.get(row, ())] if on_cards else []
+            if by_part and (above := bisect_right(loose_rows, start)):
+                own += [
+                    tag for tag in on_cards[loose_rows[above - 1]][: limits.TAGS_OF_A_NOTE] if not self._is_deck(tag)
+                ]
             earlier = bisect_right(running_rows, start)
             nearest = running[bisect_right(running_rows, running_rows[earlier - 1] - 1)][1] if earlier else first
             if (key := (card.kind, nearest, *own, "", *card.tags)) not in settled:
@@ -73,7 +78,7 @@ class Placement:
         return has_tag([tag], self.page.syntax.tags)
 
     def _anki_tags(self, tags: list[str]) -> set[str]:
-        kept = (tag for tag in tags if not self._is_deck(tag) and not other_plugins.is_card_tag(tag))
+        kept = (tag for tag in tags if not self._is_deck(tag) and tag.lower() not in self.page.card_tags.all)
         return set(map(anki_tag, kept)) - {""}
 
 

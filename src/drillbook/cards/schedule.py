@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime
 
 from drillbook.cards.card import Schedule
 
+METADATA_CALLOUT = "[!sr|card-metadata]"  # in which the plugin may put them
 _NEVER_REVIEWED = "2000-01-01"
 _OLD_DATE_FORMATS = ("%d-%m-%Y", "%a %b %d %Y")
 _CENTURY = 36_500

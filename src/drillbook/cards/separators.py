@@ -8,12 +8,14 @@ from drillbook.cards.page import Page
 from drillbook.syntax.callout import HEADER
 from drillbook.syntax.spans import CONTAINER, MASK, leading
 from drillbook.syntax.task import CHECKBOX
+from drillbook.vault.obsidian import CardSyntax
 
 # A separator inside any of these belongs to it: a link, a bracketed field, a native cloze, an address, a tag.
 _ENCLOSED = (
     r"\[[^\[\]]*+\]\([^()\s]*+\)|\[[^\[\]:]*+::[^\[\]]*+\]|\([\w -]++::[^()]*+\)|\{\{c\d++::[^{}]*+|"
     r"://[^\s]*+|<[A-Za-z/][\w-]*+\s[^<>=]*+=[^<>]*+>"
 )
+ITEM = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]")
 _HEADING_MARKS = re.compile(r"#{1,6} +")
 _FIELD_KEY = re.compile(r"[*_]{0,2}([^\W\d][\w/-]+)[*_]{0,2}")
 _FIELD_VALUE = re.compile(r"(?:[\s,;*]|\d{4}-\d\d-\d\d[T\d:. ]*+|https?://\S++|\[[^\[\]]*+\]\([^()]*+\)|true|false)*+")
@@ -50,12 +52,39 @@ def line_content(line: str) -> str:
     return text
 
 
-def split_line(page: Page, row: int, scheduled: bool) -> Split | None:
-    syntax, line = page.syntax, page.document.lines[row]
-    if (syntax.one_line or "\n") not in line and (syntax.one_line_reversed or "\n") not in line:
-        return None
-    text = page.document.visible(line_content(line))
-    finder = _finder(syntax.one_line, syntax.one_line_reversed)
+class Separators:
+    """Spaced Repetition's, then those of Flashcards, then the first as a Chinese or Japanese keyboard types them."""
+
+    def __init__(self, syntax: CardSyntax) -> None:
+        own, plugin = (syntax.one_line, syntax.one_line_reversed), syntax.flashcards
+        flashcards = [(plugin.one_line, plugin.one_line_reversed)] if plugin.is_set_up else []
+        self.pairs = list(dict.fromkeys([own, *flashcards, (_full_width(own[0]), _full_width(own[1]))]))
+        self.of_flashcards = {separator for pair in flashcards for separator in pair}
+        self.any = re.compile("|".join(re.escape(each) for pair in self.pairs for each in pair if each) or "(?!)")
+        self.multi_line_reversed = {syntax.multi_line_reversed, _full_width(syntax.multi_line_reversed)} - {""}
+        self.multi_line = {syntax.multi_line, _full_width(syntax.multi_line), *self.multi_line_reversed} - {""}
+
+
+separators_of = cache(Separators)
+
+
+def _full_width(separator: str) -> str:
+    """A single colon is left alone, since in full width it is in every other sentence."""
+    return separator if separator == ":" else separator.replace(":", "：").replace("?", "？")
+
+
+def split_line(page: Page, separators: Separators, row: int, scheduled: bool) -> Split | None:
+    """`scheduled`: a plugin has put a schedule or an id beside it, so it is known to be a card."""
+    line = page.document.lines[row]
+    for pair in separators.pairs:
+        if any(each and each in line for each in pair) and (split := _split(page, separators, pair, row, scheduled)):
+            return split
+    return None
+
+
+def _split(page: Page, separators: Separators, pair: tuple[str, str], row: int, scheduled: bool) -> Split | None:
+    text = page.document.visible(line_content(page.document.lines[row]))
+    finder = _finder(*pair)
     for found in finder.finditer(text):
         separator = found["separator"]
         if separator is None:
@@ -63,17 +92,24 @@ def split_line(page: Page, row: int, scheduled: bool) -> Split | None:
         front, back = text[: found.start()], text[found.end() :]
         if text.startswith("|"):
             front, back = front.rpartition("|")[2], back.partition("|")[0]
-        if separator == "::" and back[:1] != " " and _is_code(front[-60:], back[:60], page.marked or scheduled):
+        if (
+            separator in ("::", "：：")
+            and back[:1] != " "
+            and _is_code(front[-60:], back[:60], page.marked or scheduled)
+        ):
             # A later separator may still be the card's: `What is std::vector? :: A list`.
             if len(text) < 5000:
                 continue
             return None
-        reason = "" if scheduled else _reason_against(page, front, separator, back)
+        # Flashcards marks no notes, so a separator chosen in it counts everywhere, unless it is a single character.
+        was_chosen = separator in separators.of_flashcards and separator != "::" and len(separator) > 1
+        has_list = not back.strip() and any(map(ITEM.match, page.document.lines[row + 1 : row + 2]))
+        reason = "" if scheduled or was_chosen else _reason_against(page, front, separator, back, has_list)
         if reason:
             page.skip("basic", row, page.plain(text), reason)
             return None
         spaced = scheduled or front[-1:] in " ?" or back[:1] == " " or separator != "::"
-        return Split(*_balance_bold(front.strip(), back.strip()), separator == syntax.one_line_reversed, spaced)
+        return Split(*_balance_bold(front.strip(), back.strip()), separator == pair[1], spaced)
     return None
 
 
@@ -89,7 +125,7 @@ def _is_code(before: str, after: str, marked: bool) -> bool:
     return not marked and (in_a_sentence or _CALL.match(after) is not None)
 
 
-def _reason_against(page: Page, front: str, separator: str, back: str) -> str:
+def _reason_against(page: Page, front: str, separator: str, back: str, has_list: bool) -> str:
     if not page.marked and (len(separator) == 1 or separator in _SEPARATORS_OF_PROSE):
         return f"{separator} is also punctuation, and the note is not marked for flashcards"
     if separator != "::" or front[-1:].isspace():
@@ -99,9 +135,11 @@ def _reason_against(page: Page, front: str, separator: str, back: str) -> str:
     is_data = kinds <= {"link", "tag"} and _FIELD_VALUE.fullmatch(MASK.sub("", back)) is not None
     spaced_like_a_field = back[:1] in " *"
     if key is None:
-        field = not page.marked and is_data and len(front.split()) <= 3 and "?" not in front and bool(back.strip())
+        is_a_key = len(front.split()) <= 3 and "?" not in front and (bool(back.strip()) or front[:1].islower())
+        field = not page.marked and is_data and is_a_key
     elif page.tagged:
-        field = spaced_like_a_field and is_data and (key[1].islower() or key[1].lower() in _COMMON_FIELDS)
+        is_common = key[1].lower() in _COMMON_FIELDS
+        field = spaced_like_a_field and is_data and (is_common or (key[1].islower() and not has_list))
     elif page.marked:
         field = key[1].lower() in _COMMON_FIELDS or (spaced_like_a_field and is_data)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from drillbook import limits
 from drillbook.cards.card import Card
-from drillbook.problems import Problem, count, shorten
+from drillbook.problems import DUPLICATES_FIX, Problem, count, shorten
 
 _CHOICE = re.compile(r"\b(?:or|which|whether|vs|eller|oder|ou)\b|\n[-*] |\b[a-d]\)", re.IGNORECASE)
 _ONE_SYMBOL = re.compile(r"\$\\?\w+\$")  # such as the λ that is a Poisson variable's mean
@@ -51,8 +51,7 @@ def other_plugins_cards(cards: Iterable[Card]) -> Iterator[Problem]:
     if theirs := [card for card in cards if card.anki_ids]:
         cards_here = count(len(theirs), "card")
         message = f"Another plugin has put {cards_here} of this note into Anki, so a plain import makes duplicates."
-        fix = 'Use the add-on (drillbook addon), which takes over their schedules. Then set ignore = ["other-plugin"].'
-        yield _warning(theirs[0], "other-plugin", message, fix)
+        yield _warning(theirs[0], "other-plugin", message, DUPLICATES_FIX)
 
 
 def _warning(card: Card, code: str, message: str, fix: str) -> Problem:

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from drillbook.pipeline.progress import Progress
-from drillbook.problems import DrillbookError, Problem, count
+from drillbook.problems import DUPLICATES_FIX, DrillbookError, Problem, count
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SHOWN_PER_CODE = 10
@@ -27,7 +27,9 @@ def complain(text: str) -> None:
 
 
 def say_json(items: Iterable[Any]) -> None:
-    print("[" + ",\n ".join(json.dumps(item, ensure_ascii=False) for item in items) + "]", flush=True)
+    text = "[" + ",\n ".join(json.dumps(item, ensure_ascii=False) for item in items) + "]"
+    # JSON lets the control characters from U+007F stand as they are, and a terminal would obey them.
+    print(_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text), flush=True)
 
 
 def describe(problem: Problem) -> str:
@@ -38,16 +40,22 @@ def describe(problem: Problem) -> str:
 
 
 def summed_up(problems: Iterable[Problem], shown_per_code: int = sys.maxsize) -> Iterator[str]:
-    # A note that could not be read is always named. Bad frontmatter or another plugin can be in every note.
-    limits = {"encoding": sys.maxsize, "unreadable": sys.maxsize, "frontmatter": 1, "other-plugin": 1}
-    seen: Counter[str] = Counter()
+    # A note that could not be read is always named. Bad frontmatter or another plugin's copies can be in every note.
+    limits = {"encoding": sys.maxsize, "unreadable": sys.maxsize, "frontmatter": 1, "duplicates": 1}
+    seen: Counter[tuple[str, str]] = Counter()
     for problem in problems:
-        seen[problem.code] += 1
-        if seen[problem.code] <= limits.get(problem.code, shown_per_code):
+        group = "duplicates" if problem.fix == DUPLICATES_FIX else problem.code
+        seen[group, problem.code] += 1
+        if seen[group, problem.code] <= limits.get(group, shown_per_code):
             yield describe(problem)
-    for code, total in seen.items():
-        if (rest := total - limits.get(code, shown_per_code)) > 0:
-            yield f"… and {count(rest, 'more place')} like it [{code}]. List them with: drillbook check PATH --json"
+    for (group, code), total in seen.items():
+        if (rest := total - limits.get(group, shown_per_code)) > 0:
+            places = (
+                count(rest, "more note") + " with such cards"
+                if group != code
+                else count(rest, "more place") + " like it"
+            )
+            yield f"… and {places} [{code}]. List them with: drillbook check PATH --json"
 
 
 def report(problems: Iterable[Problem]) -> None:

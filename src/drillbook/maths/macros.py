@@ -73,17 +73,25 @@ class Macros:
     def __init__(self, preamble: str = "") -> None:
         self.table: dict[str, Macro] = {}
         self.physics = False
+        self._for_embedded: dict[str, tuple[list[str], Macros]] = {}
         self.learn(preamble)
 
     def extended(self, formulas: list[str]) -> "Macros":
         """These macros and those that the formulas define, which in Obsidian hold for the rest of the note."""
-        defining = [tex for tex in formulas if _DEFINES.search(tex)]
+        defining = list(filter(_DEFINES.search, formulas))
         if not defining:
             return self
         macros = Macros()
         macros.table, macros.physics = dict(self.table), self.physics
         macros.learn("\n".join(defining))
         return macros
+
+    def for_embedded(self, source: str, formulas: list[str]) -> "Macros":
+        """As `extended`, but a note that is embedded many times is searched for definitions once."""
+        known = self._for_embedded.get(source)
+        if known is None or known[0] is not formulas:
+            known = self._for_embedded[source] = formulas, self.extended(formulas)
+        return known[1]
 
     def learn(self, tex: str) -> None:
         tokens = _Tokens(without_comments(tex))
@@ -101,6 +109,9 @@ class Macros:
 
     def _expand(self, tex: str) -> str:
         tokens, output, expansions, pushed = _Tokens(without_comments(tex)), [""], 0, 0
+        # A long formula may use more macros, and a short one that never ends is still stopped at once.
+        most_expansions = limits.MACRO_EXPANSIONS + limits.MACRO_EXPANSIONS_A_TOKEN * len(tokens.stack)
+        most_pushed = min(limits.MACRO_TOKENS, limits.FORMULA_CHARACTERS + 5 * most_expansions)
         while tokens.stack:
             token = tokens.stack.pop()
             if token in _READERS and token != r"\require":
@@ -113,7 +124,7 @@ class Macros:
                 continue
             body = _substitute(macro, tokens)
             expansions, pushed = expansions + 1, pushed + len(body)
-            if expansions > limits.MACRO_EXPANSIONS or pushed > limits.FORMULA_CHARACTERS:
+            if expansions > most_expansions or pushed > most_pushed:
                 raise Refused("macro", f"The macro {token} expands without end.", "Check that it does not use itself.")
             tokens.stack += reversed(body)
         return "".join(output)

@@ -1,5 +1,6 @@
 """Reads one note: parses it, checks it, and renders its cards."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -102,8 +103,17 @@ class _NoteReader:
             tuple(sorted(self.reader.library.lookups)),
             self.inspection.equations,
             (0,) if "duplicate-front" in page.settings.ignore else silenced_lines(note, "duplicate-front"),
+            failed=page.is_incomplete,
             rivals=tuple((at, kind) for at, drill in derived if drill for kind in drill.rivals),
         )
+
+    @cached_property
+    def _lines_by_markdown(self) -> dict[str, list[int]]:
+        """The lines on which each embed or fence is written."""
+        lines: dict[str, list[int]] = {}
+        for span in self.page.masked.spans:
+            lines.setdefault(span.markdown, []).append(span.line)
+        return lines
 
     def _topics(self) -> dict[str, int]:
         document = self.note.document
@@ -128,8 +138,8 @@ class _NoteReader:
         if card.tier is not Tier.SURE:
             return faces
         for written, trouble in scene.troubles:
-            spans = (span for span in self.page.masked.spans if span.markdown == written and span.line >= card.line)
-            line = next((span.line for span in spans), card.line)
+            lines = self._lines_by_markdown.get(written, [])
+            line = lines[later] if (later := bisect_left(lines, card.line)) < len(lines) else card.line
             self.problems.append(trouble.problem(self.note.source, line)._replace(severity="warning"))
         self.problems += study_problems(card) if faces else ()
         return faces

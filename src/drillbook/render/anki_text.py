@@ -10,7 +10,8 @@ VAULT, SOUND, NUMBER, FOLDER = "\ufdd4", "\ufdd5", "\ufdd6", "\ufdd7"
 
 _ACTIVE_BRACKET = re.compile(r"\[(?=sound:|/?latex\]|/?\$\$?\]|/?anki:|\[type:)", re.IGNORECASE)
 _CLOZE_MARKS = re.compile(rf"\{{(?=\{{|{BLANK_START})|\}}(?=\}}|;{BLANK_END}|$)|:(?=:|;{BLANK_END}|$)")
-_BLANK = re.compile(f"{BLANK_START}([0-9]+);(.*?);{BLANK_END}", re.DOTALL)
+_BLANK = re.compile(f"{BLANK_START}([0-9]+);([^{BLANK_START}]*?);{BLANK_END}")
+_HALF_A_BLANK = re.compile(f"{BLANK_START}[0-9]+;|;{BLANK_END}")  # where the other half is not shown
 _SIBLING = re.compile(f"{NUMBER}([0-9]+){NUMBER}")
 
 
@@ -37,7 +38,7 @@ def with_clozes(html: str, blanks: Sequence[Blank], hints: Sequence[str]) -> tup
         classes = " ".join(f"hide-{NUMBER}{sibling}{NUMBER}" for sibling in blank.hidden)
         return f'<span class="{classes}">{text}</span>' if classes else text
 
-    return _BLANK.sub(cloze, _without_cloze_marks(html)), asked
+    return _HALF_A_BLANK.sub("", _BLANK.sub(cloze, _without_cloze_marks(html))), asked
 
 
 def numbered(html: str, numbers: Sequence[int]) -> str:

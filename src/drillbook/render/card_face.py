@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from html import escape
 
 from drillbook.cards.card import Card
+from drillbook.cards.clozes import with_only
 from drillbook.cards.reverse import is_question
 from drillbook.kinds import full_name
-from drillbook.problems import Refused
+from drillbook.problems import Refused, shorten
 from drillbook.render.anki_text import inert, with_clozes
 from drillbook.render.face import Face, face
 from drillbook.render.footer import findings_html, source_html
@@ -20,24 +21,43 @@ _REVERSE_PROMPT = "Which question does this answer?"
 
 
 def card_face(card: Card, scene: Scene) -> Face:
-    context = context_html(card.context, scene)
+    def directed(html: str) -> str:
+        return f'<div dir="{scene.direction}">{html}</div>' if scene.direction and html else html
+
+    context = directed(context_html(card.context, scene))
     closing = (source_html(card.source, card.heading), findings_html(card.findings))
     if card.kind == "cloze":
-        text, asked = with_clozes(scene.html(card.marked), card.blanks, [scene.html(b.hint) for b in card.blanks])
-        if len(asked) < len(card.siblings):
-            raise Refused("empty-side", "A cloze is in a part of this paragraph that is not shown, so it was left out.")
-        fields: tuple[str, ...] = (text, scene.html(card.extra) + scene.footnotes_html(), context, *closing)
+        card, text = _cloze(card, scene)
+        extra = scene.html(card.extra) + scene.footnotes_html()
+        fields: tuple[str, ...] = (directed(text), directed(extra), context, *closing)
     else:
-        front, back = scene.html(card.front), scene.html(card.back) + scene.footnotes_html()
+        front = scene.html(card.front, asks=True)
+        back = scene.html(card.back, asks=card.reverse and not card.back.startswith(">")) + scene.footnotes_html()
         if not (front.strip() and back.strip()):
             raise Refused("empty-side", "A side of this card shows nothing, so it was left out.", "Write text there.")
         if card.flavour:
             title = f'<div class="callout-title">{inert(escape(full_name(card.flavour)))}</div>'
             front = f"{inert(callout_opening(card.flavour))}{title}{front}</div>"
         prompt = _REVERSE_PROMPT if card.reverse and is_question(card.front) else ""
-        reverse = ("yes", prompt, context_html(card.reverse_context, scene)) if card.reverse else ("", "", "")
-        fields = (front, back, context, *reverse, *closing)
+        reverse = ("yes", prompt, directed(context_html(card.reverse_context, scene))) if card.reverse else ("", "", "")
+        fields = (directed(front), directed(back), context, *reverse, *closing)
     return face(card, fields, tuple(scene.media.values()))
+
+
+def _cloze(card: Card, scene: Scene) -> tuple[Card, str]:
+    """The card without any siblings that its text does not show, and that text."""
+    html, hints = scene.html(card.marked, asks=True), [scene.html(blank.hint) for blank in card.blanks]
+    text, asked = with_clozes(html, card.blanks, hints)
+    if len(asked) == len(card.siblings):
+        return card, text
+    unshown = shorten(", ".join(sibling.answer for at, sibling in enumerate(card.siblings) if at not in asked))
+    message = f"A cloze is in a part of this paragraph that is not shown, so it was left out: {unshown}"
+    trouble = Refused("empty-side", message, "In a table, give no row more cells than the first.")
+    if not asked:
+        raise trouble
+    scene.troubles.append(("", trouble))
+    card = with_only(card, sorted(asked))
+    return card, with_clozes(html, card.blanks, hints)[0]
 
 
 def context_html(parts: Iterable[str], scene: Scene) -> str:

@@ -6,6 +6,11 @@ from drillbook import limits
 from drillbook.problems import Refused
 
 _SIZE = re.compile(r'viewBox="[-\d.]+ [-\d.]+ ([\d.]+) ([\d.]+)"')
+# The languages of fences that a plugin shows in Obsidian as something other than their source.
+DRAWN_BY_PLUGINS = frozenset(
+    """tikz plantuml plantuml-svg plantuml-ascii dot graphviz d2 desmos-graph functionplot chart smiles chem wavedrom
+    music-abc vega vega-lite plotly geogebra markmap dataview dataviewjs""".split()
+)
 
 
 def draw_diagram(source: str) -> str:

@@ -5,6 +5,7 @@ from html import escape
 
 from drillbook.cards.card import BLANK_END, BLANK_START
 from drillbook.maths.tex import without_comments
+from drillbook.render.tex_text import with_plain_text
 
 # A label is defined twice when the back repeats the front. A link could run a script.
 _UNWANTED = re.compile(r"\\label\s*\{[^{}]*\}|\\href(?![A-Za-z])(?!\{https?://[^{}#]*\})(?:\s*\{[^{}]*\})?|\\mmlToken")
@@ -16,6 +17,8 @@ def formula_html(tex: str, display: bool) -> str:
     tex = without_comments(tex)
     if any(map(tex.__contains__, _SUSPECTS)):
         tex = _REFERENCE.sub(r"\\text{(\1)}", _UNWANTED.sub(" ", tex))
+    if "\\text" in tex or "box" in tex or "\\tag" in tex:
+        tex = with_plain_text(tex)
     if BLANK_START in tex:  # Anki's "[...]" must not be read as an optional argument
         tex = tex.replace(BLANK_START, "{ " + BLANK_START).replace(BLANK_END, BLANK_END + " }")
     tex = escape(tex.strip() + " " * tex.rstrip().endswith("\\"), quote=False)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from html import escape
 
+from drillbook.syntax.plain import AS_IN_A_TAG
+
 TAGS = frozenset(
     """a abbr b bdi bdo big blockquote br caption center cite code col colgroup dd del details dfn div dl dt em
     figcaption figure font h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q rp rt ruby s samp small
@@ -42,12 +44,12 @@ _STYLES = {
     "white-space",
 }
 _SCHEMES = {"http", "https", "mailto", "obsidian", "zotero"}
-_ANGLE = re.compile(r"</?([A-Za-z][\w-]*+)[^<>]*+>?|<")
+_ANGLE = re.compile(rf"</?(?:([A-Za-z][\w-]*+){AS_IN_A_TAG}|[A-Za-z])[^<>]*+>?|<")
 _BACKGROUND = re.compile(r"\bbackground\s*:(?=\s*(?:#|rgb|hsl|[a-z]+\s*(?:;|$)))")
 
 
 def known_tags_only(html: str) -> str:
-    """Any other tag becomes text, so that `List<T>` is shown and not swallowed."""
+    """Any other tag becomes text, so that `List<T>` or `a<b and b>c` is shown and not swallowed."""
     return _ANGLE.sub(lambda tag: tag[0] if (tag[1] or "").lower() in TAGS else escape(tag[0], quote=False), html)
 
 

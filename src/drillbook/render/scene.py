@@ -6,6 +6,7 @@ from html import escape
 from urllib.parse import unquote
 
 from drillbook import limits
+from drillbook.cards.card import BLANK_START
 from drillbook.cards.page import Page
 from drillbook.maths.macros import Macros
 from drillbook.maths.tex import fingerprint
@@ -13,14 +14,12 @@ from drillbook.problems import Refused, shorten
 from drillbook.render import media
 from drillbook.render.anki_text import inert
 from drillbook.render.code import code_html
-from drillbook.render.diagram import draw_diagram
+from drillbook.render.diagram import DRAWN_BY_PLUGINS, draw_diagram
 from drillbook.render.formula import formula_html, text_html
 from drillbook.render.links import link_url, note_url
 from drillbook.render.media import Media
 from drillbook.render.sanitize import sanitize
-from drillbook.render.simple import simple_html
 from drillbook.render.tokens import CardRenderer
-from drillbook.syntax.excerpt import excerpt
 from drillbook.syntax.lexer import mask
 from drillbook.syntax.markdown import parser
 from drillbook.syntax.spans import Span
@@ -39,7 +38,7 @@ class Scene:
     def __init__(self, page: Page, macros: Macros, library: Library, damaged: frozenset[str] = frozenset()) -> None:
         """`damaged` are the fingerprints of formulas that are not to be shown."""
         self.note, self.macros, self.library = page.note, macros, library
-        self._masked_sides, self._spans = page.masked_sides, page.masked.spans
+        self.direction, self._furigana = page.direction, page.syntax.furigana
         self.damaged = damaged
         self.borrowed: list[tuple[Note, str]] = []  # the fingerprint of each embedded formula, with its note
         self.media: dict[str, Media] = {}
@@ -49,9 +48,12 @@ class Scene:
         self._embedding: list[tuple[str, str]] = []
         self._embeds = self._characters = 0
 
-    def html(self, markdown: str) -> str:
+    def html(self, markdown: str, asks: bool = False) -> str:
+        """On a side that `asks`, a folded callout stays folded."""
+        if not markdown:
+            return ""
         self.holds_html = False
-        html = self._render(markdown)
+        html = self._render(markdown, folds=asks)
         return inert(sanitize(html, self._packaged_source) if self.holds_html else html)
 
     def separate_html(self, markdown: str) -> str:
@@ -63,18 +65,15 @@ class Scene:
         items = "".join(f"<li>{self.html(text)}</li>" for text in list(self.footnotes.values()))
         return f'<ol class="footnotes">{items}</ol>' if items else ""
 
-    def _render(self, markdown: str, inline: bool = False) -> str:
+    def _render(self, markdown: str, inline: bool = False, folds: bool = False) -> str:
         self._characters += len(markdown)
         if self._characters > limits.CARD_CHARACTERS:
             raise Refused(
                 "too-large", f"A card of over {limits.CARD_CHARACTERS:,} characters was left out.", "Split it."
             )
-        known = None if self._embedding else self._masked_sides.get(markdown)
-        if known and (html := simple_html(known, self._spans, self.span_html)) is not None:
-            return html
         masked = mask(markdown)
         text = "\n".join(masked.lines)
-        env = {"spans": masked.spans, "scene": self}
+        env = {"spans": masked.spans, "lines": masked.lines, "scene": self, "folds": folds, "furigana": self._furigana}
         if self.note.document.references:
             env["references"] = self.note.document.references
         if inline or not ("\n" in text or _MAY_OPEN_BLOCK.match(text)):
@@ -94,7 +93,7 @@ class Scene:
             case "code":
                 return f"<code>{escape(span.text, quote=False)}</code>"
             case "fence":
-                return self._diagram(span) if span.language == "mermaid" else code_html(span.text, span.language)
+                return self._fence(span)
             case "link":
                 return self._wikilink(parse_wikilink(span.text))
             case "embed":
@@ -179,15 +178,25 @@ class Scene:
         if note is None or note.is_drawing:
             reason = "is a drawing, which a card cannot show" if note else "could not be read"
             return self._trouble(written, "broken-embed", f"{source} {reason}.", "Embed a picture of it.")
-        if (markdown := excerpt(note.document, anchor)) is None:
+        if (markdown := note.excerpts.markdown(anchor)) is None:
             return self._trouble(written, "broken-embed", f"{source} has no {anchor}.", "Mend the link.")
         outer = self.note, self.macros
-        self.note, self.macros = note, self.macros.extended(note.document.formulas)
+        self.note, self.macros = note, self.macros.for_embedded(note.source, note.document.formulas)
         self._embedding.append((source, anchor))
         html = self._render(markdown)
         self._embedding.pop()
         self.note, self.macros = outer
         return f'<div class="embed">{html}</div>'
+
+    def _fence(self, span: Span) -> str:
+        if BLANK_START in span.text:  # a cloze in a diagram's source asks for that source
+            return code_html(span.text, span.language)
+        if span.language == "mermaid":
+            return self._diagram(span)
+        if span.language in DRAWN_BY_PLUGINS:
+            message = f"A {span.language} block is shown as its source."
+            self.troubles.append((span.markdown, Refused("diagram", message, "Embed a picture of it.")))
+        return code_html(span.text, span.language)
 
     def _diagram(self, span: Span) -> str:
         try:

@@ -1,5 +1,6 @@
 """How each of markdown-it's tokens is written as HTML. What needs the vault is left to `env["scene"]`."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
+from drillbook.cards.card import BLANK_START
 from drillbook.kinds import full_name
 from drillbook.render.formula import text_html
 from drillbook.render.sanitize import known_tags_only
@@ -15,8 +17,8 @@ from drillbook.syntax.spans import MASK
 Tokens = Sequence[Token]
 
 
-def callout_opening(callout_type: str) -> str:
-    return f'<div class="callout" data-callout="{escape(full_name(callout_type).lower())}">'
+def callout_opening(callout_type: str, element: str = "div") -> str:
+    return f'<{element} class="callout" data-callout="{escape(full_name(callout_type).lower())}">'
 
 
 class CardRenderer(RendererHTML):
@@ -44,6 +46,8 @@ class CardRenderer(RendererHTML):
         return f'<pre class="code"><code>{escape(_unmasked(tokens[idx].content, env), quote=False)}</code></pre>'
 
     def html_inline(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        if _is_a_letter_in_angles(tokens, idx, env):
+            return text_html(tokens[idx].content)
         env["scene"].holds_html = True
         html = known_tags_only(tokens[idx].content)
         return MASK.sub(lambda mask: env["scene"].span_html(env["spans"][int(mask[1])]), html)
@@ -51,14 +55,23 @@ class CardRenderer(RendererHTML):
     html_block = html_inline
 
     def blockquote_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
-        env.setdefault("quotes", []).append("</div>" if tokens[idx].info else "</blockquote>")
-        return callout_opening(tokens[idx].info) if tokens[idx].info else "<blockquote>"
+        token = tokens[idx]
+        element = "blockquote" if not token.info else "details" if _stays_folded(token, env) else "div"
+        env.setdefault("quotes", []).append(element)
+        return callout_opening(token.info, element) if token.info else "<blockquote>"
 
     def blockquote_close(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
-        return str(env["quotes"].pop())
+        return f"</{env['quotes'].pop()}>"
 
     def callout_title_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
-        return '<div class="callout-title">' + ("" if tokens[idx + 1].content else escape(full_name(tokens[idx].info)))
+        if env["quotes"][-1] == "details":
+            tokens[idx].tag = tokens[idx + 2].tag = "summary"
+        default_title = "" if tokens[idx + 1].content else escape(full_name(tokens[idx].info))
+        return f'<{tokens[idx].tag} class="callout-title">{default_title}'
+
+    def furigana(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        pairs = (f"{escape(base)}<rt>{escape(reading)}</rt>" for base, reading in tokens[idx].meta["pairs"])
+        return f"<ruby>{''.join(pairs)}</ruby>"
 
     def table_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
         return '<div class="scroll"><table>'
@@ -71,6 +84,24 @@ class CardRenderer(RendererHTML):
 
     def footnote_definition(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
         return ""
+
+
+def _stays_folded(callout: Token, env: Any) -> bool:
+    """On a side that asks, unless the blank to be filled is in it."""
+    if not (env["folds"] and callout.meta["folded"]):
+        return False
+    start, end = callout.map or (0, 0)
+    return BLANK_START not in _unmasked("\n".join(env["lines"][start:end]), env)
+
+
+def _is_a_letter_in_angles(tokens: Tokens, idx: int, env: Any) -> bool:
+    """`Vec<U>` and `a<b>c`: the name of a tag, but directly after a word and never closed."""
+    tag = tokens[idx].content
+    if len(tag) != len("<b>") or not (idx and tokens[idx - 1].content[-1:].isalnum()):
+        return False
+    if "closed_tags" not in env:
+        env["closed_tags"] = set(re.findall(r"</(\w)>", "".join(env["lines"]).lower()))
+    return tag[1].lower() not in env["closed_tags"]
 
 
 def _unmasked(text: str, env: Any) -> str:

@@ -4,7 +4,7 @@ import re
 
 from markdown_it.rules_block import StateBlock
 
-HEADER = re.compile(r"\[!([^\]|\n]{1,60})(?:\|[^\]\n]{0,200})?\][+-]?[ \t]*")
+HEADER = re.compile(r"\[!([^\]|\n]{1,60})(?:\|[^\]\n]{0,200})?\](?P<fold>[+-]?)(?:[:：](?![:：]))?[ \t]*")
 
 
 def callout_type(header: re.Match[str]) -> str:
@@ -18,6 +18,7 @@ def callout_title(state: StateBlock, start: int, end: int, silent: bool) -> bool
     if header is None:
         return False
     state.tokens[-1].info = name = callout_type(header) or "note"
+    state.tokens[-1].meta["folded"] = header["fold"] == "-"
     state.push("callout_title_open", "div", 1).info = name
     title = state.push("inline", "", 0)
     title.content = state.src[header.end() : state.eMarks[start]].strip().lstrip("#").lstrip()

@@ -1,18 +1,18 @@
 """A note's structure: its masked lines, and the tree of blocks that markdown-it finds in them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from operator import attrgetter
 from typing import Any
 
 from markdown_it.token import Token
 
 from drillbook import limits
 from drillbook.problems import Refused
+from drillbook.syntax.admonition import with_callouts
 from drillbook.syntax.lexer import mask
-from drillbook.syntax.lone_lines import spare_rows
+from drillbook.syntax.logseq import without_properties
 from drillbook.syntax.markdown import parser
 from drillbook.syntax.spans import BOOKKEEPING, Masked, unquote
 
@@ -53,19 +53,14 @@ class Block:
 
 class Document:
     def __init__(self, text: str, numbers: Sequence[int] | None = None) -> None:
-        self.masked = mask(text, numbers)
+        self.masked = without_properties(mask(*with_callouts(text, numbers)))
         self.lines = self.masked.lines
         self.has_bookkeeping = any(span.kind in BOOKKEEPING for span in self.masked.spans)
         env: dict[str, Any] = {"spans": self.masked.spans}
         tokens: list[Token] = []
-        spare, shown = spare_rows(self.lines), list(self.lines)
-        for row in spare:
-            shown[row] = ""
-        parser().block.parse("\n".join(shown) + "\n", parser(), env, tokens)
+        parser().block.parse("\n".join(self.lines) + "\n", parser(), env, tokens)
         self.references: dict[str, Any] = env.get("references", {})
         self.root = _tree(tokens, self.masked)
-        self.root.children += [Block("paragraph", row, row + 1, self.lines[row].strip()) for row in spare]
-        self.root.children.sort(key=attrgetter("start"))
         self.blocks = list(self.root.walk())
         self.headings = [block for block in self.root.children if block.kind == "heading"]
         self._heading_starts = [heading.start for heading in self.headings]
@@ -77,15 +72,24 @@ class Document:
         return self._trails[bisect_right(self._heading_starts, row - 1)]
 
     def section_end(self, heading: Block) -> int:
-        later = self.headings[bisect_right(self._heading_starts, heading.start) :]
+        places = range(bisect_right(self._heading_starts, heading.start), len(self.headings))
+        later = map(self.headings.__getitem__, places)
         return next((other.start for other in later if other.level <= heading.level), len(self.lines))
 
     def number(self, row: int) -> int:
         return self.masked.numbers[min(row, len(self.lines) - 1)] if self.lines else 1
 
+    def row_at(self, line: int) -> int:
+        """The row that holds this line of the file or, if the line is in a comment, the row above."""
+        return max(0, bisect_right(self.masked.numbers, line) - 1)
+
+    def rows_of(self, first_line: int, last_line: int) -> range:
+        """The rows that begin on these lines of the file. A comment has none."""
+        return range(bisect_left(self.masked.numbers, first_line), bisect_right(self.masked.numbers, last_line))
+
     def row_marked_by(self, line: int) -> int:
         """The row that a comment on this line of the file is about: its own or, if it stands alone, the next."""
-        row = max(0, bisect_right(self.masked.numbers, line) - 1)
+        row = self.row_at(line)
         row += bool(self.lines) and self.masked.numbers[row] < line
         return next((later for later in range(row, len(self.lines)) if self.lines[later].strip("> \t")), row)
 

@@ -7,9 +7,12 @@ from markdown_it import MarkdownIt
 from drillbook import limits
 from drillbook.syntax.bare_url import bare_url
 from drillbook.syntax.callout import callout_title
+from drillbook.syntax.emphasis import emphasis_marks
 from drillbook.syntax.footnote import footnote_definition, footnote_reference
+from drillbook.syntax.furigana import furigana
 from drillbook.syntax.highlight import highlight
 from drillbook.syntax.spans import OPEN
+from drillbook.syntax.table import table_anywhere
 from drillbook.syntax.task import task_boxes
 from drillbook.syntax.verbatim import fenced_block, inline_span
 
@@ -20,6 +23,7 @@ def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"breaks": True, "xhtmlOut": False, "maxNesting": 2 * limits.NESTING + 6})
     markdown.enable(["table", "strikethrough"]).disable(["fence", "normalize"])
     block, inline = markdown.block.ruler, markdown.inline.ruler
+    block.at("table", table_anywhere, {"alt": ["paragraph", "reference"]})
     block.before("table", "callout_title", callout_title)
     block.before("code", "fenced_block", fenced_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     block.before("reference", "footnote_definition", footnote_definition, {"alt": ["paragraph", "reference"]})
@@ -27,6 +31,8 @@ def parser() -> MarkdownIt:
     markdown.inline.add_terminator_char(OPEN)
     inline.after("text", "inline_span", inline_span)
     inline.before("link", "footnote_reference", footnote_reference)
+    inline.at("emphasis", emphasis_marks)
+    inline.push("furigana", furigana)
     inline.push("highlight", highlight)
     inline.push("bare_url", bare_url)
     return markdown

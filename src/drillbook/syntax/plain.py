@@ -5,8 +5,12 @@ import re
 from drillbook.syntax.spans import MASK, Masked, Span
 from drillbook.syntax.wikilink import parse_wikilink
 
+# What follows the name in a tag of HTML, and does not in `a<b and b>c`.
+AS_IN_A_TAG = r"""(?=\s*+/?(?:>|$)|\s++(?:[\w:-]++\s*+=|(?:open|controls|nowrap|hidden)\b|[^<>=]*+=["']))"""
 _LINK = re.compile(r"(!?)\[([^\[\]\n]*+)\]\([^()\s]*+(?:\([^()\s]*+\))?[^()\n]*+\)")
-_DECORATION = re.compile(r"\*+|==|~~|(?<!\w)_+|_+(?!\w)|</?[a-z][^<>\n]*+>|^[ \t>]*+(?:#{1,6} |[-+] )?", re.MULTILINE)
+_DECORATION = re.compile(
+    rf"\*+|==|~~|(?<!\w)_+|_+(?!\w)|</?[a-z][\w-]*+{AS_IN_A_TAG}[^<>\n]*+>|^[ \t>]*+(?:#{{1,6}} |[-+] )?", re.MULTILINE
+)
 
 
 def plain(masked: Masked, text: str, maths: bool = True) -> str:

@@ -64,13 +64,18 @@ class Masked(NamedTuple):
             parts[position] = "" if span.kind in BOOKKEEPING else span.markdown
         text = "".join(parts)
         if "\n" in text and (container := leading(CONTAINER, line)):
-            text = text.replace("\n", "\n" + _NOT_A_QUOTE_MARK.sub(" ", container))
+            text = text.replace("\n", "\n" + continuation(container))
         return text
 
 
 def leading(pattern: re.Pattern[str], text: str, start: int = 0) -> str:
     match = pattern.match(text, start)
     return match[0] if match else ""
+
+
+def continuation(container: str) -> str:
+    """What opens the later lines of a block whose first line opens with these bullets and quote marks."""
+    return _NOT_A_QUOTE_MARK.sub(" ", container)
 
 
 def quote_depth(line: str) -> int:

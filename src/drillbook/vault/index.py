@@ -18,7 +18,8 @@ class FileIndex:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.on_disk: dict[str, str] = {}
-        self.problems: list[Problem] = []
+        self.problems: list[Problem] = []  # of what was not read
+        self.twins: list[Problem] = []  # of files that were read in place of another
         self._scan()
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for source in self.on_disk:
@@ -47,7 +48,14 @@ class FileIndex:
                 elif entry.is_dir(follow_symlinks=False):
                     folders.append((entry.path, source + "/"))
                 elif entry.is_file(follow_symlinks=False) or (entry.is_symlink() and not Path(entry.path).is_dir()):
-                    self.on_disk[source] = entry.path
+                    self._add(source, entry.path)
+
+    def _add(self, source: str, path: str) -> None:
+        twin = self.on_disk.get(source)
+        if twin and twin != path and os.path.lexists(twin):
+            message = "Two files have this name, with its accents encoded in two ways. Only one of them was read."
+            self.twins.append(Problem(source, 1, "warning", "unreadable", message, "Rename one, or delete it."))
+        self.on_disk[source] = path
 
     def path(self, source: str) -> Path:
         return Path(self.on_disk[source])

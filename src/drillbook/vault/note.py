@@ -1,9 +1,11 @@
 """One Markdown file, parsed."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from drillbook.problems import Problem
 from drillbook.syntax.document import Document
+from drillbook.syntax.excerpt import Excerpts
 from drillbook.vault.frontmatter import Frontmatter, split_frontmatter
 from drillbook.vault.index import note_name
 from drillbook.vault.repair.restore import restore_line_breaks
@@ -13,6 +15,7 @@ from drillbook.vault.repair.restore import restore_line_breaks
 class Note:
     source: str
     text: str
+    body: str  # the text with blank lines in place of its frontmatter
     frontmatter: Frontmatter
     document: Document
     repaired: bool
@@ -22,6 +25,10 @@ class Note:
     def name(self) -> str:
         return note_name(self.source)
 
+    @cached_property
+    def excerpts(self) -> Excerpts:
+        return Excerpts(self.document)
+
     @property
     def is_drawing(self) -> bool:
         return "excalidraw-plugin" in self.frontmatter.properties
@@ -30,14 +37,14 @@ class Note:
 def parse_note(source: str, text: str) -> Note:
     frontmatter, body = split_frontmatter(text)
     if "excalidraw-plugin" in frontmatter.properties:
-        return Note(source, "", frontmatter, Document(""), False, ())
+        return Note(source, "", "", frontmatter, Document(""), False, ())
     problems = []
     if not frontmatter.valid:
         message = "The frontmatter is not valid YAML; the properties that could be read were used."
         problems.append(Problem(source, 1, "warning", "frontmatter", message, "Put quotes around values with : or #."))
     repair = restore_line_breaks(body)
     if repair is None:
-        return Note(source, text, frontmatter, Document(body), False, tuple(problems))
+        return Note(source, text, body, frontmatter, Document(body), False, tuple(problems))
     message = "This note has lost its line breaks. They were restored in memory; the file is unchanged."
     problems.append(Problem(source, repair.first_line, "warning", "flattened", message, "Look over its cards once."))
     for line in repair.lost_openers:
@@ -45,4 +52,4 @@ def parse_note(source: str, text: str) -> Note:
         problems.append(Problem(source, line, "error", "delimiter", message, fix))
     if repair.frontmatter:
         frontmatter = split_frontmatter(repair.frontmatter)[0]
-    return Note(source, text, frontmatter, Document(repair.text, repair.numbers), True, tuple(problems))
+    return Note(source, text, body, frontmatter, Document(repair.text, repair.numbers), True, tuple(problems))

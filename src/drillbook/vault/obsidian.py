@@ -1,19 +1,29 @@
 """What Obsidian and its plugins have been told about this vault, under `.obsidian`."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from drillbook.problems import DrillbookError, Refused
+from drillbook.problems import DrillbookError, Problem, Refused
 from drillbook.vault import icloud
+from drillbook.vault.anki_plugins import FlashcardsSyntax, ToAnkiSyntax, flashcards_syntax, to_anki_syntax
 from drillbook.vault.text import read_text
+from drillbook.vault.user_regex import BadRegex, compiled
 
 _SPACED_REPETITION = ".obsidian/plugins/obsidian-spaced-repetition/data.json"
 _TEMPLATES = ".obsidian/templates.json"
 _TEMPLATER = ".obsidian/plugins/templater-obsidian/data.json"
 _EXTENDED_MATHJAX = ".obsidian/plugins/obsidian-latex/data.json"
-SETTINGS_FILES = (_SPACED_REPETITION, _TEMPLATES, _TEMPLATER, _EXTENDED_MATHJAX)
+_FLASHCARDS = ".obsidian/plugins/flashcards-obsidian/data.json"
+_TO_ANKI = ".obsidian/plugins/obsidian-to-anki-plugin/data.json"
+_ENABLED_PLUGINS = ".obsidian/community-plugins.json"
+_FURIGANA = ".obsidian/plugins/obsidian-markdown-furigana/manifest.json"
+SETTINGS_FILES = (
+    *(_SPACED_REPETITION, _FLASHCARDS, _TO_ANKI),
+    *(_TEMPLATES, _TEMPLATER, _EXTENDED_MATHJAX, _ENABLED_PLUGINS, _FURIGANA),
+)
 DEFAULT_PREAMBLE = "preamble.sty"
 DEFAULT_TEMPLATE_FOLDERS = ("templates", "_templates")
 _LEGACY_CLOZES = (
@@ -25,7 +35,10 @@ _LEGACY_CLOZES = (
 
 @dataclass(frozen=True)
 class CardSyntax:
-    """The settings of the Spaced Repetition plugin. An empty separator matches nothing."""
+    """How this vault writes cards. Down to `cloze_patterns`, these are the Spaced Repetition plugin's settings.
+
+    An empty separator matches nothing.
+    """
 
     tags: tuple[str, ...] = ("flashcards",)
     ignored_tags: tuple[str, ...] = ()
@@ -37,6 +50,9 @@ class CardSyntax:
     multi_line_reversed: str = "??"
     end_marker: str = ""
     cloze_patterns: tuple[str, ...] = (_LEGACY_CLOZES[0][2],)
+    flashcards: FlashcardsSyntax = field(default_factory=FlashcardsSyntax)
+    to_anki: ToAnkiSyntax = field(default_factory=ToAnkiSyntax)
+    furigana: bool = False
 
 
 def _load(root: Path, name: str) -> dict[str, Any]:
@@ -59,7 +75,8 @@ def vault_around(root: Path) -> Path:
     return next((above for above in (root, *root.parents) if (above / ".obsidian").is_dir()), root)
 
 
-def card_syntax(root: Path) -> CardSyntax:
+def card_syntax(root: Path, folder: str) -> CardSyntax:
+    """`folder` is where our notes are in Obsidian's vault: empty, or a path with a closing slash."""
     stored = _load(root, _SPACED_REPETITION).get("settings")
     settings: dict[str, Any] = stored if isinstance(stored, dict) else {}
     default = CardSyntax()
@@ -86,7 +103,29 @@ def card_syntax(root: Path) -> CardSyntax:
         multi_line_reversed=text("multilineReversedCardSeparator", default.multi_line_reversed),
         end_marker=text("multilineCardEndMarker", ""),
         cloze_patterns=texts("clozePatterns", tuple(form for key, on, form in _LEGACY_CLOZES if settings.get(key, on))),
+        flashcards=flashcards_syntax(_load(root, _FLASHCARDS)),
+        to_anki=to_anki_syntax(_load(root, _TO_ANKI), folder),
+        furigana=_has_furigana(root),
     )
+
+
+def regex_problems(root: Path, syntax: ToAnkiSyntax) -> Iterator[Problem]:
+    for name, regex in syntax.regexes:
+        try:
+            compiled(regex)
+        except BadRegex as reason:
+            text = read_text(root / _TO_ANKI)
+            line = text.count("\n", 0, max(0, text.find(json.dumps(regex, ensure_ascii=False)))) + 1
+            message = f'The regex for "{name}" cannot be used ({reason}), so its cards were left out.'
+            yield Problem(_TO_ANKI, line, "warning", "other-plugin", message, "Mend it in Obsidian_to_Anki's settings.")
+
+
+def _has_furigana(root: Path) -> bool:
+    """Whether the plugin is on or, where Obsidian's list of those cannot be read, installed."""
+    try:
+        return "furigana" in read_text(root / _ENABLED_PLUGINS)
+    except Refused:
+        return (root / _FURIGANA).is_file()
 
 
 def template_folders(root: Path) -> tuple[str, ...]:

@@ -58,8 +58,8 @@ class Vault:
         return sorted(filter(is_note, sources), key=reading_order)
 
     def _wanted(self, source: str) -> bool:
-        included = not self.settings.include or _matches(source, self.settings.include)
-        return included and not _matches(source, self.settings.exclude + self.ignored)
+        included = not self.settings.include or matches(source, self.settings.include)
+        return included and not matches(source, self.settings.exclude + self.ignored)
 
 
 def _name_of(folder: Path) -> str:
@@ -79,7 +79,8 @@ def reading_order(source: str) -> tuple[str, str]:
     return _DIGITS.sub(lambda digits: digits[0].zfill(20), source.casefold()).replace("/", "\0"), source
 
 
-def _matches(source: str, patterns: Iterable[str]) -> bool:
+def matches(source: str, patterns: Iterable[str]) -> bool:
+    """Each pattern is a folder, a note or a glob."""
     source = source.casefold()
     for pattern in map(str.casefold, patterns):
         if within(source, pattern.rstrip("/")) or source == pattern + ".md":
@@ -117,12 +118,14 @@ def open_vault(path: Path) -> Vault:
     if not path.is_dir() and scope not in index.on_disk:
         scope = index.resolve("/" + scope, "") or scope  # typed in another case, on Windows or macOS
     top = obsidian.vault_around(root)
-    syntax, folder = obsidian.card_syntax(top), _folder_below(top, root)
+    folder = _folder_below(top, root)
+    syntax = obsidian.card_syntax(top, folder)
     templates = _seen_from(folder, obsidian.template_folders(top)) or obsidian.DEFAULT_TEMPLATE_FOLDERS
     ignored = _seen_from(folder, syntax.ignored_paths) + templates
     has_own_preamble = top != root and (root / obsidian.DEFAULT_PREAMBLE).is_file()
     preamble, problems = _preamble(root if has_own_preamble else top)
-    return Vault(root, scope, index, load_settings(root), syntax, ignored, preamble, (*index.problems, *problems), top)
+    found = (*index.problems, *index.twins, *problems, *obsidian.regex_problems(top, syntax.to_anki))
+    return Vault(root, scope, index, load_settings(root), syntax, ignored, preamble, found, top)
 
 
 def _seen_from(folder: str, patterns: Iterable[str]) -> tuple[str, ...]:

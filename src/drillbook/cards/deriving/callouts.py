@@ -13,6 +13,8 @@ from drillbook.cards.deriving.signals import Signal, that_hold
 from drillbook.cards.language import Words
 from drillbook.cards.page import Page
 from drillbook.cards.prompts import Ask, Prompt
+from drillbook.cards.schedule import METADATA_CALLOUT
+from drillbook.kinds import MEANT_AS_CARDS
 from drillbook.syntax.document import Block
 from drillbook.syntax.wikilink import parse_wikilink
 
@@ -20,11 +22,10 @@ from drillbook.syntax.wikilink import parse_wikilink
 _NO_FACTS = frozenset(
     "todo quote cite bug error failure fail missing success check done proof pf solution answer".split()
 )
-_MEANT_AS_CARDS = ("card", "flashcard", "recall", "quiz")
 
 
 def callout_drafts(page: Page, passages: Sequence[Passage]) -> Iterator[Draft]:
-    blocks = [block for block in page.document.blocks if block.kind == "callout" and block.info != "sr"]
+    blocks = [block for block in page.document.blocks if block.kind == "callout" and not is_metadata(page, block)]
     closings = {passage.start: at for at, passage in enumerate(passages) if passage.start == passage.end}
 
     def place(block: Block) -> tuple[str, str, tuple[str, ...]]:
@@ -38,6 +39,10 @@ def callout_drafts(page: Page, passages: Sequence[Passage]) -> Iterator[Draft]:
             yield _draft(page, block, alike[place(block)] > 1, _working_below(page, block, passages, closings))
         except Unfair as reason:
             page.skip("callout", block.start, f"[!{block.info}] {page.plain(block.text)}", str(reason))
+
+
+def is_metadata(page: Page, callout: Block) -> bool:
+    return METADATA_CALLOUT in page.document.lines[callout.start]
 
 
 def _draft(page: Page, block: Block, has_twin: bool, below: Sequence[Passage]) -> Draft:
@@ -60,7 +65,7 @@ def _draft(page: Page, block: Block, has_twin: bool, below: Sequence[Passage]) -
     ids = page.masked.spans_in("\n".join(page.document.lines[block.end - 1 : end]), "block_id")
     signals = {
         Signal.UNKNOWN_CALLOUT: meaning == "none",
-        Signal.ASKED_FOR: is_chosen or name in _MEANT_AS_CARDS,
+        Signal.ASKED_FOR: is_chosen or name in MEANT_AS_CARDS,
         Signal.HAS_RIVAL: has_twin and meaning != "question",
     }
     subject = page.plain(sides.subject)

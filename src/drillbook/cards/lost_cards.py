@@ -1,0 +1,127 @@
+"""Warns wherever the author plainly meant a card, and none was made."""
+
+import re
+from collections.abc import Iterator, Set
+
+from drillbook.cards.card import Tier
+from drillbook.cards.page import ANKI_ID, Page, has_tag
+from drillbook.cards.schedule import METADATA_CALLOUT
+from drillbook.cards.to_anki.fields import ID
+from drillbook.kinds import MEANT_AS_CARDS
+from drillbook.syntax.spans import OPEN
+
+_MAY_HOLD_A_MARK = re.compile(r"<!--|1[0-9]{12}")
+_MARK = re.compile(
+    rf"`[^`]*+`|(?P<schedule><!--SR:)|(?P<id>{ID.pattern}|(?<!#)\^1\d{{12}}(?=\s*+$)|"
+    r"(?:<!--|%%)[\w -]{0,20}?(?i:id|anki)\W{1,3}1\d{12}\b)"
+)
+_NATIVE_CLOZE = re.compile(r"\{\{c\d++::")
+_QUESTION = re.compile(r"[\s>*_-]*+(?:Q|Question)[*_]*+ ?[:：]")
+_ANSWER = re.compile(r"[\s>*_-]*+(?:A|Answer)[*_]*+ ?[:：]")
+_LONGEST_QUESTION = 5  # rows
+_FENCES = ("anki", "flashcard", "flashcards")
+_ID_PROPERTIES = ("noteid", "nid", "anki-id", "anki_id", "ankiid", "anki-note-id")
+_REWRITE = "Write it as Question :: Answer, or with ? alone on a line between its sides."
+_OWNED = "A plugin made a card here, and none could be read."
+_KEEP_SETTINGS = f"Keep that plugin's settings in the vault's .obsidian folder. Or: {_REWRITE[0].lower()}{_REWRITE[1:]}"
+
+Loss = tuple[int, str, str]  # a line of the file, a message and a fix
+
+
+def warn_of_lost_cards(page: Page, excluded_rows: Set[int]) -> None:
+    """A paragraph that has a warning already gets no second one."""
+    sure = [entry for entry in page.cards if entry[2].tier is Tier.SURE]
+    written = (range(start, end) for start, end, card in sure if card.kind in ("basic", "cloze", "callout"))
+    read = page.written_rows.union(*written, excluded_rows)
+    asked = read.union(*(range(start, end) for start, end, _ in sure))
+    losses = [*_ids_and_schedules(page, read), *_card_marks(page, read), *_labelled_questions(page, asked)]
+    losses += _whole_note(page) if not (sure or losses or page.problems or excluded_rows) else ()
+    if not losses:
+        return
+    paragraphs = _paragraph_starts(page.file_lines)
+    warned = {paragraphs.get(problem.line) for problem in page.problems}
+    for line, message, fix in losses:
+        if (start := paragraphs.get(line, line)) not in warned or message == _OWNED:
+            page.warn_of_lost_card(line, message, fix, start)
+        warned.add(start)
+
+
+def _paragraph_starts(lines: list[str]) -> dict[int, int]:
+    """For each line, where the text above it begins. An id or a schedule ends that text."""
+    starts, start, has_ended = {}, 1, True
+    for number, line in enumerate(lines, 1):
+        is_mark = _MARK.match(line.lstrip("> \t")) is not None and not line.lstrip("> \t").startswith("`")
+        if has_ended and line.strip() and not is_mark:
+            start = number
+        starts[number], has_ended = start, is_mark or not line.strip()
+    return starts
+
+
+def _ids_and_schedules(page: Page, read: Set[int]) -> Iterator[Loss]:
+    """They are sought in the file as it is, since a stray `$` or `%%` can hide a card from us and not from a plugin."""
+    if not _MAY_HOLD_A_MARK.search(page.note.body):
+        return
+    ids = {str(anki_id) for _, _, card in page.cards for anki_id in card.anki_ids if card.kind in ("basic", "cloze")}
+    syntax, lines = page.syntax, page.file_lines
+    code_counts = page.marked or syntax.to_anki.is_set_up or syntax.flashcards.is_set_up
+    for number, line in enumerate(lines, 1):
+        opening = page.verbatim_lines.get(number, number)
+        is_example = not code_counts and opening < number and re.search("```|~~~", lines[opening - 1])
+        if is_example or (number > 1 and lines[number - 2].strip() == syntax.to_anki.delete_line):
+            continue
+        marks = (mark for mark in _MARK.finditer(line) if mark["schedule"] or mark["id"])
+        is_lost = any(ids.isdisjoint(ANKI_ID.findall(mark[0])) for mark in marks)
+        if is_lost and read.isdisjoint(page.document.rows_of(opening, number)):
+            yield number, _OWNED, _KEEP_SETTINGS
+
+
+def _card_marks(page: Page, read: Set[int]) -> Iterator[Loss]:
+    document, tags = page.document, page.card_tags
+    for row, tag in page.tags_by_row:
+        if tag.lower() in tags.of_prompts and row not in read:
+            yield document.number(row), f"A #{tag} card has no answer to ask for, so it was left out.", _REWRITE
+    for row, line in enumerate(document.lines if page.has_native_clozes else ()):
+        if row not in read and _NATIVE_CLOZE.search(page.masked.markdown(line)):
+            yield document.number(row), "This cloze could not be read.", "Write it as {{c1::the answer}}."
+    for block in document.blocks:
+        if (
+            block.kind == "fence"
+            and page.masked.spans_in(block.text)[0].language in _FENCES
+            and block.start not in read
+        ):
+            yield document.number(block.start), "This is another plugin's card, and it was left out.", _REWRITE
+        elif block.kind == "callout" and _is_meant_as_a_card(page, block.info) and block.start not in read:
+            has_cards = not read.isdisjoint(range(block.start, block.end))
+            if not has_cards and METADATA_CALLOUT not in document.lines[block.start]:
+                fix = "Put the question in its title, and the answer below that."
+                yield document.number(block.start), "No card could be made of this callout.", fix
+    if any(ANKI_ID.fullmatch(str(page.note.frontmatter.properties.get(key))) for key in _ID_PROPERTIES) and not read:
+        yield 1, "A plugin made a card of this whole note, and none could be read.", _REWRITE
+
+
+def _is_meant_as_a_card(page: Page, callout_type: str) -> bool:
+    settings = page.settings
+    return (
+        callout_type in MEANT_AS_CARDS and "callout" in settings.kinds and settings.callouts.get(callout_type) != "none"
+    )
+
+
+def _labelled_questions(page: Page, asked: Set[int]) -> Iterator[Loss]:
+    """`Q:` and `A:` are also how an interview is written, so they count only in a note that is marked for cards."""
+    lines = page.document.lines
+    for row, line in enumerate(lines if page.marked and ("A:" in page.note.body or "Answer" in page.note.body) else ()):
+        below = lines[row + 1 : row + 1 + _LONGEST_QUESTION]
+        if row not in asked and _QUESTION.match(line) and any(map(_ANSWER.match, below)):
+            yield page.document.number(row), "This question and its answer made no card.", _REWRITE
+
+
+def _whole_note(page: Page) -> Iterator[Loss]:
+    """A note that is tagged for flashcards, holds some text of its own, and gave none."""
+    if not has_tag(page.all_tags, page.syntax.tags):
+        return
+    texts = (block.text for block in page.document.blocks if block.kind == "paragraph")
+    unlinked = (page.masked.without(text, "link", "tag", "embed") for text in texts)
+    if any(re.search(rf"\w|{OPEN}", line) and "::" not in line for text in unlinked for line in text.split("\n")):
+        row = next((row for row, tag in page.tags_by_row if has_tag([tag], page.syntax.tags)), None)
+        message = "This note is tagged for flashcards, and none was found in it."
+        yield 1 if row is None else page.document.number(row), message, _KEEP_SETTINGS
