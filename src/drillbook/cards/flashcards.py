@@ -172,7 +172,11 @@ class _Scanner:
             stop = min(stop, end_of_item)  # as in Logseq, where the answer is the bullet's children
         end = self.after_bookkeeping(stop)
         front = "\n".join(filter(None, [self.side(start, row, 0), self.page.markdown(own)]))
-        self.add(start, end, front, self.side(first, stop, 0), tag.reverse)
+        back = self.side(first, stop, 0)
+        if not (front or back):
+            message = "This tag marks a card, but no question stands before it and no answer below."
+            self.page.warn_of_lost_card(self.page.document.number(row), message, "Put it at the end of the question.")
+        self.add(start, end, front, back, tag.reverse)
         return end
 
     def start_of_front(self, row: int, depth: int) -> int:

@@ -3,9 +3,11 @@
 import re
 
 from drillbook.syntax.spans import MASK, Masked
-from drillbook.vault.repair.evidence import CALLOUT, HEADING, SEPARATOR, TABLE_RULE
+from drillbook.vault.repair.evidence import CALLOUT, HEADING, TABLE_RULE
 from drillbook.vault.repair.prose import ITEM, end_of_item, restore_prose, split_at_blocks
-from drillbook.vault.repair.sentences import split_title, start_of_question
+from drillbook.vault.repair.questions import start_of_question
+from drillbook.vault.repair.sentences import split_title
+from drillbook.vault.repair.separators import separators_in
 
 _RULE = re.compile(r"(?<![^ ])(?<!\| )---+(?![^ ])")
 _QUOTE_MARK = re.compile(r"(?<![^ ])>(?!=)")
@@ -39,20 +41,20 @@ def _section(masked: Masked, text: str) -> list[str]:
     if marker := CALLOUT.match(text):
         return _callout(masked, marker[0], text[marker.end() :])
     if (marker := _RULE.match(text)) or ((marker := MASK.match(text)) and _is_deck_tag(masked, marker)):
-        return [marker[0], *_body(masked, text[marker.end() :].strip())]
+        return [marker[0], *_body(masked, text[marker.end() :].strip(), marker.re is MASK)]
     return _body(masked, text)
 
 
 def _title(masked: Masked, text: str) -> tuple[str, str]:
     first = next(iter(split_at_blocks(masked, text)), "")
     first = _LIST_AFTER_TITLE.split(first.split(" |")[0].split("  ")[0].split(" > ")[0], maxsplit=1)[0]
-    if card := SEPARATOR.search(first):
-        first = first[: start_of_question(first[: card.start()], follows_answer=True)].strip() or first
+    if cards := separators_in(first):
+        first = first[: start_of_question(first[: cards[0].start()], follows_answer=True)].strip() or first
     title = split_title(first)[0]
     return title, text[len(title) :].strip()
 
 
-def _body(masked: Masked, text: str) -> list[str]:
+def _body(masked: Masked, text: str, below_a_deck_tag: bool = False) -> list[str]:
     blocks: list[str] = []
     position = 0
     while rule := TABLE_RULE.search(text, position):
@@ -66,7 +68,7 @@ def _body(masked: Masked, text: str) -> list[str]:
             end = row.end()
         blocks += [*restore_prose(masked, text[position:start]), "\n".join(rows)]
         position = end
-    return blocks + restore_prose(masked, text[position:].strip())
+    return blocks + restore_prose(masked, text[position:].strip(), below_a_deck_tag)
 
 
 def _callout(masked: Masked, marker: str, text: str) -> list[str]:
@@ -93,8 +95,8 @@ def _end_of_callout(masked: Masked, last: str, earlier: list[str]) -> tuple[str,
     if "  " in last:
         own, _, rest = last.partition("  ")
         return own, rest.strip()
-    if card := SEPARATOR.search(last):
-        cut = start_of_question(last[: card.start()], follows_answer=True)
+    if cards := separators_in(last):
+        cut = start_of_question(last[: cards[0].start()], follows_answer=True)
         return last[:cut].strip(), last[cut:]
     first = MASK.match(last)
     if first and masked.spans[int(first[1])].kind == "display":

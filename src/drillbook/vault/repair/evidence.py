@@ -2,13 +2,14 @@
 
 import re
 
+from drillbook.syntax.lexer import mask
 from drillbook.syntax.spans import CONTAINER, leading
+from drillbook.vault.repair.separators import cards_run_together
 
 MIN_LENGTH = 60
 HEADING = re.compile(r"(?<![^ ])#{1,6} (?=\S)")
 CALLOUT = re.compile(r"(?<![^ >])> ?\[![^\]\n]{1,60}\][+-]?")
 TABLE_RULE = re.compile(r"\|(?: ?:?-{2,}+:? ?\|){1,50}+")
-SEPARATOR = re.compile(r"(?<= ):::?(?= )|(?<=\?):::?|(?<= )\?\??(?= )")
 
 _VERBATIM = re.compile(r"(?<!`)(``?)(?!`)[^`]*+\1|\$\$[^$]*+\$\$|\$[^$\s][^$]*+\$|\[\[[^\[\]]*+\]\]|\"[^\"]{0,40}+\"")
 _SIGNS = (
@@ -24,7 +25,6 @@ _SIGNS = (
     (1, re.compile(r"\S #flashcards\S* \S")),
     (2, re.compile(r"^--- [\w-]+: .{0,2000}? --- ")),
 )
-_QUESTION_CARD = re.compile(r"\? ?:::?|(?<=\S) :::? (?=\S)")
 _PROOF = 4
 
 
@@ -32,10 +32,9 @@ def score(line: str) -> int:
     """Counts marks that belong at the start of a line, and stand in the middle of this one."""
     opens_as_heading = line.startswith("#") and HEADING.match(line) is not None and len(line) > 200
     text = _VERBATIM.sub("\ufffc", line[len(leading(CONTAINER, line)) :])
-    cards = len(_QUESTION_CARD.findall(text)) if text.count("?") > 1 or len(text) > 200 else 0
     total = sum(weight * len(sign.findall(text)) for weight, sign in _SIGNS)
-    if cards > 1 and len(re.findall(r"[.?!\ufffc] [A-Z]", text)) >= cards - 1:
-        total += 2 * cards
+    if _may_hold_cards(line):
+        total += 2 * cards_run_together(" ".join(mask(line).lines), "#flashcards" in line)
     return total + 2 * opens_as_heading
 
 
@@ -58,7 +57,11 @@ def flattened_rows(lines: list[str]) -> list[int]:
 
 
 def _may_hold_marks(line: str) -> bool:
-    return " #" in line or "[!" in line or "--" in line or "```" in line or " 1. " in line or line.count("::") > 1
+    return " #" in line or "[!" in line or "--" in line or "```" in line or " 1. " in line or _may_hold_cards(line)
+
+
+def _may_hold_cards(line: str) -> bool:
+    return sum(map(line.count, ("::", "：：", " ? ", " ?? ", " ？ "))) > 1
 
 
 def _is_table_row(line: str) -> bool:

@@ -3,8 +3,9 @@
 import re
 
 from drillbook.syntax.spans import CLOSE, MASK, Masked
-from drillbook.vault.repair.evidence import SEPARATOR
-from drillbook.vault.repair.sentences import lost_breaks, sentence_starts, start_of_question
+from drillbook.vault.repair.questions import start_of_question
+from drillbook.vault.repair.sentences import lost_breaks, sentence_starts
+from drillbook.vault.repair.separators import separators_in
 
 _LABEL = re.compile(rf"(?<=[.!?:\"”){CLOSE}a-z]) +(?=\*\*[A-Z][^*]{{0,60}}(?:\*\*:|[:?]\*\*))|(?<=\S) {{2,}}(?=\S)")
 _BULLET = re.compile(r"(?<![^ ])[-•] (?=\S)")
@@ -12,23 +13,24 @@ _NUMBER = re.compile(r"(?<![^ ])(\d{1,2})\. (?=\S)")
 ITEM = re.compile(r"(?:[-•*]|\d{1,2}\.) ")
 
 
-def restore_prose(masked: Masked, text: str) -> list[str]:
+def restore_prose(masked: Masked, text: str, below_a_deck_tag: bool = False) -> list[str]:
     """Blocks of Markdown, each to be followed by a blank line."""
-    if SEPARATOR.search(text):
-        before, cards = _flashcards(text)
+    if found := separators_in(text, below_a_deck_tag):
+        before, cards = _flashcards(text, found)
         return _paragraphs(masked, before) + cards
     return _paragraphs(masked, text)
 
 
-def _flashcards(text: str) -> tuple[str, list[str]]:
-    separators, pieces = SEPARATOR.findall(text), SEPARATOR.split(text)
+def _flashcards(text: str, found: list[re.Match[str]]) -> tuple[str, list[str]]:
+    separators, cuts = [each[0] for each in found], [0, *(at for each in found for at in each.span()), len(text)]
+    pieces = [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
     starts = [start_of_question(piece.strip(), index > 0) for index, piece in enumerate(pieces[:-1])]
     pieces = [piece.strip() for piece in pieces]
     cards = []
     for index, separator in enumerate(separators):
         question = pieces[index][starts[index] :]
         answer = pieces[index + 1][: starts[index + 1] if index + 1 < len(starts) else None].strip()
-        cards.append(("\n" if "?" in separator else " ").join([question, separator, answer]))
+        cards.append(("\n" if separator[0] in "?？" else " ").join([question, separator, answer]))
     return pieces[0][: starts[0]], cards
 
 
