@@ -66,7 +66,6 @@ class Page:
         self.has_native_clozes = "{{c" in note.text
         self.cards: list[tuple[int, int, Card]] = []
         self.written_rows: set[int] = set()
-        self.is_incomplete = False  # it may hold cards that were not found, so none is to be retired
         self.skipped: list[Skipped] = []
         self.problems: list[Problem] = []
         self._headings: dict[str, str] = {}

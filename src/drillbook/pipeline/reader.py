@@ -103,7 +103,6 @@ class _NoteReader:
             tuple(sorted(self.reader.library.lookups)),
             self.inspection.equations,
             (0,) if "duplicate-front" in page.settings.ignore else silenced_lines(note, "duplicate-front"),
-            failed=page.is_incomplete,
             rivals=tuple((at, kind) for at, drill in derived if drill for kind in drill.rivals),
         )
 

@@ -22,7 +22,7 @@ from drillbook.render.sanitize import sanitize
 from drillbook.render.tokens import CardRenderer
 from drillbook.syntax.lexer import mask
 from drillbook.syntax.markdown import parser
-from drillbook.syntax.spans import Span
+from drillbook.syntax.spans import OPEN, Span
 from drillbook.syntax.wikilink import Wikilink, parse_wikilink
 from drillbook.vault.attachments import IMAGES, MEDIA, extension, missing_file
 from drillbook.vault.library import Library
@@ -31,7 +31,7 @@ from drillbook.vault.note import Note
 _RENDERER = CardRenderer()
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _VIDEO_PAGE = re.compile(r"https?://(?:[\w-]+\.)?(?:youtube\.com|youtu\.be|vimeo\.com|twitter\.com|x\.com)/")
-_MAY_OPEN_BLOCK = re.compile(r"[-+*>#_<\s\ufdd0]|\d+[.)]|\[")
+_MAY_OPEN_BLOCK = re.compile(r"[-+*>#_<\s]|\d+[.)]|\[")
 
 
 class Scene:
@@ -76,8 +76,9 @@ class Scene:
         env = {"spans": masked.spans, "lines": masked.lines, "scene": self, "folds": folds, "furigana": self._furigana}
         if self.note.document.references:
             env["references"] = self.note.document.references
-        if inline or not ("\n" in text or _MAY_OPEN_BLOCK.match(text)):
-            tokens = parser().parseInline(text, env)
+        is_a_fence = text.startswith(OPEN) and masked.spans[0].kind == "fence"
+        if inline or not ("\n" in text or is_a_fence or _MAY_OPEN_BLOCK.match(text)):
+            tokens = parser().parseInline(text.rstrip(" \t") if text.startswith(OPEN) and not inline else text, env)
         else:
             tokens = parser().parse(text, env)
             tokens = tokens[1:2] if len(tokens) == 3 and tokens[0].type == "paragraph_open" else tokens

@@ -11,7 +11,7 @@ from drillbook.syntax.emphasis import emphasis_marks
 from drillbook.syntax.footnote import footnote_definition, footnote_reference
 from drillbook.syntax.furigana import furigana
 from drillbook.syntax.highlight import highlight
-from drillbook.syntax.spans import OPEN
+from drillbook.syntax.rule_index import index_rules
 from drillbook.syntax.table import table_anywhere
 from drillbook.syntax.task import task_boxes
 from drillbook.syntax.verbatim import fenced_block, inline_span
@@ -28,11 +28,11 @@ def parser() -> MarkdownIt:
     block.before("code", "fenced_block", fenced_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     block.before("reference", "footnote_definition", footnote_definition, {"alt": ["paragraph", "reference"]})
     markdown.core.ruler.before("inline", "task_boxes", task_boxes)
-    markdown.inline.add_terminator_char(OPEN)
-    inline.after("text", "inline_span", inline_span)
+    inline.before("text", "inline_span", inline_span)
     inline.before("link", "footnote_reference", footnote_reference)
     inline.at("emphasis", emphasis_marks)
     inline.push("furigana", furigana)
     inline.push("highlight", highlight)
     inline.push("bare_url", bare_url)
+    index_rules(markdown)
     return markdown

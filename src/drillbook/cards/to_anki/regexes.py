@@ -8,8 +8,9 @@ from itertools import accumulate
 from drillbook.cards.card import Tier
 from drillbook.cards.page import Page
 from drillbook.cards.separators import line_content
-from drillbook.cards.to_anki.fields import Fields, Place, add_card, split_id
+from drillbook.cards.to_anki.fields import ID, Fields, Place, add_card, split_id
 from drillbook.cards.to_anki.note_types import NoteType, Role
+from drillbook.problems import Refused
 from drillbook.syntax.spans import dedent, unquote
 from drillbook.vault.user_regex import BadRegex, matches_of
 from drillbook.vault.vault import matches, within
@@ -32,10 +33,16 @@ def add_regex_cards(page: Page, plugin_rows: set[int]) -> None:
         except BadRegex:
             continue  # the vault reports it, once
         except TimeoutError:
-            page.is_incomplete = True
-            message = f'Obsidian_to_Anki\'s regex for "{name}" took too long here, so its cards were left as they are.'
-            page.warn(0, "other-plugin", message, "Simplify the regex, or split the note.")
+            _report_time_out(page, name)
     _give_way(page, earlier)
+
+
+def _report_time_out(page: Page, name: str) -> None:
+    message = f'Obsidian_to_Anki\'s regex for "{name}" took too long on this note'
+    fix = "Simplify the regex, or split the note."
+    if ID.search(page.note.body):  # going on without its cards would retire them
+        raise Refused("other-plugin", f"{message}, so the note was skipped and its cards were left as they are.", fix)
+    page.warn(0, "other-plugin", f"{message}, so any cards that it would find were left out.", fix)
 
 
 class _Search:
@@ -101,11 +108,11 @@ def _give_way(page: Page, earlier: int) -> None:
     ours, theirs = page.cards[:earlier], page.cards[earlier:]
     rows = {row for start, end, _ in theirs for row in range(start, end)}
     cloze_rows = {row for start, end, card in theirs if card.kind == "cloze" for row in range(start, end)}
+    doubt = "your card for Obsidian_to_Anki asks it"
     page.cards = []
     for start, end, card in ours:
         if card.kind in ("basic", "drill") or rows.isdisjoint(range(start, end)):
             page.cards.append((start, end, card))
         elif card.kind != "cloze" or cloze_rows.isdisjoint(range(start, end)):
-            doubt = "your card for Obsidian_to_Anki asks it"
             page.cards.append((start, end, card._replace(tier=Tier.SKIPPED, doubt=doubt, anki_ids=())))
     page.cards += theirs

@@ -1,0 +1,65 @@
+"""Where the author plainly meant a card and none is made, the build says so."""
+
+import pytest
+
+from tests.support.vault import run
+
+SCHEDULE = "<!--SR:!2030-01-02,4,270-->"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("Q: What is a quota?\nA: A cap.\n<!--ID: 1700000000022-->", 3),
+        ("quota - cap\nID: 1700000000022", 2),
+        ("quota #karte\ncap\n^1700000000022", 3),
+        ("quota\n<!-- anki-id: 1700000000022 -->", 2),
+        (f"Why? :: So\n\nquota ;; cap\n{SCHEDULE}", 4),
+        (f"%%\nquota :: cap\n{SCHEDULE}\n%%", 3),
+        (f"#flashcards\n\nWhy? :: So\n\n```\nquota :: cap\n{SCHEDULE}\n```", 7),
+        ("---\nnoteId: 1700000000022\n---\nquota", 1),
+        ("Text\n\nSTART\nBasic\nWhy?\nBack: So", 3),
+        ("START\nBasic\nWhy?\nBack: So\n\nSTART\nBasic\nHow?\nBack: Thus\nEND", 1),
+        ("START\nVokabel\nWort: Hund\nBedeutung: dog\nEND", 1),
+        ("START\nEinfach\nHund\ndog\nEND", 1),
+        ("STARTI [Basic] Why? Back: So", 1),
+        ("Remember to stretch #card-spaced", 1),
+        ("A cap on imports.\n\n#card", 3),
+        ("A {{c1::cap on imports", 1),
+        ("```anki\nWhy?\n===\nSo\n```", 1),
+        ("Text\n\n> [!flashcard] What is a quota?", 3),
+        ("#flashcards\n\nWhy? :: So\n\nQ: quota\nA: cap", 5),
+        ("# Trade\n#flashcards\n\nquota ;; cap", 2),
+    ],
+)
+def test_a_warning_names_the_line(vault, text, line):
+    assert [(each.source, each.line, each.code) for each in vault.plan(text).problems] == [
+        ("Note.md", line, "other-plugin")
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Why? :: So\n{SCHEDULE}",
+        f"The plugin writes `<!--ID: 1700000000022-->` or\n```\n{SCHEDULE}\n```",
+        "See [[Trade#^1700000000022]] at 1700000000022 ms. ^a1b2c3",
+        "DELETE\n<!--ID: 1700000000022-->",
+        "START\nboil the water\nEND\n\nSTART",
+        "Q: How was the trip\nA: Long",
+        "#flashcards\n\n# Index\n[[Trade]]\nup:: [[Home]]",
+        "#flashcards\n\n%% drillbook: skip %%\nWhy? :: So",
+        "%% drillbook: ignore other-plugin %%\nquota - cap ^1700000000022",
+        "expected date::",
+    ],
+)
+def test_no_false_alarm(vault, text):
+    assert vault.codes(text) == []
+
+
+def test_the_warning_about_duplicates_hides_no_lost_card(vault):
+    for name in "AB":
+        vault.write(f"{name}.md", f"Why {name}? :: So\n<!--ID: 17000000000{ord(name)}-->")
+    vault.write("C.md", "quota - cap\n<!--ID: 1700000000022-->\n\ntariff - tax\n<!--ID: 1700000000023-->")
+    printed = run("build", vault.root, "-o", vault.package, "--drills", "none").stderr
+    assert "C.md:2: warning[other-plugin]" in printed and "C.md:5:" in printed and "B.md" not in printed
