@@ -57,7 +57,10 @@ def test_a_regex_gives_tags_a_reverse_and_further_fields(vault):
 
 
 def test_a_regex_for_clozes_replaces_the_cloze_that_we_would_make(vault):
-    text = "TARGET DECK: Body\n\n## Heart\nIt has ==four== chambers and {two} sides.\n<!--ID: 1700000000023-->\n\nSo `a==b==c` holds"
+    text = (
+        "TARGET DECK: Body\n\n## Heart\nIt has ==four== chambers and {two} sides.\n<!--ID: 1700000000023-->"
+        "\n\nSo `a==b==c` holds"
+    )
     before = vault.guids(text)
     set_up(
         vault, None, {"CurlyCloze": True, "CurlyCloze - Highlights to Clozes": True}, Cloze=PARAGRAPH_WITH_HIGHLIGHTS

@@ -196,3 +196,7 @@ def test_a_logseq_card_is_its_bullet_and_its_children(vault):
         "\t- So\n\t  id:: 64f1a2b3-0c4d-4e5f-8a6b-7c8d9e0f1a2c\n- Another thought"
     )
     assert vault.pairs(text) == vault.pairs(TAGGED + text) == [("Why?", "- So")]
+
+
+def test_a_terminals_colour_codes_are_dropped_whole(vault):
+    assert vault.pairs("\x1b[1;32mWhy?\x1b[0m :: So") == [("Why?", "So")]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import escape
 
 from drillbook.cards.card import Card
-from drillbook.cards.clozes import with_only
+from drillbook.cards.cloze_card import with_only
 from drillbook.cards.reverse import is_question
 from drillbook.kinds import full_name
 from drillbook.problems import Refused, shorten

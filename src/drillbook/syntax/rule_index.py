@@ -1,4 +1,4 @@
-"""markdown-it tries every rule at every place. With this index it tries only those that the character there can open."""
+"""markdown-it tries every rule at every place. With this index it tries only those that can start there."""
 
 import re
 from collections.abc import Callable

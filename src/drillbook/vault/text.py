@@ -9,7 +9,8 @@ from drillbook import limits
 from drillbook.problems import Refused
 from drillbook.vault import icloud
 
-_INVISIBLE = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ufdd0-\ufdef]")
+# A terminal's colour codes, which come with pasted output, and control characters.
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*+m|[\x01-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ufdd0-\ufdef]")
 _SAVE_AS_UTF8 = "Open it in a text editor and save it with the encoding UTF-8."
 
 

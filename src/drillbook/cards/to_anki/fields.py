@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+from drillbook.cards.cloze_card import add_deletions, add_native_cloze
 from drillbook.cards.cloze_patterns import curly_deletions
-from drillbook.cards.clozes import add_deletions, add_native_cloze
 from drillbook.cards.page import ANKI_ID, Page
 from drillbook.cards.reverse import wants_reverse
 from drillbook.cards.to_anki.note_types import NoteType, Role
