@@ -70,6 +70,13 @@ def test_a_regex_for_clozes_replaces_the_cloze_that_we_would_make(vault):
     assert vault.guids() == before
 
 
+def test_two_clozes_that_the_plugin_would_join_keep_their_guids(vault):
+    before = vault.guids("TARGET DECK: Body\n\nIt has ==four== chambers.\n \nIt has ==two== sides.")
+    highlights = {"CurlyCloze": True, "CurlyCloze - Highlights to Clozes": True}
+    set_up(vault, None, highlights, Cloze=PARAGRAPH_WITH_HIGHLIGHTS)
+    assert vault.guids() == before and len(before) == 2
+
+
 def test_a_derived_card_gives_way_to_a_regex_unless_it_was_sent(vault):
     text = "> [!definition] Quota\n> A cap on imports."
     [guid] = vault.guids(text).values()
@@ -142,6 +149,7 @@ def test_a_regex_that_cannot_be_used_is_named_once(vault, regex):
     ("text", "pairs"),
     [
         ("START\nEinfach\nHauptstadt von Polen?\nRückseite: Warschau\nEND", [("Hauptstadt von Polen?", "Warschau")]),
+        ("START\nBasic\nQ\nBack:\n  - a\n  - b\nEND", [("Q", "- a\n- b")]),
         ("START\n基本\n表面: 川\n裏面: かわ\nEND", [("川", "かわ")]),
         ("START\nBasic\nAnverso: \n¿Qué?\nReverso: Eso\nEND", [("¿Qué?", "Eso")]),
         ("START\nVokabel\nHund\nBedeutung: dog\n<!--ID: 1700000000024-->\nEND", [("Hund", "dog")]),

@@ -5,7 +5,7 @@ import re
 from drillbook.syntax.spans import Masked
 
 _PROPERTY = re.compile(
-    r"[ \t]*+(?:id:: [0-9a-f]{4,}+(?:-[0-9a-f]++)*+|collapsed:: (?:true|false)|"
+    r"[ \t]*+(?:id:: (?=\d*+[a-f-])[0-9a-f-]{6,}+|collapsed:: (?:true|false)|"
     r"(?:card-(?:last-[a-z]++|repeats|ease-factor|next-schedule)|logseq\.[\w.-]++|background-color):: .*)[ \t]*|"
     r"[ \t]++id:: \S++[ \t]*"
 )

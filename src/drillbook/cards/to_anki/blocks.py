@@ -7,6 +7,7 @@ from drillbook.cards.page import Page
 from drillbook.cards.to_anki.fields import ID, Fields, Place, add_card, split_id
 from drillbook.cards.to_anki.note_types import NoteType, Role
 from drillbook.syntax.lexer import mask
+from drillbook.syntax.spans import dedent
 
 _ANY_LABEL = re.compile(r"([^\W\d][\w -]{0,24}): ?")
 _TYPE_IN_BRACKETS = re.compile(r"\s*\[([^\[\]]{1,100})\]")
@@ -72,7 +73,9 @@ def _add_block(page: Page, place: Place, text: str) -> None:
     if not (has_sides or fields.note_type.fields or fields.note_type.is_cloze):
         roles = roles | _guessed_roles(masked.lines, roles)
     for label, lines in _by_label(masked.lines, roles):
-        fields.add(roles.get(label, Role.FRONT), page.markdown_of(masked.markdown("\n".join(lines).strip())), label)
+        fields.add(
+            roles.get(label, Role.FRONT), page.markdown_of(masked.markdown("\n".join(dedent(lines)).strip())), label
+        )
     _add(page, fields, place)
 
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from drillbook.cards.card import Tier
+from drillbook.cards.card import Card, Tier
 from drillbook.cards.page import Page
 from drillbook.cards.separators import line_content
 from drillbook.cards.to_anki.fields import ID, Fields, Place, add_card, split_id
@@ -18,6 +18,7 @@ from drillbook.vault.vault import matches, within
 # The plugin tries each expression with both of these after it, then with each, then alone.
 _TAGS, _ID = r"(Tags: .*)", r"\n?(?:<!--)?(?:ID: (\d+).*)"
 _HEADINGS = re.compile(r"(?:#{1,6} (?:(?!==|\{).)*+\n)*+")
+Placed = tuple[int, int, Card]  # with its first row, and the row after its last
 
 
 def add_regex_cards(page: Page, plugin_rows: set[int]) -> None:
@@ -105,7 +106,8 @@ class _Search:
 
 def _give_way(page: Page, earlier: int) -> None:
     """What we made of the same rows gives way. It is skipped rather than dropped, so that a studied card stays."""
-    ours, theirs = page.cards[:earlier], page.cards[earlier:]
+    ours = page.cards[:earlier]
+    theirs = list(_without_joined_clozes(ours, page.cards[earlier:]))
     rows = {row for start, end, _ in theirs for row in range(start, end)}
     cloze_rows = {row for start, end, card in theirs if card.kind == "cloze" for row in range(start, end)}
     doubt = "your card for Obsidian_to_Anki asks it"
@@ -116,3 +118,12 @@ def _give_way(page: Page, earlier: int) -> None:
         elif card.kind != "cloze" or cloze_rows.isdisjoint(range(start, end)):
             page.cards.append((start, end, card._replace(tier=Tier.SKIPPED, doubt=doubt, anki_ids=())))
     page.cards += theirs
+
+
+def _without_joined_clozes(ours: list[Placed], theirs: list[Placed]) -> Iterator[Placed]:
+    """The plugin reads past a line of spaces. Where we ask the same in several clozes, those keep their Anki notes."""
+    clozes = {row: card for start, end, card in ours if card.kind == "cloze" for row in range(start, end)}
+    for start, end, card in theirs:
+        parts = {clozes[row].line: clozes[row].back for row in range(start, end) if row in clozes}
+        if not (card.kind == "cloze" and len(parts) > 1 and "; ".join(parts.values()) == card.back):
+            yield start, end, card

@@ -25,6 +25,7 @@ _SIGNS = (
     (1, re.compile(r"\S #flashcards\S* \S")),
     (2, re.compile(r"^--- [\w-]+: .{0,2000}? --- ")),
 )
+_SEPARATOR = re.compile(r"::|：：| \?\?? | ？ ")
 _PROOF = 4
 
 
@@ -47,7 +48,7 @@ def flattened_rows(lines: list[str]) -> list[int]:
             closer = "" if closer in line else closer
         elif opened := _opens_verbatim_block(line):
             closer = opened
-        elif len(line) >= MIN_LENGTH and _may_hold_marks(line) and not _is_table_row(line):
+        elif (_may_hold_cards(line) or (len(line) >= MIN_LENGTH and _may_hold_marks(line))) and not _is_table_row(line):
             scores[row] = score(line)
     whole = sum(map(len, lines))
     # Less evidence will do where the line is nearly all of the note.
@@ -57,11 +58,11 @@ def flattened_rows(lines: list[str]) -> list[int]:
 
 
 def _may_hold_marks(line: str) -> bool:
-    return " #" in line or "[!" in line or "--" in line or "```" in line or " 1. " in line or _may_hold_cards(line)
+    return " #" in line or "[!" in line or "--" in line or "```" in line or " 1. " in line
 
 
 def _may_hold_cards(line: str) -> bool:
-    return sum(map(line.count, ("::", "：：", " ? ", " ?? ", " ？ "))) > 1
+    return len(_SEPARATOR.findall(line)) > 1
 
 
 def _is_table_row(line: str) -> bool:
