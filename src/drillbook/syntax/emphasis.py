@@ -1,10 +1,17 @@
 """Emphasis in Chinese, Japanese and Korean, which put no space between a word and a bracket."""
 
-import re
-
 from markdown_it.rules_inline import StateInline, emphasis
 
-_CJK = re.compile(r"[\u2e80-\ua4cf\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+
+def _is_cjk(character: str) -> bool:
+    """Compared, since a pattern with such ranges takes longer to compile than a note does to read."""
+    return (
+        "\u2e80" <= character <= "\ua4cf"
+        or "\uac00" <= character <= "\ud7af"
+        or "\uf900" <= character <= "\ufaff"
+        or "\uff00" <= character <= "\uffef"
+        or "\U00020000" <= character <= "\U0003ffff"
+    )
 
 
 def emphasis_marks(state: StateInline, silent: bool) -> bool:
@@ -15,9 +22,9 @@ def emphasis_marks(state: StateInline, silent: bool) -> bool:
     before, after = state.src[start - 1 : start], state.src[state.pos : min(state.pos + 1, state.posMax)]
     if state.src[start] == "*" and not (before + after).isascii():
         for delimiter in state.delimiters[start - state.pos :]:
-            delimiter.open |= bool(_CJK.match(before) and before.isalpha() and after.strip())
-            delimiter.close |= bool(_CJK.match(after) and after.isalpha() and before.strip())
-            delimiter.close |= bool(_CJK.match(before) and after.isalnum() and _is_open(state, start))
+            delimiter.open |= bool(_is_cjk(before) and before.isalpha() and after.strip())
+            delimiter.close |= bool(_is_cjk(after) and after.isalpha() and before.strip())
+            delimiter.close |= bool(_is_cjk(before) and after.isalnum() and _is_open(state, start))
     return True
 
 

@@ -1,14 +1,19 @@
 """The Markdown Furigana plugin's `{漢字|かんじ}` and `{漢字|かん|じ}`. Read only if `env["furigana"]`."""
 
 import re
+from functools import cache
 
 from markdown_it.rules_inline import StateInline
 
-_RUBY = re.compile(r"\{([\u2e80-\ua4cf\uff00-\uffef]++)((?:\\?\|[^ -/:-@\[-`{-~\n\ufdd0-\ufdef]*+)++)\}")
+
+@cache
+def _ruby() -> re.Pattern[str]:
+    """Slow to compile, and seldom needed."""
+    return re.compile(r"\{([\u2e80-\ua4cf\uff00-\uffef]++)((?:\\?\|[^ -/:-@\[-`{-~\n\ufdd0-\ufdef]*+)++)\}")
 
 
 def furigana(state: StateInline, silent: bool) -> bool:
-    found = _RUBY.match(state.src, state.pos, state.posMax) if state.env.get("furigana") else None
+    found = _ruby().match(state.src, state.pos, state.posMax) if state.env.get("furigana") else None
     if found is None:
         return False
     readings = found[2].replace("\\", "").split("|")[1:]

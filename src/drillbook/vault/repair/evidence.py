@@ -72,6 +72,8 @@ def _is_table_row(line: str) -> bool:
 def _opens_verbatim_block(line: str) -> str:
     """The mark that will close the fence, formula or comment that this line leaves open."""
     bare = line.lstrip(" \t>-")
+    if not bare.startswith(("`", "~", "$$", "%", "<")):
+        return ""
     for opener, closer in (("```", "```"), ("~~~", "~~~"), ("$$", "$$"), ("%%", "%%"), ("<!--", "-->")):
         if bare.startswith(opener) and closer not in bare[len(opener) :].lstrip("`~"):
             return closer

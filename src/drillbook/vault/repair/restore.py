@@ -3,9 +3,7 @@
 import re
 from typing import NamedTuple
 
-from drillbook.vault.repair.blocks import restore_blocks
 from drillbook.vault.repair.evidence import flattened_rows
-from drillbook.vault.repair.verbatim import mask_line, reopen_formulas, unmask
 
 _FRONTMATTER = re.compile(r"--- ([\w-]+: .{0,2000}?) --- ")
 _PROPERTY_OR_ITEM = re.compile(r" +(?=[\w-]+:(?: |$)|- )")
@@ -26,6 +24,10 @@ def restore_line_breaks(text: str) -> Repair | None:
     flattened = set(flattened_rows(lines))
     if not flattened:
         return None
+    # Few vaults need these, and their patterns take a while to compile.
+    from drillbook.vault.repair.blocks import restore_blocks
+    from drillbook.vault.repair.verbatim import mask_line, reopen_formulas, unmask
+
     restored: list[str] = []
     numbers: list[int] = []
     lost_openers: list[int] = []
