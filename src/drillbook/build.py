@@ -57,8 +57,9 @@ def _plan(
     faces = with_drills(readings, places, choices.seed, vault.settings.fixed_drills, cache, options.jobs, progress)
     outcome = reconcile(before, faces, choices.root, scope_of(vault, readings, memory, options), now)
     looks = cache.computed("designs", dict[str, Design], designs)
-    course = course_of(outcome, {}, vault.settings.callouts)
-    after = with_lineage(Ledger(choices, revise_note_types(before, looks, now), outcome.entries, before.decisions))
+    course = course_of(outcome, vault.settings.callouts)
+    entries = course.recorded_in(outcome.entries)
+    after = with_lineage(Ledger(choices, revise_note_types(before, looks, now), entries, before.decisions))
     return Plan(vault, options, readings, outcome, memory, after, looks, course)
 
 
@@ -77,8 +78,8 @@ def _write(plan: Plan, store: LedgerStore) -> Plan:
             if remembers:
                 store.save(plan.after)
     except OSError as error:
-        advice = "An earlier package is intact. Choose another place with -o."
-        raise DrillbookError(f"{output} could not be written ({error.strerror}). {advice}") from error
+        reason = f"The package could not be written ({error.strerror}). An earlier one is intact."
+        raise DrillbookError(reason, terminal_advice=f"Choose another place than {output} with -o.") from error
     if remembers and not plan.options.state:
         set_aside(plan.memory.taken_over)
     return replace(plan, written=output, remembered=remembers, rescued=rescued)

@@ -41,11 +41,14 @@ class Tally(NamedTuple):
 
 
 class DrillbookError(Exception):
-    """A failure whose message is written for the user. The `problems` may be the reason for it."""
+    """A failure whose message is written for the user. The `problems` may be the cause of it.
 
-    def __init__(self, message: str, problems: Iterable[Problem] = ()) -> None:
-        super().__init__(message)
-        self.problems = tuple(problems)
+    `terminal_advice` names commands or flags. The add-on shows the `reason` without it.
+    """
+
+    def __init__(self, message: str, problems: Iterable[Problem] = (), terminal_advice: str = "") -> None:
+        super().__init__(f"{message} {terminal_advice}".rstrip())
+        self.reason, self.problems = message, tuple(problems)
 
 
 class Refused(Exception):

@@ -125,19 +125,19 @@ def test_what_the_user_chose_before_the_addon_came_stays(addon, vault, anki, cho
     assert (anki.col.decks.all_config(), preset(anki, "Vault"), preset(anki, "Vault::Sub")) == before
 
 
-def entries(numbers):
-    return [Entry(str(number), "basic", f"{number // 10}.md", "", "", "") for number in numbers]
+def entries(numbers, known):
+    return [Entry(str(n), "basic", f"{n // 10}.md", "", "", "", position=known.get(str(n), 0)) for n in numbers]
 
 
 @given(st.lists(st.lists(st.integers(0, 300), unique=True, max_size=60), min_size=1, max_size=5))
 def test_positions_always_rise_and_stay_while_the_order_does(builds):
     known = {}
-    for order in map(entries, builds):
-        known |= positions_of(order, known)
-        numbers = [known[entry.guid] for entry in order]
+    for order in builds:
+        known |= positions_of(entries(order, known))
+        numbers = [known[str(card)] for card in order]
         assert numbers == sorted(set(numbers)) and all(0 < number < 1_000_000 for number in numbers)
-        assert positions_of(order[::2], known).items() <= known.items()
+        assert positions_of(entries(order[::2], known)).items() <= known.items()
 
 
 def test_the_largest_deck_fits_below_ankis_limit():
-    assert max(positions_of(entries(range(400_000)), {}).values()) < 1_000_000
+    assert max(positions_of(entries(range(400_000), {})).values()) < 1_000_000

@@ -1,6 +1,7 @@
 """`build --report`: what a build has to say, as data. The add-on shows it in its own words."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from drillbook.files import write_atomically
 from drillbook.ledger.model import Entry
 from drillbook.ledger.store import DamagedLedger
 from drillbook.pipeline.plan import Plan
-from drillbook.problems import DrillbookError
+from drillbook.problems import DUPLICATES_FIX, DrillbookError, Problem
 from drillbook.vault.vault import Vault, open_vault
 
 
@@ -17,7 +18,7 @@ def report_of(plan: Plan) -> dict[str, Any]:
     return {
         "failure": "",
         "damaged_ledger": False,
-        "problems": [problem._asdict() for problem in plan.problems],
+        "problems": _problems(plan.problems),
         "unsure": [{"old": _wording(old), "new": _wording(new)} for old, new in plan.outcome.changes.unsure],
         "suggested": len(plan.suggested),
         "withheld": plan.withheld,
@@ -28,13 +29,18 @@ def report_of(plan: Plan) -> dict[str, Any]:
 
 def report_of_failure(error: DrillbookError, path: Path) -> dict[str, Any]:
     report = {
-        "failure": str(error),
+        "failure": error.reason,
         "damaged_ledger": isinstance(error, DamagedLedger),
-        "problems": [problem._asdict() for problem in error.problems],
+        "problems": _problems(error.problems),
     }
     with suppress(DrillbookError):
         report |= _place(open_vault(path))
     return report
+
+
+def _problems(problems: Iterable[Problem]) -> list[dict[str, Any]]:
+    """Without the warning that a plain import would double another plugin's cards, which the add-on prevents."""
+    return [problem._asdict() for problem in problems if problem.fix != DUPLICATES_FIX]
 
 
 def _wording(entry: Entry) -> dict[str, str]:

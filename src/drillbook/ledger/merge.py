@@ -58,4 +58,5 @@ def superseding(winner: Entry, loser: Entry) -> Entry:
         inherits=winner.inherits or loser.inherits,
         refreshed=max(winner.refreshed, loser.refreshed),
         settled=max(winner.settled, loser.settled),
+        position=winner.position or loser.position,
     )

@@ -27,7 +27,7 @@ class Inheritance(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One Anki note. The order of the fields is the ledger's format; format 1 ends with `former_decks`."""
+    """One Anki note. The order of the fields is the ledger's format, so a new one goes last."""
 
     guid: str
     kind: str
@@ -50,6 +50,7 @@ class Entry(NamedTuple):
     inherits: tuple[Inheritance, ...] = ()
     refreshed: int = 0  # when `--refresh` last asked to overwrite what was typed in Anki
     settled: int = 0  # the cloze numbers of any version touched up to then have been reconciled with these
+    position: int = 0  # its number among the new cards, which Anki keeps from the first import; 0 for none
 
     @property
     def text(self) -> tuple[str, ...]:

@@ -204,5 +204,6 @@ def _issue(
         inherits=before.inherits,
         refreshed=mod if refreshes else before.refreshed,
         settled=before.settled,
+        position=before.position,
     )
     return Issued(face, entry, ordinals)

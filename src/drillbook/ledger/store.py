@@ -20,7 +20,7 @@ from drillbook.vault.index import LEDGER_FILE
 _WAIT_SECONDS = 300
 _NOT_COPIES = (".damaged", ".bak", ".tmp")
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?drillbook-ledger \d+\r?\n")
-_REPAIR = "Restore it from a backup or from git, or run: drillbook recover PACKAGE PATH. It was left as it is."
+_REPAIR = "Restore it from a backup or from git, or run: drillbook recover PACKAGE PATH"
 
 
 class DamagedLedger(DrillbookError):
@@ -62,8 +62,9 @@ class LedgerStore:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(self.path, data)
             except OSError as error:
-                advice = "Nothing was changed. Make room, or keep the ledger elsewhere with --state DIR."
-                raise DrillbookError(f"{self.path} could not be written ({error.strerror}). {advice}") from error
+                reason = f"{self.path} could not be written ({error.strerror}). Nothing was changed."
+                advice = "Make room, or keep the ledger elsewhere with --state DIR."
+                raise DrillbookError(reason, terminal_advice=advice) from error
             self._as_read = data
         local_copies.keep(self.path, ledger.choices.root, data)
 
@@ -103,7 +104,7 @@ class LedgerStore:
             raise DrillbookError("Another build of this vault is still running. Try again when it ends.") from None
         except OSError as error:
             advice = "Set DRILLBOOK_CACHE to a folder that you may write to."
-            raise DrillbookError(f"{folder} cannot hold the lock ({error.strerror}). {advice}") from error
+            raise DrillbookError(f"{folder} cannot hold the lock ({error.strerror}).", (), advice) from error
         try:
             yield
         finally:
@@ -140,4 +141,4 @@ def _parse(path: Path, data: bytes) -> Ledger:
         ) from None
     if path.name != LEDGER_FILE:
         raise DrillbookError(f"{path}:{line}: This copy of the ledger is damaged: {reason}. Move it out of the vault.")
-    raise DamagedLedger(f"{path}:{line}: The ledger is damaged: {reason}. {_REPAIR}")
+    raise DamagedLedger(f"{path}:{line}: The ledger is damaged: {reason}. It was left as it is.", (), _REPAIR)

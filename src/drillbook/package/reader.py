@@ -76,8 +76,9 @@ def _notes(archive: zipfile.ZipFile) -> Iterator[tuple[dict[str, Any], Entry]]:
                     cards = [origin["deck"], ordinals, sorted({*map(int, held.split(","))} - {*ordinals}), siblings]
                     sent = min(mod, origin.get("mod", mod))  # a tag or an edit made in Anki raises the note's own
                     record = [guid, *text, *cards, origin["hash"], mod, min(added, sent), sent, False, []]
-                    since_format_1 = ["", [], origin.get("refreshed", 0), 0] if origin.get("format", 1) > 1 else []
-                    yield origin, entry_from(record + since_format_1)
+                    if origin.get("format", 1) > 1:
+                        record += ["", [], origin.get("refreshed", 0), 0, origin.get("position", 0)]
+                    yield origin, entry_from(record)
 
 
 def _origin(guid: str, fields: list[str]) -> dict[str, Any] | None:

@@ -18,7 +18,7 @@ from drillbook.files import cache_folder, staged
 from drillbook.resources import TEMPLATES
 
 T = TypeVar("T")
-_LIBRARIES = ("jinja2", "markdown_it", "mmdr", "nh3", "numpy", "pygments", "yaml")
+_LIBRARIES = ("jinja2", "markdown_it", "mmdr", "mpmath", "nh3", "numpy", "pygments", "regex", "yaml")
 _UNUSED_SECONDS = 90 * 24 * 3600
 _CHECKSUM_BYTES = 4
 

@@ -95,11 +95,12 @@ class Plan:
     def require_cards(self, path: Path) -> None:
         if not self.outcome.issued:
             found = "no cards were found in its notes" if self.own_readings else "it holds no notes"
-            advice = 'Write one as "Question :: Answer", or see what was passed over: drillbook cards PATH --skipped'
+            found += '. Write one as "Question :: Answer"'
+            advice = "See what was passed over with: drillbook cards PATH --skipped"
             if self.suggested:
                 found = f"no card is in its deck, though {len(self.suggested):,} can be chosen"
                 advice = "Choose with drillbook preview PATH, or list them: drillbook cards PATH --suggested"
-            raise DrillbookError(f"Nothing was written for {path}: {found}. {advice}", self.problems)
+            raise DrillbookError(f"Nothing was written for {path}: {found}.", self.problems, advice)
 
 
 def sources_to_read(vault: Vault, ledger: Ledger) -> list[str]:

@@ -48,7 +48,8 @@ def _in_processes(work: Callable[[Task], bytes], tasks: Sequence[Task], workers:
     try:
         yield from pool.map(_do, tasks, chunksize=1 + len(tasks) // (workers * _BATCHES_FOR_A_WORKER))
     except BrokenProcessPool:
-        raise DrillbookError("A worker process died, so nothing was written. Try again with --jobs 1.") from None
+        reason = "A worker process died, so nothing was written."
+        raise DrillbookError(reason, terminal_advice="Try again with --jobs 1.") from None
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,7 +1,7 @@
 """Numbers the order of study. Anki keeps the number that a card was imported with, so numbers leave room and stay."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 from drillbook.ledger.model import Entry
@@ -10,9 +10,9 @@ _HIGHEST = 999_999  # Check Database renumbers new cards above it
 _ROOM_BEFORE_A_CARD, _ROOM_BEFORE_A_NOTE = 16, 2048
 
 
-def positions_of(order: Sequence[Entry], known: Mapping[str, int]) -> dict[str, int]:
-    """Rising numbers, by guid. As many as can be are the `known` ones."""
-    before = [known.get(entry.guid, 0) for entry in order]
+def positions_of(order: Sequence[Entry]) -> dict[str, int]:
+    """Rising numbers, by guid. As many as can be are those that the entries have."""
+    before = [entry.position for entry in order]
     kept = _longest_rise(before)
     numbers: list[int] = []
     for place in kept:
