@@ -75,14 +75,13 @@ def _write(plan: Plan, store: LedgerStore) -> Plan:
         # The ledger lands first: a package must never carry a guid or a `mod` that the ledger has not recorded.
         with staged(output) as draft:
             write_package(draft, plan.outcome.issued, plan.after, plan.course, plan.looks, plan.vault.index)
-            if remembers:
-                store.save(plan.after)
+            saved = store.save(plan.after) if remembers else b""
     except OSError as error:
         reason = f"The package could not be written ({error.strerror}). An earlier one is intact."
         raise DrillbookError(reason, terminal_advice=f"Choose another place than {output} with -o.") from error
     if remembers and not plan.options.state:
         set_aside(plan.memory.taken_over)
-    return replace(plan, written=output, remembered=remembers, rescued=rescued)
+    return replace(plan, written=output, remembered=remembers, saved_ledger=saved, rescued=rescued)
 
 
 def _rescue(plan: Plan) -> Path | None:

@@ -51,6 +51,10 @@ class DrillbookError(Exception):
         self.reason, self.problems = message, tuple(problems)
 
 
+class DamagedLedger(DrillbookError):
+    pass
+
+
 class Refused(Exception):
     """One note, or one part of it, cannot be used. The caller knows the file and turns this into a Problem."""
 

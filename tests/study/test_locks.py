@@ -58,7 +58,8 @@ def test_a_step_waits_for_the_nearest_one_before_it_in_the_deck(vault):
         5: 3, 7: 5, 13: 11, 15: 13,
     }  # fmt: skip
     vault.write("drillbook.toml", f"skip = {[guid for guid, line in lines.items() if line == 5]}")
-    assert [(lines[guid], lines[before]) for guid, [before] in vault.build().course.prerequisites.items()][0] == (7, 3)
+    guid, [before] = next(iter(vault.build().course.prerequisites.items()))
+    assert (lines[guid], lines[before]) == (7, 3)
 
 
 @pytest.mark.parametrize("fate", ["suspended", "deleted", "retired"])

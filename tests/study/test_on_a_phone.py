@@ -16,7 +16,8 @@ CUT_OFF = """() => [document.documentElement, ...document.querySelectorAll("#qa 
 LONGEST = """(html) => {
   const holder = Object.assign(document.createElement("template"), { innerHTML: html });
   const size = (variant) => variant.content.firstElementChild.innerHTML.length;
-  [...holder.content.querySelectorAll("template")].sort((a, b) => size(b) - size(a)).slice(1).forEach((v) => v.remove());
+  const variants = [...holder.content.querySelectorAll("template")].sort((a, b) => size(b) - size(a));
+  variants.slice(1).forEach((variant) => variant.remove());
   return holder.innerHTML;
 }"""
 UNTAPPABLE = """[...document.querySelectorAll(".entry input, .entry button, .entry .part")]

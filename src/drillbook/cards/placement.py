@@ -1,25 +1,13 @@
 """Gives each card its deck and its tags."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Mapping
-from functools import lru_cache
 
 from drillbook import limits
 from drillbook.cards.card import Card
+from drillbook.cards.deck_names import anki_tag, deck_path
 from drillbook.cards.page import Page, has_tag
 from drillbook.cards.to_anki.file_settings import file_tags, target_deck
-
-
-@lru_cache(maxsize=1024)
-def deck_path(name: str) -> tuple[str, ...]:
-    """Anki trims spaces and colons from each part of a name, and drops control characters."""
-    parts = (" ".join(re.sub(r"[\x00-\x1f]", " ", part).split()).strip(": ") for part in re.split("::|/", name))
-    return tuple(filter(None, parts))
-
-
-def anki_tag(tag: str) -> str:
-    return "::".join(part.replace(" ", "_") for part in deck_path(tag.replace('"', "")))
 
 
 class Placement:

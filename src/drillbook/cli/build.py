@@ -4,10 +4,15 @@ import time
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from drillbook.cli.console import complain, fail, progress_bar, report, say
 from drillbook.cli.options import CHOICES, Commands, command, file_ending_in
 from drillbook.problems import DrillbookError
+
+if TYPE_CHECKING:
+    from drillbook.pipeline.options import Options
+    from drillbook.pipeline.receipt import Account, Receipt
 
 
 def declare(commands: Commands) -> None:
@@ -35,28 +40,42 @@ def build(given: Namespace) -> int:
 
 
 def _build_once(given: Namespace) -> int:
-    from drillbook import build as pipeline
-    from drillbook.cli.report import report_of, report_of_failure, write_report
-    from drillbook.cli.summary import summary
+    from drillbook.cli.report import report_of_failure, write_report
     from drillbook.pipeline.options import Options
+    from drillbook.pipeline.receipt import Receipt
+    from drillbook.vault.vault import open_vault
 
     options = Options(given.deck, given.state, given.drills, given.seed, tuple(given.refresh), given.strict, given.jobs)
     try:
-        with progress_bar() as progress:
-            if given.dry_run:
-                plan = pipeline.plan_build(given.path, options, progress, output=given.output)
-                plan.require_cards(given.path)
-            else:
-                plan = pipeline.build(given.path, given.output, options, progress)
+        receipt = None if given.dry_run else Receipt(open_vault(given.path), given.output, options)
+        account = (receipt and receipt.account()) or _run_the_pipeline(given, options, receipt)
     except DrillbookError as error:
         if given.report:
             write_report(given.report, report_of_failure(error, given.path))
         raise
     if given.report:
-        write_report(given.report, report_of(plan))
-    report(plan.problems)
-    say("\n".join(summary(plan)))
-    return int(given.strict and bool(plan.problems))
+        write_report(given.report, account.report)
+    report(account.problems)
+    say("\n".join(account.summary))
+    return int(given.strict and bool(account.problems))
+
+
+def _run_the_pipeline(given: Namespace, options: "Options", receipt: "Receipt | None") -> "Account":
+    from drillbook import build as pipeline
+    from drillbook.cli.report import report_of
+    from drillbook.cli.summary import summary
+    from drillbook.pipeline.receipt import Account
+
+    with progress_bar() as progress:
+        if given.dry_run:
+            plan = pipeline.plan_build(given.path, options, progress, output=given.output)
+            plan.require_cards(given.path)
+        else:
+            plan = pipeline.build(given.path, given.output, options, progress)
+    if receipt and (again := plan.repeated()):
+        account = Account(plan.problems, list(summary(again)), report_of(again, plan.problems))
+        receipt.keep(account, plan.saved_ledger, plan.after.choices.root, plan.memory.output)
+    return Account(plan.problems, list(summary(plan)), report_of(plan, plan.problems))
 
 
 def _keep_building(given: Namespace) -> int:

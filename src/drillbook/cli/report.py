@@ -4,21 +4,22 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from drillbook.files import write_atomically
 from drillbook.ledger.model import Entry
-from drillbook.ledger.store import DamagedLedger
-from drillbook.pipeline.plan import Plan
-from drillbook.problems import DUPLICATES_FIX, DrillbookError, Problem
+from drillbook.problems import DUPLICATES_FIX, DamagedLedger, DrillbookError, Problem
 from drillbook.vault.vault import Vault, open_vault
 
+if TYPE_CHECKING:
+    from drillbook.pipeline.plan import Plan
 
-def report_of(plan: Plan) -> dict[str, Any]:
+
+def report_of(plan: "Plan", problems: Iterable[Problem]) -> dict[str, Any]:
     return {
         "failure": "",
         "damaged_ledger": False,
-        "problems": _problems(plan.problems),
+        "problems": _problems(problems),
         "unsure": [{"old": _wording(old), "new": _wording(new)} for old, new in plan.outcome.changes.unsure],
         "suggested": len(plan.suggested),
         "withheld": plan.withheld,

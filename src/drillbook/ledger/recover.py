@@ -7,7 +7,8 @@ from drillbook.ledger.cloze_numbers import is_renumbered
 from drillbook.ledger.lineage import with_lineage
 from drillbook.ledger.merge import latest_decisions, superseding
 from drillbook.ledger.model import Deletion, Entry, Ledger
-from drillbook.ledger.store import DamagedLedger, LedgerStore
+from drillbook.ledger.store import LedgerStore
+from drillbook.problems import DamagedLedger
 
 _CLOCK_AHEAD = 3600  # seconds: quick builds push a `mod` ahead of the clock, and two computers may disagree
 

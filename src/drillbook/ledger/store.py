@@ -13,18 +13,14 @@ from drillbook.files import cache_folder, write_atomically
 from drillbook.ledger import local_copies, text
 from drillbook.ledger.merge import merge_ledgers
 from drillbook.ledger.model import Ledger
-from drillbook.problems import DrillbookError, Problem
+from drillbook.problems import DamagedLedger, DrillbookError, Problem
 from drillbook.vault import icloud
-from drillbook.vault.index import LEDGER_FILE
+from drillbook.vault.index import LEDGER_FILE, LEDGERS_AND_COPIES
 
 _WAIT_SECONDS = 300
 _NOT_COPIES = (".damaged", ".bak", ".tmp")
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?drillbook-ledger \d+\r?\n")
 _REPAIR = "Restore it from a backup or from git, or run: drillbook recover PACKAGE PATH"
-
-
-class DamagedLedger(DrillbookError):
-    pass
 
 
 class LedgerStore:
@@ -46,14 +42,15 @@ class LedgerStore:
             raise DrillbookError(f"{self.path} links to {self.path.resolve()}, which is not there. Connect its drive.")
         self._as_read = self._bytes(self.path)
         ledgers = [] if self._as_read is None else [_parse(self.path, self._as_read)]
-        for copy in sorted(self.path.parent.glob("drillbook*.ledger*")):
+        for copy in sorted(self.path.parent.glob(LEDGERS_AND_COPIES)):
             if copy != self.path and _is_a_copy(copy):
                 ledgers.append(_parse(copy, self._bytes(copy) or b""))
                 message = "This conflicted copy of the ledger is merged into it by each build."
                 self.problems.append(Problem(copy.name, 1, "warning", "ledger", message, "After a build, delete it."))
         return merge_ledgers(ledgers) if ledgers else Ledger()
 
-    def save(self, ledger: Ledger) -> None:
+    def save(self, ledger: Ledger) -> bytes:
+        """Returns what the file now holds."""
         data = text.dump(ledger)
         if self._bytes(self.path) != self._as_read:
             raise DrillbookError(f"{self.path} changed during the build, so nothing was written. Build again.")
@@ -67,6 +64,7 @@ class LedgerStore:
                 raise DrillbookError(reason, terminal_advice=advice) from error
             self._as_read = data
         local_copies.keep(self.path, ledger.choices.root, data)
+        return data
 
     def last_saved_here(self, root: str) -> Ledger | None:
         """The ledger as this computer last saved it, if it has been replaced since."""

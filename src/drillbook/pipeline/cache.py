@@ -50,8 +50,8 @@ def _checksum(data: bytes | memoryview) -> bytes:
 class Cache:
     """One vault's results, each under a name and valid for one key. Only `save` writes."""
 
-    def __init__(self, vault_root: Path) -> None:
-        self.path = cache_folder() / f"{digest(os.fsencode(vault_root)).hex()[:16]}.cache"
+    def __init__(self, vault_root: Path, purpose: str = "results") -> None:
+        self.path = cache_folder() / f"{digest(os.fsencode(vault_root)).hex()[:16]}.{purpose}.cache"
         self._entries: dict[str, tuple[bytes, Raw]] = {}
         self._changed = False
         with suppress(OSError, DecodeError):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from drillbook.cards.placement import deck_path
+from drillbook.cards.deck_names import deck_path
 from drillbook.drills.choice import is_chosen, parse_choice
 from drillbook.ledger.model import Choices, later
 from drillbook.problems import DrillbookError

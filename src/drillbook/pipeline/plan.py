@@ -1,13 +1,14 @@
 """What a build decides, and what it would do."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from drillbook.cards.card import Card, Skipped, Tier
 from drillbook.checks.study import duplicate_fronts
+from drillbook.ledger.changes import Changes
 from drillbook.ledger.model import BUILT_IN, Ledger, Revision, Verdict, later
 from drillbook.ledger.reconcile import Issued, Reconciled, Scope
 from drillbook.package.note_types import Design
@@ -32,6 +33,7 @@ class Plan:
     course: Course
     written: Path | None = None
     remembered: bool = True
+    saved_ledger: bytes = b""
     rescued: Path | None = None  # an earlier package, kept because the ledger was lost or older
 
     @property
@@ -91,6 +93,16 @@ class Plan:
             where = {"source": card.source, "line": card.line, "deck": entry.deck, "tags": list(card.tags)}
             sides = {"context": list(card.context), "front": card.front, "back": card.back, "reverse": card.reverse}
             yield {"id": entry.guid, "kind": card.kind, **where, **sides}
+
+    def repeated(self) -> "Plan | None":
+        """The plan of the same build run again, where that is sure to change nothing."""
+        memory = self.memory
+        mended = memory.last_package or memory.overtaken or memory.gained or memory.taken_over
+        may_pass = any(problem.code in ("unreadable", "internal") for problem in self.problems)
+        if not self.saved_ledger or self.options.refresh or mended or may_pass:
+            return None
+        outcome = self.outcome._replace(changes=Changes())
+        return replace(self, outcome=outcome, memory=replace(memory, ledger=self.after))
 
     def require_cards(self, path: Path) -> None:
         if not self.outcome.issued:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import json
 
 from drillbook.cards.card import Skipped, Tier
-from drillbook.cards.placement import deck_path
+from drillbook.cards.deck_names import deck_path
 from drillbook.ledger.decisions import is_wanted
 from drillbook.ledger.model import BUILT_IN, note_type_of
 from drillbook.ledger.reconcile import Issued

@@ -10,6 +10,7 @@ from drillbook.vault import icloud
 from drillbook.vault.text import nfc, whole_characters
 
 LEDGER_FILE = "drillbook.ledger"
+LEDGERS_AND_COPIES = "drillbook*.ledger*"  # a glob
 
 
 class FileIndex:

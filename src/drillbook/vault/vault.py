@@ -12,6 +12,7 @@ from drillbook.vault.index import LEDGER_FILE, FileIndex
 from drillbook.vault.settings import SETTINGS_FILE, Settings, load_settings
 from drillbook.vault.text import nfc, read_text, whole_characters
 
+NOTE_SUFFIXES = (".md", ".txt")
 _DIGITS = re.compile(r"[0-9]{1,20}")
 
 
@@ -110,13 +111,12 @@ def _is_there(path: Path) -> bool:
 
 def open_vault(path: Path) -> Vault:
     root = find_root(path)
-    if not path.is_dir() and path.suffix.lower() not in (".md", ".txt"):
+    if not path.is_dir() and path.suffix.lower() not in NOTE_SUFFIXES:
         raise DrillbookError(f"{path} is not a note. Drillbook reads .md and .txt files.")
     named = path.resolve() if path.is_dir() else path.absolute().parent.resolve() / path.name
     scope = "" if named == root else nfc(named.relative_to(root).as_posix())
     index = FileIndex(root)
-    if not path.is_dir() and scope not in index.on_disk:
-        scope = index.resolve("/" + scope, "") or scope  # typed in another case, on Windows or macOS
+    scope = _as_stored(scope, index)
     top = obsidian.vault_around(root)
     folder = _folder_below(top, root)
     syntax = obsidian.card_syntax(top, folder)
@@ -126,6 +126,14 @@ def open_vault(path: Path) -> Vault:
     preamble, problems = _preamble(root if has_own_preamble else top)
     found = (*index.problems, *index.twins, *problems, *obsidian.regex_problems(top, syntax.to_anki))
     return Vault(root, scope, index, load_settings(root), syntax, ignored, preamble, found, top)
+
+
+def _as_stored(scope: str, index: FileIndex) -> str:
+    """On Windows and macOS a folder or a note is found though typed in another case."""
+    if any(within(source, scope) for source in index.on_disk):
+        return scope
+    openings = ("/".join(source.split("/")[: scope.count("/") + 1]) for source in index.on_disk)
+    return next((opening for opening in openings if opening.casefold() == scope.casefold()), scope)
 
 
 def _seen_from(folder: str, patterns: Iterable[str]) -> tuple[str, ...]:

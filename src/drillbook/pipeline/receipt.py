@@ -1,0 +1,82 @@
+"""What the last build read, wrote and said. While all of that stands, another build would only repeat it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec import msgpack
+
+from drillbook.ledger import local_copies
+from drillbook.pipeline.cache import Cache, digest
+from drillbook.pipeline.options import Options
+from drillbook.problems import Problem, Refused
+from drillbook.vault.index import LEDGER_FILE, LEDGERS_AND_COPIES
+from drillbook.vault.text import read_bytes
+from drillbook.vault.vault import NOTE_SUFFIXES, Vault
+
+
+class Account(NamedTuple):
+    """All that a build says."""
+
+    problems: list[Problem]
+    summary: list[str]
+    report: dict[str, Any]
+
+
+class _Stored(NamedTuple):
+    root_deck: str
+    package: bytes  # its path
+    written: bytes  # a digest of the ledgers and the package
+    account: Account
+
+
+class Receipt:
+    """Make it before the build, so that a note saved meanwhile counts as changed."""
+
+    def __init__(self, vault: Vault, output: Path | None, options: Options) -> None:
+        self._ledger = (options.state or vault.root) / LEDGER_FILE
+        self._cache = Cache(vault.root, "receipt")
+        request = (Path.cwd(), output, replace(options, jobs=0))
+        self._read = digest(ascii((request, {**vars(vault), "index": None})).encode(), *_files(vault))
+
+    def account(self) -> Account | None:
+        """What a build would say, if it would change nothing."""
+        if stored := self._cache.get("", self._read, _Stored):
+            with suppress(OSError):
+                package = Path(os.fsdecode(stored.package))
+                if stored.written == self._written(self._ledger.read_bytes(), stored.root_deck, package):
+                    return stored.account
+        return None
+
+    def keep(self, account: Account, ledger: bytes, root_deck: str, package: Path) -> None:
+        stored = _Stored(root_deck, os.fsencode(package), self._written(ledger, root_deck, package), account)
+        with suppress(UnicodeEncodeError):  # a path that is not Unicode
+            self._cache.put("", self._read, msgpack.encode(stored))
+            self._cache.save()
+
+    def _written(self, ledger: bytes, root_deck: str, package: Path) -> bytes:
+        copies = sorted(path for path in self._ledger.parent.glob(LEDGERS_AND_COPIES) if path != self._ledger)
+        namesakes = local_copies.others_with_root(self._ledger, root_deck)
+        return digest(ledger, *map(_stamp, (package, *copies, *namesakes)))
+
+
+def _files(vault: Vault) -> Iterator[bytes]:
+    """Notes are read too, since two saves can fall within one tick of a disk's clock."""
+    for source, path in vault.index.on_disk.items():
+        name = source.lower()
+        if not name.endswith(".apkg"):  # the package itself may lie in the vault
+            yield _stamp(path)
+        if name.endswith(NOTE_SUFFIXES):
+            with suppress(Refused):
+                yield read_bytes(path)
+
+
+def _stamp(path: Path | str) -> bytes:
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return os.fsencode(path)
+    return os.fsencode(f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
