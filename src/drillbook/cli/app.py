@@ -6,7 +6,7 @@ import os
 import sys
 from argparse import ArgumentParser
 
-from drillbook.cli import addon, build, cards, check, choose, drill, exam, ledger, preview
+from drillbook.cli import addon, build, cards, check, choose, drill, exam, ledger, preview, setup
 from drillbook.cli.console import fail
 from drillbook.cli.options import UsageError
 from drillbook.pipeline.workers import collect_seldom
@@ -20,12 +20,12 @@ def parser() -> ArgumentParser:
     root = ArgumentParser(
         prog="drillbook",
         description="Turn Obsidian notes into an Anki deck that stays current and makes you compute.",
-        epilog="Start with: drillbook build PATH-TO-YOUR-VAULT",
+        epilog="Start with: drillbook setup PATH-TO-YOUR-VAULT",
         allow_abbrev=False,
     )
     root.add_argument("--version", action="version", version=f"drillbook {VERSION}", help="Show the version.")
     commands = root.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (build, cards, choose, check, drill, exam, preview, addon, ledger):
+    for module in (setup, build, cards, choose, check, drill, exam, preview, addon, ledger):
         module.declare(commands)
     return root
 

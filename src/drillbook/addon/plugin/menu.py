@@ -63,6 +63,11 @@ class Menu:
 
     def update_unasked(self) -> None:
         settings = self.settings()
+        if settings.take_offered_vaults():
+            if len(self.mw.pm.profiles()) > 1:  # this one may not be meant
+                self.choose_vaults(settings)
+                return
+            settings.save()
         if settings.vaults or settings.is_new:
             self.update()
 
@@ -79,9 +84,9 @@ class Menu:
             else:
                 self.flow.start()
 
-    def choose_vaults(self) -> None:
+    def choose_vaults(self, proposed: Settings | None = None) -> None:
         self.settings().save()  # so that a profile with no use for Drillbook is asked only once
-        settings = self.settings()
+        settings = proposed or self.settings()
         if VaultsDialog(self.mw, settings).exec():
             settings.save()
             if settings.vaults and not settings.missing():

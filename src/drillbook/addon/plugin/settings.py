@@ -6,6 +6,8 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
+_OFFERED = "offered.json"
+
 
 class Vault(NamedTuple):
     path: str
@@ -24,6 +26,12 @@ def write_json(path: Path, value: object) -> None:
     draft = path.with_suffix(".tmp")
     draft.write_text(json.dumps(value), encoding="utf-8")
     draft.replace(path)
+
+
+def offer_vault(addon_folder: Path, vault: Path) -> None:
+    """`drillbook setup` does not know the profile, so the next one to open takes the vault."""
+    file = addon_folder / "user_files" / _OFFERED
+    write_json(file, list(dict.fromkeys([*read_json(file), str(vault)])))
 
 
 class Settings:
@@ -45,6 +53,14 @@ class Settings:
         self._stored["vaults"][self._profile] = self.vaults
         self._stored["replaces"][self._profile] = self.replaces_duplicates
         write_json(self._path, {**self._stored, "command": self.command, "instead_of": self._bundled})
+
+    def take_offered_vaults(self) -> bool:
+        """Whether any is new. They are offered only once, and the caller saves them."""
+        offered = read_json(self.folder / _OFFERED)
+        (self.folder / _OFFERED).unlink(missing_ok=True)
+        new = [Vault(path) for path in offered if Path(path) not in [Path(vault.path) for vault in self.vaults]]
+        self.vaults += new
+        return bool(new)
 
     def missing(self) -> list[str]:
         folders = [folder for vault in self.vaults for folder in vault if folder]
