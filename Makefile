@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: deck test lint bench
+.PHONY: deck test test-installed lint bench
 
 deck: .venv/installed-diagrams
 	$(BIN)/drillbook build notes
 
 test: .venv/installed-test
 	$(BIN)/python -m pytest -n auto
+
+test-installed: .venv/installed-test .venv/installed-install-test
+	.ci/install-wheel
+	$(BIN)/python -m pytest -n auto tests/installed
 
 lint: .venv/installed-lint .venv/installed-test .venv/installed-desktop-test
 	$(BIN)/ruff check .

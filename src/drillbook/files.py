@@ -1,12 +1,17 @@
 """Writing files so that a crash or a full disk leaves the earlier version whole."""
 
 import os
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import platformdirs
+
+# Windows refuses to replace a file while OneDrive, a virus scanner or an indexer has it open.
+_WAITS_IN_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2) if sys.platform == "win32" else ()
 
 
 @contextmanager
@@ -16,9 +21,18 @@ def staged(target: Path) -> Iterator[Path]:
     temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
         yield temporary
-        temporary.replace(target)
+        _replace(temporary, target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _replace(new: Path, target: Path) -> None:
+    for seconds in _WAITS_IN_SECONDS:
+        with suppress(PermissionError):
+            new.replace(target)
+            return
+        time.sleep(seconds)
+    new.replace(target)
 
 
 @contextmanager

@@ -78,7 +78,7 @@ def _of_path(path: Path, given: Namespace, seed: int, count: int) -> list["Exerc
         plan = plan_build(path, Options(drills=origin if origin in DERIVED_DRILLS else None, jobs=0))
         exercises, problems = of_plan(plan, [origin] if origin else None, seed, count, given.level)
     if not exercises and not (origin and given.json):
-        advice = "" if problems else f' To see why: drillbook cards "{path}" --skipped'
+        advice = "" if problems else " To see why: drillbook cards PATH --skipped"
         wanted = f"{origin} drill" if origin else "drill block" if problems else "drill"
         raise DrillbookError(f"{path} has no {wanted} that can be used.{advice}", problems)
     report(problems)

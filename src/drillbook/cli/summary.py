@@ -1,10 +1,11 @@
 """What a build did, and what to do next."""
 
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 from drillbook.cards.reverse import works_both_ways
+from drillbook.cli.shell import command_lines
 from drillbook.kinds import KINDS
 from drillbook.ledger.lineage import would_lose_history
 from drillbook.ledger.model import Entry
@@ -49,9 +50,10 @@ def _name(entry: Entry) -> str:
     return f"{entry.source or 'drills'}: {shorten(entry.front, 60)}"
 
 
-def _place(plan: Plan) -> str:
-    state = f" --state {shlex.quote(str(plan.options.state))}" if plan.options.state else ""
-    return shlex.quote(str(plan.vault.root)) + state
+def _command(plan: Plan, *arguments: str | Path) -> list[str]:
+    """To be run on this vault and its ledger."""
+    state = ("--state", plan.options.state) if plan.options.state else ()
+    return command_lines(*arguments, plan.vault.root, *state)
 
 
 def _doubts(plan: Plan) -> Iterator[str]:
@@ -63,7 +65,7 @@ def _doubts(plan: Plan) -> Iterator[str]:
         alike = max(0, next((place for place, (a, b) in pairs if a != b), 0) - _LEAD_IN)
         was, now = (entry._replace(front="…" * bool(alike) + entry.front[alike:]) for entry in (old, new))
         yield f"  was {_name(was)}\n  now {_name(now)}"
-        yield f"    drillbook join {old.guid} {new.guid} {_place(plan)}"
+        yield from _command(plan, "join", old.guid, new.guid)
 
 
 def _chores(plan: Plan) -> Iterator[str]:
@@ -124,12 +126,13 @@ def _advice(plan: Plan) -> Iterator[str]:
     if _has_disputed_clozes(plan):
         yield "Two computers gave one cloze number to different texts, so each text has a new number."
         yield "  The add-on finds which one has the history. Without it, do not import yet: export the deck from Anki,"
-        yield f"  run drillbook recover EXPORT {_place(plan)}, and build again."
+        yield "  run this with that file for EXPORT, and build again:"
+        yield from _command(plan, "recover", "EXPORT")
     elif plan.rescued and would_lose_history(plan.memory.last_package or plan.after, plan.after):
         lack = "The ledger is older than the last package" if plan.before.entries else "No ledger was found"
         yield f"{lack}, and that package knows more of the cards. It is kept as {plan.rescued}."
         yield "  If the ledger was lost or replaced, do not import yet. Run this, and build again:"
-        yield f"    drillbook recover {shlex.quote(str(plan.rescued))} {_place(plan)}"
+        yield from _command(plan, "recover", plan.rescued)
     elif plan.written:
         yield from [f"The last package is kept as {plan.rescued}."] * bool(plan.rescued)
         yield f"Next: in Anki, choose File > Import and pick {plan.written}."
