@@ -8,6 +8,7 @@ import tomllib
 from collections import Counter
 from enum import StrEnum, auto
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 
 from drillbook.cards.words import content_words
@@ -163,7 +164,7 @@ def _users_of_common_words() -> dict[str, list[str]]:
 
 def language_of(text: str) -> Language:
     users = _users_of_common_words()
-    counts = Counter(code for word in _WORD.findall(text[:_SAMPLED].lower()) for code in users.get(word, ()))
+    counts = Counter(chain.from_iterable(filter(None, map(users.get, _WORD.findall(text[:_SAMPLED].lower())))))
     english = counts.pop("en", 0)
     own = [code for code, count in counts.most_common(1) if 3 * count > english]
     return _language("en", *own)

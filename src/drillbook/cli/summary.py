@@ -102,7 +102,7 @@ def _advice(plan: Plan) -> Iterator[str]:
         yield f"Reverse cards that ask for a question, or from a long answer: {awkward:,}."
         yield '  To leave them out, write reverse = "auto" in drillbook.toml.'
     # A schedule arrives only with a card's first import, which may come several builds after the card was new.
-    if scheduled := sum(sum(map(bool, note.face.card.schedules)) for note in issued):
+    if scheduled := sum(1 for note in issued for schedule in note.face.card.schedules if schedule):
         yield f"Schedules from the Spaced Repetition plugin: {count(scheduled, 'card')}."
         yield '  Turn on "Import any learning progress" when you first import them. A later import cannot bring them.'
     before, after = (sum(len(entry.inherits) for entry in each.entries.values()) for each in (plan.before, plan.after))
@@ -150,9 +150,8 @@ def _accidents(plan: Plan) -> Iterator[str]:
         yield f"  What that build knew of {count(behind, 'Anki note')} was recovered."
     for path in memory.taken_over:
         yield f"The cards of {path} now belong to this vault, and keep their history."
-    if shared := [
-        note.entry.guid for note in plan.outcome.issued if memory.namesakes.hold(note.entry.guid, note.entry)
-    ]:
+    entries = (note.entry for note in plan.outcome.issued) if memory.namesakes else ()
+    if shared := [entry.guid for entry in entries if memory.namesakes.hold(entry.guid, entry)]:
         yield f"Another vault is also called {memory.choices.root}, and has other answers under the ids of these cards."
         yield "  The reviews stay with one vault. Run this with the path of the other, the one not studied so far:"
         yield f"    drillbook split {' '.join(shared)} PATH"

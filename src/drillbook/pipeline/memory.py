@@ -26,6 +26,9 @@ class Namesakes:
         others = (other for other in self._store.others_with_root(self._root) if not is_version_of(self._ledger, other))
         return {guid: entry for other in others for guid, entry in other.entries.items() if not entry.retired}
 
+    def __bool__(self) -> bool:
+        return bool(self._entries)
+
     def hold(self, guid: str, card: Entry) -> bool:
         """With the same answer it is the same card, as in a copy of the vault."""
         theirs = self._entries.get(guid)

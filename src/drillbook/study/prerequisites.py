@@ -1,7 +1,7 @@
 """Which cards must be learnt before a card is offered."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from drillbook.cards.card import Card
 from drillbook.drills.catalogue import catalogue
@@ -18,7 +18,7 @@ def prerequisites_of(notes: Sequence[Issued], left_out: Sequence[Issued]) -> Pre
 
 
 def _of_levels(notes: Sequence[Issued]) -> Iterator[tuple[str, list[str]]]:
-    drills = [(found, note.entry.guid) for note in notes if (found := built_in_level(note.face.card))]
+    drills = [(found, entry.guid) for face, entry, _ in notes if entry.key and (found := built_in_level(face.card))]
     # Where each variant is a card of its own, the first stands for its level.
     levels: dict[str, dict[int, str]] = {}
     for (kind, level), guid in drills:
@@ -36,15 +36,14 @@ def _of_levels(notes: Sequence[Issued]) -> Iterator[tuple[str, list[str]]]:
 
 
 def _of_formula_drills(notes: Sequence[Issued]) -> Iterator[tuple[str, list[str]]]:
-    for _, of_note in groupby(notes, key=lambda note: note.entry.source):
-        cards = [(note.face.card, note.entry.guid) for note in of_note]
-        drills = [(card, guid) for card, guid in cards if f"{DERIVED_DRILL_TAG}formula" in card.tags]
-        stating = {card.question: guid for card, guid in cards if card.kind in ("formula", "callout")} if drills else {}
-        for drill, guid in drills:
-            question = drill.identity[0]
+    formulas = (note for note in notes if note.entry.kind in ("formula", "callout"))
+    stating = {(note.entry.source, note.face.card.question): note.entry.guid for note in formulas}
+    for face, entry, _ in notes:
+        if entry.kind == "drill" and f"{DERIVED_DRILL_TAG}formula" in face.card.tags:
+            source, question = entry.source, face.card.identity[0]
             # Where each variant is a card of its own, its number follows the question.
-            if formula := stating.get(question) or stating.get(question.rpartition(" #")[0]):
-                yield guid, [formula]
+            if formula := stating.get((source, question)) or stating.get((source, question.rpartition(" #")[0])):
+                yield entry.guid, [formula]
 
 
 def _of_steps(notes: Sequence[Issued], left_out: Sequence[Issued]) -> Iterator[tuple[str, list[str]]]:

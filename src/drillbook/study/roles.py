@@ -15,16 +15,20 @@ class Role(StrEnum):
     DRILL = auto()
 
 
+_ROLES, _OTHERWISE = {"step": Role.STEP, "drill": Role.DRILL}, Role.FACT
+
+
 def role_of(card: Card) -> Role:
-    return Role.STEP if card.kind == "step" else Role.DRILL if card.kind == "drill" else Role.FACT
+    return _ROLES.get(card.kind, _OTHERWISE)
 
 
 def is_a_definition(card: Card, callouts: Mapping[str, str]) -> bool:
     """`callouts` are the meanings that the user gave to types of callout."""
     if card.kind == "callout":
         return (callouts.get(card.flavour) or DEFAULT_MEANINGS.get(card.flavour)) == "definition"
-    asks_for_one = (prompt.ask is Ask.DEFINE or prompt.about == "definition" for prompt in card.prompts)
-    return card.kind == "term" or any(asks_for_one)
+    if card.kind == "term" or not card.prompts:
+        return card.kind == "term"
+    return any(prompt.ask is Ask.DEFINE or prompt.about == "definition" for prompt in card.prompts)
 
 
 def built_in_level(card: Card) -> tuple[str, int] | None:
