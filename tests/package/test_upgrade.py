@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from drillbook.addon.plugin.sweep import sweep
+from drillbook.addon.plugin.weak_spots import weak_spots
 from drillbook.cards.prompts import WORDING
 from drillbook.kinds import DERIVED_KINDS
 from drillbook.pipeline.reading import DOUBTED, WITHHELD
@@ -106,6 +108,18 @@ def test_format_2_keeps_a_handed_schedule_a_correction_a_retirement_and_a_deleti
         assert addon.anki.clozes("-is:suspended")["median"].reps == addon.card("divide is:suspended").reps == 1
         assert [edit.typed for edit in addon.survey().kept_edits] == ["Lima, by the sea"]
         assert any(entry.inherits for entry in addon.vault.plan().before.entries.values())
+
+
+def test_format_3_keeps_the_order_the_waiting_cards_and_a_mistake(tmp_path):
+    with stored(FIXTURES / "format-3", tmp_path) as addon:
+        cards, plan = addon.col.db.all(CARDS), addon.vault.plan(drills=None)
+        addon.update()
+        assert addon.col.db.all(CARDS) == cards and len(addon.anki.cards("tag:drillbook::waiting is:suspended")) == 2
+        assert plan.course.positions == {guid: entry.position for guid, entry in plan.before.entries.items()}
+        assert [kind.mistakes.total() for kind in weak_spots(addon.col).kinds] == [1]
+        addon.anki.review("tag:drillbook::level::1")
+        sweep(addon.col)
+        assert not addon.anki.cards("tag:drillbook::level::2 is:suspended")
 
 
 @pytest.mark.parametrize("ledger", ["format 1", "today's", "none"])

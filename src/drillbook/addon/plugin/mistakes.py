@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 
 from .marks import MISTAKES, marks_in, with_mark
 
-_CODE_LENGTH, _MOST_COUNTED, _MOST_KEPT = 4, 9, 4
+_CODE_LENGTH, MOST_COUNTED, _MOST_KEPT = 4, 9, 4
 _KEY = re.compile(r'data-key="([^"]*)"')
 _TAG = re.compile(r"<[^<>]*>")
 _NUMBERS = re.compile(r"[-0-9.]+")
@@ -44,6 +44,6 @@ def counts_in(marks: Mapping[str, object]) -> dict[str, int]:
 
 def with_mistakes(custom_data: str, codes: Iterable[str]) -> str:
     counts = counts_in(marks_in(custom_data))
-    made = {code: min(counts.get(code, 0) + 1, _MOST_COUNTED) for code in codes}
+    made = {code: min(counts.get(code, 0) + 1, MOST_COUNTED) for code in codes}
     kept = [*made.items(), *(item for item in counts.items() if item[0] not in made)][:_MOST_KEPT]
     return with_mark(custom_data, MISTAKES, "".join(f"{code}{count}" for code, count in kept) or None)

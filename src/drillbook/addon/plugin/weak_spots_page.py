@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from html import escape
 
+from .mistakes import MOST_COUNTED
 from .weak_spots import DAYS, LAST_ANSWERS, MASTERED_DAYS, Standing, Subject, WeakSpots
 
 WEAK_SPOTS_TITLE = "Weak Spots and Practice"
@@ -52,7 +53,7 @@ def _row(subject: Subject, place: int) -> str:
         if count
     )
     mistakes = "".join(
-        f'<div class="mistake">{escape(message)} <b>{count}×</b></div>'
+        f'<div class="mistake">{escape(message)} <b>{_times(count)}</b></div>'
         for message, count in subject.mistakes.most_common(1)
     )
     numbers = (
@@ -67,3 +68,8 @@ def _row(subject: Subject, place: int) -> str:
         <td><input type="checkbox" value="{place}" aria-label="{escape(subject.title)}"></td>
         <td>{subject.link}{mistakes}</td><td><div class="bar">{bar}</div></td>
         {cells}<td class="quiet">{button}</td></tr>"""
+
+
+def _times(count: int) -> str:
+    """A card stops counting a mistake at its last digit."""
+    return f"{count}×" + " or more" * (count >= MOST_COUNTED)
