@@ -118,3 +118,5 @@ def _list_kinds(as_json: bool) -> None:
     for name, about in catalogue().items():
         levels = "; ".join(f"{number}: {text}" for number, text in enumerate(about.levels, 1))
         say(f"{name:24}{about.title}\n{'':26}{levels}")
+        if about.prerequisites:
+            say(f"{'':26}builds on {', '.join(about.prerequisites)}")

@@ -64,10 +64,12 @@ class CardRenderer(RendererHTML):
         return f"</{env['quotes'].pop()}>"
 
     def callout_title_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        classes = "callout-title"
         if env["quotes"][-1] == "details":
             tokens[idx].tag = tokens[idx + 2].tag = "summary"
+            classes += " tappable"  # or a phone would flip the card
         default_title = "" if tokens[idx + 1].content else escape(full_name(tokens[idx].info))
-        return f'<{tokens[idx].tag} class="callout-title">{default_title}'
+        return f'<{tokens[idx].tag} class="{classes}">{default_title}'
 
     def furigana(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
         pairs = (f"{escape(base)}<rt>{escape(reading)}</rt>" for base, reading in tokens[idx].meta["pairs"])
