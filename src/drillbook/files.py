@@ -1,6 +1,8 @@
 """Writing files so that a crash or a full disk leaves the earlier version whole."""
 
+import errno
 import os
+import shutil
 import sys
 import time
 from collections.abc import Iterator
@@ -10,6 +12,7 @@ from typing import BinaryIO
 
 import platformdirs
 
+NOTE_SUFFIXES = (".md", ".txt")
 # Windows refuses to replace a file while OneDrive, a virus scanner or an indexer has it open.
 _WAITS_IN_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2) if sys.platform == "win32" else ()
 
@@ -18,9 +21,13 @@ _WAITS_IN_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2) if sys.platform == "win
 def staged(target: Path) -> Iterator[Path]:
     """A path beside `target` that replaces it if the block ends well, and vanishes if not."""
     target = Path(os.path.realpath(target))  # a symbolic link is written through
+    if target.suffix.lower() in NOTE_SUFFIXES:
+        raise PermissionError(errno.EPERM, "it is a link to a note", str(target))
     temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
         yield temporary
+        with suppress(OSError):  # there may be no earlier version, or no permissions on this disk
+            shutil.copymode(target, temporary)
         _replace(temporary, target)
     finally:
         temporary.unlink(missing_ok=True)

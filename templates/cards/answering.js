@@ -41,6 +41,8 @@ function onKey(event, boxes) {
     const next = boxes[(boxes.indexOf(event.target) + boxes.length + (event.shiftKey ? -1 : 1)) % boxes.length];
     next.focus();
     next.select();
+  } else if (event.key === "Escape") {
+    event.target.blur();
   } else if (event.key === "z" && (event.ctrlKey || event.metaKey) && isUntouched && isDesktop) {
     pycmd("drillbook:undo");
   }

@@ -3,6 +3,7 @@
 import importlib
 import json
 
+from drillbook.addon.plugin.settings import Settings
 from tests.support.desktop import in_desktop, press
 from tests.support.desktop_addon import finished, menu
 from tests.support.vault import TestVault, run
@@ -27,6 +28,11 @@ def from_one_command_to_a_deck(desktop, folder):
 
     desktop.mw.pm.create("Brother")
     second = set_up(folder, "Second")
+    desktop.when_asked(lambda dialog: press(dialog, "Cancel"))
+    for _ in ("asked", "not asked again"):
+        assert finished(desktop, desktop.reopen_profile) == "Drillbook: up to date."
+    assert Settings(menu().settings().folder.parent, "Brother").add_offered_vaults()
+    set_up(folder, "Second")
     asked = desktop.when_asked(lambda dialog: press(dialog, "Save"))
     assert finished(desktop, desktop.reopen_profile) == "Drillbook: 1 new." and "this profile" in asked[0]
     assert [vault.path for vault in menu().settings().vaults] == [str(first.root), str(second.root)]

@@ -5,7 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from drillbook.cli.summary import summary
 from tests.support.vault import TestVault, copy_example, run
 
 
@@ -81,5 +84,60 @@ def test_it_says_what_a_whole_build_would_and_leaves_the_same_files(vault, new_c
     assert vault.package.stat().st_ino == written and "missing-media" in quick[0][1]
     (receipt,) = Path(os.environ["DRILLBOOK_CACHE"]).glob("*.receipt.cache")
     receipt.unlink()
-    assert (build(vault), vault.package.read_bytes(), vault.ledger.read_bytes()) == quick
+    stdout, *rest = build(vault)
+    repeated = stdout.replace(f"Wrote {vault.package}:", f"Nothing has changed. {vault.package} holds")
+    assert ((repeated, *rest), vault.package.read_bytes(), vault.ledger.read_bytes()) == quick
     assert vault.package.stat().st_ino != written
+
+
+def test_a_folder_that_stops_being_a_vault_of_its_own_counts_as_a_change(built):
+    inner = TestVault(built.root / "Inner")
+    inner.write("Note.md", "One? :: 1")
+    inner.build()
+    assert "vault of its own" in build(built)[1]
+    (inner.root / ".obsidian").rmdir()
+    assert "now belong to this vault" in build(built)[0]
+
+
+def test_a_choice_counts_as_a_change_though_the_ledger_went_back(built):
+    built.write("More.md", "One? :: 1")
+    guid = built.guids()["One?"]
+    build(built)
+    before = built.ledger.read_bytes()
+    assert run("reject", guid, built.root).returncode == 0
+    built.ledger.write_bytes(before)
+    assert "1 card in" in build(built)[0]
+
+
+PARAGRAPHS = st.sampled_from(
+    [
+        *("Capital of Peru ::: Lima", "Capital of Peru :: Lima", "Capital of Peru :: Cusco", "Peru :: Lima ^abc"),
+        *("The ==cat== sat on the ==mat==.", "The ==cat== sat on the mat.", "# Places", "#flashcards/other"),
+        "> [!definition] Rank\n> The number of independent columns.",
+    ]
+)
+EDITS = st.tuples(
+    st.sampled_from(["a/x.md", "a/y.md", "b/x.md"]), st.lists(PARAGRAPHS), st.sampled_from(["", "a", "b"])
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(EDITS, min_size=1, max_size=5))
+def test_a_second_build_would_change_nothing(tmp_path_factory, edits):
+    vault = TestVault(tmp_path_factory.mktemp("again") / "Vault")
+    for folder in "ab":
+        vault.write(f"{folder}/z.md", f"Which folder is {folder}? :: This")
+    for name, paragraphs, part in edits:
+        vault.write(name, "\n\n".join(["#flashcards", *paragraphs]))
+        first, package = vault.build(part), vault.package.read_bytes()
+        if expected := first.as_unchanged_rebuild():
+            second = vault.build(part)
+            assert (second.saved_ledger, vault.package.read_bytes()) == (first.saved_ledger, package)
+            assert list(summary(second)) == list(summary(expected))
+
+
+def test_an_output_that_links_to_a_note_is_refused(built):
+    built.package.unlink()
+    built.package.symlink_to(built.root / "Note.md")
+    assert "link to a note" in run("build", built.root, "-o", built.package).stderr
+    assert (built.root / "Note.md").read_bytes().startswith(b"Capital")

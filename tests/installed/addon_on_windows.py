@@ -17,7 +17,7 @@ package, runner, settings, update = (
 )
 
 chosen = settings.Settings(folder, "Student")
-assert chosen.take_offered_vaults()
+assert chosen.add_offered_vaults()
 [vault] = chosen.vaults
 col = Collection(str(Path(sys.argv[1], "collection.anki2")))
 

@@ -30,6 +30,7 @@ SCHEDULE = "<!--SR:!2030-01-02,4,270-->"
         ("Text\n\n> [!flashcard] What is a quota?", 3),
         ("#flashcards\n\nWhy? :: So\n\nQ: quota\nA: cap", 5),
         ("# Trade\n#flashcards\n\nquota ;; cap", 2),
+        ("#flashcards\n\nWhy? :: So\n\nA quota\n?is a cap", 6),
     ],
 )
 def test_a_warning_names_the_line(vault, text, line):
@@ -55,6 +56,14 @@ def test_a_warning_names_the_line(vault, text, line):
 )
 def test_no_false_alarm(vault, text):
     assert vault.codes(text) == []
+
+
+def test_each_of_two_adjacent_blocks_is_named(vault):
+    assert [problem.line for problem in vault.plan("```anki\nWhy?\n===\nSo\n```\n" * 2).problems] == [1, 6]
+
+
+def test_the_name_of_a_deck_is_no_card(vault):
+    assert vault.pairs("#flashcards\n\ncards-deck: Places::Peru\n\nCapital? :: Lima") == [("Capital?", "Lima")]
 
 
 def test_the_warning_about_duplicates_hides_no_lost_card(vault):

@@ -49,6 +49,29 @@ def test_what_a_regex_finds(vault, regex, text, pairs):
     assert [(card.front, card.back) for card in vault.cards(text, kind="basic")] == pairs
 
 
+@pytest.mark.parametrize(
+    ("regex", "text", "lines"),
+    [
+        (BY_A_MARK, "Peru? #ask\n\nLima\n## Chile\nChile? #ask\nSantiago", [5]),
+        (BY_A_MARK, "Peru?#ask\nLima", [1]),
+        (BY_A_MARK, "Peru? #ask\nLima\n\nChile? #ask", [4]),
+        (BY_A_MARK, "Peru? #ask\nLima\n\nType `#ask`, or #asked.", []),
+        (QUESTION_AND_ANSWER, "Q: Peru?\nA: Lima\nQ: Chile?\nA: Santiago", [3]),
+        (QUESTION_AND_ANSWER, "Q:Peru?\nA: Lima", [1]),
+        (QUESTION_AND_ANSWER, "The FAQ: long. We write Q: for a question.", []),
+    ],
+)
+def test_a_mark_of_the_regex_that_made_no_card_is_named(vault, regex, text, lines):
+    set_up(vault, Basic=regex)
+    assert lost(vault, text) == lines
+
+
+def test_a_line_of_tags_above_a_question_only_tags_it(vault):
+    set_up(vault, Basic=BY_A_MARK)
+    [card] = vault.cards("#places #peru\nCapital? #ask\nLima")
+    assert card.front == "Capital?" and "peru" in card.tags
+
+
 def test_a_regex_gives_tags_a_reverse_and_further_fields(vault):
     name = "Word (and reversed card)"
     set_up(vault, {name: ["Word", "Meaning", "Use"]}, **{name: r"^(\w+); (\w+); (\w+) ?"})

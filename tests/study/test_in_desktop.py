@@ -98,7 +98,10 @@ def earning_a_level(desktop, folder):
     desktop.type("z", with_ctrl=True)  # though a box has the focus
     desktop.until(lambda: col.find_cards("tag:drillbook::level::1 is:new") and not desktop.mw.progress.busy())
 
-    col.sched.suspend_cards(col.find_cards("tag:drillbook::level::1"))
+    desktop.study("Vault")
+    desktop.activate()
+    desktop.type("\x1b@")  # Escape hands the keys to Anki, where @ suspends the card
+    desktop.until(lambda: col.find_cards("tag:drillbook::level::1 is:suspended") and not desktop.mw.progress.busy())
     desktop.mw.moveToState("deckBrowser")
     assert len(col.find_cards(waiting)) == 1
     choose(desktop, "Levels Are Earned")

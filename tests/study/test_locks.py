@@ -114,6 +114,16 @@ def test_without_the_addon_the_deck_says_how_to_free_them(addon, anki):
     assert f"tag:{WAITING_TAG}" in anki.col.decks.by_name("Vault")["desc"]
     free_all(anki.col)  # as when it is deleted in Anki
     assert waiting(anki) == [] and not anki.cards("is:suspended")
+    addon.update()
+    assert waiting(anki)
+
+
+def test_a_card_that_the_learner_freed_studied_and_suspended_on_a_phone_stays_suspended(addon, anki):
+    anki.col.sched.unsuspend_cards(cards := anki.col.find_cards(level(2)))
+    anki.review(level(2))
+    anki.col.sched.suspend_cards(cards)
+    sweep_after_sync(anki.col)
+    assert len(anki.cards(f"{level(2)} is:suspended -tag:{WAITING_TAG}")) == 1
 
 
 def test_a_waiting_card_that_leaves_the_notes_and_returns_waits_again(addon, vault, anki):

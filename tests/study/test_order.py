@@ -141,3 +141,18 @@ def test_positions_always_rise_and_stay_while_the_order_does(builds):
 
 def test_the_largest_deck_fits_below_ankis_limit():
     assert max(positions_of(entries(range(400_000), {})).values()) < 1_000_000
+
+
+def test_so_do_a_thousand_notes_that_were_added_one_by_one():
+    known = {}
+    for count in range(10, 10_001, 10):
+        known |= positions_of(entries(range(count - 20 if known else 0, count), known))
+    assert known["9999"] < 1_000_000 and known["1000"] - known["999"] > 100
+
+
+def test_folders_that_are_built_apart_keep_their_order(vault):
+    for week in (3, 1, 2):
+        vault.write(f"Week {week}/Note.md", flashcards(week))
+        entries = vault.build(f"Week {week}").after.entries.values()
+    by_position = {entry.position: entry.source[5] for entry in entries}
+    assert "".join(by_position[position] for position in sorted(by_position)) == "111222333"

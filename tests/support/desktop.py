@@ -133,7 +133,7 @@ class Desktop:
         from aqt.qt import Qt
         from PyQt6.QtTest import QTest
 
-        keys = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}
+        keys = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return, "\x1b": Qt.Key.Key_Escape}
         held = Qt.KeyboardModifier.ControlModifier if with_ctrl else Qt.KeyboardModifier.NoModifier
         for character in text:
             QTest.keyClick(self.mw.windowHandle(), keys.get(character) or Qt.Key(ord(character.upper())), held)

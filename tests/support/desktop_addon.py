@@ -36,7 +36,9 @@ def finished(desktop, start=None):
     """Runs an update, by default from the menu, and returns what it says."""
     last = menu().flow
     start() if start else choose(desktop, "Update Now")
-    desktop.until(lambda: menu().flow is not last and not menu().flow.is_running and not desktop.mw.progress.busy())
+    desktop.until(
+        lambda: menu().flow not in (last, None) and not menu().flow.is_running and not desktop.mw.progress.busy()
+    )
     return menu().flow.headline
 
 

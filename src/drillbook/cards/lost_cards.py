@@ -6,6 +6,7 @@ from collections.abc import Iterator, Set
 from drillbook.cards.card import Tier
 from drillbook.cards.page import ANKI_ID, Page, has_tag
 from drillbook.cards.schedule import METADATA_CALLOUT
+from drillbook.cards.separators import separators_of
 from drillbook.cards.to_anki.fields import ID
 from drillbook.kinds import MEANT_AS_CARDS
 from drillbook.syntax.spans import OPEN
@@ -23,6 +24,7 @@ _FENCES = ("anki", "flashcard", "flashcards")
 _ID_PROPERTIES = ("noteid", "nid", "anki-id", "anki_id", "ankiid", "anki-note-id")
 _REWRITE = "Write it as Question :: Answer, or with ? alone on a line between its sides."
 _OWNED = "A plugin made a card here, and none could be read."
+_FENCED = "This is another plugin's card, and it was left out."
 _KEEP_SETTINGS = f"Keep that plugin's settings in the vault's .obsidian folder. Or: {_REWRITE[0].lower()}{_REWRITE[1:]}"
 
 Loss = tuple[int, str, str]  # a line of the file, a message and a fix
@@ -35,13 +37,15 @@ def warn_of_lost_cards(page: Page, excluded_rows: Set[int]) -> None:
     read = page.written_rows.union(*written, excluded_rows)
     asked = read.union(*(range(start, end) for start, end, _ in sure))
     losses = [*_ids_and_schedules(page, read), *_card_marks(page, read), *_labelled_questions(page, asked)]
+    losses += _crowded_separators(page, read)
     losses += _whole_note(page) if not (sure or losses or page.problems or excluded_rows) else ()
     if not losses:
         return
     paragraphs = _paragraph_starts(page.file_lines)
     warned = {paragraphs.get(problem.line) for problem in page.problems}
     for line, message, fix in losses:
-        if (start := paragraphs.get(line, line)) not in warned or message == _OWNED:
+        start = line if message == _FENCED else paragraphs.get(line, line)
+        if start not in warned or message == _OWNED:
             page.warn_of_lost_card(line, message, fix, start)
         warned.add(start)
 
@@ -89,7 +93,7 @@ def _card_marks(page: Page, read: Set[int]) -> Iterator[Loss]:
             and page.masked.spans_in(block.text)[0].language in _FENCES
             and block.start not in read
         ):
-            yield document.number(block.start), "This is another plugin's card, and it was left out.", _REWRITE
+            yield document.number(block.start), _FENCED, _REWRITE
         elif block.kind == "callout" and _is_meant_as_a_card(page, block.info) and block.start not in read:
             has_cards = not read.isdisjoint(range(block.start, block.end))
             if not has_cards and METADATA_CALLOUT not in document.lines[block.start]:
@@ -113,6 +117,16 @@ def _labelled_questions(page: Page, asked: Set[int]) -> Iterator[Loss]:
         below = lines[row + 1 : row + 1 + _LONGEST_QUESTION]
         if row not in asked and _QUESTION.match(line) and any(map(_ANSWER.match, below)):
             yield page.document.number(row), "This question and its answer made no card.", _REWRITE
+
+
+def _crowded_separators(page: Page, read: Set[int]) -> Iterator[Loss]:
+    """A `?` that has the answer on its own line."""
+    lines = page.document.lines
+    marks = tuple(mark for mark in separators_of(page.syntax).multi_line if set(mark) <= set("?？"))
+    for row in range(1, len(lines)) if page.tagged else ():
+        if lines[row].startswith(marks) and lines[row].strip("?？ ") and lines[row - 1].strip() and row not in read:
+            message = "This separator has text beside it, so it made no card."
+            yield page.document.number(row), message, "Put it on a line of its own."
 
 
 def _whole_note(page: Page) -> Iterator[Loss]:

@@ -126,6 +126,8 @@ def _is_code(before: str, after: str, marked: bool) -> bool:
 
 
 def _reason_against(page: Page, front: str, separator: str, back: str, has_list: bool) -> str:
+    if front.startswith("cards-deck:"):
+        return "it names a deck"
     if not page.marked and (len(separator) == 1 or separator in _SEPARATORS_OF_PROSE):
         return f"{separator} is also punctuation, and the note is not marked for flashcards"
     if separator != "::" or front[-1:].isspace():

@@ -12,7 +12,7 @@ from drillbook.problems import DrillbookError
 
 if TYPE_CHECKING:
     from drillbook.pipeline.options import Options
-    from drillbook.pipeline.receipt import Account, Receipt
+    from drillbook.pipeline.receipt import BuildOutput, Receipt
 
 
 def declare(commands: Commands) -> None:
@@ -48,23 +48,23 @@ def _build_once(given: Namespace) -> int:
     options = Options(given.deck, given.state, given.drills, given.seed, tuple(given.refresh), given.strict, given.jobs)
     try:
         receipt = None if given.dry_run else Receipt(open_vault(given.path), given.output, options)
-        account = (receipt and receipt.account()) or _run_the_pipeline(given, options, receipt)
+        said = (receipt and receipt.output_if_unchanged()) or _run_the_pipeline(given, options, receipt)
     except DrillbookError as error:
         if given.report:
             write_report(given.report, report_of_failure(error, given.path))
         raise
     if given.report:
-        write_report(given.report, account.report)
-    report(account.problems)
-    say("\n".join(account.summary))
-    return int(given.strict and bool(account.problems))
+        write_report(given.report, said.report)
+    report(said.problems)
+    say("\n".join(said.summary))
+    return int(given.strict and bool(said.problems))
 
 
-def _run_the_pipeline(given: Namespace, options: "Options", receipt: "Receipt | None") -> "Account":
+def _run_the_pipeline(given: Namespace, options: "Options", receipt: "Receipt | None") -> "BuildOutput":
     from drillbook import build as pipeline
     from drillbook.cli.report import report_of
     from drillbook.cli.summary import summary
-    from drillbook.pipeline.receipt import Account
+    from drillbook.pipeline.receipt import BuildOutput
 
     with progress_bar() as progress:
         if given.dry_run:
@@ -72,10 +72,10 @@ def _run_the_pipeline(given: Namespace, options: "Options", receipt: "Receipt | 
             plan.require_cards(given.path)
         else:
             plan = pipeline.build(given.path, given.output, options, progress)
-    if receipt and (again := plan.repeated()):
-        account = Account(plan.problems, list(summary(again)), report_of(again, plan.problems))
-        receipt.keep(account, plan.saved_ledger, plan.after.choices.root, plan.memory.output)
-    return Account(plan.problems, list(summary(plan)), report_of(plan, plan.problems))
+    if receipt and (again := plan.as_unchanged_rebuild()):
+        said = BuildOutput(plan.problems, list(summary(again, is_repeat=True)), report_of(again, plan.problems))
+        receipt.keep(said, plan.saved_ledger, plan.after.choices.root, plan.memory.output)
+    return BuildOutput(plan.problems, list(summary(plan)), report_of(plan, plan.problems))
 
 
 def _keep_building(given: Namespace) -> int:

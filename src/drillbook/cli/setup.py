@@ -19,7 +19,7 @@ def setup(given: Namespace) -> int:
     from drillbook.vault.vault import open_vault
 
     vault = open_vault(given.path) if given.path else None  # so that a wrong path or setting shows now
-    installed = install_addon(given.anki_folder or anki_folder(), vault.root / vault.scope if vault else None)
+    installed = install_addon(given.anki_folder or anki_folder(), given.path and given.path.resolve())
     say(f"Put the add-on into {installed}.")
     if vault:
         say(f"Next: open Anki, or restart it. The cards of {vault.name} arrive, and follow your notes from then on.")

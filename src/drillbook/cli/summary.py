@@ -18,12 +18,14 @@ _LISTED = 8
 _LEAD_IN = 25  # characters shown before two fronts part
 
 
-def summary(plan: Plan) -> Iterator[str]:
+def summary(plan: Plan, is_repeat: bool = False) -> Iterator[str]:
+    """`is_repeat`: the build is skipped, as it would only write the same package again."""
     issued, changes = plan.outcome.issued, plan.outcome.changes
     kinds = Counter(note.entry.kind for note in issued)
     cards = count(sum(len(note.ordinals) for note in issued), "card")
     decks = count(len({note.entry.deck.casefold() for note in issued}), "deck")
     opening = f"Wrote {plan.written}:" if plan.written else "Dry run, nothing written. A build would hold"
+    opening = f"Nothing has changed. {plan.written} holds" if is_repeat else opening
     yield f"{opening} {cards} in {decks}, from {count(len(plan.own_readings), 'note')}."
     yield "  Anki notes: " + ", ".join(f"{kinds[kind]:,} {kind}" for kind in KINDS if kinds[kind])
     restored = [entry for entry, _ in changes.restored if plan.before.entries[entry.guid].retired]
@@ -52,7 +54,7 @@ def _name(entry: Entry) -> str:
 
 def _command(plan: Plan, *arguments: str | Path) -> list[str]:
     """To be run on this vault and its ledger."""
-    state = ("--state", plan.options.state) if plan.options.state else ()
+    state = ("--state", plan.options.state.absolute()) if plan.options.state else ()
     return command_lines(*arguments, plan.vault.root, *state)
 
 
@@ -132,7 +134,7 @@ def _advice(plan: Plan) -> Iterator[str]:
         lack = "The ledger is older than the last package" if plan.before.entries else "No ledger was found"
         yield f"{lack}, and that package knows more of the cards. It is kept as {plan.rescued}."
         yield "  If the ledger was lost or replaced, do not import yet. Run this, and build again:"
-        yield from _command(plan, "recover", plan.rescued)
+        yield from _command(plan, "recover", plan.rescued.absolute())
     elif plan.written:
         yield from [f"The last package is kept as {plan.rescued}."] * bool(plan.rescued)
         yield f"Next: in Anki, choose File > Import and pick {plan.written}."
@@ -154,5 +156,5 @@ def _accidents(plan: Plan) -> Iterator[str]:
     if shared := [entry.guid for entry in entries if memory.namesakes.hold(entry.guid, entry)]:
         yield f"Another vault is also called {memory.choices.root}, and has other answers under the ids of these cards."
         yield "  The reviews stay with one vault. Run this with the path of the other, the one not studied so far:"
-        yield f"    drillbook split {' '.join(shared)} PATH"
+        yield from command_lines("split", *shared, "PATH")
         yield "  Then build both with --refresh . and import both, so that each card has its own answer again."

@@ -37,13 +37,13 @@ def write_exam(output: Path, title: str, seed: int, exercises: Sequence[Exercise
 
 
 def _question(exercise: Exercise, vault: Vault) -> dict[str, Any]:
-    variant, scene = exercise.variant, exercise.scene
+    variant, rendering = exercise.variant, exercise.rendering
 
     def html(markdown: str) -> str:
-        if scene is None:
+        if rendering is None:
             return plain_html(markdown)
-        text = with_vault(scene.separate_html(markdown), vault.name_in_obsidian, vault.folder_in_obsidian)
-        for item in scene.media.values():
+        text = with_vault(rendering.separate_html(markdown), vault.name_in_obsidian, vault.folder_in_obsidian)
+        for item in rendering.media.values():
             text = (
                 text.replace(f'src="{item.name}"', f'src="{_data_address(item, vault)}"') if item.name in text else text
             )

@@ -14,26 +14,26 @@ def _short_digest(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
 
 
-def _path(ledger: Path, root: str) -> Path:
+def path_of(ledger: Path, root: str) -> Path:
     return cache_folder() / f"{_short_digest(root.casefold())}-{_short_digest(str(ledger.resolve()))}{_SUFFIX}"
 
 
 def keep(ledger: Path, root: str, data: bytes) -> None:
     """A copy that cannot be written leaves the last package and the add-on to notice an older ledger."""
-    with suppress(OSError), staged(_path(ledger, root)) as draft:
+    with suppress(OSError), staged(path_of(ledger, root)) as draft:
         draft.write_bytes(os.fsencode(ledger.resolve()) + b"\0" + data)
 
 
 def last_saved(ledger: Path, root: str) -> bytes | None:
     try:
-        return _path(ledger, root).read_bytes().partition(b"\0")[2]
+        return path_of(ledger, root).read_bytes().partition(b"\0")[2]
     except OSError:
         return None
 
 
 def others_with_root(ledger: Path, root: str) -> list[Path]:
     """Where the other ledgers lie that were saved on this computer with this root deck."""
-    own, found = _path(ledger, root), []
+    own, found = path_of(ledger, root), []
     for copy in sorted(own.parent.glob(f"{_short_digest(root.casefold())}-*{_SUFFIX}")):
         if copy != own:
             with suppress(OSError):

@@ -1,7 +1,7 @@
 """Pairs this build's cards with the ledger's entries: by what is certain first, by likeness last."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
@@ -90,6 +90,10 @@ class _Matcher:
         for entry in reversed(self.free.values()):
             if entry.retired == retired:
                 entries[key(entry)].append(entry)
+        if twins := {text for text, equal in entries.items() if len(equal) > 1}:
+            for text, count in Counter(filter(twins.__contains__, map(key, self.waiting.values()))).items():
+                # The oldest live on, each in the place that it had.
+                entries[text][-count:] = sorted(entries[text][-count:], key=lambda entry: -entry.position)
         for place, card in list(self.waiting.items()) if entries else ():
             if (equal := entries.get(key(card))) and self.may_have_moved(equal[-1], card):
                 self.pair(place, equal.pop())
@@ -130,7 +134,8 @@ class _Matcher:
 
     def by_text(self) -> None:
         for retired in (False, True):
-            self.pair_equal(attrgetter("kind", "front", "back", "source", "heading"), retired)
+            self.pair_equal(lambda e: (e.kind, e.front, e.back, e.source, e.heading, len(e.ordinals)), retired)
+            self.pair_equal(lambda e: (e.kind, e.front, e.back, e.source, e.heading), retired)
             self.pair_equal(lambda e: (e.kind, e.front, e.back, e.source), retired)
             self.pair_equal(lambda e: (e.kind, e.front, e.back, file_name(e.source)), retired)
             self.pair_equal(lambda e: (e.kind, e.front, e.back, e.heading), retired)

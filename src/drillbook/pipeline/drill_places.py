@@ -8,7 +8,7 @@ from drillbook.drills.topics import place_drills
 from drillbook.ledger.model import BUILT_IN, Choices, Ledger
 from drillbook.pipeline.reading import Reading
 from drillbook.problems import shorten
-from drillbook.vault.settings import Settings
+from drillbook.vault.vault import Vault
 
 Places = dict[tuple[str, int], str]  # the note beside which each kind and level stands
 
@@ -19,10 +19,11 @@ def _held(ledger: Ledger) -> Places:
     return {(kind, int(level)): source for (kind, level, *_), source in keys}
 
 
-def places_of(readings: Sequence[Reading], choices: Choices, settings: Settings, before: Ledger) -> Places:
-    """A drill that the ledger holds stays, until the user makes another choice of drills."""
-    choice = choices.drills if "drill" in settings.kinds else "none"
+def places_of(readings: Sequence[Reading], choices: Choices, vault: Vault, before: Ledger) -> Places:
+    """A drill that the ledger holds stays, until the user makes another choice of drills or excludes its note."""
+    choice = choices.drills if "drill" in vault.settings.kinds else "none"
     held = _held(before) if before.choices.drills == choice else {}
+    held = {drill: source for drill, source in held.items() if not (source and vault.excludes(source))}
     scores = {reading.source: dict(reading.topics) for reading in readings}
     taught = {kind for found in scores.values() for kind in found}
     placed = place_drills(choice, scores, {kind: source for (kind, _), source in held.items()})

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from drillbook.cards.page import Page
     from drillbook.maths.macros import Macros
     from drillbook.pipeline.plan import Plan
-    from drillbook.render.scene import Scene
+    from drillbook.render.context import RenderContext
 
 
 class Exercise(NamedTuple):
@@ -31,7 +31,7 @@ class Exercise(NamedTuple):
     variant: Variant
     source: str = ""
     line: int = 0
-    scene: "Scene | None" = None  # renders the Markdown of a drill from a note
+    rendering: "RenderContext | None" = None  # renders the Markdown of a drill from a note
 
 
 class Drill(NamedTuple):
@@ -133,7 +133,7 @@ def _from_note(plan: "Plan", source: str, seed: int, count: int) -> Iterator[Exe
     from drillbook.checks.inspection import inspect
     from drillbook.pipeline.derived_drills import DerivedDrill, derived_drills
     from drillbook.pipeline.reader import Reader
-    from drillbook.render.scene import Scene
+    from drillbook.render.context import RenderContext
     from drillbook.vault.note import parse_note
     from drillbook.vault.text import read_text
 
@@ -147,8 +147,8 @@ def _from_note(plan: "Plan", source: str, seed: int, count: int) -> Iterator[Exe
     exercises = list(_from_blocks(page, macros, seed, count, with_uses=False))
     for drill in derived:
         exercises += _repeated(page, drill.start, drill.line, drill.title, drill.variants, count)
-    scene = Scene(page, macros, reader.library)
-    yield from (exercise._replace(scene=scene) for exercise in exercises)
+    rendering = RenderContext(page, macros, reader.library)
+    yield from (exercise._replace(rendering=rendering) for exercise in exercises)
 
 
 def _from_blocks(page: "Page", macros: "Macros", seed: int, count: int, with_uses: bool) -> Iterator[Exercise]:

@@ -94,12 +94,12 @@ class Plan:
             sides = {"context": list(card.context), "front": card.front, "back": card.back, "reverse": card.reverse}
             yield {"id": entry.guid, "kind": card.kind, **where, **sides}
 
-    def repeated(self) -> "Plan | None":
+    def as_unchanged_rebuild(self) -> "Plan | None":
         """The plan of the same build run again, where that is sure to change nothing."""
         memory = self.memory
         mended = memory.last_package or memory.overtaken or memory.gained or memory.taken_over
-        may_pass = any(problem.code in ("unreadable", "internal") for problem in self.problems)
-        if not self.saved_ledger or self.options.refresh or mended or may_pass:
+        has_passing_trouble = any(problem.code in ("unreadable", "internal") for problem in self.problems)
+        if not self.saved_ledger or self.options.refresh or mended or has_passing_trouble:
             return None
         outcome = self.outcome._replace(changes=Changes())
         return replace(self, outcome=outcome, memory=replace(memory, ledger=self.after))

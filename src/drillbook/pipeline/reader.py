@@ -19,9 +19,9 @@ from drillbook.pipeline.note_drills import add_drill, note_drills, titles_of
 from drillbook.pipeline.reading import DOUBTED, WITHHELD, Reading
 from drillbook.problems import Problem, Refused, shorten
 from drillbook.render.card_face import card_face
+from drillbook.render.context import RenderContext
 from drillbook.render.drill_face import after_a_cue, drill_face, drill_fields
 from drillbook.render.face import Face
-from drillbook.render.scene import Scene
 from drillbook.vault.library import Library
 from drillbook.vault.note import Note, parse_note
 from drillbook.vault.settings import note_settings
@@ -126,27 +126,29 @@ class _NoteReader:
                 add_derived_drill(self.page, drill)
 
     def _faces(self, card: Card, pool: list[Variant]) -> list[Face]:
-        scene = Scene(self.page, self.macros, self.reader.library)
+        rendering = RenderContext(self.page, self.macros, self.reader.library)
         try:
             faces = list(
-                self._drill_faces(card, pool, scene) if card.kind == "drill" else self._checked_face(card, scene)
+                self._drill_faces(card, pool, rendering)
+                if card.kind == "drill"
+                else self._checked_face(card, rendering)
             )
         except Refused as refusal:
             self.problems += [refusal.problem(self.note.source, card.line)] * (card.tier is Tier.SURE)
             return []
         if card.tier is not Tier.SURE:
             return faces
-        for written, trouble in scene.troubles:
+        for written, trouble in rendering.troubles:
             lines = self._lines_by_markdown.get(written, [])
             line = lines[later] if (later := bisect_left(lines, card.line)) < len(lines) else card.line
             self.problems.append(trouble.problem(self.note.source, line)._replace(severity="warning"))
         self.problems += study_problems(card) if faces else ()
         return faces
 
-    def _checked_face(self, card: Card, scene: Scene) -> Iterator[Face]:
-        face = card_face(card, scene)
+    def _checked_face(self, card: Card, rendering: RenderContext) -> Iterator[Face]:
+        face = card_face(card, rendering)
         own = findings.findings_on(card, self.inspection) if self.inspection.by_formula else []
-        borrowed = [each for note, key in scene.borrowed for each in self._inspected(note).by_formula.get(key, ())]
+        borrowed = [each for note, key in rendering.borrowed for each in self._inspected(note).by_formula.get(key, ())]
         found = [finding.problem for finding in (*own, *borrowed)]
         spoiling = [each.problem for each in own if findings.spoils(card, each)]
         spoiling += (each.problem for each in borrowed if findings.is_serious(each))
@@ -155,7 +157,7 @@ class _NoteReader:
             reason = f"{DOUBTED if card.tier is Tier.SKIPPED else WITHHELD}{spoiling[0].message} [{spoiling[0].code}]"
             self.withheld.append(Skipped(card.source, card.line, card.kind, shorten(card.front), reason))
         elif found:
-            again = Scene(self.page, self.macros, self.reader.library, damaged or frozenset())
+            again = RenderContext(self.page, self.macros, self.reader.library, damaged or frozenset())
             yield card_face(findings.flagged(card, list(dict.fromkeys(found))), again)
         else:
             yield face
@@ -166,11 +168,11 @@ class _NoteReader:
             self.embedded[note.source] = inspect(note, macros, self.page.settings)
         return self.embedded[note.source]
 
-    def _drill_faces(self, card: Card, pool: list[Variant], scene: Scene) -> Iterator[Face]:
+    def _drill_faces(self, card: Card, pool: list[Variant], rendering: RenderContext) -> Iterator[Face]:
         fixed, derived = self.page.settings.fixed_drills, self.derived.get(card.identity)
         title, pool = (derived.title, derived.variants) if derived else (self.titles[card.line], pool)
         is_ours = derived and derived.origin == "formula"
-        html = after_a_cue(derived.cue, scene.separate_html) if derived and is_ours else scene.separate_html
+        html = after_a_cue(derived.cue, rendering.separate_html) if derived and is_ours else rendering.separate_html
         for number, group in enumerate([[variant] for variant in pool] if fixed else [pool], 1):
             fields = drill_fields(title, group, html)
             if fixed:
@@ -178,4 +180,4 @@ class _NoteReader:
                 back = "\n\n".join((group[0].result, *group[0].steps))
                 numbered = card._replace(question=group[0].question, back=back, identity=identity, block_id="")
                 self.derived.update([(identity, derived)] if derived else ())
-            yield drill_face(numbered if fixed else card, fields, tuple(scene.media.values()))
+            yield drill_face(numbered if fixed else card, fields, tuple(rendering.media.values()))

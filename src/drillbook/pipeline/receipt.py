@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 
 from msgspec import msgpack
 
+from drillbook.files import NOTE_SUFFIXES
 from drillbook.ledger import local_copies
 from drillbook.pipeline.cache import Cache, digest
 from drillbook.pipeline.options import Options
 from drillbook.problems import Problem, Refused
 from drillbook.vault.index import LEDGER_FILE, LEDGERS_AND_COPIES
 from drillbook.vault.text import read_bytes
-from drillbook.vault.vault import NOTE_SUFFIXES, Vault
+from drillbook.vault.vault import Vault, is_declared_root
 
 
-class Account(NamedTuple):
+class BuildOutput(NamedTuple):
     """All that a build says."""
 
     problems: list[Problem]
@@ -29,8 +30,8 @@ class Account(NamedTuple):
 class _Stored(NamedTuple):
     root_deck: str
     package: bytes  # its path
-    written: bytes  # a digest of the ledgers and the package
-    account: Account
+    output_digest: bytes  # of the ledgers and the package
+    said: BuildOutput
 
 
 class Receipt:
@@ -40,27 +41,28 @@ class Receipt:
         self._ledger = (options.state or vault.root) / LEDGER_FILE
         self._cache = Cache(vault.root, "receipt")
         request = (Path.cwd(), output, replace(options, jobs=0))
-        self._read = digest(ascii((request, {**vars(vault), "index": None})).encode(), *_files(vault))
+        self._input_digest = digest(ascii((request, {**vars(vault), "index": None})).encode(), *_files(vault))
 
-    def account(self) -> Account | None:
+    def output_if_unchanged(self) -> BuildOutput | None:
         """What a build would say, if it would change nothing."""
-        if stored := self._cache.get("", self._read, _Stored):
+        if stored := self._cache.get("", self._input_digest, _Stored):
             with suppress(OSError):
                 package = Path(os.fsdecode(stored.package))
-                if stored.written == self._written(self._ledger.read_bytes(), stored.root_deck, package):
-                    return stored.account
+                if stored.output_digest == self._output_digest(self._ledger.read_bytes(), stored.root_deck, package):
+                    return stored.said
         return None
 
-    def keep(self, account: Account, ledger: bytes, root_deck: str, package: Path) -> None:
-        stored = _Stored(root_deck, os.fsencode(package), self._written(ledger, root_deck, package), account)
+    def keep(self, said: BuildOutput, ledger: bytes, root_deck: str, package: Path) -> None:
+        stored = _Stored(root_deck, os.fsencode(package), self._output_digest(ledger, root_deck, package), said)
         with suppress(UnicodeEncodeError):  # a path that is not Unicode
-            self._cache.put("", self._read, msgpack.encode(stored))
+            self._cache.put("", self._input_digest, msgpack.encode(stored))
             self._cache.save()
 
-    def _written(self, ledger: bytes, root_deck: str, package: Path) -> bytes:
+    def _output_digest(self, ledger: bytes, root_deck: str, package: Path) -> bytes:
         copies = sorted(path for path in self._ledger.parent.glob(LEDGERS_AND_COPIES) if path != self._ledger)
         namesakes = local_copies.others_with_root(self._ledger, root_deck)
-        return digest(ledger, *map(_stamp, (package, *copies, *namesakes)))
+        own_copy = local_copies.path_of(self._ledger, root_deck)
+        return digest(ledger, *map(_stamp, (package, own_copy, *copies, *namesakes)))
 
 
 def _files(vault: Vault) -> Iterator[bytes]:
@@ -69,7 +71,9 @@ def _files(vault: Vault) -> Iterator[bytes]:
         name = source.lower()
         if not name.endswith(".apkg"):  # the package itself may lie in the vault
             yield _stamp(path)
-        if name.endswith(NOTE_SUFFIXES):
+        if name.endswith(LEDGER_FILE):  # a subfolder's, which is taken over unless that is a vault of its own
+            yield bytes([is_declared_root(Path(path).parent)])
+        elif name.endswith(NOTE_SUFFIXES):
             with suppress(Refused):
                 yield read_bytes(path)
 

@@ -10,43 +10,47 @@ from drillbook.cards.reverse import is_question
 from drillbook.kinds import full_name
 from drillbook.problems import Refused, shorten
 from drillbook.render.anki_text import inert, with_clozes
+from drillbook.render.context import RenderContext
 from drillbook.render.face import Face, face
 from drillbook.render.footer import findings_html, source_html
 from drillbook.render.formula import formula_html, text_html
-from drillbook.render.scene import Scene
 from drillbook.render.tokens import callout_opening
 
 _MATHS = re.compile(r"\$([^$]+)\$")
 _REVERSE_PROMPT = "Which question does this answer?"
 
 
-def card_face(card: Card, scene: Scene) -> Face:
+def card_face(card: Card, rendering: RenderContext) -> Face:
     def directed(html: str) -> str:
-        return f'<div dir="{scene.direction}">{html}</div>' if scene.direction and html else html
+        return f'<div dir="{rendering.direction}">{html}</div>' if rendering.direction and html else html
 
-    context = directed(context_html(card.context, scene))
+    context = directed(context_html(card.context, rendering))
     closing = (source_html(card.source, card.heading), findings_html(card.findings))
     if card.kind == "cloze":
-        card, text = _cloze(card, scene)
-        extra = scene.html(card.extra) + scene.footnotes_html()
+        card, text = _cloze(card, rendering)
+        extra = rendering.html(card.extra) + rendering.footnotes_html()
         fields: tuple[str, ...] = (directed(text), directed(extra), context, *closing)
     else:
-        front = scene.html(card.front, asks=True)
-        back = scene.html(card.back, asks=card.reverse and not card.back.startswith(">")) + scene.footnotes_html()
+        front = rendering.html(card.front, asks=True)
+        back = (
+            rendering.html(card.back, asks=card.reverse and not card.back.startswith(">")) + rendering.footnotes_html()
+        )
         if not (front.strip() and back.strip()):
             raise Refused("empty-side", "A side of this card shows nothing, so it was left out.", "Write text there.")
         if card.flavour:
             title = f'<div class="callout-title">{inert(escape(full_name(card.flavour)))}</div>'
             front = f"{inert(callout_opening(card.flavour))}{title}{front}</div>"
         prompt = _REVERSE_PROMPT if card.reverse and is_question(card.front) else ""
-        reverse = ("yes", prompt, directed(context_html(card.reverse_context, scene))) if card.reverse else ("", "", "")
+        reverse = (
+            ("yes", prompt, directed(context_html(card.reverse_context, rendering))) if card.reverse else ("", "", "")
+        )
         fields = (directed(front), directed(back), context, *reverse, *closing)
-    return face(card, fields, tuple(scene.media.values()))
+    return face(card, fields, tuple(rendering.media.values()))
 
 
-def _cloze(card: Card, scene: Scene) -> tuple[Card, str]:
+def _cloze(card: Card, rendering: RenderContext) -> tuple[Card, str]:
     """The card without any siblings that its text does not show, and that text."""
-    html, hints = scene.html(card.marked, asks=True), [scene.html(blank.hint) for blank in card.blanks]
+    html, hints = rendering.html(card.marked, asks=True), [rendering.html(blank.hint) for blank in card.blanks]
     text, asked = with_clozes(html, card.blanks, hints)
     if len(asked) == len(card.siblings):
         return card, text
@@ -55,16 +59,16 @@ def _cloze(card: Card, scene: Scene) -> tuple[Card, str]:
     trouble = Refused("empty-side", message, "In a table, give no row more cells than the first.")
     if not asked:
         raise trouble
-    scene.troubles.append(("", trouble))
+    rendering.troubles.append(("", trouble))
     card = with_only(card, sorted(asked))
     return card, with_clozes(html, card.blanks, hints)[0]
 
 
-def context_html(parts: Iterable[str], scene: Scene) -> str:
+def context_html(parts: Iterable[str], rendering: RenderContext) -> str:
     def part_html(part: str) -> str:
         pieces = _MATHS.split(part)
         pieces[::2] = map(text_html, pieces[::2])
-        pieces[1::2] = (formula_html(scene.macros.expand(tex), False) for tex in pieces[1::2])
+        pieces[1::2] = (formula_html(rendering.macros.expand(tex), False) for tex in pieces[1::2])
         return "".join(pieces)
 
     return inert(" › ".join(part_html(part) if "$" in part else text_html(part) for part in parts))

@@ -1,4 +1,4 @@
-"""How each of markdown-it's tokens is written as HTML. What needs the vault is left to `env["scene"]`."""
+"""How each of markdown-it's tokens is written as HTML. What needs the vault is left to `env["rendering"]`."""
 
 import re
 from collections.abc import Sequence
@@ -30,14 +30,14 @@ class CardRenderer(RendererHTML):
         return "\n" if "display" in beside else "<br>"
 
     def span(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
-        return str(env["scene"].span_html(tokens[idx].meta["span"]))
+        return str(env["rendering"].span_html(tokens[idx].meta["span"]))
 
     def image(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
         token = tokens[idx]
-        return str(env["scene"].image_html(_unmasked(str(token.attrs["src"]), env), token.content.split("|")))
+        return str(env["rendering"].image_html(_unmasked(str(token.attrs["src"]), env), token.content.split("|")))
 
     def link_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
-        return f'<a href="{env["scene"].link_address(_unmasked(str(tokens[idx].attrs["href"]), env))}">'
+        return f'<a href="{env["rendering"].link_address(_unmasked(str(tokens[idx].attrs["href"]), env))}">'
 
     def code_inline(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
         return f"<code>{escape(_unmasked(tokens[idx].content, env), quote=False)}</code>"
@@ -48,9 +48,9 @@ class CardRenderer(RendererHTML):
     def html_inline(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
         if _is_a_letter_in_angles(tokens, idx, env):
             return text_html(tokens[idx].content)
-        env["scene"].holds_html = True
+        env["rendering"].holds_html = True
         html = known_tags_only(tokens[idx].content)
-        return MASK.sub(lambda mask: env["scene"].span_html(env["spans"][int(mask[1])]), html)
+        return MASK.sub(lambda mask: env["rendering"].span_html(env["spans"][int(mask[1])]), html)
 
     html_block = html_inline
 
@@ -82,7 +82,7 @@ class CardRenderer(RendererHTML):
         return "</table></div>"
 
     def footnote_reference(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
-        return str(env["scene"].footnote_html(tokens[idx].info, _unmasked(tokens[idx].content, env)))
+        return str(env["rendering"].footnote_html(tokens[idx].info, _unmasked(tokens[idx].content, env)))
 
     def footnote_definition(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
         return ""

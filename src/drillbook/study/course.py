@@ -1,6 +1,7 @@
 """The order of a deck's new cards, and what each waits for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from drillbook.ledger.model import Entry
@@ -8,6 +9,7 @@ from drillbook.ledger.reconcile import Reconciled
 from drillbook.study.order import study_order
 from drillbook.study.positions import positions_of
 from drillbook.study.prerequisites import Prerequisites, prerequisites_of
+from drillbook.vault.vault import reading_order
 
 
 class Course(NamedTuple):
@@ -23,5 +25,19 @@ class Course(NamedTuple):
 def course_of(outcome: Reconciled, callouts: Mapping[str, str]) -> Course:
     """`callouts` are the meanings that the user gave to types of callout."""
     prerequisites = prerequisites_of(outcome.issued, outcome.left_out)
-    order = study_order(outcome.issued, prerequisites, callouts)
-    return Course(positions_of([note.entry for note in order]), prerequisites)
+    order = [note.entry for note in study_order(outcome.issued, prerequisites, callouts)]
+    before, after = _around(order, outcome.entries)
+    positions = positions_of([*before, *order, *after])
+    return Course({entry.guid: positions[entry.guid] for entry in order}, prerequisites)
+
+
+def _around(built: Sequence[Entry], entries: Mapping[str, Entry]) -> tuple[list[Entry], list[Entry]]:
+    """Where only a part of the vault is built, the deck's cards from the notes before it and after it."""
+    others = (entries[guid] for guid in entries.keys() - {entry.guid for entry in built})
+    placed = sorted(
+        (entry for entry in others if entry.position and not entry.retired), key=attrgetter("position", "guid")
+    )
+    if not (placed and (notes := sorted(map(reading_order, {entry.source for entry in built} - {""})))):
+        return [], []
+    before = [entry for entry in placed if entry.source and reading_order(entry.source) < notes[0]]
+    return before, [entry for entry in placed if reading_order(entry.source) > notes[-1]]

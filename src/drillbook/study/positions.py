@@ -8,6 +8,7 @@ from drillbook.ledger.model import Entry
 
 _HIGHEST = 999_999  # Check Database renumbers new cards above it
 _ROOM_BEFORE_A_CARD, _ROOM_BEFORE_A_NOTE = 16, 2048
+_CARDS_TO_COME = 5000
 
 
 def positions_of(order: Sequence[Entry]) -> dict[str, int]:
@@ -21,7 +22,10 @@ def positions_of(order: Sequence[Entry]) -> dict[str, int]:
             numbers += _spaced(order, len(numbers), place, numbers[-1] if numbers else 0, before[place])
             numbers.append(before[place])
     last = numbers[-1] if numbers else 0
-    numbers += _spaced(order, len(numbers), len(order), last, (last + _HIGHEST) // 2)
+    # Cards at the end take only a share of the numbers that are left, since more notes will follow them.
+    count = len(order) - len(numbers)
+    share = (_HIGHEST - last) * count // (count + _CARDS_TO_COME)
+    numbers += _spaced(order, len(numbers), len(order), last, last + share)
     return {entry.guid: number for entry, number in zip(order, numbers, strict=True)}
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _PIECE = re.compile(r"\\k<\w+>|\\u\{\w+\}|\\.|\[\^\]|\[(?:\\.|[^\\\]])*+\]|\{(\d++)(?:,\d*+)?\}|\{", re.DOTALL)
 # One that opens with "any text" need only be tried from the start of a line, and not from each character.
 _OPENS_WITH_ANY_TEXT = re.compile(r"\((?:\(\?:(?:\[\^\\n\]\[\\n\]\?\)\+|\.\+\\n\)\*\(\?:\.\*)|\.[*+])")
+_ATOM = re.compile(r"\\.|\[(?:\\.|[^\\\]])*+\]|\{[\d,]++\}|.", re.DOTALL)
 _timeouts: Counter[str] = Counter()
 
 
@@ -49,6 +50,27 @@ def _translated(piece: re.Match[str]) -> str:
     if text.startswith(r"\k<"):
         return r"\g" + text[2:]
     return {"[^]": r"[\s\S]", "{": r"\{", r"\s": r"(?u:\s)", r"\S": r"(?u:\S)"}.get(text, text)
+
+
+@cache
+def mark_of(source: str) -> re.Pattern[str] | None:
+    """Finds the text that is typed for each of its cards, such as `#flashcard` or `Q:`. None if it has none."""
+    runs, depth = [""], 0
+    for piece in _ATOM.findall(source):
+        depth += (piece == "(") - (piece == ")")
+        if piece == "|" and not depth:
+            return None
+        if depth or piece[0] in "()[.^$+" or (piece[0] == "\\" and piece[1:].isalnum()):
+            runs.append("\n" * (piece == "^" and not depth))
+        elif piece[0] in "?*{":  # the character before it may be missing
+            runs[-1:] = [runs[-1][:-1], ""]
+        else:
+            runs[-1] += piece[-1]
+    run = next((run for run in runs if len(run.strip()) > 1 and not run.strip().isalnum()), "")
+    if not (mark := run.strip()):
+        return None
+    before = "^" if run[0] == "\n" else r"(?<!\w)" * mark[0].isalnum()
+    return re.compile(before + re.escape(mark) + r"(?![\w/-])" * mark[-1].isalnum())
 
 
 def matches_of(source: str, suffix: str, text: str) -> "list[Match[str]]":

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from drillbook.files import NOTE_SUFFIXES
 from drillbook.problems import DrillbookError, Problem, Refused
 from drillbook.vault import icloud, obsidian
 from drillbook.vault.index import LEDGER_FILE, FileIndex
 from drillbook.vault.settings import SETTINGS_FILE, Settings, load_settings
 from drillbook.vault.text import nfc, read_text, whole_characters
 
-NOTE_SUFFIXES = (".md", ".txt")
 _DIGITS = re.compile(r"[0-9]{1,20}")
 
 
@@ -48,7 +48,7 @@ class Vault:
 
     def notes(self, known: Collection[str]) -> list[str]:
         """The whole vault's notes in reading order. `known` are those that the ledger has cards from."""
-        sources = [source for source in self.index.on_disk if source == self.scope or self._wanted(source)]
+        sources = [source for source in self.index.on_disk if not self.excludes(source)]
         plain_text_only = not any(source.lower().endswith(".md") and self.in_scope(source) for source in sources)
 
         def is_note(source: str) -> bool:
@@ -58,9 +58,10 @@ class Vault:
 
         return sorted(filter(is_note, sources), key=reading_order)
 
-    def _wanted(self, source: str) -> bool:
+    def excludes(self, source: str) -> bool:
+        """By the settings, which a note that the user named overrules."""
         included = not self.settings.include or matches(source, self.settings.include)
-        return included and not matches(source, self.settings.exclude + self.ignored)
+        return source != self.scope and (not included or matches(source, self.settings.exclude + self.ignored))
 
 
 def _name_of(folder: Path) -> str:

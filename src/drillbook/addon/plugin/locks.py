@@ -15,14 +15,13 @@ from anki.consts import (
     CARD_TYPE_REV,
     QUEUE_TYPE_NEW,
     QUEUE_TYPE_SIBLING_BURIED,
-    QUEUE_TYPE_SUSPENDED,
     REVLOG_LRN,
     REVLOG_RELRN,
 )
 from anki.notes import NoteId
 
 from .holdings import HeldCard, HeldNote, SentCard, cards_by_guid, cards_where, held_notes, origins_of, rows
-from .marks import RETIRED, WAITING, mark
+from .marks import LOGGED, RETIRED, WAITING, mark
 from .review_log import ReviewLog, save
 from .schedules import DAY, requeue
 from .spacing import spread
@@ -48,7 +47,9 @@ def switch(col: Collection, is_on: bool) -> None:
 
 
 def is_waiting(card: HeldCard) -> bool:
-    return bool(card.marks.get(WAITING)) and card.suspended
+    """One that was answered after we held it back has been freed by the user, and then suspended by them."""
+    reps_when_held = card.marks.get(LOGGED, [card.reps])[0]
+    return bool(card.marks.get(WAITING)) and card.suspended and card.reps <= reps_when_held
 
 
 def prerequisites(note: HeldNote) -> list[str]:
@@ -127,20 +128,20 @@ def _notes_set_aside(col: Collection) -> set[NoteId]:
     }
 
 
-def free(col: Collection, releases: Sequence[Release]) -> None:
+def free(col: Collection, releases: Sequence[Release], may_wait_again: bool = False) -> None:
     if not releases:
         return
-    cards, state = [], 0 if levels_are_earned(col) else None  # switched on again, they may wait again
+    cards, state = [], None if may_wait_again or not levels_are_earned(col) else 0
     for held, is_for_tomorrow in releases:
         card = mark(col.get_card(held.id), WAITING, state)
-        if card.queue == QUEUE_TYPE_SUSPENDED:
+        if is_waiting(held):
             # Every client wakes a buried card when the day turns.
             card.queue = QUEUE_TYPE_SIBLING_BURIED if is_for_tomorrow else QUEUE_TYPE_NEW
             card = card if card.type == CARD_TYPE_NEW else requeue(card)
         cards.append(card)
     save(col, cards)
     col.tags.bulk_remove([release.card.note for release in releases], WAITING_TAG)
-    woken = [release for release in releases if release.card.suspended and release.card.is_new]
+    woken = [release for release in releases if is_waiting(release.card) and release.card.is_new]
     spread(col, {release.card.home for release in woken}, {release.card.id for release in woken})
 
 

@@ -58,18 +58,21 @@ class Menu:
         self.sync_failed = False
 
     def profile_closing(self) -> None:
-        self.awaits_sync = False
+        self.awaits_sync, self.flow = False, None
         self.end_preview()
 
     def update_unasked(self) -> None:
+        self.take_offered_vaults()
         settings = self.settings()
-        if settings.take_offered_vaults():
-            if len(self.mw.pm.profiles()) > 1:  # this one may not be meant
-                self.choose_vaults(settings)
-                return
-            settings.save()
         if settings.vaults or settings.is_new:
             self.update()
+
+    def take_offered_vaults(self) -> None:
+        proposed = self.settings()
+        if proposed.add_offered_vaults():
+            is_meant = len(self.mw.pm.profiles()) == 1 or VaultsDialog(self.mw, proposed).exec()
+            (proposed if is_meant else self.settings()).save()
+        self.settings().settle_offers()
 
     def update(self, bring_back: bool = False, first: Callable[[], None] | None = None) -> None:
         settings = self.settings()
@@ -84,9 +87,9 @@ class Menu:
             else:
                 self.flow.start()
 
-    def choose_vaults(self, proposed: Settings | None = None) -> None:
+    def choose_vaults(self) -> None:
         self.settings().save()  # so that a profile with no use for Drillbook is asked only once
-        settings = proposed or self.settings()
+        settings = self.settings()
         if VaultsDialog(self.mw, settings).exec():
             settings.save()
             if settings.vaults and not settings.missing():

@@ -7,9 +7,7 @@ from collections.abc import Iterable
 from anki.cards import CardId
 from anki.collection import Collection
 from anki.decks import DeckId, FilteredDeckConfig
-from anki.utils import ids2str
 
-from .holdings import cards_where
 from .review_log import save
 from .runner import Failed
 
@@ -26,9 +24,14 @@ def start_practice(col: Collection, cards: Iterable[CardId]) -> DeckId:
         col.merge_undo_entries(start)
 
 
+def practisable_cards(col: Collection) -> set[CardId]:
+    """Anki puts no card into a filtered deck that is suspended, buried, or in another."""
+    return set(col.find_cards(f'-is:suspended -is:buried (-deck:filtered or "deck:{DECK_NAME}")'))
+
+
 def _filled(col: Collection, cards: Iterable[CardId]) -> DeckId:
     end_practice(col)
-    usable = [card.id for card in cards_where(col, f"id IN {ids2str(cards)} AND queue >= 0 AND odid = 0")]
+    usable = sorted(practisable_cards(col).intersection(cards))
     if not usable:
         raise Failed("Each of these cards waits, is buried, or is in another filtered deck.")
     if col.decks.id_for_name(DECK_NAME):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,14 +25,17 @@ def read_json(path: Path) -> Any:
 def write_json(path: Path, value: object) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".tmp")
-    draft.write_text(json.dumps(value), encoding="utf-8")
+    with draft.open("w", encoding="utf-8") as file:
+        json.dump(value, file)
+        file.flush()
+        os.fsync(file.fileno())
     draft.replace(path)
 
 
 def offer_vault(addon_folder: Path, vault: Path) -> None:
     """`drillbook setup` does not know the profile, so the next one to open takes the vault."""
     file = addon_folder / "user_files" / _OFFERED
-    write_json(file, list(dict.fromkeys([*read_json(file), str(vault)])))
+    write_json(file, {**read_json(file), str(vault): []})  # with the profiles that have declined it
 
 
 class Settings:
@@ -54,13 +58,22 @@ class Settings:
         self._stored["replaces"][self._profile] = self.replaces_duplicates
         write_json(self._path, {**self._stored, "command": self.command, "instead_of": self._bundled})
 
-    def take_offered_vaults(self) -> bool:
-        """Whether any is new. They are offered only once, and the caller saves them."""
-        offered = read_json(self.folder / _OFFERED)
-        (self.folder / _OFFERED).unlink(missing_ok=True)
-        new = [Vault(path) for path in offered if Path(path) not in [Path(vault.path) for vault in self.vaults]]
+    def add_offered_vaults(self) -> bool:
+        """Whether any is new to this profile. The caller saves them or not, and then calls `settle_offers`."""
+        known = [Path(vault.path) for vault in self.vaults]
+        offered = (
+            path for path, declined in read_json(self.folder / _OFFERED).items() if self._profile not in declined
+        )
+        new = [Vault(path) for path in offered if Path(path) not in known]
         self.vaults += new
         return bool(new)
+
+    def settle_offers(self) -> None:
+        """A vault that this profile has not taken stays on offer to the others."""
+        if offers := read_json(self.folder / _OFFERED):
+            known = [Path(vault.path) for vault in self.vaults]
+            left = {path: sorted({*offers[path], self._profile}) for path in offers if Path(path) not in known}
+            write_json(self.folder / _OFFERED, left)
 
     def missing(self) -> list[str]:
         folders = [folder for vault in self.vaults for folder in vault if folder]

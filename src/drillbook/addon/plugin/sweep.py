@@ -19,13 +19,14 @@ def sweep(col: Collection) -> None:
 
 
 def free_all(col: Collection) -> None:
-    _free(col, [locks.Release(card, False) for card in locks.marked_as_waiting(col)])
+    """Before the add-on is deleted. If it is installed again, they wait again."""
+    _free(col, [locks.Release(card, False) for card in locks.marked_as_waiting(col)], may_wait_again=True)
 
 
-def _free(col: Collection, releases: Sequence[locks.Release]) -> None:
+def _free(col: Collection, releases: Sequence[locks.Release], may_wait_again: bool = False) -> None:
     if releases:
         start = col.add_custom_undo_entry(UNDO_NAME)
-        locks.free(col, releases)
+        locks.free(col, releases, may_wait_again)
         col.merge_undo_entries(start)
 
 

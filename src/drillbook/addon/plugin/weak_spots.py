@@ -17,6 +17,7 @@ from .holdings import HeldCard, HeldNote, SentCard, held_notes, rows
 from .links import note_link
 from .locks import is_waiting
 from .mistakes import counts_in, messages_in
+from .practice import practisable_cards
 from .schedules import DAY
 
 DAYS = 90  # of answers that are counted
@@ -45,6 +46,7 @@ class Subject:
     cards: dict[CardId, Standing] = field(default_factory=dict)
     failures: int = 0
     answers: int = 0
+    can_be_practised: bool = False
     mistakes: Counter[str] = field(default_factory=Counter)  # by message
 
     def count(self, standing: Standing) -> int:
@@ -70,7 +72,7 @@ class WeakSpots:
 
 
 def weak_spots(col: Collection) -> WeakSpots:
-    log = defaultdict(list)
+    log, practisable = defaultdict(list), practisable_cards(col)
     for card_id, button, kind in rows(col, _ANSWERS, int(time.time() - DAYS * DAY) * 1000):
         log[card_id].append((button, kind))
     notes: dict[tuple[str, str], Subject] = {}
@@ -85,6 +87,7 @@ def weak_spots(col: Collection) -> WeakSpots:
             for subject in _subjects_of(note, notes, kinds):
                 subject.cards[card.id] = _standing(card, buttons)
                 subject.failures += buttons.count(_AGAIN)
+                subject.can_be_practised |= card.id in practisable
                 subject.answers += len(buttons)
                 subject.mistakes.update(_mistakes(note, card))
     ranked = (sorted(each.values(), key=lambda subject: subject.weakness, reverse=True) for each in (notes, kinds))

@@ -62,8 +62,7 @@ def _row(subject: Subject, place: int) -> str:
         f"{subject.failures} of {subject.answers}" if subject.failures else "",
     )
     cells = "".join(f'<td class="number">{number}</td>' for number in numbers)
-    all_wait = counts[Standing.WAITING] == len(subject.cards)
-    button = "waits" if all_wait else f'<button data-action="practise {place}">Practise</button>'
+    button = f'<button data-action="practise {place}">Practise</button>' if subject.can_be_practised else "not today"
     return f"""<tr data-title="{escape(subject.title.casefold())}">
         <td><input type="checkbox" value="{place}" aria-label="{escape(subject.title)}"></td>
         <td>{subject.link}{mistakes}</td><td><div class="bar">{bar}</div></td>

@@ -107,7 +107,7 @@ class _Chooser:
         return that_hold(found)
 
     def by_heading(self) -> Cue | None:
-        """The name asks. Of the text, only what sets the scene or introduces the formula stays."""
+        """The name asks. Of the text, only what sets the rendering or introduces the formula stays."""
         page, said, name = self.page, self.said, section_name(self.page, self.display)
         is_only_the_notes = len(page.context(self.display.row)) == 1 and len(said) >= 3 and self.names_itself
         if not name or is_only_the_notes or self.is_derived:

@@ -38,9 +38,9 @@ def question_drafts(page: Page, passages: Sequence[Passage]) -> Iterator[Draft]:
         signals = {Signal.HEADING_QUESTION if passage.sort is Sort.HEADING else form}
         signals |= what_it_asks(page, words)
         is_vague = not language.telling_words(words) or language.has(Words.PRONOUN, words)
-        scene = _scene(page, passages, at) if is_vague and passage.sort is not Sort.HEADING else ""
-        question = "\n\n".join(filter(None, [scene, question]))
-        if not (scene or language.telling_words(words)):
+        rendering = _scene(page, passages, at) if is_vague and passage.sort is not Sort.HEADING else ""
+        question = "\n\n".join(filter(None, [rendering, question]))
+        if not (rendering or language.telling_words(words)):
             signals.add(Signal.SUBJECT_IS_GENERIC)
         back = page.markdown(_ANSWER_LABEL.sub("", joined(answer, passage.depth)))
         facts = {row_fact(answer[0].start)}

@@ -71,7 +71,7 @@ def _labelled(page: Page, passage: Passage) -> tuple[str, str, str] | None:
 
 
 def _end(page: Page, passages: Sequence[Passage], first: int, depth: int) -> int:
-    """A statement is its first paragraph or list, and goes on for as long as it has only set the scene."""
+    """A statement is its first paragraph or list, and goes on for as long as it has only set the rendering."""
     end = end_of_thought(page, passages, first)
     while end < min(len(passages), first + 12) and (following := passages[end]).sort in (Sort.TEXT, Sort.ITEM):
         is_new = _labelled(page, following) or following.text.startswith("**") or following.depth < depth

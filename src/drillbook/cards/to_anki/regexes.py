@@ -12,12 +12,13 @@ from drillbook.cards.to_anki.fields import ID, Fields, Place, add_card, split_id
 from drillbook.cards.to_anki.note_types import NoteType, Role
 from drillbook.problems import Refused
 from drillbook.syntax.spans import dedent, unquote
-from drillbook.vault.user_regex import BadRegex, matches_of
+from drillbook.vault.user_regex import BadRegex, mark_of, matches_of
 from drillbook.vault.vault import matches, within
 
 # The plugin tries each expression with both of these after it, then with each, then alone.
 _TAGS, _ID = r"(Tags: .*)", r"\n?(?:<!--)?(?:ID: (\d+).*)"
 _HEADINGS = re.compile(r"(?:#{1,6} (?:(?!==|\{).)*+\n)*+")
+_ONLY_TAGS = re.compile(r"(?:\s*+#[^\s#]++)++\s*+")
 Placed = tuple[int, int, Card]  # with its first row, and the row after its last
 
 
@@ -35,7 +36,27 @@ def add_regex_cards(page: Page, plugin_rows: set[int]) -> None:
             continue  # the vault reports it, once
         except TimeoutError:
             _report_time_out(page, name)
+    _warn_of_unused_marks(page, earlier)
     _give_way(page, earlier)
+
+
+def _warn_of_unused_marks(page: Page, earlier: int) -> None:
+    """A regex's own mark is in no card, or a second time in one: an answer has then swallowed the next question."""
+    marks = {mark for _, regex in page.syntax.to_anki.regexes if (mark := mark_of(regex))}
+    card_of = {row: start for start, end, _ in page.cards[earlier:] for row in range(start, end)}
+    warned, used = {problem.line for problem in page.problems}, set()
+    for row, line in enumerate(page.document.lines if marks else ()):
+        prose = page.masked.markdown(page.masked.without(line, "code", "fence", "maths", "display", "link", "embed"))
+        for mark in (mark for mark in marks if mark.search(prose)):
+            if (card_of.get(row), mark) in used:
+                message = "This question was read as a part of the answer above it."
+                page.warn_of_lost_card(page.document.number(row), message, "Put a blank line between the two cards.")
+            elif row in card_of:
+                used.add((card_of[row], mark))
+            elif row not in page.written_rows and page.document.number(row) not in warned:
+                message = "This line has the mark of your Obsidian_to_Anki regex, but the regex finds no card here."
+                page.warn_of_lost_card(page.document.number(row), message, "Compare it with a card that works.")
+            break
 
 
 def _report_time_out(page: Page, name: str) -> None:
@@ -91,6 +112,8 @@ class _Search:
         lines = split_id(group)[0].strip("\n").split("\n")
         if whole.startswith(">"):  # the card is a callout or a quote
             lines = [unquote(line, 1) for line in lines]
+        while is_question and lines[1:] and _ONLY_TAGS.fullmatch(lines[0]):
+            del lines[0]
         text = "\n".join(dedent(lines)).strip()
         return self.page.markdown_of(line_content(text) if is_question and "\n" not in text else text)
 

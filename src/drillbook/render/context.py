@@ -34,7 +34,7 @@ _VIDEO_PAGE = re.compile(r"https?://(?:[\w-]+\.)?(?:youtube\.com|youtu\.be|vimeo
 _MAY_OPEN_BLOCK = re.compile(r"[-+*>#_<\s]|\d+[.)]|\[")
 
 
-class Scene:
+class RenderContext:
     def __init__(self, page: Page, macros: Macros, library: Library, damaged: frozenset[str] = frozenset()) -> None:
         """`damaged` are the fingerprints of formulas that are not to be shown."""
         self.note, self.macros, self.library = page.note, macros, library
@@ -73,7 +73,13 @@ class Scene:
             )
         masked = mask(markdown)
         text = "\n".join(masked.lines)
-        env = {"spans": masked.spans, "lines": masked.lines, "scene": self, "folds": folds, "furigana": self._furigana}
+        env = {
+            "spans": masked.spans,
+            "lines": masked.lines,
+            "rendering": self,
+            "folds": folds,
+            "furigana": self._furigana,
+        }
         if self.note.document.references:
             env["references"] = self.note.document.references
         is_a_fence = text.startswith(OPEN) and masked.spans[0].kind == "fence"
