@@ -25,6 +25,12 @@ def test_several_kinds_are_mixed_and_scored():
     assert score == ["3 of 6 right, and 3 passed over.", f"  Missed: {max(order, key=lambda t: 'cost' in t)} (3 times)"]
 
 
+def test_within_a_limit_each_that_was_named_is_asked(vault):
+    vault.write("Note.md", "```drill\nuse svd\nuse entropy\nuse bayes\n```")
+    order = " ".join(titles(run("drill", "rank", "qr", vault.root, "--limit", 3, "--seed", 1, input="").stdout))
+    assert "rank" in order.lower() and "QR" in order
+
+
 def test_a_folder_is_asked_easiest_first_and_up_to_a_limit(vault):
     copy_example(vault.root)
     order = titles(run("drill", vault.root / "Regression", "--limit", 12, "--seed", 1, input="").stdout)

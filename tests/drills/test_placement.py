@@ -60,6 +60,16 @@ def test_a_kind_stays_with_its_note_and_in_the_deck(vault):
     assert places(vault.build(drills="none")) == places(vault.build(drills="auto")) == {}
 
 
+def test_a_kind_leaves_the_deck_with_a_note_that_is_excluded(vault):
+    vault.write("A.md", f"We use {RIDGE}.")
+    vault.write("B.md", "b :: 2")
+    first = vault.build(drills="auto")
+    vault.write("drillbook.toml", 'exclude = ["A"]')
+    assert places(first) and places(vault.build(drills=None)) == {}
+    vault.write("drillbook.toml", "")
+    assert vault.build(drills=None).after.entries.keys() == first.after.entries.keys()
+
+
 def test_a_formulas_drill_that_the_deck_holds_is_not_replaced(vault):
     vault.write("Note.md", "> [!formula] The fit\n> $$\\theta = (X^TX)^{-1}X^Ty$$")
     before = {note.entry.guid for note in vault.build(drills="formula").outcome.issued}

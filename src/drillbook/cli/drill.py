@@ -87,24 +87,24 @@ def _of_path(path: Path, given: Namespace, seed: int, count: int) -> list["Exerc
 
 def _ask(targets: Sequence[str | Path], given: Namespace) -> None:
     from drillbook.cli.practice import practise
-    from drillbook.pipeline.exercises import mixed, of_kind
+    from drillbook.pipeline.exercises import in_turns, mixed, of_kind
 
     seed, count = fresh_seed() if given.seed is None else given.seed, given.count or 1
-    exercises: list[Exercise] = []
-    for target in dict.fromkeys(targets):
-        is_path = isinstance(target, Path)
-        exercises += (
-            _of_path(Path(target), given, seed, count)
-            if is_path
-            else of_kind(str(target), given.level or 1, seed, count)
-        )
+    groups = [
+        _of_path(target, given, seed, count)
+        if isinstance(target, Path)
+        else of_kind(target, given.level or 1, seed, count)
+        for target in dict.fromkeys(targets)
+    ]
     if not given.json:
-        practise((item.title, item.variant) for item in mixed(exercises, seed, given.limit))
+        # Within a limit, each kind, note or folder that was named has its share.
+        chosen = in_turns(mixed(group, seed, given.limit) for group in groups)[: given.limit]
+        practise((item.title, item.variant) for item in mixed(chosen, seed))
         return
     say_json(
         {"kind": item.kind, "level": item.level, **{field: getattr(item.variant, field) for field in _FIELDS}}
         | ({"source": item.source, "line": item.line} if item.line else {})
-        for item in exercises[: given.limit]
+        for item in [item for group in groups for item in group][: given.limit]
     )
 
 

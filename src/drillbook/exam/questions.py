@@ -2,14 +2,19 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import chain, cycle, islice, zip_longest
-from typing import TypeVar
+from collections.abc import Sequence
+from itertools import cycle, islice
 
-from drillbook.pipeline.exercises import Drill, Exercise, drills_of, mixed, of_drills, taught_but_placed_elsewhere
+from drillbook.pipeline.exercises import (
+    Drill,
+    Exercise,
+    drills_of,
+    in_turns,
+    mixed,
+    of_drills,
+    taught_but_placed_elsewhere,
+)
 from drillbook.pipeline.plan import Plan
-
-T = TypeVar("T")
 
 
 def exam_questions(plan: Plan, count: int, seed: int) -> list[Exercise]:
@@ -27,8 +32,4 @@ def _widest_first(drills: Sequence[Drill], dice: random.Random) -> list[Drill]:
     by_note: dict[str, list[list[Drill]]] = {}
     for levels in by_kind.values():
         by_note.setdefault(levels[0].source, []).append(levels)
-    return _in_turns(_in_turns(by_note.values()))
-
-
-def _in_turns(groups: Iterable[Sequence[T]]) -> list[T]:
-    return [item for item in chain.from_iterable(zip_longest(*groups)) if item is not None]
+    return in_turns(in_turns(by_note.values()))

@@ -3,9 +3,9 @@
 import random
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import cycle, islice
+from itertools import chain, cycle, islice, zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from drillbook.drills.catalogue import catalogue
 from drillbook.drills.engine import load_kind, variants
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from drillbook.maths.macros import Macros
     from drillbook.pipeline.plan import Plan
     from drillbook.render.context import RenderContext
+
+
+T = TypeVar("T")
 
 
 class Exercise(NamedTuple):
@@ -120,6 +123,10 @@ def mixed(exercises: Iterable[Exercise], seed: int, most: int | None = None) -> 
         ranked.append(((seen[key], dice.random()), exercise))
     chosen = [exercise for _, exercise in sorted(ranked, key=lambda each: each[0])[:most]]
     return sorted(chosen, key=lambda exercise: exercise.level)
+
+
+def in_turns(groups: Iterable[Sequence[T]]) -> list[T]:
+    return [item for item in chain.from_iterable(zip_longest(*groups)) if item is not None]
 
 
 def _origin(card: "Card") -> str:
