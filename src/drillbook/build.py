@@ -87,6 +87,6 @@ def _write(plan: Plan, store: LedgerStore) -> Plan:
 def _rescue(plan: Plan) -> Path | None:
     """The package that is about to be replaced may be the only record of a card's guid or its cloze numbers."""
     output, sent = plan.memory.output, plan.memory.last_package
-    if sent is None or not (plan.memory.gained or would_lose_history(sent, plan.after)):
+    if sent is None or not (plan.memory.recovered_guids or would_lose_history(sent, plan.after)):
         return None
     return Path(shutil.copy(output, output.with_suffix(f".{int(time.time())}.apkg")))

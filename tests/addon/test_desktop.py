@@ -146,20 +146,20 @@ def opening_with_a_sync(desktop, folder):
 
         desktop.col.mod_schema(check=False)
         desktop.col.set_config("changed", True)
-        last, asked = menu().flow, desktop.when_asked(lambda dialog: press(dialog, "Cancel"))
+        asked = desktop.when_asked(lambda dialog: press(dialog, "Cancel"))
         close_then_open()
         desktop.until(lambda: asked)
         desktop.pause(2)
-        assert menu().flow is last
+        assert menu().flow is None
         desktop.when_asked(lambda dialog: press(dialog, "Upload to AnkiWeb"))  # which here is our own server
         expect(finished(desktop, mw.on_sync_button_clicked), "up to date")
 
     vault.write("More.md", "Root of 81? :: 9\n\nCapital of Cuba? :: Havana")
-    last, warned = menu().flow, desktop.when_asked(lambda dialog: dialog.close())
+    warned = desktop.when_asked(lambda dialog: dialog.close())
     close_then_open()
     desktop.until(lambda: warned)
     desktop.pause(2)
-    assert menu().flow is last and not desktop.col.find_cards("Cuba")
+    assert menu().flow is None and not desktop.col.find_cards("Cuba")
 
 
 def test_a_students_week(tmp_path):

@@ -147,7 +147,7 @@ def _has_disputed_clozes(plan: Plan) -> bool:
 
 def _accidents(plan: Plan) -> Iterator[str]:
     memory = plan.memory
-    if behind := len(memory.overtaken) + len(memory.gained):
+    if behind := len(memory.outdated_entries) + len(memory.recovered_guids):
         yield "The ledger was older than the last build here, as after a switch of branch, a backup or a sync."
         yield f"  What that build knew of {count(behind, 'Anki note')} was recovered."
     for path in memory.taken_over:

@@ -38,7 +38,9 @@ class Scope:
     refreshes: Callable[[str], bool]
     belongs_to_another_vault: Callable[[str, Entry], bool]  # a guid, were it given to this card
     skipped_guids: Collection[str] = ()
-    overtaken: Mapping[str, Entry] = field(default_factory=dict)  # older versions of entries, which the notes may fit
+    outdated_entries: Mapping[str, Entry] = field(
+        default_factory=dict
+    )  # older versions of entries, which the notes may fit
     reseeds: bool = False  # the drills get other numbers
 
 
@@ -124,8 +126,8 @@ def _known_entries(ledger: Ledger, faces: Sequence[Face], cards: Sequence[Entry]
         if entry.key.startswith(BUILT_IN) or not scope.failed(entry.source)
     }
     # After a switch of branch the notes fit the older version; after a restored backup, the later one.
-    texts = {(card.source, card.front, card.back) for card in cards} if scope.overtaken else set()
-    for guid, older in scope.overtaken.items():
+    texts = {(card.source, card.front, card.back) for card in cards} if scope.outdated_entries else set()
+    for guid, older in scope.outdated_entries.items():
         if guid in known and (older.source, older.front, older.back) in texts:
             known[guid] = known[guid].with_text_of(older)._replace(retired=older.retired)
     # Our prompts cannot be cut from a front that format 1 abridged, so it is found by abridging today's in that way.

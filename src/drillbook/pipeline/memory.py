@@ -41,8 +41,8 @@ class Memory:
     choices: Choices  # of this build
     output: Path
     last_package: Ledger | None  # what lies at `output`, if it differs from the stored ledger and may be this vault's
-    overtaken: Mapping[str, Entry]  # entries as the stored ledger has them, where a later version was found
-    gained: frozenset[str]  # guids that only a later version knew
+    outdated_entries: Mapping[str, Entry]  # entries as the stored ledger has them, where a later version was found
+    recovered_guids: frozenset[str]  # guids that only a later version knew
     taken_over: Sequence[Path]  # ledgers of subfolders
     namesakes: Namesakes
     problems: Sequence[Problem]
@@ -58,11 +58,21 @@ def recall(vault: Vault, store: LedgerStore, options: Options, chosen_output: Pa
     package = _last_package(output, root, stored)
     if package and package.choices.lineage and ledger.choices.lineage:
         ledger, package = (catch_up(ledger, package), package) if is_version_of(ledger, package) else (ledger, None)
-    overtaken = {guid: entry for guid, entry in stored.entries.items() if ledger.entries[guid] is not entry}
-    gained = frozenset(ledger.entries.keys() - stored.entries.keys())
+    outdated_entries = {guid: entry for guid, entry in stored.entries.items() if ledger.entries[guid] is not entry}
+    recovered_guids = frozenset(ledger.entries.keys() - stored.entries.keys())
     ledger, taken_over, problems = take_over_ledgers(vault, ledger, store.path, now)
     choices, namesakes = choose(vault, ledger.choices, options, now), Namesakes(store, ledger, root)
-    return Memory(ledger, choices, output, package, overtaken, gained, taken_over, namesakes, store.problems + problems)
+    return Memory(
+        ledger,
+        choices,
+        output,
+        package,
+        outdated_entries,
+        recovered_guids,
+        taken_over,
+        namesakes,
+        store.problems + problems,
+    )
 
 
 def _last_package(path: Path, root: str, stored: Ledger) -> Ledger | None:

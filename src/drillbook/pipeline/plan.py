@@ -97,7 +97,7 @@ class Plan:
     def as_unchanged_rebuild(self) -> "Plan | None":
         """The plan of the same build run again, where that is sure to change nothing."""
         memory = self.memory
-        mended = memory.last_package or memory.overtaken or memory.gained or memory.taken_over
+        mended = memory.last_package or memory.outdated_entries or memory.recovered_guids or memory.taken_over
         has_passing_trouble = any(problem.code in ("unreadable", "internal") for problem in self.problems)
         if not self.saved_ledger or self.options.refresh or mended or has_passing_trouble:
             return None
@@ -139,7 +139,7 @@ def scope_of(vault: Vault, readings: Sequence[Reading], memory: Memory, options:
         refreshes=cache(lambda source: any(within(source, scope) for scope in refreshed)),
         belongs_to_another_vault=memory.namesakes.hold,
         skipped_guids=vault.settings.skip,
-        overtaken=memory.overtaken,
+        outdated_entries=memory.outdated_entries,
         reseeds=memory.choices.seed != memory.ledger.choices.seed,
     )
 

@@ -167,7 +167,7 @@ def _reorder(col: Collection, work: Work, merge: Merge) -> None:
 def _pace(col: Collection, roots: Sequence[str], merge: Merge) -> None:
     locks.free(col, locks.to_free(col))
     held = held_notes(col)
-    locks.hold(col, waiting := locks.to_hold(col, held))
+    locks.hold_back(col, waiting := locks.to_hold_back(col, held))
     merge()
     notes = {card.note for card in waiting}
     for root in {note.origin["root"] for note in held.values() if note.id in notes}:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from aqt import qt
 
-from .settings import Settings, Vault
+from .settings import Settings, VaultLocation
 
 _Buttons = qt.QDialogButtonBox.StandardButton
 _TITLE = "Drillbook"
@@ -73,7 +73,7 @@ class VaultsDialog(qt.QDialog):
     def add(self) -> None:
         path = qt.QFileDialog.getExistingDirectory(self, "Choose a vault")
         if path and path not in [vault.path for vault in self.settings.vaults]:
-            self.settings.vaults.append(Vault(path))
+            self.settings.vaults.append(VaultLocation(path))
         self.refresh()
 
     def remove(self) -> None:

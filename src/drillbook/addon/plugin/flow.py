@@ -24,7 +24,7 @@ from .package import Package
 from .page import Page
 from .report import Report
 from .report_page import headline, problems_html, report_html
-from .settings import Settings, Vault
+from .settings import Settings, VaultLocation
 from .update import Update, export_for_recovery, root_deck_of
 
 T = TypeVar("T")
@@ -87,7 +87,7 @@ class Flow:
         self.reports = [runner.build(self.settings.command, *pair) for pair in zip(self.settings.vaults, paths)]
         return [] if any(report.failure for report in self.reports) else [Package(path, self.folder) for path in paths]
 
-    def _package_of(self, vault: Vault) -> Path:
+    def _package_of(self, vault: VaultLocation) -> Path:
         return self.settings.packages / f"{hashlib.sha256(ascii(vault).encode()).hexdigest()[:12]}.apkg"
 
     def _survey(self, packages: list[Package]) -> None:

@@ -42,7 +42,7 @@ def levels_are_earned(col: Collection) -> bool:
 
 def switch(col: Collection, is_on: bool) -> None:
     col.set_config(_SWITCH, is_on, undoable=True)
-    hold(col, to_hold(col, held_notes(col)))
+    hold_back(col, to_hold_back(col, held_notes(col)))
     free(col, to_free(col))
 
 
@@ -62,7 +62,7 @@ def is_still_to_learn(cards: Sequence[HeldCard]) -> bool:
     return any(card.type != CARD_TYPE_REV and (is_waiting(card) or not card.suspended) for card in cards[:1])
 
 
-def to_hold(col: Collection, held: Mapping[str, HeldNote]) -> list[HeldCard]:
+def to_hold_back(col: Collection, held: Mapping[str, HeldNote]) -> list[HeldCard]:
     cards = [
         card
         for note in (held.values() if levels_are_earned(col) else ())
@@ -74,7 +74,7 @@ def to_hold(col: Collection, held: Mapping[str, HeldNote]) -> list[HeldCard]:
     return [card for card in cards if not log.of(card.id)]  # one that was reset has been earned before
 
 
-def hold(col: Collection, cards: Sequence[HeldCard]) -> None:
+def hold_back(col: Collection, cards: Sequence[HeldCard]) -> None:
     if cards:
         save(col, [mark(col.get_card(card.id), WAITING, 1) for card in cards])
         col.sched.suspend_cards([card.id for card in cards])

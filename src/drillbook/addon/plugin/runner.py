@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .report import Report, read_report
-from .settings import Vault, read_json
+from .settings import VaultLocation, read_json
 
 _PATIENCE_SECONDS = 900
 _ANKIS_OWN = ("PYTHON", "VIRTUAL_ENV", "LD_LIBRARY_PATH", "DYLD_")
@@ -19,7 +19,7 @@ class Failed(Exception):
     """The message is for the user."""
 
 
-def build(command: list[str], vault: Vault, package: Path) -> Report:
+def build(command: list[str], vault: VaultLocation, package: Path) -> Report:
     """A build that fails says why in its report, unless it could not even start."""
     report = package.with_suffix(".json")
     report.unlink(missing_ok=True)
@@ -31,25 +31,25 @@ def build(command: list[str], vault: Vault, package: Path) -> Report:
     return read_report(read_json(report))
 
 
-def recover(command: list[str], vault: Vault, export: Path, root: str) -> None:
+def recover(command: list[str], vault: VaultLocation, export: Path, root: str) -> None:
     _run([*command, "recover", f"--deck={root}", str(export), *_place(vault)])
 
 
-def join(command: list[str], vault: Vault, old: str, new: str) -> None:
+def join(command: list[str], vault: VaultLocation, old: str, new: str) -> None:
     _run([*command, "join", old, new, *_place(vault)])
 
 
-def split(command: list[str], vault: Vault, guids: Sequence[str]) -> None:
+def split(command: list[str], vault: VaultLocation, guids: Sequence[str]) -> None:
     _run([*command, "split", *guids, *_place(vault)])
 
 
-def start_preview(command: list[str], vault: Vault) -> subprocess.Popen[bytes]:
+def start_preview(command: list[str], vault: VaultLocation) -> subprocess.Popen[bytes]:
     """It opens the browser, and serves the page until it is ended."""
     silent = subprocess.DEVNULL
     return subprocess.Popen([*command, "preview", *_place(vault)], stdout=silent, stderr=silent, **_surroundings())
 
 
-def _place(vault: Vault) -> list[str]:
+def _place(vault: VaultLocation) -> list[str]:
     return [f"--state={vault.state}"] * bool(vault.state) + [str(Path(vault.path).absolute())]
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 _OFFERED = "offered.json"
 
 
-class Vault(NamedTuple):
+class VaultLocation(NamedTuple):
     path: str
     state: str = ""  # the ledger's folder, where it is not the vault
 
@@ -46,7 +46,7 @@ class Settings:
         self._bundled: list[str] = read_json(addon_folder / "command.json")
         self._stored: dict[str, Any] = {"vaults": {}, "replaces": {}, **read_json(self._path)}
         self.is_new = profile not in self._stored["vaults"]
-        self.vaults = [Vault(*vault) for vault in self._stored["vaults"].get(profile, [])]
+        self.vaults = [VaultLocation(*vault) for vault in self._stored["vaults"].get(profile, [])]
         # Whether other plugins' cards give way to ours; None until the user is asked.
         self.replaces_duplicates: bool | None = self._stored["replaces"].get(profile)
         # A program that the user chose holds until the add-on is written by another Drillbook.
@@ -64,7 +64,7 @@ class Settings:
         offered = (
             path for path, declined in read_json(self.folder / _OFFERED).items() if self._profile not in declined
         )
-        new = [Vault(path) for path in offered if Path(path) not in known]
+        new = [VaultLocation(path) for path in offered if Path(path) not in known]
         self.vaults += new
         return bool(new)
 

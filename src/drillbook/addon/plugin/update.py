@@ -58,7 +58,7 @@ class Update:
         if any(self.works) or not self.deletions.is_recorded():
             return True
         is_arranged = all(decks.is_arranged(self.col, package.root) for package in self.packages)
-        return not is_arranged or bool(locks.to_hold(self.col, self.held) or locks.to_free(self.col))
+        return not is_arranged or bool(locks.to_hold_back(self.col, self.held) or locks.to_free(self.col))
 
     def apply(self) -> OpChanges:
         done = changes.apply(self.col, self.works, self.deletions)
