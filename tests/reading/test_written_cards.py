@@ -200,3 +200,12 @@ def test_a_logseq_card_is_its_bullet_and_its_children(vault):
 
 def test_a_terminals_colour_codes_are_dropped_whole(vault):
     assert vault.pairs("\x1b[1;32mWhy?\x1b[0m :: So") == [("Why?", "So")]
+
+
+def test_a_card_in_a_heading_stands_under_its_parent_and_not_the_heading_before_it(vault):
+    cards = vault.cards("# Animals\n## Cat #card\nmeows\n\n## Dog #card\nbarks\n\n## Bird :: sings")
+    assert {(card.context, card.heading) for card in cards} == {(("Note", "Animals"), "Animals")} and len(cards) == 3
+
+
+def test_a_headings_marks_need_no_space_before_a_card_tag(vault):
+    assert vault.pairs("###Cow#card\nmoos") == [("Cow", "moos")]

@@ -12,6 +12,7 @@ from drillbook.syntax.callout import HEADER
 from drillbook.syntax.spans import dedent, quote_depth, unquote
 
 _RULE = re.compile(r"(?:[-*_] *){3,}")
+_UNSPACED_HEADING = re.compile(r"^#{2,6}")  # which the Flashcards plugin takes for one
 _HEADING = re.compile(r"#{1,6} ")
 
 
@@ -79,7 +80,7 @@ class _Scanner:
         tag = self.rows.tag_on(row)
         if tag is None or self.rows.split(row) or (row + 1 < len(self.lines) and self.rows.is_separator(row + 1)):
             return None
-        own = line_content(tag.text).strip()
+        own = _UNSPACED_HEADING.sub("", line_content(tag.text)).strip()
         whole_line = own != tag.text.strip()
         start = row if own and whole_line else self.start
         while start < row and _HEADING.match(self.lines[start]) and (own or start + 1 < row):

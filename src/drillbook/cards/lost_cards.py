@@ -6,7 +6,7 @@ from collections.abc import Iterator, Set
 from drillbook.cards.card import Tier
 from drillbook.cards.page import ANKI_ID, Page, has_tag
 from drillbook.cards.schedule import METADATA_CALLOUT
-from drillbook.cards.separators import separators_of
+from drillbook.cards.separators import ITEM, LIKE_A_FIELD, separators_of
 from drillbook.cards.to_anki.fields import ID
 from drillbook.kinds import MEANT_AS_CARDS
 from drillbook.syntax.spans import OPEN
@@ -37,7 +37,7 @@ def warn_of_lost_cards(page: Page, excluded_rows: Set[int]) -> None:
     read = page.written_rows.union(*written, excluded_rows)
     asked = read.union(*(range(start, end) for start, end, _ in sure))
     losses = [*_ids_and_schedules(page, read), *_card_marks(page, read), *_labelled_questions(page, asked)]
-    losses += _crowded_separators(page, read)
+    losses += (*_crowded_separators(page, read), *_fields_among_cards(page, read))
     losses += _whole_note(page) if not (sure or losses or page.problems or excluded_rows) else ()
     if not losses:
         return
@@ -127,6 +127,17 @@ def _crowded_separators(page: Page, read: Set[int]) -> Iterator[Loss]:
         if lines[row].startswith(marks) and lines[row].strip("?？ ") and lines[row - 1].strip() and row not in read:
             message = "This separator has text beside it, so it made no card."
             yield page.document.number(row), message, "Put it on a line of its own."
+
+
+def _fields_among_cards(page: Page, read: Set[int]) -> Iterator[Loss]:
+    """In a list of `big dog:: Hund` and `cat:: Katze`, only the second looks like a Dataview field."""
+    lines = page.document.lines
+    for skipped in (skipped for skipped in page.skipped if skipped.reason == LIKE_A_FIELD):
+        row = page.document.row_at(skipped.line)
+        beside = (lines[near] for near in (row - 1, row + 1) if near in read and near in page.written_rows)
+        if row not in read and ITEM.match(lines[row]) and any(ITEM.match(line) and "::" in line for line in beside):
+            message = "This item stands among cards, but looks like a Dataview field, so it made none."
+            yield skipped.line, message, "Put a space before :: to make it a card, or the field in [brackets]."
 
 
 def _whole_note(page: Page) -> Iterator[Loss]:

@@ -15,6 +15,7 @@ _ENCLOSED = (
     r"\[[^\[\]]*+\]\([^()\s]*+\)|\[[^\[\]:]*+::[^\[\]]*+\]|\([\w -]++::[^()]*+\)|\{\{c\d++::[^{}]*+|"
     r"://[^\s]*+|<[A-Za-z/][\w-]*+\s[^<>=]*+=[^<>]*+>"
 )
+LIKE_A_FIELD = "it looks like a Dataview field; a space before :: makes it a card"
 ITEM = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]")
 _HEADING_MARKS = re.compile(r"#{1,6} +")
 _FIELD_KEY = re.compile(r"[*_]{0,2}([^\W\d][\w/-]+)[*_]{0,2}")
@@ -146,7 +147,7 @@ def _reason_against(page: Page, front: str, separator: str, back: str, has_list:
         field = key[1].lower() in _COMMON_FIELDS or (spaced_like_a_field and is_data)
     else:
         field = spaced_like_a_field or not kinds & {"maths", "display"}
-    return "it looks like a Dataview field; a space before :: makes it a card" if field else ""
+    return LIKE_A_FIELD if field else ""
 
 
 def _balance_bold(front: str, back: str) -> tuple[str, str]:

@@ -69,7 +69,9 @@ class Document:
             self._trails.append((*(above for above in self._trails[-1] if above.level < heading.level), heading))
 
     def headings_above(self, row: int) -> tuple[Block, ...]:
-        return self._trails[bisect_right(self._heading_starts, row - 1)]
+        """Those whose sections hold the row. A heading is in its parent's section, and ends its sibling's."""
+        trail = self._trails[bisect_right(self._heading_starts, row)]
+        return trail[:-1] if trail and trail[-1].start == row else trail
 
     def section_end(self, heading: Block) -> int:
         places = range(bisect_right(self._heading_starts, heading.start), len(self.headings))
