@@ -31,6 +31,7 @@ SCHEDULE = "<!--SR:!2030-01-02,4,270-->"
         ("#flashcards\n\nWhy? :: So\n\nQ: quota\nA: cap", 5),
         ("# Trade\n#flashcards\n\nquota ;; cap", 2),
         ("#flashcards\n\nWhy? :: So\n\nA quota\n?is a cap", 6),
+        ("#flashcards\n\nWhy? :: So\n\nA quota\n**?**\nA cap", 6),
         ("- big dog:: Hund\n- cat:: Katze", 2),
     ],
 )

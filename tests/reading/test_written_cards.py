@@ -209,3 +209,21 @@ def test_a_card_in_a_heading_stands_under_its_parent_and_not_the_heading_before_
 
 def test_a_headings_marks_need_no_space_before_a_card_tag(vault):
     assert vault.pairs("###Cow#card\nmoos") == [("Cow", "moos")]
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs", "codes"),
+    [
+        ("What is it? #card\n### A hammer", [("What is it?", "A hammer")], []),
+        ("What is it? #card\n\n### Tools", [], ["empty-side"]),
+        ("### What is it? #card\n### Tools", [], ["empty-side"]),
+        ("Cone? #card\n\nCube? #card\nSix faces", [("Cube?", "Six faces")], ["empty-side"]),
+    ],
+)
+def test_what_may_open_the_answer_to_a_card_tag(vault, text, pairs, codes):
+    assert vault.pairs(text) == pairs and vault.codes() == codes
+
+
+def test_properties_in_the_middle_of_a_note_are_no_context(vault):
+    [card] = vault.cards("Text\n\n---\ncards-deck: Places::Peru\n---\n\nCapital? #card\nLima")
+    assert card.context == ("Note",)

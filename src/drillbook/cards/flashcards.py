@@ -86,11 +86,7 @@ class _Scanner:
         while start < row and _HEADING.match(self.lines[start]) and (own or start + 1 < row):
             start += 1
         first = next((r for r in range(row + 1, len(self.lines)) if not self.rows.is_blank(r)), len(self.lines))
-        stop = (
-            first
-            if first < len(self.lines) and _HEADING.match(self.lines[first])
-            else self.rows.end_of_answer(first, 0)
-        )
+        stop = self.rows.end_of_answer(first, 0) if self.may_open_answer(first, row) else first
         if ITEM.match(self.lines[row]) and (end_of_item := self.rows.end_of_item(row)) > first:
             stop = min(stop, end_of_item)  # as in Logseq, where the answer is the bullet's children
         end = self.rows.after_bookkeeping(stop)
@@ -101,6 +97,12 @@ class _Scanner:
             self.page.warn_of_lost_card(self.page.document.number(row), message, "Put it at the end of the question.")
         self.add(start, end, front, back, tag.reverse)
         return end
+
+    def may_open_answer(self, row: int, question: int) -> bool:
+        """Not the next card, nor the next section. A heading directly below a plain question is no new section."""
+        if row == len(self.lines) or self.rows.tag_on(row):
+            return False
+        return not _HEADING.match(self.lines[row]) or (row == question + 1 and not _HEADING.match(self.lines[question]))
 
     def start_of_front(self, row: int, depth: int) -> int:
         start = self.start

@@ -120,13 +120,18 @@ def _labelled_questions(page: Page, asked: Set[int]) -> Iterator[Loss]:
 
 
 def _crowded_separators(page: Page, read: Set[int]) -> Iterator[Loss]:
-    """A `?` that has the answer on its own line."""
+    """A `?` that is in bold, or has the answer on its own line."""
     lines = page.document.lines
     marks = tuple(mark for mark in separators_of(page.syntax).multi_line if set(mark) <= set("?？"))
     for row in range(1, len(lines)) if page.tagged else ():
-        if lines[row].startswith(marks) and lines[row].strip("?？ ") and lines[row - 1].strip() and row not in read:
-            message = "This separator has text beside it, so it made no card."
-            yield page.document.number(row), message, "Put it on a line of its own."
+        if (
+            lines[row].lstrip("*_").startswith(marks)
+            and lines[row].strip("?？ ")
+            and lines[row - 1].strip()
+            and row not in read
+        ):
+            message = "This separator is not alone on its line, so it made no card."
+            yield page.document.number(row), message, "Write it with nothing beside it."
 
 
 def _fields_among_cards(page: Page, read: Set[int]) -> Iterator[Loss]:

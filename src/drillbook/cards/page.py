@@ -122,7 +122,8 @@ class Page:
             for heading in headings:
                 title = shorten(self.plain(self.card_tags.without_unspaced(heading.text)[0]), 200)
                 words, before = content_words(title), content_words(parts[-1])
-                if self.language.is_only(Words.NAVIGATION, title):
+                # Properties in the middle of a note are a heading to Markdown, by the rule below them.
+                if self.language.is_only(Words.NAVIGATION, title) or "cards-deck:" in title:
                     continue
                 if before and before <= words and len(parts) == 1:
                     parts[0] = title
