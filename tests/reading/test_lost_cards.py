@@ -64,6 +64,20 @@ def test_each_of_two_adjacent_blocks_is_named(vault):
     assert [problem.line for problem in vault.plan("```anki\nWhy?\n===\nSo\n```\n" * 2).problems] == [1, 6]
 
 
+def test_a_block_whose_card_was_read_is_not_called_lost(vault):
+    vault.write(".obsidian/plugins/obsidian-to-anki-plugin/data.json", '{"settings": {}}')
+    plan = vault.plan("Text\n\n```anki\nSTART\nBasic\nWhy?\nBack: So\n<!--ID: 1700000000022-->\nEND\n```")
+    assert vault.pairs() == [("Why?", "So")] and not [each for each in plan.problems if "left out" in each.message]
+    vault.edit("Note.md", "END", "END\n\nSTART\nBasic\nHow?\nBack: Thus\nEND")
+    assert [each.line for each in vault.plan().problems if "left out" in each.message] == [3]
+
+
+def test_a_zero_byte_is_named_by_its_line(vault):
+    assert [problem[1:4] for problem in vault.plan("Why? :: So\n\nNull? :: \x00").problems] == [
+        (3, "error", "encoding")
+    ]
+
+
 def test_the_name_of_a_deck_is_no_card(vault):
     assert vault.pairs("#flashcards\n\ncards-deck: Places::Peru\n\nCapital? :: Lima") == [("Capital?", "Lima")]
 

@@ -1,6 +1,7 @@
 """Warns wherever the author plainly meant a card, and none was made."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Set
 
 from drillbook.cards.card import Tier
@@ -87,13 +88,12 @@ def _card_marks(page: Page, read: Set[int]) -> Iterator[Loss]:
     for row, line in enumerate(document.lines if page.has_native_clozes else ()):
         if row not in read and _NATIVE_CLOZE.search(page.masked.markdown(line)):
             yield document.number(row), "This cloze could not be read.", "Write it as {{c1::the answer}}."
+    cards_in_fence = Counter(page.verbatim_lines.get(card.line) for _, _, card in page.cards if card.anki_ids)
     for block in document.blocks:
-        if (
-            block.kind == "fence"
-            and page.masked.spans_in(block.text)[0].language in _FENCES
-            and block.start not in read
-        ):
-            yield document.number(block.start), _FENCED, _REWRITE
+        if block.kind == "fence" and (fence := page.masked.spans_in(block.text)[0]).language in _FENCES:
+            meant = fence.text.split().count(page.syntax.to_anki.begin) or 1
+            if block.start not in read and cards_in_fence[fence.line] < meant:
+                yield document.number(block.start), _FENCED, _REWRITE
         elif block.kind == "callout" and _is_meant_as_a_card(page, block.info) and block.start not in read:
             has_cards = not read.isdisjoint(range(block.start, block.end))
             if not has_cards and METADATA_CALLOUT not in document.lines[block.start]:

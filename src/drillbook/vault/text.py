@@ -36,7 +36,9 @@ def decode(data: bytes) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise Refused("encoding", "This file is not UTF-8, so it was skipped.", _SAVE_AS_UTF8, line) from error
     if "\x00" in text:
-        raise Refused("encoding", "This file holds zero bytes, so it is not UTF-8 text and was skipped.", _SAVE_AS_UTF8)
+        line = text.count("\n", 0, text.index("\x00")) + 1
+        fix = f"Remove the invisible character from this line. Or: {_SAVE_AS_UTF8}"
+        raise Refused("encoding", "This file holds zero bytes, so it is not UTF-8 text and was skipped.", fix, line)
     return clean(text)
 
 
