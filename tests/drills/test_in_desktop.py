@@ -20,7 +20,7 @@ def typing_answers(desktop, folder):
     vault.build(drills="normal-equation")
     desktop.col.import_anki_package(ImportAnkiPackageRequest(package_path=str(vault.package)))
     desktop.study("Vault")
-    seen = []
+    last_question = {}  # by card
     for review in range(6):
         question, key = json.loads(desktop.js(SHOWN))
         cells, is_right = key["parts"][0]["cells"], review % 2 == 0
@@ -32,9 +32,10 @@ def typing_answers(desktop, folder):
         desktop.until(lambda: desktop.js(MARKS) and desktop.js("!!document.querySelector('.solution mjx-container')"))
         assert desktop.js(MARKS) == ("right" if is_right else "wrong")
         assert json.loads(desktop.js(SHOWN)) == [question, key]
-        seen.append(question)
+        assert question != last_question.get(desktop.mw.reviewer.card.id)
+        last_question[desktop.mw.reviewer.card.id] = question
         desktop.answer(1)
-    assert len(set(seen)) == len(seen)
+    assert len(last_question) == 3  # so cards came again
 
 
 def test_front_and_back_agree_and_typed_answers_are_marked(tmp_path):
