@@ -60,7 +60,10 @@ def rebuilt(request, release_1, anki, tmp_path):
     release_1.build(vault)
     anki.load(vault.package)
     anki.review()
+    imported = anki.col.db.all("SELECT mod, id FROM notes")
     anki.col.tags.bulk_add(anki.col.find_notes(""), "mine")
+    # Tagged in the second of the next build, a note would be too new for any import to change.
+    anki.col.db.executemany("UPDATE notes SET mod = ? WHERE id = ?", imported)
     return Addon(vault, anki, tmp_path / "user_files")
 
 
@@ -83,9 +86,10 @@ def assert_upgrade_keeps_everything(addon, route):
     gone, now = {entry.guid for entry in retired}, set(map(tuple, col.db.all(CARDS)))
     assert {tuple(card) for card in cards if card[1] not in gone} <= now
     assert col.db.all("SELECT * FROM revlog") == log and col.models.all_names_and_ids() == note_types
-    # A plain import replaces the tags of a card whose answer we now give otherwise, once a second has passed.
-    before = plan.before.entries
-    rewritten = {e.guid for e in plan.outcome.changes.changed if route == "import" and e.back != before[e.guid].back}
+    # A plain import replaces the tags of a card that now has another answer, or a finding on its back.
+    before, flagged = plan.before.entries, {note.entry.guid for note in plan.outcome.issued if note.face.card.findings}
+    changed = plan.outcome.changes.changed if route == "import" else []
+    rewritten = {entry.guid for entry in changed if entry.back != before[entry.guid].back or entry.guid in flagged}
     assert {col.get_note(note).guid for note in tagged - set(col.find_notes("tag:mine"))} <= rewritten
 
 
