@@ -68,6 +68,16 @@ def test_a_wide_question_is_made_to_fit_on_either_side_and_after_a_reload(vault,
     assert cut_off(phone, card.answer(), back=True) == []
 
 
+def test_an_accent_at_the_end_of_a_line_brings_no_scroll_bar(vault, anki, phone):
+    accents = ["hat", "tilde", "bar", "vec", "dot", "ddot", "check", "breve", "widehat", "widetilde"]
+    lines = [f"What is $\\{accent}{{{letter}}}$ :: A" for accent in accents for letter in "ifW"]
+    vault.write("Note.md", "\n\n".join(lines))
+    anki.load(vault.build().written)
+    # Where a line ends depends on the fonts, so every line is moved to the edge.
+    phone.page.add_style_tag(content=".side { text-align: end }")
+    assert [cut_off(phone, card.question()) for card in anki.cards()] == [[]] * len(lines)
+
+
 def test_what_cannot_be_read_any_smaller_says_that_it_scrolls(vault, anki, phone):
     vault.write("Note.md", f"Simplify. :: $$\\frac{{{WIDE} + {WIDE}}}{{2}}$$")
     anki.load(vault.build().written)
