@@ -6,6 +6,11 @@ const SMALLEST = 0.5;
 
 const isTooWide = (box) => box.scrollWidth > box.clientWidth + 1;
 
+function roomInside(box) {
+  const style = getComputedStyle(box);
+  return box.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+}
+
 function shrink(box, smallest) {
   // Paddings do not shrink with the type, so it may take several tries.
   for (let scale = 1; isTooWide(box) && scale > smallest; ) {
@@ -33,11 +38,29 @@ function wrap(line) {
   if (line.matches("mjx-mtd")) line.closest("mjx-mtable").style.minWidth = "";
 }
 
-function linesOf(formula) {
+// Equation numbers stand in a column of their own, beside rows of fixed height. Each moves to the end of its row,
+// so that the row may wrap.
+function moveNumbersIntoRows(table) {
+  const column = table.querySelector(":scope > mjx-labels");
+  if (!column) return;
+  const rows = table.querySelectorAll(":scope > mjx-table > mjx-itable > *");
+  column.querySelectorAll(":scope > mjx-itable > *").forEach((beside, index) => {
+    rows[index].style.height = "";
+    if (!beside.firstElementChild) return;
+    const number = rows[index].lastElementChild.appendChild(document.createElement("mjx-number"));
+    number.append(...beside.firstElementChild.children);
+  });
+  column.remove();
+  for (const part of [table, table.firstElementChild]) part.removeAttribute("style");
+}
+
+function wrapLines(formula) {
   const math = formula.querySelector("mjx-math");
-  if (!math || math.classList.contains("wrapped") || math.querySelector("mjx-labels, .wrapped")) return [];
-  const isAligned = math.children.length === 1 && math.firstElementChild.matches("mjx-mtable");
-  return isAligned ? math.querySelectorAll(":scope > mjx-mtable > mjx-table > mjx-itable > mjx-mtr > mjx-mtd") : [math];
+  if (!math || formula.querySelector(".wrapped")) return;
+  const table = math.children.length === 1 && math.querySelector(":scope > mjx-mtable");
+  if (!table) return wrap(math);
+  table.querySelectorAll(":scope > mjx-table > mjx-itable > * > mjx-mtd").forEach(wrap);
+  moveNumbersIntoRows(table);
 }
 
 function fit(box) {
@@ -45,7 +68,7 @@ function fit(box) {
   box.firstElementChild.style.fontSize = "";
   if (!shrink(box, SLIGHTLY)) {
     box.firstElementChild.style.fontSize = "";
-    if (box.matches("mjx-container")) linesOf(box).forEach(wrap);
+    if (box.matches("mjx-container")) wrapLines(box);
     if (!shrink(box, SMALLEST)) box.firstElementChild.style.fontSize = SLIGHTLY * 100 + "%";
   }
   box.classList.toggle("scrolls", isTooWide(box));
@@ -53,8 +76,8 @@ function fit(box) {
 
 function fitAll() {
   for (const formula of stage.querySelectorAll(".db mjx-container:not([display]):not(.long)")) {
-    const around = formula.closest("p, li, div");
-    formula.classList.toggle("long", !formula.closest("table") && formula.offsetWidth > around.clientWidth);
+    const room = roomInside(formula.closest("p, li, div"));
+    formula.classList.toggle("long", !formula.closest("table") && formula.offsetWidth > room);
   }
   stage.querySelectorAll(".db mjx-container[display], .db mjx-container.long").forEach(fit);
   stage.querySelectorAll(".db .scroll").forEach(fit);

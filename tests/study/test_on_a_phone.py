@@ -55,6 +55,8 @@ def test_no_question_is_cut_off_and_working_that_is_says_so(vault, anki, phone, 
         f"$${WIDE}$$",
         f"Is ${WIDE}$ odd?",
         f"$$\\begin{{align}} f(x) &= {WIDE} \\\\ &= {WIDE} \\end{{align}}$$",
+        f"$${WIDE} \\tag{{7}}$$",
+        f"$$\\begin{{align}} f(x) &= {WIDE} + {WIDE} \\tag{{1}} \\\\ &= 0 \\\\ &= {WIDE} \\tag{{2}} \\end{{align}}$$",
         "| " + " | ".join(["Heading"] * 5) + " |\n|" + " - |" * 5 + "\n|" + " wide |" * 5,
         "```python\n" + "total = first + " * 9 + "1\n```",
     ],
@@ -66,6 +68,16 @@ def test_a_wide_question_is_made_to_fit_on_either_side_and_after_a_reload(vault,
     assert cut_off(phone, card.question()) == []
     phone.page.reload()
     assert cut_off(phone, card.answer(), back=True) == []
+
+
+def test_a_wrapped_row_keeps_its_own_number(vault, anki, phone):
+    rows = f"f &= {WIDE} \\tag{{7}} \\\\ &= y \\\\ &= z \\tag{{8}}"
+    vault.write("Note.md", f"Simplify. :: $$\\begin{{align}} {rows} \\end{{align}}$$")
+    anki.load(vault.build().written)
+    assert cut_off(phone, anki.cards()[0].answer(), back=True) == []
+    shown = phone.page.locator("mjx-itable > *").all()
+    digits = [[row.locator(f"mjx-number .mjx-c3{digit}").count() for digit in (7, 8)] for row in shown]
+    assert digits == [[1, 0], [0, 0], [0, 1]]
 
 
 def test_an_accent_at_the_end_of_a_line_brings_no_scroll_bar(vault, anki, phone):
