@@ -70,6 +70,12 @@ def test_a_wide_question_is_made_to_fit_on_either_side_and_after_a_reload(vault,
     assert cut_off(phone, card.answer(), back=True) == []
 
 
+def test_a_formula_that_is_barely_too_wide_is_made_to_fit(vault, anki, phone):
+    vault.write("Note.md", "\n\n".join(f"Sum {n} :: $x = {'1' * n} + 2$" for n in range(15, 35)))
+    anki.load(vault.build().written)
+    assert [cut_off(phone, card.answer(), back=True) for card in anki.cards()] == [[]] * 20
+
+
 def test_a_wrapped_row_keeps_its_own_number(vault, anki, phone):
     rows = f"f &= {WIDE} \\tag{{7}} \\\\ &= y \\\\ &= z \\tag{{8}}"
     vault.write("Note.md", f"Simplify. :: $$\\begin{{align}} {rows} \\end{{align}}$$")
