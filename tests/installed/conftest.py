@@ -57,7 +57,7 @@ def booted(installed):
     with subprocess.Popen([installed / "wine", "cmd.exe"], **pipes) as prompt:
         prompt.stdout.readline()
         yield
-        prompt.stdin.write(b"exit\r\n")
+        prompt.kill()  # It only keeps Wine up, so no test depends on its still listening.
 
 
 @pytest.fixture
