@@ -78,6 +78,18 @@ def test_a_choice_follows_its_card_through_edits_and_a_move(gears, verdict, buil
     assert (guid in guids(plan)) == (verdict is Verdict.ACCEPTED) and plan.suggested == []
 
 
+def test_an_accepted_formula_with_a_drill_keeps_its_history_when_it_gains_a_legend(vault):
+    text = "Two gears mesh.\n\nTheir ratio is then:\n\n$$g = \\frac{a}{b}$$\n"
+    vault.write("Note.md", text)
+    assert vault.cards() == []
+    guid = choose(vault, Verdict.ACCEPTED, "ratio")
+    before = vault.build(drills="formula")
+    vault.write("Note.md", text + "\nwhere $a$ is the number of teeth on the driven gear.\n")
+    after = vault.build(drills="formula")
+    assert guid in guids(before) and guid in guids(after) and after.outcome.changes.retired == []
+    assert "driven gear" in after.after.entries[guid].back
+
+
 def test_a_rejection_survives_an_edit_made_later_on_another_computer(gears, tmp_path):
     gears.write("More.md", "One? :: 1")
     gears.build()

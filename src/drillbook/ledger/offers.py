@@ -22,7 +22,8 @@ def worth_matching(known: Iterable[Entry], cards: Sequence[Entry], offered: Iter
 
 
 def _text(card: Entry) -> Hashable:
-    return card.source, card.front, card.back
+    """With the note type, since a formula's drill can have the very text that the formula's card had."""
+    return note_type_of(card.kind), card.source, card.front, card.back
 
 
 def _clues(card: Entry) -> list[Hashable]:
