@@ -81,6 +81,16 @@ def test_an_example_that_cannot_be_reproduced_is_skipped_with_its_reason(vault, 
     assert reason in given
 
 
+def test_a_number_inside_an_expectation_does_not_cost_the_note_its_cards(vault):
+    text = example(
+        "A die shows 2 or 7. Find $v$.",
+        r"$$E(X^2) = \frac{2^2 + 7^2}{2} = 26.5$$",
+        r"$$v = 26.5 - 1 = E(X^2) - 1$$",
+    )
+    plan = vault.plan(text + "\nOne? :: 1\n", drills="example")
+    assert "One?" in [issued.face.card.front for issued in plan.outcome.issued]
+
+
 def redrawn(plan):
     return [issued for issued in plan.outcome.issued if "drillbook::drill::example" in issued.face.card.tags]
 

@@ -132,7 +132,7 @@ class _Walk:
                 return np.array([[self.value(item)] for item in items])
             case tree.Matrix(rows):
                 return np.array([[self.value(item) for item in row.items] for row in rows])
-            case tree.Call(function, arguments):
+            case tree.Call(function, arguments) if function in _FUNCTIONS:
                 return _FUNCTIONS[function](*map(self.value, arguments))
             case tree.Cases(values, conditions):
                 return self.value(values[next((at for at, each in enumerate(conditions) if self.holds(each)), -1)])
