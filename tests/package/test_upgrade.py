@@ -21,15 +21,12 @@ CARDS = "SELECT cards.id, guid, ord, mid, reps, ivl, due, queue FROM cards JOIN 
 OLD_ADDON = """
 import sys
 from pathlib import Path
-from anki.collection import Collection
+import anki.collection
 from drillbook.addon.plugin.package import Package
-from drillbook.addon.plugin.update import Update
-collection, package, folder = sys.argv[1:]
-col = Collection(collection)
-update = Update(col, [Package(Path(package))], Path(folder))
-update.apply()
-col.close()
-print(update.summary(), any(update.strangers))
+try:
+    Package(Path(sys.argv[1]))
+except Exception as refusal:
+    print(refusal)
 """
 
 
@@ -173,10 +170,6 @@ def test_with_no_ledger_guids_are_those_of_release_1(release_1, frozen):
     assert theirs <= {note.entry.guid for note in (*outcome.issued, *outcome.left_out)}
 
 
-def test_the_add_on_of_release_1_updates_from_todays_package(release_1, frozen):
-    frozen.vault.edit("Facts.md", "Lima", "Lima, by the sea")
+def test_the_add_on_of_release_1_changes_nothing_and_asks_to_be_replaced(release_1, frozen):
     frozen.vault.build(drills=None)
-    frozen.col.close()
-    said = release_1.python("-c", OLD_ADDON, frozen.col.path, frozen.vault.package, frozen.folder)
-    frozen.col.reopen()
-    assert said.endswith("False\n") and frozen.card("sea tag:mine").reps == 2
+    assert "newer than its add-on" in release_1.python("-c", OLD_ADDON, frozen.vault.package)

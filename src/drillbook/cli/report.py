@@ -10,6 +10,7 @@ from drillbook.files import write_atomically
 from drillbook.ledger.model import Entry
 from drillbook.problems import DUPLICATES_FIX, DamagedLedger, DrillbookError, Problem
 from drillbook.vault.vault import Vault, open_vault
+from drillbook.version import VERSION
 
 if TYPE_CHECKING:
     from drillbook.pipeline.plan import Plan
@@ -17,10 +18,13 @@ if TYPE_CHECKING:
 
 def report_of(plan: "Plan", problems: Iterable[Problem]) -> dict[str, Any]:
     return {
+        "version": VERSION,
         "failure": "",
         "damaged_ledger": False,
         "problems": _problems(problems),
         "unsure": [{"old": _wording(old), "new": _wording(new)} for old, new in plan.outcome.changes.unsure],
+        "retired": [{**_wording(entry), "reason": entry.why_out} for entry in plan.retired],
+        "unplaced": [choice._asdict() for choice in plan.unplaced],
         "suggested": len(plan.suggested),
         "withheld": plan.withheld,
         "keeps_ledger": plan.remembered,
@@ -30,6 +34,7 @@ def report_of(plan: "Plan", problems: Iterable[Problem]) -> dict[str, Any]:
 
 def report_of_failure(error: DrillbookError, path: Path) -> dict[str, Any]:
     report = {
+        "version": VERSION,
         "failure": error.reason,
         "damaged_ledger": isinstance(error, DamagedLedger),
         "problems": _problems(error.problems),

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from drillbook.ledger.model import Deletion, Entry
+from drillbook.ledger.sealing import is_sealed
 from drillbook.ledger.tokens import IDEOGRAPHS
 
 _WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W_{IDEOGRAPHS}]+|[-+<>=]")
@@ -110,6 +111,8 @@ def _same_start(one: str, other: str) -> float:
 
 def disputed_numbers(one: Entry, other: Entry) -> set[int]:
     """Numbers that two versions of an entry, grown apart, gave to different deletions."""
+    if is_sealed(one) or is_sealed(other):
+        return set()
     theirs = {deletion.number: deletion for deletion in other.deletions if deletion.answer}
     differing = {d.number for d in one.deletions if d.answer and theirs.get(d.number, d).answer != d.answer}
     followed = follow(one, other) if differing else {}

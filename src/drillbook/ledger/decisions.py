@@ -9,9 +9,10 @@ from drillbook.ledger.model import Choices, Decision, Entry, Ledger, Verdict, la
 
 def is_wanted(tier: Tier, entry: Entry | None, decision: Decision | None) -> bool:
     """A card that was ever sent to Anki counts as accepted, so no change of ours takes a studied card away."""
-    if decision and decision.verdict is not Verdict.UNDECIDED:
+    if decision and decision.is_a_choice:
         return decision.verdict is Verdict.ACCEPTED
-    return tier is Tier.SURE or bool(entry and entry.was_sent)
+    is_withdrawn = decision is not None and decision.verdict is Verdict.WITHDRAWN
+    return tier is Tier.SURE or bool(entry and entry.was_sent and not is_withdrawn)
 
 
 def with_decisions(ledger: Ledger, verdicts: Mapping[Entry, Verdict], choices: Choices, now: int) -> Ledger:

@@ -6,6 +6,7 @@ from itertools import chain
 
 from drillbook.ledger.cloze_numbers import disputed_numbers
 from drillbook.ledger.model import Choices, Decision, Deletion, Entry, Ledger, Revision
+from drillbook.ledger.sealing import unsealed
 
 
 def merge(choices: Iterable[Choices], revisions: Iterable[tuple[str, Revision]], entries: Iterable[Entry]) -> Ledger:
@@ -45,6 +46,7 @@ def _merge_entries(one: Entry, other: Entry) -> Entry:
 
 def superseding(winner: Entry, loser: Entry) -> Entry:
     """The winner, with what Anki may still hold from the loser."""
+    winner, loser = unsealed(winner, loser), unsealed(loser, winner)
     # Where Anki may hold the loser's content under a `mod` as late as the winner's, the note must be sent again.
     stale = loser.mod >= winner.mod and loser.digest != winner.digest
     siblings = {deletion.number: deletion for deletion in loser.siblings + winner.siblings}
@@ -54,7 +56,7 @@ def superseding(winner: Entry, loser: Entry) -> Entry:
         born=min(winner.born, loser.born),
         dropped=tuple(sorted({*winner.dropped, *loser.dropped, *loser.ordinals} - {*winner.ordinals})),
         siblings=tuple(sorted(siblings.values())),
-        former_decks=tuple(sorted({*winner.former_decks, *loser.former_decks, loser.deck} - {winner.deck})),
+        former_decks=tuple(sorted({*winner.former_decks, *loser.former_decks, loser.deck} - {winner.deck, ""})),
         inherits=winner.inherits or loser.inherits,
         refreshed=max(winner.refreshed, loser.refreshed),
         settled=max(winner.settled, loser.settled),

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from drillbook.anchor import Anchor
+
 BUILT_IN = "drill:"  # opens the key of a built-in drill; a block id can hold no colon
 TOP = "^"  # what the first card of a note follows
 
@@ -51,6 +53,9 @@ class Entry(NamedTuple):
     refreshed: int = 0  # when `--refresh` last asked to overwrite what was typed in Anki
     settled: int = 0  # the cloze numbers of any version touched up to then have been reconciled with these
     position: int = 0  # its number among the new cards, which Anki keeps from the first import; 0 for none
+    is_set_aside: bool = False  # retired, though its text was in the notes when they were last read
+    why_out: str = ""  # of a retired card, for the learner
+    anchor: Anchor | None = None  # its place in its note, for a derived card and for one that was chosen
 
     @property
     def text(self) -> tuple[str, ...]:
@@ -96,6 +101,7 @@ class Verdict(StrEnum):
     ACCEPTED = auto()
     REJECTED = auto()
     UNDECIDED = auto()  # an undo, which must outlast the older line in a merge
+    WITHDRAWN = auto()  # the undo of an acceptance, which leaves the card out though a build has sent it
 
 
 class Decision(NamedTuple):
@@ -103,6 +109,10 @@ class Decision(NamedTuple):
 
     touched: int
     verdict: Verdict
+
+    @property
+    def is_a_choice(self) -> bool:
+        return self.verdict in (Verdict.ACCEPTED, Verdict.REJECTED)
 
 
 @dataclass(frozen=True)

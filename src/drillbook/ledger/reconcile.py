@@ -17,6 +17,7 @@ from drillbook.ledger.inheritance import inheritances
 from drillbook.ledger.matching import Matching, match
 from drillbook.ledger.model import BUILT_IN, TOP, Entry, Ledger, later
 from drillbook.ledger.offers import worth_matching
+from drillbook.ledger.sealing import is_sealed, unsealed, unsealed_by
 from drillbook.render.face import Face
 
 
@@ -125,6 +126,7 @@ def _known_entries(ledger: Ledger, faces: Sequence[Face], cards: Sequence[Entry]
         for guid, entry in ledger.entries.items()
         if entry.key.startswith(BUILT_IN) or not scope.failed(entry.source)
     }
+    known.update((entry.guid, entry) for entry in unsealed_by(known.values(), cards))
     # After a switch of branch the notes fit the older version; after a restored backup, the later one.
     texts = {(card.source, card.front, card.back) for card in cards} if scope.outdated_entries else set()
     for guid, older in scope.outdated_entries.items():
@@ -138,7 +140,7 @@ def _known_entries(ledger: Ledger, faces: Sequence[Face], cards: Sequence[Entry]
         known.update(
             {g: entry._replace(front=abridged[entry.front]) for g, entry in known.items() if entry.front in abridged}
         )
-    return list(known.values())
+    return [entry for entry in known.values() if not is_sealed(entry)]
 
 
 def _is_only_restyled(face: Face, card: Entry, before: Entry, scope: Scope) -> bool:
@@ -163,6 +165,7 @@ def _issue(
     ordinals: Sequence[int] = card.ordinals
     siblings, digest = before.siblings, face.digest
     if card.siblings:
+        before = unsealed(before, card)
         numbers = cloze_numbers(before, card)
         by_number = {deletion.number: deletion for deletion in before.siblings}
         by_number.update((n, deletion._replace(number=n)) for n, deletion in zip(numbers, card.siblings, strict=True))

@@ -7,6 +7,7 @@ from drillbook.ledger.cloze_numbers import is_renumbered
 from drillbook.ledger.lineage import with_lineage
 from drillbook.ledger.merge import latest_decisions, superseding
 from drillbook.ledger.model import Deletion, Entry, Ledger
+from drillbook.ledger.sealing import unsealed
 from drillbook.ledger.store import LedgerStore
 from drillbook.problems import DamagedLedger
 
@@ -48,6 +49,7 @@ def _was_missed(sent: Entry, ours: Entry | None) -> bool:
 
 
 def _mended_entry(ours: Entry, sent: Entry) -> Entry:
+    sent = unsealed(sent, ours)
     if _was_missed(sent, ours):
         entry = superseding(sent._replace(touched=max(sent.touched, ours.touched + 1)), ours)
     else:

@@ -9,12 +9,14 @@ from drillbook.ledger.identity import is_abridged
 from drillbook.ledger.merge import latest_decisions, merge
 from drillbook.ledger.model import Choices, Decision, Entry, Ledger, Revision
 
-FORMAT = 3
+FORMAT = 4
 HEADER = "drillbook-ledger "
 _END = "end"
 _CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 _FIELDS_OF_FORMAT_1 = Entry._fields.index("former_decks") + 1
 _FIELDS_OF_FORMAT_2 = Entry._fields.index("settled") + 1
+_FIELDS_OF_FORMAT_3 = Entry._fields.index("position") + 1
+_WHOLE_LENGTHS = (_FIELDS_OF_FORMAT_1, _FIELDS_OF_FORMAT_2, _FIELDS_OF_FORMAT_3, len(Entry._fields))
 _read_entry = json.Decoder(Entry).decode
 
 
@@ -67,14 +69,14 @@ def parse(text: str) -> Ledger:
 
 def _entry_of_line(line: str) -> Entry:
     entry = _read_entry(line)
-    # Only a whole line of today's format has a position, so the others alone need their fields counted.
+    # Only a line of format 3 or later has a position, so the others alone need their fields counted.
     return entry if entry.position and entry.guid.isalnum() else entry_from(json.decode(line))
 
 
 def entry_from(record: list[object]) -> Entry:
     """Raises TypeError or ValueError unless the JSON is a whole entry, of any format."""
     entry = convert(record, Entry)
-    if len(record) not in (_FIELDS_OF_FORMAT_1, _FIELDS_OF_FORMAT_2, len(Entry._fields)) or not entry.guid.isalnum():
+    if len(record) not in _WHOLE_LENGTHS or not entry.guid.isalnum():
         raise ValueError(record)
     if len(record) == _FIELDS_OF_FORMAT_1 and not is_abridged(entry.front):
         return entry._replace(front=without_prompts(entry.kind, entry.front))

@@ -7,6 +7,7 @@ from msgspec import json
 
 from drillbook.ledger.model import Choices
 from drillbook.ledger.reconcile import Issued
+from drillbook.ledger.sealing import shareable_deletions
 from drillbook.package.note_types import SPARE_FIELDS
 from drillbook.render.anki_text import numbered
 from drillbook.render.links import with_vault
@@ -35,7 +36,7 @@ def _origin(issued: Issued, choices: Choices, course: Course, fields: list[str])
         "root": choices.root,
         "vault": choices.vault,
         "hash": entry.digest,
-        "card": (*entry.text, entry.ordinals, entry.siblings),
+        "card": (*entry.text, entry.ordinals, shareable_deletions(entry)),
         "deck": entry.deck,
         "tags": issued.face.card.tags,
         "mod": entry.mod,

@@ -9,8 +9,10 @@ from msgspec import Struct, json
 
 from drillbook.ledger.model import Ledger
 from drillbook.ledger.reconcile import Issued
+from drillbook.ledger.sealing import sealed
 
 MANIFEST = "drillbook.json"
+_FORMAT = 2
 
 
 class _Digest(Struct):
@@ -37,24 +39,32 @@ def holds_other_content(package: Path, root: str, ledger: Ledger) -> bool:
 
 
 def manifest(ledger: Ledger, notes: Sequence[Issued]) -> bytes:
+    """Of a card that is not among the notes it holds no text, path or deck."""
     entries = [ledger.entries[guid] for guid in sorted(ledger.entries)]
+    packed = {note.entry.guid for note in notes}
     state = {
-        "format": 1,  # keys have only been added, so the add-on of any release reads it
+        "format": _FORMAT,
         "choices": ledger.choices._asdict(),
         "live": {
             entry.guid: {
-                "deck": entry.deck,
+                "deck": entry.deck if entry.guid in packed else "",
                 "ordinals": entry.ordinals,
                 "hash": entry.digest,
-                "former": entry.former_decks,
+                "former": [_deck_mark(deck) for deck in entry.former_decks],
             }
             for entry in entries
             if not entry.retired
         },
+        "retired": {entry.guid: entry.mod for entry in entries if entry.retired},
         "inherits": {entry.guid: entry.inherits for entry in entries if entry.inherits},
         "other_plugins": {note.entry.guid: note.face.card.anki_ids for note in notes if note.face.card.anki_ids},
+        # For a recovery, since the package has no note for these.
         "decisions": ledger.decisions,
-        # Whole, since the package has no note to recover them from.
-        "retired": {entry.guid: entry for entry in entries if entry.retired},
+        "sealed": [sealed(entry) for entry in entries if entry.retired],
     }
     return json.encode(state)
+
+
+def _deck_mark(name: str) -> int:
+    """As the add-on knows a deck without its name, which was a folder's and may be private."""
+    return zlib.crc32(name.casefold().encode())

@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -35,7 +35,7 @@ def read_ledger(path: Path, vault_name: str, root: str) -> Ledger:
         with zipfile.ZipFile(path) as archive:
             found = list(_notes(archive))
             state = json.loads(archive.read(MANIFEST)) if MANIFEST in archive.namelist() else None
-            retired = [entry_from(record) for record in state["retired"].values()] if state else []
+            retired = list(map(entry_from, _retired_records(state))) if state else []
             decisions = convert(state.get("decisions", {}), dict[str, Decision]) if state else {}
     except OSError as error:
         raise DrillbookError(f"{path} could not be read ({error.strerror}).") from error
@@ -55,6 +55,12 @@ def read_ledger(path: Path, vault_name: str, root: str) -> Ledger:
     choices = Choices(**state["choices"]) if state else Choices(latest["root"], latest["vault"], drills, seed)
     entries = {entry.guid: entry for entry in [*retired, *(entry for _, entry in found)]}
     return Ledger(choices, {}, entries, decisions)
+
+
+def _retired_records(state: dict[str, Any]) -> Iterable[list[object]]:
+    """A manifest of format 1 holds them in plain."""
+    records: Iterable[list[object]] = state["retired"].values() if state["format"] == 1 else state["sealed"]
+    return records
 
 
 def _notes(archive: zipfile.ZipFile) -> Iterator[tuple[dict[str, Any], Entry]]:

@@ -13,6 +13,7 @@ from drillbook.problems import DrillbookError
 def decide(plan: Plan, verdicts: Mapping[str, Verdict]) -> None:
     """`verdicts` is by guid. Only the ledger is written."""
     entries = {note.entry.guid: note.entry for note in (*plan.outcome.issued, *plan.outcome.left_out)}
+    entries |= {choice.id: plan.after.entries[choice.id] for choice in plan.unplaced}
     if unknown := [guid for guid in verdicts if guid not in entries]:
         advice = "See the ids with: drillbook cards PATH, and with --suggested"
         raise DrillbookError(f"No card has the id {', '.join(unknown)}, so nothing was changed. {advice}")

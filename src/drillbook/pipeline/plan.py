@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from drillbook.cards.card import Card, Skipped, Tier
 from drillbook.checks.study import duplicate_fronts
 from drillbook.ledger.changes import Changes
-from drillbook.ledger.model import BUILT_IN, Ledger, Revision, Verdict, later
+from drillbook.ledger.model import BUILT_IN, Entry, Ledger, Revision, Verdict, later
 from drillbook.ledger.reconcile import Issued, Reconciled, Scope
 from drillbook.package.note_types import Design
 from drillbook.pipeline.memory import Memory
@@ -19,6 +19,15 @@ from drillbook.problems import DrillbookError, Problem, shorten
 from drillbook.study.course import Course
 from drillbook.vault.text import nfc
 from drillbook.vault.vault import Vault, within
+
+
+class Unplaced(NamedTuple):
+    """A choice whose card is not found in the notes. It holds again if the card comes back."""
+
+    id: str
+    source: str
+    front: str
+    verdict: Verdict
 
 
 @dataclass(frozen=True)
@@ -72,9 +81,24 @@ class Plan:
     def suggested(self) -> list[Issued]:
         return list(filter(self.is_suggested, self.outcome.left_out))
 
+    @property
+    def retired(self) -> list[Entry]:
+        """The cards that have left the deck, in this build or an earlier one."""
+        return [entry for entry in self.after.entries.values() if entry.retired and entry.was_sent]
+
+    @cached_property
+    def unplaced(self) -> list[Unplaced]:
+        placed = {note.entry.guid for note in (*self.outcome.issued, *self.outcome.left_out)}
+        chosen = ((self.after.entries.get(guid), each) for guid, each in self.after.decisions.items())
+        return [
+            Unplaced(entry.guid, entry.source, entry.front, decision.verdict)
+            for entry, decision in chosen
+            if entry and decision.is_a_choice and entry.guid not in placed and self.vault.in_scope(entry.source)
+        ]
+
     def verdict_on(self, note: Issued) -> Verdict:
-        decision = self.before.decisions.get(note.entry.guid)
-        return decision.verdict if decision else Verdict.UNDECIDED
+        decision = self.after.decisions.get(note.entry.guid)
+        return decision.verdict if decision and decision.is_a_choice else Verdict.UNDECIDED
 
     def is_suggested(self, note: Issued) -> bool:
         is_open = self.verdict_on(note) is Verdict.UNDECIDED and note.entry.guid not in self.vault.settings.skip

@@ -48,7 +48,8 @@ def _is_renumbered(was: SentCard, now: SentCard) -> bool:
         is_in_dispute = texts.get(number) == ""
         has_moved = any(other == text and (left == before or right == after) for _, other, left, right in current)
         # With no word rewritten, a number can only come to hide more or less of the same words.
-        is_taken = was.front == now.front and set(text.split()).isdisjoint(texts.get(number, text).split())
+        is_in_use = number - 1 in now.ordinals  # of a dropped number, a package has only a fingerprint
+        is_taken = is_in_use and was.front == now.front and set(text.split()).isdisjoint(texts[number].split())
         if is_in_dispute or has_moved or (is_taken and text not in texts[number] and texts[number] not in text):
             return True
     return False

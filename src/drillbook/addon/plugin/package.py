@@ -15,8 +15,7 @@ from typing import Any, NamedTuple
 from .holdings import ORIGIN, SentCard, decoded
 from .runner import Failed
 
-_FORMAT = 1
-_MOD_IN_ENTRY = 12
+_FORMAT = 2
 _COLLECTION = "collection.anki2"
 _CREATED = date(2014, 9, 19)
 _SCHEDULES = """SELECT guid, ord, due, ivl, factor, reps, lapses, cards.data
@@ -79,7 +78,7 @@ class Package:
         self.vault: str = manifest["choices"]["vault"]
         self.live: dict[str, dict[str, Any]] = manifest["live"]
         self.folder: str = manifest["choices"].get("folder", "")
-        self.retired: dict[str, int] = {guid: entry[_MOD_IN_ENTRY] for guid, entry in manifest["retired"].items()}
+        self.retired: dict[str, int] = manifest["retired"]  # the `mod` of each
         # For a guid and an ordinal, the card that it continues.
         self.inherits: dict[tuple[str, int], tuple[str, int]] = {
             (guid, ordinal): (giver, givers_ordinal)

@@ -91,8 +91,8 @@ def _survey_cards(work: Work, guid: str, note: HeldNote, decks: dict[int, str]) 
             continue
         if RETIRED in card.marks:
             work.returns.append((note, card))
-        former = [*live["former"], note.origin.get("deck", "")]
-        if _is_left_behind(card, decks.get(card.home, ""), live["deck"], former):
+        former = [*live["former"], deck_mark(note.origin.get("deck", ""))]
+        if live["deck"] and _is_left_behind(card, decks.get(card.home, ""), live["deck"], former):
             work.moves.append((card, live["deck"]))
 
 
@@ -110,7 +110,7 @@ def _survey_order(work: Work, guid: str, note: HeldNote) -> None:
             work.positions.append((card, incoming["position"]))
 
 
-def _is_left_behind(card: HeldCard, deck: str, wanted: str, former: list[str]) -> bool:
+def _is_left_behind(card: HeldCard, deck: str, wanted: str, former: list[int]) -> bool:
     """A card in a deck that the vault never gave it, or back in one that we moved it from, is where the user put it."""
     if deck.casefold() == wanted.casefold():
         return False
@@ -118,7 +118,7 @@ def _is_left_behind(card: HeldCard, deck: str, wanted: str, former: list[str]) -
         return True
     if PLACED in card.marks:
         return bool(card.marks[PLACED] == deck_mark(deck))
-    return deck.casefold() in map(str.casefold, former)
+    return deck_mark(deck) in former
 
 
 def _survey_progress(col: Collection, work: Work, held: dict[str, HeldNote], own: dict[str, HeldNote]) -> None:
