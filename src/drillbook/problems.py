@@ -30,6 +30,7 @@ class Problem(NamedTuple):
     fix: str = ""
     text: str = ""
     column: int = 0  # from 1; 0 where it concerns the whole line
+    correction: str = ""  # the TeX of the doubted equation, corrected; empty where we cannot tell what is right
 
 
 class Tally(NamedTuple):

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from drillbook import limits
+from drillbook.checks.corrections import equation_of, in_one_row
 from drillbook.checks.fault import Fault
 from drillbook.checks.rounding import decimals, gaps, is_literal, may_be_inexact, may_be_rounded
 from drillbook.maths import latex
@@ -126,9 +127,13 @@ def fault_of(left: Side, right: Side, values: list[Value], relation: str) -> Fau
     )
     message = f"{subject} is {shorten(_shown(true, has_decimals, computed), 200)}, not {shorten(claimed, 200)}."
     fix = "Correct this result, or the numbers that it is computed from."
-    return Fault(
-        "arithmetic", message, fix, text, "error", (result if result.formula is right.formula else right).start
-    )
+    at = (result if result.formula is right.formula else right).start
+    value = latex.typeset(true, has_decimals)
+    explanation = f"${in_one_row(computed)}$ is ${value}$, not ${in_one_row(result)}$."
+    corrected = result.rewritten(value)
+    correction = equation_of(*((corrected, relation, right) if is_result_first else (left, relation, corrected)))
+    is_a_value = result.node is not None and is_literal(result.node)
+    return Fault("arithmetic", message, fix, text, "error", at, (), correction if is_a_value else "", explanation)
 
 
 def _shown(value: Value, as_decimal: bool, side: Side) -> str:

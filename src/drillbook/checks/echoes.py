@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from drillbook.checks import algebra, wording
 from drillbook.checks.algebra import Place, Step
+from drillbook.checks.corrections import edited, equation_of, in_one_row
 from drillbook.checks.fault import Fault
 from drillbook.checks.links import Judged
 from drillbook.checks.verdicts import is_identity
-from drillbook.maths.edits import Slip
+from drillbook.maths.edits import Edit, Slip, paths
 from drillbook.maths.printer import tex_of
 from drillbook.maths.tree import Binder, Node, Product
 from drillbook.note_maths.chains import Chain, Side
@@ -47,7 +48,8 @@ def _contradicted(link: Judged, stated: list[Side], maths: NoteMaths) -> Judged:
     for side, node in reversed(sides):
         if (doubt := algebra.doubt_about(Step(node, answer, Place.FLASHCARD), maths)) and doubt.mend:
             fault = wording.fault_of(doubt, side, link.right, link.right, Place.FLASHCARD)
-            return link._replace(fault=fault._replace(doubted=(link.right.text,)), blamed=link.right)
+            fault = fault._replace(doubted=(link.right.text,), correction=equation_of(link.left, EQUALS, side))
+            return link._replace(fault=fault, blamed=link.right)
     return link
 
 
@@ -61,10 +63,24 @@ def copied_slips(links: Sequence[Judged], maths: NoteMaths) -> Iterator[tuple[Si
         elif isinstance(above, Binder):
             wrong[above] = above.with_part(edit.old, edit.new)
     blamed = {id(link.blamed) for link in links if link.fault}
-    for side in (side for chain in maths.chains for side in chain.sides) if wrong else ():
-        if side.node and side.formula.is_asserted and id(side) not in blamed:
-            for part in (part for part in side.node.walk() if part in wrong):
-                message = f"{shorten(tex_of(part))} is a slip elsewhere in this note, and stands here too."
-                fix = f"There it holds with {shorten(tex_of(wrong[part]))}."
-                yield side, Fault("algebra", message, fix, shorten(side.text, 160), "warning", part.start, (side.text,))
-                break
+    for chain in maths.chains if wrong else ():
+        for at, side in enumerate(chain.sides):
+            if not (side.node and side.formula.is_asserted) or id(side) in blamed:
+                continue
+            if path := next((path for path in paths(side.node) if path[-1] in wrong), None):
+                yield side, _copied_slip(chain, at, Edit(Slip.TRANSPOSE, path, wrong[path[-1]]))
+
+
+def _copied_slip(chain: Chain, at: int, edit: Edit) -> Fault:
+    side, old, new = chain.sides[at], tex_of(edit.old), tex_of(edit.new)
+    mended = edited(side, edit)
+    if at:
+        correction = equation_of(chain.sides[at - 1], chain.relations[at - 1], mended)
+    elif chain.relations:
+        correction = equation_of(mended, chain.relations[0], chain.sides[1])
+    else:
+        correction = in_one_row(mended)
+    said = "is a slip elsewhere in this note, and stands here too."
+    message, fix = f"{shorten(old)} {said}", f"There it holds with {shorten(new)}."
+    text = shorten(side.text, 160)
+    return Fault("algebra", message, fix, text, "warning", edit.old.start, (side.text,), correction, f"${old}$ {said}")

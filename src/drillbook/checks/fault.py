@@ -13,3 +13,5 @@ class Fault(NamedTuple):
     severity: Severity = "error"
     at: int = 0  # in the formula's text
     doubted: tuple[str, ...] = ()  # the sides that are wrong because of it; none if it concerns the whole formula
+    correction: str = ""
+    explanation: str = ""  # the message in Markdown, with its mathematics between $; empty if it has none

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from drillbook.note_maths.reading import NoteMaths
 
 _IGNORE = re.compile(r"drillbook:? +ignore +([a-z, -]+)")
+_PIECE_OF_TEX = re.compile(
+    r"\\[A-Za-z]+(?:\{[^{}`]*\})?|\\[^\s`]?|[{}&#$<*_]"
+)  # a message names it, to be shown as code
 _MAY_BE_JUDGED = re.compile(
     r"[=≈＝]|\\approx|\\simeq|\\in\b|\\times|matrix\}|\\(?:leftarrow|gets|coloneqq|triangleq|equiv)"
 )
@@ -29,6 +32,7 @@ _MAY_BE_JUDGED = re.compile(
 class Finding(NamedTuple):
     problem: Problem
     doubted: tuple[str, ...]  # fingerprints of the sides that are wrong; none if the whole formula is broken
+    explanation: str = ""  # the message in Markdown, with its mathematics between $
 
 
 class Inspection(NamedTuple):
@@ -63,9 +67,21 @@ def inspect(note: Note, macros: Macros, settings: Settings) -> Inspection:
         faults += ((formula.span, formula.tex, fault) for formula, fault in found)
     for span, tex, fault in faults:
         line, column = places.of(span, tex, fault.at)
-        problem = Problem(note.source, line, fault.severity, fault.code, fault.message, fault.fix, fault.text, column)
+        problem = Problem(
+            note.source,
+            line,
+            fault.severity,
+            fault.code,
+            fault.message,
+            fault.fix,
+            fault.text,
+            column,
+            fault.correction,
+        )
         if any(unsilenced([problem._replace(line=span.line)], note, settings.ignore)):
-            by_formula[fingerprint(span.text)].append(Finding(problem, tuple(map(fingerprint, fault.doubted))))
+            explanation = fault.explanation or _PIECE_OF_TEX.sub(r"`\g<0>`", fault.message)
+            finding = Finding(problem, tuple(map(fingerprint, fault.doubted)), explanation)
+            by_formula[fingerprint(span.text)].append(finding)
     return Inspection(dict(by_formula), equations, maths)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from drillbook.checks import algebra, wording
 from drillbook.checks.algebra import Doubt, Place, Step
+from drillbook.checks.corrections import edited, equation_of
 from drillbook.checks.fault import Fault
 from drillbook.checks.verdicts import Verdict, is_identity, may_hold_two_things, verdict_on
 from drillbook.maths.edits import Slip
@@ -56,7 +57,7 @@ def judge_links(maths: NoteMaths) -> Iterator[Judged]:
         if chain.formula.is_asserted:
             definitions.learn(chain)
             if (subject := chain.sides[0].node) and set(chain.relations) == {EQUALS}:
-                stated[subject] = chain.sides[-1].read_as(judge.nodes[-1])
+                stated[subject] = judge.sides[-1]
         if any(link.fault for link in links):
             definitions.sure.clear()  # one wrong value would be held against every later line
 
@@ -66,7 +67,7 @@ class _ChainJudge:
         self.chain, self.maths, self.stated = chain, maths, stated
         self.outcomes = [verdict_on(chain, at, definitions, maths) for at in range(len(chain.relations))]
         self.holds = [isinstance(outcome, Verdict) and outcome.is_confirmed for outcome in self.outcomes]
-        self.nodes = [side.node for side in chain.sides]  # as they are mended, so that one slip is reported once
+        self.sides = list(chain.sides)  # as they are mended, so that one slip is reported once
         self.passed_over = -1  # a link whose left side is the odd one out
 
     def links(self) -> Iterator[Judged]:
@@ -99,11 +100,11 @@ class _ChainJudge:
             may_be_an_equation=statement.has_arrow or bool(statement.remarks or _TO_BE_SOLVED.search(before)),
             is_odd_one_out=is_odd_one_out,
             follows_an_arrow=statement.has_arrow,
-            ends_in_0_or_1=self.nodes[-1] in (Number("0"), Number("1")),
+            ends_in_0_or_1=self.sides[-1].node in (Number("0"), Number("1")),
         )
 
     def _accused(self, link: Judged, at: int) -> Judged:
-        left, right, following = (*self.nodes, None)[at : at + 3]
+        left, right, following = (*(side.node for side in self.sides[at : at + 3]), None)[:3]
         if left is None or right is None or self.chain.relations[at] != EQUALS:
             return link
         if (
@@ -129,11 +130,15 @@ class _ChainJudge:
             return link
         # A side that was found to follow from the one before it is not the one to mend.
         is_left_sound = is_odd or (at > 0 and self.holds[at - 1]) or first.node is not left or place is Place.RESTATED
+        correction = ""
         if doubt.mend and doubt.mend.side:
-            self.nodes[at + 1] = doubt.mend.mended
+            self.sides[at + 1] = edited(link.right, doubt.mend.edit)
+            correction = equation_of(self.sides[at], EQUALS, self.sides[at + 1])
+        elif doubt.mend and not is_left_sound:
+            correction = equation_of(edited(link.left, doubt.mend.edit), EQUALS, link.right)
         self.passed_over = at + 1 if is_odd else -1
         blamed = first if doubt.mend and not doubt.mend.side and not is_left_sound else link.right
-        fault = wording.fault_of(doubt, first, link.right, blamed, place)
+        fault = wording.fault_of(doubt, first, link.right, blamed, place)._replace(correction=correction)
         return link._replace(fault=fault, blamed=blamed, mend=doubt.mend)
 
 

@@ -66,7 +66,8 @@ def _clashes(side: Side, inference: Inference) -> Iterator[tuple[Side, Fault]]:
     except Clash as clash:
         fix = "Check the order, and each transpose."
         severity: Severity = "error" if clash.is_certain else "warning"
-        yield side, Fault("shape", str(clash), fix, shorten(side.text, 160), severity, clash.node.start, (side.text,))
+        fault = Fault("shape", str(clash), fix, shorten(side.text, 160), severity, clash.node.start, (side.text,))
+        yield side, fault._replace(explanation=clash.explanation)
 
 
 def is_only_arranged(side: Side) -> bool:

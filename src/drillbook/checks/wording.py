@@ -5,9 +5,10 @@ from collections import defaultdict
 from drillbook.checks.algebra import Doubt, Place
 from drillbook.checks.fault import Fault
 from drillbook.maths.identity import CounterExample
-from drillbook.maths.latex import plain_text
+from drillbook.maths.latex import plain_text, typeset
 from drillbook.maths.mending import Mend
-from drillbook.maths.points import IN_OUTCOME
+from drillbook.maths.operations import Value
+from drillbook.maths.points import IN_OUTCOME, SOME_FUNCTION, THE_EVENTS
 from drillbook.maths.printer import tex_of
 from drillbook.maths.shapes import Clash
 from drillbook.maths.tree import Negative, Sum
@@ -28,10 +29,13 @@ def fault_of(doubt: Doubt, left: Side, right: Side, blamed: Side, place: Place) 
     try:
         example = doubt.equation.counter_example(doubt.assumed)
         compared = "the sides" if doubt.equation.sides == doubt.equation.written else "their slopes"
-        code, message = "algebra", f"{opening}{_told(example, compared)}."
+        code, message = "algebra", f"{opening}{_told(example, compared, in_markdown=False)}."
+        explanation = f"{opening}{_told(example, compared, in_markdown=True)}."
     except Clash as clash:
         code, message = "shape", f"No shapes fit this step. {clash}"
-    return Fault(code, message, fix_of(mend) if mend else "Work this step again.", text, "warning", at)
+        explanation = f"No shapes fit this step. {clash.explanation}"
+    fix = fix_of(mend) if mend else "Work this step again."
+    return Fault(code, message, fix, text, "warning", at, explanation=explanation)
 
 
 def fix_of(mend: Mend) -> str:
@@ -43,14 +47,31 @@ def fix_of(mend: Mend) -> str:
     return f"It holds with {shorten(new)} in place of {shorten(old)}{whole}"
 
 
-def _told(example: CounterExample | None, compared: str) -> str:
+def _told(example: CounterExample | None, compared: str, in_markdown: bool) -> str:
     if example is None:
         return ""
+
+    def shown(value: Value) -> str:
+        if isinstance(value, str):
+            return value
+        return typeset(value) if in_markdown else shorten(plain_text(value))
+
+    def formula(text: str) -> str:
+        return f"${text}$" if in_markdown else text
+
     values = defaultdict(list)
     for name, value in example.given.items():
-        values[name.partition(IN_OUTCOME)[0]].append(value if isinstance(value, str) else plain_text(value))
-    given = ", ".join(
-        f"{name} = {' or '.join(each)}" + " (equally likely)" * (len(each) > 1) for name, each in values.items()
-    )
-    results = " and ".join(shorten(plain_text(value)) for value in (example.left, example.right))
-    return f": with {shorten(given, 200)}, {compared} are {results}" if given else f": {compared} are {results}"
+        values[name.partition(IN_OUTCOME)[0]].append(shown(value))
+    given = []
+    for name, (first, *others) in values.items():
+        if first == SOME_FUNCTION:
+            given.append(f"{first} {formula(name)}")
+        elif name == THE_EVENTS:
+            given.append(f"{name} {first}")
+        elif others:
+            given.append(" or ".join(map(formula, (f"{name} = {first}", *others))) + " (equally likely)")
+        else:
+            given.append(formula(f"{name} = {first}"))
+    results = f"{compared} are {formula(shown(example.left))} and {formula(shown(example.right))}"
+    listed = ", ".join(given) if in_markdown else shorten(", ".join(given), 200)
+    return f": with {listed}, {results}" if given else f": {results}"

@@ -1,5 +1,6 @@
 """Exact values as LaTeX."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -9,6 +10,8 @@ from typing import Any
 from drillbook.maths.approximate import PRECISE
 from drillbook.maths.exact import is_matrix
 from drillbook.maths.surds import Surd, approximate
+
+_EXPONENT = re.compile(r"e\+?(-?[0-9]+)")
 
 
 def latex(value: Any) -> str:
@@ -45,6 +48,23 @@ def plain_text(value: Any, as_decimal: bool = False) -> str:
     if value.denominator > 10**4:
         return f"about {float(value):.6g}"
     return f"{value} ≈ {float(value):.6g}" if value.denominator > 20 else str(value)
+
+
+def typeset(value: Any, as_decimal: bool = False) -> str:
+    """Any value as TeX. One that has no short exact form is rounded to six digits."""
+    if is_matrix(value):
+        rows = (" & ".join(typeset(cell, as_decimal) for cell in row) for row in value.reshape(len(value), -1))
+        return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
+    if isinstance(value, tuple):
+        return f"{typeset(value[0])} I".removeprefix("1 ")
+    if isinstance(value, Surd):
+        return typeset(approximate(value)) if as_decimal else latex(value)
+    if isinstance(value, int | Fraction):
+        if value.denominator == 1 or not (as_decimal or value.denominator > 10**4):
+            return latex(value)
+        if 10**12 % value.denominator == 0:
+            return decimal(value)
+    return _EXPONENT.sub(r" \\cdot 10^{\1}", plain_text(PRECISE.convert(value)))
 
 
 def _cell(value: Any) -> str:

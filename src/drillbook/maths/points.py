@@ -21,6 +21,7 @@ _SMALL_COUNTS = ((2, 1, 3), (3, 2, 1), (4, 2, 3))
 _RANDOM = re.compile(r"(?:\\\w+\{)*(?:[A-MO-Zxyz]|\\(?:var)?epsilon)\}*|\\hat.*")
 _WORLDS = 2
 IN_OUTCOME = " in outcome "
+SOME_FUNCTION, THE_EVENTS = "some function", "the events"  # told to a reader in words
 
 
 @lru_cache(maxsize=8192)
@@ -87,7 +88,7 @@ class Point:
         if self.is_small and len(cells) == 1:
             self.shown[f"{name}(t)"] = f"t^2 + {(constant := self._number(name))}"
             return operations.number(cells[0]) * cells[0] + own(constant)
-        self.shown[f"{name}(…)"] = "some function"
+        self.shown[rf"{name}(\cdot)"] = SOME_FUNCTION
         if (key := (name, len(cells))) not in self._weights:
             self._weights[key] = [own(self._number(f"{name} {place}")) for place in range(len(cells) + 1)]
         mixed, *weights = self._weights[key]
@@ -97,7 +98,7 @@ class Point:
 
     def chance(self, truths: Mapping[str, bool]) -> Fraction:
         """That these events happen or not. In each of two equally likely worlds they are independent."""
-        self.shown["the events"] = "dependent on each other"
+        self.shown[THE_EVENTS] = "dependent on each other"
 
         parts = 4 if self.is_small else 97
 

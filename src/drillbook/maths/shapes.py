@@ -1,5 +1,6 @@
 """The shape of an expression, found by unifying the sizes that must agree."""
 
+import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ from drillbook.maths.tree import (
 Family = tuple[str, bool]  # a letter, and whether it has an index: all of x_1, x_2 and x_i have one shape
 ONE = "1"
 OPEN = "?"  # opens the name of a size that nothing states. It may become any size but 1
+_WRITTEN_SHAPE = re.compile(r"(\S+)×(\S+)")
 
 
 class Shape(NamedTuple):
@@ -52,6 +54,11 @@ class Clash(Exception):
     def __init__(self, message: str, node: Node, is_certain: bool = False) -> None:
         super().__init__(message)
         self.node, self.is_certain = node, is_certain
+
+    @property
+    def explanation(self) -> str:
+        """In Markdown, with each shape typeset."""
+        return _WRITTEN_SHAPE.sub(r"$\1 \\times \2$", str(self))
 
 
 def family_of(symbol: Symbol) -> Family:

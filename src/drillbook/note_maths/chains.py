@@ -37,6 +37,10 @@ class _Reader:
         again = self._parse(side, Notation(applied | {"f"}, has_densities=self._has_densities))
         return again if again.node else _Parsed(None, alone.maybe_applied)
 
+    def read_new(self, tokens: Sequence[Token]) -> _Parsed:
+        """Of a side that does not stand in the note."""
+        return self._parse(tokens, Notation(self._functions, has_densities=self._has_densities))
+
     @cached_property
     def _functions(self) -> frozenset[str]:
         nodes = (part for side in self.sides if (node := self._read_alone(side).node) for part in node.walk())
@@ -77,8 +81,14 @@ class Side:
         self._parsed = self._reader.read(self.tokens)
         return self._parsed
 
-    def read_as(self, node: Node | None) -> "Side":
-        return Side(self.formula, self.tokens, self._reader, _Parsed(node, self.maybe_applied))
+    def rewritten(self, text: str) -> "Side":
+        """Another text in its place, read in the notation of its note."""
+        tokens = tokenize(text)
+        return Side(self.formula._replace(tex=text), tokens, self._reader, self._reader.read_new(tokens))
+
+    @property
+    def end(self) -> int:
+        return self.tokens[-1].end if self.tokens else 0
 
     @property
     def start(self) -> int:
@@ -86,7 +96,7 @@ class Side:
 
     @property
     def text(self) -> str:
-        return self.formula.tex[self.start : self.tokens[-1].end] if self.tokens else ""
+        return self.formula.tex[self.start : self.end]
 
 
 class Chain(NamedTuple):

@@ -1,0 +1,53 @@
+"""The corrected equation, and the explanation that a card typesets."""
+
+import json
+
+import pytest
+
+from drillbook.checks.inspection import inspect
+from drillbook.maths.macros import Macros
+from drillbook.vault.note import parse_note
+from drillbook.vault.settings import Settings
+from tests.support.vault import run
+
+
+def finding_in(text):
+    [[finding]] = inspect(parse_note("Note.md", text), Macros(), Settings()).by_formula.values()
+    return finding
+
+
+@pytest.mark.parametrize(
+    ("text", "correction"),
+    [
+        ("$p = (x-2)(x-5) - 4 = x^2-7x+10$", "(x-2)(x-5) - 4 = x^2-7x+6"),
+        (r"$\dfrac{d}{dx}\sin 2x = \cos 2x$", r"\dfrac{d}{dx}\sin 2x = 2 \cos 2x"),
+        (r"$\int x \cos x \, dx = x \sin x - \cos x + C$", r"\int x \cos x \, dx = x \sin x + \cos x + C"),
+        (r"$\text{Var}(X) = E[X^2] + E[X]^2$", r"\text{Var}(X) = E[X^2] - E[X]^2"),
+        ("$(AB)^T = A^T B^T$", "(AB)^T = B^T A^T"),
+        (r"$\frac{d}{dx} x^{11} = 11x^9$", r"\frac{d}{dx} x^{11} = 11x^{10}"),
+        (r"$$\begin{align} p &= (x+1)^3 \\ &= x^3 + 3x^2 \\ &+ 2x + 1 \end{align}$$", "(x+1)^3 = x^3 + 3x^2 + 3x + 1"),
+        (r"$3(14) - 6(6) = 42 - 36 = 5$", "42 - 36 = 6"),
+    ],
+)
+def test_the_correction_is_the_users_own_tex_with_one_edit(vault, text, correction):
+    [problem] = vault.plan(text).problems
+    assert problem.correction == correction
+
+
+def test_check_gives_the_correction_as_json(vault):
+    vault.write("Note.md", "$3(14) - 6(6) = 42 - 36 = 5$ and $\\frac{1}{2$")
+    assert {each["correction"] for each in json.loads(run("check", vault.root, "--json").stdout)} == {"42 - 36 = 6", ""}
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (r"$\frac12 + \frac13 = \frac25$", r"$\frac12 + \frac13$ is $\frac{5}{6}$, not $\frac25$."),
+        ("$p = (x-2)(x-5) - 4 = x^2-7x+10$", "with $x = 1$, the sides are $0$ and $4$."),
+        ("$(AB)^{-1} = A^{-1}B^{-1}$", r"$A = \begin{bmatrix}"),
+        ("$A$ is a $2 \\times 3$ matrix, and $B$ is $2 \\times 3$. $C = AB$", r"A $2 \times 3$ matrix cannot"),
+        (r"$\alpah$", r"Anki does not know `\alpah`."),
+    ],
+)
+def test_the_explanation_is_markdown_with_its_mathematics_marked(text, said):
+    assert said in finding_in(text).explanation
