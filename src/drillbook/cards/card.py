@@ -78,6 +78,9 @@ class Card(NamedTuple):
     tier: Tier = Tier.SURE
     doubt: str = ""  # why it is not sure
     signals: tuple[str, ...] = ()  # those that gave it its tier
+    # A side that begins in the middle of a line of the note is text, even if it opens with `>`, `-` or `#`.
+    front_is_inline: bool = False
+    back_is_inline: bool = False  # of a cloze, this is about `extra`
 
     @property
     def front(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from typing import Any
 
 from drillbook.cards.cloze_card import add_deletions, add_native_cloze
 from drillbook.cards.cloze_patterns import Deletion, curly_deletions, pattern_deletions
@@ -79,7 +80,9 @@ def add_curly_cloze(page: Page, start: int, end: int) -> None:
         add_deletions(page, start, end, text, deletions, page.markdown)
 
 
-def add_front_as_cloze(page: Page, start: int, end: int, front: str, back: str, highlights: bool) -> bool:
+def add_front_as_cloze(
+    page: Page, start: int, end: int, front: str, back: str, highlights: bool, **details: Any
+) -> bool:
     """A front with deletions would show its own answers.
 
     `highlights` count only in a statement, and not where a schedule shows that the user studies it as it is.
@@ -87,7 +90,7 @@ def add_front_as_cloze(page: Page, start: int, end: int, front: str, back: str, 
     if "{{c" in front:
         masked = mask(front)
         outside_code = masked.markdown(masked.without("\n".join(masked.lines), "code", "fence"))
-        return "{{c" in outside_code and add_native_cloze(page, start, end, front, extra=back)
+        return "{{c" in outside_code and add_native_cloze(page, start, end, front, extra=back, **details)
     if not highlights or "==" not in front or is_question(front) or not _ENDS_A_STATEMENT.search(front):
         return False
     masked = mask(front)
@@ -97,4 +100,4 @@ def add_front_as_cloze(page: Page, start: int, end: int, front: str, back: str, 
     has_other_words = len(re.findall(r"\w", _HIGHLIGHT.sub("", text))) > 1
     if is_explained or not has_other_words or page.masked.spans_in(page.document.text_of(start, end), "schedule"):
         return False
-    return add_deletions(page, start, end, text, deletions, masked.markdown, extra=back)
+    return add_deletions(page, start, end, text, deletions, masked.markdown, extra=back, **details)

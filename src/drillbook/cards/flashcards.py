@@ -1,6 +1,7 @@
 """The cards that the user wrote. Like the plugins whose syntax it reads, it goes line by line."""
 
 import re
+from typing import Any
 
 from drillbook.cards.card import Tier
 from drillbook.cards.clozes import add_cloze, add_curly_cloze, add_front_as_cloze
@@ -60,7 +61,8 @@ class _Scanner:
         stop = row + 1 if split.back or not split.front else self.rows.end_of_block_below(row)
         back = self.page.markdown(split.back) if split.back else self.side(row + 1, stop, quote_depth(self.lines[row]))
         end = self.rows.after_bookkeeping(stop)
-        self.add(row, end, self.page.markdown(split.front), back, split.reverse)
+        front = self.page.markdown(split.front)
+        self.add(row, end, front, back, split.reverse, front_is_inline=True, back_is_inline=bool(split.back))
         return end
 
     def multi_line_card(self, row: int) -> int | None:
@@ -134,19 +136,30 @@ class _Scanner:
             text = text[header.end() :].lstrip()
         return _HEADING.sub("", text, count=1) if "\n" not in text and _HEADING.match(text) else text
 
-    def add(self, start: int, end: int, front: str, back: str, reverse: bool, highlights_ask: bool = False) -> None:
+    def add(
+        self, start: int, end: int, front: str, back: str, reverse: bool, highlights_ask: bool = False, **details: Any
+    ) -> None:
         self.page.written_rows.update(range(start, end))
         if front.strip() and back.strip():
             reverse = reverse and wants_reverse(self.page.settings.reverse, front, back)
             may_be_cloze = "cloze" in self.page.settings.kinds
-            if may_be_cloze and add_front_as_cloze(self.page, start, end, front, back, highlights_ask):
+            if may_be_cloze and add_front_as_cloze(self.page, start, end, front, back, highlights_ask, **details):
                 # It is still offered with two sides, and stays in the deck of anyone who has studied it so.
                 doubt = "its front is asked as a cloze"
                 self.page.add(
-                    "basic", start, end, front, back, reverse=reverse, tier=Tier.SKIPPED, doubt=doubt, anki_ids=()
+                    "basic",
+                    start,
+                    end,
+                    front,
+                    back,
+                    reverse=reverse,
+                    tier=Tier.SKIPPED,
+                    doubt=doubt,
+                    anki_ids=(),
+                    **details,
                 )
             else:
-                self.page.add_written("basic", start, end, front, back, reverse=reverse)
+                self.page.add_written("basic", start, end, front, back, reverse=reverse, **details)
         elif (front + back).strip(":"):
             missing = "answer" if front.strip() else "question"
             self.page.skip("basic", start, front + back, f"it has no {missing}")

@@ -9,6 +9,7 @@ from drillbook.checks.fault import Fault
 from drillbook.maths import tex
 from drillbook.maths.tokens import COMMAND
 from drillbook.problems import shorten, suggestion
+from drillbook.syntax.percent import with_percent_signs
 
 _STRUCTURE = re.compile(rf"{COMMAND}|\{{|\}}|&|#", re.DOTALL)
 # MathJax reads no commands in these.
@@ -39,7 +40,7 @@ def _plain_commands() -> frozenset[str]:
 
 
 def typesetting_faults(formula: str) -> Iterator[Fault]:
-    formula = tex.without_comments(formula)
+    formula = tex.without_comments(with_percent_signs(formula))
     bare = _TEXT.sub(" x ", formula)
     if fault := next(_structure(bare), None):
         yield fault._replace(text=shorten(formula, 160))

@@ -1,6 +1,5 @@
 """Fills the fields of a two-sided card or a cloze."""
 
-import re
 from collections.abc import Iterable
 from html import escape
 
@@ -13,10 +12,11 @@ from drillbook.render.anki_text import inert, with_clozes
 from drillbook.render.context import RenderContext
 from drillbook.render.face import Face, face
 from drillbook.render.footer import findings_html, source_html
-from drillbook.render.formula import formula_html, text_html
+from drillbook.render.formula import text_html
 from drillbook.render.tokens import callout_opening
+from drillbook.syntax.lexer import mask
+from drillbook.syntax.spans import MASK
 
-_MATHS = re.compile(r"\$([^$]+)\$")
 _REVERSE_PROMPT = "Which question does this answer?"
 
 
@@ -28,13 +28,12 @@ def card_face(card: Card, rendering: RenderContext) -> Face:
     closing = (source_html(card.source, card.heading), findings_html(card.findings))
     if card.kind == "cloze":
         card, text = _cloze(card, rendering)
-        extra = rendering.html(card.extra) + rendering.footnotes_html()
+        extra = rendering.html(card.extra, is_inline=card.back_is_inline) + rendering.footnotes_html()
         fields: tuple[str, ...] = (directed(text), directed(extra), context, *closing)
     else:
-        front = rendering.html(card.front, asks=True)
-        back = (
-            rendering.html(card.back, asks=card.reverse and not card.back.startswith(">")) + rendering.footnotes_html()
-        )
+        front = rendering.html(card.front, asks=True, is_inline=card.front_is_inline)
+        back_asks = card.reverse and not card.back.startswith(">")
+        back = rendering.html(card.back, asks=back_asks, is_inline=card.back_is_inline) + rendering.footnotes_html()
         if not (front.strip() and back.strip()):
             raise Refused("empty-side", "A side of this card shows nothing, so it was left out.", "Write text there.")
         if card.flavour:
@@ -50,7 +49,8 @@ def card_face(card: Card, rendering: RenderContext) -> Face:
 
 def _cloze(card: Card, rendering: RenderContext) -> tuple[Card, str]:
     """The card without any siblings that its text does not show, and that text."""
-    html, hints = rendering.html(card.marked, asks=True), [rendering.html(blank.hint) for blank in card.blanks]
+    html = rendering.html(card.marked, asks=True, is_inline=card.front_is_inline)
+    hints = [rendering.html(blank.hint, is_inline=True) for blank in card.blanks]
     text, asked = with_clozes(html, card.blanks, hints)
     if len(asked) == len(card.siblings):
         return card, text
@@ -66,9 +66,11 @@ def _cloze(card: Card, rendering: RenderContext) -> tuple[Card, str]:
 
 def context_html(parts: Iterable[str], rendering: RenderContext) -> str:
     def part_html(part: str) -> str:
-        pieces = _MATHS.split(part)
+        masked = mask(part)
+        pieces = MASK.split(" ".join(masked.lines))
+        spans = [masked.spans[int(index)] for index in pieces[1::2]]
         pieces[::2] = map(text_html, pieces[::2])
-        pieces[1::2] = (formula_html(rendering.macros.expand(tex), False) for tex in pieces[1::2])
+        pieces[1::2] = (rendering.span_html(s) if s.kind == "maths" else text_html(s.markdown) for s in spans)
         return "".join(pieces)
 
     return inert(" › ".join(part_html(part) if "$" in part else text_html(part) for part in parts))

@@ -17,11 +17,13 @@ from drillbook.render.code import code_html
 from drillbook.render.diagram import DRAWN_BY_PLUGINS, draw_diagram
 from drillbook.render.formula import formula_html, text_html
 from drillbook.render.links import link_url, note_url
+from drillbook.render.literal_marks import TEXT_GUARD, guarded, with_comparisons_escaped
 from drillbook.render.media import Media
 from drillbook.render.sanitize import sanitize
 from drillbook.render.tokens import CardRenderer
 from drillbook.syntax.lexer import mask
 from drillbook.syntax.markdown import parser
+from drillbook.syntax.percent import with_percent_signs
 from drillbook.syntax.spans import OPEN, Span
 from drillbook.syntax.wikilink import Wikilink, parse_wikilink
 from drillbook.vault.attachments import IMAGES, MEDIA, extension, missing_file
@@ -48,12 +50,12 @@ class RenderContext:
         self._embedding: list[tuple[str, str]] = []
         self._embeds = self._characters = 0
 
-    def html(self, markdown: str, asks: bool = False) -> str:
-        """On a side that `asks`, a folded callout stays folded."""
+    def html(self, markdown: str, asks: bool = False, is_inline: bool = False) -> str:
+        """On a side that `asks`, a folded callout stays folded. Text that `is_inline` opens with no block."""
         if not markdown:
             return ""
         self.holds_html = False
-        html = self._render(markdown, folds=asks)
+        html = self._render(guarded(markdown, is_inline), folds=asks).replace(TEXT_GUARD, "")
         return inert(sanitize(html, self._packaged_source) if self.holds_html else html)
 
     def separate_html(self, markdown: str) -> str:
@@ -62,7 +64,7 @@ class RenderContext:
         return self.html(markdown)
 
     def footnotes_html(self) -> str:
-        items = "".join(f"<li>{self.html(text)}</li>" for text in list(self.footnotes.values()))
+        items = "".join(f"<li>{self.html(text, is_inline=True)}</li>" for text in list(self.footnotes.values()))
         return f'<ol class="footnotes">{items}</ol>' if items else ""
 
     def _render(self, markdown: str, inline: bool = False, folds: bool = False) -> str:
@@ -72,7 +74,7 @@ class RenderContext:
                 "too-large", f"A card of over {limits.CARD_CHARACTERS:,} characters was left out.", "Split it."
             )
         masked = mask(markdown)
-        text = "\n".join(masked.lines)
+        text = "\n".join(with_comparisons_escaped(masked.lines))
         env = {
             "spans": masked.spans,
             "lines": masked.lines,
@@ -96,7 +98,7 @@ class RenderContext:
                 return media.placeholder_html("a formula that is damaged in the note")
             case "maths" | "display":
                 self.borrowed += [(self.note, fingerprint(span.text))] if self._embedding else []
-                return formula_html(self.macros.expand(span.text), span.kind == "display")
+                return formula_html(self.macros.expand(with_percent_signs(span.text)), span.kind == "display")
             case "code":
                 return f"<code>{escape(span.text, quote=False)}</code>"
             case "fence":

@@ -17,7 +17,7 @@ def formula_html(tex: str, display: bool) -> str:
     tex = without_comments(tex)
     if any(map(tex.__contains__, _SUSPECTS)):
         tex = _REFERENCE.sub(r"\\text{(\1)}", _UNWANTED.sub(" ", tex))
-    if "\\text" in tex or "box" in tex or "\\tag" in tex:
+    if "\\text" in tex or "box" in tex or "\\tag" in tex or not tex.isascii():
         tex = with_plain_text(tex)
     if BLANK_START in tex:  # Anki's "[...]" must not be read as an optional argument
         tex = tex.replace(BLANK_START, "{ " + BLANK_START).replace(BLANK_END, BLANK_END + " }")

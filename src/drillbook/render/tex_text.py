@@ -1,4 +1,7 @@
-"""The inside of `\\text{…}`. Obsidian's MathJax reads commands there, and Anki's shows them as typed."""
+"""Text in a formula.
+
+Inside `\\text{…}`, Obsidian's MathJax reads commands and Anki's shows them as typed. Outside, some characters fail.
+"""
 
 import re
 import unicodedata
@@ -19,20 +22,30 @@ _PIECE = re.compile(
     r"\\(?P<word>[A-Za-z]++)(?:\{\}| *+)|\\(?P<sign>.)",
     re.DOTALL,
 )
+# MathJax 3.2.2 has no class for these, and fails on the whole formula: phonetic letters, currency signs and more.
+_UNCLASSED = re.compile(
+    "[\x80-\x9f\u0250-\u02af\u1a21-\u1aaf\u20a0-\u20ff\u2400-\u245f\u2de1-\u2dff\u2fe0-\u2fef\ua4a0-\ua4cf"
+    "\ue000-\uf8ff\U0001d260-\U0001d35f\U0001d380-\U0001d3ff\U0001d800-\U0001deff\U0001fa00-\U0001ffff"
+    "\U0002fa20-\U0010ffff]"
+)
 _DEEPEST = 4  # \text inside \text
 
 
 def with_plain_text(tex: str, depth: int = 0) -> str:
-    """The formula with the commands in its text groups replaced by what they stand for."""
+    """The formula with the commands in its text groups replaced by what they stand for, and its odd signs as text."""
     pieces: list[str] = []
     position = 0
     while depth < _DEEPEST and (command := _TEXT.search(tex, position)):
         end = group_end(tex, command.end())
         if end < 0:
             break
-        pieces += tex[position : command.end()], _plain(tex[command.end() : end], depth)
+        pieces += _signs_as_text(tex[position : command.end()]), _plain(tex[command.end() : end], depth)
         position = end
-    return "".join([*pieces, tex[position:]])
+    return "".join([*pieces, _signs_as_text(tex[position:])])
+
+
+def _signs_as_text(maths: str) -> str:
+    return _UNCLASSED.sub(r"{\\text{\g<0>}}", maths)
 
 
 def _plain(group: str, depth: int) -> str:
