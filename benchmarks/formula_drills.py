@@ -1,6 +1,8 @@
-"""How many formula cards of some vaults have a drill, with a random sample of those drills for a judge to read.
+"""Writes out the drills that some vaults get from their formulas and examples, for a judge to work from the front.
 
 python -m benchmarks.formula_drills VAULT… --sample sample.json
+
+The file holds every such drill of each default deck, and a random sample of those that are only suggested.
 """
 
 import argparse
@@ -9,30 +11,44 @@ import random
 from pathlib import Path
 
 from drillbook.build import plan_build
+from drillbook.ledger.reconcile import Issued
 from drillbook.pipeline.options import Options
 
-_SAMPLED = 100
+_ORIGINS = {"drillbook::drill::formula": "formula", "drillbook::drill::example": "example"}
+
+
+def _for_the_judge(vault: Path, notes: list[Issued]) -> list[dict[str, object]]:
+    drills: list[dict[str, object]] = []
+    for card in (note.face.card for note in notes):
+        if origin := next((_ORIGINS[tag] for tag in card.tags if tag in _ORIGINS), None):
+            answer, _, working = card.back.partition("\n\n")
+            place = {"vault": str(vault), "source": card.source, "line": card.line, "origin": origin}
+            sides = {"context": card.context, "front": card.front, "answer": answer, "working": working}
+            drills.append({**place, **sides, "doubt": card.doubt})
+    return drills
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("vaults", nargs="+", type=Path)
-    parser.add_argument("--sample", type=Path, required=True)
+    parser.add_argument("--sample", type=Path, required=True, help="The JSON file to write.")
+    parser.add_argument("--suggested", type=int, default=40, help="How many suggested drills to sample.")
+    parser.add_argument("--seed", type=int, default=0, help="The same seed gives the same sample.")
+    parser.add_argument("--jobs", type=int, default=0, help="How many processes read the notes.")
     given = parser.parse_args()
-    drills, all_formulas, all_drilled = list[dict[str, object]](), 0, 0
+    in_decks: list[dict[str, object]] = []
+    suggested: list[dict[str, object]] = []
     for vault in given.vaults:
-        cards = list(plan_build(vault, Options(drills="formula,example", jobs=0)).listing())
-        own = [card for card in cards if "drillbook::drill::formula" in card["tags"]]
-        places = {(card["source"], card["line"]) for card in own}
-        formulas = [card for card in cards if card["kind"] == "formula"]
-        drilled = sum((card["source"], card["line"]) in places for card in formulas)
-        examples = sum("drillbook::drill::example" in card["tags"] for card in cards)
-        print(f"{vault.name}: {drilled} of {len(formulas)} formula cards; {examples} drills from examples")
-        drills += ({"vault": str(vault), **card} for card in own)
-        all_formulas, all_drilled = all_formulas + len(formulas), all_drilled + drilled
-    print(f"In all: {all_drilled} of {all_formulas}")
-    sample = random.Random(0).sample(drills, min(_SAMPLED, len(drills)))
-    given.sample.write_text(json.dumps(sample, indent=1, ensure_ascii=False), encoding="utf-8")
+        plan = plan_build(vault, Options(jobs=given.jobs))
+        sure, offered = _for_the_judge(vault, plan.outcome.issued), _for_the_judge(vault, plan.suggested)
+        examples = sum(drill["origin"] == "example" for drill in sure)
+        print(f"{vault.name}: {len(sure)} in the deck, {examples} of them from examples; {len(offered)} suggested")
+        in_decks += sure
+        suggested += offered
+    print(f"In all: {len(in_decks)} in the decks; {len(suggested)} suggested")
+    sample = random.Random(given.seed).sample(suggested, min(given.suggested, len(suggested)))
+    text = json.dumps({"in_decks": in_decks, "suggested": sample}, indent=1, ensure_ascii=False)
+    given.sample.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":
