@@ -167,3 +167,12 @@ def test_a_name_that_a_later_formula_applies_is_a_function_in_the_first_side_tha
 
     assert isinstance(first_side("g(x + 1) = 2"), tree.Product)
     assert isinstance(first_side("g(x + 1) = 2", "y = g(x)"), tree.Application)
+
+
+def test_a_raised_minus_is_part_of_a_name_with_an_index_or_a_hat():
+    assert parse_text(r"\hat x_t^-") == tree.Symbol(r"\hat{x}", "t", "-")
+    assert parse_text("P_k^{-} H").factors == (tree.Symbol("P", "k", "-"), tree.Symbol("H"))
+    assert isinstance(parse_text("P_k^{-1}"), tree.Power)
+    for tex in ("e^-x", "NO_3^-"):
+        with pytest.raises(tree.NotUnderstood):
+            parse_text(tex)

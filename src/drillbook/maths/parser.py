@@ -231,7 +231,9 @@ class Parser(Cursor):
                 raise NotUnderstood("a symbol has two subscripts")
             elif _PRIMES.fullmatch(script):
                 upper += script.replace(r"\prime", "'")
-            elif _NAME_MARK.fullmatch(script) or self.is_upper_index(symbol, script):
+            elif (
+                _NAME_MARK.fullmatch(script) or self.is_upper_index(symbol, script) or _is_prior(symbol, lower, script)
+            ):
                 upper += script.replace(r"\cdot", "*")
             else:
                 if self.next == "_" and not lower:  # as in x^2_i
@@ -267,6 +269,11 @@ class Parser(Cursor):
         if not starts_symbol(text):
             raise NotUnderstood(f'"{text}" is not understood')
         return Symbol(text)
+
+
+def _is_prior(symbol: Symbol, lower: str, script: str) -> bool:
+    """The minus of P_t^- is part of a name. That of e^-x is a sign, and that of NO_3^- a charge."""
+    return script == "-" and (lower[:1].isalpha() or symbol.base.partition("{")[0] in lexicon.DECORATIONS)
 
 
 def _is_plain_fraction(node: Node) -> bool:
