@@ -53,7 +53,7 @@ def _plan(
     vault = with_chosen_drills(vault, choices)
     readings = read_notes(vault, sources_to_read(vault, before), choices.seed, cache, options.jobs, progress)
     places = places_of(readings, choices, vault, before)
-    readings = without_rivals(readings, places, before)
+    readings = without_rivals(readings, places)
     faces = with_drills(readings, places, choices.seed, vault.settings.fixed_drills, cache, options.jobs, progress)
     outcome = reconcile(before, faces, choices.root, scope_of(vault, readings, memory, options), now)
     looks = cache.computed("designs", dict[str, Design], designs)

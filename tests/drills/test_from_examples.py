@@ -112,7 +112,7 @@ def test_the_first_example_of_the_least_squares_sample_is_redrawn(tmp_path, vaul
         assert len(variant.steps) == 5 and "Verification" not in variant.steps[-1]
 
 
-def test_the_course_gets_drills_from_its_formulas_and_from_its_mended_examples(tmp_path):
+def test_the_course_gets_drills_in_its_deck_only_once_its_examples_are_mended(tmp_path):
     course = TestVault(copy_shared("course", tmp_path / "course"))
     bayes, logistic = "Bayes Gaussians and MLE.md", "Logistic regression.md"
 
@@ -120,7 +120,7 @@ def test_the_course_gets_drills_from_its_formulas_and_from_its_mended_examples(t
         cards = (issued.face.card for issued in course.plan(drills=origin).outcome.issued)
         return {card.source for card in cards if f"drillbook::drill::{origin}" in card.tags}
 
-    assert (sources("formula"), sources("example")) == ({bayes, logistic}, set())
+    assert (sources("formula"), sources("example")) == (set(), set())
     course.edit(bayes, "0.76", "0.67")
     course.edit(logistic, r"-0.05 \\ -0.1", r"0.05 \\ 0.1")
     assert sources("example") == {bayes, logistic}

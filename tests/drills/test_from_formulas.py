@@ -18,6 +18,9 @@ from tests.support.vault import run
 F_SCORE = "## F-score\n\n$$F_1 = \\frac{2PR}{P+R}$$\n\nwhere $P$ is the precision and $R$ is the recall.\n"
 
 
+WORKED_F_SCORE = F_SCORE + "\n### Example\n\n$$F_1 = \\frac{2 \\cdot 0.6 \\cdot 0.9}{0.6 + 0.9} = 0.72$$\n"
+
+
 def note(title, formula, prose=""):
     return f"> [!formula] {title}\n> $${formula}$$\n\n{prose}\n"
 
@@ -197,7 +200,7 @@ def drills(plan):
 
 
 def test_it_keeps_its_history_through_edits(vault):
-    vault.write("Note.md", F_SCORE)
+    vault.write("Note.md", WORKED_F_SCORE)
     [first] = drills(vault.build(drills="auto"))
     for old, new in (("F-score", "The F-score"), ("2PR", r"2 \cdot P R"), ("## The", "Some words.\n\n## The")):
         vault.edit("Note.md", old, new)
@@ -205,11 +208,11 @@ def test_it_keeps_its_history_through_edits(vault):
 
 
 def test_it_can_be_switched_off_by_kind_or_alone(vault):
-    [drill] = drills(vault.plan(F_SCORE, drills="formula"))
+    [drill] = drills(vault.plan(WORKED_F_SCORE, drills="formula"))
     assert drills(vault.plan(drills="none")) == drills(vault.plan(drills="example,ridge")) == []
-    assert drills(vault.plan("---\ndrillbook-derived_drills: []\n---\n" + F_SCORE, drills="formula")) == []
-    assert drills(vault.plan(F_SCORE.replace("$$F", "%% drillbook: skip %%\n$$F"), drills="formula")) == []
-    vault.write("Note.md", F_SCORE)
+    assert drills(vault.plan("---\ndrillbook-derived_drills: []\n---\n" + WORKED_F_SCORE, drills="formula")) == []
+    assert drills(vault.plan(WORKED_F_SCORE.replace("$$F", "%% drillbook: skip %%\n$$F", 1), drills="formula")) == []
+    vault.write("Note.md", WORKED_F_SCORE)
     vault.build(drills="formula")
     for setting in ('derived_drills = ["example"]', f'skip = ["{drill.entry.guid}"]'):
         vault.write("drillbook.toml", setting)
@@ -217,18 +220,11 @@ def test_it_can_be_switched_off_by_kind_or_alone(vault):
         assert drills(plan) == [] and [each.entry.kind for each in plan.outcome.issued] == ["formula"]
 
 
-def test_a_drill_whose_ranges_are_all_guessed_is_a_suggestion(vault):
-    plan = vault.plan(note("Widget index", r"q = \frac{a b^2}{c}"), drills="formula")
-    assert drills(plan) == [] and [each.face.card.doubt for each in plan.suggested] == [
-        "nothing says what values its letters take"
-    ]
-
-
 def test_a_built_in_kind_beside_it_takes_its_place(vault):
     text = note("The normal equation", r"\theta = (X^TX)^{-1}X^Ty")
-    assert len(drills(vault.plan(text, drills="formula"))) == 1
+    assert len(vault.plan(text, drills="formula").suggested) == 1
     plan = vault.plan(text + "```drill\nuse normal-equation\n```", drills="formula")
-    assert drills(plan) == [] and "normal-equation" in plan.skipped[0].reason
+    assert drills(plan) == plan.suggested == [] and any("normal-equation" in each.reason for each in plan.skipped)
 
 
 def test_the_command_lists_them_by_origin(vault):

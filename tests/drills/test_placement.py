@@ -3,6 +3,8 @@ from importlib import import_module
 import pytest
 
 from drillbook.drills.catalogue import catalogue, module_of
+from drillbook.ledger.model import Verdict
+from drillbook.pipeline.deciding import decide
 
 RIDGE = r"$\theta = (X^TX + \lambda I)^{-1} X^T y$"
 
@@ -72,6 +74,8 @@ def test_a_kind_leaves_the_deck_with_a_note_that_is_excluded(vault):
 
 def test_a_formulas_drill_that_the_deck_holds_is_not_replaced(vault):
     vault.write("Note.md", "> [!formula] The fit\n> $$\\theta = (X^TX)^{-1}X^Ty$$")
+    plan = vault.plan(drills="formula")
+    decide(plan, {note.entry.guid: Verdict.ACCEPTED for note in plan.suggested})
     before = {note.entry.guid for note in vault.build(drills="formula").outcome.issued}
     after = vault.build(drills="auto")
     assert "normal-equation" in places(after) and len(before) == 2

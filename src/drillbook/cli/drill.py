@@ -99,11 +99,12 @@ def _ask(targets: Sequence[str | Path], given: Namespace) -> None:
     if not given.json:
         # Within a limit, each kind, note or folder that was named has its share.
         chosen = in_turns(mixed(group, seed, given.limit) for group in groups)[: given.limit]
-        practise((item.title, item.variant) for item in mixed(chosen, seed))
+        practise(mixed(chosen, seed))
         return
     say_json(
         {"kind": item.kind, "level": item.level, **{field: getattr(item.variant, field) for field in _FIELDS}}
         | ({"source": item.source, "line": item.line} if item.line else {})
+        | ({"doubt": item.doubt} if item.doubt else {})
         for item in [item for group in groups for item in group][: given.limit]
     )
 

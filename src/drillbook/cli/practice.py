@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from drillbook.cli.console import say
 from drillbook.cli.maths_text import terminal_text
 from drillbook.drills.marking import Mark, mark
 from drillbook.drills.variant import Variant
+from drillbook.pipeline.exercises import Exercise
 
 _VERDICTS = {
     "right": "✓ right",
@@ -35,15 +36,16 @@ def _unframed(piece: str) -> str:
     return piece[opened:] if opened >= 0 else piece[:opened]
 
 
-def practise(drills: Iterable[tuple[str, Variant]]) -> None:
-    """Each comes with its title. The score is given also after Ctrl+C."""
+def practise(exercises: Sequence[Exercise]) -> None:
+    """The score is given also after Ctrl+C."""
     results: list[tuple[str, bool | None]] = []
-    drills = list(drills)
     try:
-        for number, (title, variant) in enumerate(drills, 1):
-            say(f"\n{title}" + f"  ({number} of {len(drills)})" * (len(drills) > 1))
-            results.append((title, _is_answered_rightly(variant)))
-            _show_solution(variant)
+        for number, exercise in enumerate(exercises, 1):
+            say(f"\n{exercise.title}  ({number} of {len(exercises)})" if exercises[1:] else f"\n{exercise.title}")
+            if exercise.doubt:
+                say(exercise.doubt)
+            results.append((exercise.title, _is_answered_rightly(exercise.variant)))
+            _show_solution(exercise.variant)
     finally:
         _show_score(results)
 

@@ -18,8 +18,8 @@ from drillbook.pipeline.plan import Plan
 
 
 def exam_questions(plan: Plan, count: int, seed: int) -> list[Exercise]:
-    """From the drills of the deck, easiest first. A drill that is only suggested may be unsound, and is left out."""
-    drills = drills_of(issued.face.card for issued in plan.outcome.issued) + taught_but_placed_elsewhere(plan)
+    """From the deck, easiest first. A drill that is only suggested or is doubted may be wrong, and is left out."""
+    drills = [drill for drill in drills_of(plan.outcome.issued) if not drill.doubt] + taught_but_placed_elsewhere(plan)
     chosen = Counter(islice(cycle(_widest_first(drills, random.Random(seed))), count))
     return mixed(of_drills(plan, chosen, seed, max(chosen.values(), default=0)), seed, count)
 

@@ -1,8 +1,7 @@
 """Turns the formulas and the worked examples of a note into drill cards."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from drillbook.cards.card import Card, Tier, Unfair
@@ -17,9 +16,10 @@ from drillbook.note_maths.formulas import Formula
 from drillbook.problems import shorten
 
 if TYPE_CHECKING:
-    from drillbook.drills.formulas.model import Model
     from drillbook.drills.formulas.surroundings import Surroundings
 
+IsHeld = Callable[[str], bool]  # whether the ledger holds a drill whose identity ends in this text
+_AN_EQUATION = re.compile(r"[=≈]|\\(?:approx|leftarrow|gets|coloneqq|equiv|triangleq)")
 _STATES_A_FORMULA = ("definition", "theorem", "formula")
 _ASKED_SIDE = re.compile(r"\$\$[^$]*\\;\?\$\$\Z")
 _LEADS_ON = re.compile(
@@ -31,7 +31,7 @@ _NUMBERING = re.compile(r"\A[0-9]+(?:\.[0-9]+)*\.? +")
 _AN_EXAMPLE = re.compile(
     r"\b(?:ex[ae]mpl[eo]|ejemplo|esempio|exercício|ejercicio|esercizio|пример)|例[题子]", re.IGNORECASE
 )
-_HOMEWORK = re.compile(r"homework|assignment|problem.?set|\b(?:hw|pset|quiz) ?[0-9]", re.IGNORECASE)
+_HOMEWORK = re.compile(r"homework|assignment|problem.?set|\b(?:hw|pset|quiz|question|exercise) ?[0-9]", re.IGNORECASE)
 _MATHS = re.compile(r"\$[^$]*\$")
 _PARTICULAR = re.compile(r"(?<![\w(])(?:[0-9][0-9,.]*[0-9]|[0-9] ?%)")
 _LONGEST_TITLE = 60  # characters
@@ -47,8 +47,10 @@ class DerivedDrill(NamedTuple):
     title: str
     identity: tuple[str, str]
     variants: list[Variant]
+    formulas: tuple[Formula, ...]  # the one that it practises, or all those of its example
+    tier: Tier
+    doubt: str  # why it is not sure
     cue: str = ""  # of a formula: the Markdown with which each question opens. All else is words and maths
-    doubt: str = ""  # why it is only suggested
 
     @property
     def rivals(self) -> tuple[str, ...]:
@@ -56,8 +58,13 @@ class DerivedDrill(NamedTuple):
         return tuple(kinds_stated_in([self.identity[1].strip("$")])) if self.origin == "formula" else ()
 
 
-def derived_drills(page: Page, inspection: Inspection, seed: int, count: int = DERIVED_POOL_SIZE) -> list[DerivedDrill]:
-    """Call it once the page has its other cards. What gives no drill is noted there as skipped."""
+def derived_drills(
+    page: Page, inspection: Inspection, seed: int, count: int = DERIVED_POOL_SIZE, is_held: IsHeld = lambda back: False
+) -> list[DerivedDrill]:
+    """Call it once the page has its other cards. What gives no drill is noted there as skipped.
+
+    A held drill is left without a pool only if we misread its formula, or cannot compute it.
+    """
     wanted = page.settings.derived_drills if "drill" in page.settings.kinds else ()
     if not (wanted and inspection.maths):
         return []
@@ -67,8 +74,8 @@ def derived_drills(page: Page, inspection: Inspection, seed: int, count: int = D
     doubted = {id(formula) for formula in formulas if fingerprint(formula.span.text) in inspection.by_formula}
     note = Surroundings(page.note.name, page.document, inspection.maths, doubted)
     return [
-        *(_formula_drills(page, note, seed, count) if "formula" in wanted else ()),
-        *(_example_drills(page, note, seed, count) if "example" in wanted else ()),
+        *(_formula_drills(page, note, seed, count, is_held) if "formula" in wanted else ()),
+        *(_example_drills(page, note, seed, count, is_held) if "example" in wanted else ()),
     ]
 
 
@@ -77,17 +84,54 @@ def add_derived_drill(page: Page, drill: DerivedDrill) -> None:
     context = page.context(drill.start)
     context = context[:-1] if context[1:] and context[-1].rstrip(":.") == drill.title else context
     details = {"identity": drill.identity, "line": drill.line, "tags": tags, "context": context}
-    details |= {"tier": Tier.SUGGESTED if drill.doubt else Tier.SURE, "doubt": drill.doubt}
+    details |= {"tier": drill.tier, "doubt": drill.doubt}
     page.add("drill", drill.start, drill.end, first.question, "\n\n".join((first.result, *first.steps)), **details)
 
 
-def _stated_formulas(page: Page, note: "Surroundings") -> Iterator[tuple[int, int, Card, Formula]]:
-    """Each with the rows and the card that ask for it."""
-    by_span = {id(formula.span): formula for formula in note.maths.formulas}
-    for start, end, card in sorted(page.cards, key=lambda each: (each[2].tier is not Tier.SURE, each[0])):
+def _example_drills(page: Page, note: "Surroundings", seed: int, count: int, is_held: IsHeld) -> Iterator[DerivedDrill]:
+    from drillbook.drills.examples.finding import examples_of
+
+    for example in examples_of(page, note.maths.formulas):
+        from drillbook.drills.examples.kind import example_pool
+
+        try:
+            setup, variants, doubt = example_pool(example, note, seed, count)
+        except Unfair as reason:
+            page.skip("drill", example.start, f"{example.title}: {example.text}", f"example: {reason}")
+            continue
+        identity = f"{example.title}\n\n{example.text[:setup].strip()}", example.text[setup:].strip()
+        line, title = page.document.number(example.start), shorten(example.title, _LONGEST_TITLE)
+        tier, formulas = Tier.SUGGESTED if doubt else Tier.SURE, tuple(each.original for each in example.formulas)
+        # A matrix that has lost its row breaks is mended or left out in the drill.
+        if any(id(formula) in note.doubted and "matrix}" not in formula.tex for formula in formulas):
+            tier, doubt = Tier.SKIPPED, "check doubts one of its lines"
+            if not is_held(identity[1]):
+                page.skip("drill", example.start, f"{example.title}: {example.text}", f"example: {doubt}")
+                continue
+        yield DerivedDrill(
+            "example", example.start, example.end, line, title, identity, variants, formulas, tier, doubt
+        )
+
+
+class _Stated(NamedTuple):
+    """A formula, with the rows and the card that ask for it."""
+
+    formula: Formula
+    start: int
+    end: int
+    card: Card | None
+
+    @property
+    def back(self) -> str:
+        return f"$${self.formula.span.text.strip()}$$"
+
+
+def _stated_formulas(page: Page, note: "Surroundings") -> Iterator[_Stated]:
+    """Those of the best cards first, and then those that no card asks for."""
+    by_span = dict(note.formula_by_span)
+    for start, end, card in sorted(page.cards, key=lambda each: (list(Tier).index(each[2].tier), each[0])):
         meaning = page.settings.callouts.get(card.flavour) or DEFAULT_MEANINGS.get(card.flavour)
-        is_stated = card.kind == "formula" or (card.kind == "callout" and meaning in _STATES_A_FORMULA)
-        if not is_stated or card.tier is Tier.SKIPPED:
+        if not (card.kind == "formula" or (card.kind == "callout" and meaning in _STATES_A_FORMULA)):
             continue
         spans = page.masked.spans_in("\n".join(page.document.lines[start:end]), "display", "maths")
         if card.kind == "formula":
@@ -95,52 +139,68 @@ def _stated_formulas(page: Page, note: "Surroundings") -> Iterator[tuple[int, in
         else:
             spans = [span for span in spans if span.kind == "display"] or [span for span in spans if "=" in span.text]
         if len(spans) == 1 and id(spans[0]) in by_span:
-            yield start, end, card, by_span.pop(id(spans[0]))
+            yield _Stated(by_span.pop(id(spans[0])), start, end, card)
+    for formula in by_span.values():
+        if _AN_EQUATION.search(formula.tex):
+            row = page.document.row_at(formula.span.line)
+            yield _Stated(formula, row, row + 1, None)
 
 
-def _example_drills(page: Page, note: "Surroundings", seed: int, count: int) -> Iterator[DerivedDrill]:
-    from drillbook.drills.examples.finding import examples_of
-
-    for example in examples_of(page, note.maths.formulas):
-        from drillbook.drills.examples.kind import example_variants
-
-        try:
-            setup, variants = example_variants(example, note, seed, count)
-        except Unfair as reason:
-            page.skip("drill", example.start, f"{example.title}: {example.text}", f"example: {reason}")
-            continue
-        identity = f"{example.title}\n\n{example.text[:setup].strip()}", example.text[setup:].strip()
-        line, title = page.document.number(example.start), shorten(example.title, _LONGEST_TITLE)
-        yield DerivedDrill("example", example.start, example.end, line, title, identity, variants)
-
-
-def _formula_drills(page: Page, note: "Surroundings", seed: int, count: int) -> Iterator[DerivedDrill]:
-    drilled, doubted = set[str](), note.doubted
-    for start, end, card, formula in _stated_formulas(page, note):
-        name = _NUMBERING.sub("", _ASKED_SIDE.sub("", card.question).strip())
+def _formula_drills(page: Page, note: "Surroundings", seed: int, count: int, is_held: IsHeld) -> Iterator[DerivedDrill]:
+    equations, backs = set[str](), set[str]()
+    callouts = (block for block in page.document.root.children if block.kind == "callout")
+    in_callouts = {row for block in callouts for row in range(block.start, block.end)}
+    for stated in _stated_formulas(page, note):
+        formula, start, end, card = stated
+        context, is_in_the_deck = page.context(start), stated.back not in backs and is_held(stated.back)
+        if not (card or is_in_the_deck) and (formula.span.kind != "display" or start in in_callouts):
+            continue  # nobody expects a drill of it, so it needs no reason
+        question = card.question if card else context[-1]
+        name = _NUMBERING.sub("", _ASKED_SIDE.sub("", question).strip())
         opening = name.partition("\n")[0].strip("*_:. ")
         is_plain = 0 < len(opening) <= _LONGEST_TITLE and not re.search(r"[$*\[]", opening)
-        title = opening if is_plain else shorten(page.context(start)[-1].rstrip(":."), _LONGEST_TITLE)
+        title = opening if is_plain else shorten(context[-1].rstrip(":."), _LONGEST_TITLE)
+        why_skipped = _why_out_of_place(page, note, stated, name)
+        if why_skipped and not is_in_the_deck:
+            page.skip("drill", start, formula.span.text, why_skipped)
+            continue
+        from drillbook.drills.formulas.drilling import pool_of
+
+        cue = _as_a_sentence(name, (*context, opening) if card and card.kind == "callout" else context)
         try:
-            if id(formula) in doubted or not formula.is_asserted:
-                raise Unfair("check doubts the formula" if id(formula) in doubted else "the note does not assert it")
-            if _belongs_to_an_example(page, start, name):
-                raise Unfair("it belongs to an example")
-            if _HOMEWORK.search(page.note.source):
-                raise Unfair("it belongs to homework")
-            if name.endswith("?"):
-                raise Unfair("nothing names it")
-            cue = _as_a_sentence(name, (*page.context(start), *[opening] * (card.kind == "callout")))
-            written, model, variants = _variants(formula, note, f"{page.context(start)[-1]} {title}", cue, seed, count)
-            if written in drilled:
-                raise Unfair("the note has a drill of this formula already")
+            pool = pool_of(formula, note, f"{context[-1]} {title}", cue, seed, count, is_in_the_deck)
         except Unfair as reason:
             page.skip("drill", start, formula.span.text, str(reason))
             continue
-        drilled.add(written)
-        doubt = card.doubt or "nothing says what values its letters take" * model.has_guessed_ranges
-        identity = card.question, f"$${formula.span.text.strip()}$$"
-        yield DerivedDrill("formula", start, end, formula.span.line, title, identity, variants, cue, doubt)
+        why_skipped = why_skipped or pool.why_poor
+        if pool.equation in equations:
+            why_skipped = why_skipped or "the note has a drill of this formula already"
+        if why_skipped and not is_in_the_deck:
+            page.skip("drill", start, formula.span.text, why_skipped)
+            continue
+        equations.add(pool.equation)
+        backs.add(stated.back)
+        doubt = why_skipped or pool.why_unsure or (card.doubt if card else "")
+        tier = Tier.SKIPPED if why_skipped else Tier.SUGGESTED if doubt else Tier.SURE
+        identity, line = (question, stated.back), formula.span.line
+        yield DerivedDrill("formula", start, end, line, title, identity, pool.variants, (formula,), tier, doubt, cue)
+
+
+def _why_out_of_place(page: Page, note: "Surroundings", stated: _Stated, name: str) -> str:
+    """Empty if the formula may get a new drill. None of these reasons takes a drill out of the deck."""
+    if id(stated.formula) in note.doubted:
+        return "check doubts the formula"
+    if not stated.formula.is_asserted:
+        return "the note questions it, or does not use ordinary arithmetic"
+    if _belongs_to_an_example(page, stated.start, name):
+        return "it belongs to an example"
+    if _HOMEWORK.search(page.note.source):
+        return "it belongs to homework"
+    if stated.card is None:
+        return "no card asks for this formula by a name, so a drill could not say which formula to use"
+    if stated.card.tier is Tier.SKIPPED:
+        return f"the card of its formula is left out: {stated.card.doubt}"
+    return "nothing names it" if name.endswith("?") else ""
 
 
 def _belongs_to_an_example(page: Page, row: int, cue: str) -> bool:
@@ -161,27 +221,3 @@ def _as_a_sentence(cue: str, headings: Sequence[str]) -> str:
     if whole.endswith(last) and (_DANGLING.search(last) or not (is_a_name or last.istitle())):
         return f"{whole} …"
     return whole + "." * (whole[-1:].isalnum() or whole.endswith((")", "$", "]", "*")))
-
-
-def _variants(
-    formula: Formula, note: "Surroundings", title: str, cue: str, seed: int, count: int
-) -> tuple[str, "Model", list[Variant]]:
-    """Of the first right side that makes a drill, with that equation's fingerprint."""
-    from drillbook.drills.formulas.kind import formula_variants
-    from drillbook.drills.formulas.model import model_of
-    from drillbook.drills.formulas.statement import statements
-
-    reason = Unfair("it is no equation")
-    for statement in statements(formula.tex, note):
-        if isinstance(statement, Unfair):
-            reason = statement
-            continue
-        with suppress(Unfair):
-            model = model_of(statement, note, formula.span.line, title, puts_in=True)
-            return fingerprint(statement.written), model, formula_variants(model, cue, seed, count)
-        try:
-            model = model_of(statement, note, formula.span.line, title, puts_in=False)
-            return fingerprint(statement.written), model, formula_variants(model, cue, seed, count)
-        except Unfair as unfair:
-            reason = unfair
-    raise reason

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from drillbook.cards.card import Skipped
+from drillbook.cards.card import Tier
 from drillbook.drills.catalogue import catalogue
 from drillbook.drills.topics import place_drills
 from drillbook.ledger.model import BUILT_IN, Choices, Ledger
 from drillbook.pipeline.reading import Reading
-from drillbook.problems import shorten
 from drillbook.vault.vault import Vault
 
 Places = dict[tuple[str, int], str]  # the note beside which each kind and level stands
@@ -37,26 +36,20 @@ def places_of(readings: Sequence[Reading], choices: Choices, vault: Vault, befor
     return places
 
 
-def without_rivals(readings: Sequence[Reading], places: Places, before: Ledger) -> list[Reading]:
-    """A built-in kind takes the place of the drill of its formula in the same note, unless the deck has that one."""
-    held = {
-        (entry.source, entry.back) for entry in before.entries.values() if entry.kind == "drill" and not entry.retired
-    }
-    return [_without_rivals(reading, places, held) for reading in readings]
+def without_rivals(readings: Sequence[Reading], places: Places) -> list[Reading]:
+    """A built-in kind is offered in place of the drill of its formula in the same note.
+
+    That drill is only skipped, so it stays in a deck that holds it.
+    """
+    return [_without_rivals(reading, places) for reading in readings]
 
 
-def _without_rivals(reading: Reading, places: Places, held: set[tuple[str, str]]) -> Reading:
-    beaten = {
-        at: kind
-        for at, kind in reading.rivals
-        if places.get((kind, 1)) == reading.source and (reading.source, reading.faces[at].card.identity[1]) not in held
-    }
+def _without_rivals(reading: Reading, places: Places) -> Reading:
+    beaten = {at: kind for at, kind in reading.rivals if places.get((kind, 1)) == reading.source}
     if not beaten:
         return reading
-    cards = {reading.faces[at].card.line: (reading.faces[at].card, kind) for at, kind in beaten.items()}
-    skipped = (
-        Skipped(card.source, card.line, "drill", shorten(card.identity[1]), f"the built-in drill {kind} practises it")
-        for card, kind in cards.values()
-    )
-    faces = tuple(face for at, face in enumerate(reading.faces) if at not in beaten)
-    return reading._replace(faces=faces, skipped=(*reading.skipped, *skipped))
+    faces = list(reading.faces)
+    for at, kind in beaten.items():
+        card = faces[at].card._replace(tier=Tier.SKIPPED, doubt=f"the built-in drill {kind} practises it")
+        faces[at] = faces[at]._replace(card=card)
+    return reading._replace(faces=tuple(faces))

@@ -1,6 +1,7 @@
 """Drills for practice outside Anki."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, cycle, islice, zip_longest
@@ -17,6 +18,7 @@ from drillbook.study.roles import built_in_level
 if TYPE_CHECKING:
     from drillbook.cards.card import Card
     from drillbook.cards.page import Page
+    from drillbook.ledger.reconcile import Issued
     from drillbook.maths.macros import Macros
     from drillbook.pipeline.plan import Plan
     from drillbook.render.context import RenderContext
@@ -35,6 +37,7 @@ class Exercise(NamedTuple):
     source: str = ""
     line: int = 0
     rendering: "RenderContext | None" = None  # renders the Markdown of a drill from a note
+    doubt: str = ""  # why it may be wrong, if it is only suggested or `check` doubts it
 
 
 class Drill(NamedTuple):
@@ -44,6 +47,7 @@ class Drill(NamedTuple):
     line: int
     kind: str = ""
     level: int = 1
+    doubt: str = ""
 
 
 def of_kind(kind: str, level: int, seed: int, count: int, source: str = "", line: int = 0) -> list[Exercise]:
@@ -72,10 +76,12 @@ def of_blocks(path: Path, seed: int, count: int) -> tuple[list[Exercise], list[P
 def of_plan(
     plan: "Plan", origins: Collection[str] | None, seed: int, count: int, level: int | None = None
 ) -> tuple[list[Exercise], list[Problem]]:
-    """Of the drills that a build would hold or suggest. With no `origins`, of all that the notes teach."""
-    cards = [issued.face.card for issued in (*plan.outcome.issued, *plan.suggested)]
-    drills = drills_of(card for card in cards if origins is None or _origin(card) in origins)
-    drills += taught_but_placed_elsewhere(plan) if origins is None else ()
+    """With no `origins`, of the deck and all that the notes teach, and of suggestions only where that is nothing."""
+    if origins is None:
+        drills = drills_of(plan.outcome.issued) + taught_but_placed_elsewhere(plan) or drills_of(plan.suggested)
+    else:
+        notes = (*plan.outcome.issued, *plan.suggested)
+        drills = drills_of(note for note in notes if _origin(note.face.card) in origins)
     wanted = [drill for drill in drills if not drill.kind or level in (None, drill.level)]
     return of_drills(plan, wanted, seed, count), drill_problems(plan)
 
@@ -84,14 +90,23 @@ def drill_problems(plan: "Plan") -> list[Problem]:
     return [problem for problem in plan.problems if problem.code in ("drill", "weak-check")]
 
 
-def drills_of(cards: Iterable["Card"]) -> list[Drill]:
-    drills = (card for card in cards if card.kind == "drill")
-    return list(dict.fromkeys(Drill(card.source, card.line, *built_in_level(card) or ()) for card in drills))
+def drills_of(notes: Iterable["Issued"]) -> list[Drill]:
+    return list(dict.fromkeys(_drill_of(note) for note in notes if note.face.card.kind == "drill"))
+
+
+def _drill_of(note: "Issued") -> Drill:
+    card = note.face.card
+    drill = Drill(card.source, card.line, *built_in_level(card) or ())
+    if card.findings:
+        return drill._replace(doubt="Drillbook doubts the formula behind this drill. To see why: drillbook check PATH")
+    if note.entry.retired:
+        return drill._replace(doubt=f"This drill is only suggested, and may be wrong: {card.doubt}.")
+    return drill
 
 
 def taught_but_placed_elsewhere(plan: "Plan") -> list[Drill]:
     """A deck has each built-in kind beside one note, though several may teach it."""
-    placed = {drill.kind for drill in drills_of(issued.face.card for issued in plan.outcome.issued)}
+    placed = {drill.kind for drill in drills_of((*plan.outcome.issued, *plan.outcome.left_out))}  # or rejected
     taught = {kind: note for note in plan.own_readings for kind, _ in note.topics if kind not in placed}
     return [
         Drill(note.source, note.last_line, kind, level)
@@ -107,8 +122,9 @@ def of_drills(plan: "Plan", drills: Iterable[Drill], seed: int, count: int) -> l
         by_note.setdefault(drill.source, []).append(drill)
     exercises: list[Exercise] = []
     for source, of_note in by_note.items():
-        lines = {drill.line for drill in of_note if not drill.kind}
-        exercises += (each for each in _from_note(plan, source, seed, count) if each.line in lines) if lines else ()
+        if doubts := {drill.line: drill.doubt for drill in of_note if not drill.kind}:
+            own = (each for each in _from_note(plan, source, seed, count) if each.line in doubts)
+            exercises += (each._replace(doubt=doubts[each.line]) for each in own)
         for drill in of_note:
             exercises += of_kind(drill.kind, drill.level, seed, count, source, drill.line) if drill.kind else ()
     return exercises
@@ -150,7 +166,9 @@ def _from_note(plan: "Plan", source: str, seed: int, count: int) -> Iterator[Exe
         return
     macros, derived = reader.macros.extended(page.document.formulas), list[DerivedDrill]()
     inspection, size = inspect(page.note, macros, page.settings), max(count, DERIVED_POOL_SIZE)
-    extract_cards(page, macros, lambda: derived.extend(derived_drills(page, inspection, seed, size)))
+    cards = (note.face.card for note in plan.outcome.issued if note.face.card.source == source)
+    held = {re.sub(r" #[0-9]+\Z", "", card.identity[1]) for card in cards if card.kind == "drill"}
+    extract_cards(page, macros, lambda: derived.extend(derived_drills(page, inspection, seed, size, held.__contains__)))
     exercises = list(_from_blocks(page, macros, seed, count, with_uses=False))
     for drill in derived:
         exercises += _repeated(page, drill.start, drill.line, drill.title, drill.variants, count)

@@ -200,6 +200,7 @@ class Explainer:
                     (numeral, constant(numeral.value) if numeral in plain else self.only_source(numeral, is_structure))
                 )
                 self.trace.used.add(numeral.value)
+                self.trace.by_value_alone.append(reading[-1])
         return reading
 
     def matching(self, node: Node, offset: int, value: Term, previous: Node | None) -> Reading:

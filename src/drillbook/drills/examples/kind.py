@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from drillbook.drills import engine, values
 from drillbook.drills.dice import Dice
 from drillbook.drills.examples import sides
 from drillbook.drills.examples.finding import Example
+from drillbook.drills.examples.guesses import guess_in
 from drillbook.drills.examples.numerals import Numeral, numerals_of, spliced, written_like
-from drillbook.drills.examples.setting import data_lists, fixed_values, options_for, task_ends
+from drillbook.drills.examples.setting import SMALL, data_lists, fixed_values, options_for, task_ends
 from drillbook.drills.examples.trace import Ambiguous, Result, Trace
 from drillbook.drills.examples.tracing import Tracer
 from drillbook.drills.formulas.surroundings import Surroundings
@@ -47,8 +48,14 @@ _VERDICT = re.compile(
 )
 
 
-def example_variants(example: Example, note: Surroundings, seed: int, count: int) -> tuple[int, list[Variant]]:
-    """With the place where its task ends. Raises Unfair."""
+class ExamplePool(NamedTuple):
+    task_end: int  # in the example's text
+    variants: list[Variant]
+    why_unsure: str  # empty if nothing about it is guessed
+
+
+def example_pool(example: Example, note: Surroundings, seed: int, count: int) -> ExamplePool:
+    """Raises Unfair."""
     try:
         numerals = numerals_of(example)
     except (NotUnderstood, ValueError):
@@ -68,7 +75,8 @@ def example_variants(example: Example, note: Surroundings, seed: int, count: int
         except Unfair as unfair:
             reason = unfair
         else:
-            return end, [drill.keyed(instance.case, variant) for instance, variant in pool]
+            variants = [drill.keyed(instance.case, variant) for instance, variant in pool]
+            return ExamplePool(end, variants, guess_in(example, numerals, end, drill.trace, drill.asked))
     raise reason
 
 
@@ -91,8 +99,12 @@ class _ExampleDrill:
         # A remark after the result would not know that the numbers have changed.
         self.stop = next(_SENTENCE_END.finditer(self.text, self.text.index("$", self.asked.end))).end()
         self.slots = [(numeral, term) for numeral, term in trace.slots if numeral.start < self.stop]
+        # A small number that the working does not use may be a label, as in "state 2".
+        used = self.asked.value.givens.union(*(term.givens for numeral, term in self.slots if numeral.start >= end))
         self.options = {
             numeral.value: options_for(numeral).options
+            if numeral.value in used or numeral.value > SMALL
+            else (numeral.value,)
             for numeral, _ in trace.slots
             if numeral.start < end and numeral.value in trace.givens
         }

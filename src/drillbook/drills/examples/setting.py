@@ -1,6 +1,7 @@
 """Where an example's task ends and its working begins, and which of the task's numbers may change."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
@@ -14,6 +15,7 @@ from drillbook.maths.tree import Function as F
 from drillbook.maths.tree import Matrix, Negative, Node, Number, Product, Quotient, Row, is_call
 from drillbook.note_maths.chains import Chain
 
+SMALL = 12  # a whole number up to this may be a label, or a constant of a formula
 _WORKING = re.compile(
     r"^[-*_# ]*(?:step|solution|answer|working|løsning|lösung|schritt|étape|paso|passo|soluzione|решение|шаг)\b",
     re.IGNORECASE | re.MULTILINE,
@@ -117,6 +119,10 @@ def fixed_values(example: Example, numerals: Sequence[Numeral], end: int) -> Ite
             yield numeral.value
         if len(options_for(numeral).options) < 2 and is_in_the_task:
             yield numeral.value
+    in_the_task = Counter(each.value / (100 if each.is_percent else 1) for each in numerals if each.start < end)
+    for share, times in in_the_task.items():
+        if 0 < share < 1 and share.numerator == 1 and share * times >= 1:  # equal shares of a whole, as 0.5 and 0.5
+            yield from (share, 100 * share)
     yield from numbers_in_words(f"{example.title} {text}")
     yield from _CONFIDENCE_LEVELS if _has_a_critical_value(numerals) else ()
     yield from map(Fraction, re.findall(r"[0-9]+(?:\.[0-9]+)?", re.sub(r"^\D*[0-9.]+|[1-3]D", "", example.title)))

@@ -43,6 +43,7 @@ class Trace:
     givens: dict[Fraction, Term] = field(default_factory=dict)  # those that are drawn, by their value in the example
     task: dict[Fraction, Term] = field(default_factory=dict)  # every number of the task, drawn or not
     used: set[Fraction] = field(default_factory=set)  # values that the working draws on
+    by_value_alone: Reading = field(default_factory=list)  # numerals whose source no formula or earlier step confirms
     names: dict[Node, Node] = field(default_factory=dict)  # what each name stands for, so far
     slots: Reading = field(default_factory=list)  # each numeral that changes
     shown: list[Shown] = field(default_factory=list)

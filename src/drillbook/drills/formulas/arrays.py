@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 
 from drillbook.cards.card import Unfair
 from drillbook.drills.formulas.quantities import Quantity, is_a_quantity
@@ -27,7 +28,7 @@ _ANY_MATRIX = ("X", "W", "A", "B", "M")  # others are mostly orthogonal, diagona
 _OF_MATRICES = re.compile(r"(?<!confusion )matri|operator|матриц")
 _UNIT_VECTOR = re.compile(r"unit[ -](?:vector|length|norm)|enhedsvektor|einheitsvektor")
 _ALWAYS_NUMBERS = (r"\eta", r"\lambda", r"\gamma", r"\sigma", "k", "t")
-_UNTOLD = "the shapes of its vectors and matrices cannot be told"
+UNKNOWN_SHAPES = "we cannot tell the shapes of its vectors and matrices"
 _A_DOT = re.compile(r"(?<![\\\w])(?<!\\cdot )[abhknqruvwxy] \\cdot [abhknqruvwxy](?![\w^(]| \\cdot)")
 _HAS_UNIT_LENGTH = re.compile(r"\\hat[rneijkuz]")
 _MARK = re.compile("|".join(map(re.escape, lexicon.VECTOR_MARKS)))
@@ -49,10 +50,10 @@ def set_shapes(quantities: Sequence[Quantity], right: Node, note: Surroundings) 
         if any(_may_be_a_matrix(each, note) for each in letters):
             raise Unfair("its letters may be matrices of any shape")
         if any(r"\textbf" in each.name + each.label for each in letters) or _may_hold_vectors(right, note):
-            raise Unfair(_UNTOLD)
+            raise Unfair(UNKNOWN_SHAPES)
         return
     if any(isinstance(each.written, Application | Derivative) and each not in gradients for each in quantities):
-        raise Unfair(_UNTOLD)
+        raise Unfair(UNKNOWN_SHAPES)
     bare = [_MARK.sub("", each.letter) for each in letters]
     if any(each.index for each in quantities) or any(r"\hat" in letter and letter != r"\haty" for letter in bare):
         raise Unfair("it mixes vectors with a sum or a unit vector")
@@ -80,11 +81,26 @@ def set_shapes(quantities: Sequence[Quantity], right: Node, note: Surroundings) 
                 if shape and _is_inverted(quantity):
                     raise Unfair("it is too long to work by hand")
             if any(_MARK.search(each.name.partition("_")[0]) and not each.shape for each in letters):
-                raise Unfair(_UNTOLD)
+                raise Unfair(UNKNOWN_SHAPES)
+            _require_alike(letters)
             for gradient in gradients:
                 gradient.shape = next(each.shape for each in letters if each.written is vector)
             return
-    raise Unfair(_UNTOLD)
+    raise Unfair(UNKNOWN_SHAPES)
+
+
+def _require_alike(letters: Sequence[Quantity]) -> None:
+    """M_j is made from M, as in Cramer's rule. Two such matrices cannot be drawn apart."""
+    for one, other in combinations((each for each in letters if each.shape and 1 not in each.shape), 2):
+        if one.letter == other.letter and one.letter in (one.key, other.key):
+            raise Unfair(
+                f"its matrices {one.name} and {other.name} depend on each other in a way that we cannot follow"
+            )
+    determinants = {
+        each.shape for each in letters if any(is_call(node, Function.DET) for path in each.places for node in path)
+    }
+    if len(determinants - {None}) > 1:
+        raise Unfair(UNKNOWN_SHAPES)
 
 
 def _shape(quantity: Quantity, layout: Layout) -> tuple[int, int] | None:

@@ -33,7 +33,7 @@ def _event(quantity: Quantity) -> Node | None:
 
 class Draw:
     def __init__(self, ranges: Mapping[Quantity, Range]) -> None:
-        self.ranges = dict(ranges)
+        self.stated_ranges, self.ranges = ranges, dict(ranges)
         if math.prod(len(each.options) ** _cells(quantity) for quantity, each in ranges.items()) < _ENOUGH:
             widest = max(ranges, key=lambda each: (len(ranges[each].options) > 3, not ranges[each].is_whole))
             self.ranges[widest] = ranges[widest].finer()

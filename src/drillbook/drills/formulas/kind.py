@@ -15,11 +15,12 @@ from drillbook.cards.card import Unfair
 from drillbook.drills import engine, values
 from drillbook.drills.dice import Dice
 from drillbook.drills.formulas.arrays import is_marked
+from drillbook.drills.formulas.conditions import RESULT
 from drillbook.drills.formulas.model import Model
 from drillbook.drills.formulas.sense import Sense
 from drillbook.drills.formulas.slips import Slipped
 from drillbook.drills.formulas.sorts import is_an_angle
-from drillbook.drills.formulas.surroundings import key_of
+from drillbook.drills.formulas.spelling import key_of
 from drillbook.drills.formulas.wording import write
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
 from drillbook.drills.second_evaluation import agree, doubles, entries, evaluated
@@ -43,7 +44,7 @@ def formula_variants(model: Model, cue: str, seed: int, count: int) -> list[Vari
     is_signed = has_branches or any(min(each.options) < 0 for each in model.draw.ranges.values())
     # From positive givens, a negative result is mostly nonsense. But some results are never positive.
     attempts = [model.bounds] if is_signed or model.bounds[0] > -math.inf else [(0, math.inf), (-math.inf, 0)]
-    for bounds in attempts[: 1 if model.has_constants and isinstance(model.statement.right, Sum) else None]:
+    for bounds in attempts[: 1 if model.constants and isinstance(model.statement.right, Sum) else None]:
         drill = _FormulaDrill(model, cue, bounds, count, may_be_zero)
         try:
             # Only the formula seeds it, so that rewording the note leaves the numbers alone.
@@ -51,6 +52,8 @@ def formula_variants(model: Model, cue: str, seed: int, count: int) -> list[Vari
         except engine.TooFew:
             continue
         return [drill.keyed(instance.case, variant) for instance, variant in pool]
+    if written := next((each.written for each in model.conditions if each.written), ""):
+        raise Unfair(f"we find too few small numbers that meet its condition {written}")
     raise Unfair(f"fewer than {DERIVED_POOL_SIZE} sets of small numbers give it a result that makes sense")
 
 
@@ -96,7 +99,7 @@ class _FormulaDrill:
             known.update(zip(quantity.members, cells(value) if quantity.index else [value], strict=True))
         in_doubles = {member: doubles(value) for member, value in known.items()}
         second = evaluated(self.model.body, in_doubles)
-        if not (self._is_in_bounds(second) and self.sense.allows(in_doubles)):
+        if not (self._is_in_bounds(second) and self.sense.allows({**in_doubles, RESULT: second})):
             raise Rejected("the result makes no sense")
         substituted = put_in(self.model.body, known)
         try:
@@ -121,7 +124,7 @@ class _FormulaDrill:
             return bool(fits and result.size <= 4 and result.any() and np.abs(result).max() < 1000)
         if self.wants_an_array:
             return False
-        is_of_a_size = self.model.has_constants or 1e-3 <= abs(result) < 1e6
+        is_of_a_size = self.model.constants or self.model.worked or 1e-3 <= abs(result) < 1e6
         low, high = self.bounds
         return bool(
             low <= 0 <= high and self.may_be_zero if abs(result) < 1e-300 else is_of_a_size and low < result < high

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from drillbook.drills.ranges import Range, of
 
 POSITIVE = of("2 3 4 5 6 8 9 10 12", 0)
+UP_TO_TWENTY = of(" ".join(map(str, range(1, 21))), 0)
 SPREAD = of("2 3 4 5 6", 0)
 REAL = of("-3 -2 -1 -0.5 0.5 1 1.5 2 3 4")
 SMALL = of("0.2 0.4 0.5 1.5 2 3", 0)
@@ -35,11 +36,18 @@ CRITICAL_VALUE = of("1.645 1.96 2.576", 0)
 SIGNIFICANCE = of("0.01 0.05 0.1", 0, 1)
 DENSITY = of("700 800 900 1000 1200", 0)
 HEAT_RATIO = of("1.3 1.4 1.67", 1)
+BODY_MASS = of("50 55 60 65 70 75 80 90", 0)
+BODY_HEIGHT = of("1.5 1.6 1.65 1.7 1.75 1.8 1.9", 0)
 SUM_OF_SQUARES = of("10 12 15 20 24 30 40 50 60 80 100", 0)
 
 _BY_WORDS = [
     (re.compile(words), meaning)
     for words, meaning in (
+        # These sizes suit a person as well as a thing.
+        (r"(?:mass|weight)\b[^,;]{0,30}\b(?:kilogram|kg\b)|body (?:mass|weight)", BODY_MASS),
+        (r"(?:height|stature)\b[^,;]{0,30}(?:\bcentimet|\bcm\b)", of("150 155 160 165 170 175 180 190", 0)),
+        (r"(?:height|stature)\b[^,;]{0,30}(?:\bmet(?:re|er)|\(m\)|\bin m\b)|body height", BODY_HEIGHT),
+        (r"\bage\b", of("20 25 30 35 40 50 60 70", 0, is_whole=True)),
         (r"learning.rate|step.size|скорость обучения", LEARNING_RATE),
         (r"discount|decay (?:rate|factor)|momentum (?:coef|term|factor|param)|smoothing (?:fac|par|con)", DISCOUNT),
         (r"regulari[sz]ation|penalty", PENALTY),
@@ -124,6 +132,7 @@ SUBJECTS = (
         re.compile(r"thermodynam|kelvin|ideal gas|heat engine|carnot|black.?body|adiabat|boltzmann"),
         _letters(("T", TEMPERATURE), (r"\gamma", HEAT_RATIO)),
     ),
+    Subject(re.compile(r"\bbmi\b|body.mass index"), _letters(("m w M W", BODY_MASS), ("h H", BODY_HEIGHT))),
     Subject(re.compile(r"information gain|impurity"), _letters(("H G", PROBABILITY))),
     Subject(re.compile(r"significance|hypothesis"), _letters((r"\alpha", SIGNIFICANCE))),
     Subject(

@@ -1,18 +1,28 @@
 """A formula made ready for numbers, or the reason why it would make a poor drill."""
 
+import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from drillbook.cards.card import Unfair
+from drillbook.drills.formulas import meanings
 from drillbook.drills.formulas.arrays import set_shapes
+from drillbook.drills.formulas.conditions import Condition, conditions_of
+from drillbook.drills.formulas.evidence import Reading, Worked, worked_in_the_note
 from drillbook.drills.formulas.givens import Draw
-from drillbook.drills.formulas.quantities import Expansion, Quantity
+from drillbook.drills.formulas.likeness import conditions_like_the_notes, range_like_the_notes
+from drillbook.drills.formulas.misreadings import require_plain_arithmetic
+from drillbook.drills.formulas.non_numbers import require_numbers
+from drillbook.drills.formulas.quantities import LENGTH, Expansion, Quantity
 from drillbook.drills.formulas.slips import Slipped, slips_in
 from drillbook.drills.formulas.sorts import Sorts, is_an_angle
+from drillbook.drills.formulas.spelling import key_of
 from drillbook.drills.formulas.statement import Statement
-from drillbook.drills.formulas.surroundings import Surroundings, key_of
-from drillbook.drills.formulas.worth import require_worth
+from drillbook.drills.formulas.surroundings import Surroundings
+from drillbook.drills.formulas.worth import why_not_worth_a_drill
+from drillbook.drills.ranges import Range
 from drillbook.maths.evaluate import Definition
 from drillbook.maths.parser import parse_text
 from drillbook.maths.printer import tex_of
@@ -26,7 +36,9 @@ from drillbook.maths.tree import (
     Symbol,
     is_call,
 )
+from drillbook.note_maths.formulas import Formula
 
+_LONGEST_LIST = 12
 _ANY_FUNCTION = ("f", "g", "h", "F", "u", "y")
 _SIGMOID = Definition(parse_text(r"\frac{1}{1 + e^{-z}}"), (Symbol("z"),))
 _OF_ANGLES = (Function.SIN, Function.COS, Function.TAN, Function.ARCSIN, Function.ARCCOS, Function.ARCTAN)
@@ -44,34 +56,113 @@ class Model:
     body: Node  # in the members of the quantities
     slips: list[Slipped]  # likewise
     draw: Draw
+    conditions: list[Condition]
     bounds: tuple[float, float]
     conventions: list[str]  # sentences for the front
     definitions: list[str]  # that were put in, as TeX
-    has_constants: bool
+    constants: set[Quantity]  # of nature
     has_an_interval: bool  # so that a is less than b
-    has_guessed_ranges: bool  # for all of three letters or more
+    why_poor: str  # empty if it is worth practising
+    worked: Worked | None  # the numbers with which the note works it, if we get the same result
 
     @property
     def quantities(self) -> list[Quantity]:
         return list(self.expansion.quantities.values())
 
 
-def model_of(statement: Statement, note: Surroundings, line: int, title: str, puts_in: bool) -> Model:
+def model_of(
+    statement: Statement, formula: Formula, note: Surroundings, title: str, puts_in: bool, may_be_poor: bool
+) -> Model:
     """`puts_in`: the functions that the note defines are written out. Raises Unfair."""
     definitions: dict[str, str] = {}
-    right = _with_functions_put_in(statement, note, definitions) if puts_in else statement.right
+    line, right = (
+        formula.span.line,
+        _with_functions_put_in(statement, note, definitions) if puts_in else statement.right,
+    )
     if puts_in and not definitions:
         raise Unfair("the note defines none of its functions")
     expansion = Expansion(statement.left, right, "" if definitions else statement.tex)
     quantities = list(expansion.quantities.values())
-    require_worth(statement, right, expansion)
+    if not quantities:
+        raise Unfair("it has no letters to give values to")
+    if (why_poor := why_not_worth_a_drill(statement, right, expansion)) and not may_be_poor:
+        raise Unfair(why_poor)
+    require_plain_arithmetic(statement, right, expansion)
     set_shapes(quantities, right, note)
+    require_numbers(statement._replace(right=right), quantities, note, line)
     sorts = Sorts(quantities, statement._replace(right=right), note, line, title)
     if all(quantity in sorts.constants for quantity in quantities):
         raise Unfair("it holds only constants")
-    base = next((base for words, base in _LOG_BASES if words.search(f"{title.lower()} {note.name.lower()}")), None)
-    base = next((base for words, base in _LOG_BASES if words.search(note.lowered)), "") if base is None else base
-    angles = {member for quantity in quantities if is_an_angle(quantity) for member in quantity.members}
+    base = _log_base(title, note)
+    conditions = conditions_of(statement, formula, quantities, note)
+    ranges = {quantity: _fitted(quantity, its, conditions) for quantity, its in sorts.ranges().items()}
+    slips = [slip._replace(right=_computable(expansion, slip.right, base)) for slip in slips_in(right)]
+    readings = [Reading(quantities, _computable(expansion, right, base), [slip.right for slip in slips])]
+    if any(each.index for each in quantities) and note.calculations.that_may_work(key_of(statement.left), line):
+        readings += _of_other_lengths(statement, right, base)
+    constants = {quantity.key: float(constant.value) for quantity, constant in sorts.constants.items()}
+    return Model(
+        statement,
+        expansion,
+        readings[0].body,
+        slips,
+        Draw(ranges),
+        conditions,
+        sorts.bounds_of(statement.left),
+        _conventions(expansion, right, definitions, base),
+        list(definitions.values()),
+        set(sorts.constants),
+        bool(re.search(r"uniform|interval|\[a, ?b\]", note.lowered)),
+        why_poor,
+        worked_in_the_note(statement, line, readings, note.calculations, constants),
+    )
+
+
+def with_the_notes_numbers(model: Model, worked: Worked) -> Model:
+    """The same formula, with givens like those with which the note works it."""
+    ranges = {each: range_like_the_notes(each, ours, worked) for each, ours in model.draw.stated_ranges.items()}
+    conditions = [*model.conditions, *conditions_like_the_notes(model.quantities, worked)]
+    constants = {each for each in model.constants if ranges[each] is model.draw.stated_ranges[each]}
+    low, high = model.bounds
+    bounds = model.bounds if isinstance(worked.result, float) and low < worked.result < high else (-math.inf, math.inf)
+    return replace(model, draw=Draw(ranges), conditions=conditions, constants=constants, bounds=bounds)
+
+
+def _fitted(quantity: Quantity, ours: Range, conditions: Sequence[Condition]) -> Range:
+    """Another range, where ours can hardly meet the conditions on this letter alone."""
+    own = [each for each in conditions if each.members == {quantity.members[0]}]
+    if quantity.index and any(each.members == set(quantity.members) for each in conditions):
+        return meanings.PROBABILITY  # they sum to 1
+
+    for its in (ours, meanings.PROBABILITY, meanings.REAL, meanings.COUNT, meanings.MONEY):
+        met = [
+            option for option in its.options if all(each.holds({quantity.members[0]: float(option)}) for each in own)
+        ]
+        if len(met) >= min(3, len(its.options)):
+            return its if its is ours else its._replace(options=tuple(met))
+    return ours
+
+
+def with_more_numbers(model: Model) -> Model:
+    """For a formula whose conditions rule out most small numbers."""
+    ranges = model.draw.stated_ranges
+    wider = {each: meanings.UP_TO_TWENTY for each, its in ranges.items() if its is meanings.POSITIVE}
+    return replace(model, draw=Draw({**ranges, **wider}))
+
+
+def _log_base(title: str, note: Surroundings) -> str:
+    """Empty for the natural logarithm."""
+    texts = f"{title.lower()} {note.name.lower()}", note.lowered
+    return next((base for text in texts for words, base in _LOG_BASES if words.search(text)), "")
+
+
+def _angles(expansion: Expansion) -> set[Node]:
+    return {member for each in expansion.quantities.values() if is_an_angle(each) for member in each.members}
+
+
+def _computable(expansion: Expansion, expression: Node, base: str) -> Node:
+    """In the members of the quantities, with a base for each logarithm and angles in degrees."""
+    angles = _angles(expansion)
 
     def with_conventions(node: Node) -> Node | None:
         if isinstance(node, Call) and node.function is Function.LOG and not node.arguments[1:]:
@@ -79,6 +170,20 @@ def model_of(statement: Statement, note: Surroundings, line: int, title: str, pu
             return Call(Function.LOG, (inside, Number(base))) if base else Call(Function.LN, (inside,))
         return Call(Function.DEGREES, (node,)) if node in angles else None
 
+    return _mapped(expansion(expression), with_conventions)
+
+
+def _of_other_lengths(statement: Statement, right: Node, base: str) -> Iterator[Reading]:
+    """Our lists have three entries, and those of the note's example may have any number."""
+    for length in (2, *range(LENGTH + 1, _LONGEST_LIST + 1)):
+        with suppress(Unfair):
+            expansion = Expansion(statement.left, right, "", length)
+            slips = [_computable(expansion, slip.right, base) for slip in slips_in(right)]
+            yield Reading(list(expansion.quantities.values()), _computable(expansion, right, base), slips)
+
+
+def _conventions(expansion: Expansion, right: Node, definitions: dict[str, str], base: str) -> list[str]:
+    angles = _angles(expansion)
     conventions = [
         f"${name}$ is {'the sigmoid' if 'e^{-z}' in tex else 'as in your note'}." for name, tex in definitions.items()
     ]
@@ -86,21 +191,7 @@ def model_of(statement: Statement, note: Surroundings, line: int, title: str, pu
         conventions.append(f"Take logarithms to base {base}." if base else "Take natural logarithms.")
     if any(is_call(node, *_OF_ANGLES) and angles.isdisjoint(node.parts()[0].walk()) for node in expansion.body.walk()):
         conventions.append("Give the angle in radians." if angles else "Angles are in radians.")
-    if sorts.constants:
-        conventions.append("All is in SI units.")
-    return Model(
-        statement,
-        expansion,
-        _mapped(expansion.body, with_conventions),
-        [slip._replace(right=_mapped(expansion(slip.right), with_conventions)) for slip in slips_in(right)],
-        Draw({quantity: sorts.range_of(quantity) for quantity in quantities}),
-        sorts.bounds_of(statement.left),
-        conventions,
-        list(definitions.values()),
-        bool(sorts.constants),
-        bool(re.search(r"uniform|interval|\[a, ?b\]", note.lowered)),
-        len(sorts.guessed) == len(quantities) > 2,
-    )
+    return conventions
 
 
 def _mapped(node: Node, replacement: Callable[[Node], Node | None]) -> Node:

@@ -1,11 +1,12 @@
 """Finds the quantities of a formula, and writes its sums out, so that only arithmetic on them is left."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from drillbook.cards.card import Unfair
-from drillbook.drills.formulas.surroundings import key_of
+from drillbook.drills.formulas.spelling import key_of
 from drillbook.maths.evaluate import CONSTANTS
 from drillbook.maths.lexicon import DECORATIONS
 from drillbook.maths.printer import tex_of
@@ -36,6 +37,7 @@ from drillbook.note_maths.definitions import is_name
 LENGTH = 3  # of a list that a sum runs over
 _INDICES = tuple("ijkntc")
 _LENGTHS = (Symbol("n"), Symbol("N"), Symbol("m"))
+_COUNTS = tuple("kKnNmMTB")
 _OF_CHANCE = (Function.PROBABILITY, Function.EXPECTATION, Function.VARIANCE, Function.COVARIANCE)
 # Applied to something, these have values that cannot be made up.
 _NO_QUANTITIES = (
@@ -58,12 +60,13 @@ class Quantity:
     label: str  # as the note writes it
     index: str = ""  # of a list
     shape: tuple[int, int] | None = None
+    length: int = LENGTH  # of a list
     places: list[tuple[Node, ...]] = field(default_factory=list)  # each path down to it
 
     @cached_property
     def members(self) -> list[Symbol]:
         """What stands for it in the written-out expression."""
-        return [Symbol(self.name, str(at)) for at in range(LENGTH)] if self.index else [Symbol(self.name)]
+        return [Symbol(self.name, str(at)) for at in range(self.length)] if self.index else [Symbol(self.name)]
 
     @cached_property
     def key(self) -> str:
@@ -99,8 +102,9 @@ def _leaves(node: Node) -> list[Node]:
 class Expansion:
     """Call it on the formula, or on a slip in it. Raises Unfair."""
 
-    def __init__(self, left: str, right: Node, tex: str) -> None:
+    def __init__(self, left: str, right: Node, tex: str, length: int = LENGTH) -> None:
         """`tex` is the text in which the nodes have their places."""
+        self.length = length
         self.left, self.tex, self.quantities = left, tex, dict[str, Quantity]()
         self.fixed: dict[Symbol, int] = {}  # the length of the lists, and an index outside the sums
         self.first_index = 1
@@ -113,14 +117,15 @@ class Expansion:
         if len(sets) > 1:
             raise Unfair("its sums run over different sets")
         if any(not binder.limits for binder in binders):
-            self.fixed.update((leaf, LENGTH) for leaf in _LENGTHS if leaf in _leaves(right))
+            self.fixed.update((leaf, length) for leaf in _LENGTHS if leaf in _leaves(right))
+        self._fix_counts(right)
         self._is_finished = False
         self.body = self(right)
         self._is_finished = True
 
     def _survey(self, binder: Binder) -> None:
         if not isinstance(binder, Summation | Multiplication):
-            raise Unfair("it holds an integral")
+            raise Unfair("it holds an integral, which cannot be given numbers")
         if any(isinstance(node, Binder) for node in _outside_quantities(binder.body)):
             raise Unfair("it holds a sum within a sum")
         index = binder.variable.base
@@ -140,11 +145,23 @@ class Expansion:
         if not (binder.limits or self._lists):
             raise Unfair("it does not say what its sum runs over")
 
+    def _fix_counts(self, right: Node) -> None:
+        """The K of a mean over K neighbours is the length of the list."""
+        for divisor, total in _means_in(right):
+            is_a_total = any(divisor.base == each.letter.upper() != each.letter for each in self._lists.values())
+            is_unknown = divisor not in self.fixed and not _mentions(
+                tex_of(total.body.parts()[-1] if total.body.parts() else total.body), divisor.base
+            )
+            if is_unknown and not total.limits and divisor.base in _COUNTS and not is_a_total:
+                self.fixed[divisor] = self.length
+            elif is_unknown and (is_a_total or (divisor.base in _COUNTS or divisor.base == "Z")):
+                raise Unfair(f"it divides a sum by {tex_of(divisor)}, and does not say how that follows from the terms")
+
     def _fix_limits(self, low: Node, high: Node) -> None:
         if low not in (Number("0"), Number("1")):
-            raise Unfair("the range of its sum is not plain")
+            raise Unfair("we cannot tell how many terms its sum has")
         self.first_index = first = int(low == Number("1"))
-        last = first + LENGTH - 1
+        last = first + self.length - 1
         match high:
             case Symbol(base) if base != r"\infty":
                 name, value = high, last
@@ -153,9 +170,9 @@ class Expansion:
             case _ if high == Number(str(last)):
                 return
             case _:
-                raise Unfair("the range of its sum is not plain")
+                raise Unfair("we cannot tell how many terms its sum has")
         if self.fixed.setdefault(name, value) != value:
-            raise Unfair("the range of its sum is not plain")
+            raise Unfair("we cannot tell how many terms its sum has")
 
     def _add_list(self, leaf: Node, index: str) -> None:
         plain = leaf
@@ -164,7 +181,9 @@ class Expansion:
         elif isinstance(leaf, Symbol) and leaf.upper == f"({index})":
             plain = Symbol(leaf.base, leaf.lower)
         if (family := _family(leaf, index)) not in self._lists:
-            self._lists[family] = self._new(Quantity(tex_of(plain), leaf, self._label(leaf, plain, index), index))
+            self._lists[family] = self._new(
+                Quantity(tex_of(plain), leaf, self._label(leaf, plain, index), index, length=self.length)
+            )
 
     def _label(self, leaf: Node, plain: Node, index: str = "") -> str:
         written = " ".join(self.tex[leaf.start : leaf.end].split())
@@ -185,9 +204,9 @@ class Expansion:
         if is_a_quantity(node):
             return self._leaf(node, path, running)
         if isinstance(node, Binder):
-            terms = [self(_without_the_set(node.body), path, (node.variable, at)) for at in range(LENGTH)]
+            terms = [self(_without_the_set(node.body), path, (node.variable, at)) for at in range(self.length)]
             if isinstance(node, Multiplication):
-                return Group(Product(tuple(terms), (Sign.DOT,) * (LENGTH - 1)))
+                return Group(Product(tuple(terms), (Sign.DOT,) * (self.length - 1)))
             is_enclosed = not path[1:] or isinstance(path[-2], Quotient | Call | Group)
             return Sum(tuple(terms)) if is_enclosed else Group(Sum(tuple(terms)))
         if node == Symbol("e") and not (path[1:] and isinstance(path[-2], Power) and path[-2].base is node):
@@ -223,6 +242,16 @@ def _outside_quantities(node: Node) -> list[Node]:
     return [] if is_a_quantity(node) else [node, *(n for part in node.parts() for n in _outside_quantities(part))]
 
 
+def _means_in(right: Node) -> Iterator[tuple[Symbol, Summation]]:
+    """Each sum that is divided by one letter, with that letter."""
+    for node in _outside_quantities(right):
+        match node:
+            case Product((Quotient(Number("1"), Symbol() as divisor), Summation() as total)):
+                yield divisor, total
+            case Quotient(Summation() as total, Symbol() as divisor):
+                yield divisor, total
+
+
 def _without_the_set(body: Node) -> Node:
     """The parser keeps the set that a sum runs over as a first factor."""
     match body:
@@ -239,9 +268,9 @@ def _require_a_value(node: Node) -> None:
         name = key_of(node.function.base)
         is_a_word = bool(word_of(node.function.base)) and name.lower() not in _STATISTICS
         if (name in _NO_QUANTITIES and not (name == r"\sigma" and node.function.lower)) or is_a_word or not is_simple:
-            raise Unfair(f"{name} is not defined in the note")
+            raise Unfair(f"{tex_of(node.function)}(…) may be a function, and we find no formula for it in the note")
     elif isinstance(node, Derivative) and not is_name(node):
-        raise Unfair("it holds a derivative")
+        raise Unfair("it holds a derivative that would have to be worked out first")
     elif isinstance(node, Call) and (len(node.walk()) > 7 or any(isinstance(n, Binder) for n in node.walk())):
         raise Unfair("it holds an expectation or a probability that is too long to give")
     elif isinstance(node, Symbol):
@@ -251,4 +280,4 @@ def _require_a_value(node: Node) -> None:
         if is_a_set or node.lower in DECORATIONS or tex in ("i", "j") or node.upper in (r"\dagger", "+"):
             raise Unfair(f"{tex} is no plain number")
     if r"\dots" in tex:
-        raise Unfair("it holds dots")
+        raise Unfair("it leaves something out with dots")

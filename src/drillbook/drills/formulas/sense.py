@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from drillbook.drills.formulas.conditions import RESULT
 from drillbook.drills.formulas.model import Model
 from drillbook.drills.formulas.quantities import Quantity
 from drillbook.drills.second_evaluation import Doubles, entries, evaluated
@@ -28,18 +29,21 @@ class Sense:
 
     def __init__(self, model: Model) -> None:
         self._ascending = [(low.members[0], high.members[0]) for low, high in _ascending(model)]
+        self._conditions = model.conditions
         givens = len({member for quantity in model.quantities for member in quantity.members})
         self._demands = [demand for node in model.body.walk() for demand in _demands(node, givens)]
 
     def allows(self, known: Doubles) -> bool:
         if not all(known[low] < known[high] for low, high in self._ascending):
             return False
+        if not all(condition.holds(known) for condition in self._conditions):
+            return False
         failed = (each for each in self._demands if not all(map(each.test, entries(evaluated(each.part, known)))))
         return all(each.only_of_positive_givens and not _are_positive(known) for each in failed)
 
 
 def _are_positive(known: Doubles) -> bool:
-    return all(entry > 0 for value in known.values() for entry in entries(value))
+    return all(entry > 0 for name, value in known.items() if name != RESULT for entry in entries(value))
 
 
 def _ascending(model: Model) -> list[tuple[Quantity, Quantity]]:

@@ -10,8 +10,9 @@ from drillbook.drills import ranges
 from drillbook.drills.formulas import meanings
 from drillbook.drills.formulas.meanings import Constant
 from drillbook.drills.formulas.quantities import Quantity
+from drillbook.drills.formulas.spelling import key_of
 from drillbook.drills.formulas.statement import Statement
-from drillbook.drills.formulas.surroundings import Surroundings, key_of
+from drillbook.drills.formulas.surroundings import Surroundings
 from drillbook.drills.ranges import Range
 from drillbook.maths.tree import (
     Cases,
@@ -73,6 +74,19 @@ def _powers_over(quantity: Quantity) -> Iterator[Power]:
         yield from (a for a, b in zip(path, path[1:], strict=False) if isinstance(a, Power) and a.exponent is b)
 
 
+def _are_subtracted(one: Quantity, other: Quantity) -> bool:
+    def terms_beside(quantity: Quantity) -> set[int]:
+        holders = (each[1:] if each and isinstance(each[0], Negative) else each for each in _parents(quantity))
+        sums = (each[0] for each in holders if each and isinstance(each[0], Sum))
+        return {id(each) for each in sums if len(each.terms) == 2 and isinstance(each.terms[1], Negative)}
+
+    return not (other.index or other.shape) and not terms_beside(one).isdisjoint(terms_beside(other))
+
+
+def _around(constant: Range) -> Range:
+    return ranges.like(Fraction(f"{float(constant.options[0]):.2g}"))
+
+
 def _is_under_a_log(quantity: Quantity) -> bool:
     return any(each and is_call(each[0], Function.LN, Function.LOG) for each in _parents(quantity))
 
@@ -88,7 +102,16 @@ class Sorts:
         self._is_a_log_loss = any(each.letter in _PREDICTIONS and _is_under_a_log(each) for each in quantities)
         self.guessed: list[Quantity] = []  # of which nothing is known
 
-    def range_of(self, quantity: Quantity) -> Range:
+    def ranges(self) -> dict[Quantity, Range]:
+        """A letter of which nothing is known is of the size of what it is subtracted from, as T is in T - T_r."""
+        found = {quantity: self._range_of(quantity) for quantity in self.quantities}
+        for quantity in self.guessed:
+            told = (each for each in self.quantities if each not in self.guessed and each not in self.constants)
+            if partner := next((each for each in told if _are_subtracted(quantity, each)), None):
+                found[quantity] = found[partner] if len(found[partner].options) > 1 else _around(found[partner])
+        return found
+
+    def _range_of(self, quantity: Quantity) -> Range:
         if constant := self.constants.get(quantity):
             return Range((constant.value,))
         ways = (self._beside_a_constant, self._by_its_place, self._as_stated, self._by_its_legend, self._as_exemplified)

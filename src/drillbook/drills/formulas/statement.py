@@ -7,16 +7,19 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from drillbook.cards.card import Unfair
-from drillbook.drills.formulas.surroundings import Surroundings, key_of
+from drillbook.drills.formulas.spelling import key_of
+from drillbook.drills.formulas.surroundings import Surroundings
 from drillbook.maths import lexicon
-from drillbook.maths.cursor import text_of
+from drillbook.maths.cursor import Cursor, text_of
 from drillbook.maths.parser import Notation, parse
-from drillbook.maths.tokens import Token, is_letter, tokenize, word_of
+from drillbook.maths.printer import tex_of
+from drillbook.maths.tokens import Token, is_letter, starts_symbol, tokenize, word_of
 from drillbook.maths.tree import (
     Application,
     Call,
     Derivative,
     Function,
+    Group,
     Node,
     NotUnderstood,
     Number,
@@ -30,11 +33,13 @@ from drillbook.maths.tree import (
     ungrouped,
 )
 from drillbook.note_maths.definitions import is_name
+from drillbook.note_maths.formulas import Formula
 from drillbook.note_maths.statements import LINKS, ROUGHLY, statements_of
 
 _UPDATES = (r"\leftarrow", r"\gets")
 _ABBREVIATIONS = frozenset("TP TN FP FN SE SD SS MS df std var avg err acc lr pH".split())
 _USUALLY_FUNCTIONS = frozenset(r"f g h u F G H J K L Q V T \sigma \phi \varphi \psi \Phi \Gamma \delta \ell".split())
+_ANGLES = (r"\theta", r"\phi", r"\varphi", r"\alpha", r"\beta", r"\gamma")
 _ANGULAR = frozenset((r"\omega", r"\pi", "k"))  # after which an argument goes on without brackets
 _OF_AN_ARGUMENT = (Function.SIN, Function.COS, Function.TAN, Function.LN, Function.LOG, Function.EXP)
 _WIDE_SPACE = re.compile(r"\\[ ;:]|~|\\(?:q?quad|h?space)|\\,\s*\\,")
@@ -45,6 +50,11 @@ _WORDED_NAME = re.compile(
 )  # as cos(a, b) or D_KL(P||Q)
 _MAY_ACT_ON_THE_NEXT = (r"\Delta", r"\nabla", r"\partial", r"\triangle")
 _OPERATORS = (r"\min", r"\max", r"\log", r"\ln", r"\det")
+_IN_OTHER_LANGUAGES = {
+    **{"sen": r"\sin", "senh": r"\sinh", "arcsen": r"\arcsin", "tg": r"\tan", "tgh": r"\tanh", "arctg": r"\arctan"},
+    **{"ctg": r"\cot", "cotg": r"\cot", "cotan": r"\cot", "cosec": r"\csc"},
+}
+_SAYS_NUMBER = re.compile(r"coeffici|constant|factor|\bmass\b|\brate\b|\bgain\b|stiffness|density|parameter")
 _LONGEST_NAME = 60  # characters
 
 
@@ -54,11 +64,17 @@ class Statement(NamedTuple):
     written: str  # both sides, with the sign between them
     is_rough: bool
     tex: str  # the whole formula, in which the nodes have their places
+    is_an_assignment: bool  # written with ← or :=
+    ends_in_a_number: bool
 
 
-def statements(tex: str, note: Surroundings) -> Iterator[Statement | Unfair]:
+def tokens_of(tex: str, note: Surroundings) -> list[Token]:
+    return _with_names_joined(_with_plain_sums(_with_functions_in_english(tokenize(tex))), note)
+
+
+def statements(formula: Formula, note: Surroundings) -> Iterator[Statement | Unfair]:
     """For the first and the last right side of the formula's first equation."""
-    tokens = _with_names_joined(_with_plain_sums(tokenize(tex)), note)
+    tex, tokens = formula.tex, tokens_of(formula.tex, note)
     relations = (*LINKS, *_UPDATES)
     found = next((each for each in statements_of(tokens, tex) if each.relations and all(each.sides)), None)
     if "$" in tex:
@@ -74,20 +90,18 @@ def statements(tex: str, note: Surroundings) -> Iterator[Statement | Unfair]:
     if not _is_a_name(found.sides[0], left):
         yield Unfair("its left side is not the name of one quantity")
         return
-    if found.sides[2:] and re.fullmatch(r"[-0-9.,\\% ]+", text_of(found.sides[-1])):
-        yield Unfair("it belongs to an example")
-        return
+    ends_in_a_number = bool(found.sides[2:] and re.fullmatch(r"[-0-9.,\\% ]+", text_of(found.sides[-1])))
     for at, relation in enumerate(found.relations):
         if relation not in relations:
             return
-        if 0 < at < len(found.relations) - 1 and found.relations[at + 1] in relations:
-            continue  # a step on the way
+        is_on_the_way = at < len(found.relations) - 1 and found.relations[at + 1] in relations
+        if at and (is_on_the_way or not any(map(starts_symbol, (token.text for token in found.sides[at + 1])))):
+            continue
         side, is_rough = found.sides[at + 1], ROUGHLY in found.relations[: at + 1]
         sign = ROUGHLY if is_rough else relation if relation in _UPDATES else "="
         try:
-            yield Statement(
-                left, _read(side, left, tex, note), f"{left} {sign} {_as_written(side, tex)}", is_rough, tex
-            )
+            right, written = _read(side, left, formula, note), f"{left} {sign} {_as_written(side, tex)}"
+            yield Statement(left, right, written, is_rough, tex, relation not in ("=", ROUGHLY), ends_in_a_number)
         except Unfair as reason:
             yield reason
 
@@ -111,13 +125,29 @@ def _is_a_name(tokens: Sequence[Token], text: str) -> bool:
         if is_call(node, Function.NORM, Function.ABS):
             node = node.parts()[0]
         if isinstance(node, Product) and len(node.factors) == 2 and word_of(tokens[0].text):  # "Adjusted R²"
-            return node.signs == (Sign.NONE,)
+            is_applied = r"\operatorname" in text or tex_of(node.factors[1]) in _ANGLES  # as sgn x is
+            return node.signs == (Sign.NONE,) and not is_applied
         if isinstance(node, Product):  # as H(p | q) may be read
             return bool(re.fullmatch(r"[^()+]+\([^+]*\)", text)) and len(node.factors) == 2 and "|" in key_of(text)
         is_of_chance = is_call(node, Function.PROBABILITY, Function.EXPECTATION, Function.VARIANCE, Function.COVARIANCE)
         is_an_operator = isinstance(node, Application) and node.function.base in (r"\lim", r"\min", r"\max")
         return (is_name(node) or is_of_chance) and not is_an_operator and node != Symbol("e")
     return bool(re.fullmatch(r"(?:\\\||\|\|)\w(?:\\\||\|\|)_\w", key_of(text)))
+
+
+def _with_functions_in_english(tokens: Sequence[Token]) -> list[Token]:
+    """sen θ is sin θ, and tg θ no product of three letters."""
+    changed: list[Token] = []
+    runs = [list(run) for _, run in groupby(tokens, lambda token: token.text.isalpha())]
+    for run, following in zip(runs, [*runs[1:], []], strict=False):
+        spelled = _IN_OTHER_LANGUAGES.get("".join(token.text for token in run))
+        if spelled and following and following[0].text in ("(", *_ANGLES):
+            changed.append(Token(spelled, run[0].start, run[-1].end))
+        else:
+            changed += (
+                Token(_IN_OTHER_LANGUAGES.get(word_of(each.text), each.text), each.start, each.end) for each in run
+            )
+    return changed
 
 
 def _with_plain_sums(tokens: Sequence[Token]) -> list[Token]:
@@ -155,14 +185,24 @@ def _with_names_joined(tokens: list[Token], note: Surroundings) -> list[Token]:
         is_in_a_script = [each[-1].text for each in runs[max(0, at - 2) : at]] == ["_", "{"]
         is_left = not at and len(runs) > 1 and runs[1][0].text in (*LINKS, "_", "(") and letters not in ("PV", "pV")
         is_defined = letters in note.left_sides and not is_left
-        if run[1:] and not is_in_a_script and _is_one_name(letters, alone, is_defined):
+        is_explained = bool(run[1:]) and note.explains(letters + _subscript_after(tokens, run[-1]))
+        if run[1:] and not is_in_a_script and _is_one_name(letters, alone, is_defined, is_explained):
             run = [Token(rf"\text{{{letters}}}", run[0].start, run[-1].end)]
         joined += run
     return [token for is_word, run in groupby(joined, _is_part_of_a_name) for token in _one_word(list(run), is_word)]
 
 
-def _is_one_name(letters: str, alone: set[str], is_defined: bool) -> bool:
+def _subscript_after(tokens: list[Token], last: Token) -> str:
+    rest = Cursor(tokens[tokens.index(last) + 1 :])
+    with suppress(NotUnderstood):
+        return "_" + text_of(rest.argument()) if rest.accept("_") else ""
+    return ""
+
+
+def _is_one_name(letters: str, alone: set[str], is_defined: bool, is_explained: bool) -> bool:
     """RC is a product in a note on RC circuits, since R and C stand alone there too."""
+    if is_explained and not set(letters) & alone and letters[0] not in "dD":
+        return True
     is_a_word = (letters in alone or len(letters) > 2) and not set(letters) <= alone
     return letters in _ABBREVIATIONS or (letters.isupper() and (is_defined or is_a_word))
 
@@ -178,7 +218,8 @@ def _one_word(run: list[Token], is_word: bool) -> list[Token]:
     return [Token(rf"\text{{{' '.join(word_of(token.text) for token in run)}}}", run[0].start, run[-1].end)]
 
 
-def _read(tokens: Sequence[Token], left: str, tex: str, note: Surroundings) -> Node:
+def _read(tokens: Sequence[Token], left: str, formula: Formula, note: Surroundings) -> Node:
+    tex = formula.tex
     try:
         notation = Notation(has_densities=bool(re.search(r"p\([^()]*(?:\||\\mid)", tex)))
         node = parse(tokens, notation)
@@ -186,6 +227,7 @@ def _read(tokens: Sequence[Token], left: str, tex: str, note: Surroundings) -> N
             node = parse(tokens, Notation(frozenset(("f", *applied)), has_densities=notation.has_densities))
     except (NotUnderstood, TooLarge) as error:
         raise Unfair(f"its right side cannot be read: {error}") from None
+    node = _with_factors_apart(node, left, formula.span.line, note)
     for part in node.walk():
         if isinstance(part, Product) and (_has_loose_words(part) or _has_a_gap(part, tex)):
             raise Unfair("it holds a unit, a remark or a differential")
@@ -196,6 +238,28 @@ def _read(tokens: Sequence[Token], left: str, tex: str, note: Surroundings) -> N
         if is_call(part, *_OF_AN_ARGUMENT) and _may_end_sooner(part.parts()[0], tex):
             raise Unfair("it does not show where a function's argument ends")
     return _with_r_squared(node) if _OF_REGRESSION.search(note.lowered) else node
+
+
+def _with_factors_apart(node: Node, left: str, line: int, note: Surroundings) -> Node:
+    """c(v)² is c · v² if c is a coefficient. If nothing says what c is, it may be either."""
+    applied = node.base if isinstance(node, Power) else node
+    if isinstance(applied, Application) and len(applied.arguments) == 1 and applied.function not in note.functions:
+        name, inside = tex_of(applied.function), applied.arguments[0]
+        told = " ".join(note.explanations(name, line)[:1])
+        depends_on_it = key_of(tex_of(inside)) in key_of(left) or note.explains(tex_of(applied))
+        is_a_number = _SAYS_NUMBER.search(told) and not re.search(r"function|distribution|probab", told)
+        if is_a_number and not depends_on_it and not is_call(inside, Function.PROBABILITY):
+            factor = Power(Group(inside), node.exponent) if isinstance(node, Power) else Group(inside)
+            return Product((applied.function, factor), (Sign.DOT,))
+        is_a_function = told or applied.function.base in _USUALLY_FUNCTIONS or word_of(applied.function.base)
+        if (
+            isinstance(node, Power)
+            and isinstance(inside, Symbol)
+            and inside.lower
+            and not (is_a_function or depends_on_it)
+        ):
+            raise Unfair(f"{tex_of(node)} may be a product or the value of a function")
+    return node.with_parts(lambda part: _with_factors_apart(part, left, line, note))
 
 
 def _may_act_on_the_next(factor: Node) -> bool:
@@ -228,7 +292,8 @@ def _is_a_function(name: str, tokens: Sequence[Token], left: str, note: Surround
     # A factor's bracket holds a sum, and not one such as n − 1, which is how a sequence is indexed.
     holds_no_sum = re.search(rf"{re.escape(letter)}\((?:[^()+-]*|[a-z][-+][0-9a-z])\)", text_of(tokens))
     is_a_factor = re.search(rf"{re.escape(letter)}(?:_\w|_\{{\w+\}})?\(1[-+]", text_of(tokens))
-    return not (is_also_plain or is_a_factor) and bool(is_applied or holds_no_sum or letter in _USUALLY_FUNCTIONS)
+    is_usual = letter in _USUALLY_FUNCTIONS and letter not in note.left_sides  # K = P/(P + R) makes K a number
+    return not (is_also_plain or is_a_factor) and bool(is_applied or holds_no_sum or is_usual)
 
 
 def _has_loose_words(product: Product) -> bool:

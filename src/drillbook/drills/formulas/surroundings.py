@@ -1,20 +1,25 @@
 """What the rest of a note says about the letters of one of its formulas."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 
+from drillbook.drills.formulas.calculations import Calculations
+from drillbook.drills.formulas.spelling import key_of
 from drillbook.maths.evaluate import Definition, number_of
 from drillbook.maths.identity import Hints
 from drillbook.maths.parser import name_of
 from drillbook.maths.tree import Application, NotUnderstood, Symbol
+from drillbook.note_maths.chains import chains_of
+from drillbook.note_maths.formulas import Formula
 from drillbook.note_maths.reading import NoteMaths
 from drillbook.syntax.document import Document
+from drillbook.syntax.spans import Span
 
-_LAYOUT = re.compile(r"\\(?:text\w*|mathrm|mbox|operatorname|left|right|displaystyle)(?![a-z])|\\[ ,;!]|[\s{}*]")
 _NAME = r"\$([^$]{1,40})\$|(?<![\w\\$^{])([A-Z]{1,4}|[b-zα-ω])(?![\w$])"
 _EXPLAINED_AFTER = re.compile(
     rf"(?:{_NAME})[*_ ]{{0,4}}(?:[:=–—-]|is |are |be |denotes |represents |er |ist |est |es )"
@@ -24,14 +29,12 @@ _EXPLAINED_BEFORE = re.compile(r"((?:[^\W\d_]{2,20} ){0,2}[^\W\d_]{3,20})[*_]{0,
 _NEXT_ITEM = re.compile(r"(?:,| and| while| og) (?:and )?\W{0,2}\w{1,3}\W{0,2} (?:is|are|=)\b.*")
 _LINK = re.compile(r"\[\[(?:[^\]|]{0,100}\|)?|\]\]")
 _VALUE = re.compile(r"([^=]{1,30})=(-?[0-9]{1,6}(?:\.[0-9]{1,4})?)[.,]?")
+_EQUATION_IN_PROSE = re.compile(
+    r"(?<![\w/*^+-])[^\W\d]\w{0,11}(?: ?[=≈] ?[-(0-9][-+*/^×·()0-9. ²³]{0,80}(?<=[0-9)²³])%?)+"
+)
 _MATHS = re.compile(r"\$\$.*?\$\$|\$[^$]*\$", re.DOTALL)
 _LEGEND_REACH = 40  # lines
-
-
-@lru_cache(maxsize=1024)
-def key_of(tex: str) -> str:
-    """Equal for two spellings of one name."""
-    return _LAYOUT.sub("", tex).replace(r"\mid", "|")
+_LEGEND_BESIDE = 8
 
 
 class Surroundings:
@@ -83,6 +86,37 @@ class Surroundings:
         """The words that explain a name near that line, a legend's first."""
         near = (each for each in self._legends.get(key_of(name), ()) if abs(each[0] - line) <= _LEGEND_REACH)
         return [words for _, _, words in sorted(near, key=lambda each: (each[1], abs(each[0] - line - 2)))]
+
+    def explains(self, name: str) -> bool:
+        """Whether it stands alone as a formula, with words that say what it is."""
+        return key_of(name) in self._legends and key_of(name) in self.names
+
+    def legend_beside(self, name: str, formula: Formula) -> list[str]:
+        """Only what is said of the name in the lines around that formula, as in "where p is a prime"."""
+        first, last = formula.span.line - 2, formula.span.line + formula.span.markdown.count("\n") + _LEGEND_BESIDE
+        found = self._legends.get(key_of(name), ())
+        return [words for line, stands_before, words in found if first <= line <= last and not stands_before]
+
+    @cached_property
+    def formula_by_span(self) -> dict[int, Formula]:
+        """By the `id` of each one's span."""
+        return {id(formula.span): formula for formula in self.maths.formulas}
+
+    @cached_property
+    def calculations(self) -> Calculations:
+        typed = chains_of(list(self._equations_in_prose()), wants_all=True)
+        chains = sorted((*self.maths.chains, *typed), key=lambda chain: chain.formula.span.line)
+        return Calculations(chains, self.doubted)
+
+    def _equations_in_prose(self) -> Iterator[Formula]:
+        """Such as "m = 4 kg", written without dollars. Each counts to the example of the last formula above it."""
+        formulas = self.maths.formulas
+        for number, line in zip(self.document.masked.numbers, self.document.lines, strict=True):
+            for found in _EQUATION_IN_PROSE.finditer(line) if "=" in line or "≈" in line else ():
+                above = formulas[max(0, bisect_right(formulas, number, key=lambda each: each.span.line) - 1)]
+                yield Formula(
+                    Span("maths", found[0], found[0], number), found[0].replace("%", r"\%"), above.scope, "", ""
+                )
 
     def nearest_first(self, line: int) -> list[str]:
         """The keys of the formulas near that line."""

@@ -7,7 +7,7 @@ from drillbook.drills import values
 from drillbook.drills.formulas.model import Model
 from drillbook.drills.formulas.quantities import LENGTH, Quantity
 from drillbook.drills.formulas.sorts import is_an_angle
-from drillbook.drills.formulas.surroundings import key_of
+from drillbook.drills.formulas.spelling import key_of
 from drillbook.drills.kind import Case, Text
 from drillbook.drills.substitution import literal, partly_worked
 from drillbook.maths.exact import cells
@@ -27,6 +27,8 @@ def write(model: Model, cue: str, case: Case) -> Text:
     verb = "Estimate" if model.statement.is_rough else "Find"
     listed = f"{', '.join(givens[:-1])} and {givens[-1]}" if givens[1:] else givens[0]
     sentences = [f"{verb} {'the new ' * is_an_update}${left}$ for {listed}.", *_indices(model), *model.conventions]
+    if model.constants:
+        sentences.append("All is in SI units.")
     result = values.result(case.answer)
     steps = [f"$${model.statement.written}$$", *(f"With ${definition}$." for definition in model.definitions)]
     steps.append(f"$${left} = {_printed(case.substituted)}$$")

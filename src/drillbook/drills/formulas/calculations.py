@@ -1,0 +1,128 @@
+"""The places where a note computes with numbers: `m = 4`, or `z = (85 - 70)/6 = 2.5`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from drillbook.drills.examples import sides
+from drillbook.drills.formulas.spelling import key_of
+from drillbook.maths.tokens import Token, is_letter, starts_symbol, word_of
+from drillbook.maths.tree import Node
+from drillbook.note_maths.chains import Chain, Side
+
+_REACH = 40  # lines below a given, in which it still holds
+_MOST_TRIED = 30  # calculations for one formula
+_OPENS_WITH_A_NUMBER = re.compile(r"(?:[-(\[]|\\[dt]?frac|\\sqrt)*[0-9]")
+_SCRIPTS_AND_ARGUMENTS = re.compile(r"[_(\[].*")
+_UNIT = Token(r"\text{unit}", 0, 0)
+
+
+@dataclass(eq=False)
+class Calculation:
+    name: str  # the key of its left side; empty if it opens with numbers
+    sides: list[Side]  # those after the name
+    line: int
+    scope: int
+
+    @property
+    def steps(self) -> list[Node]:
+        """The sides that hold nothing but numbers, less their units."""
+        return [node for node in self._nodes if sides.has_a_value(node)]
+
+    @property
+    def formulas(self) -> list[Node]:
+        """The sides in letters."""
+        return [node for node in self._nodes if not sides.has_a_value(node)]
+
+    @cached_property
+    def _nodes(self) -> list[Node]:
+        return [node for side in self.sides if (node := _read(side))]
+
+    def states(self, right: Node) -> bool:
+        return any(side.node == right for side in self.sides)
+
+
+def stem_of(name: str) -> str:
+    """Equal for z and z_1, and for f(x) and f(2)."""
+    return _SCRIPTS_AND_ARGUMENTS.sub("", name)
+
+
+class Calculations:
+    def __init__(self, chains: Sequence[Chain], doubted: Collection[int]) -> None:
+        """`doubted` holds the `id` of each formula that has a finding."""
+        self._by_name: dict[str, list[Calculation]] = defaultdict(list)
+        self._by_stem: dict[str, list[Calculation]] = defaultdict(list)
+        last: Calculation | None = None
+        for chain in chains:
+            if not chain.relations or any(
+                id(side.formula) in doubted or not side.formula.is_asserted for side in chain.sides
+            ):
+                continue
+            name = key_of(chain.sides[0].text)
+            if _OPENS_WITH_A_NUMBER.match(name) or not any(starts_symbol(each.text) for each in chain.sides[0].tokens):
+                name = ""
+            if name and last and (last.name, last.scope) == (name, chain.formula.scope) and _is_unfinished(last):
+                last.sides += chain.sides[1:]
+                continue
+            rest = chain.sides[1:] if name else list(chain.sides)
+            last = Calculation(name, rest, chain.formula.span.line, chain.formula.scope)
+            self._by_name[name].append(last)
+            self._by_stem[stem_of(name)].append(last)
+
+    def named(self, name: str) -> list[Calculation]:
+        return self._by_name.get(name, [])
+
+    def that_may_work(self, name: str, line: int) -> list[Calculation]:
+        """For the formula of that name on that line, the nearest first."""
+        unnamed = (each for each in self.named("") if 0 <= each.line - line <= _REACH)
+        found = sorted({*self._by_stem.get(stem_of(name), ()), *unnamed}, key=lambda each: abs(each.line - line))
+        return [each for each in found if any(map(str.isdigit, each.sides[-1].text))][:_MOST_TRIED]
+
+    def given(self, name: str, at: Calculation) -> Calculation | None:
+        """The one that gives the name its value there: the last before it, or else the next in the same example."""
+        valued = [each for each in self.named(name) if each is not at and abs(each.line - at.line) <= _REACH]
+        valued = [each for each in valued if each.steps]
+        before = [each for each in valued if each.line <= at.line]
+        own = [each for each in (*reversed(before), *valued) if each.scope == at.scope]
+        return next(iter(own + before[-1:]), None)
+
+
+def _read(side: Side) -> Node | None:
+    in_numbers = sides.read(_with_units_as_words(side.tokens))
+    return in_numbers if in_numbers and sides.has_a_value(in_numbers) else side.node
+
+
+def _is_unfinished(calculation: Calculation) -> bool:
+    """It ends in an expression in numbers, so the next line of that name goes on from it."""
+    last = _read(calculation.sides[-1])
+    return last is not None and sides.has_a_value(last) and len(last.walk()) > 2
+
+
+def _with_units_as_words(tokens: Sequence[Token]) -> list[Token]:
+    """Letters that follow a number are its unit, as in 12 V, 3 m/s and 5 \\frac{m}{s}."""
+    changed: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        text, before = tokens[at].text, changed[-1] if changed else Token(" ", 0, 0)
+        follows_a_number = before.text[-1].isdigit() or (before.text == "}" and _ends_a_power_of_ten(changed))
+        goes_on = before is _UNIT or (before.text == "/" and changed[-2:-1] == [_UNIT])
+        shape = "".join("u" if _may_be_a_unit(each.text) else each.text for each in tokens[at : at + 12])
+        if follows_a_number and (fraction := re.match(r"\\frac(\{u+\}\{u+(?:\^[0-9])?\})", shape)):
+            changed.append(_UNIT)
+            at += len(fraction[1])
+        elif _may_be_a_unit(text) and (goes_on or (follows_a_number and text != "e")):
+            changed.append(_UNIT)
+        else:
+            changed.append(tokens[at])
+        at += 1
+    return changed
+
+
+def _may_be_a_unit(text: str) -> bool:
+    return (is_letter(text) and text != r"\pi") or word_of(text).strip() not in ("", "or")
+
+
+def _ends_a_power_of_ten(tokens: Sequence[Token]) -> bool:
+    return re.search(r"10\^\{-?[0-9]+\}\Z", "".join(token.text for token in tokens[-6:])) is not None
