@@ -11,7 +11,7 @@ import random
 from pathlib import Path
 
 from drillbook.build import plan_build
-from drillbook.ledger.reconcile import Issued
+from drillbook.ledger.issuing import Issued
 from drillbook.pipeline.options import Options
 
 _ORIGINS = {"drillbook::drill::formula": "formula", "drillbook::drill::example": "example"}

@@ -1,11 +1,62 @@
-"""A piece of a note, quoted with its surroundings, by which it is found again after the note is edited."""
+"""A piece of a note with its surroundings, by which it is found again after the note is edited.
 
+An anchor is stored in the ledger, where the text around a card does not belong. So it holds sketches: one letter
+for each word. Two sketches are as alike as their texts, and no text can be read from one.
+"""
+
+import re
+import string
+import zlib
+from functools import lru_cache
 from typing import NamedTuple
+
+_QUOTED_WORDS, _SURROUNDING_WORDS = 60, 12
+_ALIKE = 0.7
+_LETTERS = string.ascii_letters + string.digits
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")  # an ideograph is one
 
 
 class Anchor(NamedTuple):
-    """All three are plain runs of the note's text, on one line."""
+    """Three sketches. A surrounding is empty at the edge of the note."""
 
     quote: str = ""
     before: str = ""
     after: str = ""
+
+
+def sketch(text: str) -> str:
+    return "".join(map(_letter_for, _WORD.findall(text)))
+
+
+@lru_cache(maxsize=16384)
+def _letter_for(word: str) -> str:
+    return _LETTERS[zlib.crc32(word.casefold().encode(errors="replace")) % len(_LETTERS)]
+
+
+def anchor_in(note: str, start: int, end: int) -> Anchor:
+    """Of the words from `start` up to `end` in the sketch of a whole note."""
+    return Anchor(
+        note[start : min(end, start + _QUOTED_WORDS)],
+        note[max(0, start - _SURROUNDING_WORDS) : start],
+        note[end : end + _SURROUNDING_WORDS],
+    )
+
+
+def likeness(one: str, other: str) -> float:
+    """From 0 to 1, letter for letter. Two unrelated sentences reach about 0.4, and their sketches 0.2."""
+    from rapidfuzz.distance import Indel
+
+    return Indel.normalized_similarity(one, other)
+
+
+def sides_alike(one: Anchor, other: Anchor) -> int:
+    """On how many sides, from 0 to 2, two quotes have the same text beside them, give or take an edit."""
+    return sum(likeness(*sketches) >= _ALIKE for sketches in ((one.before, other.before), (one.after, other.after)))
+
+
+def was_beside(old: Anchor, new: Anchor) -> bool:
+    """Whether the new quote is the old one's neighbour, which a deletion has moved into its place."""
+    start, end = new.quote[:_SURROUNDING_WORDS], new.quote[-_SURROUNDING_WORDS:]
+    was_below = old.after.startswith(start) and not old.quote.startswith(start)
+    was_above = old.before.endswith(end) and not old.quote.endswith(end)
+    return was_below or was_above

@@ -5,15 +5,17 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from drillbook.files import staged
+from drillbook.files import remove_drafts, staged
 from drillbook.ledger.lineage import with_lineage, would_lose_history
 from drillbook.ledger.model import Ledger
+from drillbook.ledger.pairing import pair
 from drillbook.ledger.reconcile import reconcile
 from drillbook.ledger.store import LedgerStore
 from drillbook.package.note_types import Design, designs
 from drillbook.pipeline.built_in import with_drills
 from drillbook.pipeline.cache import Cache
 from drillbook.pipeline.drill_places import places_of, without_rivals
+from drillbook.pipeline.held_cards import where_to_look, with_found
 from drillbook.pipeline.memory import recall
 from drillbook.pipeline.notes import read_notes
 from drillbook.pipeline.options import Options, with_chosen_drills
@@ -51,15 +53,22 @@ def _plan(
     memory = recall(vault, store, options, output, now)
     before, choices = memory.ledger, memory.choices
     vault = with_chosen_drills(vault, choices)
-    readings = read_notes(vault, sources_to_read(vault, before), choices.seed, cache, options.jobs, progress)
+    sources = dict.fromkeys(sources_to_read(vault, before), ())
+    readings = read_notes(vault, sources, choices.seed, cache, options.jobs, progress)
     places = places_of(readings, choices, vault, before)
     readings = without_rivals(readings, places)
     faces = with_drills(readings, places, choices.seed, vault.settings.fixed_drills, cache, options.jobs, progress)
-    outcome = reconcile(before, faces, choices.root, scope_of(vault, readings, memory, options), now)
+    scope = scope_of(vault, readings, memory, options)
+    pairing = pair(before, faces, scope.failed, memory.outdated_entries)
+    if sought := where_to_look(vault, readings, pairing.lost):
+        again = read_notes(vault, sought, choices.seed, cache, options.jobs, progress)
+        if len(more := with_found(faces, again, pairing.lost)) > len(faces):
+            pairing = pair(before, more, scope.failed, memory.outdated_entries)
+    outcome = reconcile(before, pairing, choices.root, scope, now)
     looks = cache.computed("designs", dict[str, Design], designs)
     course = course_of(outcome, vault.settings.callouts)
     entries = course.recorded_in(outcome.entries)
-    after = with_lineage(Ledger(choices, revise_note_types(before, looks, now), entries, before.decisions))
+    after = with_lineage(Ledger(choices, revise_note_types(before, looks, now), entries, outcome.decisions))
     return Plan(vault, options, readings, outcome, memory, after, looks, course)
 
 
@@ -72,6 +81,7 @@ def _write(plan: Plan, store: LedgerStore) -> Plan:
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
         rescued = _rescue(plan) if remembers else None
+        remove_drafts(output)
         # The ledger lands first: a package must never carry a guid or a `mod` that the ledger has not recorded.
         with staged(output) as draft:
             write_package(draft, plan.outcome.issued, plan.after, plan.course, plan.looks, plan.vault.index)

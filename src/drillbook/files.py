@@ -1,6 +1,7 @@
 """Writing files so that a crash or a full disk leaves the earlier version whole."""
 
 import errno
+import glob
 import os
 import shutil
 import sys
@@ -33,6 +34,14 @@ def staged(target: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
+def remove_drafts(target: Path) -> None:
+    """Those that `staged` left when a process was killed. Call it only while no other may be writing the target."""
+    target = Path(os.path.realpath(target))
+    with suppress(OSError):
+        for draft in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.tmp"):
+            draft.unlink()
+
+
 def _replace(new: Path, target: Path) -> None:
     for seconds in _WAITS_IN_SECONDS:
         with suppress(PermissionError):
@@ -54,6 +63,11 @@ def durable(path: Path) -> Iterator[BinaryIO]:
 def write_atomically(target: Path, data: bytes) -> None:
     with staged(target) as temporary, durable(temporary) as file:
         file.write(data)
+
+
+def data_folder() -> Path:
+    """Holds what this computer knows beyond the vault. It is no cache, which a system may clear unasked."""
+    return Path(os.environ.get("DRILLBOOK_CACHE") or platformdirs.user_data_dir("drillbook", appauthor=False))
 
 
 def cache_folder() -> Path:

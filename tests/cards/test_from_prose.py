@@ -71,10 +71,9 @@ def test_a_derivation_under_step_headings_is_asked_from_the_line_before(vault):
     assert "\\nabla" in solved.front and solved.back == "$$A^TAx = A^Tb$$"
 
 
-def test_a_step_whose_answer_is_doubted_is_withheld_and_one_that_shows_it_is_flagged(vault):
-    cards = vault.cards(DERIVATION.replace("x^TA^TAx", "x^TAx"), "step")
-    assert not any("x^TAx" in card.back for card in cards)
-    assert [bool(card.findings) for card in cards] == [True, False]
+def test_a_step_that_shows_a_doubted_line_is_withheld(vault):
+    [card] = vault.cards(DERIVATION.replace("x^TA^TAx", "x^TAx"), "step")
+    assert "x^TAx" not in card.front + card.back and not card.findings
 
 
 def test_a_long_derivation_shows_only_its_first_and_last_lines(vault):

@@ -207,13 +207,12 @@ def test_in_a_quoted_derivation_the_place_is_that_of_the_row(vault):
     assert text.split("\n")[problem.line - 1][problem.column - 1 :] == "5"
 
 
-def test_a_step_whose_answer_is_doubted_is_withheld_and_one_that_only_shows_it_is_tagged(vault):
+def test_a_step_that_shows_a_doubted_row_is_withheld(vault):
     rows = ("p &= (x+1)^2 - (x-1)^2", "&= x^2+2x+1 - (x-1)^2", "&= x^2+2x+1 - x^2+2x+1", "&= 4x + 2", r"&\ge 4x")
     plan = vault.plan("## Difference\n" + aligned(*rows))
-    assert [skipped.reason.endswith("[algebra]") for skipped in plan.skipped] == [True, True]
-    first, last = (note.face.card for note in plan.suggested)
-    assert (rows[1] in first.back, rows[4] in last.back) == (True, True)
-    assert (first.findings, "drillbook::check" in last.tags, len(last.findings)) == ((), True, 1)
+    assert [skipped.reason.endswith("[algebra]") for skipped in plan.skipped] == [True, True, True]
+    [first] = (note.face.card for note in plan.suggested)
+    assert rows[1] in first.back and first.findings == ()
 
 
 def test_a_written_card_is_kept_with_the_doubt_and_a_derived_one_is_withheld(vault, anki):

@@ -88,7 +88,7 @@ def test_a_written_card_is_kept_tagged_and_shows_the_finding(vault, anki):
     guid = vault.guids("Sum? :: $2 + 2 = 5$\n\nOther? :: $2 + 2 = 4$")["Sum?"]
     anki.load(vault.package)
     [card] = anki.cards("tag:drillbook::check")
-    assert "2 + 2 = 5" in card.note()["Back"] and "is 4, not 5" in card.answer() and "is 4" not in card.question()
+    assert "2 + 2 = 5" in card.note()["Back"] and "2 + 2 = 4" in card.answer() and "= 4" not in card.question()
     assert vault.guids("Sum? :: $2 + 2 = 4$")["Sum?"] == guid
 
 

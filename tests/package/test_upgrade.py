@@ -1,4 +1,4 @@
-"""Vaults that release 1 built and Anki studied, built again by today's code. This must stay green for ever."""
+"""Vaults that an earlier release built and Anki studied, built again by today's code. This must stay green for ever."""
 
 import shutil
 from contextlib import contextmanager
@@ -8,16 +8,18 @@ import pytest
 from drillbook.addon.plugin.sweep import sweep
 from drillbook.addon.plugin.weak_spots import weak_spots
 from drillbook.cards.prompts import WORDING
-from drillbook.kinds import DERIVED_KINDS
-from drillbook.pipeline.reading import DOUBTED, WITHHELD
 from tests.support.addon import Addon
 from tests.support.anki import Anki
 from tests.support.needs import ROOT, copy_shared
-from tests.support.release_1 import Release1
+from tests.support.releases import Release
 from tests.support.vault import TestVault, copy_example, run
 
 FIXTURES = ROOT / "tests" / "fixtures"
 CARDS = "SELECT cards.id, guid, ord, mid, reps, ivl, due, queue FROM cards JOIN notes ON notes.id = nid"
+REBUILT = [
+    *(("release_1", notes) for notes in ("notes", "samples", "course", "vaults/engineering", "vaults/computing")),
+    *(("release_2", notes) for notes in ("notes", "samples", "course", "vaults/engineering")),
+]
 OLD_ADDON = """
 import sys
 from pathlib import Path
@@ -32,7 +34,12 @@ except Exception as refusal:
 
 @pytest.fixture(scope="module")
 def release_1(tmp_path_factory):
-    return Release1(tmp_path_factory.mktemp("release-1"))
+    return Release(1, tmp_path_factory.mktemp("release-1"))
+
+
+@pytest.fixture(scope="module")
+def release_2(tmp_path_factory):
+    return Release(2, tmp_path_factory.mktemp("release-2"))
 
 
 @contextmanager
@@ -49,12 +56,12 @@ def frozen(tmp_path):
         yield addon
 
 
-@pytest.fixture(params=["notes", "samples", "course", "vaults/engineering", "vaults/computing"])
-def rebuilt(request, release_1, anki, tmp_path):
-    root = tmp_path / "Vault"
-    copy_example(root) if request.param == "notes" else copy_shared(request.param, root)
+@pytest.fixture(params=REBUILT, ids="-".join)
+def rebuilt(request, anki, tmp_path):
+    root, (release, notes) = tmp_path / "Vault", request.param
+    copy_example(root) if notes == "notes" else copy_shared(notes, root)
     vault = TestVault(root)
-    release_1.build(vault)
+    request.getfixturevalue(release).build(vault)
     anki.load(vault.package)
     anki.review()
     imported = anki.col.db.all("SELECT mod, id FROM notes")
@@ -71,8 +78,12 @@ def assert_upgrade_keeps_everything(addon, route):
     assert len(log) >= len(tagged) > 0
     plan = addon.vault.build(drills=None)
     retired = plan.outcome.changes.retired
-    withheld = {skipped.source for skipped in plan.skipped if skipped.reason.startswith((WITHHELD, DOUBTED))}
-    assert all(entry.kind in DERIVED_KINDS and entry.source in withheld for entry in retired)
+    # Only a drill whose formula we misread may leave.
+    assert all(entry.kind == "drill" and "no longer" not in entry.why_out for entry in retired)
+    held = {
+        (note.entry.source, note.entry.back) for note in plan.outcome.issued if note.entry.guid in plan.before.entries
+    }
+    assert [new for new in plan.outcome.changes.new if new.kind != "drill" and (new.source, new.back) in held] == []
     assert plan.outcome.changes.dropped == []
     if route == "add-on":
         update = addon.survey(build=False)
@@ -97,7 +108,7 @@ def test_a_stored_collection_keeps_everything(frozen, route):
 
 
 @pytest.mark.parametrize("route", ["add-on", "import"])
-def test_a_vault_that_release_1_builds_now_keeps_everything(rebuilt, route):
+def test_a_vault_that_an_earlier_release_builds_now_keeps_everything(rebuilt, route):
     assert_upgrade_keeps_everything(rebuilt, route)
 
 

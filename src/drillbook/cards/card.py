@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from drillbook.anchor import Anchor
 from drillbook.cards.prompts import Prompt
 from drillbook.problems import Problem
 
@@ -78,6 +79,7 @@ class Card(NamedTuple):
     tier: Tier = Tier.SURE
     doubt: str = ""  # why it is not sure
     signals: tuple[str, ...] = ()  # those that gave it its tier
+    anchor: Anchor | None = None  # for a card that our rules formed
     # A side that begins in the middle of a line of the note is text, even if it opens with `>`, `-` or `#`.
     front_is_inline: bool = False
     back_is_inline: bool = False  # of a cloze, this is about `extra`

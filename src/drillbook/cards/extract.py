@@ -1,13 +1,15 @@
 """Runs the extractors over one note."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from drillbook.cards.card import Card, Skipped
 from drillbook.cards.deriving.derive import add_derived_cards
 from drillbook.cards.flashcards import add_flashcards
+from drillbook.cards.held import HeldCard, add_held_card
 from drillbook.cards.lost_cards import warn_of_lost_cards
+from drillbook.cards.note_text import NoteText
 from drillbook.cards.page import Page
 from drillbook.cards.placement import Placement
 from drillbook.cards.to_anki.blocks import add_blocks
@@ -16,6 +18,7 @@ from drillbook.kinds import DERIVED_KINDS
 from drillbook.maths.macros import Macros
 from drillbook.problems import Problem
 
+_WRITTEN = ("basic", "cloze")
 _SKIP = re.compile(r"drillbook:? +skip")
 
 
@@ -26,8 +29,10 @@ class Extraction(NamedTuple):
     deck: tuple[str, ...]  # where the note's drills go
 
 
-def extract_cards(page: Page, macros: Macros, add_drills: Callable[[], None]) -> Extraction:
-    """`add_drills` may make further cards of those that the page then has."""
+def extract_cards(
+    page: Page, macros: Macros, add_drills: Callable[[], None], held: Sequence[HeldCard] = ()
+) -> Extraction:
+    """`add_drills` makes further cards of those that the page then has. The `held` stay if their text does."""
     placement = Placement(page)
     add_blocks(page)
     plugin_rows = set(page.written_rows)
@@ -36,6 +41,8 @@ def extract_cards(page: Page, macros: Macros, add_drills: Callable[[], None]) ->
         add_derived_cards(page, macros)
     add_drills()
     add_regex_cards(page, plugin_rows)
+    if any(card.kind not in _WRITTEN for _, _, card in page.cards) or held:
+        _anchor_cards(page, held)
     excluded = _excluded_rows(page)
     warn_of_lost_cards(page, excluded)
     wanted = []
@@ -47,6 +54,17 @@ def extract_cards(page: Page, macros: Macros, add_drills: Callable[[], None]) ->
     page.cards = wanted
     cards = placement.place()
     return Extraction(cards, sorted(page.skipped, key=lambda skipped: skipped.line), page.problems, placement.note_deck)
+
+
+def _anchor_cards(page: Page, held: Sequence[HeldCard]) -> None:
+    note = NoteText(page)
+    for card in held:
+        if card.kind in DERIVED_KINDS:
+            add_held_card(page, note, card)
+    page.cards = [
+        (start, end, card if card.kind in _WRITTEN else card._replace(anchor=note.anchor(start, end)))
+        for start, end, card in page.cards
+    ]
 
 
 def _excluded_rows(page: Page) -> set[int]:

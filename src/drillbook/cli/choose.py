@@ -1,4 +1,4 @@
-"""`drillbook accept` and `reject`."""
+"""`drillbook accept`, `reject` and `forget`."""
 
 from argparse import Namespace
 
@@ -8,7 +8,7 @@ from drillbook.problems import count
 
 
 def declare(commands: Commands) -> None:
-    for run in (accept, reject):
+    for run in (accept, reject, forget):
         parser = command(commands, run)
         parser.add_argument("ids", metavar="ID", nargs="+", help="As `drillbook cards` lists it.")
         add_shared(parser, "path", *CHOICES)
@@ -30,6 +30,14 @@ def reject(given: Namespace) -> int:
     return _record(given, "rejected")
 
 
+def forget(given: Namespace) -> int:
+    """Forget that cards were accepted or rejected.
+
+    Use it for a choice whose card is gone. A card that Anki has held is then in the deck, if its text is in the notes.
+    """
+    return _record(given, "undecided")
+
+
 def _record(given: Namespace, verdict: str) -> int:
     from drillbook.build import plan_build
     from drillbook.ledger.model import Verdict
@@ -41,7 +49,8 @@ def _record(given: Namespace, verdict: str) -> int:
         plan = plan_build(given.path, options, progress)
     verdicts = dict.fromkeys(map(str.lower, given.ids), Verdict(verdict))
     decide(plan, verdicts)
-    say(f"{verdict.capitalize()} {count(len(verdicts), 'card')}. Build and import again.")
+    done = "Forgot the choice on" if verdict == "undecided" else verdict.capitalize()
+    say(f"{done} {count(len(verdicts), 'card')}. Build and import again.")
     if verdict == "accepted" and (barred := sorted(verdicts.keys() & plan.vault.settings.skip)):
         complain(f"The setting skip still keeps out {', '.join(barred)}. Remove it from drillbook.toml.")
     return 0

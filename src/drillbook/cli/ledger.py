@@ -41,17 +41,19 @@ def _store(given: Namespace) -> "LedgerStore":
 
 def leftovers(given: Namespace) -> int:
     """Print Anki searches for every card that has left your notes or its deck."""
-    from drillbook.cli.summary import leftover_searches, move_searches
+    from drillbook.cli.summary import leftover_searches, move_searches, with_reason
 
-    entries = _store(given).load().entries.values()
+    entries = _store(given).load_caught_up().entries.values()
     dropped = [(entry, entry.dropped) for entry in entries if entry.dropped and not entry.retired]
-    searches = list(leftover_searches([entry for entry in entries if entry.retired and entry.was_sent], dropped))
+    retired = [entry for entry in entries if entry.retired and entry.was_sent]
+    searches = list(leftover_searches(retired, dropped))
     searches += move_searches(entry for entry in entries if entry.former_decks and not entry.retired)
-    say(
-        "\n".join(["Paste each search into Anki's Browse window.", *searches])
-        if searches
-        else "No card has left your notes or its deck."
-    )
+    if not searches:
+        say("No card has left your notes or its deck.")
+        return 0
+    for entry in sorted(retired, key=lambda entry: entry.source):
+        say(f"retired {with_reason(entry)}")
+    say("\n".join(["Paste each search into Anki's Browse window.", *searches]))
     return 0
 
 
@@ -62,7 +64,7 @@ def join(given: Namespace) -> int:
 
     store = _store(given)
     with store.locked():
-        ledger, spare = joining.join(store.load(), given.old.lower(), given.new.lower(), int(time.time()))
+        ledger, spare = joining.join(store.load_caught_up(), given.old.lower(), given.new.lower(), int(time.time()))
         store.save(ledger)
     say(f"Joined. Build and import again. If you imported the new card already, suspend it: {notes_search([spare])}")
     return 0
@@ -74,7 +76,7 @@ def split(given: Namespace) -> int:
 
     store = _store(given)
     with store.locked():
-        store.save(joining.split(store.load(), map(str.lower, given.ids), int(time.time())))
+        store.save(joining.split(store.load_caught_up(), map(str.lower, given.ids), int(time.time())))
     say(f"{count(len(given.ids), 'card')} will be new at the next build. Build and import again.")
     return 0
 

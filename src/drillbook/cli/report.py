@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from drillbook.files import write_atomically
 from drillbook.ledger.model import Entry
+from drillbook.ledger.sealing import is_sealed
 from drillbook.problems import DUPLICATES_FIX, DamagedLedger, DrillbookError, Problem
 from drillbook.vault.vault import Vault, open_vault
 from drillbook.version import VERSION
@@ -50,7 +51,7 @@ def _problems(problems: Iterable[Problem]) -> list[dict[str, Any]]:
 
 
 def _wording(entry: Entry) -> dict[str, str]:
-    return {"id": entry.guid, "source": entry.source, "front": entry.front}
+    return {"id": entry.guid, "source": entry.source, "front": "" if is_sealed(entry) else entry.front}
 
 
 def _place(vault: Vault) -> dict[str, str]:

@@ -9,6 +9,7 @@ from drillbook.cli.shell import command_lines
 from drillbook.kinds import KINDS
 from drillbook.ledger.lineage import would_lose_history
 from drillbook.ledger.model import Entry
+from drillbook.ledger.sealing import is_sealed
 from drillbook.ledger.searches import cards_search, notes_search
 from drillbook.pipeline.plan import Plan
 from drillbook.pipeline.reading import CHECK_TAG
@@ -41,15 +42,51 @@ def summary(plan: Plan, is_repeat: bool = False) -> Iterator[str]:
         + f", {len(restored):,} back" * bool(restored)
     )
     for name, entries in {**groups, "back": restored}.items() if plan.before.entries else ():
+        if name == "retired":  # each of them, since no card may leave unseen
+            yield from (f"    {name:8}{with_reason(entry)}" for entry in entries)
+            continue
         yield from (f"    {name:8}{_name(entry)}" for entry in entries[:_LISTED])
-        yield from [f"    {name:8}… and {len(entries) - _LISTED:,} more"] * (len(entries) > _LISTED)
-    for section in (_doubts(plan), _chores(plan), _advice(plan)):
+        if len(entries) > _LISTED:
+            yield f"    {name:8}… and {len(entries) - _LISTED:,} more"
+    for entry, ordinals in changes.dropped:
+        yield f"    {'dropped':8}{_name(entry)} ({_why_dropped(entry, ordinals)})"
+    for section in (_doubts(plan), _still_rejected(plan), _unplaced(plan), _chores(plan), _advice(plan)):
         if lines := list(section):
             yield from ("", *lines)
 
 
 def _name(entry: Entry) -> str:
+    if is_sealed(entry) or not entry.front:
+        return f"the card {entry.guid}"
     return f"{entry.source or 'drills'}: {shorten(entry.front, 60)}"
+
+
+def with_reason(entry: Entry) -> str:
+    return f"{_name(entry)} ({entry.why_out})" if entry.why_out else _name(entry)
+
+
+def _why_dropped(entry: Entry, ordinals: Sequence[int]) -> str:
+    if entry.kind != "cloze":
+        return "it has no reverse any more"
+    gone = (each for each in entry.siblings if each.number - 1 in ordinals)
+    return "no longer hidden: " + ", ".join(shorten(each.answer, 30) or f"cloze {each.number}" for each in gone)
+
+
+def _still_rejected(plan: Plan) -> Iterator[str]:
+    for entry in plan.outcome.changes.still_rejected:
+        yield f"Left out, as it seems to be a card that you rejected, reworded: {_name(entry)}"
+        yield "  If it is another card:"
+        yield from _command(plan, "accept", entry.guid)
+
+
+def _unplaced(plan: Plan) -> Iterator[str]:
+    if not plan.unplaced:
+        return
+    yield "You chose these cards, and they are no longer found in your notes. A choice holds again if its card returns."
+    for choice in plan.unplaced:
+        yield f"  {choice.verdict} {choice.source}: {shorten(choice.front, 60)}"
+    yield "If one was rewritten, choose its new card in the preview. To forget these choices:"
+    yield from _command(plan, "forget", *(choice.id for choice in plan.unplaced))
 
 
 def _command(plan: Plan, *arguments: str | Path) -> list[str]:
@@ -116,9 +153,9 @@ def _advice(plan: Plan) -> Iterator[str]:
     if suggested := len(plan.suggested):
         yield f"Suggested, and not in the deck: {count(suggested, 'card')}. Choose with: drillbook preview PATH"
     if withheld := plan.withheld:
-        yield f"Withheld for an error: {count(withheld, 'card')}. See which with: drillbook cards PATH --skipped"
+        yield f"Withheld for a finding: {count(withheld, 'card')}. See which with: drillbook cards PATH --skipped"
     if flagged := sum(bool(note.face.card.findings) for note in issued):
-        yield f"Tagged {CHECK_TAG}, with the finding on the back: {count(flagged, 'Anki note')}."
+        yield f"Tagged {CHECK_TAG}, with the finding beside its line: {count(flagged, 'Anki note')}."
     if not plan.remembered:
         yield "The vault is read-only, so no ledger was kept: a card that is reworded or moved will lose its history,"
         yield "  and each import will overwrite tags and edits made in Anki. Keep one elsewhere with --state DIR."

@@ -15,6 +15,7 @@ class Changes:
     restored: list[tuple[Entry, Sequence[int]]] = field(default_factory=list)  # with the ordinals that are back
     dropped: list[tuple[Entry, Sequence[int]]] = field(default_factory=list)  # with the ordinals that are gone
     unsure: list[tuple[Entry, Entry]] = field(default_factory=list)  # a retired card, and a new one that may be it
+    still_rejected: list[Entry] = field(default_factory=list)  # new cards, each in the place of a rejected one
 
     def record(self, old: Entry | None, entry: Entry) -> None:
         if old is entry or (entry.retired and (old is None or old.retired)):

@@ -126,7 +126,7 @@ def _respellings(old: Words, new: Words, usage: Usage) -> tuple[dict[str, str], 
     respelt, is_doubtful = {}, False
     for word in gone if len(gone) * len(come) <= _MOST_RESPELLINGS_TRIED else ():
         for other in (other for other in come if _shares_an_end(word, other)):
-            if not _is_inflection(word, other):
+            if not is_inflection(word, other):
                 # A word that other cards go on using, or used before, is no slip.
                 in_use = word in usage.after, other in usage.before
                 if all(in_use) or not _is_near(word, other):
@@ -143,7 +143,7 @@ def _shares_an_end(one: str, other: str) -> bool:
     return one[0] == other[0] or one[-1] == other[-1] or one == other[::-1] or not (one[0] + other[0]).isascii()
 
 
-def _is_inflection(one: str, other: str) -> bool:
+def is_inflection(one: str, other: str) -> bool:
     short, long = sorted((without_accents(one), without_accents(other)), key=len)
     stem = short.rstrip("ey")
     has_ending = len(stem) >= _SHORTEST_STEM and long.startswith(stem) and len(long) - len(stem) <= _LONGEST_ENDING

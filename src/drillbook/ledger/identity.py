@@ -21,6 +21,11 @@ def identity_text(markdown: str) -> str:
     return f"{text[:_TEXT_KEPT]} …{hashlib.sha256(text.encode()).hexdigest()[:8]}… {text[-_TEXT_KEPT:]}"
 
 
+def parts_of(text: str) -> tuple[str, ...]:
+    """Of an identity text: itself, or its two ends."""
+    return (text[:_TEXT_KEPT], text[-_TEXT_KEPT:]) if is_abridged(text) else (text,)
+
+
 def is_abridged(text: str) -> bool:
     return len(text) > 2 * _TEXT_KEPT
 
@@ -37,7 +42,8 @@ def describe(card: Card) -> Entry:
         )
         ordinals = tuple(range(len(deletions)))
     front, back = identity_text(front), identity_text(back)
-    return Entry("", card.kind, card.source, card.heading, front, back, card.block_id, "", ordinals, (), deletions)
+    text = (card.kind, card.source, card.heading, front, back, card.block_id)
+    return Entry("", *text, ordinals=ordinals, siblings=deletions, anchor=card.anchor)
 
 
 def front_in_format_1(card: Card, described: Entry) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from drillbook.ledger.model import Entry, Ledger, later, note_type_of
+from drillbook.ledger.model import Decision, Entry, Ledger, later, note_type_of
 from drillbook.problems import DrillbookError
 
 
@@ -13,9 +13,9 @@ def _entry(ledger: Ledger, guid: str) -> Entry:
     return ledger.entries[guid]
 
 
-def _set_aside(entry: Entry, now: int) -> Entry:
+def _blanked(entry: Entry, why: str, now: int) -> Entry:
     """With no text it matches no card, and its guid stays taken."""
-    return entry._replace(front="", back="", key="", retired=True, touched=later(now, entry.touched))
+    return entry._replace(front="", back="", key="", retired=True, why_out=why, touched=later(now, entry.touched))
 
 
 def join(ledger: Ledger, old_guid: str, new_guid: str, now: int) -> tuple[Ledger, Entry]:
@@ -27,12 +27,16 @@ def join(ledger: Ledger, old_guid: str, new_guid: str, now: int) -> tuple[Ledger
         raise DrillbookError(f"{new_guid} is retired. Name second the card that is in your notes now.")
     if note_type_of(old.kind) != note_type_of(new.kind):
         raise DrillbookError("Anki cannot turn a cloze, a drill and a two-sided card into one another.")
-    joined = old.with_text_of(new)._replace(retired=False, touched=later(now, old.touched))
-    return replace(ledger, entries={**ledger.entries, old_guid: joined, new_guid: _set_aside(new, now)}), new
+    joined = old.with_text_of(new)._replace(retired=False, why_out="", touched=later(now, old.touched))
+    spare = _blanked(new, "you joined it with an earlier card", now)._replace(anchor=None)
+    decisions = dict(ledger.decisions)
+    if decision := decisions.get(new_guid) or decisions.get(old_guid):
+        decisions[old_guid] = Decision(later(now, decisions.get(old_guid, decision).touched), decision.verdict)
+        decisions[new_guid] = Decision(later(now, decision.touched), decision.verdict, heir=old_guid)
+    return replace(ledger, entries={**ledger.entries, old_guid: joined, new_guid: spare}, decisions=decisions), new
 
 
 def split(ledger: Ledger, guids: Iterable[str], now: int) -> Ledger:
-    """The next build makes new cards of these."""
-    return replace(
-        ledger, entries={**ledger.entries, **{guid: _set_aside(_entry(ledger, guid), now) for guid in guids}}
-    )
+    """The next build makes new cards of these. By its anchor, each takes the place of the old one in the deck."""
+    blanked = (_blanked(_entry(ledger, guid), "you split it from its history", now) for guid in guids)
+    return replace(ledger, entries={**ledger.entries, **{e.guid: e._replace(is_set_aside=True) for e in blanked}})

@@ -1,11 +1,11 @@
-"""This computer's copy of each ledger that it saved. It lies in the cache, out of reach of git, backups and syncs."""
+"""This computer's copy of each ledger that it saved. It lies out of reach of git and of syncs."""
 
 import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
 
-from drillbook.files import cache_folder, staged
+from drillbook.files import data_folder, remove_drafts, write_atomically
 
 _SUFFIX = ".ledger.cache"
 
@@ -15,13 +15,16 @@ def _short_digest(text: str) -> str:
 
 
 def path_of(ledger: Path, root: str) -> Path:
-    return cache_folder() / f"{_short_digest(root.casefold())}-{_short_digest(str(ledger.resolve()))}{_SUFFIX}"
+    return data_folder() / f"{_short_digest(root.casefold())}-{_short_digest(str(ledger.resolve()))}{_SUFFIX}"
 
 
 def keep(ledger: Path, root: str, data: bytes) -> None:
     """A copy that cannot be written leaves the last package and the add-on to notice an older ledger."""
-    with suppress(OSError), staged(path_of(ledger, root)) as draft:
-        draft.write_bytes(os.fsencode(ledger.resolve()) + b"\0" + data)
+    copy = path_of(ledger, root)
+    with suppress(OSError):
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        remove_drafts(copy)
+        write_atomically(copy, os.fsencode(ledger.resolve()) + b"\0" + data)
 
 
 def last_saved(ledger: Path, root: str) -> bytes | None:

@@ -8,14 +8,18 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
+from drillbook.kinds import DERIVED_KINDS
 from drillbook.ledger.candidates import candidates
 from drillbook.ledger.evidence import Replacement, compare, general_changes, letter_likeness
 from drillbook.ledger.gaps import Gaps
 from drillbook.ledger.model import BUILT_IN, Entry, note_type_of
 from drillbook.ledger.notes import Notes, file_name
-from drillbook.ledger.weighing import SAME_CARD, WORTH_ASKING, Pair, weigh
+from drillbook.ledger.weighing import SAME_CARD, WORTH_ASKING, Pair, points_of
 
 Key = TypeVar("Key")
+Answer = tuple[str, str, str, str]  # a kind, a note, a heading and a text
+_PUNCTUATION = re.compile(r"[\s*_$]|[.,;:!](?!\d)")
+_TELLING_ANSWER = 20  # characters
 _DISPLAY = re.compile(r"\$\$.+?\$\$")
 _CUED_BY_US = ("callout", "formula", "step")
 _END_OF_A_CALLOUT = 100  # characters, which stay wherever its body is cut into question and answer
@@ -71,7 +75,7 @@ class _Matcher:
     def __init__(self, old: Sequence[Entry], new: Sequence[Entry]) -> None:
         self.old, self.new = old, new
         # Of two entries with one text, the live one and then the older one has the history.
-        self.free = {entry.guid: entry for entry in sorted(old, key=attrgetter("retired", "born"))}
+        self.free = {entry.guid: entry for entry in sorted(old, key=attrgetter("retired", "is_set_aside", "born"))}
         self.waiting = dict(enumerate(new))
         self.pairs: dict[int, Entry] = {}
 
@@ -143,11 +147,12 @@ class _Matcher:
 
     def by_what_is_asked_for(self) -> None:
         """We chose the front of a derived card, and a later release may choose better. Its answer says which it is."""
-        entries = _alone_with_their_answer(self.free.items(), takes_the_first=False)
-        cards = _alone_with_their_answer(self.waiting.items(), takes_the_first=True) if entries else {}
-        for answer, place in cards.items():
-            if answer in entries:
-                self.pair(place, self.free[entries[answer]])
+        for answer_of in (_answer_in_its_section, _answer_in_its_note):
+            entries = _alone_with_their_answer(self.free.items(), answer_of, takes_the_first=False)
+            cards = _alone_with_their_answer(self.waiting.items(), answer_of, takes_the_first=True) if entries else {}
+            for answer, place in cards.items():
+                if answer in entries:
+                    self.pair(place, self.free[entries[answer]])
 
     def by_evidence(self) -> dict[int, Entry]:
         """Pairs the cards that are each other's clear best, and returns the near misses."""
@@ -168,7 +173,7 @@ class _Matcher:
             general.update(general_changes((p, g, change) for p, g, change, nearness in compared if nearness))
             for place, guid, change, nearness in compared:
                 pair = Pair(self.free[guid], self.new[place], change, nearness, change.replacement in general)
-                if (points := sum(weigh(pair, self.notes).values())) >= WORTH_ASKING:
+                if (points := points_of(pair, self.notes)) >= WORTH_ASKING:
                     asks_the_same = pair.old.front == pair.new.front or (change.deletions and change.question.is_same)
                     sameness = bool(asks_the_same) * (1 + (pair.old.heading == pair.new.heading))
                     yield _Option(points, place, guid, change.letters, sameness, change.answer.is_part)
@@ -239,17 +244,28 @@ class _Matcher:
         return lost
 
 
-def _alone_with_their_answer(cards: Iterable[tuple[Key, Entry]], takes_the_first: bool) -> dict[Hashable, Key]:
-    """Of the derived cards, those whose answer no other in their section has. A formula's legend does not count.
+def _answer_in_its_section(card: Entry) -> Answer | None:
+    """A formula's legend does not count."""
+    if card.kind not in _CUED_BY_US:
+        return None
+    answer = formula[0] if card.kind == "formula" and (formula := _DISPLAY.search(card.back)) else card.back
+    return card.kind, card.source, card.heading, answer[-_END_OF_A_CALLOUT:] if card.kind == "callout" else answer
 
-    `takes_the_first`: of equal formulas, the first counts as alone.
-    """
-    keys: dict[tuple[str, ...], list[Key]] = defaultdict(list)
+
+def _answer_in_its_note(card: Entry) -> Answer | None:
+    """Under any heading, for any kind of derived card, and whatever its punctuation."""
+    answer = _PUNCTUATION.sub("", card.back).casefold()
+    return ("", card.source, "", answer) if card.kind in DERIVED_KINDS and len(answer) >= _TELLING_ANSWER else None
+
+
+def _alone_with_their_answer(
+    cards: Iterable[tuple[Key, Entry]], answer_of: Callable[[Entry], Answer | None], takes_the_first: bool
+) -> dict[Answer, Key]:
+    """`takes_the_first`: of equal formulas in a section, the first counts as alone."""
+    keys: dict[Answer, list[Key]] = defaultdict(list)
     for key, card in cards:
-        if card.kind in _CUED_BY_US and not card.retired:
-            answer = formula[0] if card.kind == "formula" and (formula := _DISPLAY.search(card.back)) else card.back
-            answer = answer[-_END_OF_A_CALLOUT:] if card.kind == "callout" else answer
-            keys[card.kind, card.source, card.heading, answer].append(key)
+        if not card.retired and (answer := answer_of(card)):
+            keys[answer].append(key)
     return {
         answer: found[0]
         for answer, found in keys.items()

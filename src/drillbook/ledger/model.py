@@ -55,7 +55,7 @@ class Entry(NamedTuple):
     position: int = 0  # its number among the new cards, which Anki keeps from the first import; 0 for none
     is_set_aside: bool = False  # retired, though its text was in the notes when they were last read
     why_out: str = ""  # of a retired card, for the learner
-    anchor: Anchor | None = None  # its place in its note, for a derived card and for one that was chosen
+    anchor: Anchor | None = None  # its place in its note, for a card that our rules formed
 
     @property
     def text(self) -> tuple[str, ...]:
@@ -74,7 +74,7 @@ class Entry(NamedTuple):
 
     def with_text_of(self, other: "Entry") -> "Entry":
         """This entry, known by the other's words and place."""
-        names = ("kind", "source", "heading", "front", "back", "key", "follows")
+        names = ("kind", "source", "heading", "front", "back", "key", "follows", "anchor")
         return self._replace(**{name: getattr(other, name) for name in names})
 
 
@@ -109,6 +109,7 @@ class Decision(NamedTuple):
 
     touched: int
     verdict: Verdict
+    heir: str = ""  # the guid of the card that took this one's place, and the decision with it
 
     @property
     def is_a_choice(self) -> bool:
@@ -121,6 +122,11 @@ class Ledger:
     note_types: Mapping[str, Revision] = field(default_factory=dict)
     entries: Mapping[str, Entry] = field(default_factory=dict)
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # by guid
+
+    def choice_on(self, guid: str) -> Verdict | None:
+        """None for a card on which there is no choice, or whose choice has gone to another."""
+        decision = self.decisions.get(guid)
+        return decision.verdict if decision and decision.is_a_choice and not decision.heir else None
 
 
 def note_type_of(kind: str) -> str:

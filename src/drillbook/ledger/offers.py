@@ -27,6 +27,7 @@ def _text(card: Entry) -> Hashable:
 
 
 def _clues(card: Entry) -> list[Hashable]:
-    """Its section, its question under its heading, its answer and its block id. A question alone is too little."""
+    """Its section, its question under its heading, its answer, its words in its note, and its block id."""
     clues: list[Hashable] = [(card.kind, where, card.heading) for where in (card.source, card.front)]
+    clues.append((card.source, "".join(filter(str.isalnum, card.back))))
     return clues + [(note_type_of(card.kind), text) for text in (card.back, card.key) if text]

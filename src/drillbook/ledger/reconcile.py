@@ -1,47 +1,37 @@
-"""Gives each card its guid, its cloze numbers and its `mod`, and says what changed since the last build."""
+"""Gives each card its guid, says whether it is in the deck, and records what changed since the last build."""
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from drillbook.cards.card import Card, Tier
-from drillbook.kinds import DERIVED_KINDS
 from drillbook.ledger.changes import Changes
-from drillbook.ledger.cloze_numbers import cloze_numbers
-from drillbook.ledger.decisions import is_wanted
-from drillbook.ledger.identity import Guids, describe, front_in_format_1, is_abridged
+from drillbook.ledger.decisions import hand_on, why_left_out
+from drillbook.ledger.identity import Guids, front_in_format_1
 from drillbook.ledger.inheritance import inheritances
-from drillbook.ledger.matching import Matching, match
-from drillbook.ledger.model import BUILT_IN, TOP, Entry, Ledger, later
-from drillbook.ledger.offers import worth_matching
-from drillbook.ledger.sealing import is_sealed, unsealed, unsealed_by
+from drillbook.ledger.issuing import Issued, Issuer
+from drillbook.ledger.model import TOP, Decision, Entry, Ledger, Verdict, later
+from drillbook.ledger.pairing import Pairing
+from drillbook.ledger.twins import without_twins
 from drillbook.render.face import Face
 
-
-class Issued(NamedTuple):
-    """A card as it goes into the package. `ordinals` are in the order of the card's siblings."""
-
-    face: Face
-    entry: Entry
-    ordinals: Sequence[int]
+_REPLACED = "its text has changed so much that it is a new card"
+_COPIED = "it was a copy of another card, which stays"
 
 
 @dataclass(frozen=True)
 class Scope:
-    """What this build may speak for. All but `builds` and `belongs_to_another_vault` take a note's path."""
+    """What this build may speak for. `retires`, `failed` and `refreshes` take a note's path."""
 
     builds: Callable[[Card], bool]
     retires: Callable[[str], bool]
     failed: Callable[[str], bool]
     refreshes: Callable[[str], bool]
     belongs_to_another_vault: Callable[[str, Entry], bool]  # a guid, were it given to this card
+    why_gone: Callable[[Entry], str]  # of an entry for which the notes gave no card
     skipped_guids: Collection[str] = ()
-    outdated_entries: Mapping[str, Entry] = field(
-        default_factory=dict
-    )  # older versions of entries, which the notes may fit
     reseeds: bool = False  # the drills get other numbers
 
 
@@ -50,47 +40,70 @@ class Reconciled(NamedTuple):
     entries: dict[str, Entry]
     changes: Changes
     left_out: list[Issued]  # offered, rejected, or named by the setting `skip`
+    decisions: dict[str, Decision]
 
 
-def reconcile(ledger: Ledger, faces: Sequence[Face], root: str, scope: Scope, now: int) -> Reconciled:
-    cards = [describe(face.card) for face in faces]
-    known = _known_entries(ledger, faces, cards, scope)
+def reconcile(ledger: Ledger, pairing: Pairing, root: str, scope: Scope, now: int) -> Reconciled:
+    result = Reconciled([], dict(ledger.entries), Changes(), [], dict(ledger.decisions))
+    _issue_cards(ledger, pairing, root, scope, now, result)
+    copies = _retire_unpaired(ledger, pairing, scope, now, result)
+    result.entries.update(inheritances(ledger.entries, result.entries, result.changes, copies))
+    return result
+
+
+def _issue_cards(ledger: Ledger, pairing: Pairing, root: str, scope: Scope, now: int, result: Reconciled) -> None:
+    faces, cards, pairs = without_twins(pairing, ledger), pairing.cards, pairing.matching.pairs
     offered = {place for place, face in enumerate(faces) if face.card.tier is not Tier.SURE}
-    matching = _matched(known, cards, offered)
-    offered -= matching.pairs.keys()
-    is_asked_twice = _twin_finder(faces, cards)
-    result = Reconciled([], dict(ledger.entries), Changes(), [])
+    offered -= {*pairs, *pairing.predecessors}
+    is_asked_twice = _twin_finder(pairing.faces, cards)
     guids = Guids(root, result.entries, scope.belongs_to_another_vault)
+    issuer = Issuer(root, now, scope.refreshes, scope.reseeds)
     last_in_note: dict[str, str] = {}
     # Of two copies the older survives, so cards of two builds differ in age even if those ran in one second.
     born = later(now, max((entry.born for entry in ledger.entries.values()), default=0))
-    copies: dict[str, str] = {}
     # The offers come last, so that they alter the guid of no other card.
     for place in sorted(range(len(faces)), key=offered.__contains__):
         face, card = faces[place], cards[place]
         if not scope.builds(face.card):
             continue
-        old = ledger.entries[matching.pairs[place].guid] if place in matching.pairs else None
+        old = ledger.entries[pairs[place].guid] if place in pairs else None
         guid = old.guid if old else guids.derive(face.card, card, is_asked_twice(place))
+        if predecessor := pairing.predecessors.get(place):
+            hand_on(result.decisions, ledger.entries[predecessor.guid], guid, face.card, now)
+        elif (decision := result.decisions.get(guid)) and decision.heir:  # its own text is back
+            result.decisions[guid] = Decision(later(now, decision.touched), decision.verdict)
+        why_out = why_left_out(face.card, old, result.decisions.get(guid), guid in scope.skipped_guids)
         before = old or Entry(guid, "", "", "", "", "", ordinals=(), born=born)
-        is_out = guid in scope.skipped_guids or not is_wanted(face.card.tier, old, ledger.decisions.get(guid))
-        issued = _issue(face, card, before, last_in_note.get(card.source, TOP), root, scope, is_out, now)
-        (result.left_out if is_out else result.issued).append(issued)
-        if is_out and place in offered:
+        issued = issuer.issue(face, card, before, last_in_note.get(card.source, TOP), why_out)
+        (result.left_out if why_out else result.issued).append(issued)
+        if why_out and not old and guid not in result.decisions:
             continue
         result.entries[guid], last_in_note[card.source] = issued.entry, guid
         result.changes.record(old if old and old.was_sent else None, issued.entry)
-        if place in matching.unsure and matching.unsure[place].was_sent and not is_out:
-            result.changes.unsure.append((matching.unsure[place], issued.entry))
-        if place in matching.lost_copies and not is_out:
-            copies[matching.lost_copies[place].guid] = guid
-    matched = {entry.guid for entry in matching.pairs.values()}
-    for entry in known:
-        if not (entry.guid in matched or entry.retired or scope.failed(entry.source)) and scope.retires(entry.source):
-            result.entries[entry.guid] = entry._replace(retired=True, touched=later(now, entry.touched))
-            result.changes.retired.append(entry)
-    result.entries.update(inheritances(ledger.entries, result.entries, result.changes, copies))
-    return result
+        if predecessor and ledger.choice_on(predecessor.guid) is Verdict.REJECTED:
+            result.changes.still_rejected.append(issued.entry)
+        may_be = pairing.matching.unsure.get(place) or predecessor
+        if may_be and may_be.was_sent and may_be.front and not why_out:
+            result.changes.unsure.append((may_be, issued.entry))
+
+
+def _retire_unpaired(ledger: Ledger, pairing: Pairing, scope: Scope, now: int, result: Reconciled) -> dict[str, str]:
+    """Returns the guid that survives each lost copy."""
+    pairs = pairing.matching.pairs
+    copies = {copy.guid: pairs[place].guid for place, copy in pairing.matching.lost_copies.items()}
+    replaced = {old.guid for old, _ in result.changes.unsure}
+    paired = {entry.guid for entry in pairs.values()}
+    for guid, entry in ledger.entries.items():
+        was_in_the_notes = entry.is_set_aside or not entry.retired
+        if guid in paired or not was_in_the_notes or scope.failed(entry.source) or not scope.retires(entry.source):
+            continue
+        why = _COPIED if guid in copies else _REPLACED if guid in replaced else scope.why_gone(entry)
+        gone = entry._replace(retired=True, is_set_aside=False, why_out=why, touched=later(now, entry.touched))
+        result.entries[guid] = gone
+        if not entry.retired:
+            result.changes.retired.append(gone)
+    in_deck = {note.entry.guid for note in result.issued} if copies else set()
+    return {copy: survivor for copy, survivor in copies.items() if survivor in in_deck}
 
 
 def _twin_finder(faces: Sequence[Face], cards: Sequence[Entry]) -> Callable[[int], bool]:
@@ -108,107 +121,3 @@ def _twin_finder(faces: Sequence[Face], cards: Sequence[Entry]) -> Callable[[int
         return {place for same in by_question.values() if same[1:] for place in same}
 
     return lambda place: place in twins_in(cards[place].source)
-
-
-def _matched(known: Sequence[Entry], cards: Sequence[Entry], offered: set[int]) -> Matching:
-    if not known:
-        return Matching({}, {}, {})
-    strangers = offered - worth_matching(known, cards, offered) if offered else offered
-    places = [place for place in range(len(cards)) if place not in strangers]
-    matching = match(known, [cards[place] for place in places])
-    return Matching(*({places[at]: entry for at, entry in found.items()} for found in matching))
-
-
-def _known_entries(ledger: Ledger, faces: Sequence[Face], cards: Sequence[Entry], scope: Scope) -> list[Entry]:
-    """The entries that a card may match, each with the text by which it is best known."""
-    known = {
-        guid: entry
-        for guid, entry in ledger.entries.items()
-        if entry.key.startswith(BUILT_IN) or not scope.failed(entry.source)
-    }
-    known.update((entry.guid, entry) for entry in unsealed_by(known.values(), cards))
-    # After a switch of branch the notes fit the older version; after a restored backup, the later one.
-    texts = {(card.source, card.front, card.back) for card in cards} if scope.outdated_entries else set()
-    for guid, older in scope.outdated_entries.items():
-        if guid in known and (older.source, older.front, older.back) in texts:
-            known[guid] = known[guid].with_text_of(older)._replace(retired=older.retired)
-    # Our prompts cannot be cut from a front that format 1 abridged, so it is found by abridging today's in that way.
-    worded = (
-        (front_in_format_1(face.card, card), card) for face, card in zip(faces, cards, strict=True) if face.card.prompts
-    )
-    if abridged := {front: card.front for front, card in worded if is_abridged(front)}:
-        known.update(
-            {g: entry._replace(front=abridged[entry.front]) for g, entry in known.items() if entry.front in abridged}
-        )
-    return [entry for entry in known.values() if not is_sealed(entry)]
-
-
-def _is_only_restyled(face: Face, card: Entry, before: Entry, scope: Scope) -> bool:
-    """Whether a card of format 1 differs only in how we show it.
-
-    A plain import of it would replace the user's tags, so its `mod` stays. The add-on goes by the digest.
-    """
-    if before.follows or not before.digest or before.retired or face.card.findings or face.media:
-        return False
-    if card.kind == "drill":
-        return card.key.startswith(BUILT_IN) and not scope.reseeds
-    is_as_written = card.front == before.front or card.kind in DERIVED_KINDS
-    is_whole = "![[" not in face.card.front + face.card.back
-    hides_the_same = [each.answer for each in card.siblings] == [each.answer for each in before.deletions]
-    is_in_place = (card.source, card.back, len(card.ordinals)) == (before.source, before.back, len(before.ordinals))
-    return is_as_written and is_whole and hides_the_same and is_in_place
-
-
-def _issue(
-    face: Face, card: Entry, before: Entry, follows: str, root: str, scope: Scope, retired: bool, now: int
-) -> Issued:
-    ordinals: Sequence[int] = card.ordinals
-    siblings, digest = before.siblings, face.digest
-    if card.siblings:
-        before = unsealed(before, card)
-        numbers = cloze_numbers(before, card)
-        by_number = {deletion.number: deletion for deletion in before.siblings}
-        by_number.update((n, deletion._replace(number=n)) for n, deletion in zip(numbers, card.siblings, strict=True))
-        ordinals, siblings = [number - 1 for number in numbers], tuple(sorted(by_number.values()))
-        digest = hashlib.sha256(f"{digest}{numbers}".encode()).hexdigest()[:16]
-    live, refreshes = tuple(sorted(ordinals)), scope.refreshes(card.source)
-    deck, is_unsent = "::".join((root, *face.card.deck)), retired and not before.was_sent
-    digest = "" if is_unsent else digest
-    state = (card.text, deck, live, siblings, digest, retired)
-    if not refreshes and state == (
-        before.text,
-        before.deck,
-        before.ordinals,
-        before.siblings,
-        before.digest,
-        before.retired,
-    ):
-        # A new neighbour is no reason for this line to win a merge.
-        return Issued(face, before if before.follows == follows else before._replace(follows=follows), ordinals)
-    is_news = digest != before.digest and not _is_only_restyled(face, card, before, scope)
-    mod = later(now, before.mod) if (refreshes or is_news) and not is_unsent else before.mod
-    entry = Entry(
-        before.guid,
-        card.kind,
-        card.source,
-        card.heading,
-        card.front,
-        card.back,
-        card.key,
-        deck=deck,
-        ordinals=live,
-        dropped=tuple(sorted({*before.dropped, *before.ordinals} - {*live})) if before.was_sent else (),
-        siblings=siblings,
-        digest=digest,
-        mod=mod,
-        born=before.born,
-        touched=max(later(now, before.touched), before.born),
-        retired=retired,
-        former_decks=tuple(sorted({*before.former_decks, before.deck} - {deck, ""})) if before.was_sent else (),
-        follows=follows,
-        inherits=before.inherits,
-        refreshed=mod if refreshes else before.refreshed,
-        settled=before.settled,
-        position=before.position,
-    )
-    return Issued(face, entry, ordinals)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from drillbook.ledger.cloze_numbers import is_renumbered
+from drillbook.ledger.decisions import with_choices_of
 from drillbook.ledger.lineage import with_lineage
 from drillbook.ledger.merge import latest_decisions, superseding
 from drillbook.ledger.model import Deletion, Entry, Ledger
@@ -21,6 +22,8 @@ def restore(store: LedgerStore, found: Ledger) -> Path | None:
         mended = _mended(store.load(), found)
     except DamagedLedger:
         mended, kept = found, store.keep_damaged()
+    if copy := store.last_saved_here(found.choices.root):
+        mended = with_choices_of(mended, copy)
     # Under a new lineage, no build will bring back what a package made since the loss holds.
     store.save(with_lineage(replace(mended, choices=mended.choices._replace(lineage=""))))
     return kept

@@ -80,7 +80,7 @@ def unsealed(entry: Entry, other: Entry) -> Entry:
         siblings = (plain.get(each.answer, each)._replace(number=each.number) for each in entry.siblings)
         entry = entry._replace(siblings=tuple(siblings))
     if is_sealed(entry) and entry.front == _sealed_front(other):
-        return entry.with_text_of(other)._replace(deck=other.deck, anchor=other.anchor, why_out=other.why_out)
+        return entry.with_text_of(other)._replace(deck=other.deck, why_out=other.why_out)
     return entry
 
 

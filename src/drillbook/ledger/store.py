@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from drillbook.files import cache_folder, write_atomically
+from drillbook.files import cache_folder, remove_drafts, write_atomically
 from drillbook.ledger import local_copies, text
+from drillbook.ledger.decisions import with_choices_of
+from drillbook.ledger.lineage import catch_up, is_version_of
 from drillbook.ledger.merge import merge_ledgers
 from drillbook.ledger.model import Ledger
 from drillbook.problems import DamagedLedger, DrillbookError, Problem
@@ -66,12 +68,25 @@ class LedgerStore:
         local_copies.keep(self.path, ledger.choices.root, data)
         return data
 
+    def caught_up(self, ledger: Ledger, root: str) -> Ledger:
+        """With what this computer knew when it last saved the file, which a sync or git may have replaced since.
+
+        From a ledger that was begun apart only the choices are taken, since the user may mean to start afresh.
+        """
+        if (copy := self.last_saved_here(ledger.choices.root or root)) is None:
+            return ledger
+        return catch_up(ledger, copy) if is_version_of(ledger, copy) else with_choices_of(ledger, copy)
+
     def last_saved_here(self, root: str) -> Ledger | None:
         """The ledger as this computer last saved it, if it has been replaced since."""
         data = local_copies.last_saved(self.path, root)
         with suppress(DrillbookError):
             return _parse(self.path, data) if data and data != self._as_read else None
         return None
+
+    def load_caught_up(self, root: str = "") -> Ledger:
+        """Every command that saves begins here, or it would save over the only copy of a choice."""
+        return self.caught_up(self.load(), root)
 
     def others_with_root(self, root: str) -> Iterator[Ledger]:
         """Another vault's ledger that cannot be read is that vault's trouble."""
@@ -104,6 +119,7 @@ class LedgerStore:
             advice = "Set DRILLBOOK_CACHE to a folder that you may write to."
             raise DrillbookError(f"{folder} cannot hold the lock ({error.strerror}).", (), advice) from error
         try:
+            remove_drafts(self.path)
             yield
         finally:
             lock.release()

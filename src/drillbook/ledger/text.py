@@ -64,7 +64,11 @@ def parse(text: str) -> Ledger:
             raise Damaged(number, "this line cannot be read") from None
     if lines[-1][1] != _END or not choices:
         raise Damaged(lines[-1][0], "it is cut short")
-    return replace(merge(choices, revisions, entries), decisions=latest_decisions(decisions))
+    ledger = replace(merge(choices, revisions, entries), decisions=latest_decisions(decisions))
+    # Up to format 3, an entry did not say whether it was retired by a choice.
+    chosen = (ledger.entries[guid] for guid in ledger.decisions.keys() & ledger.entries.keys())
+    set_aside = {e.guid: e._replace(is_set_aside=True) for e in chosen if e.retired and e.front and not e.why_out}
+    return replace(ledger, entries={**ledger.entries, **set_aside}) if set_aside else ledger
 
 
 def _entry_of_line(line: str) -> Entry:

@@ -12,6 +12,7 @@ from drillbook.ledger.evidence import Wording
 from drillbook.ledger.gaps import Nearness
 from drillbook.ledger.model import Entry
 from drillbook.ledger.notes import Notes
+from drillbook.ledger.opposites import says_the_opposite
 from drillbook.ledger.tokens import is_picture, is_symbol
 
 SAME_CARD = 6.0
@@ -38,6 +39,14 @@ class Pair(NamedTuple):
 
 
 Evidence = Iterator[tuple[str, float]]
+
+
+def points_of(pair: Pair, notes: Notes) -> float:
+    """Where a reader could take the pair either way, it is only worth asking about, whatever else speaks for it."""
+    points = sum(weigh(pair, notes).values())
+    if points >= SAME_CARD and says_the_opposite(pair.old, pair.new, notes.words):
+        return WORTH_ASKING
+    return points
 
 
 def weigh(pair: Pair, notes: Notes) -> dict[str, float]:

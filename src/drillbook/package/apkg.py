@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from drillbook.files import durable
+from drillbook.ledger.issuing import Issued
 from drillbook.ledger.model import Ledger
-from drillbook.ledger.reconcile import Issued
 from drillbook.package.collection import collection_bytes
 from drillbook.package.manifest import MANIFEST, manifest
 from drillbook.package.note_types import Design

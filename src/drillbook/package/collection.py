@@ -13,8 +13,8 @@ from typing import Any
 import genanki
 
 from drillbook.cards.card import Schedule
+from drillbook.ledger.issuing import Issued
 from drillbook.ledger.model import Ledger, note_type_of
-from drillbook.ledger.reconcile import Issued
 from drillbook.ledger.searches import ID_FIELD
 from drillbook.package.fields import note_fields
 from drillbook.package.note_types import NOTE_TYPES, ORIGIN_FIELD, SPARE_FIELDS, Design

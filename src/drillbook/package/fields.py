@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import json
 
+from drillbook.ledger.issuing import Issued
 from drillbook.ledger.model import Choices
-from drillbook.ledger.reconcile import Issued
 from drillbook.ledger.sealing import shareable_deletions
 from drillbook.package.note_types import SPARE_FIELDS
 from drillbook.render.anki_text import numbered

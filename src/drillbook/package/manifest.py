@@ -7,8 +7,8 @@ from pathlib import Path
 
 from msgspec import Struct, json
 
+from drillbook.ledger.issuing import Issued
 from drillbook.ledger.model import Ledger
-from drillbook.ledger.reconcile import Issued
 from drillbook.ledger.sealing import sealed
 
 MANIFEST = "drillbook.json"

@@ -87,7 +87,8 @@ class Cache:
         with suppress(OSError):
             with staged(self.path) as draft, draft.open("wb") as file:
                 file.writelines([_checksum(data), data])
-            for other in self.path.parent.glob("*.cache"):
-                if time.time() - other.stat().st_mtime > _UNUSED_SECONDS:
+            for other in self.path.parent.iterdir():
+                is_a_result = other.name.endswith((".results.cache", ".receipt.cache", ".tmp"))
+                if is_a_result and time.time() - other.stat().st_mtime > _UNUSED_SECONDS:
                     other.unlink()
         self._changed = False

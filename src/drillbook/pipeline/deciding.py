@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping
 
 from drillbook.ledger.decisions import with_decisions
+from drillbook.ledger.lineage import with_lineage
 from drillbook.ledger.model import Verdict
 from drillbook.ledger.store import LedgerStore
 from drillbook.pipeline.plan import Plan
@@ -22,4 +23,5 @@ def decide(plan: Plan, verdicts: Mapping[str, Verdict]) -> None:
         raise DrillbookError("The vault is read-only, so the choice cannot be kept there. Use --state DIR.")
     by_entry = {entries[guid]: verdict for guid, verdict in verdicts.items()}
     with store.locked():
-        store.save(with_decisions(store.load(), by_entry, plan.after.choices, int(time.time())))
+        ledger = store.load_caught_up(plan.after.choices.root)
+        store.save(with_lineage(with_decisions(ledger, by_entry, plan.after.choices, int(time.time()))))

@@ -1,82 +1,108 @@
-"""What a fault in a note's mathematics means for the cards that hold it."""
+"""What a fault in a note's mathematics means for the cards that show it."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from drillbook.cards.card import Card
+from drillbook.cards.card import Card, Tier
 from drillbook.cards.prompts import Ask, Prompt
 from drillbook.checks.inspection import Finding, Inspection
 from drillbook.kinds import DERIVED_KINDS
 from drillbook.maths import tex
-from drillbook.pipeline.reading import CHECK_TAG
-from drillbook.problems import Problem
+from drillbook.pipeline.reading import CHECK_TAG, DOUBTED, WITHHELD
+from drillbook.render.doubts import Doubt
 from drillbook.syntax.lexer import mask
 
 _DAMAGE = ("short-row", "row-break")
-_DOUBTS = ("arithmetic", "algebra", "shape")
+_ONLY_UNJUDGED = "too-large"
 _BETWEEN_SIDES = re.compile(r"=|\\approx|\\\\(?:\[[^\]]*\])?|\\text")
 _SHORT_SIDE = 12  # characters
 
 
-def _formulas(markdown: str) -> list[str]:
-    return [tex.fingerprint(span.text) for span in mask(markdown).spans if span.kind in ("maths", "display")]
+class _Shown(NamedTuple):
+    """A formula on a card, as fingerprints."""
+
+    whole: str
+    rows: list[str]
+    is_on_front: bool
+
+    def doubted_sides(self, finding: Finding, formula: str) -> set[str]:
+        """Those that it shows, where it was cut from the `formula` of the finding."""
+        rows = [row for row in self.rows if row in formula]
+        # Between equals signs, since a short side may be a part of any other.
+        sides = {side.strip(".,;") for row in rows for side in _BETWEEN_SIDES.split(row)}
+        long = (side for side in finding.doubted if _BETWEEN_SIDES.search(side) or len(side) > _SHORT_SIDE)
+        return sides.intersection(finding.doubted) | {side for side in long if side in "\\\\".join(rows)}
 
 
-def _rows(markdown: str) -> list[str]:
-    """Of a step's card, whose formulas are cut from a longer one."""
-    bodies = (tex.unwrap(span.text)[1] for span in mask(markdown).spans if span.kind == "display")
-    return [tex.fingerprint(body) for body in bodies]
+def _formulas(markdown: str, is_on_front: bool) -> Iterator[_Shown]:
+    for span in mask(markdown).spans:
+        if span.kind in ("maths", "display"):
+            rows = map(tex.fingerprint, tex.rows_of(tex.unwrap(span.text)[1]))
+            yield _Shown(tex.fingerprint(span.text), list(rows), is_on_front)
 
 
-def _is_a_row(card: Card) -> bool:
-    """Of an aligned derivation."""
-    return card.kind == "step" and bool(card.identity)
+class NoteFindings:
+    """The findings of one note, each with the fingerprint of its formula."""
+
+    def __init__(self, inspection: Inspection) -> None:
+        self._by_formula = inspection.by_formula
+        found = ((formula, finding) for formula, findings in self._by_formula.items() for finding in findings)
+        self._in_order = sorted(found, key=_line)
+
+    def on(self, card: Card) -> list[Doubt]:
+        """Those on the lines that the card shows, each with the formulas beside which it belongs."""
+        if not self._in_order:
+            return []
+        shown = [*_formulas(card.front, True), *_formulas(card.back, False), *_formulas(card.extra, False)]
+        first, last = (bisect_left(self._in_order, line, key=_line) for line in (card.line, card.last_line + 1))
+        placed = [(finding, _places(card, finding, formula, shown)) for formula, finding in self._in_order[first:last]]
+        # The front of a card of ours may show a formula from further up.
+        for formula in dict.fromkeys(each.whole for each in shown if each.is_on_front and card.kind in DERIVED_KINDS):
+            placed += [(each, [formula]) for each in self._by_formula.get(formula, ()) if each.problem.line < card.line]
+        return [Doubt(finding.problem, finding.explanation, tuple(places)) for finding, places in placed if places]
+
+    def in_formula(self, formula: str) -> list[Doubt]:
+        return [Doubt(each.problem, each.explanation, (formula,)) for each in self._by_formula.get(formula, ())]
 
 
-def _holds_a_doubted_side(formulas: list[str], finding: Finding) -> bool:
-    """Between equals signs, since a short side may be a part of any other."""
-    sides = {side.strip(".,;") for formula in formulas for side in _BETWEEN_SIDES.split(formula)}
-    whole = (side for side in finding.doubted if _BETWEEN_SIDES.search(side) or len(side) > _SHORT_SIDE)
-    return not sides.isdisjoint(finding.doubted) or any(side in formula for side in whole for formula in formulas)
+def _line(found: tuple[str, Finding]) -> int:
+    return found[1].problem.line
 
 
-def findings_on(card: Card, inspection: Inspection) -> list[Finding]:
-    if _is_a_row(card):
-        [row], shown = _rows(card.back), _rows(card.front + "\n\n" + card.back)
-        found = [finding for key, findings in inspection.by_formula.items() if row in key for finding in findings]
-        found = [each for each in found if not each.doubted or _holds_a_doubted_side(shown, each)]
-    else:
-        held = dict.fromkeys(_formulas(card.front) + _formulas(card.back) + _formulas(card.extra))
-        found = [finding for key in held for finding in inspection.by_formula.get(key, ())]
-    # A step or a question may show the formula above it.
-    first_line = 0 if card.kind in ("step", "question") and not _is_a_row(card) else card.line
-    return [finding for finding in found if first_line <= finding.problem.line <= card.last_line]
+def _places(card: Card, finding: Finding, formula: str, shown: Sequence[_Shown]) -> list[str]:
+    if any(each.whole == formula for each in shown):
+        return [formula]
+    if card.kind not in DERIVED_KINDS:
+        return []
+    if not finding.doubted:  # the formula is broken, and we cannot tell in which row
+        return [each.whole for each in shown if not each.is_on_front and each.rows and each.rows[0] in formula][:1]
+    sides = [(each.whole, each.doubted_sides(finding, formula)) for each in shown]
+    with_all = [place for place, found in sides if found.issuperset(finding.doubted)]
+    # A step from the front to the back is doubted on the back, where the correction gives nothing away.
+    return with_all or [place for place, found in sides if found][-1:]
 
 
-def is_serious(finding: Finding) -> bool:
-    return finding.problem.severity == "error" or finding.problem.code in _DOUBTS
-
-
-def spoils(card: Card, finding: Finding) -> bool:
-    """Broken TeX spoils any card that holds it, and a doubt only the card whose answer is doubted."""
-    if finding.problem.code not in _DOUBTS:
-        return is_serious(finding)
-    if _is_a_row(card):
-        return _holds_a_doubted_side(_rows(card.back), finding)
-    return any(side in formula for side in finding.doubted for formula in _formulas(card.back))
-
-
-def damaged_working(card: Card, errors: list[Problem], inspection: Inspection) -> frozenset[str] | None:
-    """The formulas to leave off a worked example whose setup and result are sound; None if the card must go."""
-    held = inspection.by_formula.items()
-    damaged = frozenset(key for key, findings in held if any(finding.problem in errors for finding in findings))
-    sound = damaged.isdisjoint(_formulas(card.front) + _formulas(card.back)[-1:])
+def damaged_working(card: Card, doubts: Sequence[Doubt]) -> frozenset[str]:
+    """The formulas to leave off a worked example whose setup and result are sound, if that is all that is wrong."""
+    damaged = frozenset(place for doubt in doubts for place in doubt.beside)
+    needed = [*_formulas(card.front, True), *list(_formulas(card.back, False))[-1:]]
     is_example = Prompt(Ask.WORK_THROUGH) in card.prompts
-    return damaged if is_example and sound and all(error.code in _DAMAGE for error in errors) else None
+    is_only_damage = all(doubt.problem.code in _DAMAGE for doubt in doubts)
+    is_sound = is_example and is_only_damage and damaged.isdisjoint(each.whole for each in needed)
+    return damaged if is_sound else frozenset()
 
 
-def is_ours(card: Card) -> bool:
-    return card.kind in DERIVED_KINDS
+def withheld(card: Card, doubts: Sequence[Doubt]) -> Card:
+    """A card of ours that shows a doubted line is not put into the deck. One that the deck holds stays."""
+    serious = [doubt.problem for doubt in doubts if doubt.problem.code != _ONLY_UNJUDGED]
+    if not serious or card.kind not in (*DERIVED_KINDS, "drill"):
+        return card
+    opening = DOUBTED if card.tier is Tier.SKIPPED else WITHHELD
+    return card._replace(tier=Tier.SKIPPED, doubt=f"{opening}{serious[0].message} [{serious[0].code}]")
 
 
-def flagged(card: Card, findings: list[Problem]) -> Card:
-    return card._replace(findings=tuple(findings), tags=tuple(sorted({*card.tags, CHECK_TAG}))) if findings else card
+def flagged(card: Card, doubts: Sequence[Doubt]) -> Card:
+    findings = tuple(dict.fromkeys(doubt.problem for doubt in doubts))
+    return card._replace(findings=findings, tags=tuple(sorted({*card.tags, CHECK_TAG}))) if findings else card

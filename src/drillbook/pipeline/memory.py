@@ -49,12 +49,11 @@ class Memory:
 
 
 def recall(vault: Vault, store: LedgerStore, options: Options, chosen_output: Path | None, now: int) -> Memory:
-    """With no ledger nothing is brought back unasked, since the user may have meant to start afresh."""
-    ledger = stored = store.load()
+    """With no ledger only the choices are brought back unasked, since the user may have meant to start afresh."""
+    stored = store.load()
     root = choose(vault, stored.choices, options, now).root
     output = package_path(root, chosen_output)
-    if (copy := store.last_saved_here(stored.choices.root)) and is_version_of(stored, copy):
-        ledger = catch_up(ledger, copy)
+    ledger = store.caught_up(stored, root)
     package = _last_package(output, root, stored)
     if package and package.choices.lineage and ledger.choices.lineage:
         ledger, package = (catch_up(ledger, package), package) if is_version_of(ledger, package) else (ledger, None)

@@ -9,9 +9,12 @@ from typing import Any, NamedTuple
 from drillbook.cards.card import Card, Skipped, Tier
 from drillbook.checks.study import duplicate_fronts
 from drillbook.ledger.changes import Changes
+from drillbook.ledger.issuing import Issued
 from drillbook.ledger.model import BUILT_IN, Entry, Ledger, Revision, Verdict, later
-from drillbook.ledger.reconcile import Issued, Reconciled, Scope
+from drillbook.ledger.reconcile import Reconciled, Scope
+from drillbook.ledger.sealing import is_sealed
 from drillbook.package.note_types import Design
+from drillbook.pipeline.departures import why_gone
 from drillbook.pipeline.memory import Memory
 from drillbook.pipeline.options import Options
 from drillbook.pipeline.reading import WITHHELD, Reading
@@ -19,6 +22,8 @@ from drillbook.problems import DrillbookError, Problem, shorten
 from drillbook.study.course import Course
 from drillbook.vault.text import nfc
 from drillbook.vault.vault import Vault, within
+
+_UNKNOWN_TEXT = "a card whose text was lost with the ledger"
 
 
 class Unplaced(NamedTuple):
@@ -70,12 +75,15 @@ class Plan:
             if not self.is_suggested(note):
                 card = note.face.card
                 found.append(Skipped(card.source, card.line, card.kind, shorten(card.front), self.why_out(note)))
+        for choice in self.unplaced:
+            reason = f"you {choice.verdict} it, and it is no longer found in your notes; its id is {choice.id}"
+            found.append(Skipped(choice.source, 1, self.after.entries[choice.id].kind, shorten(choice.front), reason))
         return sorted(found, key=lambda skipped: skipped[:2])
 
     @property
     def withheld(self) -> int:
         """How many cards a finding keeps out of the deck."""
-        return sum(skipped.reason.startswith(WITHHELD) for reading in self.own_readings for skipped in reading.skipped)
+        return sum(self.why_out(note).startswith(WITHHELD) for note in self.outcome.left_out)
 
     @property
     def suggested(self) -> list[Issued]:
@@ -88,13 +96,25 @@ class Plan:
 
     @cached_property
     def unplaced(self) -> list[Unplaced]:
-        placed = {note.entry.guid for note in (*self.outcome.issued, *self.outcome.left_out)}
-        chosen = ((self.after.entries.get(guid), each) for guid, each in self.after.decisions.items())
+        entries = (self.after.entries.get(guid) for guid in self.after.decisions)
+        gone = (entry for entry in entries if entry and entry.retired and not entry.is_set_aside)
         return [
-            Unplaced(entry.guid, entry.source, entry.front, decision.verdict)
-            for entry, decision in chosen
-            if entry and decision.is_a_choice and entry.guid not in placed and self.vault.in_scope(entry.source)
+            Unplaced(entry.guid, entry.source, _UNKNOWN_TEXT if is_sealed(entry) else entry.front, verdict)
+            for entry in gone
+            if (verdict := self.after.choice_on(entry.guid)) and self.vault.in_scope(entry.source)
         ]
+
+    @property
+    def notes_without_cards(self) -> dict[str, str]:
+        """For each note that gives neither a card nor a suggestion, why."""
+        giving = {note.face.card.source for note in (*self.outcome.issued, *self.outcome.left_out)}
+        notes = (source for source in self.vault.index.on_disk if source.lower().endswith(".md"))
+        reasons = {s: "a setting excludes the note" for s in notes if self.vault.in_scope(s) and self.vault.excludes(s)}
+        for reading in self.own_readings:
+            if reading.source not in giving:
+                found = "the note could not be read" if reading.failed else "nothing in the note makes a card"
+                reasons[reading.source] = reading.why_switched_off or found
+        return {source: f"{reason[0].upper()}{reason[1:]}." for source, reason in reasons.items()}
 
     def verdict_on(self, note: Issued) -> Verdict:
         decision = self.after.decisions.get(note.entry.guid)
@@ -163,7 +183,7 @@ def scope_of(vault: Vault, readings: Sequence[Reading], memory: Memory, options:
         refreshes=cache(lambda source: any(within(source, scope) for scope in refreshed)),
         belongs_to_another_vault=memory.namesakes.hold,
         skipped_guids=vault.settings.skip,
-        outdated_entries=memory.outdated_entries,
+        why_gone=why_gone(vault, readings, memory.choices.drills),
         reseeds=memory.choices.seed != memory.ledger.choices.seed,
     )
 

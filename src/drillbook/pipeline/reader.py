@@ -1,22 +1,23 @@
 """Reads one note: parses it, checks it, and renders its cards."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from drillbook.cards.card import Card, Skipped, Tier
 from drillbook.cards.extract import extract_cards
+from drillbook.cards.held import HeldCard
 from drillbook.cards.page import Page, has_tag
 from drillbook.checks.embeds import missing_embeds
-from drillbook.checks.inspection import Inspection, inspect, silenced_lines, unclosed_marks, unsilenced
+from drillbook.checks.inspection import inspect, silenced_lines, unclosed_marks, unsilenced
 from drillbook.checks.study import other_plugins_cards, study_problems
 from drillbook.drills.topics import topic_scores
 from drillbook.drills.variant import Variant
 from drillbook.maths.macros import Macros
-from drillbook.pipeline import findings
 from drillbook.pipeline.derived_drills import DerivedDrill, add_derived_drill, derived_drills
+from drillbook.pipeline.findings import NoteFindings, damaged_working, flagged, withheld
 from drillbook.pipeline.note_drills import add_drill, note_drills, titles_of
-from drillbook.pipeline.reading import DOUBTED, WITHHELD, Reading
+from drillbook.pipeline.reading import Reading
 from drillbook.problems import Problem, Refused, shorten
 from drillbook.render.card_face import card_face
 from drillbook.render.context import RenderContext
@@ -37,11 +38,16 @@ class Reader:
     def macros(self) -> Macros:
         return Macros(self.vault.preamble)
 
-    def read(self, source: str, data: bytes) -> Reading:
+    def read(self, source: str, data: bytes, held: Sequence[HeldCard] = ()) -> Reading:
+        """`held` are cards of the deck that a first reading did not give."""
         self.library.lookups.clear()
         try:
-            page = self.page(parse_note(source, decode(data)))
-            reading = _NoteReader(self, page).read() if page else Reading(source)
+            page = self._page_or_reason(parse_note(source, decode(data)))
+            reading = (
+                Reading(source, why_switched_off=page)
+                if isinstance(page, str)
+                else _NoteReader(self, page, held).read()
+            )
             self.library.require_downloaded()
             return reading
         except Refused as refusal:
@@ -53,25 +59,33 @@ class Reader:
 
     def page(self, note: Note) -> Page | None:
         """None for a note that is not to make cards."""
+        page = self._page_or_reason(note)
+        return None if isinstance(page, str) else page
+
+    def _page_or_reason(self, note: Note) -> Page | str:
         vault = self.vault
         settings = note_settings(vault.settings, note.frontmatter.properties, note.text)
-        if settings is None or note.is_drawing:
-            return None
+        if settings is None:
+            return "the note is switched off with drillbook: false"
+        if note.is_drawing:
+            return "the note is a drawing"
         page = Page(note, settings, vault.syntax, lambda link: self.library.exists(link, note.source))
-        unwanted = has_tag(page.all_tags, settings.exclude_tags + vault.syntax.ignored_tags)
-        return (
-            None if unwanted or (settings.include_tags and not has_tag(page.all_tags, settings.include_tags)) else page
-        )
+        if has_tag(page.all_tags, settings.exclude_tags + vault.syntax.ignored_tags):
+            return "a setting excludes a tag of the note"
+        if settings.include_tags and not has_tag(page.all_tags, settings.include_tags):
+            return "the note has no tag that the setting include_tags names"
+        return page
 
 
 class _NoteReader:
-    def __init__(self, reader: Reader, page: Page) -> None:
-        self.reader, self.page, self.note = reader, page, page.note
+    def __init__(self, reader: Reader, page: Page, held: Sequence[HeldCard]) -> None:
+        self.reader, self.page, self.note, self.held = reader, page, page.note, held
         self.macros = reader.macros.extended(page.document.formulas)
         self.inspection = inspect(page.note, self.macros, page.settings)
         self.problems = [*page.note.problems, *unclosed_marks(page.note), *missing_embeds(page)]
-        self.withheld: list[Skipped] = []
-        self.embedded: dict[str, Inspection] = {}
+        self.unshown: list[Skipped] = []
+        self.findings = NoteFindings(self.inspection)
+        self.embedded: dict[str, NoteFindings] = {}
         self.derived: dict[tuple[str, ...], DerivedDrill] = {}  # by the identity of each of its cards
 
     def read(self) -> Reading:
@@ -82,7 +96,7 @@ class _NoteReader:
         for drill in drills:
             if drill.variants:
                 add_drill(page, drill)
-        found = extract_cards(page, self.macros, self._add_derived_drills)
+        found = extract_cards(page, self.macros, self._add_derived_drills, self.held)
         faces = [
             face
             for card in sorted(found.cards, key=lambda card: card.kind == "drill")
@@ -94,7 +108,7 @@ class _NoteReader:
         return Reading(
             note.source,
             tuple(faces),
-            tuple(found.skipped + self.withheld),
+            tuple(found.skipped + self.unshown),
             tuple(sorted(problems)),
             tuple(self._topics().items()) if has_drills else (),
             tuple(use for drill in drills for use in drill.block.uses),
@@ -104,6 +118,7 @@ class _NoteReader:
             self.inspection.equations,
             (0,) if "duplicate-front" in page.settings.ignore else silenced_lines(note, "duplicate-front"),
             rivals=tuple((at, kind) for at, drill in derived if drill for kind in drill.rivals),
+            kinds=tuple(page.settings.kinds),
         )
 
     @cached_property
@@ -134,7 +149,10 @@ class _NoteReader:
                 else self._checked_face(card, rendering)
             )
         except Refused as refusal:
-            self.problems += [refusal.problem(self.note.source, card.line)] * (card.tier is Tier.SURE)
+            if card.tier is Tier.SURE:
+                self.problems.append(refusal.problem(self.note.source, card.line))
+            reason = f"it cannot be shown: {refusal.message}"
+            self.unshown.append(Skipped(card.source, card.line, card.kind, shorten(card.front), reason))
             return []
         if card.tier is not Tier.SURE:
             return faces
@@ -142,30 +160,28 @@ class _NoteReader:
             lines = self._lines_by_markdown.get(written, [])
             line = lines[later] if (later := bisect_left(lines, card.line)) < len(lines) else card.line
             self.problems.append(trouble.problem(self.note.source, line)._replace(severity="warning"))
-        self.problems += study_problems(card) if faces else ()
+        self.problems += study_problems(card) if faces and faces[0].card.tier is Tier.SURE else ()
         return faces
 
     def _checked_face(self, card: Card, rendering: RenderContext) -> Iterator[Face]:
         face = card_face(card, rendering)
-        own = findings.findings_on(card, self.inspection) if self.inspection.by_formula else []
-        borrowed = [each for note, key in rendering.borrowed for each in self._inspected(note).by_formula.get(key, ())]
-        found = [finding.problem for finding in (*own, *borrowed)]
-        spoiling = [each.problem for each in own if findings.spoils(card, each)]
-        spoiling += (each.problem for each in borrowed if findings.is_serious(each))
-        damaged = findings.damaged_working(card, spoiling, self.inspection) if spoiling else None
-        if spoiling and findings.is_ours(card) and damaged is None:
-            reason = f"{DOUBTED if card.tier is Tier.SKIPPED else WITHHELD}{spoiling[0].message} [{spoiling[0].code}]"
-            self.withheld.append(Skipped(card.source, card.line, card.kind, shorten(card.front), reason))
-        elif found:
-            again = RenderContext(self.page, self.macros, self.reader.library, damaged or frozenset())
-            yield card_face(findings.flagged(card, list(dict.fromkeys(found))), again)
-        else:
+        doubts = self.findings.on(card)
+        doubts += (
+            doubt for note, formula in rendering.borrowed for doubt in self._findings_of(note).in_formula(formula)
+        )
+        if not doubts:
             yield face
+            return
+        damaged = damaged_working(card, doubts)
+        if card.kind == "cloze":  # beside the line, a correction would show what is hidden
+            doubts = [doubt._replace(beside=()) for doubt in doubts]
+        again = RenderContext(self.page, self.macros, self.reader.library, list(dict.fromkeys(doubts)), damaged)
+        yield card_face(flagged(card if damaged else withheld(card, doubts), doubts), again)
 
-    def _inspected(self, note: Note) -> Inspection:
+    def _findings_of(self, note: Note) -> NoteFindings:
         if note.source not in self.embedded:
             macros = self.macros.extended(note.document.formulas)
-            self.embedded[note.source] = inspect(note, macros, self.page.settings)
+            self.embedded[note.source] = NoteFindings(inspect(note, macros, self.page.settings))
         return self.embedded[note.source]
 
     def _drill_faces(self, card: Card, pool: list[Variant], rendering: RenderContext) -> Iterator[Face]:

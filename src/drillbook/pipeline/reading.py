@@ -26,3 +26,9 @@ class Reading(NamedTuple):
     may_repeat: tuple[int, ...] = ()  # lines where duplicate-front is silenced; 0 for all
     failed: bool = False
     rivals: tuple[tuple[int, str], ...] = ()  # a formula's drill by its place in `faces`, and a built-in kind like it
+    kinds: tuple[str, ...] = ()  # those that the settings allow it
+    why_switched_off: str = ""
+
+    @property
+    def gives_cards(self) -> bool:
+        return not (self.failed or self.why_switched_off)

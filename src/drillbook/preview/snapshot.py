@@ -8,8 +8,8 @@ from msgspec import json
 from drillbook.cards.card import Skipped, Tier
 from drillbook.cards.deck_names import deck_path
 from drillbook.ledger.decisions import is_wanted
+from drillbook.ledger.issuing import Issued
 from drillbook.ledger.model import BUILT_IN, note_type_of
-from drillbook.ledger.reconcile import Issued
 from drillbook.package.fields import shown_fields
 from drillbook.package.note_types import NOTE_TYPES
 from drillbook.pipeline.plan import Plan

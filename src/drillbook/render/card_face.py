@@ -11,7 +11,7 @@ from drillbook.problems import Refused, shorten
 from drillbook.render.anki_text import inert, with_clozes
 from drillbook.render.context import RenderContext
 from drillbook.render.face import Face, face
-from drillbook.render.footer import findings_html, source_html
+from drillbook.render.footer import source_html
 from drillbook.render.formula import text_html
 from drillbook.render.tokens import callout_opening
 from drillbook.syntax.lexer import mask
@@ -25,11 +25,10 @@ def card_face(card: Card, rendering: RenderContext) -> Face:
         return f'<div dir="{rendering.direction}">{html}</div>' if rendering.direction and html else html
 
     context = directed(context_html(card.context, rendering))
-    closing = (source_html(card.source, card.heading), findings_html(card.findings))
     if card.kind == "cloze":
         card, text = _cloze(card, rendering)
         extra = rendering.html(card.extra, is_inline=card.back_is_inline) + rendering.footnotes_html()
-        fields: tuple[str, ...] = (directed(text), directed(extra), context, *closing)
+        fields: tuple[str, ...] = (directed(text), directed(extra), context)
     else:
         front = rendering.html(card.front, asks=True, is_inline=card.front_is_inline)
         back_asks = card.reverse and not card.back.startswith(">")
@@ -43,7 +42,8 @@ def card_face(card: Card, rendering: RenderContext) -> Face:
         reverse = (
             ("yes", prompt, directed(context_html(card.reverse_context, rendering))) if card.reverse else ("", "", "")
         )
-        fields = (directed(front), directed(back), context, *reverse, *closing)
+        fields = (directed(front), directed(back), context, *reverse)
+    fields += (source_html(card.source, card.heading), rendering.other_doubts_html())
     return face(card, fields, tuple(rendering.media.values()))
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from html import escape
 from urllib.parse import unquote
 
@@ -15,6 +16,7 @@ from drillbook.render import media
 from drillbook.render.anki_text import inert
 from drillbook.render.code import code_html
 from drillbook.render.diagram import DRAWN_BY_PLUGINS, draw_diagram
+from drillbook.render.doubts import Doubt, doubt_html
 from drillbook.render.formula import formula_html, text_html
 from drillbook.render.links import link_url, note_url
 from drillbook.render.literal_marks import TEXT_GUARD, guarded, with_comparisons_escaped
@@ -37,11 +39,19 @@ _MAY_OPEN_BLOCK = re.compile(r"[-+*>#_<\s]|\d+[.)]|\[")
 
 
 class RenderContext:
-    def __init__(self, page: Page, macros: Macros, library: Library, damaged: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self,
+        page: Page,
+        macros: Macros,
+        library: Library,
+        doubts: Sequence[Doubt] = (),
+        damaged: frozenset[str] = frozenset(),
+    ) -> None:
         """`damaged` are the fingerprints of formulas that are not to be shown."""
         self.note, self.macros, self.library = page.note, macros, library
         self.direction, self._furigana = page.direction, page.syntax.furigana
-        self.damaged = damaged
+        self.damaged, self._doubts = damaged, doubts
+        self._shown_doubts: set[Doubt] = set()
         self.borrowed: list[tuple[Note, str]] = []  # the fingerprint of each embedded formula, with its note
         self.media: dict[str, Media] = {}
         self.troubles: list[tuple[str, Refused]] = []  # each with the Markdown that caused it
@@ -98,7 +108,8 @@ class RenderContext:
                 return media.placeholder_html("a formula that is damaged in the note")
             case "maths" | "display":
                 self.borrowed += [(self.note, fingerprint(span.text))] if self._embedding else []
-                return formula_html(self.macros.expand(with_percent_signs(span.text)), span.kind == "display")
+                html = formula_html(self.macros.expand(with_percent_signs(span.text)), span.kind == "display")
+                return html + self._doubts_beside(span.text) if self._doubts else html
             case "code":
                 return f"<code>{escape(span.text, quote=False)}</code>"
             case "fence":
@@ -110,6 +121,24 @@ class RenderContext:
             case "tag":
                 return f'<span class="tag">#{escape(span.text)}</span>'
         return ""
+
+    def _doubts_beside(self, formula: str) -> str:
+        # A formula that asks, such as "x = ?", would get its answer from the correction.
+        doubts = [doubt for doubt in self._doubts if fingerprint(formula) in doubt.beside and "\\;?" not in formula]
+        self._shown_doubts.update(doubts)
+        has_several_lines = formula.count("=") > 1 or "\\\\" in formula
+        return "".join(f'<span class="doubt">{self._doubt(doubt, has_several_lines)}</span>' for doubt in doubts)
+
+    def other_doubts_html(self) -> str:
+        """For the foot of the back: those that no formula has had beside it."""
+        others = [doubt for doubt in self._doubts if doubt not in self._shown_doubts]
+        return inert("".join(f"<div>{self._doubt(doubt, names_its_line=True)}</div>" for doubt in others))
+
+    def _doubt(self, doubt: Doubt, names_its_line: bool) -> str:
+        doubts, self._doubts = self._doubts, ()  # an explanation may quote the doubted formula
+        html = doubt_html(doubt, lambda markdown: self._render(markdown, inline=True), names_its_line)
+        self._doubts = doubts
+        return html
 
     def _wikilink(self, link: Wikilink) -> str:
         label = text_html(link.label) if set("$*_`").isdisjoint(link.label) else self._render(link.label, inline=True)

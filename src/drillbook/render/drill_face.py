@@ -10,7 +10,7 @@ from drillbook.cards.card import Card
 from drillbook.drills.variant import Variant
 from drillbook.render.anki_text import inert
 from drillbook.render.face import Face, face
-from drillbook.render.footer import findings_html, source_html
+from drillbook.render.footer import source_html
 from drillbook.render.formula import formula_html, text_html
 from drillbook.render.media import Media
 
@@ -51,9 +51,10 @@ def drill_fields(title: str, pool: Sequence[Variant], html: Render = plain_html)
     return (inert(text_html(title)), *sides[0], "".join(templates))
 
 
-def drill_face(card: Card, fields: tuple[str, ...], media: tuple[Media, ...] = ()) -> Face:
+def drill_face(card: Card, fields: tuple[str, ...], media: tuple[Media, ...] = (), doubts: str = "") -> Face:
+    """`doubts` is HTML, for the foot of the back."""
     context = inert(text_html(" › ".join(card.context)))
-    return face(card, (*fields, context, source_html(card.source, card.heading), findings_html(card.findings)), media)
+    return face(card, (*fields, context, source_html(card.source, card.heading), doubts), media)
 
 
 def solution_html(variant: Variant, html: Render) -> str:

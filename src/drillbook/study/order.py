@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from drillbook.ledger.reconcile import Issued
+from drillbook.ledger.issuing import Issued
 from drillbook.study.prerequisites import Prerequisites
 from drillbook.study.roles import Role, built_in_level, is_a_definition, role_of
 

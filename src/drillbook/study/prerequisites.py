@@ -6,7 +6,7 @@ from itertools import pairwise
 from drillbook.cards.card import Card
 from drillbook.drills.catalogue import catalogue
 from drillbook.kinds import DERIVED_DRILL_TAG
-from drillbook.ledger.reconcile import Issued
+from drillbook.ledger.issuing import Issued
 from drillbook.study.roles import built_in_level
 
 Prerequisites = Mapping[str, Sequence[str]]  # by guid, of the Anki notes that have any

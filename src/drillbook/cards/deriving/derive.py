@@ -24,8 +24,10 @@ from drillbook.cards.deriving.terms import term_drafts
 from drillbook.cards.deriving.tiers import chance_of, doubt_about, tier_of, weights
 from drillbook.cards.page import Page
 from drillbook.maths.macros import Macros
+from drillbook.problems import shorten
 
 _SAYS_SOMETHING = re.compile(r"(?<![<\w])\w|\$")
+_QUOTED_CHARACTERS = 50
 _STATED_WHOLE = ("callout", "statement")
 
 
@@ -73,7 +75,9 @@ def _weigh(page: Page, setting: Setting, drafts: list[Draft]) -> None:
             draft.signals -= {Signal.IN_A_DERIVATION}
         if Signal.EXAMPLE in draft.signals:
             draft.signals -= {Signal.IN_AN_EXAMPLE}
-        draft.signals |= {Signal.OWN_FLASHCARD} if own.ask(draft, front, back) else set()
+        if flashcard := own.that_asks(draft, front, back):
+            draft.signals.add(Signal.OWN_FLASHCARD)
+            draft.asked_by = f"your flashcard {_quoted(flashcard.question)}"
     _ask_each_fact_once(drafts)
     for draft in drafts:
         _add(page, draft)
@@ -87,17 +91,26 @@ def _ask_each_fact_once(drafts: list[Draft]) -> None:
         is_sure = tier_of(chance := chances[id(draft)]) is Tier.SURE
         return draft.kind in (*_STATED_WHOLE, "step") if is_sure else -_is_a_section(draft), chance
 
-    asked, held, touched = set[str](), set[int](), set[int]()  # facts; rows that are asked whole; or in part
+    asked: dict[str, Draft] = {}  # by fact
+    held: dict[int, Draft] = {}  # by each row that is asked whole
+    touched: dict[int, Draft] = {}  # by each row that is asked in part
     for draft in sorted(drafts, key=precedence, reverse=True):
-        is_in_another = draft.kind != "step" and draft.start in (touched if _is_a_section(draft) else held)
-        if is_in_another or not asked.isdisjoint(draft.facts):
+        around = None if draft.kind == "step" else (touched if _is_a_section(draft) else held).get(draft.start)
+        if rival := around or next((asked[fact] for fact in sorted(draft.facts) if fact in asked), None):
             draft.signals.add(Signal.ASKED_ALREADY)
+            draft.asked_by = draft.asked_by or f"the {rival.kind} card {_quoted(rival.question)}"
         elif tier_of(chances[id(draft)]) is not Tier.SKIPPED:
-            asked |= draft.facts
-            touched.update(range(draft.start, draft.end))
+            asked |= dict.fromkeys(draft.facts, draft)
+            touched |= dict.fromkeys(range(draft.start, draft.end), draft)
             if _asks_for_all_that_it_holds(draft):
-                asked |= formula_facts(draft.answer)
-                held.update(range(draft.start, draft.end))
+                asked |= dict.fromkeys(formula_facts(draft.answer), draft)
+                held |= dict.fromkeys(range(draft.start, draft.end), draft)
+
+
+def _quoted(question: str) -> str:
+    """Its words, since a reason is plain text."""
+    words = re.sub(r"\$\$.*?\$\$|[*$]", "", question, flags=re.DOTALL).strip() or question.replace("$", "")
+    return f'"{shorten(words, _QUOTED_CHARACTERS)}"'
 
 
 def _is_a_section(draft: Draft) -> bool:
@@ -107,6 +120,12 @@ def _is_a_section(draft: Draft) -> bool:
 def _asks_for_all_that_it_holds(draft: Draft) -> bool:
     is_recalled = Signal.BACK_IS_HUGE not in draft.signals or Signal.ASKED_FOR in draft.signals
     return draft.kind in _STATED_WHOLE and is_recalled
+
+
+def _doubt(draft: Draft) -> str:
+    doubt = doubt_about(draft.signals)
+    is_a_repeat = doubt in (Signal.ASKED_ALREADY.value, Signal.OWN_FLASHCARD.value)
+    return f"{draft.asked_by} asks it" if is_a_repeat else doubt
 
 
 def _add(page: Page, draft: Draft) -> None:
@@ -123,6 +142,6 @@ def _add(page: Page, draft: Draft) -> None:
         block_id=draft.block_id,
         identity=(draft.whole_question, draft.answer) if draft.whole_question else (),
         tier=tier,
-        doubt="" if tier is Tier.SURE else draft.trouble or doubt_about(draft.signals),
+        doubt="" if tier is Tier.SURE else draft.trouble or _doubt(draft),
         signals=tuple(sorted(signal.name for signal in draft.signals)),
     )

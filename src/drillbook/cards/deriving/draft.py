@@ -25,6 +25,7 @@ class Draft:
     line: int = 0
     whole_question: str = ""  # by which the ledger knows it, where less is shown
     trouble: str = ""  # why no fair question could be formed
+    asked_by: str = ""  # names another card that asks for the same
     flavour: str = ""
     block_id: str = ""
 

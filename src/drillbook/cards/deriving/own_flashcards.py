@@ -1,4 +1,4 @@
-"""Whether one of the user's own cards in the note asks what a draft does."""
+"""Which of the user's own cards in the note asks what a draft does."""
 
 import re
 from collections.abc import Set
@@ -19,12 +19,13 @@ class OwnFlashcards:
     def __init__(self, page: Page) -> None:
         self._language = page.language
         self._cards = [card for _, _, card in page.cards if card.kind != "drill"]
-        self._cloze_rows = {row for start, end, card in page.cards if card.kind == "cloze" for row in range(start, end)}
+        self._cloze_rows = {
+            row: card for start, end, card in page.cards if card.kind == "cloze" for row in range(start, end)
+        }
 
     @cached_property
-    def _formulas(self) -> set[str]:
-        sides = (side for card in self._cards for side in (card.front, card.back))
-        return {fact for side in sides for fact in formula_facts(side)}
+    def _formulas(self) -> dict[str, Card]:
+        return {fact: card for card in self._cards for side in (card.front, card.back) for fact in formula_facts(side)}
 
     @cached_property
     def _by_word(self) -> dict[str, list[tuple[Set[str], Card]]]:
@@ -36,21 +37,23 @@ class OwnFlashcards:
                 by_word.setdefault(word, []).append((asked, card))
         return by_word
 
-    def ask(self, draft: Draft, front: Side, back: Side) -> bool:
-        formulas = (fact for fact in draft.facts if fact.startswith(formula_fact("")))
-        if draft.kind in ("formula", "term") and any(fact in self._formulas for fact in formulas):
-            return True
+    def that_asks(self, draft: Draft, front: Side, back: Side) -> Card | None:
+        formulas = sorted(fact for fact in draft.facts if fact.startswith(formula_fact("")))
+        for fact in formulas if draft.kind in ("formula", "term") else ():
+            if fact in self._formulas:
+                return self._formulas[fact]
         if not self._cards or draft.kind in ("formula", "step", "callout"):
-            return False
+            return None
         if draft.start in self._cloze_rows:
-            return True
+            return self._cloze_rows[draft.start]
         if not (asked := self._language.telling_words(draft.subject or front.words)):
-            return False
+            return None
         asked = asked | _WHY if Signal.ASKS_WHY in draft.signals else asked
-        return any(
-            theirs == asked or (asked <= theirs and 2 * len(asked) > len(theirs) and self._agree(back.words, card.back))
-            for theirs, card in self._by_word.get(min(asked), [])[:_MOST_COMPARED]
-        )
+        for theirs, card in self._by_word.get(min(asked), [])[:_MOST_COMPARED]:
+            is_most_of_theirs = asked <= theirs and 2 * len(asked) > len(theirs)
+            if theirs == asked or (is_most_of_theirs and self._agree(back.words, card.back)):
+                return card
+        return None
 
     def _agree(self, answer: str, other: str) -> bool:
         words, others = map(self._language.telling_words, (answer, other))

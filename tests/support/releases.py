@@ -1,4 +1,4 @@
-"""Release 1 itself, taken from this repository's history."""
+"""Earlier releases themselves, taken from this repository's history."""
 
 import io
 import os
@@ -11,15 +11,15 @@ import pytest
 
 from tests.support.needs import ROOT
 
-COMMIT = "07a96fc"
+COMMITS = {1: "07a96fc", 2: "133c031"}
 
 
-class Release1:
-    def __init__(self, folder):
-        command = ["git", "-C", ROOT, "archive", "--format=zip", COMMIT, "src", "templates"]
+class Release:
+    def __init__(self, number, folder):
+        command = ["git", "-C", ROOT, "archive", "--format=zip", COMMITS[number], "src", "templates"]
         archive = subprocess.run(command, capture_output=True) if shutil.which("git") else None
         if archive is None or archive.returncode:
-            pytest.skip(f"release 1 is commit {COMMIT}, and this copy has no git history that holds it")
+            pytest.skip(f"release {number} is commit {COMMITS[number]}, and this copy has no git history that holds it")
         zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
         self.environment = {**os.environ, "PYTHONPATH": str(folder / "src"), "DRILLBOOK_CACHE": str(folder / "cache")}
         assert self.python("-c", "import drillbook; print(drillbook.__file__)").startswith(str(folder))

@@ -1,0 +1,68 @@
+"""Finds by its anchor the card that now stands where a chosen one stood.
+
+This asks for less than `matching.py`, since only a choice goes to that card, and no reviews.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from drillbook.anchor import likeness, sides_alike, was_beside
+from drillbook.ledger.model import Entry, note_type_of
+from drillbook.ledger.opposites import says_the_opposite
+from drillbook.ledger.tokens import tokenize
+
+_NEARLY_THE_SAME, _ALIKE = 0.8, 0.6
+_MARGIN = 0.05  # by which the best must lead
+_MOST_FROM_OTHER_NOTES = 3
+
+
+def successors(lost: Sequence[Entry], cards: Sequence[Entry], paired: Collection[int]) -> dict[int, Entry]:
+    """The entry that each of some cards succeeds, by the card's place. Those `paired` have an entry of their own."""
+    if not (anchored := [entry for entry in lost if entry.anchor]):
+        return {}
+    answers = {place: card.back for place, card in enumerate(cards) if card.anchor and place not in paired}
+    by_note = defaultdict(list)
+    for place in answers:
+        by_note[cards[place].source].append(place)
+    options = []
+    for entry in anchored:
+        places = {*by_note[entry.source], *(() if entry.retired else _with_a_like_answer(entry, answers))}
+        fits = sorted(((_fit(entry, cards[place]), place) for place in places), reverse=True)
+        (best, place), (second, _) = [*fits, (0, 0), (0, 0)][:2]
+        if best > second + _MARGIN:
+            options.append((best, place, entry))
+    return {place: entry for _, place, entry in sorted(options, key=lambda option: option[:2])}
+
+
+def may_be_reworded(entry: Entry, card: Entry) -> bool:
+    """Of a card with no anchor: whether it is in the same note, and one of its sides is nearly as it was."""
+    keeps_a_side = max(likeness(entry.front, card.front), likeness(entry.back, card.back)) >= _NEARLY_THE_SAME
+    is_in_place = entry.anchor is None and entry.source == card.source
+    return is_in_place and keeps_a_side and not says_the_opposite(entry, card, tokenize)
+
+
+def _with_a_like_answer(entry: Entry, answers: dict[int, str]) -> Iterator[int]:
+    from rapidfuzz import fuzz, process
+
+    cutoff = 100 * _NEARLY_THE_SAME
+    found = process.extract(entry.back, answers, scorer=fuzz.ratio, score_cutoff=cutoff, limit=_MOST_FROM_OTHER_NOTES)
+    return (place for _, _, place in found)
+
+
+def _fit(entry: Entry, card: Entry) -> float:
+    """0 where the card is another. Otherwise, the more the surer."""
+    if not (entry.anchor and card.anchor) or note_type_of(entry.kind) != note_type_of(card.kind):
+        return 0
+    quote, sides = likeness(entry.anchor.quote, card.anchor.quote), sides_alike(entry.anchor, card.anchor)
+    if not entry.front:  # it was split from its history
+        return float(entry.anchor == card.anchor and entry.kind == card.kind)
+    front, back = likeness(entry.front, card.front), likeness(entry.back, card.back)
+    if entry.source != card.source:
+        is_it = back >= _NEARLY_THE_SAME and (front >= _NEARLY_THE_SAME or sides == 2)
+    else:
+        keeps_answer = back >= _NEARLY_THE_SAME and (front >= _ALIKE or sides > 0)
+        keeps_question = front >= _NEARLY_THE_SAME and sides > 0 and entry.kind == card.kind
+        is_it = keeps_answer or keeps_question or (sides == 2 and min(front, back) >= _ALIKE)
+    if not is_it or was_beside(entry.anchor, card.anchor) or says_the_opposite(entry, card, tokenize):
+        return 0
+    return front + back + quote / 2 + sides / 4 + (entry.kind == card.kind) / 4

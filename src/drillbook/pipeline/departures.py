@@ -1,0 +1,59 @@
+"""Says why the notes no longer give a card that the ledger has."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from drillbook.ledger.model import BUILT_IN, Entry
+from drillbook.pipeline.reading import Reading
+from drillbook.problems import shorten
+from drillbook.vault.vault import Vault
+
+_COMPARED_CHARACTERS = 60
+_CALLOUT_TYPE = re.compile(r"\A\[!.*?\]")
+
+
+def why_gone(vault: Vault, readings: Sequence[Reading], drills: str) -> Callable[[Entry], str]:
+    """`drills` is the learner's choice of them. Of two readings of a note, the later counts."""
+    by_source = {reading.source: reading for reading in readings}
+
+    def reason(entry: Entry) -> str:
+        reading = by_source.get(entry.source)
+        if entry.source in vault.index.on_disk and vault.excludes(entry.source):
+            return "a setting excludes its note"
+        if entry.key.startswith(BUILT_IN):
+            return "your choice of drills leaves it out"
+        if reading is None:
+            return _why_moved_out(vault, entry.source)
+        if reading.why_switched_off:
+            return reading.why_switched_off
+        if entry.kind not in reading.kinds:
+            return f"the setting kinds leaves out {entry.kind}"
+        return _why_passed_over(entry, reading) or _why_no_drill(entry, drills) or "its text is no longer in the note"
+
+    return reason
+
+
+def _why_moved_out(vault: Vault, source: str) -> str:
+    name = "/" + source.rpartition("/")[2]
+    is_in_excluded = any(path.endswith(name) and vault.excludes(path) for path in vault.index.on_disk)
+    return "its note is now in a folder that a setting excludes" if is_in_excluded else "its note is gone"
+
+
+def _why_passed_over(entry: Entry, reading: Reading) -> str:
+    sides = [_opening(entry.front), _opening(entry.back)]
+    for skipped in reading.skipped:
+        text = _opening(_CALLOUT_TYPE.sub("", skipped.text))
+        is_it = text and any(side and (side.startswith(text) or text.startswith(side)) for side in sides)
+        if skipped.kind == entry.kind and is_it:
+            return skipped.reason
+    return ""
+
+
+def _opening(text: str) -> str:
+    """Less what differs between a card's side and the way that it is listed."""
+    return "".join(filter(str.isalnum, shorten(text, _COMPARED_CHARACTERS)))
+
+
+def _why_no_drill(entry: Entry, drills: str) -> str:
+    is_narrowed = entry.kind == "drill" and drills not in ("auto", "all")
+    return "its text is no longer in the note, or your choice of drills leaves it out" if is_narrowed else ""

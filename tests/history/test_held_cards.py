@@ -1,0 +1,136 @@
+"""A card that the deck holds leaves only with its text, by the learner's wish, or if it cannot be shown."""
+
+import json
+
+import pytest
+
+from drillbook.cards.held import KEPT
+from tests.support.vault import run
+
+DERIVATION = r"""## A shortcut for the variance
+
+$$\begin{align}
+\operatorname{Var} X &= E[(X - \mu)^2] \tag{1} \\
+&= E[X^2] - 2\mu E[X] + \mu^2 \tag{2} \\
+&= E[X^2] - \mu^2 \tag{3}
+\end{align}$$
+
+(2) Multiply out, and use linearity.
+
+(3) The mean of $X$ is $\mu$.
+
+## Derivation of the minimum
+
+### Step 1: Expand the square
+$$f(x) = x^2 - 2ax + a^2 + b$$
+
+### Step 2: Take the derivative
+$$f'(x) = 2x - 2a$$
+"""
+BACKLASH = "> [!definition] Backlash\n> The play that is left between the teeth of two meshing gears.\n"
+
+
+def deck(plan):
+    return {note.entry.guid: note.face.card for note in plan.outcome.issued}
+
+
+def under_a_heading(vault):
+    vault.write("Note.md", "# Examples\n\n" + DERIVATION)
+
+
+def into_a_folder(vault):
+    (vault.root / "Note.md").unlink()
+    vault.write("Exam/Note.md", DERIVATION)
+
+
+def into_a_renamed_note(vault):
+    (vault.root / "Note.md").unlink()
+    vault.write("Homework 3.md", "# Examples\n\n" + DERIVATION)
+
+
+def into_another_note(vault):
+    vault.write("Note.md", "Nothing is left here.")
+    vault.write("Worked.md", "# Examples\n\n" + DERIVATION)
+
+
+@pytest.mark.parametrize("change", [under_a_heading, into_a_folder, into_a_renamed_note, into_another_note])
+def test_no_heading_or_folder_retires_a_held_step(addon, change):
+    addon.vault.write("Note.md", DERIVATION)
+    before = deck(addon.vault.build())
+    assert sum(card.kind == "step" for card in before.values()) == 4
+    addon.update(build=False)
+    addon.anki.review()
+    change(addon.vault)
+    for _ in range(2):
+        plan = addon.vault.build()
+        assert {guid: " ".join(card.back.split()) for guid, card in deck(plan).items()} == {
+            guid: " ".join(card.back.split()) for guid, card in before.items()
+        }
+        addon.update(build=False)
+        assert not addon.anki.cards("is:suspended") and not addon.anki.cards("is:new")
+    assert plan.outcome.changes.changed == []
+
+
+def test_a_kept_card_has_its_hint_in_anki_follows_an_edit_and_leaves_with_its_text(addon):
+    vault = addon.vault
+    vault.write("Note.md", DERIVATION)
+    addon.update()
+    under_a_heading(vault)
+    addon.update()
+    assert "Multiply out" in addon.card("linearity").question()
+    vault.edit("Note.md", "f'(x) = 2x - 2a", "f'(x) = 2x - 2a, \\text{ a line}")
+    vault.write("Other.md", BACKLASH)
+    vault.build()
+    vault.edit("Note.md", r"&= E[X^2] - 2\mu E[X] + \mu^2 \tag{2}", r"&= E[X^2] - 2\mu E(X) + \mu^2 \tag{2}")
+    assert any(r"2\mu E(X)" in card.back and card.doubt == KEPT for card in deck(vault.build()).values())
+    vault.write("Note.md", "# Examples\n\nNone yet.")
+    assert [card.question for card in deck(vault.build()).values()] == ["Backlash"]
+
+
+def test_a_definition_stays_when_its_callout_becomes_a_quotation_and_can_be_rejected(vault):
+    vault.write("Other.md", "One? :: 1")
+    before = vault.guids(BACKLASH)
+    guid = next(guid for front, guid in before.items() if "Backlash" in front)
+    assert guid in vault.guids(BACKLASH.replace("definition", "quote")).values()
+    assert run("reject", guid, vault.root).returncode == 0
+    assert guid not in vault.guids().values()
+
+
+def test_a_new_card_does_not_ask_again_for_the_answer_of_a_held_one(vault):
+    formula = "$$R = \\frac{\\rho l}{A}$$"
+    vault.write("Note.md", f"## Resistance of a wire\n{formula}\n")
+    before = list(deck(vault.build()))
+    vault.write("Note.md", f"## Resistance of a wire\n> [!formula] Pouillet's law\n> {formula}\n")
+    assert list(deck(vault.build())) == before
+
+
+LEAVING = [
+    ("Note.md", "Two? :: 2", "its text is no longer in the note"),
+    ("Note.md", f"%%\n{BACKLASH}%%\n\nTwo? :: 2", "its text is no longer in the note"),
+    ("Note.md", f"%% drillbook: skip %%\n{BACKLASH}", "a comment says to skip it"),
+    ("Note.md", f"---\ndrillbook: false\n---\n{BACKLASH}", "the note is switched off"),
+    ("Note.md", None, "its note is gone"),
+    ("drillbook.toml", 'exclude = ["Note"]', "a setting excludes its note"),
+    ("drillbook.toml", 'kinds = ["basic"]', "the setting kinds leaves out callout"),
+    ("drillbook.toml", '[callouts]\ndefinition = "none"', "is not mapped to a kind of card"),
+]
+
+
+@pytest.mark.parametrize(("name", "text", "reason"), LEAVING)
+def test_a_card_that_leaves_is_named_with_the_reason(vault, tmp_path, name, text, reason):
+    vault.write("Other.md", "One? :: 1")
+    vault.guids(BACKLASH)
+    (vault.root / name).unlink() if text is None else vault.write(name, text)
+    [line] = [line for line in run("build", vault.root, "-o", vault.package).stdout.split("\n") if "retired N" in line]
+    assert "Note.md: Backlash" in line and reason in line
+    run("build", vault.root, "-o", vault.package, "--report", tmp_path / "report.json")
+    [retired] = json.loads((tmp_path / "report.json").read_bytes())["retired"]
+    assert retired["front"] == "Backlash" and reason in retired["reason"]
+    assert reason in run("leftovers", vault.root).stdout
+
+
+def test_each_of_many_cards_that_leave_is_named(vault):
+    vault.guids("\n".join(f"Question {number}? :: {number}" for number in range(30)))
+    vault.write("Note.md", "Question 0? :: 0")
+    said = run("build", vault.root, "-o", vault.package).stdout
+    assert all(f"retired Note.md: Question {number}? (" in said for number in range(1, 30))
