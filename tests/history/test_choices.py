@@ -80,7 +80,9 @@ def test_an_acceptance_goes_to_a_card_that_changed_too_much_for_its_history_and_
     vault.write("Note.md", TERMS)
     [old] = choose(vault, Verdict.ACCEPTED, "Pinion")
     vault.build()
-    vault.edit("Note.md", "Pinion: the smaller wheel of a meshing pair", "Sprocket: the smaller wheel, of a meshing pair too")
+    vault.edit(
+        "Note.md", "Pinion: the smaller wheel of a meshing pair", "Sprocket: the smaller wheel, of a meshing pair too"
+    )
     plan = vault.build()
     [new] = [note.entry.guid for note in plan.outcome.issued if "Sprocket" in note.face.card.front]
     assert plan.unplaced == [] and [(was.guid, now.guid) for was, now in plan.outcome.changes.unsure] == [(old, new)]
@@ -246,3 +248,10 @@ def test_the_next_build_removes_what_a_killed_one_left(vault):
         draft.write_bytes(b"half")
     vault.guids("One? :: one")
     assert theirs.exists() and not any(draft.exists() for draft in drafts)
+
+
+@pytest.mark.parametrize("answer", ["![[heart.png]]", "Sir Isaac Newton", "$O(n \\log n)$"])
+def test_another_question_over_an_answer_that_fits_many_is_a_new_card(vault, answer):
+    before = vault.guids(f"One? :: 1\nWhich came first in the lecture? :: {answer}\nTwo? :: 2")
+    after = vault.guids(f"One? :: 1\nWhat does page ten show? :: {answer}\nTwo? :: 2")
+    assert after["What does page ten show?"] not in before.values()

@@ -17,14 +17,15 @@ Tokens = Counter[str]
 
 
 def says_the_opposite(old: Entry, new: Entry, words: Callable[[str], Words]) -> bool:
-    fronts, backs = (
-        [Counter(words(text).tokens) for text in texts] for texts in ((old.front, new.front), (old.back, new.back))
-    )
-    if old.kind == "cloze":  # whose front holds its back
-        fronts = [front - back for front, back in zip(fronts, backs, strict=True)]
-    in_question, in_answer = _replacement(*fronts), _replacement(*backs)
-    # The same replacement on both sides is a term or a symbol that was renamed.
-    return bool(in_question and in_answer and in_question != in_answer)
+    in_front = _replacement(Counter(words(old.front).tokens), Counter(words(new.front).tokens))
+    in_back = _replacement(Counter(words(old.back).tokens), Counter(words(new.back).tokens))
+    if not (in_front and in_back):
+        return False
+    if old.kind != "cloze":
+        return in_front != in_back  # the same on both sides is a term or a symbol that was renamed
+    # A cloze's front holds its back. One hidden word may be corrected, and a deletion that stays shows a list.
+    untouched = {each[1:3] for each in old.deletions} & {each[1:3] for each in new.deletions}
+    return not untouched and (in_front != in_back or len(old.deletions) > 1)
 
 
 def _replacement(before: Tokens, after: Tokens) -> tuple[set[str], set[str]] | None:

@@ -7,7 +7,7 @@ The points were set on the git histories of public vaults; `benchmarks/replay.py
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from drillbook.ledger.difference import Difference
+from drillbook.ledger.difference import Difference, size
 from drillbook.ledger.evidence import Wording
 from drillbook.ledger.gaps import Nearness
 from drillbook.ledger.model import Entry
@@ -25,6 +25,8 @@ _SHORT_ANSWER = 3  # less, such as a name or "yes", answers many questions
 _LONG_ANSWER = 5  # kept whole, it says much even where the note's other cards use its words
 _SHORT_QUESTION = 5.5  # in a longer one, a word that changes is seldom its subject
 _NAMES_A_SUBJECT = 3  # a question with fewer words may take its subject from the heading
+_ANSWER_OF_ONE_QUESTION = 4
+_LITTLE_OF_A_QUESTION = 0.4  # a share
 _KNOWN_BY_ANSWER = ("formula", "step", "drill")
 
 
@@ -44,9 +46,20 @@ Evidence = Iterator[tuple[str, float]]
 def points_of(pair: Pair, notes: Notes) -> float:
     """Where a reader could take the pair either way, it is only worth asking about, whatever else speaks for it."""
     points = sum(weigh(pair, notes).values())
-    if points >= SAME_CARD and says_the_opposite(pair.old, pair.new, notes.words):
+    if points >= SAME_CARD and (says_the_opposite(pair.old, pair.new, notes.words) or _asks_anew(pair, notes)):
         return WORTH_ASKING
     return points
+
+
+def _asks_anew(pair: Pair, notes: Notes) -> bool:
+    """Whether a flashcard's question was typed over, and its answer could as well be that of another."""
+    question = pair.wording.question
+    is_typed_over = question.is_substituted and question.similarity < _LITTLE_OF_A_QUESTION
+    if pair.new.kind != "basic" or pair.wording.only_marks_moved or pair.is_general_change or not is_typed_over:
+        return False
+    # A picture, a name or a short formula answers many questions.
+    words = (token for token in pair.wording.answer.kept if not is_picture(token))
+    return size(words, notes.usage(pair.old.source, pair.new.source)) < _ANSWER_OF_ONE_QUESTION
 
 
 def weigh(pair: Pair, notes: Notes) -> dict[str, float]:
