@@ -19,7 +19,7 @@ from drillbook.pipeline.held_cards import where_to_look, with_found
 from drillbook.pipeline.memory import recall
 from drillbook.pipeline.notes import read_notes
 from drillbook.pipeline.options import Options, with_chosen_drills
-from drillbook.pipeline.plan import Plan, revise_note_types, scope_of, sources_to_read
+from drillbook.pipeline.plan import Plan, failed_notes, revise_note_types, scope_of, sources_to_read
 from drillbook.pipeline.progress import Progress, quietly
 from drillbook.pipeline.subfolders import set_aside
 from drillbook.problems import DrillbookError
@@ -58,13 +58,11 @@ def _plan(
     places = places_of(readings, choices, vault, before)
     readings = without_rivals(readings, places)
     faces = with_drills(readings, places, choices.seed, vault.settings.fixed_drills, cache, options.jobs, progress)
-    scope = scope_of(vault, readings, memory, options)
-    pairing = pair(before, faces, scope.failed, memory.outdated_entries)
-    if sought := where_to_look(vault, readings, pairing.lost):
-        again = read_notes(vault, sought, choices.seed, cache, options.jobs, progress)
-        if len(more := with_found(faces, again, pairing.lost)) > len(faces):
-            pairing = pair(before, more, scope.failed, memory.outdated_entries)
-    outcome = reconcile(before, pairing, choices.root, scope, now)
+    pairing = pair(before, faces, has_failed := failed_notes(vault, readings), memory.outdated_entries)
+    again = read_notes(vault, where_to_look(vault, readings, pairing.lost), choices.seed, cache, options.jobs, progress)
+    if again and len(more := with_found(faces, again, pairing.lost)) > len(faces):
+        pairing = pair(before, more, has_failed, memory.outdated_entries)
+    outcome = reconcile(before, pairing, choices.root, scope_of(vault, [*readings, *again], memory, options), now)
     looks = cache.computed("designs", dict[str, Design], designs)
     course = course_of(outcome, vault.settings.callouts)
     entries = course.recorded_in(outcome.entries)

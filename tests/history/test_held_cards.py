@@ -134,3 +134,51 @@ def test_each_of_many_cards_that_leave_is_named(vault):
     vault.write("Note.md", "Question 0? :: 0")
     said = run("build", vault.root, "-o", vault.package).stdout
     assert all(f"retired Note.md: Question {number}? (" in said for number in range(1, 30))
+
+
+OHM = """## Power in a resistor
+$$P = I^2 R$$
+where $I$ is the current and $R$ is the resistance.
+
+With $I = 3$ and $R = 7$, we get $P = 3^2 \\cdot 7 = 63$.
+"""
+
+
+def drills(plan):
+    return {guid: card for guid, card in deck(plan).items() if card.kind == "drill"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Exam/Note.md", OHM),
+        ("Homework 2.md", OHM),
+        ("Note.md", "# Examples\n\n" + OHM),
+        ("Note.md", OHM.partition("With")[0]),
+        ("Note.md", "# Examples\n\n" + OHM.replace("I^2 R$$", "R I^2$$")),
+    ],
+)
+def test_no_folder_heading_or_lack_of_evidence_retires_a_held_drill(vault, name, text):
+    vault.write("Note.md", OHM)
+    [guid] = drills(vault.build(drills="formula"))
+    (vault.root / "Note.md").unlink()
+    vault.write(name, text)
+    for _ in range(2):
+        assert list(drills(vault.build(drills="formula"))) == [guid]
+
+
+def test_a_held_drill_whose_formula_is_doubted_stays_and_says_so(vault):
+    note = "## Square of a sum\n$$S = (a + b)^2 = a^2 + 2ab + b^2$$\n\nWith $a = 3$ and $b = 4$, $S = (3 + 4)^2 = 49$."
+    vault.write("Note.md", note)
+    [guid] = drills(vault.build(drills="formula"))
+    vault.edit("Note.md", "2ab", "3ab")
+    [drill] = [note for note in vault.build(drills="formula").outcome.issued if note.entry.kind == "drill"]
+    assert drill.entry.guid == guid and "2ab" in drill.face.fields[-1].replace(" ", "")
+
+
+def test_a_held_drill_whose_formula_cannot_be_read_as_numbers_is_retired_and_named(vault):
+    vault.write("Note.md", OHM)
+    [guid] = drills(vault.build(drills="formula"))
+    vault.write("Note.md", OHM.partition("where")[0] + "where $I$ is an ideal and $R$ is a ring.")
+    [retired] = vault.build(drills="formula").outcome.changes.retired
+    assert retired.guid == guid and "no sound drill" in retired.why_out

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from drillbook.anchor import Anchor, sides_alike
+from drillbook.anchor import Anchor, likeness, sides_alike
 from drillbook.cards.card import Tier
 from drillbook.cards.note_text import JoinedRows, NoteText, squeezed
 from drillbook.cards.page import Page
@@ -17,7 +17,7 @@ KEPT = "Drillbook would not make this card today, and keeps it because your deck
 _ONE_ROW = re.compile(r"\$\$\\begin\{align\} (.*) \\end\{align\}\$\$")
 _ASKS = re.compile(r"\\;\?|\\(?:begin|end)\{align\}|&\\;\\;\\vdots")
 _NUMBER_OR_WORD = re.compile(r"\w+")
-_SLIGHTLY_EDITED = 90  # of 100
+_EDITED, _SLIGHTLY_EDITED = 0.6, 0.9  # how alike two texts are
 _SHORTEST_EDITED = 30  # characters; a shorter text is as near to another by chance
 _LONGEST_SEARCHED = 1_000_000  # characters of a note, for an edited answer
 _MOST_PLACES = 50
@@ -36,6 +36,12 @@ class HeldCard(NamedTuple):
         """The parts of the answer as the note has them. A step's row stands there among others."""
         row = _ONE_ROW.fullmatch(self.answer[0]) if self.kind == "step" else None
         return [squeezed(part) for part in ([row[1]] if row else self.answer)]
+
+    def may_have_answer(self, markdown: str) -> bool:
+        """Give or take an edit. The ledger then decides whether the two are one card."""
+        ours = squeezed(self.answer[0])
+        theirs = squeezed(markdown)[: len(ours) if self.answer[1:] else None]
+        return likeness(ours, theirs) >= _EDITED
 
 
 class _Place(NamedTuple):
@@ -90,7 +96,7 @@ def _edited_place(page: Page, note: JoinedRows, held: HeldCard) -> Iterator[_Pla
     [sought] = held.sought
     if not _SHORTEST_EDITED <= len(sought) <= len(note.text) <= _LONGEST_SEARCHED:
         return
-    if not (found := fuzz.partial_ratio_alignment(sought, note.text, score_cutoff=_SLIGHTLY_EDITED)):
+    if not (found := fuzz.partial_ratio_alignment(sought, note.text, score_cutoff=100 * _SLIGHTLY_EDITED)):
         return
     margin = len(sought) // 20 + 1  # the ends of a near match are not exact
     first_row, end_row = note.rows(found.dest_start + margin, found.dest_end - margin)

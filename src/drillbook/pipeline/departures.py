@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from drillbook.kinds import DERIVED_DRILLS
 from drillbook.ledger.model import BUILT_IN, Entry
 from drillbook.pipeline.reading import Reading
 from drillbook.problems import shorten
@@ -12,8 +13,8 @@ _COMPARED_CHARACTERS = 60
 _CALLOUT_TYPE = re.compile(r"\A\[!.*?\]")
 
 
-def why_gone(vault: Vault, readings: Sequence[Reading], drills: str) -> Callable[[Entry], str]:
-    """`drills` is the learner's choice of them. Of two readings of a note, the later counts."""
+def why_gone(vault: Vault, readings: Sequence[Reading]) -> Callable[[Entry], str]:
+    """Of two readings of a note, the later counts."""
     by_source = {reading.source: reading for reading in readings}
 
     def reason(entry: Entry) -> str:
@@ -28,7 +29,10 @@ def why_gone(vault: Vault, readings: Sequence[Reading], drills: str) -> Callable
             return reading.why_switched_off
         if entry.kind not in reading.kinds:
             return f"the setting kinds leaves out {entry.kind}"
-        return _why_passed_over(entry, reading) or _why_no_drill(entry, drills) or "its text is no longer in the note"
+        why = _why_passed_over(entry, reading)
+        if entry.kind == "drill":
+            why = f"no sound drill can be made of it: {why}" if why else _why_no_drill(reading, vault)
+        return why or "its text is no longer in the note"
 
     return reason
 
@@ -54,6 +58,8 @@ def _opening(text: str) -> str:
     return "".join(filter(str.isalnum, shorten(text, _COMPARED_CHARACTERS)))
 
 
-def _why_no_drill(entry: Entry, drills: str) -> str:
-    is_narrowed = entry.kind == "drill" and drills not in ("auto", "all")
-    return "its text is no longer in the note, or your choice of drills leaves it out" if is_narrowed else ""
+def _why_no_drill(reading: Reading, vault: Vault) -> str:
+    if error := next((problem for problem in reading.problems if problem.code == "drill"), None):
+        return f"the drill block at line {error.line} has an error"
+    is_narrowed = len(vault.settings.derived_drills) < len(DERIVED_DRILLS)
+    return "your choice of drills leaves it out, or its text is no longer in the note" if is_narrowed else ""

@@ -1,6 +1,6 @@
 """What a build decides, and what it would do."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -166,9 +166,14 @@ def sources_to_read(vault: Vault, ledger: Ledger) -> list[str]:
     return list(filter(vault.in_scope, notes)) if all(map(vault.in_scope, known - {""})) else notes
 
 
-def scope_of(vault: Vault, readings: Sequence[Reading], memory: Memory, options: Options) -> Scope:
+def failed_notes(vault: Vault, readings: Sequence[Reading]) -> Callable[[str], bool]:
+    """Whether the note with some path, or its folder, could not be read."""
     failed = {reading.source for reading in readings if reading.failed}
     unread = [problem.source for problem in vault.index.problems]
+    return cache(lambda source: source in failed or any(within(source, folder) for folder in unread))
+
+
+def scope_of(vault: Vault, readings: Sequence[Reading], memory: Memory, options: Options) -> Scope:
     refreshed = [_refreshed(vault, name) for name in options.refresh]
 
     in_scope = cache(vault.in_scope)
@@ -179,11 +184,11 @@ def scope_of(vault: Vault, readings: Sequence[Reading], memory: Memory, options:
     return Scope(
         builds,
         retires=vault.in_scope,
-        failed=cache(lambda source: source in failed or any(within(source, folder) for folder in unread)),
+        failed=failed_notes(vault, readings),
         refreshes=cache(lambda source: any(within(source, scope) for scope in refreshed)),
         belongs_to_another_vault=memory.namesakes.hold,
         skipped_guids=vault.settings.skip,
-        why_gone=why_gone(vault, readings, memory.choices.drills),
+        why_gone=why_gone(vault, readings),
         reseeds=memory.choices.seed != memory.ledger.choices.seed,
     )
 

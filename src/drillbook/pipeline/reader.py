@@ -14,6 +14,7 @@ from drillbook.checks.study import other_plugins_cards, study_problems
 from drillbook.drills.topics import topic_scores
 from drillbook.drills.variant import Variant
 from drillbook.maths.macros import Macros
+from drillbook.maths.tex import fingerprint
 from drillbook.pipeline.derived_drills import DerivedDrill, add_derived_drill, derived_drills
 from drillbook.pipeline.findings import NoteFindings, damaged_working, flagged, withheld
 from drillbook.pipeline.note_drills import add_drill, note_drills, titles_of
@@ -21,6 +22,7 @@ from drillbook.pipeline.reading import Reading
 from drillbook.problems import Problem, Refused, shorten
 from drillbook.render.card_face import card_face
 from drillbook.render.context import RenderContext
+from drillbook.render.doubts import Doubt
 from drillbook.render.drill_face import after_a_cue, drill_face, drill_fields
 from drillbook.render.face import Face
 from drillbook.vault.library import Library
@@ -136,9 +138,12 @@ class _NoteReader:
         return topic_scores(self.note.name, headings, "\n".join(document.lines), formulas)
 
     def _add_derived_drills(self) -> None:
-        for drill in derived_drills(self.page, self.inspection, self.reader.seed):
+        for drill in derived_drills(self.page, self.inspection, self.reader.seed, is_held=self._holds_drill):
             if self.derived.setdefault(drill.identity, drill) is drill:
                 add_derived_drill(self.page, drill)
+
+    def _holds_drill(self, answer: str) -> bool:
+        return any(card.kind == "drill" and card.may_have_answer(answer) for card in self.held)
 
     def _faces(self, card: Card, pool: list[Variant]) -> list[Face]:
         rendering = RenderContext(self.page, self.macros, self.reader.library)
@@ -189,6 +194,10 @@ class _NoteReader:
         title, pool = (derived.title, derived.variants) if derived else (self.titles[card.line], pool)
         is_ours = derived and derived.origin == "formula"
         html = after_a_cue(derived.cue, rendering.separate_html) if derived and is_ours else rendering.separate_html
+        doubts = self._doubts_on_drill(derived) if derived else []
+        if doubts:  # on the back, where the formula stands
+            card = flagged(card, doubts)
+        foot = RenderContext(self.page, self.macros, self.reader.library, doubts).other_doubts_html()
         for number, group in enumerate([[variant] for variant in pool] if fixed else [pool], 1):
             fields = drill_fields(title, group, html)
             if fixed:
@@ -196,4 +205,9 @@ class _NoteReader:
                 back = "\n\n".join((group[0].result, *group[0].steps))
                 numbered = card._replace(question=group[0].question, back=back, identity=identity, block_id="")
                 self.derived.update([(identity, derived)] if derived else ())
-            yield drill_face(numbered if fixed else card, fields, tuple(rendering.media.values()))
+            yield drill_face(numbered if fixed else card, fields, tuple(rendering.media.values()), foot)
+
+    def _doubts_on_drill(self, drill: DerivedDrill) -> list[Doubt]:
+        """A drill that is not skipped has left out or mended what is damaged."""
+        formulas = dict.fromkeys(fingerprint(each.span.text) for each in drill.formulas if drill.tier is Tier.SKIPPED)
+        return [doubt for formula in formulas for doubt in self.findings.in_formula(formula)]
