@@ -1,7 +1,9 @@
 // The boxes on a drill's front, and the keys that work in them.
 const hasBridge = typeof pycmd === "function";
-// On a phone a box with the focus would bring up the keyboard, over the question.
-const isDesktop = hasBridge && !document.querySelector(".mobile") && !matchMedia("(pointer: coarse)").matches;
+// On a phone a box with the focus would bring up the keyboard, over the question. A laptop may have a touch screen too,
+// so the desktop app is known first by the class that it gives its page.
+const looksLikePhone = document.querySelector(".mobile") || matchMedia("(pointer: coarse)").matches;
+const takesFocus = hasBridge && (document.body.matches(".isWin, .isMac, .isLin") || !looksLikePhone);
 
 function box(part, index, record) {
   // A phone app takes a tap on anything that is not "tappable" for a gesture.
@@ -43,7 +45,7 @@ function onKey(event, boxes) {
     next.select();
   } else if (event.key === "Escape") {
     event.target.blur();
-  } else if (event.key === "z" && (event.ctrlKey || event.metaKey) && isUntouched && isDesktop) {
+  } else if (event.key === "z" && (event.ctrlKey || event.metaKey) && isUntouched && hasBridge) {
     pycmd("drillbook:undo");
   }
 }
@@ -67,7 +69,7 @@ function markTeller(key) {
     const results = hasTyped(typed) ? mark(key, typed) : [];
     const verdict = ["right", "close"].find((best) => results.every(({ status }) => status === "right" || status === best));
     const news = JSON.stringify(results.length ? [verdict || "wrong", results.map((result) => result.message).filter(Boolean)] : null);
-    if (isDesktop && news !== told) pycmd("drillbook:marked:" + (told = news));
+    if (hasBridge && news !== told) pycmd("drillbook:marked:" + (told = news));
   };
 }
 
@@ -93,5 +95,5 @@ function showBoxes(key, state) {
   const boxes = Array.from(entry.querySelectorAll("input"));
   ["keydown", "keyup", "keypress"].forEach((type) => entry.addEventListener(type, (event) => onKey(event, boxes)));
   entry.onclick = (event) => event.stopPropagation();
-  if (isDesktop && boxes.length) keepFocus(entry, boxes);
+  if (takesFocus && boxes.length) keepFocus(entry, boxes);
 }

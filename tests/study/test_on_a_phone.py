@@ -110,3 +110,15 @@ def test_boxes_take_taps_and_bring_up_no_keyboard_unasked(vault, anki, phone):
     phone.page.get_by_role("button", name="yes").tap()
     phone.show(anki.cards()[0], back=True)
     assert "yes" in phone.text(".marks")
+
+
+@pytest.mark.parametrize("system", ["isWin", "isMac", "isLin"])
+def test_a_laptop_with_a_touch_screen_has_the_focus_in_a_box_and_tells_the_addon_the_mark(vault, anki, phone, system):
+    vault.write("Note.md", "```drill\nuse rank level 1\n```")
+    anki.load(vault.build().written)
+    phone.show_html(anki.cards()[0].question(), classes=f"card card1 {system}")
+    assert phone.page.evaluate("matchMedia('(pointer: coarse)').matches")
+    phone.page.keyboard.type("99")
+    phone.page.keyboard.press("Enter")
+    *_, marked, flipped = phone.page.evaluate("sent")
+    assert marked.startswith('drillbook:marked:["wrong"') and flipped == "ans"
