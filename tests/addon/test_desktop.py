@@ -1,5 +1,9 @@
 """The add-on in Anki's real desktop app."""
 
+import json
+
+from tests.support.addon import program_of_version
+from tests.support.anki import Anki
 from tests.support.desktop import in_desktop, press
 from tests.support.desktop_addon import choose, finished, install_addon, menu, open_page, page_text
 from tests.support.sync import log_in, sync, sync_fully, sync_server
@@ -160,6 +164,90 @@ def opening_with_a_sync(desktop, folder):
     desktop.until(lambda: warned)
     desktop.pause(2)
     assert menu().flow is None and not desktop.col.find_cards("Cuba")
+
+
+def beside_a_phone_and_other_addons(desktop, folder):
+    vault, mw, col = install(desktop, folder), desktop.mw, desktop.col
+    vault.write("Drills.md", "```drill\nuse rank\n```")
+    expect(finished(desktop), "3 new")
+    marks = col.db.all("SELECT id, data FROM cards")
+    cleared = [col.get_card(card) for card in col.find_cards("is:suspended")]
+    for card in cleared:
+        card.custom_data = ""
+    col.update_cards(cleared)
+    mw.reset()  # as FSRS Helper does
+    assert len(cleared) == 2 and col.db.all("SELECT id, data FROM cards") == marks
+
+    with sync_server(folder / "server") as address, Anki(folder / "phone") as phone:
+        auth = log_in(col, address)
+        sync_fully(col, auth, upload=True)
+        sync_fully(phone.col, auth, upload=False)
+        mw.pm.set_custom_sync_url(address)
+        mw.pm.profile.update(syncKey=auth.hkey, syncMedia=True, autoSync=True)
+
+        vault.write("More.md", "Root of 81? :: 9")
+        phone.load(vault.build(drills=None).written)
+        phone.review("tag:drillbook::level::1")
+        sync(phone.col, auth)
+        mw.on_sync_button_clicked()
+        desktop.until(lambda: not mw.progress.busy() and not mw.media_syncer.is_syncing() and col.find_cards("Root"))
+        desktop.until(lambda: not col.db.scalar("SELECT count() FROM cards WHERE usn = -1") and not mw.progress.busy())
+        sync(phone.col, auth)
+        assert phone.cards("tag:drillbook::level::2 -is:suspended")
+
+        col.remove_notes(col.find_notes("Root"))
+        expect(finished(desktop), "up to date")
+
+        phone.review("tag:drillbook::level::2")
+        sync(phone.col, auth)
+        closed = []
+        mw.unloadProfile(lambda: closed.append(True))
+        desktop.until(lambda: closed)
+        sync(phone.col, auth)
+        assert not phone.cards("is:suspended")
+
+
+def a_damaged_file_and_a_newer_program(desktop, folder):
+    vault = install(desktop, folder)
+    user_files = menu().settings().folder
+    file = user_files / "settings.json"
+    whole = file.read_bytes()
+    file.write_bytes(whole[:-3])
+    asked = desktop.when_asked(lambda dialog: press(dialog, "Not now"))
+    desktop.reopen_profile()
+    desktop.until(lambda: asked)
+    assert "settings.json could not be read" in asked[0] and file.read_bytes() == whole[:-3]
+    file.write_bytes(whole)
+
+    [record] = user_files.glob("records/*.json")
+    record.write_bytes(b"{")
+    vault.edit("Places/Note.md", "Capital of Chile? :: Santiago", "")
+    desktop.when_asked(lambda dialog: press(dialog, "Go on without it"))
+    choose(desktop, "Update Now")
+    desktop.until(lambda: menu().flow.headline and not desktop.mw.progress.busy())
+    assert "1 card left the deck" in menu().flow.headline
+    assert record.with_name(f"{record.name}.unreadable-1").read_bytes() == b"{"
+    expect(finished(desktop, desktop.reopen_profile), "up to date")
+    choose(desktop, "Last Update…")
+    assert "Capital of Chile?" in page_text(desktop).partition("1 card left the deck earlier")[2]
+
+    col, settings = desktop.col, menu().settings()
+    vault.write("More.md", "Root of 81? :: 9")
+    settings.command = program_of_version("99.0.0", folder)
+    settings.save()
+    told = desktop.when_asked(lambda dialog: press(dialog, "OK"))
+    finished(desktop)
+    assert "Restart Anki" in told[0] and not col.find_cards("Root")
+    assert json.loads((user_files.parent / "manifest.json").read_bytes())["human_version"] == "99.0.0"
+    assert [each.path for each in menu().settings().vaults] == [str(vault.root)]
+
+
+def test_marks_are_restored_at_once_and_one_sync_takes_a_freed_card_to_the_phone(tmp_path):
+    in_desktop(beside_a_phone_and_other_addons, tmp_path)
+
+
+def test_a_damaged_file_is_put_to_the_user_and_a_newer_program_asks_for_a_restart(tmp_path):
+    in_desktop(a_damaged_file_and_a_newer_program, tmp_path)
 
 
 def test_a_students_week(tmp_path):

@@ -2,8 +2,13 @@
 
 import importlib
 import json
+import sys
 
+import pytest
+
+from drillbook.addon.installing import anki_folder, install_addon
 from drillbook.addon.plugin.settings import Settings
+from drillbook.problems import DrillbookError
 from tests.support.desktop import in_desktop, press
 from tests.support.desktop_addon import finished, menu
 from tests.support.vault import TestVault, run
@@ -47,13 +52,18 @@ def test_an_upgrade_keeps_what_the_addon_stored(tmp_path, monkeypatch):
     (tmp_path / "prefs21.db").touch()
     folder = tmp_path / "addons21" / "drillbook_addon"
     (folder / "user_files").mkdir(parents=True)
-    stored = {"user_files/settings.json": "{}", "meta.json": '{"disabled": true, "mod": 5}', "menu.py": "old"}
+    stored = {
+        "user_files/settings.json": "{}",
+        "meta.json": '{"disabled": true, "mod": 5}',
+        "menu.py": "old",
+        "gone.py": "old",
+    }
     for name, text in stored.items():
         (folder / name).write_text(text, encoding="utf-8")
     assert run("setup").returncode == 0
     assert [path.read_bytes() for path in (folder / "user_files").iterdir()] == [b"{}"]
     assert json.loads((folder / "meta.json").read_bytes()).items() >= {"disabled": False, "mod": 5}.items()
-    assert b"def install" in (folder / "menu.py").read_bytes()
+    assert b"def install" in (folder / "menu.py").read_bytes() and not (folder / "gone.py").exists()
 
 
 def test_nothing_is_installed_without_anki_or_for_a_vault_that_is_not_there(tmp_path, vault):
@@ -62,3 +72,29 @@ def test_nothing_is_installed_without_anki_or_for_a_vault_that_is_not_there(tmp_
     without_vault = run("setup", tmp_path / "Nowhere", "--anki-folder", tmp_path)
     assert "open it once" in without_anki.stderr and "does not exist" in without_vault.stderr
     assert without_anki.returncode == without_vault.returncode == 1 and not (tmp_path / "addons21").exists()
+
+
+def test_on_macos_the_profiles_are_where_anki_has_them_whatever_xdg_says(tmp_path, monkeypatch):
+    monkeypatch.delenv("ANKI_BASE", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert anki_folder() == tmp_path / "Library" / "Application Support" / "Anki2"
+
+
+def test_an_addon_that_windows_hid_from_anki_is_no_success(tmp_path):
+    """A link stands in for the redirection, which shows in a file's real path in the same way."""
+    (private := tmp_path / "Packages" / "Python" / "LocalCache").mkdir(parents=True)
+    (tmp_path / "prefs21.db").touch()
+    (tmp_path / "addons21").symlink_to(private)
+    with pytest.raises(DrillbookError, match=r"Microsoft Store.*drillbook addon"):
+        install_addon(tmp_path, None)
+
+
+def test_a_setup_that_fails_halfway_replaces_no_file(tmp_path):
+    (tmp_path / "prefs21.db").touch()
+    (folder := tmp_path / "addons21" / "drillbook_addon").mkdir(parents=True)
+    (folder / "changes.py").write_bytes(b"old")
+    (folder / "wording.py").symlink_to(tmp_path / "no folder" / "wording.py")
+    assert "could not be written" in run("setup", "--anki-folder", tmp_path).stderr
+    assert (folder / "changes.py").read_bytes() == b"old" and not list(folder.glob(".*"))

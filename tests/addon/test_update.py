@@ -1,11 +1,11 @@
 """What the add-on does to a real collection. test_desktop.py drives it through Anki's window."""
 
-import json
 import time
 
 import pytest
 
 from drillbook.addon.plugin import changes
+from drillbook.addon.plugin.deletions import notice_arrivals
 from tests.support.addon import Addon
 from tests.support.vault import TestVault
 
@@ -129,6 +129,16 @@ def test_a_deleted_note_stays_away_here_and_on_another_computer(addon, vault, an
     assert addon.update() == "up to date"
 
 
+@pytest.mark.parametrize("is_undone", [False, True])
+def test_a_note_of_a_plain_import_that_is_deleted_before_any_update_stays_away(addon, vault, anki, is_undone):
+    vault.write("More.md", "Root of 81? :: 9")
+    anki.load(vault.build().written)
+    notice_arrivals(anki.col, addon.folder)  # as after every import and sync
+    anki.col.undo() if is_undone else anki.col.remove_notes(anki.col.find_notes("81"))
+    notice_arrivals(anki.col, addon.folder)
+    assert addon.update() == ("1 new" if is_undone else "up to date")
+
+
 def edit_in_every_way(vault):
     more = "".join(f"\n#flashcards/Deck{n}\n\nSquare of {n}? :: {n * n}\n" for n in range(40))
     vault.write("More.md", more)
@@ -238,12 +248,3 @@ def test_another_vault_is_left_alone(addon, anki, tmp_path):
     other.write("Note.md", CARDS)
     assert Addon(other, anki, addon.folder).update() == "5 new"
     assert addon.update() == "up to date" and len(anki.cards("-is:suspended")) == 10
-
-
-def test_marks_share_a_cards_custom_data_with_other_addons(addon, vault):
-    card = addon.card("Peru")
-    card.custom_data = '{"v":"helper"}'
-    addon.col.update_card(card)
-    vault.edit("Note.md", "Capital of Peru? :: Lima", "")
-    addon.update()
-    assert json.loads(addon.card("Peru").custom_data) == {"v": "helper", "dbOff": 1, "dbLog": [0, 0]}

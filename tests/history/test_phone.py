@@ -60,6 +60,104 @@ def test_a_review_survives_our_move_of_the_card(addon, vault, anki, phone, known
     assert addon.update() == "up to date"
 
 
+def move_the_cards(addon):
+    addon.vault.edit("Note.md", "flashcards/Old", "flashcards/New")
+    assert addon.update() == "2 moved"
+
+
+TWO_DAYS = 2 * 24 * 60  # a step that ends on another day, at whatever hour the test runs
+
+
+@pytest.mark.parametrize("fsrs", [False, True])
+@pytest.mark.parametrize(
+    ("before", "buttons"),
+    [
+        ([], [1]),
+        ([], [2]),
+        ([], [3]),
+        ([3], [2]),
+        ([], [3, 3]),
+        ([3], [3]),
+        ([4], [1]),
+        ([4, 1], [3]),
+        ([4], [1, 3, 3]),
+    ],
+)
+def test_a_learning_step_that_ends_on_another_day_is_still_a_step(addon, anki, phone, before, buttons, fsrs):
+    anki.col.set_config("fsrs", fsrs)
+    anki.set_steps([TWO_DAYS, 2 * TWO_DAYS], [TWO_DAYS, 2 * TWO_DAYS])
+    for button in before:
+        anki.review("Peru", button)
+    phone.sync_all()
+    for button in buttons[:-1]:
+        phone.anki.review("Peru", button)
+    phone.review_earlier("Peru", buttons[-1])
+    [reviewed] = phone.anki.cards("Peru")
+    move_the_cards(addon)
+    phone.sync_all()
+    assert addon.update() == "1 mended"
+    mended = addon.card("Peru")
+    for name in ("type", "queue", "due", "reps", "lapses", *(("left",) if reviewed.type != 2 else ("ivl",))):
+        assert getattr(mended, name) == getattr(reviewed, name), name
+
+
+@pytest.mark.parametrize("fsrs", [False, True])
+def test_a_lapse_counts_though_the_card_is_reviewed_again_before_the_next_update(addon, anki, phone, fsrs):
+    anki.col.set_config("fsrs", fsrs)
+    anki.review("Peru")
+    anki.col.sched.set_due_date(anki.col.find_cards("Peru"), "60!")
+    phone.sync_all()
+    phone.review_earlier("Peru", 1)
+    move_the_cards(addon)
+    phone.sync_all()
+    phone.review_earlier("Peru", 3)
+    phone.sync_all()
+    unmended = addon.card("Peru")
+    assert (unmended.reps, unmended.lapses) == (2, 0)
+    assert addon.update() == "1 mended" and addon.update() == "up to date"
+    card = addon.card("Peru")
+    assert (card.reps, card.lapses, card.type) == (3, 1, 2) and card.ivl < unmended.ivl
+    assert card.due == anki.col.sched.today + card.ivl
+
+
+@pytest.mark.parametrize("moved_first", [False, True])
+def test_a_review_counts_beside_a_later_one_on_the_computer(addon, anki, phone, moved_first):
+    anki.set_steps([1, 10, 20, 30])
+    anki.review("Peru", 3)
+    phone.sync_all()
+    phone.review_earlier("Peru", 3)
+    if moved_first:
+        move_the_cards(addon)
+    anki.review("Peru", 3)
+    if not moved_first:
+        move_the_cards(addon)
+    later = addon.card("Peru")
+    phone.sync_all()
+    assert addon.update() == "1 mended"
+    card = addon.card("Peru")
+    assert (card.reps, card.left, card.due) == (3, later.left, later.due)
+
+
+def test_a_review_survives_though_our_marks_were_cleared(addon, anki, phone):
+    reviewed = phone.review_earlier("Peru", 4)
+    move_the_cards(addon)
+    anki.clear_custom_data()
+    phone.sync_all()
+    assert addon.update() == "1 mended" and schedule(addon.card("Peru")) == reviewed
+
+
+@pytest.mark.parametrize("change", ["review", "bury"])
+def test_what_a_phones_later_change_took_back_is_done_again(addon, vault, anki, phone, change):
+    vault.write("Stays.md", "#flashcards/Old\n\nRoot of 81? :: 9")
+    vault.write("Note.md", "#flashcards/New\n\nCapital of Peru? :: Lima")
+    addon.update()
+    time.sleep(1.1)
+    phone.anki.review() if change == "review" else phone.anki.col.sched.bury_cards(phone.anki.col.find_cards(""))
+    phone.sync_all()
+    assert addon.update() == "1 moved, 1 retired"
+    assert addon.card("Peru deck:Vault::New") and addon.card("Chile is:suspended")
+
+
 def test_a_review_survives_our_retirement_of_the_card(addon, vault, phone):
     reviewed = phone.review_earlier("Peru", 4)
     vault.edit("Note.md", "Capital of Peru? :: Lima", "")
@@ -88,6 +186,20 @@ def test_a_card_that_the_user_reset_is_not_mended(addon, vault, anki):
     anki.review("Peru")
     anki.col.sched.schedule_cards_as_new([addon.card("Peru").id], reset_counts=True)
     assert addon.update() == "up to date" and addon.card("Peru is:new")
+
+
+@pytest.mark.parametrize("reviews_before_the_move", [0, 2])
+def test_nor_is_one_that_was_reset_and_studied_again(addon, vault, anki, reviews_before_the_move):
+    vault.write("Note.md", CARDS)
+    addon.update()
+    for _ in range(reviews_before_the_move):
+        anki.review("Peru")
+    move_the_cards(addon)
+    anki.review("Peru")
+    anki.col.sched.schedule_cards_as_new([addon.card("Peru").id], reset_counts=True)
+    for reps in range(1, 5):
+        anki.review("Peru")
+        assert addon.update() == "up to date" and addon.card("Peru").reps == reps
 
 
 def test_a_deleted_note_stays_away_when_the_phone_erases_our_key(addon, vault, anki, phone):

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from drillbook.addon.plugin.locks import WAITING_TAG
+from drillbook.addon.plugin.locks import WAITING_TAG, free_after_answer
 from drillbook.addon.plugin.sweep import free_all, sweep, sweep_after_sync, switch_levels
 from tests.support.anki import Anki
 from tests.support.learner import Learner
@@ -72,6 +72,21 @@ def test_nothing_waits_for_a_card_that_is_gone(addon, vault, anki, fate):
         anki.col.sched.suspend_cards(anki.col.find_cards(level(1)))
     sweep(anki.col)
     assert waiting(anki) == ["rank · level 3"] and addon.card(level(2)).queue == 0
+
+
+@pytest.mark.parametrize("fsrs", [False, True])
+def test_with_no_learning_steps_again_earns_nothing(addon, anki, fsrs):
+    anki.col.set_config("fsrs", fsrs)
+    anki.set_steps([], [])
+    card = addon.card(level(1)).id
+    for _ in range(2):
+        anki.review(level(1), button=1)
+        assert not free_after_answer(anki.col, card) and not sweep(anki.col)
+        switch_levels(anki.col, False)
+        switch_levels(anki.col, True)
+        assert waiting(anki) == ["rank · level 2", "rank · level 3"]
+    anki.review(level(1), button=4)
+    assert free_after_answer(anki.col, card) and waiting(anki) == ["rank · level 3"]
 
 
 def test_a_note_that_is_suspended_whole_stays_so(addon, vault, anki):

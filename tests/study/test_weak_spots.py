@@ -78,6 +78,19 @@ def test_practice_changes_no_schedule(learner, anki, fsrs, finishes):
     assert not anki.col.decks.id_for_name(DECK_NAME) and not weak_spots(anki.col).forgotten
 
 
+def test_practice_leaves_no_sibling_buried_and_wakes_none_that_study_buried(addon, vault, anki):
+    vault.write("Words.md", "dog ::: Hund\n\ncat ::: Katze")
+    addon.update()
+    anki.review("cat card:1")
+    before, learner = anki.col.db.all(SCHEDULES), Learner(anki.col, "Vault")
+    start_practice(anki.col, anki.col.find_cards("card:1"))
+    while (found := learner.next_card())[0]:
+        learner.answer(*found)
+    assert len(anki.cards("is:buried")) == 2
+    end_practice(anki.col)
+    assert anki.col.db.all(SCHEDULES) == before and addon.card("is:buried").id == addon.card("cat card:2").id
+
+
 def test_practice_says_why_it_cannot_start(learner, anki):
     with pytest.raises(Failed, match="waits"):
         start_practice(anki.col, anki.col.find_cards("tag:drillbook::level::3"))

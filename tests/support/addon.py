@@ -1,10 +1,29 @@
 """The add-on's update, with no window."""
 
+import json
+import sys
+from pathlib import Path
+
 import anki.collection  # noqa: F401  (the library cannot be entered through any other of its modules)
 
+import drillbook
 from drillbook.addon.plugin.package import Package
+from drillbook.addon.plugin.report import read_report
+from drillbook.addon.plugin.report_page import headline, report_html
 from drillbook.addon.plugin.update import Update, export_for_recovery
 from tests.support.vault import run
+
+
+def program_of_version(version, folder):
+    """The command of a Drillbook that is today's in all but its version."""
+    script = folder / f"drillbook-{version}.py"
+    lines = [
+        f"import runpy, sys; sys.path.insert(0, {str(Path(drillbook.__file__).parents[1])!r})",
+        f"import drillbook.version; drillbook.version.VERSION = {version!r}",
+        "runpy.run_module('drillbook', run_name='__main__')",
+    ]
+    script.write_text("\n".join(lines), encoding="utf-8")
+    return [sys.executable, str(script)]
 
 
 class Addon:
@@ -22,6 +41,15 @@ class Addon:
         if update.is_needed():
             update.apply()
         return update.summary()
+
+    def last_update(self):
+        """Builds with the command and updates. Returns the headline, and the page."""
+        file = self.vault.package.with_suffix(".json")
+        assert run("build", self.vault.root, "-o", self.vault.package, "--report", file, "--jobs=1").returncode == 0
+        reports, update = [read_report(json.loads(file.read_bytes()))], self.survey(build=False)
+        if update.is_needed():
+            update.apply()
+        return headline(reports, update.outcome()), report_html(reports, update.outcome())
 
     def recover(self):
         """As when the add-on has found cards that the ledger does not know, and the user agrees."""

@@ -61,5 +61,20 @@ class Anki:
             note[name] = text
         self.col.update_note(note)
 
+    def set_steps(self, learning=None, relearning=None):
+        """In minutes, in every preset."""
+        for preset in self.col.decks.all_config():
+            for key, steps in (("new", learning), ("lapse", relearning)):
+                preset[key]["delays"] = preset[key]["delays"] if steps is None else steps
+            self.col.decks.update_config(preset)
+
+    def clear_custom_data(self):
+        """As FSRS Helper's command of that name does."""
+        cards = [card for card in self.cards() if card.custom_data]
+        for card in cards:
+            card.custom_data = ""
+        self.col.add_custom_undo_entry("Clear custom data")
+        self.col.update_cards(cards)
+
     def empty_cards(self):
         return list(self.col.get_empty_cards().notes)

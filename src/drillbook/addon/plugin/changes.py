@@ -14,11 +14,12 @@ from . import decks, locks, schedules
 from .deletions import Deletions
 from .handovers import REPLACED_TAG
 from .holdings import ORIGIN, encoded, held_notes, rows
-from .marks import PLACED, POSITION, RETIRED, WAITING, mark
-from .review_log import ReviewLog, mended, save
+from .marks import DROPPED_TAG, PLACED, POSITION, RETIRED, RETIRED_TAG, WAITING, WAITING_TAG, mark
+from .mending import mended
+from .review_log import ReviewLog, save
 from .runner import Failed
 from .spacing import spread
-from .survey import DROPPED_TAG, RETIRED_TAG, Work, deck_mark, deck_names
+from .survey import Work, deck_mark, deck_names
 
 UNDO_NAME = "Drillbook Update"
 # Anki keeps the options of any import as the dialog's defaults.
@@ -216,7 +217,7 @@ def _retire(col: Collection, work: Work, merge: Merge) -> None:
     # A card that waited was suspended by us. If it comes back it is woken, and may wait again.
     waiting = [card for card in cards if locks.is_waiting(card)]
     save(col, [mark(col.get_card(card.id), WAITING, None) for card in waiting])
-    col.tags.bulk_remove([card.note for card in waiting], locks.WAITING_TAG)
+    col.tags.bulk_remove([card.note for card in waiting], WAITING_TAG)
     by_us = {card.id: locks.is_waiting(card) or not card.suspended for card in cards}
     save(col, [mark(col.get_card(card), RETIRED, int(is_by_us)) for card, is_by_us in by_us.items()])
     col.sched.suspend_cards([card.id for card in cards])

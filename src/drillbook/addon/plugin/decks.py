@@ -8,7 +8,7 @@ from anki.collection import Collection
 from anki.deck_config_pb2 import DeckConfig
 from anki.decks import DEFAULT_DECK_CONF_ID, DeckConfigId, DeckDict
 
-from .locks import WAITING_TAG
+from .marks import WAITING_TAG
 
 PRESET_NAME = "Drillbook"
 # Keys of ours in a preset and in a deck, which Anki keeps and syncs.

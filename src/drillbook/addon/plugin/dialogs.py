@@ -7,9 +7,14 @@ from collections.abc import Callable, Sequence
 from aqt import qt
 
 from .settings import Settings, VaultLocation
+from .stored_files import UnreadableFile
 
 _Buttons = qt.QDialogButtonBox.StandardButton
 _TITLE = "Drillbook"
+_UNREADABLE = """{error}
+
+You can mend it, or put a backup in its place, and then update again. Or Drillbook can keep it under another name, and \
+go on without what it held."""
 
 
 def choose(parent: qt.QWidget, question: str, answers: Sequence[str], no: str) -> int | None:
@@ -24,6 +29,13 @@ def choose(parent: qt.QWidget, question: str, answers: Sequence[str], no: str) -
 
 def ask(parent: qt.QWidget, question: str, yes: str, no: str) -> bool:
     return choose(parent, question, [yes], no) is not None
+
+
+def offer_to_set_aside(parent: qt.QWidget, error: UnreadableFile) -> bool:
+    """Whether the file is now out of the way."""
+    if agrees := ask(parent, _UNREADABLE.format(error=error), "Go on without it", "Not now"):
+        error.set_aside()
+    return agrees
 
 
 def _label(text: str = "") -> qt.QLabel:
@@ -65,7 +77,7 @@ class VaultsDialog(qt.QDialog):
 
     def refresh(self) -> None:
         self.vaults.clear()
-        self.vaults.addItems(path + f"  (ledger in {state})" * bool(state) for path, state in self.settings.vaults)
+        self.vaults.addItems(f"{path}  (ledger in {state})" if state else path for path, state in self.settings.vaults)
         self.vaults.setCurrentRow(self.vaults.count() - 1)
         self.program.setText(f"Drillbook runs from {self.settings.command[0]}")
         self.trouble.setText("\n".join(f"⚠ Not found: {path}" for path in self.settings.missing()))

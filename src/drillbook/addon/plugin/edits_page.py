@@ -11,7 +11,7 @@ from typing import Any
 from .edits import Edit
 from .holdings import SentCard
 from .links import note_link
-from .settings import read_json, write_json
+from .stored_files import read_json, reading, write_json
 
 EDITS_TITLE = "Edits Made in Anki"
 _FILE = "replaced-edits.json"
@@ -21,15 +21,15 @@ _SHOWN = 200
 def record_replaced(folder: Path, edits: Iterable[Edit]) -> None:
     """Anki keeps no trace of the text after its undo is gone, so this file does."""
     if new := [{"day": time.strftime("%Y-%m-%d"), **edit._asdict()} for edit in edits]:
-        write_json(folder / _FILE, [*new, *read_json(folder / _FILE)])
+        earlier = read_json(folder / _FILE, [])
+        write_json(folder / _FILE, [*(edit for edit in new if edit not in earlier), *earlier])
 
 
 def edits_html(folder: Path, kept: Iterable[Edit]) -> str:
-    sections = (
-        ("Replaced, because the note changed too", list(read_json(folder / _FILE))),
-        ("Kept until the note changes: carry these into it", [edit._asdict() for edit in kept]),
-    )
-    parts = [f"<h3>{heading}</h3>{''.join(map(_edit_html, edits[:_SHOWN]))}" for heading, edits in sections if edits]
+    with reading(folder / _FILE, []) as replaced:
+        sections = {"Replaced, because the note changed too": [_edit_html(edit) for edit in replaced[:_SHOWN]]}
+    sections["Kept until the note changes: carry these into it"] = [_edit_html(each._asdict()) for each in kept]
+    parts = [f"<h3>{heading}</h3>{''.join(edits[:_SHOWN])}" for heading, edits in sections.items() if edits]
     return "".join(parts) or "<p>You have edited no card of Drillbook's in Anki.</p>"
 
 

@@ -13,10 +13,10 @@ from typing import TypeVar
 from anki.collection import OpChanges
 from aqt.main import AnkiQt
 from aqt.operations import CollectionOp
-from aqt.utils import tooltip
+from aqt.utils import showInfo, tooltip
 
 from . import runner
-from .dialogs import ask, choose
+from .dialogs import ask, choose, offer_to_set_aside
 from .edits import Edit
 from .edits_page import EDITS_TITLE, edits_html
 from .mismatches import SharedIds
@@ -25,7 +25,9 @@ from .page import Page
 from .report import Report
 from .report_page import headline, problems_html, report_html
 from .settings import Settings, VaultLocation
+from .stored_files import UnreadableFile
 from .update import Update, export_for_recovery, root_deck_of
+from .upgrading import RestartNeeded, match_program
 
 T = TypeVar("T")
 _SUMMARY_MILLISECONDS = 6000
@@ -48,8 +50,9 @@ Nothing is deleted, and Edit > Undo takes it back. Otherwise you will have each 
 
 
 class Flow:
-    def __init__(self, mw: AnkiQt, settings: Settings, bring_back: bool) -> None:
+    def __init__(self, mw: AnkiQt, settings: Settings, bring_back: bool, try_again: Callable[[], None]) -> None:
         self.mw, self.col, self.settings, self.bring_back = mw, mw.col, settings, bring_back
+        self.try_again = try_again
         self._temporary = tempfile.TemporaryDirectory(prefix="drillbook-")
         self.folder = Path(self._temporary.name)
         self.reports: list[Report] = []  # one for each vault
@@ -63,18 +66,21 @@ class Flow:
         self._in_background(self._build, self._survey, uses_collection=False)
 
     def start_after(self, task: Callable[[], None]) -> None:
-        self._in_background(task, lambda _: self.start())
+        def run() -> None:
+            match_program(self.settings.command)
+            task()
+
+        self._in_background(run, lambda _: self.start())
 
     def _in_background(self, task: Callable[[], T], then: Callable[[T], None], uses_collection: bool = True) -> None:
         def done(future: Future[T]) -> None:
             if self.mw.col is not self.col:  # the profile was closed meanwhile
                 self._end()
-            elif isinstance(error := future.exception(), SharedIds):
-                self._offer_to_part(error)
-            elif error:
-                self._fail(error)
-            else:
+                return
+            try:
                 then(future.result())
+            except Exception as error:
+                self._handle(error)
 
         if uses_collection:  # behind a progress window, so that no card is edited between the survey and the change
             self.mw.taskman.with_progress(task, done, label="Drillbook")
@@ -83,6 +89,7 @@ class Flow:
 
     def _build(self) -> list[Package]:
         """None of them, if a build fails."""
+        match_program(self.settings.command)
         paths = [self._package_of(vault) for vault in self.settings.vaults]
         self.reports = [runner.build(self.settings.command, *pair) for pair in zip(self.settings.vaults, paths)]
         return [] if any(report.failure for report in self.reports) else [Package(path, self.folder) for path in paths]
@@ -125,7 +132,7 @@ class Flow:
         def succeeded(changes: OpChanges) -> None:
             self._finish(update)
 
-        CollectionOp(self.mw, lambda col: update.apply()).success(succeeded).failure(self._fail).run_in_background()
+        CollectionOp(self.mw, lambda col: update.apply()).success(succeeded).failure(self._handle).run_in_background()
 
     def _explain_failed_build(self) -> None:
         index, report = next((index, report) for index, report in enumerate(self.reports) if report.failure)
@@ -165,6 +172,19 @@ class Flow:
             Page(self.mw, EDITS_TITLE, edits_html(self.settings.folder, update.kept_edits))
         tooltip(self.headline, _SUMMARY_MILLISECONDS, self.mw)
         self._end()
+
+    def _handle(self, error: Exception) -> None:
+        if isinstance(error, SharedIds):
+            self._offer_to_part(error)
+        elif isinstance(error, RestartNeeded):
+            self._give_up(str(error))
+            showInfo(str(error), self.mw, title="Drillbook", textFormat="plain")
+        elif not isinstance(error, UnreadableFile):
+            self._fail(error)
+        else:
+            self._give_up(str(error))  # first, so that nothing is left running if the file cannot be moved either
+            if offer_to_set_aside(self.mw, error):
+                self.try_again()
 
     def _fail(self, error: BaseException, details: str = "") -> None:
         self._give_up(str(error) if isinstance(error, runner.Failed) else repr(error), details)

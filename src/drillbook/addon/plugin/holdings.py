@@ -15,11 +15,11 @@ from anki.models import NotetypeDict
 from anki.notes import NoteId
 from anki.utils import ids2str
 
-from .marks import marks_in
+from .marks import DROPPED_TAG, RETIRED, RETIRED_TAG, WAITING, WAITING_TAG, marks_in
 
 ORIGIN = "DrillbookOrigin"
-_CARDS = """SELECT id, nid, ord, CASE odid WHEN 0 THEN did ELSE odid END, odid, queue, type, due, ivl, reps, data
-    FROM cards"""
+_CARDS = f"""SELECT id, nid, ord, CASE odid WHEN 0 THEN did ELSE odid END, odid, queue, data,
+    (SELECT tags LIKE '% {WAITING_TAG} %' FROM notes WHERE notes.id = nid), type, due, ivl, reps, mod FROM cards"""
 
 
 class HeldCard(NamedTuple):
@@ -33,8 +33,9 @@ class HeldCard(NamedTuple):
     due: int  # of a new card, its position
     interval: int  # in days
     reps: int
+    mod: int
     marks: dict[str, Any]
-    has_review_time: bool
+    review_time: int  # of its last review; 0 if it has none, or if this version of Anki stores none
 
     @property
     def is_new(self) -> bool:
@@ -83,25 +84,45 @@ def _our_note_types(col: Collection) -> list[tuple[NotetypeDict, list[str]]]:
 
 def held_notes(col: Collection) -> dict[str, HeldNote]:
     """By guid."""
-    notes = {}
+    notes, tags = {}, {}
+    query = "SELECT guid, id, mod, flds, tags FROM notes WHERE mid = ?"
     for note_type, names in _our_note_types(col):
-        for guid, note, mod, text in rows(col, "SELECT guid, id, mod, flds FROM notes WHERE mid = ?", note_type["id"]):
+        for guid, note, mod, text, its_tags in rows(col, query, note_type["id"]):
             fields = dict(zip(names, text.split("\x1f")))
             sent = decoded(fields.get(ORIGIN, ""))
             notes[guid] = HeldNote(note, max(mod, sent.get("mod", 0)), sent, [], note_type, fields)
-    cards = cards_of(col, (note.id for note in notes.values()))
+            tags[note] = its_tags
+    cards = cards_of(col, tags)
+    for held in notes.values():
+        for card in cards[held.id]:
+            if card.suspended and _is_tagged_as_retired(card, held, tags[held.id].casefold().split()):
+                card.marks.setdefault(RETIRED, 1)
     return {guid: note._replace(cards=cards[note.id]) for guid, note in notes.items()}
+
+
+def _is_tagged_as_retired(card: HeldCard, note: HeldNote, tags: list[str]) -> bool:
+    if DROPPED_TAG in tags and note.origin and card.ordinal not in SentCard(*note.origin["card"]).ordinals:
+        return True
+    return RETIRED_TAG in tags
+
+
+def note_ids(col: Collection) -> dict[str, int]:
+    """Of our notes, by guid."""
+    note_types = ids2str(note_type["id"] for note_type, _ in _our_note_types(col))
+    return dict(rows(col, f"SELECT guid, id FROM notes WHERE mid IN {note_types}"))
 
 
 def cards_where(col: Collection, condition: str) -> list[HeldCard]:
     """`condition` is SQL."""
     cards = []
-    for card, note, ordinal, home, filtered, queue, kind, due, interval, reps, data in rows(
-        col, f"{_CARDS} WHERE {condition} ORDER BY nid, ord"
-    ):
-        marks = marks_in(json.loads(data).get("cd", "")) if '"cd"' in data else {}
-        place = (card, note, ordinal, home, bool(filtered))
-        cards.append(HeldCard(*place, queue == QUEUE_TYPE_SUSPENDED, kind, due, interval, reps, marks, '"lrt"' in data))
+    for row in rows(col, f"{_CARDS} WHERE {condition} ORDER BY nid, ord"):
+        card, note, ordinal, home, filtered, queue, text, is_tagged_as_waiting, kind, due, interval, reps, mod = row
+        data = json.loads(text) if text.startswith("{") else {}
+        marks = marks_in(data["cd"]) if "cd" in data else {}
+        if is_tagged_as_waiting:
+            marks.setdefault(WAITING, 1)
+        place = (card, note, ordinal, home, bool(filtered), queue == QUEUE_TYPE_SUSPENDED)
+        cards.append(HeldCard(*place, kind, due, interval, reps, mod, marks, data.get("lrt", 0)))
     return cards
 
 

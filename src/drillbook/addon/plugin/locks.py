@@ -20,13 +20,13 @@ from anki.consts import (
 )
 from anki.notes import NoteId
 
-from .holdings import HeldCard, HeldNote, SentCard, cards_by_guid, cards_where, held_notes, origins_of, rows
-from .marks import LOGGED, RETIRED, WAITING, mark
-from .review_log import ReviewLog, save
+from .holdings import HeldCard, HeldNote, SentCard, cards_by_guid, cards_where, held_notes, origins_of
+from .marks import HAS_WAITING_MARK, LOGGED, RETIRED, WAITING, WAITING_TAG, mark
+from .review_log import AGAIN, ReviewLog, save
 from .schedules import DAY, requeue
 from .spacing import spread
+from .undo_steps import undone_with_the_last_step
 
-WAITING_TAG = "drillbook::waiting"
 _SWITCH = "drillbookLevels"  # a key of the collection's settings, so that it syncs
 _FEWEST_SET_ASIDE = 3  # cards; the user who has suspended so many of a note, and all that they could, means the note
 
@@ -48,7 +48,7 @@ def switch(col: Collection, is_on: bool) -> None:
 
 def is_waiting(card: HeldCard) -> bool:
     """One that was answered after we held it back has been freed by the user, and then suspended by them."""
-    reps_when_held = card.marks.get(LOGGED, [card.reps])[0]
+    reps_when_held = card.marks.get(LOGGED, [0])[0]
     return bool(card.marks.get(WAITING)) and card.suspended and card.reps <= reps_when_held
 
 
@@ -57,21 +57,29 @@ def prerequisites(note: HeldNote) -> list[str]:
     return guids
 
 
-def is_still_to_learn(cards: Sequence[HeldCard]) -> bool:
+def is_still_to_learn(cards: Sequence[HeldCard], log: ReviewLog) -> bool:
     """Of one Anki note. Nothing waits for a card that the user has suspended or deleted."""
-    return any(card.type != CARD_TYPE_REV and (is_waiting(card) or not card.suspended) for card in cards[:1])
+    if not cards or (cards[0].suspended and not is_waiting(cards[0])):
+        return False
+    # In a preset with no learning steps, even "Again" makes it a review card.
+    return cards[0].type != CARD_TYPE_REV or log.was_failed(cards[0].id)
 
 
 def to_hold_back(col: Collection, held: Mapping[str, HeldNote]) -> list[HeldCard]:
-    cards = [
-        card
+    candidates = [
+        (card, [held[guid].cards for guid in prerequisites(note) if guid in held])
         for note in (held.values() if levels_are_earned(col) else ())
-        if any(guid in held and is_still_to_learn(held[guid].cards) for guid in prerequisites(note))
+        if prerequisites(note)
         for card in note.cards
         if card.is_new and not (card.suspended or card.is_filtered) and WAITING not in card.marks
     ]
-    log = ReviewLog(col, (card.id for card in cards))
-    return [card for card in cards if not log.of(card.id)]  # one that was reset has been earned before
+    log = ReviewLog(col, {each.id for card, before in candidates for cards in ([card], *before) for each in cards})
+    return [
+        card
+        for card, before in candidates
+        if any(is_still_to_learn(cards, log) for cards in before)
+        if not log.of(card.id)  # one that was reset has been earned before
+    ]
 
 
 def hold_back(col: Collection, cards: Sequence[HeldCard]) -> None:
@@ -90,26 +98,26 @@ def to_free(col: Collection, only_after: str = "") -> list[Release]:
     needs = {card.id: origins.get(card.note, {}).get("after", []) for card in waiting}
     waiting = [card for card in waiting if not only_after or only_after in needs[card.id]]
     needed = cards_by_guid(col, {guid for card in waiting for guid in needs[card.id]})
+    log = ReviewLog(col, (card.id for cards in needed.values() for card in cards))
     releases: list[Release] = []
     orphans: list[Release] = []  # freed only because the user suspended what they build on
     for card in waiting:
         before = [needed[guid] for guid in needs[card.id] if needed.get(guid)]
         if not (card.is_new and card.suspended):  # the user freed it, or it came by a schedule
             releases.append(Release(card, False))
-        elif not any(map(is_still_to_learn, before)):
-            release = Release(card, _were_answered_today(col, [cards[0].id for cards in before]))
+        elif not any(is_still_to_learn(cards, log) for cards in before):
+            release = Release(card, _were_answered_today(col, log, [cards[0].id for cards in before]))
             (orphans if any(cards[0].suspended for cards in before) else releases).append(release)
     aside = _notes_set_aside(col) if orphans else set()
     return releases + [release for release in orphans if release.card.note not in aside]
 
 
 def marked_as_waiting(col: Collection) -> list[HeldCard]:
-    return [card for card in cards_where(col, f"data LIKE '%{WAITING}%'") if card.marks.get(WAITING)]
+    is_tagged = f"nid IN (SELECT id FROM notes WHERE tags LIKE '% {WAITING_TAG} %')"
+    return [card for card in cards_where(col, f"{HAS_WAITING_MARK} OR {is_tagged}") if card.marks.get(WAITING)]
 
 
-def _were_answered_today(col: Collection, cards: Iterable[CardId]) -> bool:
-    cards = list(cards)
-    log = ReviewLog(col, cards)
+def _were_answered_today(col: Collection, log: ReviewLog, cards: Iterable[CardId]) -> bool:
     return any(row.time >= col.sched.day_cutoff - DAY for card in cards for row in log.reviews(card))
 
 
@@ -147,12 +155,11 @@ def free(col: Collection, releases: Sequence[Release], may_wait_again: bool = Fa
 
 def free_after_answer(col: Collection, card: CardId) -> list[Release]:
     """Call it straight after the answer, with which it is then undone."""
-    last = rows(col, "SELECT type FROM revlog WHERE cid = ? ORDER BY id DESC LIMIT 1", card)
-    answered = col.get_card(card)
-    if answered.type != CARD_TYPE_REV or last not in ([[REVLOG_LRN]], [[REVLOG_RELRN]]):
-        return []  # it has not just been learnt
-    answer = col.undo_status().last_step
+    answered, answers = col.get_card(card), ReviewLog(col, [card]).reviews(card)[-2:]
+    was_being_learnt = any(row.kind in (REVLOG_LRN, REVLOG_RELRN) or row.button == AGAIN for row in answers)
+    if answered.type != CARD_TYPE_REV or not was_being_learnt:
+        return []
     if releases := to_free(col, only_after=answered.note().guid):
-        free(col, releases)
-        col.merge_undo_entries(answer)
+        with undone_with_the_last_step(col):
+            free(col, releases)
     return releases

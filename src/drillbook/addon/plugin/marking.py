@@ -9,9 +9,9 @@ from anki.cards import Card
 from anki.scheduler.v3 import SchedulingStates
 
 from .mistakes import code_of, messages_in, with_mistakes
+from .review_log import AGAIN, GOOD, HARD
 
 MESSAGE = "drillbook:marked:"  # followed by JSON; see templates/cards/answering.js
-AGAIN, HARD, GOOD = 1, 2, 3
 _BUTTONS = {"right": GOOD, "close": HARD, "wrong": AGAIN}
 
 

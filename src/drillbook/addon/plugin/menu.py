@@ -17,7 +17,7 @@ from aqt.operations import QueryOp
 from aqt.utils import tooltip
 
 from . import runner
-from .dialogs import VaultsDialog
+from .dialogs import VaultsDialog, offer_to_set_aside
 from .edits_page import EDITS_TITLE, edits_html
 from .flow import Flow
 from .pacing import Pacing
@@ -26,6 +26,7 @@ from .practice import start_practice
 from .report_page import REPORT_TITLE
 from .reviewing import Reviewing
 from .settings import Settings
+from .stored_files import UnreadableFile
 from .weak_spots import WeakSpots, weak_spots
 from .weak_spots_page import WEAK_SPOTS_TITLE, weak_spots_html
 
@@ -40,15 +41,23 @@ class Menu:
     def settings(self) -> Settings:
         return Settings(Path(__file__).parent, self.mw.pm.name or "")
 
+    def run(self, action: Callable[[], None]) -> None:
+        """Every action starts here, as any may meet a file that cannot be read."""
+        try:
+            action()
+        except UnreadableFile as error:
+            if offer_to_set_aside(self.mw, error):
+                self.run(action)
+
     def profile_opened(self) -> None:
         self.awaits_sync, self.sync_failed = self.mw.can_auto_sync(), False
         if not (self.awaits_sync or self.mw.restoring_backup):
-            self.mw.progress.single_shot(0, self.update_unasked)
+            self.mw.progress.single_shot(0, partial(self.run, self.update_unasked))
 
     def sync_ended(self) -> None:
         if self.awaits_sync and not self.sync_failed:
             self.awaits_sync = False
-            self.mw.progress.single_shot(0, self.update_unasked)
+            self.mw.progress.single_shot(0, partial(self.run, self.update_unasked))
         self.sync_failed = False
 
     def sync_in_doubt(self, *arguments: object, **named: object) -> None:
@@ -81,7 +90,9 @@ class Menu:
         elif not settings.vaults or settings.missing():
             self.choose_vaults()
         else:
-            self.flow = Flow(self.mw, settings, bring_back)
+            self.flow = Flow(
+                self.mw, settings, bring_back, try_again=partial(self.run, partial(self.update, bring_back))
+            )
             if first:
                 self.flow.start_after(first)
             else:
@@ -136,7 +147,7 @@ class Menu:
         def join(places: list[int]) -> None:
             vault, pair = places
             old, new = flow.reports[vault].unsure[pair]
-            self.update(first=partial(runner.join, command, vaults[vault], old.id, new.id))
+            self.run(partial(self.update, first=partial(runner.join, command, vaults[vault], old.id, new.id)))
 
         def choose(places: list[int]) -> None:
             self.end_preview()
@@ -165,13 +176,13 @@ def install() -> None:
         ("Vaults…", menu.choose_vaults),
     ):
         item = qt.QAction(text, submenu)
-        item.triggered.connect(lambda checked=False, action=action: action())
+        item.triggered.connect(lambda checked=False, action=action: menu.run(action))
         submenu.addAction(item)
     pacing.install(submenu)
     Reviewing(mw).install()
     atexit.register(menu.end_preview)
     mw.form.menuTools.addMenu(submenu)
-    mw.addonManager.setConfigAction(__name__.partition(".")[0], menu.choose_vaults)
+    mw.addonManager.setConfigAction(__name__.partition(".")[0], partial(menu.run, menu.choose_vaults))
     # Anki says that a sync ended, but not how. It failed if it met an error, or if a full sync was offered and refused.
     sync.handle_sync_error = wrap(sync.handle_sync_error, menu.sync_in_doubt, "before")
     sync.full_sync = wrap(sync.full_sync, menu.sync_in_doubt, "before")

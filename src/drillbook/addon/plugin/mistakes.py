@@ -11,7 +11,7 @@ import re
 import zlib
 from collections.abc import Iterable, Mapping
 
-from .marks import MISTAKES, marks_in, with_mark
+from .marks import MISTAKES, marks_in, with_marks
 
 _CODE_LENGTH, MOST_COUNTED, _MOST_KEPT = 4, 9, 4
 _KEY = re.compile(r'data-key="([^"]*)"')
@@ -46,4 +46,4 @@ def with_mistakes(custom_data: str, codes: Iterable[str]) -> str:
     counts = counts_in(marks_in(custom_data))
     made = {code: min(counts.get(code, 0) + 1, MOST_COUNTED) for code in codes}
     kept = [*made.items(), *(item for item in counts.items() if item[0] not in made)][:_MOST_KEPT]
-    return with_mark(custom_data, MISTAKES, "".join(f"{code}{count}" for code, count in kept) or None)
+    return with_marks(custom_data, {MISTAKES: "".join(f"{code}{count}" for code, count in kept) or None})

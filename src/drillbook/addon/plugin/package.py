@@ -70,22 +70,22 @@ class Package:
         self.path, self._database = path, (scratch or path.parent) / f"{path.stem}.anki2"
         with zipfile.ZipFile(path) as archive:
             manifest = json.loads(archive.read("drillbook.json"))
-            if manifest["format"] > _FORMAT:
-                raise Failed("This Drillbook is newer than its add-on. Install the add-on that it writes.")
+            if manifest["format"] != _FORMAT:
+                raise Failed("Drillbook was replaced by another version while it ran. Update again.")
             self._media: dict[str, str] = json.loads(archive.read("media"))
             self._database.write_bytes(archive.read(_COLLECTION))
         self.root: str = manifest["choices"]["root"]
         self.vault: str = manifest["choices"]["vault"]
         self.live: dict[str, dict[str, Any]] = manifest["live"]
-        self.folder: str = manifest["choices"].get("folder", "")
+        self.folder: str = manifest["choices"]["folder"]
         self.retired: dict[str, int] = manifest["retired"]  # the `mod` of each
         # For a guid and an ordinal, the card that it continues.
         self.inherits: dict[tuple[str, int], tuple[str, int]] = {
             (guid, ordinal): (giver, givers_ordinal)
-            for guid, inherited in manifest.get("inherits", {}).items()
+            for guid, inherited in manifest["inherits"].items()
             for ordinal, giver, givers_ordinal in inherited
         }
-        self.other_plugins: dict[str, list[int]] = manifest.get("other_plugins", {})  # ids of their notes
+        self.other_plugins: dict[str, list[int]] = manifest["other_plugins"]  # ids of their notes
         with closing(sqlite3.connect(self._database)) as database:
             self.note_types = json.loads(database.execute("SELECT models FROM col").fetchone()[0])
             self.notes = {

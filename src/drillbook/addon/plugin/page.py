@@ -13,6 +13,8 @@ from aqt.webview import AnkiWebView
 Actions = Mapping[str, Callable[[list[int]], None]]  # by the first word of a button's `data-action`; numbers follow it
 _OBSIDIAN = "obsidian://open?"
 _MATHJAX = ["js/mathjax.js", "js/vendor/mathjax/tex-chtml-full.js"]
+# Read with the code, since an upgrade replaces these files while it still runs.
+_STYLE, _SCRIPT = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
 
 
 class Page(qt.QDialog):
@@ -23,9 +25,8 @@ class Page(qt.QDialog):
         self.setAttribute(qt.Qt.WidgetAttribute.WA_DeleteOnClose)
         self.web = AnkiWebView(self)
         self.web.set_bridge_command(self.on_message, self)
-        style, script = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
-        body = f"<h1>{escape(title)}</h1>{html}<script>{script}</script>"
-        self.web.stdHtml(body, js=_MATHJAX if "\\(" in html else [], head=f"<style>{style}</style>", context=self)
+        body = f"<h1>{escape(title)}</h1>{html}<script>{_SCRIPT}</script>"
+        self.web.stdHtml(body, js=_MATHJAX if "\\(" in html else [], head=f"<style>{_STYLE}</style>", context=self)
         layout = qt.QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.web)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 
@@ -22,31 +23,51 @@ class Wording(NamedTuple):
     front: str
 
 
+class RetiredCard(NamedTuple):
+    id: str
+    source: str
+    front: str
+    reason: str
+
+
+class UnplacedChoice(NamedTuple):
+    """An accepted or rejected card that the build cannot find in the notes."""
+
+    id: str
+    source: str
+    front: str
+    verdict: str
+
+
 class Report(NamedTuple):
     failure: str  # why nothing was built; empty if all went well
     has_damaged_ledger: bool
     problems: list[Problem]
-    unsure: list[tuple[Wording, Wording]]  # the retired card, and the new one
-    suggested: int  # cards that are offered
-    withheld: int  # cards that a finding keeps out of the deck
-    keeps_ledger: bool
     vault: str  # its name in Obsidian
     folder: str  # from Obsidian's vault to ours
+    # A failed build has none of the rest.
+    unsure: Sequence[tuple[Wording, Wording]] = ()  # the retired card, and the new one
+    retired: Sequence[RetiredCard] = ()  # by this build or an earlier one
+    unplaced: Sequence[UnplacedChoice] = ()
+    suggested: int = 0  # cards that are offered
+    withheld: int = 0  # cards that a finding keeps out of the deck
+    keeps_ledger: bool = True
 
     def count(self, severity: str) -> int:
         return sum(problem.severity == severity for problem in self.problems)
 
 
 def read_report(data: dict[str, Any]) -> Report:
-    """A failed build gives only its failure, its problems and perhaps its vault."""
-    return Report(
-        data["failure"],
-        data["damaged_ledger"],
-        [Problem(*(problem[name] for name in Problem._fields)) for problem in data["problems"]],
-        [(Wording(**pair["old"]), Wording(**pair["new"])) for pair in data.get("unsure", ())],
-        data.get("suggested", 0),
-        data.get("withheld", 0),
-        data.get("keeps_ledger", True),
-        data.get("vault", ""),
-        data.get("folder", ""),
+    problems = [Problem(*(problem[name] for name in Problem._fields)) for problem in data["problems"]]
+    place = data.get("vault", ""), data.get("folder", "")  # which a build lacks that could not open its vault
+    report = Report(data["failure"], data["damaged_ledger"], problems, *place)
+    if report.failure:
+        return report
+    return report._replace(
+        unsure=[(Wording(**pair["old"]), Wording(**pair["new"])) for pair in data["unsure"]],
+        retired=[RetiredCard(*(card[name] for name in RetiredCard._fields)) for card in data["retired"]],
+        unplaced=[UnplacedChoice(*(choice[name] for name in UnplacedChoice._fields)) for choice in data["unplaced"]],
+        suggested=data["suggested"],
+        withheld=data["withheld"],
+        keeps_ledger=data["keeps_ledger"],
     )

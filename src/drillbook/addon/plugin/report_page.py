@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
+from .departures import Departure
 from .links import file_link
 from .report import Problem, Report
 from .wording import count
 
 REPORT_TITLE = "Last Update"
-_UNFOLDED = 20  # problems
+_UNFOLDED = 20  # problems, or cards that left earlier
 
 
 class Outcome(NamedTuple):
@@ -20,6 +21,7 @@ class Outcome(NamedTuple):
     summary: str  # "4 new, 2 moved", or "up to date"
     waiting: int  # cards that are held back
     unordered_decks: list[str]  # whose preset does not follow our order
+    departures: list[Departure]
 
 
 def headline(reports: Sequence[Report], outcome: Outcome) -> str:
@@ -27,9 +29,12 @@ def headline(reports: Sequence[Report], outcome: Outcome) -> str:
         (sum(report.count("error") for report in reports), "error"),
         (sum(report.count("warning") for report in reports), "warning"),
         (sum(len(report.unsure) for report in reports), "unsure rewording"),
+        (sum(len(report.unplaced) for report in reports), "unplaced choice"),
     )
-    found = ", ".join(count(number, name) for number, name in matters if number)
-    pointer = f" {found}: see Tools › Drillbook › {REPORT_TITLE}." if found else ""
+    found = [count(number, name) for number, name in matters if number]
+    if left := sum(departure.is_new for departure in outcome.departures):
+        found.append(f"{count(left, 'card')} left the deck")
+    pointer = f" {', '.join(found)}: see Tools › Drillbook › {REPORT_TITLE}." if found else ""
     return f"Drillbook: {outcome.summary}.{pointer}"
 
 
@@ -49,6 +54,8 @@ def report_html(reports: Sequence[Report], outcome: Outcome) -> str:
         [
             *(problems_html(report, len(reports) > 1) for report in reports),
             f"<h2>Were these only reworded?</h2>{unsure}" if unsure else "",
+            _departures_html(reports, outcome.departures),
+            _unplaced_html(reports),
             "<h2>In Anki</h2>",
             *(f"<p>{line}</p>" for line in lines),
         ]
@@ -61,13 +68,57 @@ def problems_html(report: Report, names_the_vault: bool = False) -> str:
     counts = [count(number, name) for name in ("error", "warning") if (number := report.count(name))]
     where = escape(f"{report.vault}/{report.folder}".rstrip("/")) if names_the_vault else "your notes"
     problems = [_problem(report, each) for each in sorted(report.problems, key=lambda each: each.severity != "error")]
-    first, rest = "".join(problems[:_UNFOLDED]), problems[_UNFOLDED:]
-    folded = f"<details><summary>The other {len(rest):,}</summary>{''.join(rest)}</details>" if rest else ""
-    return f"<h2>{' and '.join(counts)} in {where}</h2>{first}{folded}"
+    return f"<h2>{' and '.join(counts)} in {where}</h2>{_folded(problems)}"
+
+
+def _folded(items: list[str]) -> str:
+    first, rest = "".join(items[:_UNFOLDED]), items[_UNFOLDED:]
+    return f"{first}<details><summary>The other {len(rest):,}</summary>{''.join(rest)}</details>" if rest else first
+
+
+def _departures_html(reports: Sequence[Report], departures: list[Departure]) -> str:
+    retired = {card.id: (report, card) for report in reports for card in report.retired}
+    now: list[str] = []
+    earlier: list[str] = []
+    for guid, link, front, reason, is_new in departures:
+        if guid in retired and not reason:
+            report, card = retired[guid]
+            link, front, reason = _link(report, card.source), front or card.front, card.reason
+        (now if is_new else earlier).append(
+            _card_html(link, front, f"Why: {reason or 'it is no longer in the notes'}.")
+        )
+    parts = [f"<h2>{count(len(now), 'card')} left the deck in this update</h2>", *now] if now else []
+    if earlier:
+        parts += [f"<h2>{count(len(earlier), 'card')} left the deck earlier</h2>", _folded(earlier)]
+    if parts:
+        parts.append("<p>A card that has left is suspended. It has its history again if it comes back.</p>")
+    return "".join(parts)
+
+
+def _unplaced_html(reports: Sequence[Report]) -> str:
+    choices = [
+        _card_html(_link(report, choice.source), choice.front, f"You {choice.verdict} this card.")
+        for report in reports
+        for choice in report.unplaced
+    ]
+    if not choices:
+        return ""
+    meaning = "<p>These cards are not found in your notes. Each choice holds again if its card comes back.</p>"
+    return f"<h2>{count(len(choices), 'choice')} could not be placed</h2>{meaning}{_folded(choices)}"
+
+
+def _card_html(link: str, front: str, remark: str) -> str:
+    card = f"{link}: {escape(front)}" if link else escape(front)
+    return f'<div class="problem">{card}<div class="quiet">{escape(remark)}</div></div>'
+
+
+def _link(report: Report, source: str) -> str:
+    """A built-in drill may have no note."""
+    return file_link(report.vault, report.folder + source, source) if source else ""
 
 
 def _problem(report: Report, problem: Problem) -> str:
-    place = file_link(report.vault, report.folder + problem.source, problem.source)
+    place = _link(report, problem.source)
     details = (problem.text and f"<code>{escape(problem.text)}</code>", escape(problem.fix))
     below = "".join(f'<div class="quiet">{detail}</div>' for detail in details if detail)
     text = f"{place}, line {problem.line}: {escape(problem.message)}{below}"
@@ -76,7 +127,7 @@ def _problem(report: Report, problem: Problem) -> str:
 
 def _unsure(report: Report, vault: int) -> Iterator[str]:
     for place, (old, new) in enumerate(report.unsure):
-        link = file_link(report.vault, report.folder + new.source, new.source)
+        link = _link(report, new.source)
         button = f'<button data-action="join {vault} {place}">Yes, keep its history</button>'
         yield f"<p>{link}<br>Was: {escape(old.front)}<br>Now: {escape(new.front)}<br>{button}</p>"
 

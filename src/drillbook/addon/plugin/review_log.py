@@ -11,25 +11,35 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from anki.cards import Card, CardId, FSRSMemoryState
+from anki.cards import Card, CardId
 from anki.collection import Collection
-from anki.consts import CARD_TYPE_LRN, CARD_TYPE_RELEARNING, CARD_TYPE_REV, REVLOG_CRAM, REVLOG_LRN, REVLOG_REV
+from anki.consts import REVLOG_CRAM, REVLOG_REV
 from anki.utils import ids2str
 
 from .holdings import HeldCard, rows
 from .marks import LOGGED, PLACED, RETIRED, mark
-from .schedules import DAY, leave_filtered_deck, requeue, set_last_review
 
-_AGAIN = 1
-_LOWEST_EASE = 1300  # under FSRS the log holds a difficulty in the ease's place, always below this
+AGAIN, HARD, GOOD = 1, 2, 3  # Anki's buttons
 
 
 class LogRow(NamedTuple):
-    time: int  # in seconds
+    id: int  # its time in milliseconds
     button: int  # 0 where the card was reset or rescheduled by hand
     interval: int  # days, or minus seconds
     ease: int
     kind: int
+
+    @property
+    def time(self) -> int:
+        return self.id // 1000
+
+    @property
+    def is_lapse(self) -> bool:
+        return self.button == AGAIN and self.kind in (REVLOG_REV, REVLOG_CRAM)  # the latter is a review that came early
+
+    @property
+    def is_reset(self) -> bool:
+        return not (self.button or self.ease)
 
 
 class ReviewLog:
@@ -37,7 +47,7 @@ class ReviewLog:
 
     def __init__(self, col: Collection, cards: Iterable[CardId]) -> None:
         self._rows: dict[CardId, list[LogRow]] = defaultdict(list)
-        query = f"SELECT cid, id / 1000, ease, ivl, factor, type FROM revlog WHERE cid IN {ids2str(cards)} ORDER BY id"
+        query = f"SELECT cid, id, ease, ivl, factor, type FROM revlog WHERE cid IN {ids2str(cards)} ORDER BY id"
         for card, *values in rows(col, query):
             row = LogRow(*values)
             if row.kind != REVLOG_CRAM or row.ease:
@@ -51,18 +61,32 @@ class ReviewLog:
 
     def was_set_back(self, card: CardId) -> bool:
         """By "Again", or by hand, at its last change."""
-        return any(row.button <= _AGAIN for row in self.of(card)[-1:])
+        return any(row.button <= AGAIN for row in self.of(card)[-1:])
+
+    def was_failed(self, card: CardId) -> bool:
+        """At its last change."""
+        return any(row.button == AGAIN for row in self.of(card)[-1:])
 
     def uncounted(self, card: HeldCard) -> list[LogRow]:
-        """None if the card has been reviewed or rescheduled since, as that is the later word on it."""
+        """None if the card has been reset since, or was last rescheduled by hand, as that is the later word on it."""
         log, reviews = self.of(card.id), self.reviews(card.id)
         if not (log and log[-1].button):
             return []
-        if LOGGED in card.marks:
-            reps, logged = card.marks[LOGGED]
-            return reviews[logged:] if card.reps == reps else []
-        # Release 1 left no counts. Then the card must be new, which no reviewed card is.
-        return reviews[card.reps :] if card.is_new and len(log) == len(reviews) else []
+        if LOGGED not in card.marks:
+            # Release 1 left no counts. Then the card must be new, which no reviewed card is.
+            return reviews[card.reps :] if card.is_new and len(log) == len(reviews) else []
+        reps, logged = card.marks[LOGGED]
+        counted_since = card.reps - reps
+        missing = len(reviews) - logged - counted_since
+        if missing <= 0 or counted_since < 0:
+            return []
+        # A reset may set the card's count to 0, and it then says nothing of the reviews before.
+        start = reviews[logged - 1] if reps and logged else reviews[logged]
+        if any(row.is_reset and row.id > start.id for row in log):
+            return []
+        if not counted_since and logged and reviews[-2].time < reviews[-1].time == card.review_time:
+            return reviews[logged - 1 : -1]  # they are older than the review that the card had when we marked it
+        return reviews[logged : logged + missing]
 
 
 def was_changed_by_us(card: HeldCard) -> bool:
@@ -73,29 +97,3 @@ def save(col: Collection, cards: list[Card]) -> None:
     """Every card that we change is saved here."""
     log = ReviewLog(col, (card.id for card in cards))
     col.update_cards([mark(card, LOGGED, [card.reps, len(log.reviews(card.id))]) for card in cards])
-
-
-def mended(col: Collection, card: Card, reviews: list[LogRow]) -> Card:
-    """The card as the last of these reviews left it."""
-    last, lapses = reviews[-1], sum(row.button == _AGAIN and row.kind == REVLOG_REV for row in reviews)
-    leave_filtered_deck(card)
-    options = col.decks.config_dict_for_deck_id(card.did)
-    card.reps, card.lapses = card.reps + len(reviews), card.lapses + lapses
-    card.factor = last.ease if last.ease >= _LOWEST_EASE else card.factor or options["new"]["initialFactor"]
-    if last.interval > 0:
-        days_ago = max(0, (col.sched.day_cutoff - 1 - last.time) // DAY)
-        card.type, card.ivl, card.left = CARD_TYPE_REV, last.interval, 0
-        card.due = col.sched.today - days_ago + last.interval
-    else:
-        is_relearning = last.kind != REVLOG_LRN
-        steps = options["lapse" if is_relearning else "new"]["delays"]
-        card.type, card.due = CARD_TYPE_RELEARNING if is_relearning else CARD_TYPE_LRN, last.time - last.interval
-        card.left = len(steps) - max(0, sum(minutes * 60 <= -last.interval for minutes in steps) - 1)
-        if is_relearning:
-            card.ivl = max(options["lapse"]["minInt"], int(card.ivl * options["lapse"]["mult"] ** lapses))
-    if col.get_config("fsrs", False) and (memory := col.compute_memory_state(card.id)).stability and memory.difficulty:
-        card.memory_state = FSRSMemoryState(stability=memory.stability, difficulty=memory.difficulty)
-        if card.type == CARD_TYPE_RELEARNING:
-            card.ivl = max(1, round(memory.stability))
-    set_last_review(card, last.time)
-    return requeue(card)

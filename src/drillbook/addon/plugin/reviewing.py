@@ -14,7 +14,9 @@ from aqt.reviewer import Reviewer
 from aqt.utils import tooltip
 
 from .locks import free_after_answer
-from .marking import AGAIN, GOOD, HARD, MESSAGE, Marked, read_marked, remember_mistakes
+from .mark_copies import keep_marks_quietly
+from .marking import MESSAGE, Marked, read_marked, remember_mistakes
+from .review_log import AGAIN, GOOD, HARD
 from .wording import count
 
 _UNDO = "drillbook:undo"  # Ctrl+Z in an empty box, which Anki's own shortcut cannot see
@@ -69,3 +71,5 @@ class Reviewing:
         if self.mw.col and (freed := free_after_answer(self.mw.col, card.id)):
             tooltip(f"Learnt. That frees {count(len(freed), 'card')}, from tomorrow.", parent=self.mw)
             self.mw.update_undo_actions()
+        if self.mw.col and self.marked and self.marked.mistakes:
+            keep_marks_quietly(self.mw.col)

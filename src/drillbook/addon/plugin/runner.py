@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from .report import Report, read_report
-from .settings import VaultLocation, read_json
+from .settings import VaultLocation
+from .stored_files import read_json
 
 _PATIENCE_SECONDS = 900
 _ANKIS_OWN = ("PYTHON", "VIRTUAL_ENV", "LD_LIBRARY_PATH", "DYLD_")
@@ -26,9 +28,19 @@ def build(command: list[str], vault: VaultLocation, package: Path) -> Report:
     try:
         _run([*command, "build", f"--output={package}", f"--report={report}", *_place(vault)])
     except Failed:
-        if not read_json(report):
+        if not report.exists():
             raise
-    return read_report(read_json(report))
+    return read_report(read_json(report, {}))
+
+
+def version(command: list[str]) -> str:
+    if not (found := re.search(r"^drillbook (\d\S*)", _run([*command, "--version"]), re.MULTILINE)):
+        raise Failed(f"{command[0]} is not Drillbook. Find it under Vaults.")
+    return found[1]
+
+
+def set_up(command: list[str], anki_folder: Path) -> None:
+    _run([*command, "setup", f"--anki-folder={anki_folder}"])
 
 
 def recover(command: list[str], vault: VaultLocation, export: Path, root: str) -> None:
@@ -50,7 +62,8 @@ def start_preview(command: list[str], vault: VaultLocation) -> subprocess.Popen[
 
 
 def _place(vault: VaultLocation) -> list[str]:
-    return [f"--state={vault.state}"] * bool(vault.state) + [str(Path(vault.path).absolute())]
+    path = str(Path(vault.path).absolute())
+    return [f"--state={vault.state}", path] if vault.state else [path]
 
 
 def _surroundings() -> dict[str, Any]:
@@ -61,7 +74,8 @@ def _surroundings() -> dict[str, Any]:
     }
 
 
-def _run(arguments: list[str]) -> None:
+def _run(arguments: list[str]) -> str:
+    """Returns what it printed."""
     try:
         result = subprocess.run(
             arguments,
@@ -77,3 +91,4 @@ def _run(arguments: list[str]) -> None:
         raise Failed(f"Drillbook was stopped after {_PATIENCE_SECONDS // 60} minutes.") from error
     if result.returncode:
         raise Failed(result.stderr.strip() or f"Drillbook ended with status {result.returncode}.")
+    return str(result.stdout)

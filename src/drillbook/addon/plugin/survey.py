@@ -12,12 +12,11 @@ from anki.collection import Collection
 from .edits import Edit, edits_of
 from .handovers import Duplicate, Handover, duplicates, inherited, is_due
 from .holdings import HeldCard, HeldNote
-from .marks import PLACED, POSITION, RETIRED
+from .marks import DROPPED_TAG, PLACED, POSITION, RETIRED, RETIRED_TAG
 from .package import Package, Schedule
 from .review_log import LogRow, ReviewLog, was_changed_by_us
 from .schedules import KEEPS_REVIEW_TIME
 
-RETIRED_TAG, DROPPED_TAG = "drillbook::retired", "drillbook::dropped"
 _LARGE_SHARE = 0.3
 _FEWEST_TO_ASK = 5
 
@@ -87,7 +86,8 @@ def _survey_cards(work: Work, guid: str, note: HeldNote, decks: dict[int, str]) 
     live = work.package.live.get(guid)
     for card in note.cards:
         if live is None or card.ordinal not in live["ordinals"]:
-            work.retirements += [(note, card, DROPPED_TAG if live else RETIRED_TAG)] * (RETIRED not in card.marks)
+            if RETIRED not in card.marks:
+                work.retirements.append((note, card, DROPPED_TAG if live else RETIRED_TAG))
             continue
         if RETIRED in card.marks:
             work.returns.append((note, card))
@@ -103,7 +103,7 @@ def _survey_order(work: Work, guid: str, note: HeldNote) -> None:
     incoming = work.package.notes[guid].origin
     if guid not in work.changed and incoming.get("after") != note.origin.get("after"):
         work.prerequisites.append((note, incoming.get("after", [])))
-    for card in new if "position" in incoming else ():
+    for card in new:
         # A card that is not where we last put it was moved by the user, or out of a run of drills.
         given = card.marks.get(POSITION, note.origin.get("position", card.due))
         if card.due == given != incoming["position"] and not card.is_filtered:
@@ -132,7 +132,7 @@ def _survey_progress(col: Collection, work: Work, held: dict[str, HeldNote], own
     # Release 1 imported schedules with no time of their last review, from which FSRS reckons.
     needs_time = col.get_config("fsrs", False) and KEEPS_REVIEW_TIME
     scheduled = ((cards[key], known) for key, known in package.schedules.items() if key in cards)
-    unstudied = [(card, known) for card, known in scheduled if card.is_new or (needs_time and not card.has_review_time)]
+    unstudied = [(card, known) for card, known in scheduled if card.is_new or (needs_time and not card.review_time)]
     heirs = [cards.get((handover.guid, handover.ordinal)) for handover in offered]
     log = ReviewLog(col, [*touched, *(card.id for card, _ in unstudied), *(heir.id for heir in heirs if heir)])
     work.mends = [(card, lost) for card in touched.values() if (lost := log.uncounted(card))]

@@ -8,14 +8,20 @@ from anki.collection import Collection
 
 from . import locks
 from .holdings import cards_where
-from .marks import LOGGED
-from .review_log import ReviewLog, mended, save
+from .mark_copies import keep_marks_quietly
+from .marks import HAS_MARKS
+from .mending import mended
+from .review_log import ReviewLog, save, was_changed_by_us
+from .undo_steps import one_step
 
 UNDO_NAME = "Drillbook Levels"
 
 
-def sweep(col: Collection) -> None:
-    _free(col, locks.to_free(col))
+def sweep(col: Collection) -> bool:
+    """Returns whether a card was changed."""
+    has_restored = keep_marks_quietly(col)
+    _free(col, releases := locks.to_free(col))
+    return has_restored or bool(releases)
 
 
 def free_all(col: Collection) -> None:
@@ -25,21 +31,22 @@ def free_all(col: Collection) -> None:
 
 def _free(col: Collection, releases: Sequence[locks.Release], may_wait_again: bool = False) -> None:
     if releases:
-        start = col.add_custom_undo_entry(UNDO_NAME)
-        locks.free(col, releases, may_wait_again)
-        col.merge_undo_entries(start)
+        with one_step(col, UNDO_NAME):
+            locks.free(col, releases, may_wait_again)
+        keep_marks_quietly(col)
 
 
-def sweep_after_sync(col: Collection) -> None:
-    """A card that we held or placed may have lost a phone's review in the sync."""
-    cards = cards_where(col, f"data LIKE '%{LOGGED}%'")
+def sweep_after_sync(col: Collection) -> bool:
+    """A card that we held or placed may have lost a phone's review in the sync. Returns whether a card was changed."""
+    has_restored = keep_marks_quietly(col)
+    cards = list(filter(was_changed_by_us, cards_where(col, HAS_MARKS)))
     log = ReviewLog(col, (card.id for card in cards))
     if mends := [mended(col, col.get_card(card.id), lost) for card in cards if (lost := log.uncounted(card))]:
         save(col, mends)
-    sweep(col)
+    return sweep(col) or has_restored or bool(mends)
 
 
 def switch_levels(col: Collection, are_earned: bool) -> None:
-    start = col.add_custom_undo_entry(UNDO_NAME)
-    locks.switch(col, are_earned)
-    col.merge_undo_entries(start)
+    with one_step(col, UNDO_NAME):
+        locks.switch(col, are_earned)
+    keep_marks_quietly(col)

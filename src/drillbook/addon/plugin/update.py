@@ -9,8 +9,10 @@ from anki.collection import Collection, ExportAnkiPackageOptions, NoteIdsLimit, 
 
 from . import changes, decks, locks
 from .deletions import Deletions
+from .departures import departures
 from .edits_page import record_replaced
 from .holdings import held_notes, rows
+from .mark_copies import keep_marks, keep_marks_quietly
 from .marks import RETIRED
 from .mismatches import refuse_shared_guids, strangers
 from .package import Package
@@ -20,10 +22,11 @@ from .survey import large_retirements, survey
 
 
 class Update:
-    """Making one changes nothing. `folder` holds this computer's files."""
+    """Making one changes nothing, but for restoring marks that were cleared. `folder` holds this computer's files."""
 
     def __init__(self, col: Collection, packages: Sequence[Package], folder: Path, bring_back: bool = False) -> None:
         refuse_shared_guids(packages)
+        keep_marks(col)
         self.col, self.packages, self.folder, self.held = col, packages, folder, held_notes(col)
         self.deletions = Deletions(col, folder, self.held)
         # The user may have given a note a type of their own.
@@ -61,8 +64,9 @@ class Update:
         return not is_arranged or bool(locks.to_hold_back(self.col, self.held) or locks.to_free(self.col))
 
     def apply(self) -> OpChanges:
+        record_replaced(self.folder, self.replaced_edits)  # first, so that no text is replaced that could not be kept
         done = changes.apply(self.col, self.works, self.deletions)
-        record_replaced(self.folder, self.replaced_edits)
+        keep_marks_quietly(self.col)
         return done
 
     def summary(self) -> str:
@@ -92,7 +96,8 @@ class Update:
         """Ask once the update is applied."""
         roots = dict.fromkeys(package.root for package in self.packages)
         unordered = [root for root in roots if not decks.follows_our_order(self.col, root)]
-        return Outcome(self.summary(), len(locks.marked_as_waiting(self.col)), unordered)
+        waiting = len(locks.marked_as_waiting(self.col))
+        return Outcome(self.summary(), waiting, unordered, departures(self.held, self.works))
 
 
 def export_for_recovery(col: Collection, root: str, path: Path) -> None:

@@ -18,12 +18,12 @@ from .links import note_link
 from .locks import is_waiting
 from .mistakes import counts_in, messages_in
 from .practice import practisable_cards
+from .review_log import AGAIN
 from .schedules import DAY
 
 DAYS = 90  # of answers that are counted
 MASTERED_DAYS = 21  # the interval from which Anki calls a card mature
 LAST_ANSWERS = 3  # an "Again" among them makes a card forgotten
-_AGAIN = 1
 _BUILT_IN = "drill:"
 _ANSWERS = f"""SELECT cid, ease, type FROM revlog
     WHERE id > ? AND ease > 0 AND (type != {REVLOG_CRAM} OR factor > 0) ORDER BY id"""
@@ -86,7 +86,7 @@ def weak_spots(col: Collection) -> WeakSpots:
             buttons = [button for button, kind in log[card.id] if is_drill or kind == REVLOG_REV]
             for subject in _subjects_of(note, notes, kinds):
                 subject.cards[card.id] = _standing(card, buttons)
-                subject.failures += buttons.count(_AGAIN)
+                subject.failures += buttons.count(AGAIN)
                 subject.can_be_practised |= card.id in practisable
                 subject.answers += len(buttons)
                 subject.mistakes.update(_mistakes(note, card))
@@ -116,7 +116,7 @@ def _standing(card: HeldCard, buttons: list[int]) -> Standing:
         return Standing.WAITING if is_waiting(card) else Standing.NEW
     if card.type == CARD_TYPE_REV and card.interval >= MASTERED_DAYS:
         return Standing.MASTERED
-    return Standing.FORGOTTEN if _AGAIN in buttons[-LAST_ANSWERS:] else Standing.LEARNING
+    return Standing.FORGOTTEN if AGAIN in buttons[-LAST_ANSWERS:] else Standing.LEARNING
 
 
 def _mistakes(note: HeldNote, card: HeldCard) -> dict[str, int]:

@@ -25,7 +25,7 @@ def weak_spots_html(spots: WeakSpots) -> str:
     forgotten = len(spots.forgotten)
     weak = f"Practise the {forgotten:,} forgotten" if forgotten else "Nothing is forgotten"
     key = " ".join(
-        f'<span><i class="{standing.value}"></i>{standing.value}{": " * bool(meaning)}{meaning}</span>'
+        f'<span><i class="{standing.value}"></i>{standing.value}{": " if meaning else ""}{meaning}</span>'
         for standing, meaning in _KEY.items()
     )
     return f"""<div class="toolbar">

@@ -1,0 +1,39 @@
+"""Makes several changes one step of Anki's undo."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from anki.collection import Collection
+from anki.errors import InvalidInput
+
+
+@contextmanager
+def one_step(col: Collection, name: str) -> Iterator[None]:
+    start = col.add_custom_undo_entry(name)
+    try:
+        yield
+    finally:
+        col.merge_undo_entries(start)
+
+
+@contextmanager
+def undone_with_the_last_step(col: Collection) -> Iterator[None]:
+    last = _last_step(col)
+    yield
+    if last is not None:
+        col.merge_undo_entries(last)
+
+
+def _last_step(col: Collection) -> int | None:
+    """Anki's `last_step` also counts operations that leave no step, such as another add-on's `set_config`.
+
+    So we count down from it to the first number that Anki accepts. Merging into the latest step merges nothing.
+    """
+    status = col.undo_status()
+    for step in range(status.last_step, 0, -1) if status.undo else ():
+        with suppress(InvalidInput):
+            col.merge_undo_entries(step)
+            return step
+    return None
