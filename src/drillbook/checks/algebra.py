@@ -4,6 +4,7 @@ Most equations are not: they define, substitute, or are to be solved. What gives
 it, and that chance would hardly explain this. The sizes were set by reading the alarms on public vaults.
 """
 
+import re
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property, partial
@@ -27,7 +28,9 @@ from drillbook.maths.edits import Edit, Slip
 from drillbook.maths.evaluate import IMAGINARY_UNITS
 from drillbook.maths.identity import Assumptions, Equation, Hints
 from drillbook.maths.mending import Mend, mends
+from drillbook.maths.printer import tex_of
 from drillbook.maths.tree import (
+    Application,
     Binder,
     Derivative,
     Integral,
@@ -44,10 +47,11 @@ from drillbook.maths.tree import (
     free_symbols,
     ungrouped,
 )
+from drillbook.note_maths.definitions import is_name
 from drillbook.note_maths.reading import NoteMaths
 
 _ROUNDED = 0.03
-_MOST_MENDS = 10
+_MOST_MENDS = 16
 _COPIED_DOWN = 6  # the size of a side
 _CANCELS = 2
 _CONSTANTS_OF_INTEGRATION = {Symbol("C"), Symbol("c"), Symbol("K")}
@@ -97,10 +101,31 @@ class Step:
 class Doubt(NamedTuple):
     equation: Equation
     assumed: Assumptions
-    mend: Mend | None
+    mends: list[Mend]  # the likeliest first
+
+    @property
+    def mend(self) -> Mend | None:
+        return next(iter(self.mends), None)
+
+    def mend_of(self, side: int) -> Mend | None:
+        return next((mend for mend in self.mends if mend.side == side), None)
+
+
+def doubt_about_a_law(step: Step, maths: NoteMaths) -> Doubt | None:
+    """Of a step that applies a well-known false law. That is a slip only among ordinary numbers."""
+    names = letters(step.left)
+    has_capitals = any(isinstance(name, Symbol) and not name.base.islower() for name in names)
+    if step.may_be_an_equation or has_capitals or maths.hints.is_abstract or names != letters(step.right):
+        return None
+    equation = Equation(step.left, step.right)
+    assumed = next(equation.readings(maths.hints))
+    is_false = not (assumed.roles or may_be_misread(step.left, step.right)) and equation.surely_fails(assumed)
+    return Doubt(equation, assumed, []) if is_false else None
 
 
 def doubt_about(step: Step, maths: NoteMaths) -> Doubt | None:
+    if step.place is Place.FIRST and isinstance(step.left, Application) and is_name(step.left):
+        return None  # it defines a function, perhaps by itself
     left, right = letters(step.left), letters(step.right)
     if step.holds(Integral) and any(isinstance(node, Integral) and not node.limits for node in step.nodes):
         left, right = left - _CONSTANTS_OF_INTEGRATION, right - _CONSTANTS_OF_INTEGRATION
@@ -137,13 +162,21 @@ def doubt_about(step: Step, maths: NoteMaths) -> Doubt | None:
         (step.left, step.right), on_one_side, strays, is_in_a_working, step.has_true_neighbour, maths.mentions.related
     )
     found = list(islice(mends(equation, assumed, suspects.includes), _MOST_MENDS))
-    mend = min(found, key=partial(_unlikeliness, step)) if found and _are_telling(found, step) else None
-    if not (mend or needs_no_mend):
+    if not (needs_no_mend or (found and _are_telling(found, step))):
+        return None
+    if not (assumed.roles or step.holds(Matrix)) and _may_trade_long_names(step, maths):
         return None
     if decimals(step.left) or decimals(step.right):
         equation.tolerance = _ROUNDED
     is_false = equation.surely_fails(assumed) and not any(map(equation.holds, readings))
-    return Doubt(equation, assumed, mend) if is_false else None
+    return Doubt(equation, assumed, sorted(found, key=partial(_unlikeliness, step))) if is_false else None
+
+
+def _may_trade_long_names(step: Step, maths: NoteMaths) -> bool:
+    """We read a name such as NR as a product. That does no harm while both sides hold it, and it is not applied."""
+    left, right = (tex_of(side).replace(" ", "") for side in (step.left, step.right))
+    names = (name for name in maths.mentions.long_names if name in left or name in right)
+    return any((name in left) != (name in right) or re.search(rf"{name}(?:_\{{\w+\}})?\(", left) for name in names)
 
 
 def _is_odd_one_out(step: Step, left: set[Node], right: set[Node]) -> bool:

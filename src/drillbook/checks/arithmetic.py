@@ -7,10 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from drillbook import limits
-from drillbook.checks.corrections import equation_of, in_one_row
-from drillbook.checks.fault import Fault
 from drillbook.checks.rounding import decimals, gaps, is_literal, may_be_inexact, may_be_rounded
-from drillbook.maths import latex
 from drillbook.maths.approximate import Context
 from drillbook.maths.evaluate import Convention, Definition, Evaluator, values_of
 from drillbook.maths.identity import USUAL, are_close, conventions_for
@@ -24,18 +21,35 @@ from drillbook.maths.tree import (
     free_symbols,
 )
 from drillbook.note_maths.chains import Side
-from drillbook.problems import shorten
 
 _TO_BE_SOLVED = re.compile(
     r"\b(?:solv\w+|suppos\w+|assum\w+|if|when|set(?:ting)?|let|find|such that|requir\w+|want|need|must|equations?|"
     r"constraints?|conditions?|new|now|another|check|test|try|løs\w*|antag|hvis|ligning\w*)\b[^.]*\.?[>\s]*$",
     re.IGNORECASE,
 )
-_SOLVED_FOR_A_MATRIX = re.compile(r"\b(?:solve|suppose|assume|such that|whether)\b[^.]*$", re.IGNORECASE)
-_SHORT_DENOMINATOR = 20
+_SOLVED_FOR_A_MATRIX = re.compile(
+    r"\b(?:solve|suppose|assume|such that|whether|iff?|when|unless)\b[^.]*$", re.IGNORECASE
+)
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "H", "T", r"\phi", r"\varphi", r"\psi", r"\sigma")
 _OF_AN_INTEGRAL = 1e-7
 _NOISE = 1e-12
+
+
+class Mismatched(NamedTuple):
+    """Two sides whose values differ, with no excuse."""
+
+    sides: tuple[Side, Side]
+    nodes: tuple[Node, Node]  # as they were compared: without units
+    values: list[Value]
+    definitions: Mapping[Node, Definition]
+    is_certain: bool
+    has_units: bool
+
+    @property
+    def result(self) -> int:
+        """Which side is the result. Most write it on the right."""
+        left, right = self.nodes
+        return 0 if is_literal(left) and not isinstance(left, Quotient) and not is_literal(right) else 1
 
 
 class Compared(NamedTuple):
@@ -96,7 +110,8 @@ def may_be_stale(left: Side, right: Side, names: set[Node], has_matrices: bool) 
     """A letter that had a value may be an unknown again, a function or a unit."""
     before = left.formula.before
     if has_matrices:
-        return _SOLVED_FOR_A_MATRIX.search(before) is not None
+        is_a_condition = right.node == Number("0")  # as in det A = 0, which is said of matrices in general
+        return is_a_condition or _SOLVED_FOR_A_MATRIX.search(before) is not None
     if not (left.node and right.node):
         return True
     written = [symbol for side in (left.node, right.node) for symbol in free_symbols(side)]
@@ -107,37 +122,3 @@ def may_be_stale(left: Side, right: Side, names: set[Node], has_matrices: bool) 
     is_rule = bool(free_symbols(right.node))  # or its letter is a unit
     is_equation = len(set(free_symbols(left.node))) == 1 or right.node in (Number("0"), Number("1"))
     return is_applied or is_rule or is_equation or bool(_TO_BE_SOLVED.search(before))
-
-
-def fault_of(left: Side, right: Side, values: list[Value], relation: str) -> Fault:
-    """It blames the result, which most write on the right."""
-    text = shorten(f"{left.text} {relation} {right.text}", 160)
-    is_value = left.node is not None and is_literal(left.node) and not isinstance(left.node, Quotient)
-    is_result_first = is_value and right.node is not None and not is_literal(right.node)
-    computed, result = (right, left) if is_result_first else (left, right)
-    true, written = values[::-1] if is_result_first else values
-    has_decimals = any(side.node and decimals(side.node) for side in (left, right))
-    claimed = (
-        " ".join(result.text.split()) if isinstance(result.node, Number) else latex.plain_text(written, has_decimals)
-    )
-    subject = (
-        name
-        if len(name := " ".join(computed.text.split())) <= 50
-        else f"The {'right' if is_result_first else 'left'} side"
-    )
-    message = f"{subject} is {shorten(_shown(true, has_decimals, computed), 200)}, not {shorten(claimed, 200)}."
-    fix = "Correct this result, or the numbers that it is computed from."
-    at = (result if result.formula is right.formula else right).start
-    value = latex.typeset(true, has_decimals)
-    explanation = f"${in_one_row(computed)}$ is ${value}$, not ${in_one_row(result)}$."
-    corrected = result.rewritten(value)
-    correction = equation_of(*((corrected, relation, right) if is_result_first else (left, relation, corrected)))
-    is_a_value = result.node is not None and is_literal(result.node)
-    return Fault("arithmetic", message, fix, text, "error", at, (), correction if is_a_value else "", explanation)
-
-
-def _shown(value: Value, as_decimal: bool, side: Side) -> str:
-    """In the form in which the result was written, and exactly too where that is short and new."""
-    is_short = isinstance(value, Fraction) and 1 < value.denominator <= _SHORT_DENOMINATOR
-    is_new = as_decimal and is_short and not (side.node and is_literal(side.node))
-    return latex.plain_text(value, as_decimal) + f" ({value})" * is_new

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from drillbook.checks import algebra, wording
 from drillbook.checks.algebra import Place, Step
+from drillbook.checks.blame import Wrong
 from drillbook.checks.corrections import edited, equation_of, in_one_row
 from drillbook.checks.fault import Fault
 from drillbook.checks.links import Judged
@@ -47,7 +48,7 @@ def _contradicted(link: Judged, stated: list[Side], maths: NoteMaths) -> Judged:
         return link
     for side, node in reversed(sides):
         if (doubt := algebra.doubt_about(Step(node, answer, Place.FLASHCARD), maths)) and doubt.mend:
-            fault = wording.fault_of(doubt, side, link.right, link.right, Place.FLASHCARD)
+            fault = wording.fault_of(doubt, side, link.right, Wrong.RIGHT, Place.FLASHCARD)
             fault = fault._replace(doubted=(link.right.text,), correction=equation_of(link.left, EQUALS, side))
             return link._replace(fault=fault, blamed=link.right)
     return link

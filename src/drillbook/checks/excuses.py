@@ -8,9 +8,10 @@ from drillbook.checks.misreadings import is_a_loose_sum
 from drillbook.checks.rounding import decimals, gaps, is_literal
 from drillbook.maths.approximate import PRECISE, converted
 from drillbook.maths.calculus import INFINITY
-from drillbook.maths.evaluate import IDENTITY
+from drillbook.maths.evaluate import FAILURES, IDENTITY, Evaluator
 from drillbook.maths.exact import is_matrix
-from drillbook.maths.operations import Identity, Value
+from drillbook.maths.identity import USUAL
+from drillbook.maths.operations import Identity, Value, paired
 from drillbook.maths.tree import (
     Application,
     Binder,
@@ -29,6 +30,7 @@ from drillbook.maths.tree import (
     Sum,
     Symbol,
     is_call,
+    substituted,
 )
 from drillbook.note_maths.chains import Side
 
@@ -37,6 +39,9 @@ _UNIT_FOLLOWS = re.compile(r"[ *_]*(?:[^\W\d_]|%|°)")
 _SAID_TO_BE_ROUGH = re.compile(r"rough|about|approx|round|estimat|\bs\.? ?f\b|sig\w*\.? fig|etwa|environ|约", re.I)
 _CONVERSIONS = (8, 60, 100, 3600, 10_000, *(base**power for base in (1000, 1024) for power in range(1, 5)))
 _ROUGH, _VERY_ROUGH = 0.02, 0.1  # by how much a side may be out: after ≈, and where the words say so
+_CARRIED_ROUNDING = 0.01  # by how much a result may be out whose steps were rounded
+_HAVE_OTHER_MEANINGS = (Function.ABS, Function.NORM)  # an order, a length, another norm
+_BITS = re.compile(r"[01]+(?:\.[01]+)?")
 
 
 class Difference:
@@ -62,9 +67,26 @@ class Difference:
             return not any(isinstance(node, Matrix) for node in self.nodes)  # I₁ may be a current
         return any(excuse(self) for excuse in _EXCUSES)
 
+    def is_beyond_doubt(self) -> bool:
+        """Whether no rounding, unsaid unit or unusual meaning of a sign could make it true after all."""
+        if self.has(*_HAVE_OTHER_MEANINGS) or any(isinstance(node, Binder) and not node.limits for node in self.nodes):
+            return False
+        return _out_by(self) > (_VERY_ROUGH if self.is_rough else _CARRIED_ROUNDING) or _is_in_whole_numbers(self)
+
+
+def _out_by(link: Difference) -> float:
+    return float(max(abs(gap) / size for gap, size in gaps(link.values) if size))
+
+
+def _is_in_whole_numbers(link: Difference) -> bool:
+    """Then nothing has been rounded, unless the result ends in zeros."""
+    are_whole = all(getattr(value, "denominator", 0) == 1 for pair in paired(*link.values) for value in pair)
+    is_round = any(isinstance(side, Number) and side.text.endswith("00") for side in (link.left, link.right))
+    return are_whole and not (is_round or link.is_rough or decimals(link.left) or decimals(link.right))
+
 
 def _is_an_estimate(link: Difference) -> bool:
-    out_by = max(abs(gap) / size for gap, size in gaps(link.values) if size)
+    out_by = _out_by(link)
     if link.is_rough:
         return not (is_literal(link.right) and decimals(link.right) and out_by > _ROUGH)
     is_a_series = link.has(Function.SIN, Function.COS, Function.EXP, Function.LN) and isinstance(link.right, Sum)
@@ -88,6 +110,8 @@ def _is_of_bits(link: Difference) -> bool:
     is_plain = not any(isinstance(node, Symbol | Call | Application | Binder) for node in link.nodes)
     is_a_length = is_call(link.left, Function.ABS) and isinstance(link.left.parts()[0], Number)
     is_binary = any(isinstance(side, Number) and _BINARY.fullmatch(side.text) for side in (link.left, link.right))
+    long = [node.text for node in link.nodes if isinstance(node, Number) and len(node.text) > 2]
+    is_binary |= len(long) > 1 and all(_BITS.fullmatch(text) for text in long) and any("11" in text for text in long)
     return bool(link.numbers) and (is_a_length or is_binary or (is_plain and set(digits) <= set("01")))
 
 
@@ -159,10 +183,56 @@ def _is_the_same_angle(link: Difference) -> bool:
     """But for whole turns, or for the half turn by which an arctangent is put into its quadrant."""
     if link.has(Function.ARCTAN) and any(isinstance(node, Negative) for node in link.left.walk()):
         return True
+    if link.numbers and _is_in_degrees_and_radians(link):
+        return True
+    if link.numbers and link.has(Function.ARCCOS) and _is_near(link.numbers[0], -link.numbers[1]):
+        return True
     if not (link.numbers and link.has(Function.DEGREES)):
         return False
     gap = abs(link.numbers[0] - link.numbers[1])
     return any(gap >= 1 and abs(gap / turn - round(gap / turn)) < 1e-9 for turn in (360, 2 * PRECISE.pi))
+
+
+def _is_in_degrees_and_radians(link: Difference) -> bool:
+    smaller, larger = sorted(map(abs, link.numbers or ()))
+    return Symbol(r"\pi") in link.nodes and _is_near(smaller * 180 / PRECISE.pi, larger)
+
+
+def _is_near(one: Value, other: Value) -> bool:
+    return bool(abs(one - other) <= _ROUGH * abs(other))
+
+
+def _has_the_value(node: Node, value: Value) -> bool:
+    try:
+        return _is_near(Evaluator(context=PRECISE, convention=USUAL).value(node), value)
+    except (*FAILURES, TypeError, ValueError):
+        return False
+
+
+def _divides_by_all_that_follows(link: Difference) -> bool:
+    """As in 6/4·2 = 3/4."""
+    for node in link.left.walk():
+        if link.numbers and isinstance(node, Product) and Sign.SLASH in node.signs[:-1]:
+            at = node.signs.index(Sign.SLASH) + 1
+            top, bottom = Product(node.factors[:at], node.signs[: at - 1]), Product(node.factors[at:], node.signs[at:])
+            if _has_the_value(substituted(link.left, {node: Quotient(top, bottom)}), link.numbers[1]):
+                return True
+    return False
+
+
+def _goes_on_from_the_result(link: Difference) -> bool:
+    """As on a calculator: 2 + 3 = 5 · 4 = 20."""
+    first = link.right
+    while isinstance(first, Sum | Product):
+        first = first.parts()[0]
+    is_worked_on = first is not link.right and not is_literal(link.right) and not is_literal(link.left)
+    return bool(link.numbers and is_worked_on and isinstance(first, Number) and _has_the_value(first, link.numbers[0]))
+
+
+def _has_rounded_steps(link: Difference) -> bool:
+    """A table or a calculator gave its parts to as few digits as its result has."""
+    is_long = link.has(*Function) or sum(isinstance(node, Power | Quotient) for node in link.nodes) > 1
+    return is_long and is_literal(link.right) and bool(decimals(link.right)) and _out_by(link) < _CARRIED_ROUNDING / 4
 
 
 def _adds_a_percentage(link: Difference) -> bool:
@@ -197,6 +267,9 @@ _EXCUSES: tuple[Callable[[Difference], bool], ...] = (
     _has_e_for_a_variable,
     _changes_variable,
     _is_the_same_angle,
+    _divides_by_all_that_follows,
+    _goes_on_from_the_result,
+    _has_rounded_steps,
     _adds_a_percentage,
     _is_in_another_unit,
 )

@@ -1,5 +1,6 @@
 """Notation that means something else than our tree says, so that a step which holds it is not to be doubted."""
 
+import re
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -28,7 +29,8 @@ from drillbook.maths.tree import (
 
 _COORDINATES = tuple(map(Symbol, ("x", "y", "z", "t", "u", "v", r"\theta")))
 _INDICES = set(map(Symbol, "ijkn"))
-_ORDERS_OF_GROWTH = ("o", "O", r"\mathcal{O}")
+_ORDERS_OF_GROWTH = ("o", "O", r"\mathcal{O}", r"\Theta")
+_OPENS_WITH_AN_ORDER = re.compile(r"(?:O|\\mathcal\s*\{?O\}?|\\Theta)\s*(?:\\left)?\(")
 
 
 def may_be_misread(left: Node, right: Node) -> bool:
@@ -40,6 +42,11 @@ def may_be_misread(left: Node, right: Node) -> bool:
     counts_multisets = any(isinstance(side, Group) and is_call(side.inner, Function.BINOMIAL) for side in (left, right))
     is_telling = has_dots or is_applied_and_not or counts_multisets or (has_plain_e and _is_of_products(nodes))
     return is_telling or any(sign(node) for node in nodes for sign in _SIGNS)
+
+
+def gives_an_order_of_growth(first_side: str) -> bool:
+    """In a chain that opens with O(f), constants and lower terms are dropped."""
+    return _OPENS_WITH_AN_ORDER.match(first_side) is not None
 
 
 def _is_of_products(nodes: list[Node]) -> bool:
@@ -91,6 +98,15 @@ def _has_a_mark_for_an_exponent(node: Node) -> bool:
     return isinstance(node, Power) and (node.exponent == Symbol("H") or isinstance(node.exponent, Group))
 
 
+def _has_a_bracketed_letter(node: Node) -> bool:
+    """Nobody brackets a lone letter to multiply it. [M] is a dimension or a concentration, and y[k] an entry."""
+    return isinstance(node, Group) and isinstance(node.inner, Symbol) and node.inner not in IMAGINARY_UNITS
+
+
+def _spells_the_identity(node: Node) -> bool:
+    return isinstance(node, Product) and (Symbol("I"), Symbol("d")) in pairwise(node.factors)
+
+
 def _is_a_known_event(node: Node) -> bool:
     return isinstance(node, Unread) and node.text in (r"\emptyset", r"\varnothing", r"\Omega")
 
@@ -125,6 +141,8 @@ _SIGNS: tuple[Callable[[Node], bool], ...] = (
     is_a_loose_sum,
     _is_an_order_of_growth,
     _has_a_mark_for_an_exponent,
+    _has_a_bracketed_letter,
+    _spells_the_identity,
     _is_a_known_event,
     _is_an_entry,
     _is_a_length_or_determinant,

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from drillbook.checks.fault import Fault
+from drillbook.maths.identity import Equation
 from drillbook.maths.shapes import Clash, Inference, Shape
-from drillbook.maths.tree import Matrix, Number, Product, Symbol, product_of
+from drillbook.maths.tree import Matrix, Number, Product, Symbol, Transpose, free_symbols, product_of
 from drillbook.note_maths.chains import Chain, Side
 from drillbook.note_maths.reading import NoteMaths
 from drillbook.note_maths.stated_shapes import by_a_literal, sizes_said_to_be_equal
@@ -48,7 +49,7 @@ def check_shapes(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
                 shapes[name] = None if is_only_arranged(chain.sides[-1]) else shape
             for side in chain.sides if shapes or "matrix}" in formula.tex else ():
                 if not (side.formula.is_disowned or is_only_arranged(side) or _is_only_mentioned(side, chain)):
-                    yield from _clashes(side, Inference(shapes.get, alike, is_strict=False))
+                    yield from _clashes(side, chain, Inference(shapes.get, alike, is_strict=False), maths)
 
 
 def _is_only_mentioned(side: Side, chain: Chain) -> bool:
@@ -59,15 +60,28 @@ def _is_only_mentioned(side: Side, chain: Chain) -> bool:
     return not chain.relations or product_of(list(factors[::-1])) in (other.node for other in chain.sides)
 
 
-def _clashes(side: Side, inference: Inference) -> Iterator[tuple[Side, Fault]]:
+def _clashes(side: Side, chain: Chain, inference: Inference, maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
     try:
         if side.node:
             inference.shape(side.node)
     except Clash as clash:
+        if _states_a_law(chain, maths):
+            return
+        # A name may have been given to another matrix, and matrices with no equals sign may only stand side by side.
+        is_certain = clash.is_certain and bool(chain.relations) and not free_symbols(clash.node)
         fix = "Check the order, and each transpose."
-        severity: Severity = "error" if clash.is_certain else "warning"
+        severity: Severity = "error" if is_certain else "warning"
         fault = Fault("shape", str(clash), fix, shorten(side.text, 160), severity, clash.node.start, (side.text,))
         yield side, fault._replace(explanation=clash.explanation)
+
+
+def _states_a_law(chain: Chain, maths: NoteMaths) -> bool:
+    """Such as (B + C)A = BA + CA, which is said of all matrices that fit."""
+    nodes = [side.node for side in chain.sides[:3] if side.node]
+    if len(nodes) != 2 or any(node.holds(Matrix, Transpose) for node in nodes):
+        return False
+    equation = Equation(nodes[0], nodes[1])
+    return any(map(equation.holds, equation.readings(maths.hints)))
 
 
 def is_only_arranged(side: Side) -> bool:

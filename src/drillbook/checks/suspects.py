@@ -36,6 +36,7 @@ _COUNTED = (Symbol, Number, Unread, Call, Binder, Derivative, Transpose)
 _NO_LETTERS = frozenset((*CONSTANTS, Symbol(r"\infty")))
 TINY, SHORT, MEDIUM, LONG = 6, 7, 10, 16  # sizes of both sides together
 _ABBREVIATION = 3  # letters
+_WORDS = re.compile(r"\\text\{[^{}]*\w \w")  # more than one, as in "not used"
 _ALIKE = 0.8
 _RUNNING_INDEX = re.compile(r"(?:[-+,0-9]*[i-nrt]){1,2}[-+0-9]*")
 _OPERATORS = (r"\lim",)  # whose argument is an expression like any other
@@ -65,7 +66,9 @@ def is_unknown_function(node: Node) -> bool:
 
 def is_a_remark(letter: Node) -> bool:
     """Words that stand on one side only are seldom a quantity."""
-    return isinstance(letter, Symbol) and len(word_of(letter.base)) > _ABBREVIATION
+    return isinstance(letter, Symbol) and (
+        len(word_of(letter.base)) > _ABBREVIATION or _WORDS.search(letter.lower) is not None
+    )
 
 
 def is_of_numbers(nodes: list[Node]) -> bool:

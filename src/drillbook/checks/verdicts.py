@@ -7,13 +7,17 @@ from itertools import islice
 
 from drillbook import limits
 from drillbook.checks import arithmetic
+from drillbook.checks.arithmetic import Mismatched
 from drillbook.checks.excuses import Difference
 from drillbook.checks.fault import Fault
+from drillbook.checks.other_systems import OtherSystems, as_a_residue
+from drillbook.checks.quantities import compared_with_units
 from drillbook.checks.rounding import is_literal
 from drillbook.checks.shapes import is_only_arranged
 from drillbook.checks.suspects import letters
 from drillbook.maths.evaluate import FAILURES
 from drillbook.maths.identity import Equation
+from drillbook.maths.operations import Value
 from drillbook.maths.tokens import word_of
 from drillbook.maths.tree import Application, Binder, Node, Symbol, TooLarge, free_symbols
 from drillbook.note_maths.chains import Chain
@@ -23,6 +27,7 @@ from drillbook.note_maths.statements import DEFINED_AS, ROUGHLY
 from drillbook.problems import shorten
 
 _READINGS_WITH_DEFINITIONS = 3
+_MAY_HAVE_A_UNIT = re.compile(r"\d.*(?:\\(?:text|mathrm|Omega)|(?:\\[,;: ]|~) *[A-Za-z])", re.DOTALL)
 _WIDE_SPACE = re.compile(r"[\w)}] ?(?:(?<!\\)\\[ :;]|~|\\space )++ ?(?!d|\\mathrm|\\text|\\cdot|\\times)[\w(\\]")
 
 
@@ -46,10 +51,16 @@ def is_identity(left: Node, right: Node, maths: NoteMaths) -> bool:
     return equation.may_hold() and any(map(equation.holds, equation.readings(maths.hints)))
 
 
-def verdict_on(chain: Chain, at: int, definitions: Definitions, maths: NoteMaths) -> Verdict | Fault:
-    """Of the link after side `at`. A fault is one in its numbers."""
+def verdict_on(
+    chain: Chain, at: int, definitions: Definitions, maths: NoteMaths, systems: OtherSystems
+) -> Verdict | Mismatched | Fault:
+    """Of the link after side `at`. A fault says that it is too large to be checked."""
     left, right = chain.sides[at : at + 2]
-    if not (left.formula.is_asserted and right.formula.is_asserted and left.node and right.node):
+    if not (left.formula.is_asserted and right.formula.is_asserted):
+        return Verdict.UNREAD
+    if with_units := _verdict_with_units(chain, at):
+        return with_units
+    if not (left.node and right.node):
         return Verdict.UNREAD
     if is_only_arranged(left) or is_only_arranged(right):
         return Verdict.UNREAD
@@ -77,11 +88,42 @@ def verdict_on(chain: Chain, at: int, definitions: Definitions, maths: NoteMaths
         return Verdict.TRUE if follows else otherwise
     if compared.agree:
         return Verdict.TRUE
-    if units or not _is_claimed(chain, at) or not _may_be_held_against(chain, at, compared.used, definitions):
+    if units or not _is_claimed(chain, at) or not _may_be_held_against(chain, at, compared.used, definitions, maths):
         return otherwise
-    if Difference((left, right), (left.node, right.node), compared.values, chain.relations[at] == ROUGHLY).is_excused():
+    nodes = left.node, right.node
+    difference = Difference((left, right), nodes, compared.values, chain.relations[at] == ROUGHLY)
+    if difference.is_excused() or systems.explain_numbers(*nodes) or _is_shown_to_fail(compared.values, chain, maths):
         return otherwise
-    return arithmetic.fault_of(left, right, compared.values, chain.relations[at])
+    is_certain = is_numeric and difference.is_beyond_doubt() and not (systems.recurs(*nodes) or as_a_residue(*nodes))
+    return Mismatched((left, right), nodes, compared.values, definitions.latest, is_certain, has_units=False)
+
+
+def _verdict_with_units(chain: Chain, at: int) -> Verdict | Mismatched | None:
+    left, right = chain.sides[at : at + 2]
+    if not (_MAY_HAVE_A_UNIT.search(right.text) and left.tokens):
+        return None
+    try:
+        found = compared_with_units(left, right)
+    except FAILURES:
+        return None
+    if found is None:
+        return None
+    if found.compared.agree:
+        return Verdict.TRUE
+    nodes, values = (found.left, found.right), found.compared.values
+    if (
+        not _is_claimed(chain, at)
+        or Difference((left, right), nodes, values, chain.relations[at] == ROUGHLY).is_excused()
+    ):
+        return Verdict.UNREAD
+    return Mismatched((left, right), nodes, values, {}, is_certain=False, has_units=True)
+
+
+def _is_shown_to_fail(values: list[Value], chain: Chain, maths: NoteMaths) -> bool:
+    """A value is tried in an equation, and the note goes on to 5 ≠ 7, or to 5 = 7."""
+    if not all(isinstance(value, Fraction) for value in values):
+        return False
+    return (chain.formula.scope, frozenset(map(str, values))) in maths.mentions.opposed_numbers
 
 
 def _is_claimed(chain: Chain, at: int) -> bool:
@@ -104,13 +146,15 @@ def may_hold_two_things(chain: Chain, at: int) -> bool:
     return any(_WIDE_SPACE.search(side.text) for side in chain.sides[max(1, at) : min(at + 2, len(chain.sides) - 1)])
 
 
-def _may_be_held_against(chain: Chain, at: int, used: set[Node], definitions: Definitions) -> bool:
+def _may_be_held_against(chain: Chain, at: int, used: set[Node], definitions: Definitions, maths: NoteMaths) -> bool:
     left, right = chain.sides[at : at + 2]
     if not used:
         return True
     if left.node in used or right.node in used or not used <= definitions.sure:
         return False
     has_matrices = any(is_array(definitions.latest[key].body) for key in used)
+    if not has_matrices and any(name in side.text for side in (left, right) for name in maths.mentions.long_names):
+        return False  # which we read as a product
     return not arithmetic.may_be_stale(left, right, used, has_matrices)
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from drillbook.checks.algebra import Doubt, Place
+from drillbook.checks.blame import Wrong
 from drillbook.checks.fault import Fault
 from drillbook.maths.identity import CounterExample
 from drillbook.maths.latex import plain_text, typeset
@@ -21,11 +22,11 @@ _OPENINGS = {
 }
 
 
-def fault_of(doubt: Doubt, left: Side, right: Side, blamed: Side, place: Place) -> Fault:
-    mend, opening = doubt.mend, _OPENINGS.get(place, "This step is no identity")
+def fault_of(doubt: Doubt, left: Side, right: Side, wrong: Wrong, place: Place) -> Fault:
+    opening = _OPENINGS.get(place, "This step is no identity")
     text = f"{shorten(left.text, 100)} {'against' if place in _OPENINGS else '='} {shorten(right.text, 100)}"
-    is_in_blamed = mend is not None and (right if mend.side else left) is blamed
-    at = (mend and is_in_blamed and mend.edit.old.start) or blamed.start
+    mend = doubt.mend_of(0 if wrong is Wrong.LEFT else 1)
+    at = (mend and mend.edit.old.start) or (left if wrong is Wrong.LEFT else right).start
     try:
         example = doubt.equation.counter_example(doubt.assumed)
         compared = "the sides" if doubt.equation.sides == doubt.equation.written else "their slopes"
@@ -34,17 +35,26 @@ def fault_of(doubt: Doubt, left: Side, right: Side, blamed: Side, place: Place) 
     except Clash as clash:
         code, message = "shape", f"No shapes fit this step. {clash}"
         explanation = f"No shapes fit this step. {clash.explanation}"
-    fix = fix_of(mend) if mend else "Work this step again."
-    return Fault(code, message, fix, text, "warning", at, explanation=explanation)
+    return Fault(code, message, _fix(doubt, wrong), text, "warning", at, explanation=explanation)
 
 
-def fix_of(mend: Mend) -> str:
+def _fix(doubt: Doubt, wrong: Wrong) -> str:
+    on_left, on_right = doubt.mend_of(0), doubt.mend_of(1)
+    if wrong is Wrong.EITHER and on_left and on_right:
+        ways = f"with {_change(on_right)} on the right, or with {_change(on_left)} on the left"
+        return f"Either side may be wrong. It holds {ways}."
+    if wrong is Wrong.EITHER or not (mend := doubt.mend_of(wrong.value)):
+        return "Work this step again."
+    whole = f": {shorten(tex_of(mend.mended), 160)}" if mend.edit.path[1:] else "."
+    return f"It holds with {_change(mend)}{whole}"
+
+
+def _change(mend: Mend) -> str:
     edit = mend.edit
     old, new = tex_of(edit.old), tex_of(edit.new)
     if edit.path[1:] and isinstance(edit.path[-2], Sum) and Negative in (type(edit.old), type(edit.new)):
         old, new = (f"- {term[1:]}" if term[0] == "-" else f"+ {term}" for term in (old, new))
-    whole = f": {shorten(tex_of(mend.mended), 160)}" if edit.path[1:] else "."
-    return f"It holds with {shorten(new)} in place of {shorten(old)}{whole}"
+    return f"{shorten(new)} in place of {shorten(old)}"
 
 
 def _told(example: CounterExample | None, compared: str, in_markdown: bool) -> str:

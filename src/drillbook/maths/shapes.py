@@ -49,7 +49,7 @@ NUMBER = Shape(ONE, ONE)
 
 
 class Clash(Exception):
-    """`is_certain`: both shapes are in numbers."""
+    """`is_certain`: both shapes are in numbers, and neither is a vector, which is often written either way."""
 
     def __init__(self, message: str, node: Node, is_certain: bool = False) -> None:
         super().__init__(message)
@@ -160,7 +160,7 @@ class Inference:
     def _product(self, node: Product) -> Shape | None:
         shapes = [self.shape(factor) for factor in node.factors]
         waiting, result, is_complete = [], shapes[0], True
-        for shape, sign in zip(shapes[1:], node.signs, strict=True):
+        for factor, shape, sign in zip(node.factors[1:], shapes[1:], node.signs, strict=True):
             if result is None or shape is None:
                 result, is_complete = shape, False
             elif result.is_number or shape.is_number:
@@ -169,6 +169,8 @@ class Inference:
                 result = NUMBER if sign is Sign.DOT else result
             elif self.unify(result.columns, shape.rows):
                 result = Shape(result.rows, shape.columns)
+            elif not self._is_strict and isinstance(factor, Matrix) and shape[:2] == (ONE, result.columns):
+                return None  # a column, written as a row to save space
             elif shape.rows == ONE and sign is Sign.NONE:  # it may make a number with what follows
                 waiting.append(result)
                 result = shape
@@ -186,7 +188,8 @@ class Inference:
     def _may_be_meant(left: Shape, right: Shape, sign: Sign) -> bool:
         is_entrywise = sign is not Sign.NONE and left[:2] == right[:2]
         is_row = left.either_way and right.columns != ONE and left.rows == right.rows
-        return is_entrywise or is_row or sign in (Sign.CROSS, Sign.SLASH)
+        are_two_vectors = left[:2] == right[:2] and ONE in left[:2]  # a dot product, or two binomial coefficients
+        return is_entrywise or is_row or are_two_vectors or sign in (Sign.CROSS, Sign.SLASH)
 
 
 def described(shape: Shape) -> str:
@@ -199,4 +202,4 @@ def described(shape: Shape) -> str:
 
 def _clash(left: Shape, right: Shape, node: Node) -> Clash:
     message = f"{described(left)} cannot be multiplied by a{described(right)[1:]}."
-    return Clash(message, node, all(size.isdigit() for size in (*left[:2], *right[:2])))
+    return Clash(message, node, all(size.isdigit() and size != ONE for size in (*left[:2], *right[:2])))

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 
 from drillbook.maths.evaluate import CONSTANTS, Definition
 from drillbook.maths.tree import (
@@ -28,6 +29,7 @@ _SUPPOSES = re.compile(
 _ALTERNATIVE = re.compile(r"[\s,*_]*(?:or|eller|oder)\b")
 _ONE_OF_MANY = re.compile(r"\\[lc]?dots|\\lor|\\vee|\\text\{ *or\b")
 _CHAINS_REMEMBERED = 10  # after that, a letter may be in use for something else; a matrix's after twice that
+_SIDES_READ = 8
 _OF_CHANCE = (Function.PROBABILITY, Function.EXPECTATION, Function.VARIANCE, Function.COVARIANCE)
 
 
@@ -97,11 +99,15 @@ class Definitions:
         self.sure.difference_update(self._expiring.pop(self._chains, ()))
         nodes = [side.node for side in chain.sides]
         for at, subject in enumerate(nodes[:-1]):
-            bodies = [node for node in nodes[at + 1 :] if node and subject not in node.walk()]
+            if not subject or (at and not is_name(subject)):
+                continue
+            # In a long chain, only the sides next to a name and those at the end say anything of it.
+            following = (
+                nodes[at + 1 : at + 1 + _SIDES_READ] + nodes[max(at + 1 + _SIDES_READ, len(nodes) - _SIDES_READ) :]
+            )
+            bodies = [node for node in following if node and subject not in node.walk()]
             # An expression may be given a value too, as XᵀX is where X is not known.
-            if subject and (
-                is_name(subject) or (not at and bodies and is_array(bodies[-1]) and not is_closed(subject))
-            ):
+            if is_name(subject) or (bodies and is_array(bodies[-1]) and not is_closed(subject)):
                 self._define(subject, bodies, chain)
 
     def _define(self, subject: Node, bodies: list[Node], chain: Chain) -> None:
@@ -135,6 +141,9 @@ class Definitions:
 
 def _is_supposed(chain: Chain) -> bool:
     formula = chain.formula
-    return bool(
-        _SUPPOSES.search(formula.before) or _ALTERNATIVE.match(formula.after) or _ONE_OF_MANY.search(formula.tex)
-    )
+    return bool(_SUPPOSES.search(formula.before) or _ALTERNATIVE.match(formula.after) or _lists_many(formula.tex))
+
+
+@lru_cache(maxsize=1)  # each row of a long formula asks
+def _lists_many(tex: str) -> bool:
+    return _ONE_OF_MANY.search(tex) is not None

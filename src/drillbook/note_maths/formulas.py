@@ -13,7 +13,14 @@ from drillbook.syntax.document import Document
 from drillbook.syntax.spans import MASK, OPEN, Span
 from drillbook.vault.note import Note
 
-_QUESTION_MARK = re.compile(r"[*_ ]*\?")
+_QUESTION_MARK = re.compile(r"[*_ ]*[?？]")
+_LATER_QUESTION_MARK = re.compile(r"[\w *_,]{1,40}[?？]")  # in the same sentence, as in "Is … true in general?"
+_PUT_TO_THE_READER = re.compile(
+    r"(?:\b(?:whether|true or|disprove|(?:decide|determine|check|test|see) if|ob|vrai ou|wahr oder)\b"
+    r"|是否|\[ \])[^.\n]*\s*$",
+    re.IGNORECASE,
+)
+_OPENS_A_CLAIM = re.compile(r"(?i)(?:^|[\n.:>*-]) *(?:is|does|do|are|can|ist|gilt)\b[\w ]{0,20}$")
 _CALLOUT_TYPE = re.compile(r"[>\s]*\[!([^\]|:]+)")
 _FAILURES = ("fail", "error", "bug")  # Obsidian's own types, which make no card
 
@@ -58,10 +65,16 @@ def formulas_of(note: Note, macros: Macros, callouts: Mapping[str, str]) -> Iter
                 yield span, refusal
                 continue
             is_disowned = len(tex) > 2 and bool(
-                _QUESTION_MARK.match(pieces[at + 1]) or (may_disown and _is_called_wrong(pieces, at, is_a_mistake, tex))
+                _is_in_question(pieces, at) or (may_disown and _is_called_wrong(pieces, at, is_a_mistake, tex))
             )
             before, after = pieces[at - 1][-200:], pieces[at + 1][:80]
             yield Formula(span, tex, scope, before, after, pieces[at] in in_flashcards, is_ordinary, is_disowned)
+
+
+def _is_in_question(pieces: list[str], at: int) -> bool:
+    before, after = pieces[at - 1][-120:], pieces[at + 1]
+    is_asked = _LATER_QUESTION_MARK.match(after) and _OPENS_A_CLAIM.search(before)
+    return bool(is_asked or _QUESTION_MARK.match(after) or _PUT_TO_THE_READER.search(before))
 
 
 def _flashcard_rows(document: Document) -> set[int]:

@@ -7,11 +7,16 @@ from functools import cached_property
 from itertools import pairwise
 
 from drillbook.maths.printer import tex_of
-from drillbook.maths.tree import Node, Symbol, Unread
+from drillbook.maths.tree import Node, Symbol
 from drillbook.note_maths.chains import Chain
 from drillbook.note_maths.formulas import Formula
 
 _SHORT_SIDE = 4  # nodes
+_OPPOSED_NUMBERS = re.compile(
+    r"(?:^|\\\\|\\implies|\\Rightarrow)[\s&]*+(-?\d+)[\s&]*+(?:=|≠|\\neq?|\\not *=)"
+    r"\s*+(-?\d+)\s*+(?:$|\\\\|\\end|\\text|\\quad)"
+)
+_LONG_NAME = re.compile(r"\s*([A-Z]{2,})(?:_\{?\w+\}?)?(?:\s*\(.{1,12}\))?\s*")
 _BRACES = re.compile(r"[{}\s]")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 
@@ -29,6 +34,24 @@ class Mentions:
         pairs = ([_names(node) for node in pair if node] for pair in short)
         return {frozenset(left ^ right) for left, right in pairs if len(left - right) == len(right - left) == 1}
 
+    @cached_property
+    def opposed_numbers(self) -> set[tuple[int, frozenset[str]]]:
+        """Two bare numbers that are compared, as in 5 ≠ 7, with their scope."""
+        return {
+            (formula.scope, frozenset(pair))
+            for formula in self._formulas
+            for pair in _OPPOSED_NUMBERS.findall(formula.tex)
+        }
+
+    @cached_property
+    def long_names(self) -> set[str]:
+        """Runs of capitals, such as NR, that stand alone: as a formula, or as the left side of one."""
+        alone = (*(chain.sides[0].text for chain in self._chains), *(formula.tex for formula in self._formulas))
+        return {found[1] for text in alone if (found := _LONG_NAME.fullmatch(text))}
+
+    def times(self, part: Node) -> int:
+        return self._in_trees[part]
+
     def is_stray(self, name: Node) -> bool:
         if self._in_trees[name] != 1:
             return False
@@ -38,8 +61,7 @@ class Mentions:
 
     @cached_property
     def _in_trees(self) -> Counter[Node]:
-        parts = (part for side in self._sides if side.node for part in side.node.walk())
-        return Counter(part for part in parts if isinstance(part, Symbol | Unread))
+        return Counter(part for side in self._sides if side.node for part in side.node.walk())
 
     @cached_property
     def _unread_text(self) -> tuple[str, str]:

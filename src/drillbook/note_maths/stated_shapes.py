@@ -75,6 +75,6 @@ def by_a_literal(chain: Chain) -> Iterator[Stated]:
         shape = Inference(lambda symbol: None, is_strict=False).shape(last.node) if last.node else None
     except Clash:
         shape = None
-    # A vector is often written as a row to save space.
+    # A vector is often written as a row to save space, and then stands for a row or a column as it is needed.
     is_a_vector = shape and shape.rows == ONE and not shape.is_number and not name.base.isupper()
-    yield name, Shape(shape.columns, ONE, either_way=True) if shape and is_a_vector else shape
+    yield name, None if is_a_vector else shape

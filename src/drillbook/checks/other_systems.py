@@ -1,0 +1,161 @@
+"""Evidence that a line which fails in ordinary numbers belongs to another system: residues, other bases, logic."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property, reduce
+from itertools import combinations, pairwise, product
+from math import gcd
+from operator import or_, xor
+
+from drillbook.checks.rounding import is_literal
+from drillbook.maths.evaluate import FAILURES, Evaluator
+from drillbook.maths.tree import (
+    Group,
+    Negative,
+    Node,
+    Number,
+    Power,
+    Product,
+    Sign,
+    Sum,
+    Symbol,
+    free_symbols,
+)
+from drillbook.note_maths.chains import Side
+from drillbook.note_maths.reading import NoteMaths
+
+_BAR = re.compile(r"\\(?:bar|overline)\{(.+)\}")
+_MOST_TRUTH_VALUES = 6
+_MOST_COMPARED = 60  # false lines of one note
+_NUMBERS_IN_A_LAW = 3  # as in 2 + 2 = 2
+_BASES = (2, 8, 16)
+
+
+class OtherSystems:
+    """What the equations of one note show."""
+
+    def __init__(self, maths: NoteMaths) -> None:
+        self._maths = maths
+
+    def explain_numbers(self, left: Node, right: Node) -> bool:
+        numbers = [node for node in left.walk() + right.walk() if isinstance(node, Number)]
+        is_a_law = len(numbers) <= _NUMBERS_IN_A_LAW and all(len(number.text) == 1 for number in numbers)
+        if is_a_law and self.recurs(left, right):
+            return True
+        return (left, right) in self._with_a_common_modulus or _holds_in_another_base(left, right, numbers)
+
+    def explain_letters(self, left: Node, right: Node) -> bool:
+        """A slip in a note on logic is one by other laws than ours."""
+        return _is_boolean(left, right) and (_holds_in_logic(left, right) or self._has_laws_of_logic)
+
+    def recurs(self, left: Node, right: Node) -> bool:
+        """A slip is seldom made twice. But a flashcard copies its note, slips and all."""
+        return self._times_stated[left, right] > 1
+
+    @cached_property
+    def _links(self) -> list[tuple[Side, Node, Node]]:
+        pairs = (pair for chain in self._maths.chains for pair in pairwise(chain.sides))
+        return [(right, left.node, right.node) for left, right in pairs if left.node and right.node]
+
+    @cached_property
+    def _times_stated(self) -> Counter[tuple[Node, Node]]:
+        return Counter((left, right) for side, left, right in self._links if not side.formula.is_in_flashcard)
+
+    @cached_property
+    def _with_a_common_modulus(self) -> set[tuple[Node, Node]]:
+        lines = dict.fromkeys((left, right) for _, left, right in self._links)
+        residues = [(line, found) for line in lines if (found := as_a_residue(*line))][:_MOST_COMPARED]
+        return {
+            line
+            for (one, (gap, result)), (other, (other_gap, other_result)) in combinations(residues, 2)
+            if gcd(gap, other_gap) > max(result, other_result, 1)
+            for line in (one, other)
+        }
+
+    @cached_property
+    def _has_laws_of_logic(self) -> bool:
+        """Such as x + x = x, which hold for 0 and 1 and for no other numbers."""
+        return any(
+            _is_boolean(left, right) and _holds_in_logic(left, right) and not _holds_for_larger_numbers(left, right)
+            for _, left, right in self._links
+        )
+
+
+def as_a_residue(left: Node, right: Node) -> tuple[int, int] | None:
+    """Where the right side may be the left one reduced by some modulus: how far apart they are, and the right side."""
+    is_whole = all(_is_of_a_ring(node) for node in left.walk())
+    if not (is_whole and isinstance(right, Number) and right.text.isdigit()) or is_literal(left):
+        return None
+    try:
+        gap = abs(Evaluator().value(left) - int(right.text))
+    except FAILURES:
+        return None
+    return (int(gap), int(right.text)) if gap > max(int(right.text), 1) and gap.denominator == 1 else None
+
+
+def _is_of_a_ring(node: Node) -> bool:
+    if isinstance(node, Number):
+        return node.text.isdigit()
+    if isinstance(node, Power):
+        return isinstance(node.exponent, Number)
+    return isinstance(node, Sum | Negative | Group) or (isinstance(node, Product) and Sign.SLASH not in node.signs)
+
+
+def _holds_in_another_base(left: Node, right: Node, numbers: list[Number]) -> bool:
+    """As 17 + 1 = 20 does in base 8. Small sums hold in one by chance, as 9 + 8 = 11 does, so a number must be long."""
+    if not all(map(_is_of_a_ring, left.walk() + right.walk())) or sum(len(each.text) > 1 for each in numbers) < 2:
+        return False
+    for base in (base for base in _BASES if all(int(max(number.text)) < base for number in numbers)):
+        evaluator = Evaluator({number: int(number.text, base) for number in numbers})
+        try:
+            if evaluator.value(left) == evaluator.value(right):
+                return True
+        except FAILURES:
+            return False
+    return False
+
+
+def _is_boolean(left: Node, right: Node) -> bool:
+    nodes = left.walk() + right.walk()
+    are_truths = all(node.text in ("0", "1") for node in nodes if isinstance(node, Number))
+    has_only_and_or = all(isinstance(node, Sum | Product | Group | Symbol | Number) for node in nodes)
+    divides = any(isinstance(node, Product) and Sign.SLASH in node.signs for node in nodes)
+    return are_truths and has_only_and_or and not divides and 0 < len(_variables(left, right)) <= _MOST_TRUTH_VALUES
+
+
+def _unnegated(symbol: Symbol) -> Symbol:
+    bar = _BAR.fullmatch(symbol.base)
+    return Symbol(bar[1] if bar else symbol.base, symbol.lower, symbol.upper.removesuffix("'"))
+
+
+def _variables(left: Node, right: Node) -> list[Symbol]:
+    return list(dict.fromkeys(map(_unnegated, free_symbols(left) + free_symbols(right))))
+
+
+def _holds_in_logic(left: Node, right: Node) -> bool:
+    """With + as "or", or as "either … or"."""
+    names = _variables(left, right)
+    cases = [dict(zip(names, truths, strict=True)) for truths in product((False, True), repeat=len(names))]
+    return any(
+        all(_truth(left, case, is_exclusive) == _truth(right, case, is_exclusive) for case in cases)
+        for is_exclusive in (False, True)
+    )
+
+
+def _truth(node: Node, case: Mapping[Symbol, bool], is_exclusive: bool) -> bool:
+    if isinstance(node, Symbol):
+        return case[node] if node in case else not case[_unnegated(node)]
+    if isinstance(node, Number):
+        return node.text == "1"
+    truths = [_truth(part, case, is_exclusive) for part in node.parts()]
+    return reduce(xor if is_exclusive else or_, truths) if isinstance(node, Sum) else all(truths)
+
+
+def _holds_for_larger_numbers(left: Node, right: Node) -> bool:
+    names = dict.fromkeys(free_symbols(left) + free_symbols(right))
+    evaluator = Evaluator({name: 2 + place**2 for place, name in enumerate(names)})
+    try:
+        return bool(evaluator.value(left) == evaluator.value(right))
+    except FAILURES:
+        return True
