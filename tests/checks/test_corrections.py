@@ -6,6 +6,7 @@ import pytest
 
 from drillbook.checks.inspection import inspect
 from drillbook.maths.macros import Macros
+from drillbook.maths.tex import fingerprint
 from drillbook.vault.note import parse_note
 from drillbook.vault.settings import Settings
 from tests.support.vault import run
@@ -51,3 +52,36 @@ def test_check_gives_the_correction_as_json(vault):
 )
 def test_the_explanation_is_markdown_with_its_mathematics_marked(text, said):
     assert said in finding_in(text).explanation
+
+
+@pytest.mark.parametrize(
+    ("text", "correction", "doubted"),
+    [
+        (
+            r"\frac{d}{dt}\cos(\tan t) = (\tan t)'\sin(\tan t) = -\sec^2 t\sin(\tan t)",
+            r"\frac{d}{dt}\cos(\tan t) = -(\tan t)'\sin(\tan t)",
+            [r"(\tan t)'\sin(\tan t)"],
+        ),
+        (r"3 \cdot 4 = 21 = 6 + 6", r"3 \cdot 4 = 12", ["21"]),
+        (r"\frac{5 + 1}{8} = \frac{6}{8} = 65\%", r"\frac{6}{8} = 75\%", [r"65\%"]),
+        (r"\frac{1 + 1}{3} = \frac23 \approx 0{,}76", r"\frac23 \approx 0{,}67", ["0{,}76"]),
+        (r"1 + \tan^2 u = \sec u", r"1 + \tan^2 u = \sec^{2} u", [r"\sec u"]),
+        ("c = (3m+1) = 9m^2+6m+1 = 3(3m^2+2m)+1", "(3m+1)^{2} = 9m^2+6m+1", ["(3m+1)"]),
+        # A mistyped input explains each of these as well as a wrong result does.
+        (r"\frac{15}{3} = 3", "", [r"\frac{15}{3}", "3"]),
+        ("47.5 - 12.25 = 55.25", "", ["47.5 - 12.25", "55.25"]),
+        (
+            r"E[\sum_{i=2}^n c_i Y_i] = \sum_{i=1}^n c_i E[Y_i]",
+            "",
+            [r"E[\sum_{i=2}^n c_i Y_i]", r"\sum_{i=1}^n c_i E[Y_i]"],
+        ),
+    ],
+)
+def test_only_a_side_that_is_shown_to_be_wrong_is_corrected(text, correction, doubted):
+    finding = finding_in(f"${text}$")
+    assert (finding.problem.correction, finding.doubted) == (correction, tuple(map(fingerprint, doubted)))
+
+
+def test_a_very_long_derivation_is_read_to_its_end():
+    rows = "".join(rf"&= {step} + {2000 - step} \\" for step in range(2000))
+    assert finding_in(rf"$$\begin{{align}} s {rows} &= 2010 \end{{align}}$$").problem.correction == "1999 + 1 = 2000"

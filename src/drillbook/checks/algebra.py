@@ -40,6 +40,8 @@ from drillbook.maths.tree import (
     Number,
     Power,
     Product,
+    Quotient,
+    Sign,
     Sum,
     Summation,
     Symbol,
@@ -54,6 +56,7 @@ _ROUNDED = 0.03
 _MOST_MENDS = 16
 _COPIED_DOWN = 6  # the size of a side
 _CANCELS = 2
+_CONSTANTS_BY_CUSTOM = set(map(Symbol, ("a", "b", "k", "n", r"\omega", r"\lambda")))
 _CONSTANTS_OF_INTEGRATION = {Symbol("C"), Symbol("c"), Symbol("K")}
 
 
@@ -108,7 +111,24 @@ class Doubt(NamedTuple):
         return next(iter(self.mends), None)
 
     def mend_of(self, side: int) -> Mend | None:
-        return next((mend for mend in self.mends if mend.side == side), None)
+        return next((mend for mend in self.mends if mend.side == side and not _is_never_written(mend.edit)), None)
+
+
+def _is_never_written(edit: Edit) -> bool:
+    """Such as 1x, 2/2 or k − k. It shows that the step is near a true one, and is no correction."""
+    at = -3 if edit.path[2:] and isinstance(edit.path[-2], Negative) else -2
+    around = edit._replace(path=edit.path[at:]).applied()
+    if isinstance(around, Sum) and edit.slip is not Slip.SIGN:
+        return any(Negative(term) in around.terms and edit.new in term.walk() for term in around.terms)
+    if isinstance(around, Quotient):
+        return around.top == around.bottom
+    term = around.inner if isinstance(around, Negative) else around
+    return (
+        edit.new == Number("1")
+        and isinstance(term, Product)
+        and term.factors[0] is edit.new
+        and term.signs[0] is Sign.NONE
+    )
 
 
 def doubt_about_a_law(step: Step, maths: NoteMaths) -> Doubt | None:
@@ -188,8 +208,12 @@ def _is_a_computation(step: Step, left: set[Node], right: set[Node]) -> bool:
     operator = ungrouped(step.left)
     if not isinstance(operator, Derivative | Binder) or isinstance(operator, Summation) or step.may_be_an_equation:
         return False
-    is_worked_out = not step.right.holds(Derivative, Binder)
-    return is_worked_out and left == right == {operator.variable} and step.right != operator.variable
+    variable = operator.variable
+    has_only_constants = all(name == variable or name in _CONSTANTS_BY_CUSTOM for name in left)
+    is_worked_out = (
+        not step.right.holds(Derivative, Binder) or type(ungrouped(step.right)) is type(operator) is Integral
+    )
+    return is_worked_out and left == right and variable in left and has_only_constants and step.right != variable
 
 
 def _may_cancel(step: Step) -> bool:
@@ -234,8 +258,14 @@ def _are_telling(found: list[Mend], step: Step) -> bool:
     if any(mend.is_trivial for mend in found):
         # Sides that differ in one token and nothing else are two things, unless a working has been copied down.
         are_two_states = any(mend.is_trivial and _is_another_index(mend.edit) for mend in found)  # P₁V = P₂V
-        return step.place is Place.LATER and min(step.sizes) >= _COPIED_DOWN and not are_two_states
+        substitutes = any(mend.is_trivial and _is_another_name(mend.edit) for mend in found)
+        return step.place is Place.LATER and min(step.sizes) >= _COPIED_DOWN and not (are_two_states or substitutes)
     return not (step.place is Place.FIRST and step.may_be_an_equation and step.size < MEDIUM)
+
+
+def _is_another_name(edit: Edit) -> bool:
+    """One that the other side lacks, and that may have been put in for it."""
+    return edit.slip is Slip.LETTER and edit.new not in edit.path[0].walk()
 
 
 def _is_another_index(edit: Edit) -> bool:

@@ -7,9 +7,10 @@ from drillbook.checks.typesetting import typesetting_faults
 from drillbook.maths import tex
 from drillbook.maths.edits import Edit
 from drillbook.maths.printer import tex_of
-from drillbook.maths.tree import Negative, Node, Symbol, Unread, ungrouped
+from drillbook.maths.tree import Negative, Node, Power, Symbol, Unread, ungrouped
 from drillbook.note_maths.chains import Side
 
+_FUNCTION = re.compile(r"\\(?:sin|cos|tan|cot|sec|csc)h?")
 _PLUS_AT_THE_END = re.compile(r"\+(\s*)$")
 
 
@@ -50,6 +51,8 @@ def _splices(side: Side, edit: Edit) -> Iterator[str]:
     if isinstance(old, Negative) and edit.new is old.inner:
         yield before + source[old.start + 1 : old.end].lstrip() + after
         yield before + "+" + source[old.start + 1 : old.end] + after
+    if isinstance(edit.new, Power) and edit.new.base is old and (name := _FUNCTION.match(source, old.start)):
+        yield f"{before}{name[0]}^{{{tex_of(edit.new.exponent)}}}{source[name.end() : old.end]}{after}"
     for form in ("{}", " {} ", "{{{}}}", "({})", "{{({})}}"):
         yield before + form.format(new) + after
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
+from math import gcd
 
 from drillbook.checks.misreadings import is_a_loose_sum
 from drillbook.checks.rounding import decimals, gaps, is_literal
@@ -12,6 +13,7 @@ from drillbook.maths.evaluate import FAILURES, IDENTITY, Evaluator
 from drillbook.maths.exact import is_matrix
 from drillbook.maths.identity import USUAL
 from drillbook.maths.operations import Identity, Value, paired
+from drillbook.maths.surds import Inexact
 from drillbook.maths.tree import (
     Application,
     Binder,
@@ -26,6 +28,7 @@ from drillbook.maths.tree import (
     Power,
     Product,
     Quotient,
+    Row,
     Sign,
     Sum,
     Symbol,
@@ -41,6 +44,9 @@ _CONVERSIONS = (8, 60, 100, 3600, 10_000, *(base**power for base in (1000, 1024)
 _ROUGH, _VERY_ROUGH = 0.02, 0.1  # by how much a side may be out: after ≈, and where the words say so
 _CARRIED_ROUNDING = 0.01  # by how much a result may be out whose steps were rounded
 _HAVE_OTHER_MEANINGS = (Function.ABS, Function.NORM)  # an order, a length, another norm
+_LABEL = re.compile(r"(?:\\[ ,:;]|~|\\space)\s*\([\d.]+\)$")  # the number of the equation
+_GAP = re.compile(r"\d ?(?:(?<!\\)\\[ :;]|~)+ ?[-\d(]")  # which may part two things that we read as one
+_QUOTES_OR_SUPPOSES = re.compile(r"""(?:["“„«]|\b(?:if|suppose|assume|statement|proposition)(?: that)?:? )$""", re.I)
 _BITS = re.compile(r"[01]+(?:\.[01]+)?")
 
 
@@ -70,6 +76,9 @@ class Difference:
     def is_beyond_doubt(self) -> bool:
         """Whether no rounding, unsaid unit or unusual meaning of a sign could make it true after all."""
         if self.has(*_HAVE_OTHER_MEANINGS) or any(isinstance(node, Binder) and not node.limits for node in self.nodes):
+            return False
+        has_tuples = any(side.holds(Row) and not side.holds(Matrix) for side in (self.left, self.right))  # of a curve
+        if has_tuples or any(_GAP.search(side.text) for side in self.sides):
             return False
         return _out_by(self) > (_VERY_ROUGH if self.is_rough else _CARRIED_ROUNDING) or _is_in_whole_numbers(self)
 
@@ -101,7 +110,13 @@ def _is_a_whole_quotient(link: Difference) -> bool:
     is_slashed = any(isinstance(node, Product) and Sign.SLASH in node.signs for node in link.nodes)
     if not (link.numbers and isinstance(link.right, Number) and link.right.text.isdigit()):
         return False
-    return (is_slashed or link.sides[0].text.startswith("[")) and abs(link.numbers[0] - link.numbers[1]) < 1
+    is_rounded = (
+        is_slashed
+        or link.sides[0].text.startswith("[")
+        or isinstance(link.left, Quotient)
+        or is_call(link.left, Function.LOG)
+    )
+    return is_rounded and abs(link.numbers[0] - link.numbers[1]) < 1
 
 
 def _is_of_bits(link: Difference) -> bool:
@@ -229,6 +244,64 @@ def _goes_on_from_the_result(link: Difference) -> bool:
     return bool(link.numbers and is_worked_on and isinstance(first, Number) and _has_the_value(first, link.numbers[0]))
 
 
+def _is_a_round_figure(link: Difference) -> bool:
+    """As in 2¹⁰ = 10³ and 10 log 2 = 3."""
+    if (
+        not link.numbers
+        or _out_by(link) > _VERY_ROUGH
+        or not (is_literal(link.right) or _is_a_power_of_ten(link.right))
+    ):
+        return False
+    true, written = map(abs, link.numbers)
+    if not PRECISE.isint(written) or (PRECISE.isint(true) and true < 1000) or link.right.holds(Quotient):
+        return False
+    digits = str(int(written))
+    return bool(abs(true - written) <= 10 ** (len(digits) - len(digits.rstrip("0"))) / 2)
+
+
+def _is_a_power_of_ten(node: Node) -> bool:
+    return isinstance(node, Power) and node.base == Number("10")
+
+
+def _multiplies_shapes(link: Difference) -> bool:
+    """As in 2×3 · 3×4 = 2×4."""
+    left, right = ([node for node in side.walk() if isinstance(node, Number)] for side in (link.left, link.right))
+    is_a_shape = isinstance(link.right, Product) and link.right.signs == (Sign.CROSS,)
+    return is_a_shape and len(left) >= 4 and left[1] == left[2] and right == [left[0], left[-1]]
+
+
+def _is_only_quoted(link: Difference) -> bool:
+    """As in: if 2 + 2 = 5, then anything follows."""
+    formula = link.sides[0].formula
+    return link.sides[0].start < 3 and _QUOTES_OR_SUPPOSES.search(formula.before) is not None
+
+
+def _ends_in_a_label(link: Difference) -> bool:
+    return _LABEL.search(link.sides[1].text) is not None
+
+
+def _has_reduced_entries(link: Difference) -> bool:
+    """Of a Boolean matrix, or of one of residues."""
+    pairs = paired(*link.values)
+    if link.numbers or not all(getattr(value, "denominator", 0) == 1 for pair in pairs for value in pair):
+        return False
+    written, out_by = [int(other) for _, other in pairs], [int(one - other) for one, other in pairs if one != other]
+    is_boolean = all(other == min(one, 1) for one, other in pairs)
+    has_a_modulus = gcd(*out_by) > max(*written, 1) and (len(out_by) > 1 or max(written) == 1)
+    return min(written) >= 0 and (is_boolean or has_a_modulus)
+
+
+def _multiplies_entry_by_entry(link: Difference) -> bool:
+    if not (isinstance(link.left, Product) and all(isinstance(factor, Matrix | Row) for factor in link.left.factors)):
+        return False
+    try:
+        first, *others = (Evaluator(convention=USUAL).value(factor) for factor in link.left.factors)
+        is_marked = Sign.NONE not in link.left.signs and [other.shape for other in others] == [first.shape]
+        return is_marked and all(one == other for one, other in paired(first * others[0], link.values[1]))
+    except (*FAILURES, Inexact):
+        return False
+
+
 def _has_rounded_steps(link: Difference) -> bool:
     """A table or a calculator gave its parts to as few digits as its result has."""
     is_long = link.has(*Function) or sum(isinstance(node, Power | Quotient) for node in link.nodes) > 1
@@ -270,6 +343,12 @@ _EXCUSES: tuple[Callable[[Difference], bool], ...] = (
     _divides_by_all_that_follows,
     _goes_on_from_the_result,
     _has_rounded_steps,
+    _is_a_round_figure,
+    _multiplies_shapes,
+    _is_only_quoted,
+    _ends_in_a_label,
+    _has_reduced_entries,
+    _multiplies_entry_by_entry,
     _adds_a_percentage,
     _is_in_another_unit,
 )

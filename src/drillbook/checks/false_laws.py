@@ -4,8 +4,23 @@ import re
 from collections.abc import Mapping
 
 from drillbook.checks.verdicts import is_identity
+from drillbook.maths.evaluate import Evaluator
 from drillbook.maths.parser import parse_text
-from drillbook.maths.tree import Call, Group, Negative, Node, Number, Power, Product, Quotient, Sum, Symbol, ungrouped
+from drillbook.maths.tree import (
+    Call,
+    Group,
+    Negative,
+    Node,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Sign,
+    Sum,
+    Symbol,
+    product_of,
+    ungrouped,
+)
 from drillbook.note_maths.chains import Side
 from drillbook.note_maths.reading import NoteMaths
 
@@ -54,7 +69,7 @@ def right_side_by_the_true_law(left: Node, right: Node, maths: NoteMaths) -> Nod
         if _matches(parse_text(pattern), left, parts) and is_identity(
             _filled(parse_text(mistaken), parts), right, maths
         ):
-            return _filled(parse_text(true), parts) if true else left
+            return _with_numbers_worked(_filled(parse_text(true), parts)) if true else left
     return None
 
 
@@ -80,7 +95,29 @@ def _matches(pattern: Node, node: Node, parts: dict[Node, Node]) -> bool:
 
 
 def _divides(node: Product) -> bool:
-    return any(sign.value == "/" for sign in node.signs)
+    return Sign.SLASH in node.signs
+
+
+def _with_numbers_worked(node: Node) -> Node:
+    """2 · x · 3 + 3² becomes 6x + 9."""
+    node = node.with_parts(_with_numbers_worked)
+    if isinstance(node, Power) and _is_small(node.base) and node.exponent in (Number("2"), Number("3")):
+        return Number(str(Evaluator().value(node)))
+    if not isinstance(node, Product) or _divides(node):
+        return node
+    factors = [part for each in node.factors for part in (each.parts() if _is_a_monomial(each) else (each,))]
+    if not (numbers := list(filter(_is_small, factors))):
+        return node
+    coefficient = Number(str(Evaluator().value(product_of(numbers))))
+    return product_of([coefficient, *(factor for factor in factors if not _is_small(factor))])
+
+
+def _is_small(node: Node) -> bool:
+    return isinstance(node, Number) and node.text.isdigit() and len(node.text) < 6
+
+
+def _is_a_monomial(node: Node) -> bool:
+    return isinstance(node, Product) and not _divides(node)
 
 
 def _filled(pattern: Node, parts: Mapping[Node, Node]) -> Node:

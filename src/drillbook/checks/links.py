@@ -25,13 +25,14 @@ from drillbook.note_maths.chains import Chain, Side
 from drillbook.note_maths.definitions import Definitions, is_closed, is_name
 from drillbook.note_maths.reading import NoteMaths
 from drillbook.note_maths.statements import EQUALS
+from drillbook.problems import shorten
 
 _TO_BE_SOLVED = re.compile(
     r"\b(?:solv\w+|suppos\w+|assum\w+|if|set(?:ting)?|such that|requir\w+|must|equat\w+|constraints?|conditions?|"
     r"satisf\w+|équations?|gleichung\w*|ecuaci\w+|equazion\w+|ligning\w*|уравнени\w+)\b[^.]*\.?[>\s]*$",
     re.IGNORECASE,
 )
-_IN_UNITS = re.compile(r"(?<![A-Za-z\\])(?:kg|mol|kJ|Hz)")
+_IN_UNITS = re.compile(r"(?<![A-Za-z\\])(?:kg|mol|kJ|Hz|dB)")
 _INDEXED_FUNCTIONS = {"f_", "F_", "g_", "p_", r"\phi_", r"\Phi_"}  # which the parser may have read as factors
 _SHORT_REMARK = 100  # characters
 _OPENS_AN_ITEM = re.compile(r"^[>\s]*(?:[-+*] |\w{1,2}[.)] |\*\*)", re.MULTILINE)
@@ -135,7 +136,10 @@ class _ChainJudge:
         if wrong is Wrong.LEFT:
             fault = fault._replace(at=link.left.start)
         mended = None if wrong is Wrong.EITHER else wrong_numbers.corrected(found, wrong.value)
-        return self._reported(link, at, fault, wrong, mended)
+        link = self._reported(link, at, fault, wrong, mended)
+        if link.fault and link.fault.correction:
+            return link._replace(fault=link.fault._replace(fix=f"Write {shorten(link.fault.correction, 200)}"))
+        return link
 
     def _step(self, left: Node, right: Node, at: int, is_odd_one_out: bool) -> Step:
         statement, before = self.chain.statement, self.chain.sides[at].formula.before
@@ -157,7 +161,7 @@ class _ChainJudge:
             or _IN_UNITS.search(link.right.text)
             or may_hold_two_things(self.chain, at)
             or link.left.maybe_applied & link.right.maybe_applied & _INDEXED_FUNCTIONS
-            or gives_an_order_of_growth(self.chain.sides[0].text)
+            or any(gives_an_order_of_growth(self.chain.sides[end].text) for end in (0, -1))
         )
 
     def _accused(self, link: Judged, at: int) -> Judged:
@@ -177,7 +181,9 @@ class _ChainJudge:
         self.passed_over = at + 1 if is_odd else -1
         wrong = self._side_by_its_neighbours(at)
         if wrong is Wrong.EITHER:
-            wrong = side_by_its_mends(doubt, any(self.holds[at + 1 : at + 2]), self.maths.mentions)
+            first = self.sides[0].node
+            is_left_given = at == 0 or (at == 1 and first is not None and is_name(first))
+            wrong = side_by_its_mends(doubt, is_left_given, any(self.holds[at + 1 : at + 2]), self.maths.mentions)
         mend = None if wrong is Wrong.EITHER else doubt.mend_of(wrong.value)
         mended = edited(self.sides[at + mend.side], mend.edit) if mend else None
         fault = wording.fault_of(doubt, link.left, link.right, wrong, step.place)
@@ -202,7 +208,7 @@ class _ChainJudge:
         doubt = algebra.doubt_about(replace(step, left=earlier.node, place=Place.RESTATED), self.maths)
         if not (doubt and _goes_on(earlier, link.right, doubt)):
             return link
-        wrong = side_by_its_mends(doubt, any(self.holds[1:2]), self.maths.mentions)
+        wrong = side_by_its_mends(doubt, True, any(self.holds[1:2]), self.maths.mentions)
         mend = doubt.mend_of(1) if wrong is Wrong.RIGHT else None
         fault = wording.fault_of(doubt, earlier, link.right, Wrong.RIGHT if mend else Wrong.EITHER, Place.RESTATED)
         mended = edited(link.right, mend.edit) if mend else None

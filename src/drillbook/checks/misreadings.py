@@ -28,9 +28,10 @@ from drillbook.maths.tree import (
 )
 
 _COORDINATES = tuple(map(Symbol, ("x", "y", "z", "t", "u", "v", r"\theta")))
+_DIMENSIONS = {Symbol(form.format(letter)) for letter in "MLT" for form in ("{}", r"\text{{{}}}", r"\mathsf{{{}}}")}
 _INDICES = set(map(Symbol, "ijkn"))
 _ORDERS_OF_GROWTH = ("o", "O", r"\mathcal{O}", r"\Theta")
-_OPENS_WITH_AN_ORDER = re.compile(r"(?:O|\\mathcal\s*\{?O\}?|\\Theta)\s*(?:\\left)?\(")
+_OPENS_WITH_AN_ORDER = re.compile(r"(?:O|\\mathcal\s*\{?O\}?|\\Theta|\\Omega)\s*(?:\\left)?\(")
 
 
 def may_be_misread(left: Node, right: Node) -> bool:
@@ -41,12 +42,18 @@ def may_be_misread(left: Node, right: Node) -> bool:
     has_plain_e = nodes.count(Symbol("e")) > sum(isinstance(node, Power) and node.base == Symbol("e") for node in nodes)
     counts_multisets = any(isinstance(side, Group) and is_call(side.inner, Function.BINOMIAL) for side in (left, right))
     is_telling = has_dots or is_applied_and_not or counts_multisets or (has_plain_e and _is_of_products(nodes))
-    return is_telling or any(sign(node) for node in nodes for sign in _SIGNS)
+    return is_telling or _is_in_dimensions(symbols, nodes) or any(sign(node) for node in nodes for sign in _SIGNS)
 
 
-def gives_an_order_of_growth(first_side: str) -> bool:
-    """In a chain that opens with O(f), constants and lower terms are dropped."""
-    return _OPENS_WITH_AN_ORDER.match(first_side) is not None
+def gives_an_order_of_growth(side: str) -> bool:
+    """In a chain that opens or ends with O(f), constants and lower terms are dropped."""
+    return _OPENS_WITH_AN_ORDER.match(side) is not None
+
+
+def _is_in_dimensions(symbols: set[Symbol], nodes: list[Node]) -> bool:
+    """A length plus a length is a length."""
+    has_powers = any(isinstance(node, Power | Quotient) for node in nodes)
+    return has_powers and len(symbols) > 1 and symbols <= _DIMENSIONS
 
 
 def _is_of_products(nodes: list[Node]) -> bool:

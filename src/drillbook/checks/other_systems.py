@@ -29,6 +29,7 @@ _BAR = re.compile(r"\\(?:bar|overline)\{(.+)\}")
 _MOST_TRUTH_VALUES = 6
 _MOST_COMPARED = 60  # false lines of one note
 _NUMBERS_IN_A_LAW = 3  # as in 2 + 2 = 2
+_WORD_SIZES = (2**8, 2**16, 2**32)
 _BASES = (2, 8, 16)
 
 
@@ -41,8 +42,10 @@ class OtherSystems:
     def explain_numbers(self, left: Node, right: Node) -> bool:
         numbers = [node for node in left.walk() + right.walk() if isinstance(node, Number)]
         is_a_law = len(numbers) <= _NUMBERS_IN_A_LAW and all(len(number.text) == 1 for number in numbers)
-        if is_a_law and self.recurs(left, right):
-            return True
+        if is_a_law and (self.recurs(left, right) or self._maths.is_on_logic):
+            return True  # in logic, 2 + 3 = 7 is the stock example of a proposition
+        if ((residue := as_a_residue(left, right)) and residue[1] in (0, 1)) or _overflows(left, right):
+            return True  # nobody miscalculates 7 · 13 as 1
         return (left, right) in self._with_a_common_modulus or _holds_in_another_base(left, right, numbers)
 
     def explain_letters(self, left: Node, right: Node) -> bool:
@@ -92,6 +95,14 @@ def as_a_residue(left: Node, right: Node) -> tuple[int, int] | None:
     except FAILURES:
         return None
     return (int(gap), int(right.text)) if gap > max(int(right.text), 1) and gap.denominator == 1 else None
+
+
+def _overflows(left: Node, right: Node) -> bool:
+    try:
+        gap = Sum((left, Negative(right)))
+        return all(map(_is_of_a_ring, gap.walk())) and abs(Evaluator().value(gap)) in _WORD_SIZES
+    except FAILURES:
+        return False
 
 
 def _is_of_a_ring(node: Node) -> bool:

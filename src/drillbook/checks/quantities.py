@@ -1,9 +1,10 @@
 """Arithmetic with units, as in 4 kg · 3 m/s² = 12 N."""
 
+import re
 from typing import NamedTuple
 
 from drillbook.checks import arithmetic
-from drillbook.checks.rounding import gaps, is_literal
+from drillbook.checks.rounding import decimals, gaps, is_literal
 from drillbook.maths.approximate import PRECISE, converted
 from drillbook.maths.exact import is_matrix
 from drillbook.maths.tree import Node, Number, Quotient
@@ -12,8 +13,10 @@ from drillbook.note_maths.chains import Side
 from drillbook.note_maths.definitions import is_closed
 
 # What may part a number without a unit from its result with one, beside a power of ten.
-_UNSAID_FACTORS = (1, 6, 36, 24, 8, 9.81, 2 * PRECISE.pi, 1.602, 4.184, 1.024)
-_NEAR = 0.02
+_UNSAID_FACTORS = (1, 6, 36, 24, 9.81, 2 * PRECISE.pi, 1.602, 4.184)
+_FACTORS_OF_BYTES = tuple(bits * 1.024**power for bits in (1, 8, 1 / 8) for power in range(5))
+_NEAR = 0.01
+_OF_BYTES = re.compile(r"\b[KMGT]?i?[Bbo](?:it|yte|ps|ctet|\b)|\bk[Bbo]")
 
 
 class InNumbers(NamedTuple):
@@ -37,12 +40,17 @@ def compared_with_units(left: Side, right: Side) -> InNumbers | None:
         return in_si
     if bare.compared.agree:
         return bare
-    if is_literal(bare.left) and not isinstance(bare.left, Quotient):
+    if is_literal(bare.left) and not (isinstance(bare.left, Quotient) or "/" in one.bare):
         return None  # a scale, a price, or a conversion with a factor that we do not know
     if in_si:
         return in_si
-    is_plain = not one.units and all(unit.is_known for unit in other.units)
-    return bare if is_plain and not _may_be_converted(bare) else None
+    factors = _UNSAID_FACTORS + (_FACTORS_OF_BYTES if _OF_BYTES.search(right.text) else ())
+    if one.units or any(unit.is_italic for unit in other.units) or _may_be_converted(bare, factors):
+        return None
+    # Words that we do not know may be a unit of any size, so only a near miss is taken for one.
+    [(gap, size)] = gaps(bare.compared.values)
+    is_a_near_miss = abs(gap) < size / 2 and (abs(gap) >= 1 or bool(decimals(bare.right)))
+    return bare if is_a_near_miss or all(unit.is_known for unit in other.units) else None
 
 
 def _compared(side: Side, left_text: str, right_text: str) -> InNumbers | None:
@@ -68,9 +76,9 @@ def _in_one_unit(side: Side, one: Quantities, other: Quantities, bare_right: Nod
     return InNumbers(left, bare_right, arithmetic.compare(left, bare_right, {}, {}))
 
 
-def _may_be_converted(bare: InNumbers) -> bool:
+def _may_be_converted(bare: InNumbers, factors: tuple[float, ...]) -> bool:
     true, written = (abs(converted(value, PRECISE)) for value in bare.compared.values)
     if not (true and written):
         return True
-    ratios = (ratio / factor for ratio in (true / written, written / true) for factor in _UNSAID_FACTORS)
+    ratios = (ratio / factor for ratio in (true / written, written / true) for factor in factors)
     return any(abs(ratio / 10 ** PRECISE.nint(PRECISE.log10(ratio)) - 1) < _NEAR for ratio in ratios)

@@ -19,8 +19,8 @@ from drillbook.maths.evaluate import FAILURES
 from drillbook.maths.identity import Equation
 from drillbook.maths.operations import Value
 from drillbook.maths.tokens import word_of
-from drillbook.maths.tree import Application, Binder, Node, Symbol, TooLarge, free_symbols
-from drillbook.note_maths.chains import Chain
+from drillbook.maths.tree import Application, Binder, Node, Number, Symbol, TooLarge, free_symbols
+from drillbook.note_maths.chains import Chain, Side
 from drillbook.note_maths.definitions import Definitions, is_array, is_closed, is_name
 from drillbook.note_maths.reading import NoteMaths
 from drillbook.note_maths.statements import DEFINED_AS, ROUGHLY
@@ -152,10 +152,20 @@ def _may_be_held_against(chain: Chain, at: int, used: set[Node], definitions: De
         return True
     if left.node in used or right.node in used or not used <= definitions.sure:
         return False
+    if left.node in definitions.worked_out or not _puts_in_a_given_number(right, used, definitions):
+        return False  # it is another case
     has_matrices = any(is_array(definitions.latest[key].body) for key in used)
     if not has_matrices and any(name in side.text for side in (left, right) for name in maths.mentions.long_names):
         return False  # which we read as a product
     return not arithmetic.may_be_stale(left, right, used, has_matrices)
+
+
+def _puts_in_a_given_number(side: Side, used: set[Node], definitions: Definitions) -> bool:
+    """Where numbers are put in for the names, a slip gets one of them wrong, and not all."""
+    if side.node is None or is_literal(side.node) or len(used) < 2:
+        return True
+    given = {part for key in used for part in definitions.latest[key].body.walk() if isinstance(part, Number)}
+    return not given.isdisjoint(side.node.walk())
 
 
 def _follows_from_definitions(left: Node, right: Node, definitions: Definitions, maths: NoteMaths) -> bool:

@@ -95,7 +95,10 @@ def _has_like_digits(true: Value, written: Value) -> bool:
         _NO_DIGIT.sub("", PRECISE.nstr(abs(each), 12).partition("e")[0]).strip("0") for each in (true, written)
     )
     shorter, longer = sorted((one, other), key=len)
-    has_one_more = len(shorter) > 1 and any(longer[:at] + longer[at + 1 :] == shorter for at in range(len(longer)))
+    is_whole = PRECISE.isint(true) and PRECISE.isint(written)
+    has_one_more = (
+        is_whole and len(shorter) > 1 and any(longer[:at] + longer[at + 1 :] == shorter for at in range(len(longer)))
+    )
     return sorted(one) == sorted(other) or has_one_more
 
 

@@ -50,6 +50,7 @@ _BAR = re.compile(r"\\(?:bar|overline)\{(.+)\}")
 _CHEAP = 400  # steps
 _ALWAYS_COUNTS = ("n", "N", "m", "k")
 _TOLERANCE, _TOLERANCE_OF_A_SLOPE = 1e-9, 1e-7  # relative
+_STEEP = 1e-3  # how far out a steep slope may come in doubles
 _NOISE = 1e-12  # what is left of a zero
 
 
@@ -235,7 +236,10 @@ class Equation:
         for seed in seeds:
             evaluator = self.evaluator(assumed, layout, seed, context)
             try:
-                is_same = are_close(evaluator.value(self.sides[0]), evaluator.value(self.sides[1]), self.tolerance)
+                left, right = map(evaluator.value, self.sides)
+                is_same = are_close(left, right, self.tolerance)
+                if not is_same and context is QUICK and self._derivatives and are_close(left, right, _STEEP):
+                    is_same = any(same for _, same in self.agreements(assumed, layout, PRECISE, range(seed, seed + 1)))
             except FAILURES as failure:
                 if isinstance(failure, ArithmeticError) and evaluator.work < _CHEAP:
                     continue  # another point may lie in its domain

@@ -42,6 +42,7 @@ _NAME_MARK = re.compile(r"\\cdot|\+|\\star|\\dagger")  # a star is read as a dot
 _UPPER_INDEX = re.compile(r"\((?:[0-9]+|[a-zA-Z](?:[-+]1)?)\)|\[[a-zA-Z0-9+-]{1,3}\]")
 _PRIMES = re.compile(r"(?:\\prime|')+")
 _SUFFIXES = {"!": Function.FACTORIAL, r"\%": Function.PERCENT, r"\degree": Function.DEGREES}
+_EMPHASES = (r"\mathbf", r"\boldsymbol", r"\underline")
 _ARGUMENT_MARKS = (",", ";")
 _ENDINGS = frozenset(("", "+", "-", ",", "&", "\\\\", ")", "]", "}", *_SIGNS))
 
@@ -187,6 +188,9 @@ class Parser(Cursor):
             if not _NUMBER.fullmatch(text := self.take()):
                 raise NotUnderstood(f"{text[:20]} is not a plain number")
             return Number(text)
+        if self.next in _EMPHASES and self.peek(1) == "{" and self.peek(3) == "}" and _is_no_vector(self.peek(2)):
+            self.take()
+            return self.read(self.enclosed())
         symbol = self.symbol()
         if symbol.base.endswith("{0}"):  # the zero vector
             return Number("0")
@@ -274,6 +278,11 @@ class Parser(Cursor):
 def _is_prior(symbol: Symbol, lower: str, script: str) -> bool:
     """The minus of P_t^- is part of a name. That of e^-x is a sign, and that of NO_3^- a charge."""
     return script == "-" and (lower[:1].isalpha() or symbol.base.partition("{")[0] in lexicon.DECORATIONS)
+
+
+def _is_no_vector(text: str) -> bool:
+    """A number in bold is a result, unless it is a vector of zeros or of ones."""
+    return text[-1:].isdigit() and text not in ("0", "1")
 
 
 def _is_plain_fraction(node: Node) -> bool:

@@ -58,6 +58,7 @@ class Unit(NamedTuple):
     size: Fraction  # in the SI
     powers: Counter[str]  # of the base units. A word that we do not know, such as "apples", is a base unit of its own
     is_known: bool
+    is_italic: bool = False  # so it may be a variable
 
 
 class Quantities(NamedTuple):
@@ -73,10 +74,8 @@ def quantities_in(text: str) -> Quantities | None:
     """None if it holds something upright that cannot be a unit."""
     text = _FRACTION.sub(r"\1/\2", text)
     found = list(_QUANTITY.finditer(text))
-    units = [unit for each in found if (unit := _unit(each["upright"] or each["italic"]))]
-    if len(units) < len(found):
-        return None
-    if any(each["italic"] and not unit.is_known for each, unit in zip(found, units, strict=True)):
+    units = [unit for each in found if (unit := _unit(each["upright"] or each["italic"], bool(each["italic"])))]
+    if len(units) < len(found) or any(unit.is_italic and not unit.is_known for unit in units):
         return None
 
     def written(sizes: Iterator[Fraction]) -> str:
@@ -98,11 +97,11 @@ def _rescaled(unit: Unit) -> Fraction:
     return size
 
 
-def _unit(written: str) -> Unit | None:
+def _unit(written: str, is_italic: bool) -> Unit | None:
     for spelling, plain in _SPELLINGS.items():
         written = written.replace(spelling, plain)
     text = _PREFIX_APART.sub(r"\1", _MARKUP.sub(" ", written)).strip()
-    if not text or len(text) > 40 or _PART.sub("", text):
+    if not text or len(text) > 40 or _PART.sub("", text) or "dB" in text:  # decibels do not add up
         return None
     size, powers, is_known, sign = Fraction(1), Counter[str](), True, 1
     for slash, name, exponent in _PART.findall(text):
@@ -113,4 +112,4 @@ def _unit(written: str) -> Unit | None:
         size *= own_size**power
         for base, times in re.findall(r"([^\s\d-]+)(-?\d)?", dimension):
             powers[base] += power * int(times or 1)
-    return Unit(size, powers, is_known)
+    return Unit(size, powers, is_known, is_italic)

@@ -54,6 +54,7 @@ SYMMETRIC = _Phrases(
     r"对称",
     r"\\sigma\^\{-1",
 )
+LOGIC = _Phrases(r"truth (?:value|table)s?, propositional, tautolog\w+", r"\\(?:land|lor|neg|lnot)\b|[∧∨¬]")
 IDEMPOTENT = _Phrases(r"idempoten\w+, nilpoten\w+, involut\w+, projection matri\w+, hat matrix, indicators?")
 ABSTRACT_ALGEBRA = _Phrases(
     r"subgroups?, abelian, cosets?, homomorphi\w+, isomorphi\w+, rings?, ideals?, monoids?, commutators?, "

@@ -69,6 +69,7 @@ class Definitions:
         self.general: dict[Node, Definition] = {}  # less the numbers of earlier scopes
         self.sure: set[Node] = set()
         self._scope, self._numbers, self._in_scope = -1, list[Node](), set[Node]()
+        self.worked_out: set[Node] = set()  # expressions that were given a value since the last name was
         self._chains = 0
         self._expiring: dict[int, list[Node]] = defaultdict(list)  # by the number of a chain
         self._dependants: dict[Symbol, list[Node]] = defaultdict(list)
@@ -98,6 +99,8 @@ class Definitions:
         self._chains += 1
         self.sure.difference_update(self._expiring.pop(self._chains, ()))
         nodes = [side.node for side in chain.sides]
+        if nodes[0] and not is_name(nodes[0]):
+            self.worked_out.add(nodes[0])
         for at, subject in enumerate(nodes[:-1]):
             if not subject or (at and not is_name(subject)):
                 continue
@@ -131,6 +134,8 @@ class Definitions:
         if bodies and not is_repeated:
             self.latest[key] = self.general[key] = Definition(body := bodies[-1], parameters)
             self._numbers.append(key)
+            if isinstance(key, Symbol):
+                self.worked_out.clear()
             for symbol in free_symbols(body):
                 self._dependants[symbol].append(key)
             if is_array(body) or not (key in self._in_scope or _is_supposed(chain)):

@@ -21,6 +21,11 @@ _PUT_TO_THE_READER = re.compile(
     re.IGNORECASE,
 )
 _OPENS_A_CLAIM = re.compile(r"(?i)(?:^|[\n.:>*-]) *(?:is|does|do|are|can|ist|gilt)\b[\w ]{0,20}$")
+_CHOICES = re.compile(
+    r"\b(?:which (?:of|is|are|one|statement)\w*|true or|decide|whether)\b[^.\n]{0,100}[?:][*_ ]*\n(?:[> ]*\n)?"
+    r"((?:[>\t ]*+(?:[-+*]|\(?\w[.)]) .*+\n?){2,})",
+    re.IGNORECASE,
+)
 _CALLOUT_TYPE = re.compile(r"[>\s]*\[!([^\]|:]+)")
 _FAILURES = ("fail", "error", "bug")  # Obsidian's own types, which make no card
 
@@ -55,6 +60,7 @@ def formulas_of(note: Note, macros: Macros, callouts: Mapping[str, str]) -> Iter
         if OPEN not in text:
             continue
         pieces, is_a_mistake = MASK.split(text), may_disown and _shows_a_mistake(text, callouts)
+        choices = {index for found in _CHOICES.finditer(text) for index in MASK.findall(found[1])}
         is_ordinary = is_all_ordinary or _is_ordinary(note, start, text)
         for at in range(1, len(pieces), 2):
             if (span := spans[int(pieces[at])]).kind not in ("maths", "display"):
@@ -65,7 +71,9 @@ def formulas_of(note: Note, macros: Macros, callouts: Mapping[str, str]) -> Iter
                 yield span, refusal
                 continue
             is_disowned = len(tex) > 2 and bool(
-                _is_in_question(pieces, at) or (may_disown and _is_called_wrong(pieces, at, is_a_mistake, tex))
+                pieces[at] in choices
+                or _is_in_question(pieces, at)
+                or (may_disown and _is_called_wrong(pieces, at, is_a_mistake, tex))
             )
             before, after = pieces[at - 1][-200:], pieces[at + 1][:80]
             yield Formula(span, tex, scope, before, after, pieces[at] in in_flashcards, is_ordinary, is_disowned)

@@ -7,7 +7,7 @@ from drillbook.maths.identity import Hints
 from drillbook.maths.layouts import marked_arrays
 from drillbook.maths.shapes import family_of
 from drillbook.maths.tree import Node, Number, Power, Symbol
-from drillbook.note_maths.caveats import ABSTRACT_ALGEBRA, IDEMPOTENT, SYMMETRIC
+from drillbook.note_maths.caveats import ABSTRACT_ALGEBRA, IDEMPOTENT, LOGIC, SYMMETRIC
 from drillbook.note_maths.chains import Chain, chains_of
 from drillbook.note_maths.formulas import Formula
 from drillbook.note_maths.mentions import Mentions
@@ -36,6 +36,10 @@ class NoteMaths:
     def constrained(self) -> frozenset[Node]:
         """Letters with a law of their own, such as P² = P."""
         return frozenset(_constrained(self.chains, IDEMPOTENT.occur_in(self._text)))
+
+    @cached_property
+    def is_on_logic(self) -> bool:
+        return LOGIC.occur_in(self._text)
 
     @cached_property
     def _text(self) -> str:

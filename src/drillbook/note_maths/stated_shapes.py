@@ -76,5 +76,5 @@ def by_a_literal(chain: Chain) -> Iterator[Stated]:
     except Clash:
         shape = None
     # A vector is often written as a row to save space, and then stands for a row or a column as it is needed.
-    is_a_vector = shape and shape.rows == ONE and not shape.is_number and not name.base.isupper()
+    is_a_vector = shape and shape.rows == ONE and not shape.is_number
     yield name, None if is_a_vector else shape
