@@ -44,6 +44,10 @@ A, ROW, SHEAR = matrix((1, 2), (3, 4)), matrix((1, 2, 3)), matrix((1, 1), (0, 1)
         r"$N = 4$ and $B = 30$. We call it $NB$, and $c = NB = \frac{30}{2}$",
         r"$H(S) = \frac{1}{|S|} \sum_{i=1}^{|S|} H(S_i)$",
         r"$c = Q + a(Q - QRQ) = Q + a(Id - QR)Q$",
+        r"$U = RI + rI = \Delta U + rI$",
+        r"$y = u(t) * w(t) = \int_0^t u(t - s) w(s) ds = w(t) * u(t)$",
+        r"$d = g_x (\sqrt{u}) \frac{1}{2} u + g_x (-\sqrt{u}) \frac{1}{2} u = g_x (\sqrt{u}) u$",
+        r"$w = \sum_{j=1}^n c_j \hat u_j = \sum_{j=1}^n c_j b_j$",
         # Vectors that are written either way
         f"$x = {ROW}$, $y = {ROW}^T$, $xy = 14$",
         f"$X = {ROW}$, $W = {ROW}^T$, $z = W^T X$",

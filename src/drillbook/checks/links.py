@@ -34,6 +34,7 @@ _TO_BE_SOLVED = re.compile(
 )
 _IN_UNITS = re.compile(r"(?<![A-Za-z\\])(?:kg|mol|kJ|Hz|dB)")
 _INDEXED_FUNCTIONS = {"f_", "F_", "g_", "p_", r"\phi_", r"\Phi_"}  # which the parser may have read as factors
+_CONVOLUTION = re.compile(r"[A-Za-z](?:_\w)?([(\[]\w[)\]])\s*(?:\*|\\ast\b)\s*\\?[A-Za-z]+(?:_\w)?\1")  # f(t) * g(t)
 _SHORT_REMARK = 100  # characters
 _OPENS_AN_ITEM = re.compile(r"^[>\s]*(?:[-+*] |\w{1,2}[.)] |\*\*)", re.MULTILINE)
 _LABELLED_VALUE = re.compile(r"\}\s*[_^]\s*\{\s*=|\\(?:under|over)brace\b(?!.*\\text)")  # the next side may use it
@@ -158,6 +159,7 @@ class _ChainJudge:
         return not (
             self.chain.relations[at] != EQUALS
             or _LABELLED_VALUE.search(link.left.text)
+            or any(_CONVOLUTION.search(side.text) for side in (link.left, link.right))
             or _IN_UNITS.search(link.right.text)
             or may_hold_two_things(self.chain, at)
             or link.left.maybe_applied & link.right.maybe_applied & _INDEXED_FUNCTIONS

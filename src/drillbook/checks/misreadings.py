@@ -29,6 +29,7 @@ from drillbook.maths.tree import (
 
 _COORDINATES = tuple(map(Symbol, ("x", "y", "z", "t", "u", "v", r"\theta")))
 _DIMENSIONS = {Symbol(form.format(letter)) for letter in "MLT" for form in ("{}", r"\text{{{}}}", r"\mathsf{{{}}}")}
+_FUNCTIONS = ("f", "g", "F", "G", "T", r"\phi", r"\varphi", r"\Phi", r"\psi")
 _INDICES = set(map(Symbol, "ijkn"))
 _ORDERS_OF_GROWTH = ("o", "O", r"\mathcal{O}", r"\Theta")
 _OPENS_WITH_AN_ORDER = re.compile(r"(?:O|\\mathcal\s*\{?O\}?|\\Theta|\\Omega)\s*(?:\\left)?\(")
@@ -110,6 +111,18 @@ def _has_a_bracketed_letter(node: Node) -> bool:
     return isinstance(node, Group) and isinstance(node.inner, Symbol) and node.inner not in IMAGINARY_UNITS
 
 
+def _applies_a_function(node: Node) -> bool:
+    """As in F_X (-y), whose brackets a product would not need."""
+    pairs = pairwise(node.factors) if isinstance(node, Product) else ()
+    return any(
+        isinstance(name, Symbol)
+        and name.base in _FUNCTIONS
+        and isinstance(after, Group)
+        and not isinstance(after.inner, Sum)
+        for name, after in pairs
+    )
+
+
 def _spells_the_identity(node: Node) -> bool:
     return isinstance(node, Product) and (Symbol("I"), Symbol("d")) in pairwise(node.factors)
 
@@ -149,6 +162,7 @@ _SIGNS: tuple[Callable[[Node], bool], ...] = (
     _is_an_order_of_growth,
     _has_a_mark_for_an_exponent,
     _has_a_bracketed_letter,
+    _applies_a_function,
     _spells_the_identity,
     _is_a_known_event,
     _is_an_entry,

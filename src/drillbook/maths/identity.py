@@ -105,6 +105,7 @@ class Equation:
         self.written, self.definitions = (left, right), definitions or {}
         self.nodes = left.walk() + right.walk()
         self.work = 0  # steps, at all points so far
+        self.points_compared = 0
         self._slope_by: Symbol | None = None
         if binders := [node for node in self.nodes if isinstance(node, Binder)]:
             if means := _means(self.symbols, binders):
@@ -204,8 +205,17 @@ class Equation:
     @property
     def may_have_identity(self) -> bool:
         """Whether I is added to a capital letter, as a current never is."""
-        sums = ({symbol.base for symbol in free_symbols(node)} for node in self.nodes if isinstance(node, Sum))
-        return any("I" in letters and len(letters) > 1 and any(map(str.isupper, letters - {"I"})) for letters in sums)
+        for node in self.nodes:
+            terms = (
+                [{symbol.base for symbol in free_symbols(term)} for term in node.parts()]
+                if isinstance(node, Sum)
+                else []
+            )
+            if any("I" in term for term in terms) and any(
+                "I" not in term and any(map(str.isupper, term)) for term in terms
+            ):
+                return True
+        return False
 
     def _has(self, function: Function) -> bool:
         return any(side.calls(function) for side in self.written)
@@ -246,6 +256,7 @@ class Equation:
                 return
             finally:
                 self.work += evaluator.work
+            self.points_compared += 1
             yield seed, is_same
 
     def disagreeing_seeds(self, assumed: Assumptions, layout: Layout) -> Iterator[int]:

@@ -28,6 +28,7 @@ class Mend(NamedTuple):
     edit: Edit
     mended: Node  # that whole side
     is_trivial: bool  # the sides are then the same but for order and brackets
+    is_proven: bool  # not if the sides have a value at so few points that they may agree by chance
 
 
 def mends(equation: Equation, assumed: Assumptions, is_plausible: Callable[[Edit], bool]) -> Iterator[Mend]:
@@ -50,7 +51,8 @@ def mends(equation: Equation, assumed: Assumptions, is_plausible: Callable[[Edit
             sides[side] = edit.applied()
             mended = Equation(sides[0], sides[1])
             if mended.holds(assumed, _POINTS_FOR_A_MEND):
-                yield Mend(side, edit, sides[side], _outline(sides[0], assumed) == _outline(sides[1], assumed))
+                is_trivial = _outline(sides[0], assumed) == _outline(sides[1], assumed)
+                yield Mend(side, edit, sides[side], is_trivial, mended.points_compared > 1)
             if (work := work + mended.work + _STEPS_TO_SET_UP * len(mended.nodes)) > most_work:
                 break
 

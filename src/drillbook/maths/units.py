@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 # Each with its size in the SI, and its powers of the metre, the kilogram, the second and the ampere.
-_TAKE_A_PREFIX = {
+_TAKE_A_PREFIX: dict[str, tuple[int | Fraction, str]] = {
     "m": (1, "m"),
     "g": (Fraction(1, 1000), "kg"),
     "s": (1, "s"),
@@ -31,7 +31,7 @@ _TAKE_A_PREFIX = {
 }
 _POWERS_OF_TEN = {"": 0, "G": 9, "M": 6, "k": 3, "d": -1, "c": -2, "m": -3, "μ": -6, "n": -9, "p": -12}
 _KNOWN = {
-    prefix + name: (size * Fraction(10) ** power, dimension)
+    prefix + name: (Fraction(size) * Fraction(10) ** power, dimension)
     for prefix, power in _POWERS_OF_TEN.items()
     for name, (size, dimension) in _TAKE_A_PREFIX.items()
 } | {"min": (Fraction(60), "s"), "h": (Fraction(3600), "s")}
