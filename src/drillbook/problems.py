@@ -9,7 +9,7 @@ Severity = Literal["error", "warning"]
 # Stable names: programs read them, and the setting `ignore` takes them. docs/checking.md explains each.
 CODES = (
     *("unreadable", "encoding", "too-large", "too-deep", "outside-vault", "frontmatter", "settings", "flattened"),
-    *("missing-media", "broken-embed", "diagram", "macro", "schedule", "ledger", "internal"),
+    *("missing-media", "broken-embed", "diagram", "macro", "schedule", "ledger", "internal", "conflicted-copy"),
     *("arithmetic", "algebra", "shape"),
     *("delimiter", "brace", "environment", "short-row", "row-break", "unknown-command"),
     *("empty-side", "huge-side", "answer-on-front", "duplicate-front", "drill", "weak-check", "other-plugin"),

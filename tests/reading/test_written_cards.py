@@ -90,7 +90,7 @@ def test_an_answer_below_its_separator(vault, text, pairs):
         ("It is:\n\n$$r^2$$", True),
         (f"See the table.\n\n{TABLE}\n<!--SR:!2030-01-02,4,270-->", True),
         (f"Tin is lowest.\n\n{TABLE}", False),
-        ("They are:\n\nAnother paragraph", False),
+        ("They are:\n\nAnother paragraph", True),
         ("They are:\n\n- tin :: 232", False),
     ],
 )

@@ -13,6 +13,7 @@ _NATIVE_MARKS = re.compile(r"\\.|[{}]|::")
 _CURLY = r"(?<!\{)\{(?:c?(?P<number>[0-9]{1,3})[:|])?(?P<curly>[^{}\n]++)\}(?!\})"
 _CURLY_ONLY = re.compile(_CURLY)
 _CURLY_OR_HIGHLIGHT = re.compile(rf"{_CURLY}|==(?P<highlight>(?:[^=\n]|=(?!=))++)==")
+_LOGSEQ = re.compile(r"\{\{cloze ([^{}\n]++)\}\}")
 
 
 class Deletion(NamedTuple):
@@ -68,6 +69,21 @@ def curly_deletions(text: str, highlights: bool = False, together: bool = False)
         if (answer := found["curly"] or found["highlight"]).strip():
             deletions.append(Deletion(*found.span(), answer, found["number"] or str(next(numbers)), ""))
     return deletions
+
+
+def numbered_deletions(text: str) -> list[Deletion]:
+    """As version 2 of Flashcards reads them: `{2:answer}`, and highlights, which take the numbers that are free."""
+    found = [each for each in _CURLY_OR_HIGHLIGHT.finditer(text) if each["number"] or each["highlight"]]
+    taken = {int(each["number"]) for each in found if each["number"]}
+    free = (number for number in count(1) if number not in taken)
+    return [
+        Deletion(*each.span(), each["curly"] or each["highlight"], each["number"] or str(next(free)), "")
+        for each in found
+    ]
+
+
+def logseq_deletions(text: str) -> list[Deletion]:
+    return [Deletion(*found.span(), found[1], "", "") for found in _LOGSEQ.finditer(text)]
 
 
 def native_deletions(markdown: str) -> Iterator[Deletion]:

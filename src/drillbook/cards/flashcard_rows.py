@@ -4,12 +4,15 @@ import re
 
 from drillbook.cards.card_tags import Tagged
 from drillbook.cards.clozes import makes_cloze
-from drillbook.cards.page import ANKI_ID, Page
+from drillbook.cards.page import Page
+from drillbook.cards.plugin_ids import ANCHOR, is_a_plugins_id
 from drillbook.cards.schedule import METADATA_CALLOUT
 from drillbook.cards.separators import ITEM, Split, separators_of, split_line
 from drillbook.syntax.spans import OPEN, quote_depth, unquote
 
-_LEADS_IN = re.compile(r"[:：][*_]*$")
+LEADS_IN = re.compile(r"[:：][*_]*$")
+RULE = re.compile(r"(?:[-*_] *){3,}")
+_HEADING = re.compile(r"#{1,6} ")
 
 
 class Rows:
@@ -21,8 +24,34 @@ class Rows:
         self.separators = separators_of(self.syntax)
         self.splits: dict[int, Split | None] = {}
 
-    def is_blank(self, row: int) -> bool:
-        return not self.lines[row].strip()
+    def is_blank(self, row: int, depth: int = 0) -> bool:
+        """`depth`: in how many quotes."""
+        return (
+            row < len(self.lines)
+            and not unquote(self.lines[row], depth).strip()
+            and quote_depth(self.lines[row]) >= depth
+        )
+
+    def is_rule(self, row: int) -> bool:
+        return RULE.fullmatch(self.bare[row]) is not None
+
+    def next_with_text(self, row: int, depth: int) -> int:
+        while self.is_blank(row, depth):
+            row += 1
+        return row
+
+    def end_of_paragraph(self, row: int, depth: int) -> int:
+        while row < len(self.lines) and quote_depth(self.lines[row]) >= depth and not self.is_blank(row, depth):
+            if self.is_end_marker(row):
+                break
+            row += 1
+        return row
+
+    def without_closing_headings(self, first: int, end: int) -> int:
+        """A heading with nothing below it in these rows opens the next section."""
+        while end > first and (self.is_blank(end - 1) or _HEADING.match(self.lines[end - 1])):
+            end -= 1
+        return end
 
     def is_end_marker(self, row: int) -> bool:
         return bool(self.syntax.end_marker) and self.bare[row] == self.syntax.end_marker
@@ -34,6 +63,14 @@ class Rows:
         while row < len(self.lines) and self.is_bookkeeping(row):
             row += 1
         return row
+
+    def after_its_id(self, row: int) -> int:
+        """Below a list, a table or code, Flashcards may write its id after a blank line."""
+        below = self.next_with_text(row, 0)
+        mark = self.page.masked.sole_span(self.lines[below]) if below < len(self.lines) else None
+        return self.after_bookkeeping(
+            below if mark and mark.kind == "block_id" and ANCHOR.fullmatch(mark.text) else row
+        )
 
     def is_separator(self, row: int) -> bool:
         return self.bare[row].lstrip("> \t") in self.separators.multi_line and (
@@ -53,7 +90,7 @@ class Rows:
     def is_scheduled(self, row: int) -> bool:
         beside = self.lines[row : self.after_bookkeeping(row + 1)] if self.lines[row].strip("> ") else []
         marks = self.page.masked.spans_in("".join(beside), "schedule", "block_id")
-        return any(mark.kind == "schedule" or ANKI_ID.fullmatch(mark.text) for mark in marks)
+        return any(mark.kind == "schedule" or is_a_plugins_id(mark.text) for mark in marks)
 
     def tag_on(self, row: int) -> Tagged | None:
         return self.page.card_tags.on(self.page.masked, self.lines[row]) if self.page.has_card_tags else None
@@ -105,7 +142,7 @@ class Rows:
             return False
         later = range(below, len(self.lines))
         end = next((row for row in later if not unquote(self.lines[row], depth).strip()), len(self.lines))
-        leads_in = blank == first or _LEADS_IN.search(self.bare[blank - 1]) is not None
+        leads_in = blank == first or LEADS_IN.search(self.bare[blank - 1]) is not None
         has_its_schedule = bool(self.page.masked.spans_in(self.lines[end - 1], "schedule"))
         return (leads_in or has_its_schedule) and not self.has_cards(below, end)
 
@@ -124,11 +161,20 @@ class Rows:
         return row + 1 if self.has_cards(first, stop) else stop
 
     def end_of_item(self, row: int) -> int:
-        depth = quote_depth(self.lines[row])
+        """Up to any blank line."""
+        later = range(row + 1, len(self.lines))
+        return next((below for below in later if not self.is_indented(below, row)), len(self.lines))
 
-        def indent(line: str) -> int:
-            text = unquote(line, depth).expandtabs(4)
-            return len(text) - len(text.lstrip()) if text.strip() else 0
+    def end_of_children(self, row: int) -> int:
+        """Of the item at `row`, across blank lines and a plugin's ids."""
+        depth, end = quote_depth(self.lines[row]), row + 1
+        while (below := self.next_with_text(self.after_bookkeeping(end), depth)) < len(self.lines):
+            if not self.is_indented(below, row):
+                break
+            end = below + 1
+        return end
 
-        own, later = indent(self.lines[row]), range(row + 1, len(self.lines))
-        return next((below for below in later if indent(self.lines[below]) <= own), len(self.lines))
+    def is_indented(self, row: int, under: int) -> bool:
+        depth = quote_depth(self.lines[under])
+        text, above = (unquote(self.lines[each], depth).expandtabs(4) for each in (row, under))
+        return bool(text.strip()) and len(text) - len(text.lstrip()) > len(above) - len(above.lstrip())

@@ -5,19 +5,23 @@ from collections import Counter
 from collections.abc import Iterator, Set
 
 from drillbook.cards.card import Tier
-from drillbook.cards.page import ANKI_ID, Page, has_tag
+from drillbook.cards.mistyped import Loss, mistyped_cards
+from drillbook.cards.page import Page, has_tag
+from drillbook.cards.plugin_ids import ANCHOR, ANKI_ID
 from drillbook.cards.schedule import METADATA_CALLOUT
 from drillbook.cards.separators import ITEM, LIKE_A_FIELD, separators_of
 from drillbook.cards.to_anki.fields import ID
 from drillbook.kinds import MEANT_AS_CARDS
+from drillbook.syntax.lexer import mask
 from drillbook.syntax.spans import OPEN
 
-_MAY_HOLD_A_MARK = re.compile(r"<!--|1[0-9]{12}")
+_MAY_HOLD_A_MARK = re.compile(r"<!--|1[0-9]{12}|\^q-")
 _MARK = re.compile(
-    rf"`[^`]*+`|(?P<schedule><!--SR:)|(?P<id>{ID.pattern}|(?<!#)\^1\d{{12}}(?=\s*+$)|"
+    rf"`[^`]*+`|(?P<schedule><!--SR:)|(?P<id>{ID.pattern}|(?<!#)\^(?:1\d{{12}}|{ANCHOR.pattern})(?=\s*+$)|"
     r"(?:<!--|%%)[\w -]{0,20}?(?i:id|anki)\W{1,3}1\d{12}\b)"
 )
 _NATIVE_CLOZE = re.compile(r"\{\{c\d++::")
+_LIKE_A_CLOZE = re.compile(r"\{\{ ?[cC]\d++ ?[:;]|\{[cC]\d++::")
 _QUESTION = re.compile(r"[\s>*_-]*+(?:Q|Question)[*_]*+ ?[:：]")
 _ANSWER = re.compile(r"[\s>*_-]*+(?:A|Answer)[*_]*+ ?[:：]")
 _LONGEST_QUESTION = 5  # rows
@@ -28,8 +32,6 @@ _OWNED = "A plugin made a card here, and none could be read."
 _FENCED = "This is another plugin's card, and it was left out."
 _KEEP_SETTINGS = f"Keep that plugin's settings in the vault's .obsidian folder. Or: {_REWRITE[0].lower()}{_REWRITE[1:]}"
 
-Loss = tuple[int, str, str]  # a line of the file, a message and a fix
-
 
 def warn_of_lost_cards(page: Page, excluded_rows: Set[int]) -> None:
     """A paragraph that has a warning already gets no second one."""
@@ -37,8 +39,13 @@ def warn_of_lost_cards(page: Page, excluded_rows: Set[int]) -> None:
     written = (range(start, end) for start, end, card in sure if card.kind in ("basic", "cloze", "callout"))
     read = page.written_rows.union(*written, excluded_rows)
     asked = read.union(*(range(start, end) for start, end, _ in sure))
-    losses = [*_ids_and_schedules(page, read), *_card_marks(page, read), *_labelled_questions(page, asked)]
-    losses += (*_crowded_separators(page, read), *_fields_among_cards(page, read))
+    # A prompt with no answer gets a warning of its own, so its id needs none.
+    prompts = {
+        row + below for row, tag in page.tags_by_row if tag.lower() in page.card_tags.of_prompts for below in (0, 1)
+    }
+    losses = [*_ids_and_schedules(page, read | prompts), *_card_marks(page, read), *_labelled_questions(page, asked)]
+    losses += (*_crowded_separators(page, read), *_fields_among_cards(page, read), *_unread_clozes(page, read))
+    losses += (*_whole_note_cards(page, read), *mistyped_cards(page, read, asked))
     losses += _whole_note(page) if not (sure or losses or page.problems or excluded_rows) else ()
     if not losses:
         return
@@ -83,11 +90,8 @@ def _ids_and_schedules(page: Page, read: Set[int]) -> Iterator[Loss]:
 def _card_marks(page: Page, read: Set[int]) -> Iterator[Loss]:
     document, tags = page.document, page.card_tags
     for row, tag in page.tags_by_row:
-        if tag.lower() in tags.of_prompts and row not in read:
+        if tag.lower() in tags.of_prompts and (row not in read or row in page.borrowed_rows):
             yield document.number(row), f"A #{tag} card has no answer to ask for, so it was left out.", _REWRITE
-    for row, line in enumerate(document.lines if page.has_native_clozes else ()):
-        if row not in read and _NATIVE_CLOZE.search(page.masked.markdown(line)):
-            yield document.number(row), "This cloze could not be read.", "Write it as {{c1::the answer}}."
     cards_in_fence = Counter(page.verbatim_lines.get(card.line) for _, _, card in page.cards if card.anki_ids)
     for block in document.blocks:
         if block.kind == "fence" and (fence := page.masked.spans_in(block.text)[0]).language in _FENCES:
@@ -99,7 +103,26 @@ def _card_marks(page: Page, read: Set[int]) -> Iterator[Loss]:
             if not has_cards and METADATA_CALLOUT not in document.lines[block.start]:
                 fix = "Put the question in its title, and the answer below that."
                 yield document.number(block.start), "No card could be made of this callout.", fix
-    if any(ANKI_ID.fullmatch(str(page.note.frontmatter.properties.get(key))) for key in _ID_PROPERTIES) and not read:
+
+
+def _unread_clozes(page: Page, read: Set[int]) -> Iterator[Loss]:
+    if not _LIKE_A_CLOZE.search(page.note.body):
+        return
+    fix = "Write it as {{c1::the answer}}, in the question and not inside another cloze."
+    for row, line in enumerate(page.document.lines):
+        if row not in read and (_NATIVE_CLOZE.search(page.masked.markdown(line)) or _LIKE_A_CLOZE.search(line)):
+            yield page.document.number(row), "This cloze could not be read.", fix
+    for card in (card for _, _, card in page.cards if card.kind in ("basic", "cloze") and card.tier is Tier.SURE):
+        shown = (card.marked, card.extra) if card.siblings else (card.question, card.back)
+        if any(_LIKE_A_CLOZE.search("\n".join(mask(side).lines)) for side in shown):
+            yield card.line, "A cloze on this card could not be read, so it is shown as it was typed.", fix
+
+
+def _whole_note_cards(page: Page, read: Set[int]) -> Iterator[Loss]:
+    properties = page.note.frontmatter.properties
+    has_an_id = any(ANKI_ID.fullmatch(str(properties.get(key))) for key in _ID_PROPERTIES)
+    # With the property `test`, version 2 of Flashcards asks for the note's first paragraph.
+    if (has_an_id and not read) or (properties.get("test") and page.plugin_ids.flashcards_version == 2):
         yield 1, "A plugin made a card of this whole note, and none could be read.", _REWRITE
 
 
@@ -123,7 +146,7 @@ def _crowded_separators(page: Page, read: Set[int]) -> Iterator[Loss]:
     """A `?` that is in bold, or has the answer on its own line."""
     lines = page.document.lines
     marks = tuple(mark for mark in separators_of(page.syntax).multi_line if set(mark) <= set("?？"))
-    for row in range(1, len(lines)) if page.tagged else ():
+    for row in range(1, len(lines)) if page.tagged or page.written_rows else ():
         if (
             lines[row].lstrip("*_").startswith(marks)
             and lines[row].strip("?？ ")

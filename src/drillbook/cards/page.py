@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from drillbook.cards.card import Card, Schedule, Skipped, front_of
+from drillbook.cards.card import Card, Schedule, Skipped, Tier
 from drillbook.cards.card_tags import card_tags
 from drillbook.cards.language import Language, Words, language_of
+from drillbook.cards.plugin_ids import PluginIds
 from drillbook.cards.schedule import parse_schedules
-from drillbook.cards.words import content_words, fair_context
+from drillbook.cards.words import content_words, fair_context, fair_parents
 from drillbook.problems import Problem, shorten
 from drillbook.syntax.lexer import mask
+from drillbook.syntax.outline import Outline
 from drillbook.syntax.plain import plain
 from drillbook.syntax.spans import CLOSE, OPEN, Masked
 from drillbook.vault.note import Note
@@ -22,7 +24,6 @@ from drillbook.vault.settings import Settings
 _MASK = re.compile(f"{OPEN}[0-9]+{CLOSE}")
 _OF_OTHER_PLUGINS = ("basic", "cloze", "callout", "formula", "drill")  # kinds whose id may be of the same card
 _SEARCHED = 100_000  # characters
-ANKI_ID = re.compile("1[0-9]{12}")  # a time in milliseconds
 
 
 def has_tag(tags: Iterable[str], wanted: Iterable[str]) -> bool:
@@ -66,10 +67,14 @@ class Page:
         self.has_native_clozes = "{{c" in note.text
         self.cards: list[tuple[int, int, Card]] = []
         self.written_rows: set[int] = set()
+        # Rows beyond those, which a flashcard shows too. Other cards are still made of them, for whoever holds one.
+        self.borrowed_rows: set[int] = set()
+        self.plugin_ids = PluginIds(note, syntax.flashcards)
+        self.outline = Outline(self.document.headings)
         self.skipped: list[Skipped] = []
         self.problems: list[Problem] = []
         self._headings: dict[str, str] = {}
-        self._contexts: dict[int, tuple[str, ...]] = {}
+        self._contexts: dict[tuple[int, ...], tuple[str, ...]] = {}
 
     @cached_property
     def language(self) -> Language:
@@ -111,12 +116,9 @@ class Page:
 
     def context(self, row: int) -> tuple[str, ...]:
         """The note's name and the headings above `row`, none repeating the one before it."""
-        headings = self.document.headings_above(row)
-        # A rule with a deck's tag below it closes the sections above.
-        if self._closing_rows and (closed := bisect_right(self._closing_rows, row)):
-            last = self._closing_rows[closed - 1]
-            headings = tuple(heading for heading in headings if heading.start > last or heading.level == 1)
-        key = headings[-1].start if headings else -1
+        closed = self._closed_at(row)
+        headings = [heading for heading in self.outline.above(row) if heading.start > closed or heading.level == 1]
+        key = tuple(heading.start for heading in headings)
         if key not in self._contexts:
             parts = [self.note.name]
             for heading in headings:
@@ -132,6 +134,11 @@ class Page:
             self._contexts[key] = tuple(parts)
         return self._contexts[key]
 
+    def _closed_at(self, row: int) -> int:
+        """A rule with a deck's tag below it closes the sections above. The last such rule above `row`, or -1."""
+        count = bisect_right(self._closing_rows, row)
+        return self._closing_rows[count - 1] if count else -1
+
     @cached_property
     def _closing_rows(self) -> list[int]:
         if not self._deck_tags:
@@ -143,22 +150,20 @@ class Page:
         ]
 
     def _heading(self, row: int) -> str:
-        headings = self.document.headings_above(row)
-        text = headings[-1].text if headings else ""
+        headings = self.outline.above(row)
+        text = headings[-1].text if headings and headings[-1].start > self._closed_at(row) else ""
         if text not in self._headings:
             self._headings[text] = self.plain(text)
         return self._headings[text]
 
     def add(self, kind: str, start: int, end: int, question: str, back: str, **details: Any) -> None:
         """Records a card from the rows `start` up to `end`. `question` and `back` are Markdown."""
-        front = front_of(question, details.get("prompts", ()))
-        context = details.pop("context", None) or self.context(start)
-        answers = [sibling.answer for sibling in details.get("siblings", ())]
-        if self.document.has_bookkeeping and "anki_ids" not in details:
+        context, parents = details.pop("context", None), details.pop("parents", ())
+        if start in self.borrowed_rows and kind != "drill":
+            details |= {"tier": Tier.SKIPPED, "doubt": "it is a part of a flashcard", "anki_ids": ()}
+        if self.document.has_bookkeeping and "anki_ids" not in details and kind in _OF_OTHER_PLUGINS:
             ids = self.masked.spans_in("\n".join(self.document.lines[start:end]), "block_id")
-            details["anki_ids"] = tuple(
-                int(span.text) for span in ids if kind in _OF_OTHER_PLUGINS and ANKI_ID.fullmatch(span.text)
-            )
+            details["anki_ids"] = self.plugin_ids.in_anki(ids)
         card = Card(
             kind,
             self.note.source,
@@ -166,15 +171,29 @@ class Page:
             details.pop("last_line", None) or self.last_line(end),
             question,
             back,
-            fair_context(context, "" if answers else front, answers or [back]),
-            fair_context(context, back, [front]) if details.get("reverse") else (),
-            self._heading(start),
             **details,
         )
-        self.cards.append((start, end, card))
+        self.cards.append((start, end, self.with_context(card, start, context, parents)))
+
+    def with_context(
+        self, card: Card, row: int, context: tuple[str, ...] | None = None, parents: tuple[str, ...] = ()
+    ) -> Card:
+        """With the headings above `row`, or this `context`, and then its `parents`, less what gives an answer away."""
+        headings = context or self.context(row)
+
+        def fair(prompt: str, answers: list[str]) -> tuple[str, ...]:
+            return fair_context(headings, prompt, answers) + fair_parents(parents, prompt, answers)
+
+        hidden = [sibling.answer for sibling in card.siblings]
+        return card._replace(
+            context=fair("", hidden) if hidden else fair(card.front, [card.back]),
+            reverse_context=fair(card.back, [card.front]) if card.reverse else (),
+            heading=self._heading(row),
+        )
 
     def add_written(self, kind: str, start: int, end: int, front: str, back: str, **details: Any) -> None:
         """Records a card that the user wrote, with the block id and the schedules that stand beside it."""
+        self.outline.hide_underlined(start, end)
         if not self.document.has_bookkeeping:
             details.pop("schedule_places", None)
             self.add(kind, start, end, front, back, **details)

@@ -1,26 +1,30 @@
 """Finds the separator of a one-line card, and tells it from a Dataview field or a scrap of code."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from drillbook.cards.page import Page
 from drillbook.syntax.callout import HEADER
+from drillbook.syntax.comparison import comparison_sign
 from drillbook.syntax.spans import CONTAINER, MASK, leading
 from drillbook.syntax.task import CHECKBOX
 from drillbook.vault.obsidian import CardSyntax
 
 # A separator inside any of these belongs to it: a link, a bracketed field, a native cloze, an address, a tag.
 _ENCLOSED = (
-    r"\[[^\[\]]*+\]\([^()\s]*+\)|\[[^\[\]:]*+::[^\[\]]*+\]|\([\w -]++::[^()]*+\)|\{\{c\d++::[^{}]*+|"
+    r"\[[^\[\]]*+\]\([^()\s]*+\)|\[[^\[\]:]*+::[^\[\]]*+\]|\([\w -]++::[^()]*+\)|\{++[cC]\d++::[^{}]*+|"
     r"://[^\s]*+|<[A-Za-z/][\w-]*+\s[^<>=]*+=[^<>]*+>"
 )
 LIKE_A_FIELD = "it looks like a Dataview field; a space before :: makes it a card"
 ITEM = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]")
-_HEADING_MARKS = re.compile(r"#{1,6} +")
+_HEADING_MARKS = re.compile(r"(?!# of )#{1,6} +")
+_YEAR = re.compile(r"\d{4,}+[.)] +$")
+_NAMES_A_DECK = re.compile(r"[*_]*+(?:cards-deck|(?:target )?deck|(?:file )?tags)[*_]*+ ?:.*\S$", re.IGNORECASE)
 _FIELD_KEY = re.compile(r"[*_]{0,2}([^\W\d][\w/-]+)[*_]{0,2}")
 _FIELD_VALUE = re.compile(r"(?:[\s,;*]|\d{4}-\d\d-\d\d[T\d:. ]*+|https?://\S++|\[[^\[\]]*+\]\([^()]*+\)|true|false)*+")
-_COMMON_FIELDS = frozenset(
+COMMON_FIELDS = frozenset(
     """up down next prev previous parent child related source sources author authors status type tags tag
     created modified updated date due url link links rating aliases topic topics category project id course""".split()
 )
@@ -51,6 +55,21 @@ def line_content(line: str) -> str:
     for marker in (CHECKBOX if text != line else None, HEADER, _HEADING_MARKS):
         text = text[len(leading(marker, text)) :] if marker else text
     return text
+
+
+def question_line(lines: Sequence[str], row: int, separator: re.Pattern[str]) -> str:
+    """The line's content, but with a sign that is a part of its question: `>38 °C :: fever`, or `+ :: plus`."""
+    line = lines[row]
+    content = line_content(line)
+    markers = line[: len(line) - len(content)]
+    if not markers:
+        return content
+    if (sign := comparison_sign(lines, row)) is not None:
+        return line[sign:]
+    is_a_sign = separator.match(content) and separator.sub("", content, count=1).strip(" :") and "[!" not in markers
+    if markers.strip() and (is_a_sign or _YEAR.search(markers)):
+        return line[markers.rindex(markers.split()[-1]) :]
+    return content
 
 
 class Separators:
@@ -84,7 +103,7 @@ def split_line(page: Page, separators: Separators, row: int, scheduled: bool) ->
 
 
 def _split(page: Page, separators: Separators, pair: tuple[str, str], row: int, scheduled: bool) -> Split | None:
-    text = page.document.visible(line_content(page.document.lines[row]))
+    text = page.document.visible(question_line(page.document.lines, row, separators.any))
     finder = _finder(*pair)
     for found in finder.finditer(text):
         separator = found["separator"]
@@ -115,6 +134,8 @@ def _split(page: Page, separators: Separators, pair: tuple[str, str], row: int, 
 
 
 def _is_code(before: str, after: str, marked: bool) -> bool:
+    if before.endswith(("?", "？")):
+        return False
     if after.startswith("=") or (_HEX_ADDRESS.search(before) and re.match(r"[0-9a-f]{1,4}\b|/", after) and not marked):
         return True
     name = re.search(r"[A-Za-z_]\w*+>?$", before)
@@ -127,8 +148,8 @@ def _is_code(before: str, after: str, marked: bool) -> bool:
 
 
 def _reason_against(page: Page, front: str, separator: str, back: str, has_list: bool) -> str:
-    if front.startswith("cards-deck:"):
-        return "it names a deck"
+    if front.startswith("cards-deck:") or _NAMES_A_DECK.match(front):
+        return "it names a deck or a tag"
     if not page.marked and (len(separator) == 1 or separator in _SEPARATORS_OF_PROSE):
         return f"{separator} is also punctuation, and the note is not marked for flashcards"
     if separator != "::" or front[-1:].isspace():
@@ -141,10 +162,10 @@ def _reason_against(page: Page, front: str, separator: str, back: str, has_list:
         is_a_key = len(front.split()) <= 3 and "?" not in front and (bool(back.strip()) or front[:1].islower())
         field = not page.marked and is_data and is_a_key
     elif page.tagged:
-        is_common = key[1].lower() in _COMMON_FIELDS
+        is_common = key[1].lower() in COMMON_FIELDS
         field = spaced_like_a_field and is_data and (is_common or (key[1].islower() and not has_list))
     elif page.marked:
-        field = key[1].lower() in _COMMON_FIELDS or (spaced_like_a_field and is_data)
+        field = key[1].lower() in COMMON_FIELDS or (spaced_like_a_field and is_data)
     else:
         field = spaced_like_a_field or not kinds & {"maths", "display"}
     return LIKE_A_FIELD if field else ""

@@ -36,6 +36,13 @@ def fair_context(context: tuple[str, ...], prompt: str, answers: Sequence[str]) 
     return tuple(part for part in context if not any(_reveals(_context_words(part), secret) for secret in secrets))
 
 
+def fair_parents(parents: tuple[str, ...], prompt: str, answers: Sequence[str]) -> tuple[str, ...]:
+    """The same for the bullets above a card. Its question leans on them, so only one with all of an answer goes."""
+    asked = content_words(prompt)
+    secrets = [secret for answer in answers for secret in _secrets(answer, asked) if secret] if parents else []
+    return tuple(part for part in parents if not any(secret <= _context_words(part) for secret in secrets))
+
+
 def _secrets(answer: str, asked: set[str]) -> tuple[set[str], ...]:
     # "Paris, on the Seine" is given away by "Paris".
     opening = re.split(r"[,;(.:\n]| [-–—] ", answer[:200], maxsplit=1)[0]

@@ -2,16 +2,14 @@
 
 import re
 
-from drillbook.cards.card import BLANK_START
-from drillbook.syntax.spans import CONTAINER, leading
+from drillbook.syntax.comparison import comparison_sign
 
 # Put before a line, this keeps it from opening a block. It is taken out of the HTML again.
 TEXT_GUARD = "\ufdd8 "
 
 _OPENS_BLOCK = re.compile(r"[-+*>#_<\[]|\d+[.)]|```|~~~")
 # As the whole of a side: marks with nothing after them, a sign before a number, or a year.
-_ONLY_LOOKS_LIKE_A_BLOCK = re.compile(r"(?:[-+*>#_ ]++|\d++[.)]|(?:[-+] [\d.,]++|\d{3,}+[.)])(?: .*)?)")
-_COMPARED = re.compile(rf"(?:{BLANK_START}\d++;)?(?:=(?!=)|[-−$€£]?\.?\d++(?![.)] ))")
+_ONLY_LOOKS_LIKE_A_BLOCK = re.compile(r"(?:[-+*>#_ ]++|\d++[.)]|[-+] [\d.,]++ ?\S{0,3}|\d{3,}+[.)] .*)")
 
 
 def guarded(markdown: str, is_inline: bool) -> str:
@@ -21,18 +19,11 @@ def guarded(markdown: str, is_inline: bool) -> str:
 
 
 def with_comparisons_escaped(lines: list[str]) -> list[str]:
-    """`>38` and `- >= 30` open no quote, unless a line beside them is in that quote too."""
-    if not any(">" in line for line in lines):
-        return lines
-    containers = [leading(CONTAINER, line) for line in lines]
-    compares = [
-        container.rstrip().endswith(">") and _COMPARED.match(line, len(container)) is not None
-        for line, container in zip(lines, containers, strict=True)
-    ]
+    """`>38` opens no quote, and an `=` between two lines makes no heading of the first."""
     escaped = list(lines)
-    for row in (row for row in range(len(lines)) if compares[row]):
-        beside = (near for near in (row - 1, row + 1) if 0 <= near < len(lines) and not compares[near])
-        if all(containers[near].count(">") < containers[row].count(">") for near in beside):
-            sign = containers[row].rindex(">")
-            escaped[row] = f"{lines[row][:sign]}\\{lines[row][sign:]}"
+    for row, line in enumerate(lines):
+        if line.strip() == "=":
+            escaped[row] = line.replace("=", "\\=")
+        elif ">" in line and (sign := comparison_sign(lines, row)) is not None:
+            escaped[row] = f"{line[:sign]}\\{line[sign:]}"
     return escaped

@@ -17,6 +17,7 @@ _ATTRIBUTES = {
     "img": {"src", "alt"},
     "font": {"color", "size"},
     "ol": {"start", "type"},
+    "li": {"value"},
     "details": {"open"},
     **{cell: {"colspan", "rowspan"} for cell in ("td", "th")},
     **{player: {"src", "controls"} for player in ("audio", "video", "source")},
@@ -42,6 +43,7 @@ _STYLES = {
     "display",
     "float",
     "white-space",
+    "list-style-position",
 }
 _SCHEMES = {"http", "https", "mailto", "obsidian", "zotero"}
 _ANGLE = re.compile(rf"</?(?:([A-Za-z][\w-]*+){AS_IN_A_TAG}|[A-Za-z])[^<>]*+>?|<")

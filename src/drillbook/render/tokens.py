@@ -11,10 +11,15 @@ from markdown_it.token import Token
 from drillbook.cards.card import BLANK_START
 from drillbook.kinds import full_name
 from drillbook.render.formula import text_html
+from drillbook.render.literal_marks import TEXT_GUARD
 from drillbook.render.sanitize import known_tags_only
 from drillbook.syntax.spans import MASK
 
 Tokens = Sequence[Token]
+
+_WIDEST_NUMBER_IN_THE_MARGIN = 99
+_BARE_TAG = re.compile(r"<(\w++)>\n?")
+_NEVER_CLOSED = ("br", "hr", "wbr")
 
 
 def callout_opening(callout_type: str, element: str = "div") -> str:
@@ -46,13 +51,27 @@ class CardRenderer(RendererHTML):
         return f'<pre class="code"><code>{escape(_unmasked(tokens[idx].content, env), quote=False)}</code></pre>'
 
     def html_inline(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
-        if _is_a_letter_in_angles(tokens, idx, env):
+        if _only_names_a_tag(tokens, idx, env):
             return text_html(tokens[idx].content)
         env["rendering"].holds_html = True
         html = known_tags_only(tokens[idx].content)
         return MASK.sub(lambda mask: env["rendering"].span_html(env["spans"][int(mask[1])]), html)
 
     html_block = html_inline
+
+    def ordered_list_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+        """Markdown counts on from the first number. Years, or steps in another order, must keep their own."""
+        opening = tokens[idx]
+        end = next(at for at in range(idx + 1, len(tokens)) if tokens[at].level == opening.level)
+        items = [item for item in tokens[idx:end] if item.type == "list_item_open" and item.level == opening.level + 1]
+        numbers = [int(item.info) for item in items]
+        if len(set(numbers)) == len(numbers):  # a number that recurs leaves the counting to Markdown
+            for item, number, before in zip(items[1:], numbers[1:], numbers, strict=False):
+                if number != before + 1:
+                    item.attrSet("value", number)
+        if max(numbers) > _WIDEST_NUMBER_IN_THE_MARGIN:
+            opening.attrSet("style", "list-style-position: inside")
+        return self.renderToken(tokens, idx, options, env)
 
     def blockquote_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
         token = tokens[idx]
@@ -96,14 +115,16 @@ def _stays_folded(callout: Token, env: Any) -> bool:
     return BLANK_START not in _unmasked("\n".join(env["lines"][start:end]), env)
 
 
-def _is_a_letter_in_angles(tokens: Tokens, idx: int, env: Any) -> bool:
-    """`Vec<U>` and `a<b>c`: the name of a tag, but directly after a word and never closed."""
-    tag = tokens[idx].content
-    if len(tag) != len("<b>") or not (idx and tokens[idx - 1].content[-1:].isalnum()):
-        return False
+def _only_names_a_tag(tokens: Tokens, idx: int, env: Any) -> bool:
+    """As in `Vec<U>` and "What does <table> do?": it is never closed, and does not open on a word that it formats."""
+    tag = _BARE_TAG.fullmatch(tokens[idx].content)
+    if tag is None or tag[1].lower() in _NEVER_CLOSED:
+        return tag is not None and "".join(env["lines"]).removeprefix(TEXT_GUARD) == tag[0].strip()
     if "closed_tags" not in env:
-        env["closed_tags"] = set(re.findall(r"</(\w)>", "".join(env["lines"]).lower()))
-    return tag[1].lower() not in env["closed_tags"]
+        env["closed_tags"] = set(re.findall(r"</(\w+)>", "".join(env["lines"]).lower()))
+    is_in_a_word = len(tag[1]) == 1 and idx > 0 and tokens[idx - 1].content[-1:].isalnum()
+    formats = idx + 1 < len(tokens) and not re.match(r"[\s?.,:;)]", tokens[idx + 1].content)
+    return tag[1].lower() not in env["closed_tags"] and (is_in_a_word or not formats)
 
 
 def _unmasked(text: str, env: Any) -> str:

@@ -14,6 +14,7 @@ from drillbook.syntax.admonition import with_callouts
 from drillbook.syntax.lexer import mask
 from drillbook.syntax.logseq import without_properties
 from drillbook.syntax.markdown import parser
+from drillbook.syntax.outline import Outline
 from drillbook.syntax.spans import BOOKKEEPING, Masked, unquote
 
 _KINDS = {
@@ -64,14 +65,10 @@ class Document:
         self.blocks = list(self.root.walk())
         self.headings = [block for block in self.root.children if block.kind == "heading"]
         self._heading_starts = [heading.start for heading in self.headings]
-        self._trails: list[tuple[Block, ...]] = [()]
-        for heading in self.headings:
-            self._trails.append((*(above for above in self._trails[-1] if above.level < heading.level), heading))
+        self._outline = Outline(self.headings)
 
     def headings_above(self, row: int) -> tuple[Block, ...]:
-        """Those whose sections hold the row. A heading is in its parent's section, and ends its sibling's."""
-        trail = self._trails[bisect_right(self._heading_starts, row)]
-        return trail[:-1] if trail and trail[-1].start == row else trail
+        return self._outline.above(row)
 
     def section_end(self, heading: Block) -> int:
         places = range(bisect_right(self._heading_starts, heading.start), len(self.headings))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from drillbook.syntax.backslash_maths import end_of_maths
 from drillbook.syntax.dollars import is_display_maths, is_inline_maths
 from drillbook.syntax.spans import CLOSE, CONTAINER, OPEN, Masked, Span, SpanKind, leading, quote_depth, unquote
 
@@ -94,7 +95,18 @@ class _Lexer:
         return self.replace(start, end, f"{OPEN}{len(spans) - 1}{CLOSE}")
 
     def escape(self, start: int) -> int:
-        return start + 2
+        opener = self.text[start + 1 : start + 2]
+        end = end_of_maths(self.text, start) if opener in ("(", "[") else None
+        if end is None:
+            return start + 2
+        self.move_to(start)
+        return self.maths(start, end, 2, opener == "[")
+
+    def maths(self, start: int, end: int, marks: int, display: bool) -> int:
+        """`marks` is the length of each delimiter. The quote marks before its later lines are no part of it."""
+        first, *rest = self.text[start:end].split("\n")
+        markdown = "\n".join([first, *(unquote(line, quote_depth(self.container())) for line in rest)])
+        return self.emit("display" if display else "maths", start, end, markdown[marks:-marks], markdown)
 
     def slash(self, start: int) -> int:
         in_url = self.text[start - 1 : start] == ":"
@@ -156,10 +168,7 @@ class _Lexer:
             content, end = found[0][: -len(marks)], found.end()
             depth = quote_depth(self.container()) if "\n" in content else 0
             if is_display_maths(content, depth > 0) if display else is_inline_maths(content, self.text[end : end + 1]):
-                if depth:
-                    first, *rest = content.split("\n")
-                    content = "\n".join([first, *(unquote(line, depth) for line in rest)])
-                return self.emit("display" if display else "maths", start, end, content, marks + content + marks)
+                return self.maths(start, end, len(marks), display)
         if display:
             self.result.unclosed.append((self.numbers[self.row], marks))
         return inside
@@ -206,6 +215,8 @@ class _Lexer:
         block_id = _BLOCK_ID.match(self.text, start)
         if block_id is None or not (start == self.copied or self.text[start - 1] in " \t\n>"):
             return start + 1
+        if start and self.text[start - 1] in "$`)" and len(block_id[1]) < 3 and self.text[start - 2 : start] != "$$":
+            return start + 1  # a power, as in `$x$^2`
         return self.emit("block_id", start, block_id.end(), block_id[1])
 
 

@@ -11,6 +11,7 @@ from drillbook.syntax.emphasis import emphasis_marks
 from drillbook.syntax.footnote import footnote_definition, footnote_reference
 from drillbook.syntax.furigana import furigana
 from drillbook.syntax.highlight import highlight
+from drillbook.syntax.reference import link_definition
 from drillbook.syntax.rule_index import index_rules
 from drillbook.syntax.table import table_anywhere
 from drillbook.syntax.task import task_boxes
@@ -24,6 +25,7 @@ def parser() -> MarkdownIt:
     markdown.enable(["table", "strikethrough"]).disable(["fence", "normalize"])
     block, inline = markdown.block.ruler, markdown.inline.ruler
     block.at("table", table_anywhere, {"alt": ["paragraph", "reference"]})
+    block.at("reference", link_definition)
     block.before("table", "callout_title", callout_title)
     block.before("code", "fenced_block", fenced_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     block.before("reference", "footnote_definition", footnote_definition, {"alt": ["paragraph", "reference"]})

@@ -4,7 +4,7 @@ import re
 
 from markdown_it.rules_core import StateCore
 
-CHECKBOX = re.compile(r"\[(.)\][ \t]+")
+CHECKBOX = re.compile(r"\[([^A-WYZ0-9])\][ \t]+")  # `[A]` is a concentration or a choice, and `[1]` a source
 
 
 def task_boxes(state: StateCore) -> None:

@@ -10,6 +10,7 @@ class FlashcardsSyntax(NamedTuple):
     tag: str = "card"
     one_line: str = "::"
     one_line_reversed: str = ":::"
+    version: int = 0  # 1 or 2, where the settings show it
 
 
 class ToAnkiSyntax(NamedTuple):
@@ -45,11 +46,17 @@ def _texts(value: object) -> tuple[str, ...]:
 
 def flashcards_syntax(stored: dict[str, Any]) -> FlashcardsSyntax:
     default = FlashcardsSyntax()
+    version = 1 if "flashcardsTag" in stored else 0
+    if not {"hashtag", "inlineReverseSeparator", "contextStrategy"}.isdisjoint(stored):
+        version = 2
+    tag = _table(stored.get("hashtag")).get("basicTag") or stored.get("flashcardsTag")
+    reversed_separator = stored.get("inlineReverseSeparator") or stored.get("inlineSeparatorReverse")
     return FlashcardsSyntax(
         bool(stored),
-        _text(stored.get("flashcardsTag")).strip("# ").lower() or default.tag,
+        _text(tag).strip("# ").lower() or default.tag,
         _separator(stored.get("inlineSeparator")) or default.one_line,
-        _separator(stored.get("inlineSeparatorReverse")) or default.one_line_reversed,
+        _separator(reversed_separator) or default.one_line_reversed,
+        version,
     )
 
 

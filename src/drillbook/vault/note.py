@@ -6,6 +6,7 @@ from functools import cached_property
 from drillbook.problems import Problem
 from drillbook.syntax.document import Document
 from drillbook.syntax.excerpt import Excerpts
+from drillbook.vault.excalidraw import excalidraw_file
 from drillbook.vault.frontmatter import Frontmatter, split_frontmatter
 from drillbook.vault.index import note_name
 from drillbook.vault.repair.restore import restore_line_breaks
@@ -20,6 +21,7 @@ class Note:
     document: Document
     repaired: bool
     problems: tuple[Problem, ...]
+    why_no_cards: str = ""  # such as "it is an Excalidraw drawing"
 
     @property
     def name(self) -> str:
@@ -31,13 +33,14 @@ class Note:
 
     @property
     def is_drawing(self) -> bool:
-        return "excalidraw-plugin" in self.frontmatter.properties
+        """Or a script for drawings."""
+        return bool(self.why_no_cards)
 
 
 def parse_note(source: str, text: str) -> Note:
     frontmatter, body = split_frontmatter(text)
-    if "excalidraw-plugin" in frontmatter.properties:
-        return Note(source, "", "", frontmatter, Document(""), False, ())
+    if reason := excalidraw_file(source, frontmatter, body):
+        return Note(source, "", "", frontmatter, Document(""), False, (), reason)
     problems = []
     if not frontmatter.valid:
         message = "The frontmatter is not valid YAML; the properties that could be read were used."
@@ -46,7 +49,8 @@ def parse_note(source: str, text: str) -> Note:
     if repair is None:
         return Note(source, text, body, frontmatter, Document(body), False, tuple(problems))
     message = "This note has lost its line breaks. They were restored in memory; the file is unchanged."
-    problems.append(Problem(source, repair.first_line, "warning", "flattened", message, "Look over its cards once."))
+    fix = "Look over its cards once, above all where each question begins."
+    problems.append(Problem(source, repair.first_line, "warning", "flattened", message, fix))
     for line in repair.lost_openers:
         message, fix = "A formula has lost its opening $$, and perhaps more.", "Type the start of the formula again."
         problems.append(Problem(source, line, "error", "delimiter", message, fix))

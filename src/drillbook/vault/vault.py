@@ -1,14 +1,15 @@
 """Finds the vault around a path, and the notes in it."""
 
 import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from drillbook.files import NOTE_SUFFIXES
 from drillbook.problems import DrillbookError, Problem, Refused
 from drillbook.vault import icloud, obsidian
+from drillbook.vault.copies import conflicted_copies
 from drillbook.vault.index import LEDGER_FILE, FileIndex
 from drillbook.vault.settings import SETTINGS_FILE, Settings, load_settings
 from drillbook.vault.text import nfc, read_text, whole_characters
@@ -29,6 +30,7 @@ class Vault:
     preamble: str
     problems: tuple[Problem, ...]
     obsidian_root: Path
+    copies: Mapping[str, str]  # each conflicted copy of a note, and a sentence that says why it gives no cards
 
     @property
     def name(self) -> str:
@@ -48,7 +50,7 @@ class Vault:
 
     def notes(self, known: Collection[str]) -> list[str]:
         """The whole vault's notes in reading order. `known` are those that the ledger has cards from."""
-        sources = [source for source in self.index.on_disk if not self.excludes(source)]
+        sources = [source for source in self.index.on_disk if not (self.excludes(source) or source in self.copies)]
         plain_text_only = not any(source.lower().endswith(".md") and self.in_scope(source) for source in sources)
 
         def is_note(source: str) -> bool:
@@ -126,7 +128,9 @@ def open_vault(path: Path) -> Vault:
     has_own_preamble = top != root and (root / obsidian.DEFAULT_PREAMBLE).is_file()
     preamble, problems = _preamble(root if has_own_preamble else top)
     found = (*index.problems, *index.twins, *problems, *obsidian.regex_problems(top, syntax.to_anki))
-    return Vault(root, scope, index, load_settings(root), syntax, ignored, preamble, found, top)
+    vault = Vault(root, scope, index, load_settings(root), syntax, ignored, preamble, found, top, {})
+    copies = [copy for copy in conflicted_copies(index) if not vault.excludes(copy.source)]
+    return replace(vault, problems=(*found, *copies), copies={copy.source: copy.message for copy in copies})
 
 
 def _as_stored(scope: str, index: FileIndex) -> str:

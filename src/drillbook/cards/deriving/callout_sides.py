@@ -13,13 +13,22 @@ from drillbook.cards.page import Page
 from drillbook.cards.prompts import Ask, Prompt
 from drillbook.cards.reverse import is_question
 from drillbook.cards.words import content_words
-from drillbook.kinds import DEFAULT_MEANINGS, full_name
+from drillbook.kinds import DEFAULT_MEANINGS, MEANT_AS_CARDS, full_name
 
 _NUMBERING = re.compile(r"[*_]*([^\W\d]+)\.?(?: +(?:[A-Z]?\d[\d.]*+|[IVX]+\b))?[*_]*(?: *[:：.–—-]+[*_]* *| *(?=\()|$)")
 _LABEL = re.compile(
     r"[ \t-]*(?:[❌✗✘✅✓✔]\ufe0f? *|\*\*([^*\n]{1,40}?)(?::\*\*|\*\*:|(?<=\?)\*\*) *|([A-Z][a-z]+(?: [a-z]+)?): +)"
 )
 _CROSS, _TICK = re.compile("[❌✗✘]"), re.compile("[✅✓✔]")
+_ANSWER = re.compile(
+    r"> ?\[!(?:answer|solution|success|check|done|[^\]]*+\][+-]? *(?:show |correct )?(?:answer|solution))|"
+    r"[*_]*(?:A|(?:Correct )?Answer|Solution)[*_]*:",
+    re.IGNORECASE,
+)
+_CHOICE = re.compile(r" *(?:[-*+] |\d[.)] |[*(]*[A-Ha-h][.):])")
+_FOLDED = re.compile(r"> ?\[!(?!hint|help)[^\]]*+\]-(?! *hint)", re.IGNORECASE)
+_ASKS_TO_CHOOSE = re.compile(r"^(?:which|choose|pick|select)\b|^[- *(]*b[.):]|^- \[ \]", re.IGNORECASE | re.MULTILINE)
+_TICKED = re.compile(r"^( *[-*+] \[)[xX](?=\])", re.MULTILINE)
 _LONGEST_TERM = 4  # words
 
 
@@ -103,6 +112,8 @@ def _untitled_statement(page: Page, callout: Callout, sort: str) -> Sides:
 
 def _question(page: Page, callout: Callout) -> Sides:
     title, form = "" if callout.has_twin else callout.title, (Signal.CALLOUT_QUESTION,)
+    if quiz := _quiz(callout):
+        return quiz
     question, rest = _opening_question(callout.body)
     if title and (is_question(page.plain(title)) or not (question and rest)):
         return Sides(title, callout.body, form if is_question(page.plain(title)) else (Signal.TITLED_REMARK,))
@@ -118,12 +129,32 @@ def _question(page: Page, callout: Callout) -> Sides:
     return Sides("\n\n".join(filter(None, [title, question])), rest.strip("\n"), form)
 
 
+def _quiz(callout: Callout) -> Sides | None:
+    """All above an answer that is nested or labelled is asked, the choices too. A tick on a choice is an answer."""
+    lines = callout.body.split("\n")
+    choices = [row for row, line in enumerate(lines) if _CHOICE.match(line)]
+    # Below choices, any nested callout that is folded holds the answer. "A:" is then no label, but the first of them.
+    is_a_quiz = callout.type in MEANT_AS_CARDS or _ASKS_TO_CHOOSE.search(f"{callout.title}\n{callout.body}")
+    after_choices = range(choices[1] + 1, len(lines)) if is_a_quiz and choices[1:] else ()
+    folded = (row for row in after_choices if _FOLDED.match(lines[row]))
+    first_choice = next((row for row in choices if "".join(lines[row + 1 : row + 2]).lstrip("*").startswith("B:")), -1)
+    marked = (row for row, line in enumerate(lines) if _ANSWER.match(line) and row != first_choice)
+    cut = next(marked, next(folded, len(lines)))
+    asked, answer = "\n".join(lines[:cut]).strip(), "\n".join(lines[cut:])
+    if _TICKED.search(asked) and "[ ]" in asked:
+        asked, answer = _TICKED.sub(r"\1 ", asked), callout.body
+    title = "" if callout.has_twin else callout.title
+    # Under a title that asks, prose above "Solution:" is as often the start of the answer.
+    is_labelled_late = is_question(title) and not after_choices and answer[:1] != ">"
+    if not (asked and answer) or is_labelled_late:
+        return None
+    offers_choices = is_a_quiz and choices[1:] and choices[1] < cut
+    signals = (Signal.CALLOUT_QUESTION, Signal.ASKED_FOR) if offers_choices else (Signal.CALLOUT_QUESTION,)
+    return Sides("\n\n".join(filter(None, [title, asked])), answer, signals)
+
+
 def _opening_question(body: str) -> tuple[str, str]:
-    """Up to an answer that is nested or labelled, else to the question mark of the first paragraph."""
-    lines = body.split("\n")
-    for index, line in enumerate(lines[1:], start=1):
-        if re.match(r"> ?\[!(?:answer|solution|success|check|done)|[*_]*(?:A|Answer|Solution)[*_]*:", line, re.I):
-            return "\n".join(lines[:index]).strip(), "\n".join(lines[index:])
+    """Up to the question mark of the first paragraph."""
     paragraph = body.partition("\n\n")[0]
     marks = [found.end() for found in re.finditer(r"[?？][*_\"”]*(?=\s|$)", paragraph[:400])]
     first_line = len(paragraph.partition("\n")[0])
@@ -199,7 +230,7 @@ def _note(page: Page, callout: Callout) -> Sides:
     if not callout.title or callout.has_twin:
         return _completion(page, body)
     if is_question(title):
-        return Sides(callout.title, body, (Signal.CALLOUT_QUESTION,))
+        return _quiz(callout) or Sides(callout.title, body, (Signal.CALLOUT_QUESTION,))
     if not page.plain(page.masked.without(body, "fence")):
         raise Unfair("it is a listing, and its title asks nothing")
     if "!" in title or language.has(Words.CLAIM, title):

@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 
 from drillbook.cards.cloze_card import add_deletions, add_native_cloze
 from drillbook.cards.cloze_patterns import curly_deletions
-from drillbook.cards.page import ANKI_ID, Page
+from drillbook.cards.page import Page
+from drillbook.cards.plugin_ids import ANKI_ID
 from drillbook.cards.reverse import wants_reverse
 from drillbook.cards.to_anki.note_types import NoteType, Role
 from drillbook.syntax.lexer import mask
 
 # The plugin can be told to write its ids without the comment around them.
 ID = re.compile(r"<!-- ?ID: ?(\d+) ?-->|(?<!\S)ID: (1\d{12})\b")
+_BULLET = re.compile(r"[-*] +[^\d\s]|1\. ")
 
 
 class Place(NamedTuple):
@@ -45,6 +47,11 @@ def split_id(text: str) -> tuple[str, str]:
     return (re.sub(rf"\n[ \t]*(?:{ID.pattern})[ \t]*(?=\n|$)|{ID.pattern}", "", text), ids[-1]) if ids else (text, "")
 
 
+def _is_inline(field: str) -> bool:
+    """One line, as after a label, unless it is a bullet with a word."""
+    return "\n" not in field and not _BULLET.match(field)
+
+
 def add_card(page: Page, fields: Fields, place: Place, curly: bool, highlights: bool) -> bool:
     """False if the fields make no card. `curly` and `highlights` say what else is a cloze, beside `{{c1::…}}`."""
     rows = page.document.rows_of(*place)
@@ -53,6 +60,7 @@ def add_card(page: Page, fields: Fields, place: Place, curly: bool, highlights: 
     if fields.anki_id or place.first == place.last:  # one line may hold several notes
         details["block_id"] = fields.anki_id
         details["anki_ids"] = (int(fields.anki_id),) if ANKI_ID.fullmatch(fields.anki_id) else ()
+    details |= {"front_is_inline": _is_inline(front), "back_is_inline": _is_inline(back)}
     if not rows:  # it is hidden in a comment
         details |= {"line": place.first, "last_line": place.last}
     may_be_cloze = fields.note_type.is_cloze or not (back or fields.note_type.name.lower().startswith("basic"))

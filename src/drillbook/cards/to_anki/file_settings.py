@@ -1,6 +1,9 @@
 """The lines `TARGET DECK` and `FILE TAGS`."""
 
+import re
+
 from drillbook.cards.page import Page
+from drillbook.cards.separators import line_content
 
 
 def target_deck(page: Page) -> str:
@@ -12,14 +15,17 @@ def file_tags(page: Page) -> list[str]:
 
 
 def _value(page: Page, name: str) -> str:
-    """It is on the same line after a colon, or on the next. Takes its rows."""
-    lines = page.document.lines
-    for row, line in enumerate(lines if name in page.note.text else ()):
-        if line.startswith(name + ":") and (value := line[len(name) + 1 :].strip()):
-            page.written_rows.add(row)
-            return page.masked.markdown(value)
-        if line.strip(": ") == name and row + 1 < len(lines):
-            page.written_rows.update((row, row + 1))
-            return page.masked.markdown(lines[row + 1])
+    """It is on the same line after a colon, or on the next. Takes the rows of every such line, and the first value."""
+    label = re.compile(rf"[*_]*+{re.escape(name)}[*_]*+ *+(?:[:：]++[*_]*+(.*)|$)", re.IGNORECASE)
+    lines, values = page.document.lines, []
+    for row, line in enumerate(lines if name.lower() in page.note.text.lower() else ()):
+        found = label.match(page.masked.markdown(line_content(line)))
+        # In small letters it may be prose, or the front of a card.
+        if found is None or (name not in line and ("::" not in line or " :: " in line)):
+            continue
+        value = (found[1] or "").strip()
+        below = [] if value else lines[row + 1 : row + 2]
+        page.written_rows.update(range(row, row + 1 + len(below)))
+        values.append(value or page.masked.markdown(line_content("".join(below))))
     given = page.note.frontmatter.properties.get(name.lower())
-    return given if isinstance(given, str) else ""
+    return next(filter(None, values), given if isinstance(given, str) else "").strip("*` ")

@@ -83,11 +83,20 @@ class _Search:
                 continue
             if add_card(self.page, fields, place, syntax.curly_clozes, syntax.highlights_are_clozes):
                 self.taken[start:end] = b"\1" * (end - start)
+                self._hide_headings(place, fields)
             elif not note_type.is_cloze and fields.text(Role.FRONT):
                 message = (
                     f'Obsidian_to_Anki\'s regex for "{note_type.name}" finds no answer here, so this was left out.'
                 )
                 self.page.warn_of_lost_card(place.first, message, "Write one.")
+
+    def _hide_headings(self, place: Place, fields: Fields) -> None:
+        """A regex may run on into the next section, so only lower headings count as a part of the answer."""
+        outline, first = self.page.outline, place.first + fields.text(Role.FRONT).count("\n") + 1
+        if fields.back and (rows := self.page.document.rows_of(first, place.last)):
+            outline.hide(
+                rows.start, rows.stop, max((heading.level for heading in outline.above(rows.start)), default=0)
+            )
 
     def _candidates(self, note_type: NoteType, regex: str) -> Iterator[tuple[int, int, Fields]]:
         for id_suffix in (_ID, "") if "ID: " in self.text else ("",):

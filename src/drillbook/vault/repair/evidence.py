@@ -26,6 +26,7 @@ _SIGNS = (
     (2, re.compile(r"^--- [\w-]+: .{0,2000}? --- ")),
 )
 _SEPARATOR = re.compile(r"::|：：| \?\?? | ？ ")
+_CLOSERS = {"```": "```", "~~~": "~~~", "$$": "$$", "\\[": "\\]", "%%": "%%", "<!--": "-->"}
 _PROOF = 4
 
 
@@ -72,9 +73,9 @@ def _is_table_row(line: str) -> bool:
 def _opens_verbatim_block(line: str) -> str:
     """The mark that will close the fence, formula or comment that this line leaves open."""
     bare = line.lstrip(" \t>-")
-    if not bare.startswith(("`", "~", "$$", "%", "<")):
+    if not bare.startswith(("`", "~", "$$", "%", "<")) and bare != "\\[":
         return ""
-    for opener, closer in (("```", "```"), ("~~~", "~~~"), ("$$", "$$"), ("%%", "%%"), ("<!--", "-->")):
+    for opener, closer in _CLOSERS.items():
         if bare.startswith(opener) and closer not in bare[len(opener) :].lstrip("`~"):
             return closer
     return ""

@@ -29,6 +29,14 @@ _BREAKS = (
     re.compile(r"(?<= )(?:what|why|how|when|where|which|who|define|state)\b"),
     re.compile(rf"(?<= )(?:{OPEN}|[A-Z])"),
 )
+# "How fast is it?" and "Why?", but not "Why is it hard to see?", nor "What is a cam, and why is it used?".
+_POINTS_BACK = re.compile(
+    r"(?:(?:[A-Z][a-z]*+ (?:[a-z]++ ){0,3}?)?(?:[Ii]ts?|[Tt]hey|[Tt]heir|them|[Tt]his|[Tt]hese|[Hh]e|[Ss]he|[Hh]is|her)"
+    r"\b(?! \w+ (?:to|that|for)\b| called)|(?:Why(?: not)?|How so|True or false|Explain(?: why)?)\W*+$)"
+)
+_SETS_A_SCENE = re.compile(rf"(?:{_PREMISES}|You (?:have|are given|roll|toss|draw)) ")
+_INTRODUCED = re.compile(r"\b(?:An?|Two|Three) ([a-z]++(?: [a-z]++)?)")
+_KNOWN = re.compile(r"\b[Tt]he ([a-z]++)\b(?! of\b)")
 _LEADING_ON = MINOR_WORDS - {"a", "on", "in", "is"}  # no answer ends with one of these
 _LONGEST_QUESTION = 1500  # characters
 
@@ -48,7 +56,20 @@ def start_of_question(text: str, follows_answer: bool) -> int:
     if start == starts[first] and first:
         premises = [found.start() for found in _PREMISE.finditer(" " + text, starts[first - 1] + 1, start)]
         start = next((at - 1 for at in premises if at > 1 or not follows_answer), start)
+    # The answer keeps its first sentence at least.
+    while start == starts[first] and first > follows_answer and _leans_on(text, starts[first - 1], start):
+        first -= 1
+        start = starts[first]
     return offset + start
+
+
+def _leans_on(text: str, sentence: int, question: int) -> bool:
+    """Whether the question cannot be understood without the sentence before it."""
+    if _POINTS_BACK.match(text, question) or _SETS_A_SCENE.match(text, sentence):
+        return True
+    introduced = {noun for phrase in _INTRODUCED.findall(text, sentence, question) for noun in phrase.split()}
+    new = introduced - set(re.findall(r"[a-z]+", text[:sentence].lower())) - MINOR_WORDS
+    return not new.isdisjoint(_KNOWN.findall(text, question))
 
 
 def _follows(words: frozenset[str], text: str, position: int) -> bool:
