@@ -85,3 +85,14 @@ def test_many_uses_of_a_harmless_macro(vault, formula):
     vault.write("preamble.sty", r"\newcommand{\R}{\mathbb{R}} \newcommand{\vec}[1]{\mathbf{#1}}")
     assert vault.html(f"Q :: ${formula.strip()}$")[0][1].count("mathbb") == formula.count(r"\R")
     assert "macro" not in vault.codes()
+
+
+@pytest.mark.parametrize("card", ["- Q@? :: A\n  - more", "## Q@ #card\nA\n### Part\nB", "Q@? :: A,\nand more"])
+def test_cards_with_no_blank_line_between_them(vault, card):
+    def work(count):
+        reader = Reader(open_vault(vault.root), 0)
+        data = "\n".join(card.replace("@", str(number)) for number in range(count)).encode()
+        assert len([face for face in reader.read("Note.md", data).faces if face.card.kind == "basic"]) == count
+        return calls(lambda: reader.read("Note.md", data))
+
+    assert work(400) < 5 * work(100)

@@ -23,6 +23,7 @@ class Rows:
         self.table_rows = {block.start for block in page.document.blocks if block.kind == "table"}
         self.separators = separators_of(self.syntax)
         self.splits: dict[int, Split | None] = {}
+        self._last_paragraph: dict[int, range] = {}  # by quote depth. One paragraph may hold thousands of cards.
 
     def is_blank(self, row: int, depth: int = 0) -> bool:
         """`depth`: in how many quotes."""
@@ -41,11 +42,14 @@ class Rows:
         return row
 
     def end_of_paragraph(self, row: int, depth: int) -> int:
-        while row < len(self.lines) and quote_depth(self.lines[row]) >= depth and not self.is_blank(row, depth):
-            if self.is_end_marker(row):
-                break
-            row += 1
-        return row
+        if row not in self._last_paragraph.get(depth, ()):
+            end = row
+            while end < len(self.lines) and quote_depth(self.lines[end]) >= depth and not self.is_blank(end, depth):
+                if self.is_end_marker(end):
+                    break
+                end += 1
+            self._last_paragraph[depth] = range(row, end)
+        return self._last_paragraph[depth].stop
 
     def without_closing_headings(self, first: int, end: int) -> int:
         """A heading with nothing below it in these rows opens the next section."""

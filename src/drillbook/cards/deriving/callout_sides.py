@@ -135,7 +135,8 @@ def _quiz(callout: Callout) -> Sides | None:
     choices = [row for row, line in enumerate(lines) if _CHOICE.match(line)]
     # Below choices, any nested callout that is folded holds the answer. "A:" is then no label, but the first of them.
     is_a_quiz = callout.type in MEANT_AS_CARDS or _ASKS_TO_CHOOSE.search(f"{callout.title}\n{callout.body}")
-    after_choices = range(choices[1] + 1, len(lines)) if is_a_quiz and choices[1:] else ()
+    has_choices = bool(is_a_quiz) and len(choices) > 1
+    after_choices = range(choices[1] + 1, len(lines)) if has_choices else ()
     folded = (row for row in after_choices if _FOLDED.match(lines[row]))
     first_choice = next((row for row in choices if "".join(lines[row + 1 : row + 2]).lstrip("*").startswith("B:")), -1)
     marked = (row for row, line in enumerate(lines) if _ANSWER.match(line) and row != first_choice)
@@ -145,10 +146,10 @@ def _quiz(callout: Callout) -> Sides | None:
         asked, answer = _TICKED.sub(r"\1 ", asked), callout.body
     title = "" if callout.has_twin else callout.title
     # Under a title that asks, prose above "Solution:" is as often the start of the answer.
-    is_labelled_late = is_question(title) and not after_choices and answer[:1] != ">"
+    is_labelled_late = is_question(title) and not has_choices and answer[:1] != ">"
     if not (asked and answer) or is_labelled_late:
         return None
-    offers_choices = is_a_quiz and choices[1:] and choices[1] < cut
+    offers_choices = has_choices and choices[1] < cut
     signals = (Signal.CALLOUT_QUESTION, Signal.ASKED_FOR) if offers_choices else (Signal.CALLOUT_QUESTION,)
     return Sides("\n\n".join(filter(None, [title, asked])), answer, signals)
 
