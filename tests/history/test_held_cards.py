@@ -182,3 +182,20 @@ def test_a_held_drill_whose_formula_cannot_be_read_as_numbers_is_retired_and_nam
     vault.write("Note.md", OHM.partition("where")[0] + "where $I$ is an ideal and $R$ is a ring.")
     [retired] = vault.build(drills="formula").outcome.changes.retired
     assert retired.guid == guid and "no sound drill" in retired.why_out
+
+
+def test_a_held_drill_with_no_evidence_is_listed_until_it_is_accepted(vault):
+    vault.write("Note.md", OHM)
+    [guid] = drills(vault.build(drills="formula"))
+    vault.write("Note.md", OHM.partition("With")[0])
+    assert f"{guid} Note.md: Power" in run("build", vault.root, "-o", vault.package).stdout
+    assert run("accept", guid, vault.root).returncode == 0
+    assert guid not in run("build", vault.root, "-o", vault.package).stdout
+
+
+def test_a_formula_that_a_note_states_again_gives_no_second_card(vault):
+    formula = "$$R = \\frac{\\rho l}{A}$$"
+    vault.write("Note.md", f"## Resistance of a wire\n{formula}\n")
+    before = list(deck(vault.build()))
+    vault.write("Note.md", f"## Resistance of a wire\n{formula}\n\n> [!theorem] Pouillet's law\n> {formula}\n")
+    assert list(deck(vault.build())) == before

@@ -26,6 +26,7 @@ def report_of(plan: "Plan", problems: Iterable[Problem]) -> dict[str, Any]:
         "unsure": [{"old": _wording(old), "new": _wording(new)} for old, new in plan.outcome.changes.unsure],
         "retired": [{**_wording(entry), "reason": entry.why_out} for entry in plan.retired],
         "unplaced": [choice._asdict() for choice in plan.unplaced],
+        "unconfirmed": [_wording(note.entry) for note in plan.unconfirmed_drills],
         "suggested": len(plan.suggested),
         "withheld": plan.withheld,
         "keeps_ledger": plan.remembered,

@@ -50,7 +50,14 @@ def summary(plan: Plan, is_repeat: bool = False) -> Iterator[str]:
             yield f"    {name:8}… and {len(entries) - _LISTED:,} more"
     for entry, ordinals in changes.dropped:
         yield f"    {'dropped':8}{_name(entry)} ({_why_dropped(entry, ordinals)})"
-    for section in (_doubts(plan), _still_rejected(plan), _unplaced(plan), _chores(plan), _advice(plan)):
+    for section in (
+        _doubts(plan),
+        _still_rejected(plan),
+        _unplaced(plan),
+        _unconfirmed(plan),
+        _chores(plan),
+        _advice(plan),
+    ):
         if lines := list(section):
             yield from ("", *lines)
 
@@ -77,6 +84,16 @@ def _still_rejected(plan: Plan) -> Iterator[str]:
         yield f"Left out, as it seems to be a card that you rejected, reworded: {_name(entry)}"
         yield "  If it is another card:"
         yield from _command(plan, "accept", entry.guid)
+
+
+def _unconfirmed(plan: Plan) -> Iterator[str]:
+    if not (drills := plan.unconfirmed_drills):
+        return
+    yield "Drillbook is not sure of these drills, which stay only because your deck has them:"
+    yield from (f"  {note.entry.guid} {_name(note.entry)}" for note in drills[:_LISTED])
+    if len(drills) > _LISTED:
+        yield f"  … and {len(drills) - _LISTED:,} more"
+    yield "Compare each with its formula, and accept or reject it in: drillbook preview PATH"
 
 
 def _unplaced(plan: Plan) -> Iterator[str]:

@@ -14,6 +14,7 @@ from drillbook.ledger.tokens import Words
 _MOST_REPLACED = 4  # words on one side; with more it was rewritten
 
 Tokens = Counter[str]
+Replacement = tuple[set[str], set[str]]  # the words that went, and those that came
 
 
 def says_the_opposite(old: Entry, new: Entry, words: Callable[[str], Words]) -> bool:
@@ -22,14 +23,18 @@ def says_the_opposite(old: Entry, new: Entry, words: Callable[[str], Words]) -> 
     if not (in_front and in_back):
         return False
     if old.kind != "cloze":
-        return in_front != in_back  # the same on both sides is a term or a symbol that was renamed
+        return _is_more_than(in_back, in_front)  # the same on both sides is a term or a symbol that was renamed
     # A cloze's front holds its back. One hidden word may be corrected, and a deletion that stays shows a list.
     untouched = {each[1:3] for each in old.deletions} & {each[1:3] for each in new.deletions}
-    return not untouched and (in_front != in_back or len(old.deletions) > 1)
+    return not untouched and (_is_more_than(in_front, in_back) or len(old.deletions) > 1)
 
 
-def _replacement(before: Tokens, after: Tokens) -> tuple[set[str], set[str]] | None:
-    """The few words that went and those that came for them, mended slips aside."""
+def _is_more_than(one: Replacement, other: Replacement) -> bool:
+    return bool(one[0] - other[0] and one[1] - other[1])
+
+
+def _replacement(before: Tokens, after: Tokens) -> Replacement | None:
+    """None unless a few words stand for a few others, mended slips aside."""
     gone, come = set(before - after), set(after - before)
     if max(len(gone), len(come)) > 2 * _MOST_REPLACED:
         return None

@@ -12,6 +12,7 @@ from drillbook.ledger.opposites import says_the_opposite
 from drillbook.ledger.tokens import tokenize
 
 _NEARLY_THE_SAME, _ALIKE = 0.8, 0.6
+_TELLING_QUESTION, _TELLING_ANSWER = 20, 36  # characters
 _MARGIN = 0.05  # by which the best must lead
 _MOST_FROM_OTHER_NOTES = 3
 
@@ -20,13 +21,16 @@ def successors(lost: Sequence[Entry], cards: Sequence[Entry], paired: Collection
     """The entry that each of some cards succeeds, by the card's place. Those `paired` have an entry of their own."""
     if not (anchored := [entry for entry in lost if entry.anchor]):
         return {}
-    answers = {place: card.back for place, card in enumerate(cards) if card.anchor and place not in paired}
+    free = [place for place, card in enumerate(cards) if card.anchor and place not in paired]
+    questions, answers = ({place: cards[place].front for place in free}, {place: cards[place].back for place in free})
     by_note = defaultdict(list)
-    for place in answers:
+    for place in free:
         by_note[cards[place].source].append(place)
     options = []
     for entry in anchored:
-        places = {*by_note[entry.source], *(() if entry.retired else _with_a_like_answer(entry, answers))}
+        places = set(by_note[entry.source])
+        if not entry.retired:  # it has only just gone, perhaps to another note
+            places.update(_most_alike(entry.front, questions), _most_alike(entry.back, answers))
         fits = sorted(((_fit(entry, cards[place]), place) for place in places), reverse=True)
         (best, place), (second, _) = [*fits, (0, 0), (0, 0)][:2]
         if best > second + _MARGIN:
@@ -41,11 +45,11 @@ def may_be_reworded(entry: Entry, card: Entry) -> bool:
     return is_in_place and keeps_a_side and not says_the_opposite(entry, card, tokenize)
 
 
-def _with_a_like_answer(entry: Entry, answers: dict[int, str]) -> Iterator[int]:
+def _most_alike(text: str, texts: dict[int, str]) -> Iterator[int]:
     from rapidfuzz import fuzz, process
 
-    cutoff = 100 * _NEARLY_THE_SAME
-    found = process.extract(entry.back, answers, scorer=fuzz.ratio, score_cutoff=cutoff, limit=_MOST_FROM_OTHER_NOTES)
+    cutoff = 100 * _ALIKE
+    found = process.extract(text, texts, scorer=fuzz.ratio, score_cutoff=cutoff, limit=_MOST_FROM_OTHER_NOTES)
     return (place for _, _, place in found)
 
 
@@ -56,13 +60,14 @@ def _fit(entry: Entry, card: Entry) -> float:
     quote, sides = likeness(entry.anchor.quote, card.anchor.quote), sides_alike(entry.anchor, card.anchor)
     if not entry.front:  # it was split from its history
         return float(entry.anchor == card.anchor and entry.kind == card.kind)
-    front, back = likeness(entry.front, card.front), likeness(entry.back, card.back)
-    if entry.source != card.source:
-        is_it = back >= _NEARLY_THE_SAME and (front >= _NEARLY_THE_SAME or sides == 2)
-    else:
-        keeps_answer = back >= _NEARLY_THE_SAME and (front >= _ALIKE or sides > 0)
-        keeps_question = front >= _NEARLY_THE_SAME and sides > 0 and entry.kind == card.kind
-        is_it = keeps_answer or keeps_question or (sides == 2 and min(front, back) >= _ALIKE)
+    front, back = likeness(entry.front.casefold(), card.front.casefold()), likeness(entry.back, card.back)
+    is_same_note, is_same_kind = entry.source == card.source, entry.kind == card.kind
+    is_in_place = sides == 2 or (is_same_note and sides == 1)
+    is_known_by_answer = front >= _ALIKE or sides > 0 or len(entry.back) >= _TELLING_ANSWER
+    keeps_answer = back >= _NEARLY_THE_SAME and is_known_by_answer
+    is_known_by_question = back >= _ALIKE or is_in_place or (front == 1 and len(entry.front) >= _TELLING_QUESTION)
+    keeps_question = front >= _NEARLY_THE_SAME and is_same_kind and is_known_by_question
+    is_it = keeps_answer or keeps_question or (is_in_place and min(back, (front + back) / 2) >= _ALIKE)
     if not is_it or was_beside(entry.anchor, card.anchor) or says_the_opposite(entry, card, tokenize):
         return 0
-    return front + back + quote / 2 + sides / 4 + (entry.kind == card.kind) / 4
+    return front + back + quote / 2 + sides / 4 + (is_same_note + is_same_kind) / 4

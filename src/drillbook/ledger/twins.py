@@ -3,12 +3,15 @@
 from collections import defaultdict
 
 from drillbook.cards.card import Card, Tier
+from drillbook.cards.deriving.signals import Signal
 from drillbook.cards.note_text import squeezed
 from drillbook.kinds import DERIVED_KINDS
 from drillbook.ledger.model import Ledger
 from drillbook.ledger.pairing import Pairing
 from drillbook.problems import shorten
 from drillbook.render.face import Face
+
+_TELLING_ANSWER = 8  # characters; a shorter one fits several questions
 
 
 def without_twins(pairing: Pairing, ledger: Ledger) -> list[Face]:
@@ -17,24 +20,27 @@ def without_twins(pairing: Pairing, ledger: Ledger) -> list[Face]:
     Of two cards for one fact a note gives the likelier, and a new release or an edit may prefer the other.
     """
     faces, pairs = list(pairing.faces), pairing.matching.pairs
-    held_by_line: dict[tuple[str, int], list[Card]] = defaultdict(list)
+    held: dict[str, list[Card]] = defaultdict(list)
     for place, entry in pairs.items():
-        card = faces[place].card
-        if card.kind in DERIVED_KINDS and card.tier is not Tier.SURE and not ledger.entries[entry.guid].retired:
-            for line in range(card.line, card.last_line + 1):
-                held_by_line[card.source, line].append(card)
-    for place, face in enumerate(faces) if held_by_line else ():
+        if faces[place].card.kind in DERIVED_KINDS and not ledger.entries[entry.guid].retired:
+            held[faces[place].card.source].append(faces[place].card)
+    for place, face in enumerate(faces) if held else ():
         card = face.card
-        if card.kind in DERIVED_KINDS and card.tier is Tier.SURE and not (place in pairs and pairs[place].was_sent):
-            beside = (
-                held for n in range(card.line, card.last_line + 1) for held in held_by_line.get((card.source, n), ())
-            )
-            if twin := next((held for held in beside if _share_an_answer(card, held)), None):
-                doubt = f'a card in your deck asks for the same: "{shorten(twin.question, 50)}"'
+        is_a_guess = card.kind in DERIVED_KINDS and Signal.ASKED_FOR.name not in card.signals
+        if is_a_guess and card.tier is Tier.SURE and not (place in pairs and pairs[place].was_sent):
+            twin = next((other for other in held.get(card.source, ()) if _is_twin(card, other)), None)
+            if twin:
+                doubt = f'a card in your deck has its answer: "{shorten(twin.question, 50)}"'
                 faces[place] = face._replace(card=card._replace(tier=Tier.SUGGESTED, doubt=doubt))
     return faces
 
 
-def _share_an_answer(one: Card, other: Card) -> bool:
-    shorter, longer = sorted((squeezed(card.back).strip("$.") for card in (one, other)), key=len)
-    return shorter in longer
+def _is_twin(new: Card, held: Card) -> bool:
+    is_from_the_same_lines = new.line <= held.last_line and held.line <= new.last_line
+    if not is_from_the_same_lines and abs(len(new.back) - len(held.back)) > len(new.back) // 4:
+        return False
+    shorter, longer = sorted((squeezed(card.back).strip("$.") for card in (new, held)), key=len)
+    if not is_from_the_same_lines:
+        return shorter == longer and len(shorter) >= _TELLING_ANSWER
+    # A note may give a sure card for a passage and another for a small part of it.
+    return shorter in longer and (held.tier is not Tier.SURE or 2 * len(shorter) > len(longer))

@@ -94,6 +94,13 @@ class Plan:
         """The cards that have left the deck, in this build or an earlier one."""
         return [entry for entry in self.after.entries.values() if entry.retired and entry.was_sent]
 
+    @property
+    def unconfirmed_drills(self) -> list[Issued]:
+        """Those that are in the deck only because it held them: with no evidence, and never accepted."""
+        drills = (note for note in self.outcome.issued if note.entry.kind == "drill")
+        guessed = (note for note in drills if note.face.card.tier is not Tier.SURE)
+        return [note for note in guessed if self.verdict_on(note) is Verdict.UNDECIDED]
+
     @cached_property
     def unplaced(self) -> list[Unplaced]:
         entries = (self.after.entries.get(guid) for guid in self.after.decisions)
