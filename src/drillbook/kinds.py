@@ -1,7 +1,8 @@
 """The kinds of card, and what each type of callout means for one."""
 
 DERIVED_KINDS = ("callout", "formula", "step", "statement", "question", "term", "list", "table")
-KINDS = ("basic", "cloze", *DERIVED_KINDS, "drill")
+WRITTEN_KINDS = ("basic", "cloze")
+KINDS = (*WRITTEN_KINDS, *DERIVED_KINDS, "drill")
 DERIVED_DRILLS = ("formula", "example")  # what in a note a drill may be made from
 DERIVED_DRILL_TAG = "drillbook::drill::"
 

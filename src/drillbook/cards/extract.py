@@ -14,11 +14,10 @@ from drillbook.cards.page import Page
 from drillbook.cards.placement import Placement
 from drillbook.cards.to_anki.blocks import add_blocks
 from drillbook.cards.to_anki.regexes import add_regex_cards
-from drillbook.kinds import DERIVED_KINDS
+from drillbook.kinds import DERIVED_KINDS, WRITTEN_KINDS
 from drillbook.maths.macros import Macros
 from drillbook.problems import Problem
 
-_WRITTEN = ("basic", "cloze")
 _SKIP = re.compile(r"drillbook:? +skip")
 
 
@@ -41,7 +40,7 @@ def extract_cards(
         add_derived_cards(page, macros)
     add_drills()
     add_regex_cards(page, plugin_rows)
-    if any(card.kind not in _WRITTEN for _, _, card in page.cards) or held:
+    if any(card.kind not in WRITTEN_KINDS for _, _, card in page.cards) or held:
         _anchor_cards(page, held)
     excluded = _excluded_rows(page)
     warn_of_lost_cards(page, excluded)
@@ -62,7 +61,7 @@ def _anchor_cards(page: Page, held: Sequence[HeldCard]) -> None:
         if card.kind in DERIVED_KINDS:
             add_held_card(page, note, card)
     page.cards = [
-        (start, end, card if card.kind in _WRITTEN else card._replace(anchor=note.anchor(start, end)))
+        (start, end, card if card.kind in WRITTEN_KINDS else card._replace(anchor=note.anchor(start, end)))
         for start, end, card in page.cards
     ]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from drillbook.kinds import DERIVED_DRILLS
+from drillbook.kinds import DERIVED_DRILLS, WRITTEN_KINDS
 from drillbook.ledger.model import BUILT_IN, Entry
 from drillbook.pipeline.reading import Reading
 from drillbook.problems import shorten
@@ -23,6 +23,8 @@ def why_gone(vault: Vault, readings: Sequence[Reading]) -> Callable[[Entry], str
             return "a setting excludes its note"
         if entry.key.startswith(BUILT_IN):
             return "your choice of drills leaves it out"
+        if entry.source in vault.copies:
+            return "its note is a conflicted copy of another"
         if reading is None:
             return _why_moved_out(vault, entry.source)
         if reading.why_switched_off:
@@ -32,7 +34,8 @@ def why_gone(vault: Vault, readings: Sequence[Reading]) -> Callable[[Entry], str
         why = _why_passed_over(entry, reading)
         if entry.kind == "drill":
             why = f"no sound drill can be made of it: {why}" if why else _why_no_drill(reading, vault)
-        return why or "its text is no longer in the note"
+        is_written = entry.kind in WRITTEN_KINDS
+        return why or ("the note no longer has it as a card" if is_written else "its text is no longer in the note")
 
     return reason
 

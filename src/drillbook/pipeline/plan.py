@@ -121,7 +121,8 @@ class Plan:
             if reading.source not in giving:
                 found = "the note could not be read" if reading.failed else "nothing in the note makes a card"
                 reasons[reading.source] = reading.why_switched_off or found
-        return {source: f"{reason[0].upper()}{reason[1:]}." for source, reason in reasons.items()}
+        copies = {source: why for source, why in self.vault.copies.items() if self.vault.in_scope(source)}
+        return {source: f"{reason[0].upper()}{reason[1:]}." for source, reason in reasons.items()} | copies
 
     def verdict_on(self, note: Issued) -> Verdict:
         decision = self.after.decisions.get(note.entry.guid)

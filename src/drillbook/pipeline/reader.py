@@ -69,8 +69,8 @@ class Reader:
         settings = note_settings(vault.settings, note.frontmatter.properties, note.text)
         if settings is None:
             return "the note is switched off with drillbook: false"
-        if note.is_drawing:
-            return "the note is a drawing"
+        if note.why_no_cards:
+            return note.why_no_cards
         page = Page(note, settings, vault.syntax, lambda link: self.library.exists(link, note.source))
         if has_tag(page.all_tags, settings.exclude_tags + vault.syntax.ignored_tags):
             return "a setting excludes a tag of the note"
