@@ -110,3 +110,8 @@ def test_the_first_sample_gives_no_card_with_its_false_line(tmp_path):
     plan = TestVault(tmp_path / "Vault").plan()
     cards = [note.face.card for note in (*plan.outcome.issued, *plan.suggested) if note.entry.kind != "basic"]
     assert cards and not any(r"\theta^TX\theta" in (card.front + card.back).replace(" ", "") for card in cards)
+
+
+def test_a_card_is_not_doubted_for_a_symbol_that_a_broken_formula_beside_it_also_has(vault):
+    plan = vault.plan("A matrix $Q$ is **orthogonal** if $Q^TQ = I$. Elsewhere we had $Q = \\frac{1}{2$.")
+    assert plan.withheld == 0

@@ -15,6 +15,7 @@ from drillbook.render.doubts import Doubt
 from drillbook.syntax.lexer import mask
 
 _DAMAGE = ("short-row", "row-break")
+_CUT_FROM_FORMULAS = ("step", "formula")  # kinds of card that may show a part of one
 _ONLY_UNJUDGED = "too-large"
 _BETWEEN_SIDES = re.compile(r"=|\\approx|\\\\(?:\[[^\]]*\])?|\\text")
 _SHORT_SIDE = 12  # characters
@@ -25,6 +26,7 @@ class _Shown(NamedTuple):
 
     whole: str
     rows: list[str]
+    is_display: bool
     is_on_front: bool
 
     def doubted_sides(self, finding: Finding, formula: str) -> set[str]:
@@ -40,7 +42,7 @@ def _formulas(markdown: str, is_on_front: bool) -> Iterator[_Shown]:
     for span in mask(markdown).spans:
         if span.kind in ("maths", "display"):
             rows = map(tex.fingerprint, tex.rows_of(tex.unwrap(span.text)[1]))
-            yield _Shown(tex.fingerprint(span.text), list(rows), is_on_front)
+            yield _Shown(tex.fingerprint(span.text), list(rows), span.kind == "display", is_on_front)
 
 
 class NoteFindings:
@@ -74,11 +76,12 @@ def _line(found: tuple[str, Finding]) -> int:
 def _places(card: Card, finding: Finding, formula: str, shown: Sequence[_Shown]) -> list[str]:
     if any(each.whole == formula for each in shown):
         return [formula]
-    if card.kind not in DERIVED_KINDS:
+    if card.kind not in _CUT_FROM_FORMULAS:
         return []
     if not finding.doubted:  # the formula is broken, and we cannot tell in which row
-        return [each.whole for each in shown if not each.is_on_front and each.rows and each.rows[0] in formula][:1]
-    sides = [(each.whole, each.doubted_sides(finding, formula)) for each in shown]
+        answers = (each for each in shown if each.is_display and not each.is_on_front)
+        return [each.whole for each in answers if each.rows and each.rows[0] in formula][:1]
+    sides = [(each.whole, each.doubted_sides(finding, formula)) for each in shown if each.is_display]
     with_all = [place for place, found in sides if found.issuperset(finding.doubted)]
     # A step from the front to the back is doubted on the back, where the correction gives nothing away.
     return with_all or [place for place, found in sides if found][-1:]
