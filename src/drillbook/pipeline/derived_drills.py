@@ -34,6 +34,7 @@ _AN_EXAMPLE = re.compile(
 _HOMEWORK = re.compile(r"homework|assignment|problem.?set|\b(?:hw|pset|quiz|question|exercise) ?[0-9]", re.IGNORECASE)
 _MATHS = re.compile(r"\$[^$]*\$")
 _PARTICULAR = re.compile(r"(?<![\w(])(?:[0-9][0-9,.]*[0-9]|[0-9] ?%)")
+_NOT_ASSERTED = "the note questions it, or does not use ordinary arithmetic"
 _LONGEST_TITLE = 60  # characters
 
 
@@ -101,16 +102,23 @@ def _example_drills(page: Page, note: "Surroundings", seed: int, count: int, is_
             continue
         identity = f"{example.title}\n\n{example.text[:setup].strip()}", example.text[setup:].strip()
         line, title = page.document.number(example.start), shorten(example.title, _LONGEST_TITLE)
-        tier, formulas = Tier.SUGGESTED if doubt else Tier.SURE, tuple(each.original for each in example.formulas)
-        # A matrix that has lost its row breaks is mended or left out in the drill.
-        if any(id(formula) in note.doubted and "matrix}" not in formula.tex for formula in formulas):
-            tier, doubt = Tier.SKIPPED, "check doubts one of its lines"
-            if not is_held(identity[1]):
-                page.skip("drill", example.start, f"{example.title}: {example.text}", f"example: {doubt}")
-                continue
+        formulas = tuple(each.original for each in example.formulas)
+        why_skipped = _why_doubted(formulas, note)
+        if why_skipped and not is_held(identity[1]):
+            page.skip("drill", example.start, f"{example.title}: {example.text}", f"example: {why_skipped}")
+            continue
+        doubt = why_skipped or doubt
+        tier = Tier.SKIPPED if why_skipped else Tier.SUGGESTED if doubt else Tier.SURE
         yield DerivedDrill(
             "example", example.start, example.end, line, title, identity, variants, formulas, tier, doubt
         )
+
+
+def _why_doubted(example: Sequence[Formula], note: "Surroundings") -> str:
+    # A matrix that has lost its row breaks is mended or left out in the drill.
+    if any(id(formula) in note.doubted and "matrix}" not in formula.tex for formula in example):
+        return "check doubts one of its lines"
+    return "" if all(formula.is_ordinary for formula in example) else _NOT_ASSERTED
 
 
 class _Stated(NamedTuple):
@@ -191,7 +199,7 @@ def _why_out_of_place(page: Page, note: "Surroundings", stated: _Stated, name: s
     if id(stated.formula) in note.doubted:
         return "check doubts the formula"
     if not stated.formula.is_asserted:
-        return "the note questions it, or does not use ordinary arithmetic"
+        return _NOT_ASSERTED
     if _belongs_to_an_example(page, stated.start, name):
         return "it belongs to an example"
     if _HOMEWORK.search(page.note.source):

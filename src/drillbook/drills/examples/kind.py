@@ -62,8 +62,8 @@ def example_pool(example: Example, note: Surroundings, seed: int, count: int) ->
         raise Unfair("one of its numbers cannot be read") from None
     if example.obstacle or len(numerals) > _MOST_NUMERALS:
         raise Unfair(example.obstacle or "it is too long to work in one review")
-    if not all(each.formula.is_ordinary for each in example.formulas) or any(each.value < 0 for each in numerals):
-        raise Unfair("it holds dots, numbers in a remark, or arithmetic that is not the usual one")
+    if any(each.value < 0 for each in numerals):
+        raise Unfair("it holds dots, or numbers in a remark")
     chains = chains_of([each.formula for each in example.formulas], wants_all=True)
     reason = Unfair("it has no task with givens before its working")
     for end in task_ends(example, chains):

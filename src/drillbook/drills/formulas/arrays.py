@@ -26,7 +26,9 @@ from drillbook.maths.tree import (
 
 _ANY_MATRIX = ("X", "W", "A", "B", "M")  # others are mostly orthogonal, diagonal or symmetric
 _OF_MATRICES = re.compile(r"(?<!confusion )matri|operator|матриц")
-_UNIT_VECTOR = re.compile(r"unit[ -](?:vector|length|norm)|enhedsvektor|einheitsvektor")
+_UNIT_VECTOR = re.compile(
+    r"unit[ -](?:vector|length|norm)|enhedsvektor|einheitsvektor|ve[ct]+(?:or|eur|ore)(?:es)? unit[aá]|versor"
+)
 _ALWAYS_NUMBERS = (r"\eta", r"\lambda", r"\gamma", r"\sigma", "k", "t")
 UNKNOWN_SHAPES = "we cannot tell the shapes of its vectors and matrices"
 _A_DOT = re.compile(r"(?<![\\\w])(?<!\\cdot )[abhknqruvwxy] \\cdot [abhknqruvwxy](?![\w^(]| \\cdot)")
@@ -57,7 +59,7 @@ def set_shapes(quantities: Sequence[Quantity], right: Node, note: Surroundings) 
     bare = [_MARK.sub("", each.letter) for each in letters]
     if any(each.index for each in quantities) or any(r"\hat" in letter and letter != r"\haty" for letter in bare):
         raise Unfair("it mixes vectors with a sum or a unit vector")
-    if _UNIT_VECTOR.search(note.lowered) and not {"u", "w", "v", "n", "e"}.isdisjoint(bare):
+    if _UNIT_VECTOR.search(note.lowered) and not {"u", "w", "v", "n", "e", r"\mu"}.isdisjoint(bare):
         raise Unfair("one of its vectors may have to be of unit length")
     for roles in readings:
         try:
@@ -82,15 +84,17 @@ def set_shapes(quantities: Sequence[Quantity], right: Node, note: Surroundings) 
                     raise Unfair("it is too long to work by hand")
             if any(_MARK.search(each.name.partition("_")[0]) and not each.shape for each in letters):
                 raise Unfair(UNKNOWN_SHAPES)
-            _require_alike(letters)
+            _require_free_arrays(letters)
             for gradient in gradients:
                 gradient.shape = next(each.shape for each in letters if each.written is vector)
             return
     raise Unfair(UNKNOWN_SHAPES)
 
 
-def _require_alike(letters: Sequence[Quantity]) -> None:
-    """M_j is made from M, as in Cramer's rule. Two such matrices cannot be drawn apart."""
+def _require_free_arrays(letters: Sequence[Quantity]) -> None:
+    """Not every array may be drawn freely: e_1 is a basis vector, and Cramer's M_j is made from M."""
+    if any(each.shape and _MARK.sub("", each.letter) == "e" and "_" in each.key for each in letters):
+        raise Unfair("one of its vectors may have to be of unit length")
     for one, other in combinations((each for each in letters if each.shape and 1 not in each.shape), 2):
         if one.letter == other.letter and one.letter in (one.key, other.key):
             raise Unfair(

@@ -1,6 +1,7 @@
 """The places where a note computes with numbers: `m = 4`, or `z = (85 - 70)/6 = 2.5`."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from drillbook.maths.tree import Node
 from drillbook.note_maths.chains import Chain, Side
 
 _REACH = 40  # lines below a given, in which it still holds
-_MOST_TRIED = 30  # calculations for one formula
+_MOST_TRIED = 15  # calculations on each side of a line
 _OPENS_WITH_A_NUMBER = re.compile(r"(?:[-(\[]|\\[dt]?frac|\\sqrt)*[0-9]")
 _SCRIPTS_AND_ARGUMENTS = re.compile(r"[_(\[].*")
 _UNIT = Token(r"\text{unit}", 0, 0)
@@ -71,22 +72,30 @@ class Calculations:
             self._by_name[name].append(last)
             self._by_stem[stem_of(name)].append(last)
 
-    def named(self, name: str) -> list[Calculation]:
-        return self._by_name.get(name, [])
+    def above(self, at: Calculation) -> list[Calculation]:
+        """The last few of its name, itself among them."""
+        return [each for each in _around(self._by_name.get(at.name, []), at.line) if each.line <= at.line]
 
     def that_may_work(self, name: str, line: int) -> list[Calculation]:
         """For the formula of that name on that line, the nearest first."""
-        unnamed = (each for each in self.named("") if 0 <= each.line - line <= _REACH)
-        found = sorted({*self._by_stem.get(stem_of(name), ()), *unnamed}, key=lambda each: abs(each.line - line))
-        return [each for each in found if any(map(str.isdigit, each.sides[-1].text))][:_MOST_TRIED]
+        unnamed = [each for each in _around(self._by_name.get("", []), line) if 0 <= each.line - line <= _REACH]
+        found = _around(self._by_stem.get(stem_of(name), []), line) + unnamed
+        with_numbers = (each for each in found if any(map(str.isdigit, each.sides[-1].text)))
+        return sorted(with_numbers, key=lambda each: abs(each.line - line))
 
     def given(self, name: str, at: Calculation) -> Calculation | None:
         """The one that gives the name its value there: the last before it, or else the next in the same example."""
-        valued = [each for each in self.named(name) if each is not at and abs(each.line - at.line) <= _REACH]
-        valued = [each for each in valued if each.steps]
+        near = (each for each in _around(self._by_name.get(name, []), at.line) if abs(each.line - at.line) <= _REACH)
+        valued = [each for each in near if each is not at and each.steps]
         before = [each for each in valued if each.line <= at.line]
         own = [each for each in (*reversed(before), *valued) if each.scope == at.scope]
         return next(iter(own + before[-1:]), None)
+
+
+def _around(calculations: list[Calculation], line: int) -> list[Calculation]:
+    """Only a few on each side, so that a long note takes no longer for each formula."""
+    at = bisect_left(calculations, line, key=lambda each: each.line)
+    return calculations[max(0, at - _MOST_TRIED) : at + _MOST_TRIED]
 
 
 def _read(side: Side) -> Node | None:

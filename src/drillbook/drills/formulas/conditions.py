@@ -121,7 +121,7 @@ class _Reader:
             if relation not in _HOLDS or not names or not names <= {*self.by_key, self.left}:
                 continue
             # An equation that defines the result, or gives a letter a value, restricts nothing.
-            is_a_value = not keys[1] and is_a_quantity(pair[0])
+            is_a_value = not keys[1] and len(names) == 1
             if any(node.holds(Binder) for node in pair) or (relation == "=" and (self.left in names or is_a_value)):
                 continue
             places = max(len(self.by_key[name].members) if name in self.by_key else 1 for name in names)

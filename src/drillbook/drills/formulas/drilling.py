@@ -28,11 +28,11 @@ def pool_of(
     formula: Formula, note: Surroundings, title: str, cue: str, seed: int, count: int, is_held: bool
 ) -> FormulaPool:
     """A drill that the deck holds gets its pool even if it is a poor one. Raises Unfair."""
-    reason = Unfair("it is no equation")
     for may_be_poor in (False, True) if is_held else (False,):
+        reasons: list[Unfair] = []
         for model in _models(formula, note, title, may_be_poor):
             if isinstance(model, Unfair):
-                reason = model
+                reasons.append(model)
                 continue
             equation = fingerprint(model.statement.written)
             if model.worked:
@@ -43,8 +43,8 @@ def pool_of(
                 why_unsure = _UNLIKE_THE_EXAMPLE if model.worked else _NOT_WORKED
                 return FormulaPool(equation, _variants(model, cue, seed, count), why_unsure, model.why_poor)
             except Unfair as unfair:
-                reason = unfair
-    raise reason
+                reasons.append(unfair)
+    raise reasons[0] if reasons else Unfair("it is no equation")
 
 
 def _variants(model: Model, cue: str, seed: int, count: int) -> list[Variant]:
@@ -62,8 +62,9 @@ def _models(formula: Formula, note: Surroundings, title: str, may_be_poor: bool)
         if isinstance(statement, Unfair):
             yield statement
             continue
-        for puts_in in (True, False):
-            try:
-                yield model_of(statement, formula, note, title, puts_in, may_be_poor)
-            except Unfair as unfair:
-                yield unfair
+        with suppress(Unfair):
+            yield model_of(statement, formula, note, title, puts_in=True, may_be_poor=may_be_poor)
+        try:
+            yield model_of(statement, formula, note, title, puts_in=False, may_be_poor=may_be_poor)
+        except Unfair as unfair:
+            yield unfair

@@ -132,7 +132,7 @@ class _Search:
         """P = 3 · 4 works P = VI, and not P = Fv, if that is the last formula of this shape above it."""
         if self.calculation.states(self.statement.right):
             return False
-        above = (each for each in self.calculations.named(self.calculation.name) if each.line <= self.calculation.line)
+        above = self.calculations.above(self.calculation)
         formulas = [node for each in above for node in each.formulas if not is_a_quantity(node)]
         ours = _letters_in(self.statement.right)
         alike = (each for each in reversed(formulas) if _letters_in(each) == ours or any(bindings(each, step)))

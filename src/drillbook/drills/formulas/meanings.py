@@ -160,7 +160,7 @@ SIGNS_OF_CONSTANTS = {
     "g": r"(?:[mM](?:_\w)?|\\rho(?:_\w+?)?|2)g(?![(_])|\\frac(?:[Ll]g|g[Ll])|gt\^2",
     "G": r"G(?:\\frac)?(?:M|m_1m_2|mM)",
     "c": r"[mE](?:_\w+?)?/?c\^2|v\^2/?c\^2|\\frac[vu]c|hc",
-    "h": r"=h(?:f|\\nu)$|hc|\\frach(?:p|mv|\\lambda)",
+    "h": r"=h(?:\\Delta)?(?:f|\\nu)$|hc|\\frach(?:p|mv|\\lambda)",
     "k": r"k(?:_\w)?(?:\\frac)?\|?(?:Qq|qQ|[qQ]_1[qQ]_2|[qQ](?:\^2)?\|?/?r)",
     "R": r"nRT|RT(?:M|\\ln)",
     "k_B": r"k_B",
@@ -184,7 +184,7 @@ def _constant(names: str, words: str, value: str, partners: Mapping[str, Range],
 _DIGIT = of("2 3 4 5 6 7 8 9")
 _LIGHT = _letters(
     (r"\lambda", of("4 4.5 5 5.5 6 6.5 7").times(-7)),
-    (r"f \nu", of("4 4.5 5 6 6.5 7 7.5 8").times(14)),
+    (r"f \nu \Deltaf \Delta\nu", of("4 4.5 5 6 6.5 7 7.5 8").times(14)),
     (r"\omega", _DIGIT.times(15)),
     (r"E K \DeltaE", _DIGIT.times(-19)),
     (r"W \phi \Phi", of("2 2.2 2.5 3 3.2 3.5 3.7 4").times(-19)),

@@ -210,6 +210,7 @@ def _with_functions_put_in(statement: Statement, note: Surroundings, used: dict[
             not definition
             or len(definition.parameters) != len(node.arguments)
             or is_its_own
+            or definition.body.holds(Application)  # which would only ask for the value of another function
             or not set(definition.parameters) <= set(definition.body.walk())  # it depends on them unseen
             or tex_of(name).rstrip("'") in _ANY_FUNCTION
         ):

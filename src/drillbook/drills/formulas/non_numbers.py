@@ -11,11 +11,15 @@ from drillbook.drills.formulas.statement import Statement
 from drillbook.drills.formulas.surroundings import Surroundings
 from drillbook.maths.printer import tex_of
 from drillbook.maths.tree import (
+    Application,
     Function,
     Group,
+    Negative,
     Node,
+    Number,
     Power,
     Product,
+    Quotient,
     Sign,
     Sum,
     Symbol,
@@ -33,7 +37,7 @@ _IS_A_STRUCTURE = re.compile(
 _ON_STRUCTURES = re.compile(
     r"quotient (?:group|space|ring|set)|factor group|subgroup|coset|direct (?:sum|product)|cartesian product|"
     r"product (?:space|group|set)|quotienten|untergruppe|sous-groupe|subgrupo|sottogruppo|"
-    r"(?:grupo|espacio) cociente|quoziente"
+    r"(?:grupo|espacio) cociente|quoziente|combinator\b|lambda.calculus"
 )
 _CONVOLUTION = re.compile(r"convol|faltung|foldning|cross.correlat|свёртк|свертк|卷积")
 _A_STAR = re.compile(r"(?<![\^{0-9\s])\s*(?:\*|∗|\\ast\b)\s*(?![0-9\s}])")
@@ -46,6 +50,8 @@ _ANY_UPDATE = re.compile(
 )
 _SET_BEFORE = r"\\(?:in|notin|subset(?:eq)?|c[au]p|setminus|trianglelefteq|triangleleft|oplus|dim)\(?"
 _SET_AFTER = r"\\(?:subset|c[au]p|setminus|triangleleft|oplus)"
+_AN_ENTRY = re.compile(r"(?<![\\A-Za-z])[A-DF-Za-z](?:_\w)?\[[ijkmnt](?: ?[-+] ?\w)?\]")
+_A_MEAN_IN_ROUND_BRACKETS = re.compile(r"(?:\\mathbb ?\{?E\}?|E)(?:_\S+?)?(?:\\left)?\(")
 _FUNCTION_LETTERS = ("f", r"\Gamma", r"\Phi")
 
 
@@ -67,13 +73,32 @@ def require_numbers(statement: Statement, quantities: Sequence[Quantity], note: 
         raise Unfair("its star may be a convolution, and no multiplication")
     scalars = {each.written for each in letters}
     for product in (node for node in statement.right.walk() if isinstance(node, Product)):
+        if any(Power(each, Negative(Number("1"))) in product.factors for each in scalars.intersection(product.factors)):
+            raise Unfair("it multiplies a letter by its own inverse, so its letters are no numbers")
         for sign, (before, after) in zip(product.signs, pairwise(product.factors), strict=True):
             _require_a_multiplication(before, sign, after, scalars, note, line)
-    whole = ungrouped(statement.right)
-    last = whole.factors[-1] if isinstance(whole, Product) else whole
-    if isinstance(last, Symbol) and last.base.startswith(r"\hat") and _ON_VECTORS.search(note.lowered):
-        raise Unfair(f"{tex_of(last)} may be a vector of unit length")
+    functions = {each.written.function for each in quantities if isinstance(each.written, Application)}
+    for quantity in letters:
+        if quantity.written in functions:
+            raise Unfair(f"{quantity.name} stands once for a function and once for a number")
+        if _may_be_a_direction(quantity, quantities, statement.right) and _ON_VECTORS.search(note.lowered):
+            raise Unfair(f"{quantity.name} may be a vector of unit length")
+    if entry := _AN_ENTRY.search(statement.written.partition("=")[2]):
+        raise Unfair(f"{entry[0]} may be an entry of a sequence, and no product")
+    for power in (node for node in statement.right.walk() if isinstance(node, Power)):
+        if _A_MEAN_IN_ROUND_BRACKETS.match(statement.tex, power.start) and power.base.holds(Sum):
+            raise Unfair("its power may be taken before the expectation or after it")
     _require_an_update(statement, quantities, note)
+
+
+def _may_be_a_direction(quantity: Quantity, quantities: Sequence[Quantity], right: Node) -> bool:
+    """A last factor with a hat: of the whole formula, or over the same letter without one, as in r̂/r²."""
+    if not quantity.letter.startswith(r"\hat"):
+        return False
+    divisors = [part for node in right.walk() if isinstance(node, Quotient) for part in node.bottom.walk()]
+    has_a_twin = any(quantity.letter == r"\hat" + each.letter and each.written in divisors for each in quantities)
+    products = (path[-2] for path in quantity.places if path[1:] and isinstance(path[-2], Product))
+    return any(each.parts()[-1] == quantity.written and (has_a_twin or each == ungrouped(right)) for each in products)
 
 
 def _is_a_set(name: str, note: Surroundings, line: int) -> bool:

@@ -15,10 +15,8 @@ _PROVIDED = (
 _OPENS_ONE = re.compile(rf"[\s*_,.(:;-]*(?:(?:this|it|which|that|only|is|holds|applies) )*(?:{_PROVIDED})\b", re.I)
 _LEADS_INTO_ONE = re.compile(rf"\b(?:{_PROVIDED}|let|suppose|given|and)(?: all| any| every)?[\s*_]*\Z", re.I)
 _SENTENCE_END = re.compile(r"[.!?](?:\s|\Z)|\n\s*\n(?!\s*[-*+] )|\n#")
-# "- r > 0 means …" and "if r > 0 …, and if r < 0 …" list cases, and no draw could meet them all.
-_OPENS_A_CASE = re.compile(
-    r"(?:\n\s*[-*+]|(?:[,;]|\b(?:and|or|but|while)) (?=if|when))[\s*_]*(?:if|when)?[\s*_]*\Z", re.I
-)
+_OPENS_AN_ITEM = re.compile(r"\n\s*[-*+][\s*_]*\Z")
+_ENDS_IN_IF = re.compile(r"\b(?:if|when|for|wenn|falls|für|si|pour|para|se|per|hvis|если)[\s*_]*\Z", re.I)
 _QUOTE_MARKS = re.compile(r"^[> ]+", re.MULTILINE)
 
 
@@ -38,10 +36,16 @@ def provisos_of(formula: Formula, note: Surroundings) -> Iterator[Formula]:
             yield earlier
     if not _OPENS_ONE.match(words[own + 1]):
         return
+    after_an_if: list[Formula] = []
     for at in range(own + 1, len(found)):
         later, before = found[at], words[at].lstrip(" \n.") if at == own + 1 else words[at]
         if _SENTENCE_END.search(before.rstrip() if later and later.span.kind == "display" else before):
             break
-        is_explained = words[at + 1].partition("\n")[0].strip(" ,.;")
-        if later and not (is_explained and _OPENS_A_CASE.search(before)):
+        # "- r > 0 means …" and "steep if r > 0, flat if r < 0" list cases, and no draw could meet them all.
+        is_a_listed_case = _OPENS_AN_ITEM.search(before) and words[at + 1].partition("\n")[0].strip(" ,.;")
+        if later and _ENDS_IN_IF.search(before):
+            after_an_if.append(later)
+        elif later and not is_a_listed_case:
             yield later
+    if len(after_an_if) == 1:
+        yield after_an_if[0]

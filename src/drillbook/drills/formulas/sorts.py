@@ -74,6 +74,13 @@ def _powers_over(quantity: Quantity) -> Iterator[Power]:
         yield from (a for a, b in zip(path, path[1:], strict=False) if isinstance(a, Power) and a.exponent is b)
 
 
+def _is_added_to_a_number(quantity: Quantity) -> bool:
+    """As in 2k - 1. A constant of nature has a unit, so it never is."""
+    holders = (each[1:] if each and _is_a_multiple(each[0]) else each for each in _parents(quantity))
+    terms = (term for each in holders if each and isinstance(each[0], Sum) for term in each[0].terms)
+    return any(isinstance(term.inner if isinstance(term, Negative) else term, Number) for term in terms)
+
+
 def _are_subtracted(one: Quantity, other: Quantity) -> bool:
     def terms_beside(quantity: Quantity) -> set[int]:
         holders = (each[1:] if each and isinstance(each[0], Negative) else each for each in _parents(quantity))
@@ -142,8 +149,11 @@ class Sorts:
     def _constant(self, quantity: Quantity) -> Constant | None:
         named = [constant for constant in meanings.CONSTANTS if quantity.key in constant.names]
         told = " ".join(self._explanations(quantity)[:1]) if named else ""
-        is_another = bool(told) and not re.search(r"[ck]onstant|light|gravit|accelerat|permit|permea|number", told)
+        is_another = bool(told) and not re.search(
+            r"[ck]onstant|light|gravit|accelerat|permit|permea|number|vacuum|free space", told
+        )
         is_another |= bool(re.search(r"spring|heat|dielectric|decay|rate", told))
+        is_another |= _is_added_to_a_number(quantity)
         return next((each for each in named if not is_another and self._is_meant(each)), None)
 
     def _is_meant(self, constant: Constant) -> bool:

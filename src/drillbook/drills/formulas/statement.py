@@ -125,7 +125,10 @@ def _is_a_name(tokens: Sequence[Token], text: str) -> bool:
         if is_call(node, Function.NORM, Function.ABS):
             node = node.parts()[0]
         if isinstance(node, Product) and len(node.factors) == 2 and word_of(tokens[0].text):  # "Adjusted R²"
-            is_applied = r"\operatorname" in text or tex_of(node.factors[1]) in _ANGLES  # as sgn x is
+            second = tex_of(node.factors[1])
+            is_applied = second in _ANGLES or (
+                r"\operatorname" in text and len(second) == 1 and second.islower()
+            )  # as sgn x is
             return node.signs == (Sign.NONE,) and not is_applied
         if isinstance(node, Product):  # as H(p | q) may be read
             return bool(re.fullmatch(r"[^()+]+\([^+]*\)", text)) and len(node.factors) == 2 and "|" in key_of(text)
@@ -185,15 +188,15 @@ def _with_names_joined(tokens: list[Token], note: Surroundings) -> list[Token]:
         is_in_a_script = [each[-1].text for each in runs[max(0, at - 2) : at]] == ["_", "{"]
         is_left = not at and len(runs) > 1 and runs[1][0].text in (*LINKS, "_", "(") and letters not in ("PV", "pV")
         is_defined = letters in note.left_sides and not is_left
-        is_explained = bool(run[1:]) and note.explains(letters + _subscript_after(tokens, run[-1]))
+        is_explained = bool(run[1:]) and note.explains(letters + _subscript_in(runs[at + 1 : at + 12]))
         if run[1:] and not is_in_a_script and _is_one_name(letters, alone, is_defined, is_explained):
             run = [Token(rf"\text{{{letters}}}", run[0].start, run[-1].end)]
         joined += run
     return [token for is_word, run in groupby(joined, _is_part_of_a_name) for token in _one_word(list(run), is_word)]
 
 
-def _subscript_after(tokens: list[Token], last: Token) -> str:
-    rest = Cursor(tokens[tokens.index(last) + 1 :])
+def _subscript_in(following: list[list[Token]]) -> str:
+    rest = Cursor([token for run in following for token in run])
     with suppress(NotUnderstood):
         return "_" + text_of(rest.argument()) if rest.accept("_") else ""
     return ""
