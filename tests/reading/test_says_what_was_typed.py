@@ -61,6 +61,7 @@ def test_lists_and_quotes(vault, answer, html):
     "answer",
     [
         *("2*3*4", "a*b + c*d", "(a+b)*(c+d)*e", "x**2 + y**2", "x==1 or y==2", "__init__", "=5"),
+        *(r"\d+\.\d+", r"\.", r"\\server\share", "fs[i](x)", "cm ^3"),
         *("<b>", "<br>", "Use <table> for it", "The tag <div>"),
     ],
 )
@@ -74,6 +75,21 @@ def test_what_is_typed_as_code_loses_no_character(vault, answer):
 )
 def test_emphasis_inside_a_word_still_is(vault, answer, html):
     assert sides(vault, f"Q :: {answer}") == [("Q", html)]
+
+
+@pytest.mark.parametrize(
+    ("text", "pair"),
+    [
+        ("Span of [0, 1) :: as for (0, 1]", ("Span of [0, 1)", "as for (0, 1]")),
+        ("| q |\n|---|\n| Size? :: \\|x\\| |", ("Size?", "|x|")),
+        ("Q\n?\u200b\nA", ("Q", "A")),
+        ("Q\n؟\nA", ("Q", "A")),
+        ("Q\n?\n# of moles", ("Q", "# of moles")),
+        ("START\nBasic\nQ\nBack: Two types\nText: a string\nEND", ("Q", "Two types<br>Text: a string")),
+    ],
+)
+def test_marks_that_are_a_part_of_the_text(vault, text, pair):
+    assert sides(vault, text) == [pair]
 
 
 def test_a_power_after_a_formula_is_no_block_id(vault):

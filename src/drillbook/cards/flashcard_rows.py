@@ -12,13 +12,14 @@ from drillbook.syntax.spans import OPEN, quote_depth, unquote
 
 LEADS_IN = re.compile(r"[:：][*_]*$")
 RULE = re.compile(r"(?:[-*_] *){3,}")
+_NO_WIDTH = "\u200b\u200e\u200f\u2060"  # which come with pasted or right-to-left text
 _HEADING = re.compile(r"#{1,6} ")
 
 
 class Rows:
     def __init__(self, page: Page) -> None:
         self.page, self.lines, self.syntax = page, page.document.lines, page.syntax
-        self.bare = [page.document.visible(line).strip() for line in self.lines]
+        self.bare = [page.document.visible(line).strip().strip(_NO_WIDTH).strip() for line in self.lines]
         self.code_rows = {row for b in page.document.blocks if b.kind == "code" for row in range(b.start, b.end)}
         self.table_rows = {block.start for block in page.document.blocks if block.kind == "table"}
         self.separators = separators_of(self.syntax)

@@ -23,7 +23,7 @@ from drillbook.cards.longer_sides import (
 from drillbook.cards.page import Page
 from drillbook.cards.parent_bullets import Parents
 from drillbook.cards.reverse import wants_reverse
-from drillbook.cards.separators import ITEM, line_content
+from drillbook.cards.separators import HEADING_MARKS, ITEM, line_content
 from drillbook.syntax.callout import HEADER
 from drillbook.syntax.spans import dedent, quote_depth, unquote
 
@@ -199,7 +199,7 @@ class _Scanner:
             text = rest
         elif depth and (header := HEADER.match(text)):
             text = text[header.end() :].lstrip()
-        return _HEADING.sub("", text, count=1) if "\n" not in text and _HEADING.match(text) else text
+        return _HEADING.sub("", text, count=1) if "\n" not in text and HEADING_MARKS.match(text) else text
 
     def add(
         self,

@@ -9,7 +9,7 @@ from drillbook.cards.mistyped import Loss, mistyped_cards
 from drillbook.cards.page import Page, has_tag
 from drillbook.cards.plugin_ids import ANCHOR, ANKI_ID
 from drillbook.cards.schedule import METADATA_CALLOUT
-from drillbook.cards.separators import ITEM, LIKE_A_FIELD, separators_of
+from drillbook.cards.separators import CELL_EDGE, ITEM, LIKE_A_FIELD, separators_of
 from drillbook.cards.to_anki.fields import ID
 from drillbook.kinds import MEANT_AS_CARDS
 from drillbook.syntax.lexer import mask
@@ -45,7 +45,7 @@ def warn_of_lost_cards(page: Page, excluded_rows: Set[int]) -> None:
     }
     losses = [*_ids_and_schedules(page, read | prompts), *_card_marks(page, read), *_labelled_questions(page, asked)]
     losses += (*_crowded_separators(page, read), *_fields_among_cards(page, read), *_unread_clozes(page, read))
-    losses += (*_whole_note_cards(page, read), *mistyped_cards(page, read, asked))
+    losses += (*_whole_note_cards(page, read), *mistyped_cards(page, read, asked), *_hidden_text(page))
     losses += _whole_note(page) if not (sure or losses or page.problems or excluded_rows) else ()
     if not losses:
         return
@@ -116,6 +116,29 @@ def _unread_clozes(page: Page, read: Set[int]) -> Iterator[Loss]:
         shown = (card.marked, card.extra) if card.siblings else (card.question, card.back)
         if any(_LIKE_A_CLOZE.search("\n".join(mask(side).lines)) for side in shown):
             yield card.line, "A cloze on this card could not be read, so it is shown as it was typed.", fix
+
+
+def _hidden_text(page: Page) -> Iterator[Loss]:
+    """What a table has no column for, or a comment swallows, would be missing from a card without a sign."""
+    document, has_separator = page.document, separators_of(page.syntax).any.search
+    rows = {row: start for start, end, card in page.cards if card.kind == "basic" for row in range(start, end)}
+    for table in (block for block in document.blocks if block.kind == "table"):
+        width = len(_cells(document.lines[table.start]))
+        for row in filter(rows.__contains__, range(table.start, table.end)):
+            cells = _cells(document.lines[row])
+            if rows[row] == row and len(list(filter(has_separator, cells))) > 1:
+                yield document.number(row), "Only the first card of this row was read.", "Give each card a row."
+            elif any(map(str.strip, cells[width:])):
+                message = "This row has more cells than its table, so its end is not on the card."
+                yield document.number(row), message, r"Write \| for a | inside a cell."
+    for line, comment in page.masked.comments:
+        opens_in_a_card = document.row_at(line) in rows and page.file_lines[line - 1].count("%%") == 1
+        if opens_in_a_card and has_separator(page.file_lines[line - 1]) and has_separator(comment):
+            yield line, "This %% opens a comment that hides the cards after it.", "Put it in backticks."
+
+
+def _cells(row: str) -> list[str]:
+    return CELL_EDGE.split(row.lstrip("> \t").rstrip().strip("|"))
 
 
 def _whole_note_cards(page: Page, read: Set[int]) -> Iterator[Loss]:

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator, Set
+from itertools import pairwise
 
 from drillbook.cards.card import Tier
-from drillbook.cards.page import Page
+from drillbook.cards.page import Page, has_tag
 from drillbook.cards.separators import COMMON_FIELDS, ITEM, line_content, separators_of
+from drillbook.cards.to_anki.note_types import NoteType
 
 # A line with nothing but such marks, the key beside ? or : held or not.
 _LIKE_A_LINE_SEPARATOR = re.compile(r"[-*_\\ .:;]*+[?？¿؟][?？¿؟*_ .:;!/>]*+|/{1,2}|[:;：]{2,3}")
 _LIKE_A_SEPARATOR = re.compile(r"[^\s:;] ?(?:;;+|:+;|;:+|: :+|:：|：:|；；|∷|[?？] ?[:;：]) ?[^\s:;]")
 _MAY_BE_A_SEPARATOR = re.compile(r"\S(?: ?[:;：]| [-–—=>.\"]{1,2} |[?？]+ | [?？]+) ?\S")
+_LIKE_A_CARD_TAG = ("cards", "flashcard", "crad", "card-reversed", "card/reversed", "card_reverse", "cardreverse")
+_OPENS_A_HIGHLIGHT = re.compile(r"(?<!\S)==[^\s=>]")
 _NO_TEXT = re.compile(r"[\s>]*+(?:#{1,6} .*|\[!.*|[-*_+=\s]*+)")
 _MISTYPED = "This looks like a card, but its separator is missing or mistyped, so it was left out."
 _CUT_OFF = "This text stands between cards and is on none, since a blank line ends an answer."
@@ -22,6 +26,7 @@ Loss = tuple[int, str, str]  # a line of the file, a message and a fix
 
 def mistyped_cards(page: Page, read: Set[int], asked: Set[int]) -> Iterator[Loss]:
     """`read` are the rows of written cards, and `asked` also those of derived ones."""
+    yield from _mistyped_marks(page, asked)
     cards = [(s, e) for s, e, card in page.cards if card.kind == "basic" and card.tier is Tier.SURE]
     if not (cards or page.tagged):
         return
@@ -36,6 +41,22 @@ def mistyped_cards(page: Page, read: Set[int], asked: Set[int]) -> Iterator[Loss
         is_rare = len(strays) <= max(1, len(cards) // _CARDS_TO_A_STRAY)
         if is_rare and not rows and stray[0] not in asked and finder.interrupts_cards(stray):
             yield page.document.number(stray[0]), _CUT_OFF, _JOIN
+
+
+def _mistyped_marks(page: Page, asked: Set[int]) -> Iterator[Loss]:
+    document, syntax = page.document, page.syntax
+    for row, tag in page.tags_by_row:
+        is_near = tag.lower() in _LIKE_A_CARD_TAG and not has_tag([tag], syntax.tags)
+        if is_near and row not in asked and page.plain(document.lines[row]).endswith(("?", "？")):
+            yield document.number(row), f"#{tag} marks no card.", f"Write #{syntax.flashcards.tag}."
+    has_highlights = page.tagged and any(pattern.startswith("==") for pattern in syntax.cloze_patterns)
+    for row, (line, below) in enumerate(pairwise([*document.lines, ""])):
+        if row in asked:
+            continue
+        if line.strip() in ("Start", "start") and NoteType(below.strip(), syntax.to_anki).is_known:
+            yield document.number(row), "This card's first line is not in capitals.", "Write START and END."
+        elif has_highlights and line.count("==") == 1 and _OPENS_A_HIGHLIGHT.search(line):
+            yield document.number(row), "This highlight is not closed on its line, so it made no cloze.", "Add ==."
 
 
 class _Finder:

@@ -14,12 +14,13 @@ from drillbook.vault.obsidian import CardSyntax
 
 # A separator inside any of these belongs to it: a link, a bracketed field, a native cloze, an address, a tag.
 _ENCLOSED = (
-    r"\[[^\[\]]*+\]\([^()\s]*+\)|\[[^\[\]:]*+::[^\[\]]*+\]|\([\w -]++::[^()]*+\)|\{++[cC]\d++::[^{}]*+|"
+    r"\[[^\[\]]*+\]\([^()\s]*+\)|\[[^\[\]():]*+::[^\[\]]*+\]|\([\w -]++::[^()]*+\)|\{++[cC]\d++::[^{}]*+|"
     r"://[^\s]*+|<[A-Za-z/][\w-]*+\s[^<>=]*+=[^<>]*+>"
 )
 LIKE_A_FIELD = "it looks like a Dataview field; a space before :: makes it a card"
 ITEM = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]")
-_HEADING_MARKS = re.compile(r"(?!# of )#{1,6} +")
+CELL_EDGE = re.compile(r"(?<!\\)\|")
+HEADING_MARKS = re.compile(r"(?!# of )#{1,6} +")
 _YEAR = re.compile(r"\d{4,}+[.)] +$")
 _NAMES_A_DECK = re.compile(r"[*_]*+(?:cards-deck|(?:target )?deck|(?:file )?tags)[*_]*+ ?:.*\S$", re.IGNORECASE)
 _FIELD_KEY = re.compile(r"[*_]{0,2}([^\W\d][\w/-]+)[*_]{0,2}")
@@ -52,7 +53,7 @@ def line_content(line: str) -> str:
     if line[:1].isalpha():
         return line
     text = line[len(leading(CONTAINER, line)) :]
-    for marker in (CHECKBOX if text != line else None, HEADER, _HEADING_MARKS):
+    for marker in (CHECKBOX if text != line else None, HEADER, HEADING_MARKS):
         text = text[len(leading(marker, text)) :] if marker else text
     return text
 
@@ -81,11 +82,15 @@ class Separators:
         self.pairs = list(dict.fromkeys([own, *flashcards, (_full_width(own[0]), _full_width(own[1]))]))
         self.of_flashcards = {separator for pair in flashcards for separator in pair}
         self.any = re.compile("|".join(re.escape(each) for pair in self.pairs for each in pair if each) or "(?!)")
-        self.multi_line_reversed = {syntax.multi_line_reversed, _full_width(syntax.multi_line_reversed)} - {""}
-        self.multi_line = {syntax.multi_line, _full_width(syntax.multi_line), *self.multi_line_reversed} - {""}
+        self.multi_line_reversed = _on_any_keyboard(syntax.multi_line_reversed)
+        self.multi_line = _on_any_keyboard(syntax.multi_line) | self.multi_line_reversed
 
 
 separators_of = cache(Separators)
+
+
+def _on_any_keyboard(separator: str) -> set[str]:
+    return {separator, _full_width(separator), separator.replace("?", "؟")} - {""}
 
 
 def _full_width(separator: str) -> str:
@@ -111,7 +116,7 @@ def _split(page: Page, separators: Separators, pair: tuple[str, str], row: int, 
             continue
         front, back = text[: found.start()], text[found.end() :]
         if text.startswith("|"):
-            front, back = front.rpartition("|")[2], back.partition("|")[0]
+            front, back = CELL_EDGE.split(front)[-1], CELL_EDGE.split(back)[0]
         if (
             separator in ("::", "：：")
             and back[:1] != " "

@@ -40,7 +40,9 @@ def fair_parents(parents: tuple[str, ...], prompt: str, answers: Sequence[str]) 
     """The same for the bullets above a card. Its question leans on them, so only one with all of an answer goes."""
     asked = content_words(prompt)
     secrets = [secret for answer in answers for secret in _secrets(answer, asked) if secret] if parents else []
-    return tuple(part for part in parents if not any(secret <= _context_words(part) for secret in secrets))
+    return tuple(
+        part for part in parents if part != prompt and not any(secret <= _context_words(part) for secret in secrets)
+    )
 
 
 def _secrets(answer: str, asked: set[str]) -> tuple[set[str], ...]:

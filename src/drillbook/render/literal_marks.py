@@ -9,7 +9,7 @@ TEXT_GUARD = "\ufdd8 "
 
 _OPENS_BLOCK = re.compile(r"[-+*>#_<\[]|\d+[.)]|```|~~~")
 # As the whole of a side: marks with nothing after them, a sign before a number, or a year.
-_ONLY_LOOKS_LIKE_A_BLOCK = re.compile(r"(?:[-+*>#_ ]++|\d++[.)]|[-+] [\d.,]++ ?\S{0,3}|\d{3,}+[.)] .*)")
+_ONLY_LOOKS_LIKE_A_BLOCK = re.compile(r"(?:[-+*>#_ ]++|\d++[.)]|[-+] [\d.,]++ ?\S{0,3}|\d{3,}+[.)] .*|# of .*)")
 
 
 def guarded(markdown: str, is_inline: bool) -> str:

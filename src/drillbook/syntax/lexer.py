@@ -20,6 +20,7 @@ _UP_TO_DOLLARS = re.compile(r"(?:[^\\$]++|\\.|\$(?!\$))*+\$\$", re.DOTALL)
 _WIKILINK = re.compile(r"\[\[([^\[\]\n]{1,1000}+)\]\]")
 _TAG = re.compile(r"#((?:[\w/-]|[^\x00-\xbf\s\u2000-\u206f\u3000-\u303f\uff01-\uff20\ufdd0-\ufdef])+)")
 _BLOCK_ID = re.compile(r"\^([A-Za-z0-9-]++)(?=[ \t]*+(?:\n|$|<!--))")
+_BASE = re.compile(r"(?:[^$]\$|[`)]|\b[a-z]{1,2} )\Z")  # of a power, as in `$x$^2` and `cm ^3`
 _HTML_TAG = re.compile(r"""</?[A-Za-z][\w-]*+(?:\s++[\w:-]++=(?:"[^"<\n]*+"|'[^'<\n]*+'))*+\s*+/?>""")
 _REST_OF_URL = re.compile(r"//[^\s<>()\[\]`]*+")
 
@@ -215,8 +216,8 @@ class _Lexer:
         block_id = _BLOCK_ID.match(self.text, start)
         if block_id is None or not (start == self.copied or self.text[start - 1] in " \t\n>"):
             return start + 1
-        if start and self.text[start - 1] in "$`)" and len(block_id[1]) < 3 and self.text[start - 2 : start] != "$$":
-            return start + 1  # a power, as in `$x$^2`
+        if len(block_id[1]) < 3 and _BASE.search(self.text, max(0, start - 4), start):
+            return start + 1
         return self.emit("block_id", start, block_id.end(), block_id[1])
 
 

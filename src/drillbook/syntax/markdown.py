@@ -15,6 +15,7 @@ from drillbook.syntax.reference import link_definition
 from drillbook.syntax.rule_index import index_rules
 from drillbook.syntax.table import table_anywhere
 from drillbook.syntax.task import task_boxes
+from drillbook.syntax.typed_code import typed_code
 from drillbook.syntax.verbatim import fenced_block, inline_span
 
 
@@ -31,6 +32,7 @@ def parser() -> MarkdownIt:
     block.before("reference", "footnote_definition", footnote_definition, {"alt": ["paragraph", "reference"]})
     markdown.core.ruler.before("inline", "task_boxes", task_boxes)
     inline.before("text", "inline_span", inline_span)
+    inline.before("escape", "typed_code", typed_code)
     inline.before("link", "footnote_reference", footnote_reference)
     inline.at("emphasis", emphasis_marks)
     inline.push("furigana", furigana)

@@ -29,6 +29,7 @@ _BLOCK_OPENERS = {
 _INLINE_OPENERS = {
     "inline_span": OPEN,
     "newline": "\n",
+    "typed_code": "\\*_[",
     "escape": "\\",
     "backticks": "`",
     "strikethrough": "~",

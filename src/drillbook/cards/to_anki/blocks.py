@@ -90,7 +90,10 @@ def _by_label(lines: list[str], roles: dict[str, Role]) -> list[tuple[str, list[
     fields: list[tuple[str, list[str]]] = [("", [])]
     for line in lines:
         label, colon, rest = line.partition(":")
-        if colon and label in roles:
+        # Once both sides have begun, "Text:" is a word of the answer, and does not lead back to the question.
+        has_a_front = any(roles.get(name, Role.FRONT) is Role.FRONT and any(text) for name, text in fields[:2])
+        is_too_late = roles.get(label) is Role.FRONT and has_a_front and roles.get(fields[-1][0]) is Role.BACK
+        if colon and label in roles and not is_too_late:
             fields.append((label, [rest.removeprefix(" ")]))
         else:
             fields[-1][1].append(line)
