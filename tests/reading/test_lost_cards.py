@@ -54,6 +54,7 @@ SCHEDULE = "<!--SR:!2030-01-02,4,270-->"
         *((f"Why? :: So\n\nquota{mark}cap", 3) for mark in (" ;; ", ":;", " : : ", "?: ", "? : ", "? ")),
         *((f"- a :: 1\n- quota{mark}cap\n- b :: 2", 2) for mark in (": ", " : ", " - ", " ; ", ":: ", " ? ")),
         ("a :: 1\nb :: 2\nquota : cap", 3),
+        ("a :: 1\nb :: 2\n\nProse.\n\nquota ;; cap", 6),
         ("Why?\n?\nSo\n\nAnd the quota?\nA cap\n\nHow?\n?\nThus", 5),
         ("Why?\n?\nSo.\n\nAlso for the cost.\n\nHow?\n?\nThus", 5),
     ],

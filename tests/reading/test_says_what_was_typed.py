@@ -329,6 +329,9 @@ def test_an_answer_with_a_folded_aside_is_no_quiz(vault):
         "A spring is cut in half. What is the stiffness of the spring now?",
         "You have two coins. One is bent. Which of them is fair?",
         "Ice floats on water. Why?",
+        "What does it mean physically that entropy rises?",
+        "Why is it hard to reach absolute zero?",
+        "What is a joule, and why is it used?",
     ],
 )
 def test_a_flattened_question_of_several_sentences(vault, question):

@@ -64,6 +64,7 @@ class _Finder:
         self.page, self.read, self.lines = page, read, page.document.lines
         self.separators = separators_of(page.syntax)
         self.card_at = {row: range(start, end) for start, end in cards for row in range(start, end)}
+        self.is_for_cards = page.tagged or len(cards) > 1
         blocks = (block for block in page.document.blocks if block.kind in ("table", "html", "footnote"))
         self.no_prose = {row for block in blocks for row in range(block.start, block.end)}
 
@@ -84,7 +85,7 @@ class _Finder:
                 if len(beside) == 2 and all(beside) and self.separators.multi_line.isdisjoint(beside):
                     yield row
             elif not is_read and _LIKE_A_SEPARATOR.search(self.text(row)) and "==" not in line:
-                is_among_cards = self.page.tagged or any(self.neighbours(range(row, row + 1)))
+                is_among_cards = self.is_for_cards or any(self.neighbours(range(row, row + 1)))
                 if is_among_cards:
                     yield row
 

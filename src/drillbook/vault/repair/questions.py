@@ -29,13 +29,13 @@ _BREAKS = (
     re.compile(r"(?<= )(?:what|why|how|when|where|which|who|define|state)\b"),
     re.compile(rf"(?<= )(?:{OPEN}|[A-Z])"),
 )
-# "How fast is it?" and "Why?", but not "Why is it hard to see?", nor "What is a cam, and why is it used?".
+# "How fast is it?" and "Why?", but not "What does it mean that…?", nor "What is a cam, and why is it used?".
 _POINTS_BACK = re.compile(
     r"(?:(?:[A-Z][a-z]*+ (?:[a-z]++ ){0,3}?)?(?:[Ii]ts?|[Tt]hey|[Tt]heir|them|[Tt]his|[Tt]hese|[Hh]e|[Ss]he|[Hh]is|her)"
-    r"\b(?! \w+ (?:to|that|for)\b| called)|(?:Why(?: not)?|How so|True or false|Explain(?: why)?)\W*+$)"
+    r"\b(?!.*\b(?:to|that|for|when|if|means?|called)\b)|(?:Why(?: not)?|How so|True or false|Explain(?: why)?)\W*+$)"
 )
 _SETS_A_SCENE = re.compile(rf"(?:{_PREMISES}|You (?:have|are given|roll|toss|draw)) ")
-_INTRODUCED = re.compile(r"\b(?:An?|Two|Three) ([a-z]++(?: [a-z]++)?)")
+_INTRODUCED = re.compile(r"(?:An?|Two|Three) ([a-z]++(?: [a-z]++)?)")
 _KNOWN = re.compile(r"\b[Tt]he ([a-z]++)\b(?! of\b)")
 _LEADING_ON = MINOR_WORDS - {"a", "on", "in", "is"}  # no answer ends with one of these
 _LONGEST_QUESTION = 1500  # characters
@@ -67,7 +67,8 @@ def _leans_on(text: str, sentence: int, question: int) -> bool:
     """Whether the question cannot be understood without the sentence before it."""
     if _POINTS_BACK.match(text, question) or _SETS_A_SCENE.match(text, sentence):
         return True
-    introduced = {noun for phrase in _INTRODUCED.findall(text, sentence, question) for noun in phrase.split()}
+    subject = _INTRODUCED.match(text, sentence, question)
+    introduced = set(subject[1].split() if subject else ())
     new = introduced - set(re.findall(r"[a-z]+", text[:sentence].lower())) - MINOR_WORDS
     return not new.isdisjoint(_KNOWN.findall(text, question))
 
