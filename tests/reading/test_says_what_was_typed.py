@@ -211,8 +211,8 @@ def test_parent_bullets_are_context(vault, text, parents):
 
 
 def test_a_parent_that_gives_the_reverse_away_is_hidden_there(vault):
-    [card] = vault.cards("- Mitosis\n  - Mitosis ::: two cells")
-    assert (card.context, card.reverse_context) == (("Note", "Mitosis"), ("Note",))
+    [card] = vault.cards("- Mitosis in skin\n  - Mitosis ::: two cells")
+    assert (card.context, card.reverse_context) == (("Note", "Mitosis in skin"), ("Note",))
 
 
 @pytest.mark.parametrize(
