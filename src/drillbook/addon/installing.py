@@ -33,7 +33,7 @@ def install_addon(anki: Path, vault: Path | None) -> Path:
     folder = anki / "addons21" / str(MANIFEST["package"])
     try:
         meta = {**read_json(folder / "meta.json", {}), **MANIFEST, "disabled": False}
-        _make_folder(folder / "user_files")
+        _make_folder(anki, folder / "user_files")
         if vault:
             offer_vault(folder, vault)
         _replace_files(folder, {**addon_files(), "meta.json": json.dumps(meta)})
@@ -45,11 +45,11 @@ def install_addon(anki: Path, vault: Path | None) -> Path:
     return folder
 
 
-def _make_folder(folder: Path) -> None:
+def _make_folder(anki: Path, folder: Path) -> None:
     """Windows hides a folder that the Microsoft Store's Python makes in AppData, but not one that cmd.exe makes."""
-    if sys.platform == "win32":
-        environment = {**os.environ, "DRILLBOOK_FOLDER": str(folder)}  # so that cmd.exe reads no & or % in the name
-        subprocess.run('mkdir "%DRILLBOOK_FOLDER%"', shell=True, env=environment, capture_output=True)
+    if sys.platform == "win32" and anki.absolute().drive.endswith(":"):  # cmd.exe cannot start in a network folder
+        # The command holds only our own names, since cmd.exe would act on a & or % in the user's.
+        subprocess.run(f"mkdir {folder.relative_to(anki)}", shell=True, cwd=anki, capture_output=True)
     folder.mkdir(parents=True, exist_ok=True)
 
 

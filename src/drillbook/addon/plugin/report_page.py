@@ -83,7 +83,7 @@ def _departures_html(reports: Sequence[Report], departures: list[Departure]) -> 
     for guid, link, front, reason, is_new in departures:
         if guid in retired and not reason:
             report, card = retired[guid]
-            link, front, reason = _link(report, card.source), front or card.front, card.reason
+            link, front, reason = _link(report, card.source) or link, front or card.front, card.reason
         (now if is_new else earlier).append(
             _card_html(link, front, f"Why: {reason or 'it is no longer in the notes'}.")
         )
