@@ -7,7 +7,7 @@ from tests.support.anki import Anki
 from tests.support.desktop import in_desktop, press
 from tests.support.desktop_addon import choose, finished, install_addon, menu, open_page, page_text
 from tests.support.sync import log_in, sync, sync_fully, sync_server
-from tests.support.vault import TestVault
+from tests.support.vault import TestVault, run
 
 CARDS = "Capital of Peru? :: Lima\n\nCapital of Chile? :: Santiago\n\ndog ::: Hund\n"
 
@@ -113,7 +113,7 @@ def reading_the_report(desktop, folder):
     vault.write("Books.md", "Who wrote Emma? :: Austen")
     finished(desktop)
     emma = col.find_cards("Emma")
-    vault.write("Slips.md", "".join(f"$${n} + 2 = {n}$$\n\n![[gone{n}.png]]\n\n" for n in range(1, 16)))
+    vault.write("Slips.md", "".join(f"$${n} + 2 = {n}$$\n\n![[gone{n}.png]]\n\n" for n in range(3, 18)))
     vault.write("Books.md", "Who penned Emma? :: Austen")
     headline = finished(desktop)
     assert "15 errors, 15 warnings, 1 unsure rewording" in headline, headline
@@ -126,6 +126,16 @@ def reading_the_report(desktop, folder):
     page.picture(folder / "report.png")
     expect(finished(desktop, lambda: page.click("[data-action^=join]")), "1 retired, 1 back")
     assert col.find_cards("penned -is:suspended") == emma
+
+    vault.write("Terms.md", "> [!definition] Kernel\n> The vectors that a matrix sends to zero.")
+    [guid] = [guid for front, guid in vault.guids(drills=None).items() if "Kernel" in front]
+    assert run("reject", guid, vault.root).returncode == 0
+    (vault.root / "Terms.md").unlink()
+    assert "1 unplaced choice" in finished(desktop)
+    choose(desktop, "Last Update…")
+    page = open_page(desktop)
+    headline = finished(desktop, lambda: page.click("[data-action^=forget]"))
+    assert headline.startswith("Drillbook: up to date.") and "unplaced" not in headline
 
 
 def opening_with_a_sync(desktop, folder):

@@ -78,3 +78,17 @@ def test_a_choice_that_cannot_be_placed_is_listed(addon, vault):
     [choice] = listed(page, "1 choice could not be placed")
     assert choice.startswith("Terms.md: ") and "Kernel" in choice and choice.endswith("You rejected this card.")
     assert "1 unplaced choice" in headline
+
+
+def test_a_drill_that_stays_with_no_evidence_is_listed(addon, vault):
+    formula = (
+        "> [!formula] F-score\n> $$F_1 = \\frac{2PR}{P+R}$$\n> where $P$ is the precision and $R$ is the recall.\n"
+    )
+    vault.write("Scores.md", formula)
+    [guid] = [note.entry.guid for note in vault.plan(drills=None).suggested if note.entry.kind == "drill"]
+    assert run("accept", guid, vault.root).returncode == 0
+    assert "not sure" not in addon.last_update()[1]
+    assert run("forget", guid, vault.root).returncode == 0
+    headline, page = addon.last_update()
+    [drill] = listed(page, "not sure of 1 drill")
+    assert drill.startswith("Scores.md: ") and "1 unconfirmed drill" in headline

@@ -149,12 +149,17 @@ class Menu:
             old, new = flow.reports[vault].unsure[pair]
             self.run(partial(self.update, first=partial(runner.join, command, vaults[vault], old.id, new.id)))
 
+        def forget(places: list[int]) -> None:
+            vault, place = places
+            choice = flow.reports[vault].unplaced[place]
+            self.run(partial(self.update, first=partial(runner.forget, command, vaults[vault], choice.id)))
+
         def choose(places: list[int]) -> None:
             self.end_preview()
             self.preview = runner.start_preview(command, vaults[places[0]])
             tooltip("Your browser will show the cards. When you have chosen, use Update Now.", parent=self.mw)
 
-        Page(self.mw, REPORT_TITLE, flow.html, {"join": join, "choose": choose})
+        Page(self.mw, REPORT_TITLE, flow.html, {"join": join, "forget": forget, "choose": choose})
 
     def end_preview(self) -> None:
         if self.preview:

@@ -16,7 +16,7 @@ class Problem(NamedTuple):
 
 
 class Wording(NamedTuple):
-    """One of two cards that may be the same."""
+    """A card, as the report names it."""
 
     id: str
     source: str
@@ -49,6 +49,7 @@ class Report(NamedTuple):
     unsure: Sequence[tuple[Wording, Wording]] = ()  # the retired card, and the new one
     retired: Sequence[RetiredCard] = ()  # by this build or an earlier one
     unplaced: Sequence[UnplacedChoice] = ()
+    unconfirmed: Sequence[Wording] = ()  # drills that stay only because the deck has them
     suggested: int = 0  # cards that are offered
     withheld: int = 0  # cards that a finding keeps out of the deck
     keeps_ledger: bool = True
@@ -67,6 +68,7 @@ def read_report(data: dict[str, Any]) -> Report:
         unsure=[(Wording(**pair["old"]), Wording(**pair["new"])) for pair in data["unsure"]],
         retired=[RetiredCard(*(card[name] for name in RetiredCard._fields)) for card in data["retired"]],
         unplaced=[UnplacedChoice(*(choice[name] for name in UnplacedChoice._fields)) for choice in data["unplaced"]],
+        unconfirmed=[Wording(**card) for card in data["unconfirmed"]],
         suggested=data["suggested"],
         withheld=data["withheld"],
         keeps_ledger=data["keeps_ledger"],

@@ -30,6 +30,7 @@ def headline(reports: Sequence[Report], outcome: Outcome) -> str:
         (sum(report.count("warning") for report in reports), "warning"),
         (sum(len(report.unsure) for report in reports), "unsure rewording"),
         (sum(len(report.unplaced) for report in reports), "unplaced choice"),
+        (sum(len(report.unconfirmed) for report in reports), "unconfirmed drill"),
     )
     found = [count(number, name) for number, name in matters if number]
     if left := sum(departure.is_new for departure in outcome.departures):
@@ -39,7 +40,7 @@ def headline(reports: Sequence[Report], outcome: Outcome) -> str:
 
 
 def report_html(reports: Sequence[Report], outcome: Outcome) -> str:
-    """Its buttons send "join" with a vault's place and a pair's, and "choose" with a vault's."""
+    """Its buttons send "choose" with a vault's place, and "join" or "forget" with that and a place in its report."""
     lines = [f"Cards: {outcome.summary}."]
     if outcome.waiting:
         lines.append(f"Waiting until an easier card is learnt: {count(outcome.waiting, 'card')}.")
@@ -56,6 +57,7 @@ def report_html(reports: Sequence[Report], outcome: Outcome) -> str:
             f"<h2>Were these only reworded?</h2>{unsure}" if unsure else "",
             _departures_html(reports, outcome.departures),
             _unplaced_html(reports),
+            *(_unconfirmed_html(report, place) for place, report in enumerate(reports)),
             "<h2>In Anki</h2>",
             *(f"<p>{line}</p>" for line in lines),
         ]
@@ -98,13 +100,24 @@ def _departures_html(reports: Sequence[Report], departures: list[Departure]) -> 
 def _unplaced_html(reports: Sequence[Report]) -> str:
     choices = [
         _card_html(_link(report, choice.source), choice.front, f"You {choice.verdict} this card.")
-        for report in reports
-        for choice in report.unplaced
+        + f'<button data-action="forget {vault} {place}">Forget this choice</button>'
+        for vault, report in enumerate(reports)
+        for place, choice in enumerate(report.unplaced)
     ]
     if not choices:
         return ""
     meaning = "<p>These cards are not found in your notes. Each choice holds again if its card comes back.</p>"
     return f"<h2>{count(len(choices), 'choice')} could not be placed</h2>{meaning}{_folded(choices)}"
+
+
+def _unconfirmed_html(report: Report, vault: int) -> str:
+    remark = "Compare it with its formula, and accept or reject it."
+    drills = [_card_html(_link(report, drill.source), drill.front, remark) for drill in report.unconfirmed]
+    if not drills:
+        return ""
+    button = f'<button data-action="choose {vault}">Choose in your browser</button>'
+    meaning = f"<p>Such a drill stays only because your deck has it. {button}</p>"
+    return f"<h2>Drillbook is not sure of {count(len(drills), 'drill')}</h2>{meaning}{_folded(drills)}"
 
 
 def _card_html(link: str, front: str, remark: str) -> str:

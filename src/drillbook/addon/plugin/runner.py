@@ -51,6 +51,10 @@ def join(command: list[str], vault: VaultLocation, old: str, new: str) -> None:
     _run([*command, "join", old, new, *_place(vault)])
 
 
+def forget(command: list[str], vault: VaultLocation, guid: str) -> None:
+    _run([*command, "forget", guid, *_place(vault)])
+
+
 def split(command: list[str], vault: VaultLocation, guids: Sequence[str]) -> None:
     _run([*command, "split", *guids, *_place(vault)])
 
