@@ -7,6 +7,7 @@ from drillbook.addon.plugin.sweep import free_all, sweep, sweep_after_sync, swit
 from tests.support.anki import Anki
 from tests.support.learner import Learner
 from tests.support.sync import log_in, sync, sync_fully, sync_server
+from tests.support.vault import run
 
 FORMULA = "> [!formula] F-score\n> $$F_1 = \\frac{2PR}{P+R}$$\n> where $P$ is the precision and $R$ is the recall.\n"
 DERIVATION = """# Expanding
@@ -44,6 +45,8 @@ def addon(addon, vault):
 
 def test_a_level_waits_for_the_kinds_prerequisites_and_a_drill_for_its_formula(addon, vault, anki):
     vault.write("More.md", f"{FORMULA}\n```drill\nuse linear-system level 1\n```")
+    [drill] = [note.entry.guid for note in vault.plan(drills=None).suggested if note.entry.kind == "drill"]
+    assert run("accept", drill, vault.root).returncode == 0
     addon.update()
     assert waiting(anki) == ["F-score", "rank · level 1", "rank · level 2", "rank · level 3"]
     Learner(anki.col, "Vault").study()
