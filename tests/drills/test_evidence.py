@@ -38,6 +38,7 @@ ENERGY, SCORE = r"E = \frac{1}{2} m v^2", r"z = \frac{x - \mu}{\sigma}"
         (r"E = h f", r"A photon: $$E = 6.63 \times 10^{-34} \cdot 5 \times 10^{14} \approx 3.3 \times 10^{-19}$$"),
         (r"A = P (1 + r)^n", r"$$A = 1{,}000 (1 + 0.05)^3 = 1157.63$$"),
         (r"A = P (1 + r)^n", r"With $r = 5\%$: $$A = 1000 (1.05)^3 = 1157.63$$"),
+        (r"A = P (1 + \frac{r}{n})^{nt}", r"$P = 1000$, $r = 0.05$, $n = 12$ and $t = 10$ give $A \approx 1647.01$."),
         (r"\bar x = \frac{1}{n} \sum_{i=1}^n x_i", r"$$\bar x = \frac{3 + 7 + 12 + 18}{4} = 10$$"),
         (r"q = \sqrt{\sum_{i=1}^n x_i^2}", "For $x = (3, 4)$ it is $q = 5$."),
         (r"W = \vec F \cdot \vec s", r"With $\vec F = (2, 5)$ and $\vec s = (3, 4)$, $W = 26$."),
@@ -84,6 +85,21 @@ def test_the_givens_are_like_those_of_the_notes_example(vault):
         k, length, high, low = map(numbers, variant.given.values())
         assert k < 0.01 and length > 1000 and high > low > 50
         assert math.isclose(numbers(variant.answer["d"]), k * length / (high - low))
+
+
+def test_the_ends_of_two_intervals_keep_the_order_that_they_have_in_the_example(vault):
+    for variant in drawn(
+        vault, note("Share of a range", r"s = \frac{d - c}{b - a}", r"$$s = \frac{60 - 30}{90 - 15} = 0.4$$")
+    ):
+        d, c, b, a = map(numbers, variant.given.values())
+        assert a < c < d < b
+
+
+def test_a_short_formula_under_its_name_gets_its_drill_though_its_card_is_only_suggested(vault):
+    plan = vault.plan(
+        "## Density\n$$\\rho = \\frac{m}{V}$$\n\n**Example.**\n\n$$\\rho = \\frac{12}{4} = 3$$\n", drills="formula"
+    )
+    assert len(drills(plan)) == 1 and [each.face.card.kind for each in plan.suggested] == ["formula"]
 
 
 def test_a_letter_is_no_constant_of_nature_if_the_example_gives_it_another_value(vault):

@@ -126,10 +126,20 @@ READINGS = {
         lambda m, h: m / h**2,
         lambda m, h: 40 < m < 120 and 1.4 < h < 2.1,
     ),
+    "a legend with units alone": (
+        note("Build", r"B = \frac{m}{h^3}", "where $m$ is in kilograms and $h$ is in metres."),
+        lambda m, h: m / h**3,
+        lambda m, h: 40 < m < 120 and 1.4 < h < 2.1,
+    ),
+    "a condition in the next sentence": (
+        note("Division", "z = tb + u", r"The last term must satisfy $u < b$."),
+        lambda t, b, u: t * b + u,
+        lambda t, b, u: u < b,
+    ),
     "two temperatures": (
-        note("Cooling", "q = k (T - T_r)", "where $T_r$ is the room temperature."),
+        note("Cooling", "q = k (T - T_r)", "where $T_r$ is the room temperature and $k$ a rate."),
         lambda k, hot, room: k * (hot - room),
-        lambda k, hot, room: hot > 200 and room > 200,
+        lambda k, hot, room: hot > 200 and room > 200 > k,
     ),
 }
 

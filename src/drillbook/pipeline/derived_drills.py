@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from drillbook.cards.card import Card, Tier, Unfair
 from drillbook.cards.deriving.setting import is_worked
+from drillbook.cards.deriving.signals import Signal
 from drillbook.cards.page import Page
 from drillbook.checks.inspection import Inspection
 from drillbook.drills.topics import kinds_stated_in
@@ -35,6 +36,11 @@ _HOMEWORK = re.compile(r"homework|assignment|problem.?set|\b(?:hw|pset|quiz|ques
 _MATHS = re.compile(r"\$[^$]*\$")
 _PARTICULAR = re.compile(r"(?<![\w(])(?:[0-9][0-9,.]*[0-9]|[0-9] ?%)")
 _NOT_ASSERTED = "the note questions it, or does not use ordinary arithmetic"
+_NAMED = (Signal.TITLED_FORMULA, Signal.FORMULA_BY_HEADING, Signal.FORMULA_BY_LABEL, Signal.FORMULA_BY_TAG)
+_UNCLEAR = (
+    *(Signal.HAS_RIVAL, Signal.VAGUE_HEADING, Signal.DEEP_IN_SECTION, Signal.FRONT_LEANS, Signal.SUBJECT_IS_GENERIC),
+    *(Signal.PARTICULAR, Signal.IS_DERIVED, Signal.IN_A_PROOF, Signal.IN_A_DERIVATION, Signal.IN_AN_EXAMPLE),
+)
 _LONGEST_TITLE = 60  # characters
 
 
@@ -188,10 +194,16 @@ def _formula_drills(page: Page, note: "Surroundings", seed: int, count: int, is_
             continue
         equations.add(pool.equation)
         backs.add(stated.back)
-        doubt = why_skipped or pool.why_unsure or (card.doubt if card else "")
+        doubt = why_skipped or pool.why_unsure or (card.doubt if card and not _names_its_formula(card) else "")
         tier = Tier.SKIPPED if why_skipped else Tier.SUGGESTED if doubt else Tier.SURE
         identity, line = (question, stated.back), formula.span.line
         yield DerivedDrill("formula", start, end, line, title, identity, pool.variants, (formula,), tier, doubt, cue)
+
+
+def _names_its_formula(card: Card) -> bool:
+    """A card may be only suggested because its formula is short, and yet give a drill a clear question."""
+    signals = {Signal[name] for name in card.signals}
+    return not signals.isdisjoint(_NAMED) and signals.isdisjoint(_UNCLEAR)
 
 
 def _why_out_of_place(page: Page, note: "Surroundings", stated: _Stated, name: str) -> str:

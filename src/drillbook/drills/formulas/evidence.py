@@ -186,14 +186,14 @@ def _is_shown_as(ours: Value, result: Node) -> bool:
 
 def _is_telling(reading: Reading, known: Binding, result: Node, is_shown: bool) -> bool:
     """A wrong reading would give 0 or 1 as easily, and 2 + 2 is also 2 · 2."""
-    value = value_of(result)
+    value, ours = value_of(result), evaluated(reading.body, known)
     if np.isin(np.abs(value), (0, 1)).all() or (
         not is_shown and any(are_equal(value, each) for each in known.values())
     ):
         return False
     for quantity in reading.quantities:
         changed = [{**known, **{at: known[at] * by + by - 1 for at in quantity.members[:1]}} for by in (0.5, 2)]
-        if not quantity.index and all(_is_shown_as(evaluated(reading.body, each), result) for each in changed):
+        if not quantity.index and all(are_equal(evaluated(reading.body, each), ours) for each in changed):
             return False
     if is_shown:
         return True

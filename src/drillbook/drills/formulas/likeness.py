@@ -12,7 +12,7 @@ from drillbook.drills.formulas.conditions import RESULT, Condition
 from drillbook.drills.formulas.evidence import Worked
 from drillbook.drills.formulas.quantities import Quantity
 from drillbook.drills.ranges import Range
-from drillbook.maths.tree import Negative, Node, Number, Sum
+from drillbook.maths.tree import Negative, Node, Number, Quotient, Sum
 
 
 def range_like_the_notes(quantity: Quantity, ours: Range, worked: Worked) -> Range:
@@ -36,7 +36,13 @@ def conditions_like_the_notes(quantities: Sequence[Quantity], worked: Worked) ->
         each: value for each in quantities if not each.index and isinstance(value := worked.values[each.key][0], float)
     }
     for one, other in combinations(sorted(numbers, key=numbers.__getitem__), 2):
-        if one.letter and one.letter == other.letter and numbers[one] < numbers[other]:
+        is_a_count = numbers[one] > 1 and numbers[one] % 1 == numbers[other] % 1 == 0
+        are_comparable = (
+            (one.letter and one.letter == other.letter)
+            or (_is_in_a_difference(one) and _is_in_a_difference(other))
+            or (is_a_count and _is_a_divisor(other) and not _is_a_divisor(one))
+        )
+        if are_comparable and numbers[one] < numbers[other]:
             yield _like([one.members[0], other.members[0]], "<")
     for letter in dict.fromkeys(each.letter for each in numbers if each.letter):
         shares = [each for each in numbers if each.letter == letter and 0 < numbers[each] < 1]
@@ -44,8 +50,20 @@ def conditions_like_the_notes(quantities: Sequence[Quantity], worked: Worked) ->
             yield _like([Sum(tuple(each.members[0] for each in shares)), Number("1")], "=")
     if isinstance(worked.result, float):
         yield _like([Number("0"), RESULT if worked.result > 0 else Negative(RESULT)], "<")
-        if 0 < worked.result < 1 and all(value > 1 for value in numbers.values()):
+        if 0 < worked.result < 1 and len(numbers) == len(quantities) and all(value > 1 for value in numbers.values()):
             yield _like([RESULT, Number("1")], "<")
+
+
+def _is_in_a_difference(quantity: Quantity) -> bool:
+    """As each letter of (d - c)/(b - a) is."""
+    holders = (node for path in quantity.places for node in path[-3:-1] if isinstance(node, Sum))
+    return any(
+        len(each.terms) == 2 and isinstance(each.terms[1], Negative) and len(each.walk()) == 4 for each in holders
+    )
+
+
+def _is_a_divisor(quantity: Quantity) -> bool:
+    return any(isinstance(path[-2], Quotient) and path[-2].bottom is path[-1] for path in quantity.places if path[1:])
 
 
 def _like(sides: Sequence[Node], relation: str) -> Condition:

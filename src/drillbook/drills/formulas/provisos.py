@@ -12,7 +12,11 @@ _PROVIDED = (
     r"where|with|for|if|when|whenever|provided|assuming|such that|subject to|valid|as long as|here|wobei|mit|für|falls|"
     r"où|avec|pour|si|donde|con|para|dove|per|se|onde|com|hvor|где|при"
 )
-_OPENS_ONE = re.compile(rf"[\s*_,.(:;-]*(?:(?:this|it|which|that|only|is|holds|applies) )*(?:{_PROVIDED})\b", re.I)
+_OPENS_ONE = re.compile(
+    rf"[\s*_,.(:;-]*(?:(?:(?:this|it|which|that|only|is|holds|applies) )*(?:{_PROVIDED})\b|"
+    r"[^.\n]{0,60}\b(?:satisf|must\b|requir|assum))",
+    re.I,
+)
 _LEADS_INTO_ONE = re.compile(rf"\b(?:{_PROVIDED}|let|suppose|given|and)(?: all| any| every)?[\s*_]*\Z", re.I)
 _SENTENCE_END = re.compile(r"[.!?](?:\s|\Z)|\n\s*\n(?!\s*[-*+] )|\n#")
 _OPENS_AN_ITEM = re.compile(r"\n\s*[-*+][\s*_]*\Z")

@@ -37,6 +37,7 @@ _BELOW = r"(?:<|\\leq?)"
 _MARGINS = re.compile(r"hinge|svm|support vector|perceptron|adaboost")
 _STATISTIC, _LARGEST_STATISTIC = re.compile(r"[ztZT](?:_\w+)?"), 5
 _OF_TESTS = re.compile(r"hypothes|z.scores?|standardi[sz]|statistic|normal distribution")
+_ONLY_A_UNIT = re.compile(r"(?:measured |given |expressed )?in ")
 _PREDICTIONS = (r"\haty", "p", r"\hatp", "q", "a", "h", r"\sigma")
 
 
@@ -237,9 +238,10 @@ class Sorts:
         return None
 
     def _by_its_legend(self, quantity: Quantity) -> Range | None:
-        found = next(
-            filter(None, map(meanings.meaning_in, (quantity.key.lower(), *self._explanations(quantity)[:2]))), None
-        )
+        # "m is in kilograms" leaves it to the letter to say what is measured.
+        noun = {"m": "mass ", "w": "weight ", "h": "height "}.get(quantity.key.lower(), "")
+        told = [noun + each if _ONLY_A_UNIT.match(each) else each for each in self._explanations(quantity)[:2]]
+        found = next(filter(None, map(meanings.meaning_in, (quantity.key.lower(), *told))), None)
         is_a_change = found is meanings.TEMPERATURE and (
             quantity.key.startswith(r"\Delta") or "softmax" in self.note.lowered
         )

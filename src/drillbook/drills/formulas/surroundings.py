@@ -27,6 +27,7 @@ _EXPLAINED_AFTER = re.compile(
 )
 _EXPLAINED_BEFORE = re.compile(r"((?:[^\W\d_]{2,20} ){0,2}[^\W\d_]{3,20})[*_]{0,2},? \(?\$([^$]{1,25})\$")
 _NEXT_ITEM = re.compile(r"(?:,| and| while| og) (?:and )?\W{0,2}\w{1,3}\W{0,2} (?:is|are|=)\b.*")
+_ENDS_ANOTHER_ITEM = re.compile(r" (?:and|und|while|whereas)\Z")  # "… is the temperature and $k$ …"
 _LINK = re.compile(r"\[\[(?:[^\]|]{0,100}\|)?|\]\]")
 _VALUE = re.compile(r"([^=]{1,30})=(-?[0-9]{1,6}(?:\.[0-9]{1,4})?)[.,]?")
 _EQUATION_IN_PROSE = re.compile(
@@ -79,7 +80,8 @@ class Surroundings:
             for formula, letters, words in _EXPLAINED_AFTER.findall(line):
                 found[key_of(formula or letters)].append((number, False, _NEXT_ITEM.sub("", words).lower()))
             for words, formula in _EXPLAINED_BEFORE.findall(line) if "$" in line else ():
-                found[key_of(formula)].append((number, True, words.lower()))
+                if not _ENDS_ANOTHER_ITEM.search(words):
+                    found[key_of(formula)].append((number, True, words.lower()))
         return found
 
     def explanations(self, name: str, line: int) -> list[str]:
