@@ -62,6 +62,7 @@ def test_a_formula_that_the_note_works_is_in_the_deck(vault, formula, working):
         (ENERGY, "With $m = 6$ and $v = 1$, $E = 3$."),
         (ENERGY, r"$$p = \frac{1}{2} \cdot 4 \cdot 3^2 = 18$$"),
         (ENERGY, "> [!mistake] A slip\n> With $m = 4$ and $v = 3$, $E = 18$."),
+        ("U = R I", r"$U = 2 + I = 3$, $U = 1/I = 4$ and $U = \binom{10^{12}}{10^{11}} = 5$"),
         ("U = R I", "With $R = 2$ and $I = 2$, $U = 4$."),
         ("U = R I", r"There are $3 \cdot 4 = 12$ resistors in the box."),
         ("P = F v", "In a circuit $P = U I$, so $P = 3 \\cdot 4 = 12$."),

@@ -81,6 +81,11 @@ READINGS = {
         lambda outer, inner: math.pi * outer * inner,
         lambda outer, inner: outer > 2 * inner,
     ),
+    "a condition with a function": (
+        note("Fraction", r"q = \frac{a}{b}", r"where $\gcd(a, b) = 1$."),
+        lambda a, b: a / b,
+        lambda a, b: math.gcd(int(a), int(b)) == 1,
+    ),
     "a condition on two letters": (
         note("Gain", "g = a b^2", "with $a, b < 0$."),
         lambda a, b: a * b**2,

@@ -14,6 +14,7 @@ from drillbook.maths.tree import Function, Node, Sign, Symbol
 
 Doubles = Mapping[Node, Any]  # a number, or an array of two axes
 _AGREEMENT = 1e-6
+_MOST_FACTORS = 10_000
 _STEP = 1e-5
 _ORDERS = {"<": operator.lt, ">": operator.gt, r"\le": operator.le, r"\ge": operator.ge}
 _ORDERS |= {"=": operator.eq, r"\ne": operator.ne}
@@ -34,7 +35,7 @@ _FUNCTIONS: dict[Function, Callable[..., Any]] = {
     Function.EIGENVALUES: lambda x: np.sort(np.linalg.eigvals(x).real)[::-1, None],
     Function.GCD: lambda x: np.gcd.reduce(np.rint(x).astype(np.int64).ravel()),
     Function.FACTORIAL: lambda x: math.gamma(x + 1),
-    Function.BINOMIAL: lambda n, k: np.prod((n - np.arange(k)) / (k - np.arange(k))),
+    Function.BINOMIAL: lambda n, k: np.prod((n - np.arange(k)) / (k - np.arange(k))) if k < _MOST_FACTORS else np.nan,
     Function.PERCENT: lambda x: x / 100,
     Function.DEGREES: np.radians,
     Function.REAL_PART: np.real,

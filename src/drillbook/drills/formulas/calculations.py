@@ -9,8 +9,9 @@ from functools import cached_property
 
 from drillbook.drills.examples import sides
 from drillbook.drills.formulas.spelling import key_of
+from drillbook.maths.evaluate import CONSTANTS
 from drillbook.maths.tokens import Token, is_letter, starts_symbol, word_of
-from drillbook.maths.tree import Node
+from drillbook.maths.tree import Node, Symbol
 from drillbook.note_maths.chains import Chain, Side
 
 _REACH = 40  # lines below a given, in which it still holds
@@ -30,12 +31,12 @@ class Calculation:
     @property
     def steps(self) -> list[Node]:
         """The sides that hold nothing but numbers, less their units."""
-        return [node for node in self._nodes if sides.has_a_value(node)]
+        return [node for node in self._nodes if _is_in_numbers(node)]
 
     @property
     def formulas(self) -> list[Node]:
         """The sides in letters."""
-        return [node for node in self._nodes if not sides.has_a_value(node)]
+        return [node for node in self._nodes if not _is_in_numbers(node)]
 
     @cached_property
     def _nodes(self) -> list[Node]:
@@ -79,7 +80,8 @@ class Calculations:
     def that_may_work(self, name: str, line: int) -> list[Calculation]:
         """For the formula of that name on that line, the nearest first."""
         unnamed = [each for each in _around(self._by_name.get("", []), line) if 0 <= each.line - line <= _REACH]
-        found = _around(self._by_stem.get(stem_of(name), []), line) + unnamed
+        alike = _around(self._by_stem.get(stem_of(name), []), line)
+        found = dict.fromkeys(_around(self._by_name.get(name, []), line) + alike + unnamed)
         with_numbers = (each for each in found if any(map(str.isdigit, each.sides[-1].text)))
         return sorted(with_numbers, key=lambda each: abs(each.line - line))
 
@@ -98,15 +100,20 @@ def _around(calculations: list[Calculation], line: int) -> list[Calculation]:
     return calculations[max(0, at - _MOST_TRIED) : at + _MOST_TRIED]
 
 
+def _is_in_numbers(node: Node) -> bool:
+    """An I is a letter here, and no identity matrix."""
+    return sides.has_a_value(node) and all(part in CONSTANTS for part in node.walk() if isinstance(part, Symbol))
+
+
 def _read(side: Side) -> Node | None:
     in_numbers = sides.read(_with_units_as_words(side.tokens))
-    return in_numbers if in_numbers and sides.has_a_value(in_numbers) else side.node
+    return in_numbers if in_numbers and _is_in_numbers(in_numbers) else side.node
 
 
 def _is_unfinished(calculation: Calculation) -> bool:
     """It ends in an expression in numbers, so the next line of that name goes on from it."""
     last = _read(calculation.sides[-1])
-    return last is not None and sides.has_a_value(last) and len(last.walk()) > 2
+    return last is not None and _is_in_numbers(last) and len(last.walk()) > 2
 
 
 def _with_units_as_words(tokens: Sequence[Token]) -> list[Token]:

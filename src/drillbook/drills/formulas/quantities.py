@@ -188,6 +188,7 @@ class Expansion:
     def _label(self, leaf: Node, plain: Node, index: str = "") -> str:
         written = " ".join(self.tex[leaf.start : leaf.end].split())
         if plain is not leaf:
+            index = re.escape(index)
             written = re.sub(rf"_ ?(?:{index}|\{{ ?{index} ?\}})|\^\{{\({index}\)\}}", "", written)
         is_whole = written.count("{") == written.count("}") and written.count(r"\left") == written.count(r"\right")
         is_the_same = key_of(written) == key_of(tex_of(plain)) or (isinstance(leaf, Derivative | Call) and written)
