@@ -18,7 +18,7 @@ from drillbook.study.roles import built_in_level
 if TYPE_CHECKING:
     from drillbook.cards.card import Card
     from drillbook.cards.page import Page
-    from drillbook.ledger.reconcile import Issued
+    from drillbook.ledger.issuing import Issued
     from drillbook.maths.macros import Macros
     from drillbook.pipeline.plan import Plan
     from drillbook.render.context import RenderContext
