@@ -1,53 +1,121 @@
-// Accepting and rejecting. The page changes at once, and the ledger follows.
+// Accepting, rejecting and undoing. The page changes at once, and the ledger follows.
+import { noteName, plural } from "/elements.js";
+import { say } from "/notices.js";
+import { asChoice, Saving } from "/saving.js";
+import { stored, store } from "/storage.js";
+
+const VERBS = { accepted: "accepted", rejected: "rejected", undecided: "forgot the choice on" };
+
+function nameOf({ builtIn, kind, line, source }) {
+  if (builtIn) return `the built-in drill ${builtIn}`;
+  return line ? `the ${kind} card at line ${line} of ${noteName(source)}` : `a card of ${noteName(source)}`;
+}
+
 export class Choices {
+  undoable = []; // of { summary, changes: [{ id, name, made, before }] }
+  #saved = new Map(); // each id's verdict in the ledger
+  #heirs = {}; // the id of the card that took over each choice, where an edit made a new card of the old
+  #listedAs = new Map(); // the state that a card had before it was chosen in the present list
+
   constructor(onChange, afterSending) {
-    Object.assign(this, { onChange, afterSending, token: "", failure: "", undoable: [], unsent: new Map(), sending: new Map() });
+    this.saving = new Saving({ savedVerdict: (id) => this.#saved.get(id), afterSending, onChange });
   }
 
+  restore() {
+    this.undoable = stored("undoable");
+    this.saving.restore();
+  }
+
+  // `recorded` are verdicts that reached the ledger after the index was made.
+  follow(index, recorded) {
+    const listed = [...index.cards, ...index.unplaced].map(({ id, verdict }) => [id, verdict]);
+    this.#saved = new Map([...listed, ...Object.entries(recorded)]);
+    this.#heirs = index.heirs;
+  }
+
+  hasFailed(card) {
+    return Boolean(this.saving.waiting.get(card.id)?.hasFailed);
+  }
+
+  // A choice that could not be saved does not count.
   verdictOn(card) {
-    return this.unsent.get(card.id) ?? this.sending.get(card.id) ?? card.verdict;
+    return this.hasFailed(card) ? this.#saved.get(card.id) : this.#intended(card.id);
+  }
+
+  #intended(id) {
+    return this.saving.waiting.get(id)?.verdict ?? this.#saved.get(id);
   }
 
   // One of deck, suggested, skipped and rejected.
   stateOf(card) {
-    const verdict = this.verdictOn(card);
     if (card.barred) return "skipped";
-    return verdict === "undecided" ? card.unchosen : verdict === "accepted" ? "deck" : "rejected";
+    return { accepted: "deck", rejected: "rejected", undecided: card.unchosen, withdrawn: card.withdrawn }[this.verdictOn(card)];
+  }
+
+  // A card keeps its place when it is chosen, so that the choice can be seen and nothing moves under the pointer.
+  listedAs(card) {
+    return this.#listedAs.get(card.id) ?? this.stateOf(card);
+  }
+
+  keepPlaces(cards) {
+    for (const card of cards) this.#listedAs.set(card.id, this.listedAs(card));
+  }
+
+  releasePlaces() {
+    this.#listedAs.clear();
   }
 
   decide(cards, verdict) {
-    const changing = cards.filter((card) => !card.barred && this.verdictOn(card) !== verdict);
+    const changing = cards.filter((card) => !card.barred && this.#intended(card.id) !== verdict);
     if (!changing.length) return;
-    this.undoable.push(changing.map((card) => [card.id, this.verdictOn(card)]));
-    this.record(changing.map((card) => [card.id, verdict]));
+    const changes = changing.map((card) => ({ id: card.id, name: nameOf(card), made: verdict, before: this.#verdictThatRestores(card) }));
+    const summary = `${VERBS[verdict]} ${changes.length === 1 ? changes[0].name : plural(changes.length, "card")}`;
+    this.keepPlaces(changing);
+    this.#setUndoable([...this.undoable, { summary, changes }]);
+    say(`You ${summary}.`);
+    this.saving.add(changes.map(({ id, name }) => ({ id, name, verdict })));
   }
 
-  // Returns the id of the first card that it changed back.
-  undo() {
-    const last = this.undoable.pop();
-    if (last) this.record(last);
-    return last?.[0][0];
+  // A build may send the card before the choice is undone. It would then stay in the deck if it were only undecided.
+  #verdictThatRestores(card) {
+    const verdict = this.#intended(card.id);
+    return verdict === "undecided" && card.unchosen !== "deck" ? "withdrawn" : verdict;
   }
 
-  record(verdicts) {
-    for (const [id, verdict] of verdicts) this.unsent.set(id, verdict);
-    this.onChange();
-    this.send();
+  // `listed` are the cards in the present list. Returns the id of the first of them that it changed back.
+  undo(listed) {
+    const last = this.undoable.at(-1);
+    if (!last) return say("There is nothing to undo.");
+    this.#setUndoable(this.undoable.slice(0, -1));
+    const changes = last.changes.map((change) => ({ ...change, id: this.#presentId(change.id), formerId: change.id }));
+    // A later choice, made in another tab or in the terminal, is not this tab's to undo.
+    const standing = changes.filter(({ id, made }) => asChoice(this.#intended(id) ?? made) === made);
+    const overruled = changes.length - standing.length;
+    const kept = overruled ? ` It leaves ${plural(overruled, "card")} that you have chosen again elsewhere.` : "";
+    say(standing.length ? `Undone: you had ${last.summary}.${kept}` : "Nothing was undone, because you have chosen again elsewhere.");
+    const ids = new Set(standing.map(({ id }) => id));
+    const cards = listed.filter((card) => ids.has(card.id));
+    this.keepPlaces(cards);
+    // Until a build, the ledger holds the choice under the former id.
+    const former = standing.filter(({ id, formerId }) => id !== formerId).map(({ formerId, name }) => ({ id: formerId, name, verdict: "withdrawn" }));
+    this.saving.add([...former, ...standing.map(({ id, name, before }) => ({ id, name, verdict: before }))]);
+    return cards[0]?.id;
   }
 
-  async send() {
-    if (this.sending.size || !this.unsent.size) return;
-    [this.sending, this.unsent] = [this.unsent, new Map()];
-    const headers = { "Content-Type": "application/json", "X-Drillbook-Token": this.token };
-    try {
-      const reply = await fetch("/api/decisions", { method: "POST", headers, body: JSON.stringify(Object.fromEntries(this.sending)), keepalive: this.sending.size < 1000 });
-      this.failure = reply.ok ? (await reply.json()).failure : "Your choice was not kept. Reload the page.";
-    } catch (error) {
-      this.failure = "Your choice was not kept, because the preview has stopped.";
-    }
-    await this.afterSending();
-    this.sending = new Map();
-    this.onChange();
-    this.send();
+  #presentId(id) {
+    const passed = new Set();
+    for (; this.#heirs[id] && !passed.has(id); id = this.#heirs[id]) passed.add(id);
+    return id;
+  }
+
+  discardFailed() {
+    const ids = new Set(this.saving.discard());
+    const steps = this.undoable.map((step) => ({ ...step, changes: step.changes.filter(({ id }) => !ids.has(id)) }));
+    this.#setUndoable(steps.filter((step) => step.changes.length));
+    say("");
+  }
+
+  #setUndoable(steps) {
+    store("undoable", (this.undoable = steps));
   }
 }

@@ -5,6 +5,12 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+export const byId = (id) => document.getElementById(id);
+
+// The second click of a double click does nothing, since it may land on another button than the first.
+export const onSingleClick = (action) => (event) => event.detail > 1 || action();
+export const choiceButton = (text, action) => element("button", { onclick: onSingleClick(action) }, text);
+
 export function findingElement({ line, severity, code, message, text, fix }) {
   const details = [text && element("code", {}, text), fix && element("span", { className: "fix" }, fix)];
   const label = element("b", {}, `Line ${line} · ${code}`);
@@ -18,6 +24,31 @@ export function setChildren(parent, children) {
   children.forEach((child, index) => parent.children[index] === child || parent.insertBefore(child, parent.children[index]));
 }
 
+// Parts of the page that last from one drawing to the next, since a button that is replaced loses the focus, or a click.
+export class Parts {
+  #last = new Map();
+  #next = new Map();
+
+  // Returns the element of the part with this key. `make` gives an object with `element`, `update` and perhaps `close`.
+  place(key, make, ...content) {
+    const part = this.#last.get(key) ?? make();
+    this.#next.set(key, part);
+    part.update(...content);
+    return part.element;
+  }
+
+  // Ends a drawing, and drops the parts that it did not place.
+  finish() {
+    this.#last.forEach((part, key) => this.#next.has(key) || part.close?.());
+    [this.#last, this.#next] = [this.#next, new Map()];
+  }
+
+  get = (key) => this.#last.get(key);
+  all = () => [...this.#last.values()];
+}
+
+// A reason is written to follow a colon in the terminal. A first word of one letter may be a symbol, whose case matters.
+export const sentence = (text) => text.replace(/^(a |\p{Ll}{2})/u, (start) => start[0].toUpperCase() + start.slice(1)).replace(/(?<=[^.?!\]])$/, ".");
 export const plural = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 export const noteName = (source) => source.replace(/\.(md|txt)$/, "") || "Drills";
 

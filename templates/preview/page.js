@@ -1,158 +1,124 @@
-// The page: the cards cut into pages, the keys, and keeping in step with the notes.
+// The page: its controls, and keeping in step with the notes and the ledger.
 import { Choices } from "/choices.js";
-import { deckButtons } from "/decks.js";
-import { element, plural, setChildren } from "/elements.js";
-import { bulkButtons, heading, looseFindings, matching, passedOver } from "/listing.js";
+import { drawDecks } from "/decks.js";
+import { byId, onSingleClick, plural } from "/elements.js";
+import { List } from "/list.js";
+import { showFailures } from "/notices.js";
 import { folded } from "/search.js";
-import { Tile } from "/tile.js";
-import { followRenames, remember, view } from "/view.js";
+import { openVault } from "/storage.js";
+import { EVERYTHING, followRenames, placeInTheAddress, remember, view } from "/view.js";
 
-const PAGE_SIZE = 36;
 const POLL_MILLISECONDS = 200;
-const byId = (id) => document.getElementById(id);
+const CONTROLS = ["search", "show", "kind", "flagged", "answers", "night", "phone"];
 const choices = new Choices(draw, refresh);
-let index = { cards: [], findings: [], passedOver: [], notes: [] };
-let listed = [];
-let tiles = new Map();
-let version = null;
-let selected = null; // a card's id
+const list = new List(choices, (page) => goTo({ page }));
+let index = { cards: [], findings: [], passedOver: [], unplaced: [], withoutCards: [], notes: [], problems: 0 };
+let state = { version: null }; // the server's
+let isStopped = false;
 let refreshing = Promise.resolve();
 
-function drawCards() {
-  const { items, cards, cardsOf } = matching(index, choices);
-  const pages = Math.max(1, Math.ceil(items.length / PAGE_SIZE));
-  view.page = Math.min(view.page, pages - 1);
-  const shown = new Map();
-  const children = [];
-  items.slice(view.page * PAGE_SIZE, (view.page + 1) * PAGE_SIZE).forEach((item, place, page) => {
-    if (item.source !== page[place - 1]?.source) children.push(heading(item, index.noteAddress, bulkButtons(cardsOf.get(item.source) ?? [], choices)));
-    if (item.loose) return children.push(looseFindings(item.loose));
-    if (item.passed) return children.push(passedOver(item, choices));
-    const tile = tiles.get(item.id) ?? new Tile(choices, { onKey, onSelect: (id) => (selected = id), switchOff });
-    tile.update(item);
-    shown.set(item.id, tile);
-    children.push(tile.element);
-  });
-  tiles.forEach((tile, id) => shown.has(id) || tile.close());
-  [tiles, listed] = [shown, items];
-  setChildren(byId("cards"), children.length ? children : [element("p", { className: "loose" }, "No cards here.")]);
-  const inState = (state) => cards.filter((card) => choices.stateOf(card) === state);
-  byId("count").textContent = plural(inState("deck").reduce((total, card) => total + card.ordinals.length, 0), "card");
-  byId("suggested").textContent = `${inState("suggested").length.toLocaleString("en")} suggested`;
-  byId("bulk").replaceChildren(...(cardsOf.size > 1 ? [`In these ${plural(cardsOf.size, "note")}:`, ...bulkButtons(cards, choices)] : []));
-  byId("page").textContent = `Page ${view.page + 1} of ${pages}`;
-  byId("previous").disabled = view.page === 0;
-  byId("next").disabled = view.page === pages - 1;
-}
-
 function draw() {
-  drawCards();
-  byId("decks").replaceChildren(...deckButtons(index, choices, (place) => change({ ...place, page: 0 })));
-  byId("problems").textContent = plural(index.problems ?? 0, "problem");
+  list.draw(index);
+  drawDecks(index, choices, (place) => goTo({ ...place, page: 0 }));
+  byId("problems").textContent = plural(index.problems, "problem");
   byId("problems").classList.toggle("troubled", index.problems > 0);
-  byId("undo").disabled = !choices.undoable.length;
+  const lastStep = choices.undoable.at(-1);
+  Object.assign(byId("undo"), { disabled: !lastStep, title: lastStep ? `You ${lastStep.summary}.` : "" });
+  byId("unplaced").hidden = !index.unplaced.length || view.show === "unplaced";
+  byId("unplaced-count").textContent = `Drillbook can no longer find the card for ${index.unplaced.length.toLocaleString("en")} of your choices.`;
+  showFailures(isStopped ? null : state, choices.saving);
   remember();
 }
 
-function change(values) {
-  Object.assign(view, values);
+const valueProperty = (name) => (byId(name).type === "checkbox" ? "checked" : "value");
+
+function showControls() {
+  for (const name of CONTROLS) if (byId(name)[valueProperty(name)] !== view[name]) byId(name)[valueProperty(name)] = view[name];
+  document.documentElement.classList.toggle("night", view.night);
+  document.body.classList.toggle("phone", view.phone);
+}
+
+// `isNewPlace` says whether Back is to return to where the reader was.
+function goTo(place, isNewPlace = true) {
+  // Were the chosen cards to leave the list at a turn of the page, others would slip past unseen.
+  const onlyTurnsThePage = view.page !== place.page && Object.keys(place).every((name) => name === "page" || view[name] === place[name]);
+  if (!onlyTurnsThePage) {
+    choices.releasePlaces();
+    list.unfolded.clear();
+  }
+  Object.assign(view, place);
+  remember(isNewPlace);
+  showControls();
+  list.selection.set(null);
   draw();
   scrollTo(0, 0);
 }
 
-function switchOff(kind) {
-  choices.decide(index.cards.filter((card) => card.builtIn === kind), "rejected");
-}
-
-function select(id) {
-  const place = listed.findIndex((item) => item.id === id);
-  if (place >= 0 && !tiles.has(id)) change({ page: Math.floor(place / PAGE_SIZE) });
-  tiles.get(id)?.element.focus();
-}
-
-function move(step) {
-  const cards = listed.filter((item) => item.id);
-  const place = tiles.has(selected) ? cards.findIndex((card) => card.id === selected) : -1;
-  select(place < 0 ? [...tiles.keys()][0] : (cards[place + step] ?? cards[place]).id);
-}
-
-function decideSelected(verdict) {
-  if (!tiles.has(selected)) return move(0);
-  choices.decide([tiles.get(selected).card], verdict);
-  move(1);
-}
-
-const KEYS = {
-  j: () => move(1),
-  k: () => move(-1),
-  a: () => decideSelected("accepted"),
-  r: () => decideSelected("rejected"),
-  u: () => select(choices.undo()),
-  f: () => tiles.get(selected)?.flip(),
-  "/": () => byId("search").select(),
-};
-
-function onKey(event) {
-  const isTyping = event.target.matches?.("input:not([type=checkbox]), select, textarea");
-  const action = KEYS[event.key.toLowerCase()];
-  if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  action();
+async function fetchIndex() {
+  const fresh = await (await fetch("/api/cards")).json();
+  for (const card of fresh.cards) card.words = folded(`${card.sides} ${card.about} ${card.source} ${card.id}`);
+  for (const found of fresh.findings) found.words = folded(`${found.message} ${found.source} ${found.code}`);
+  for (const item of [...fresh.passedOver, ...fresh.unplaced, ...fresh.withoutCards]) item.words = folded(`${item.text ?? ""} ${item.source}`);
+  return fresh;
 }
 
 async function load() {
-  let failure;
+  let latest, fresh;
   try {
-    const state = await (await fetch("/api/state")).json();
-    choices.token = state.token;
-    if (state.version !== version) {
-      const fresh = await (await fetch("/api/cards")).json();
-      for (const card of fresh.cards) card.words = folded(`${card.sides} ${card.about} ${card.source} ${card.id}`);
-      for (const found of fresh.findings) found.words = folded(`${found.message} ${found.source} ${found.code}`);
-      for (const item of fresh.passedOver) item.words = folded(`${item.text} ${item.source}`);
-      followRenames(index, fresh);
-      [index, version] = [fresh, state.version];
-      document.title = index.root + " · Drillbook";
-      draw();
-    }
-    failure = state.failure || choices.failure;
+    latest = await (await fetch("/api/state")).json();
+    fresh = latest.version === state.version ? index : await fetchIndex();
   } catch (error) {
-    failure = "The preview has stopped. Run drillbook preview again.";
+    isStopped = true;
+    return showFailures(null, choices.saving);
   }
-  Object.assign(byId("failure"), { textContent: failure, hidden: !failure });
+  if (isStopped) list.parts.all().forEach((part) => part.framed?.reloadIfBroken());
+  const hasChanged = isStopped || JSON.stringify(latest) !== JSON.stringify(state);
+  if (!hasChanged) return;
+  if (openVault(latest.vault)) choices.restore();
+  if (fresh !== index) followRenames(index, fresh);
+  [state, index, isStopped] = [latest, fresh, false];
+  choices.saving.token = state.token;
+  choices.follow(index, state.recorded);
+  document.title = index.root + " · Drillbook";
+  draw();
 }
 
 // One at a time, so that an older reply never replaces a newer.
 function refresh() {
-  return (refreshing = refreshing.then(load));
+  return (refreshing = refreshing.then(load).catch(reportError));
 }
 
 async function follow() {
   await refresh();
+  if (!isStopped) choices.saving.retry();
   setTimeout(follow, POLL_MILLISECONDS);
 }
 
-function showLook() {
-  document.documentElement.classList.toggle("night", view.night);
-  document.body.classList.toggle("phone", view.phone);
-  tiles.forEach((tile) => tile.tint());
+function changeLook(name, value) {
+  view[name] = value;
+  showControls();
+  remember();
+  for (const part of list.parts.all()) name === "answers" ? part.turn?.(value) : part.framed?.tint();
 }
 
-const ON_INPUT = { answers: () => tiles.forEach((tile) => tile.turn(view.answers)), night: showLook, phone: showLook };
-for (const name of ["search", "show", "kind", "flagged", "answers", "night", "phone"]) {
-  const property = byId(name).type === "checkbox" ? "checked" : "value";
-  byId(name)[property] = view[name];
+for (const name of CONTROLS) {
   byId(name).oninput = () => {
-    view[name] = byId(name)[property];
-    (ON_INPUT[name] ?? (() => change({ page: 0 })))();
-    remember();
+    const value = byId(name)[valueProperty(name)];
+    // A search is one place, however many letters it has.
+    if (name in EVERYTHING) goTo({ [name]: value, page: 0 }, name !== "search" || !view.search);
+    else changeLook(name, value);
   };
 }
-byId("previous").onclick = () => change({ page: view.page - 1 });
-byId("next").onclick = () => change({ page: view.page + 1 });
-byId("undo").onclick = KEYS.u;
-new ResizeObserver(([{ target }]) => document.body.style.setProperty("--header", target.offsetHeight + "px")).observe(document.querySelector("header"));
-addEventListener("keydown", onKey);
-addEventListener("beforeunload", (event) => choices.unsent.size && event.preventDefault());
-showLook();
+byId("previous").onclick = () => goTo({ page: view.page - 1 });
+byId("next").onclick = () => goTo({ page: view.page + 1 });
+byId("show-unplaced").onclick = () => goTo({ ...EVERYTHING, show: "unplaced" });
+byId("undo").onclick = onSingleClick(list.selection.undo);
+byId("discard").onclick = onSingleClick(() => (choices.discardFailed(), draw()));
+for (const name of ["header", "failure"]) {
+  new ResizeObserver(([{ target }]) => document.documentElement.style.setProperty(`--${name}`, target.offsetHeight + "px")).observe(byId(name));
+}
+history.scrollRestoration = "manual";
+addEventListener("popstate", () => goTo(placeInTheAddress(), false));
+addEventListener("beforeunload", (event) => choices.saving.waiting.size && event.preventDefault());
+showControls();
 follow();

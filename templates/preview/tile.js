@@ -1,61 +1,60 @@
-// One Anki note on the page. Its frame keeps the card's styles, scripts and width to itself.
-import { element, findingElement } from "/elements.js";
-import { highlight, termsOf } from "/search.js";
+// One Anki note on the page. A choice changes neither its height nor the places of its buttons.
+import { choiceButton, element, findingElement, sentence } from "/elements.js";
+import { Framed } from "/framed.js";
 import { view } from "/view.js";
 
-const STATES = { deck: "", suggested: "Suggested", rejected: "Rejected" };
-const nearTheScreen = new IntersectionObserver(
-  (entries) => entries.forEach(({ isIntersecting, target }) => isIntersecting && target.dispatchEvent(new Event("near"))),
-  { rootMargin: "300px" },
-);
+const STATES = { deck: "In the deck", suggested: "Suggested", skipped: "Skipped", rejected: "Rejected" };
 
 export class Tile {
   constructor(choices, { onKey, onSelect, switchOff }) {
-    Object.assign(this, { choices, back: view.answers, sibling: 0, keepsNumbers: false });
+    Object.assign(this, { choices, sibling: 0, keepsNumbers: false, drawing: 0, wantsAnswer: false });
     const button = (text, onclick) => element("button", { onclick }, text);
-    // The buttons are made once, since one that is replaced loses the focus.
     this.buttons = {
       sibling: button("", () => this.turn(false, (this.sibling + 1) % this.card.ordinals.length)),
       numbers: button("New numbers", () => this.withNewNumbers()),
-      kind: button("Switch off", () => switchOff(this.card.builtIn)),
-      accept: button("Accept", () => this.decide("accepted")),
-      reject: button("Reject", () => this.decide("rejected")),
-      flip: button("Flip", () => this.flip()),
+      kind: choiceButton("Switch off", () => (switchOff(this.card.builtIn), this.focus())),
+      accept: choiceButton("Accept", () => this.decide("accepted")),
+      reject: choiceButton("Reject", () => this.decide("rejected")),
+      flip: button("Flip", () => (this.flip(), this.awaitAnswer())),
     };
-    const onload = () => {
-      this.frame.contentWindow.addEventListener("keydown", onKey);
-      this.frame.contentWindow.addEventListener("focus", () => onSelect(this.card.id));
+    this.framed = new Framed("Card", (inside) => {
+      inside.addEventListener("keydown", (event) => event.key === "Escape" && this.focus(), true);
+      inside.addEventListener("keydown", (event) => this.takesAsAnswer(event, true) || onKey(event));
+      inside.addEventListener("focus", () => onSelect(this.card.id));
+      inside.showAnswer = () => this.turn(true); // which a drill calls on Enter
       this.draw();
-    };
-    this.frame = element("iframe", { title: "Card", onload });
-    [this.status, this.findings, this.label] = [element("p", { className: "status" }), element("div"), element("span")];
+    });
+    [this.state, this.reason, this.findings, this.label] = [element("b"), element("span"), element("div"), element("span")];
+    const status = element("p", { className: "status" }, this.state, this.reason);
     const bar = element("div", { className: "bar" }, this.label, ...Object.values(this.buttons));
-    this.element = element("article", { tabIndex: 0 }, this.status, this.frame, this.findings, bar);
+    this.element = element("article", { tabIndex: 0 }, status, this.framed.element, this.findings, bar);
     this.element.addEventListener("focusin", () => onSelect(this.card.id));
-    this.element.addEventListener("near", () => (this.frame.src = "/frame.html"), { once: true });
-    nearTheScreen.observe(this.element);
   }
 
   close() {
-    nearTheScreen.unobserve(this.element);
+    this.framed.close();
   }
 
   update(card) {
     const changed = card.hash !== this.card?.hash;
-    const isAnEditedDrill = changed && this.card && card.kind === "drill";
+    const startsAfresh = !this.card || (changed && card.kind === "drill"); // what was typed answered other numbers
     this.card = card;
+    this.isPassedOver = this.choices.listedAs(card) === "skipped";
     Object.assign(this.element.dataset, { id: card.id, kind: card.kind, state: this.choices.stateOf(card) });
     this.findings.replaceChildren(...card.findings.map(findingElement));
-    if (changed) Object.assign(this, { content: null, sibling: 0 });
-    // What was typed answered other numbers.
-    if (isAnEditedDrill) Object.assign(this, { back: view.answers, keepsNumbers: false });
+    if (changed) this.sibling = 0;
+    if (startsAfresh) Object.assign(this, { back: view.answers || this.isPassedOver, keepsNumbers: false });
     changed ? this.draw() : this.drawBar();
-    this.mark();
+    if (!this.drawing) this.framed.mark();
+  }
+
+  focus() {
+    this.element.focus({ preventScroll: true });
   }
 
   decide(verdict) {
     this.choices.decide([this.card], verdict);
-    this.element.focus();
+    this.focus();
   }
 
   flip() {
@@ -65,6 +64,7 @@ export class Tile {
   withNewNumbers() {
     this.keepsNumbers = false;
     this.turn(false);
+    this.awaitAnswer();
   }
 
   turn(back, sibling = this.sibling) {
@@ -72,45 +72,80 @@ export class Tile {
     this.draw();
   }
 
+  get asksForAnAnswer() {
+    return this.card.kind === "drill" && !this.back;
+  }
+
+  get answerBox() {
+    const boxes = [...(this.framed.window?.document.querySelectorAll(".entry input") ?? [])];
+    return boxes.find((box) => !box.value) ?? boxes[0];
+  }
+
+  // Whatever is typed next is an answer, also before its box has been drawn.
+  awaitAnswer() {
+    this.wantsAnswer = this.asksForAnAnswer;
+    if (this.wantsAnswer) this.framed.window?.focus();
+  }
+
+  // Sends a character that was typed beside a drill's boxes into them. Returns whether the key is dealt with.
+  takesAsAnswer(event, isInFrame = false) {
+    const isCharacter = /^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey;
+    if (!isCharacter || !this.asksForAnAnswer) return false;
+    const box = this.answerBox;
+    if (!box) return this.drawing > 0;
+    box.focus();
+    // A browser types a key only into the document that it was pressed in.
+    if (!isInFrame) {
+      event.preventDefault();
+      box.ownerDocument.execCommand("insertText", false, event.key);
+    }
+    return true;
+  }
+
   drawBar() {
-    const { kind, line, ordinals, builtIn, reason } = this.card;
-    const state = this.element.dataset.state;
+    const { card, buttons, choices } = this;
+    const { kind, line, ordinals, builtIn, barred, reason, unchosen } = card;
+    const [state, hasFailed] = [choices.stateOf(card), choices.hasFailed(card)];
     this.label.textContent = builtIn ? `built-in drill ${builtIn}` : `${kind} · line ${line}`;
-    this.status.replaceChildren(element("b", {}, STATES[state]), state === "suggested" ? ` · ${reason}` : "");
-    this.status.hidden = state === "deck";
-    this.buttons.sibling.textContent = `Card ${this.sibling + 1} of ${ordinals.length}`;
-    this.buttons.kind.title = `Reject every level of ${builtIn}`;
-    const shown = { sibling: ordinals.length > 1, numbers: kind === "drill", kind: builtIn && state === "deck", accept: state !== "deck", reject: state !== "rejected", flip: true };
-    for (const [name, button] of Object.entries(this.buttons)) button.hidden = !shown[name];
-  }
-
-  tint() {
-    const body = this.frame.contentDocument?.body;
-    if (body) body.className = `card card${this.card.ordinals[this.sibling] + 1}` + (view.night ? " nightMode" : "");
-  }
-
-  mark() {
-    const stage = this.frame.contentDocument?.getElementById("qa");
-    if (stage && this.element.dataset.side) highlight(stage, termsOf(view.search));
+    this.state.textContent = hasFailed ? "Not saved" : state === "deck" && choices.verdictOn(card) === "accepted" ? "Accepted" : STATES[state];
+    this.state.classList.toggle("failed", hasFailed);
+    // Once shown it stays, though a build takes the card in.
+    this.showsReason ||= barred || unchosen !== "deck";
+    this.reason.textContent = this.showsReason ? sentence(reason) : "";
+    buttons.sibling.textContent = `Card ${this.sibling + 1} of ${ordinals.length}`;
+    buttons.accept.textContent = this.isPassedOver ? "Accept anyway" : "Accept";
+    buttons.kind.title = `Reject every level of ${builtIn}`;
+    [buttons.sibling.hidden, buttons.numbers.hidden, buttons.kind.hidden] = [ordinals.length < 2, kind !== "drill", !builtIn];
+    buttons.accept.disabled = barred || state === "deck";
+    buttons.reject.disabled = buttons.kind.disabled = barred || state === "rejected";
   }
 
   async draw() {
     this.drawBar();
-    const inside = this.frame.contentWindow;
-    if (!inside?.showSide) return;
-    const request = (this.content ??= fetch("/api/cards/" + this.card.id).then((reply) => reply.ok && reply.json()));
-    const content = await request;
-    if (!content || request !== this.content) return;
-    inside.showAnswer = () => this.turn(true); // which a drill calls on Enter
-    const sides = content.sides[this.card.ordinals[this.sibling]];
-    if (!sides) return;
-    this.tint();
+    if (!this.framed.window) return;
+    this.drawing += 1;
+    try {
+      await this.drawSide();
+    } finally {
+      this.drawing -= 1;
+    }
+    if (this.drawing) return;
+    this.framed.mark();
+    if (this.wantsAnswer && this.element.contains(document.activeElement)) this.answerBox?.focus();
+    this.wantsAnswer = false;
+  }
+
+  async drawSide() {
+    const content = await this.framed.content(`/api/cards/${this.card.id}?${this.card.hash}`);
+    const [inside, ordinal] = [this.framed.window, this.card.ordinals[this.sibling]];
+    const sides = content?.sides[ordinal];
+    if (!sides || !inside) return;
+    this.framed.tint(`card card${ordinal + 1}`);
     const [side, keepsNumbers] = [this.back ? "back" : "front", this.keepsNumbers];
     this.keepsNumbers = true;
     // A drill's back shows the numbers that its front chose.
     if (this.back && this.card.kind === "drill" && !keepsNumbers) inside.showSide(sides[0], content.css, false);
     await inside.showSide(sides[Number(this.back)], content.css, keepsNumbers);
     this.element.dataset.side = side;
-    this.mark();
   }
 }

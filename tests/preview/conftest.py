@@ -1,9 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.preview.support import write_machines
 from tests.support.vault import running
 
 expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def notes(vault):
+    return write_machines(vault)
 
 
 @pytest.fixture
@@ -13,13 +19,29 @@ def address(notes):
 
 
 @pytest.fixture
-def page(chromium, address):
-    page = chromium.new_page(viewport={"width": 1280, "height": 900})
-    troubles = []
-    page.on("pageerror", lambda error: troubles.append(error))
-    page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
-    page.on("request", lambda request: request.url.startswith(address) or troubles.append(request.url))
-    page.goto(address)
-    yield page
-    page.context.close()
+def open_page(chromium):
+    """Call it with an address. No script may fail, and nothing may be fetched from another address."""
+    context, troubles = chromium.new_context(viewport={"width": 1280, "height": 900}), []
+
+    def open_at(address, requests_may_fail=False):
+        def on_console(message):
+            is_expected = requests_may_fail and "Failed to load resource" in message.text
+            if message.type == "error" and not is_expected:
+                troubles.append(message.text)
+
+        page = context.new_page()
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("console", on_console)
+        page.on("request", lambda request: request.url.startswith(address) or troubles.append(request.url))
+        page.goto(address)
+        expect(page).not_to_have_title("Drillbook")
+        return page
+
+    yield open_at
+    context.close()
     assert troubles == []
+
+
+@pytest.fixture
+def page(address, open_page):
+    return open_page(address)

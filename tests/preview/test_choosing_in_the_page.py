@@ -5,46 +5,9 @@ import json
 import re
 from urllib.parse import urlsplit
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.preview.test_preview import card, only_tile
-
-GEARS = """Lubricant: oil or grease between the sliding teeth
-
-Pinion: the smaller wheel of a meshing pair
-
-What is the hat matrix? :: That which gives the fit.
-
-Qu'est-ce que l'élasticité? :: What that spring has.
-
-> [!todo] Buy oil
-> Soon.
-"""
-DRILL = "```drill\npick a = 2..40\nanswer b = 2a\ncheck b - a = a\nQ: Double $<<a>>$.\n```\n"
-
-
-@pytest.fixture
-def notes(vault):
-    vault.write("Machines/Gears.md", GEARS)
-    vault.write("Machines/Belts.md", "Idler: a free pulley keeping the belt tight\n")
-    vault.write("Sums/Wrong.md", "$$3 \\cdot 3 = 10$$")
-    vault.write("Sums/Practice.md", f"{DRILL}\n```drill\nuse rank\n```")
-    return vault
-
-
-def in_state(page, state):
-    return page.locator(f"article[data-state={state}]")
-
-
-def kept(page, vault, suggested):
-    """The page changes before the ledger does."""
-    for _ in range(300):
-        if len((plan := vault.plan()).suggested) == suggested:
-            break
-        page.wait_for_timeout(100)
-    assert len(plan.suggested) == suggested
-    return [note.face.card.front for note in plan.outcome.issued if note.entry.kind == "term"]
+from tests.preview.support import GEARS, card, in_state, kept, only_tile, tile_of
 
 
 def test_one_key_accepts_or_rejects_and_another_undoes_it(page, notes):
@@ -84,8 +47,8 @@ def test_a_note_or_a_folder_is_done_at_once(page, notes):
 def test_it_says_why_something_is_no_card_and_takes_one_anyway(page, notes):
     notes.write("Homework 1.md", "> [!definition] Cam\n> A lobe on a shaft.")
     page.select_option("#show", "skipped")
-    expect(page.locator(".passed li", has_text="Buy oil")).to_contain_text("not mapped")
-    row = page.locator(".passed li", has_text="Cam")
+    expect(page.locator(".passed").first).to_contain_text("not mapped")
+    row = tile_of(page, notes, "Cam")
     expect(row).to_contain_text("homework")
     row.get_by_text("Accept anyway").click()
     expect(in_state(page, "deck")).to_have_count(1)
@@ -172,5 +135,5 @@ def test_only_our_page_can_decide(address, notes):
     assert {request("POST", "/api/decisions", body, **headers).status for headers in others} == {403}
     assert {request("POST", "/api/decisions", bad, **ours).status for bad in ("", "[1]", '{"a": "maybe"}')} == {400}
     assert not notes.ledger.exists()
-    assert json.load(request("POST", "/api/decisions", body, **ours)) == {"failure": ""}
+    assert json.load(request("POST", "/api/decisions", body, **ours)) == {"failure": "", "unknown": []}
     assert len(notes.plan().suggested) == 2

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from drillbook.preview.snapshot import Snapshot
+from tests.preview.support import card, only_tile
 from tests.support.browser import FAILURES
 from tests.support.vault import copy_example, run
 
@@ -20,17 +21,6 @@ def notes(vault):
     vault.write("secret.png", "on no card")
     yield vault
     assert not vault.ledger.exists()
-
-
-def card(tile):
-    return tile.frame_locator("iframe").locator("#qa")
-
-
-def only_tile(page, words):
-    page.fill("#search", words)
-    expect(page.locator("article")).to_have_count(1)
-    expect(page.locator("article")).to_have_attribute("data-side", "front")
-    return page.locator("article")
 
 
 def test_search_flip_reverse_night_and_phone(page):

@@ -26,23 +26,24 @@ def preview(given: Namespace) -> int:
     from drillbook.pipeline.cache import Cache
     from drillbook.pipeline.options import Options
     from drillbook.preview.server import PreviewServer
+    from drillbook.preview.session import Session
     from drillbook.vault.vault import find_root
     from drillbook.vault.watch import saves
 
     root = find_root(given.path)
     options, cache = Options(given.deck, given.state, given.drills, given.seed, jobs=given.jobs), Cache(root)
     plan = partial(plan_build, given.path, options, cache=cache)
-    with suppress(KeyboardInterrupt), PreviewServer(given.port, plan) as server:
-        changes = saves(root)
+    with suppress(KeyboardInterrupt), PreviewServer(given.port) as server:
+        changes = saves(root, ledger_folder=given.state or root)
         next(changes)
         with progress_bar() as progress:
-            server.show(plan(progress))
+            server.session = Session(plan(progress), plan)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         say(server.address)
         complain("The page follows your edits. Stop with Ctrl+C.")
         if not given.no_open:
             threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
         for _ in changes:
-            if error := server.refresh():
+            if error := server.session.refresh():
                 fail(error)
     return 0

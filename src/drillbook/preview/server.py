@@ -7,8 +7,7 @@ import os
 import re
 import secrets
 import sys
-import threading
-from collections.abc import Callable
+from functools import cached_property
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
@@ -18,15 +17,14 @@ from typing import Any
 from msgspec import DecodeError, json
 
 from drillbook.ledger.model import Verdict
-from drillbook.pipeline.deciding import decide
-from drillbook.pipeline.plan import Plan
-from drillbook.preview.snapshot import Snapshot
+from drillbook.preview.session import Session
 from drillbook.problems import DrillbookError
 from drillbook.resources import TEMPLATES, mathjax_folder
 
 _LOOPBACK = "127.0.0.1"
 _MATHJAX = mathjax_folder()
 _LONGEST_REQUEST = 20_000_000  # bytes
+_JSON = "application/json"
 _SCRIPT = re.compile(r"<script>(.*?)</script>", re.DOTALL)
 # Windows takes these from its registry, where they may be wrong.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -36,9 +34,9 @@ class PreviewServer(ThreadingTCPServer):
     daemon_threads = True
     allow_reuse_address = os.name != "nt"  # where it would let two servers share a port
     request_queue_size = 64
-    snapshot: Snapshot
+    session: Session
 
-    def __init__(self, port: int, plan: Callable[[], Plan]) -> None:
+    def __init__(self, port: int) -> None:
         try:
             super().__init__((_LOOPBACK, port), _Handler)
         except OSError as error:
@@ -50,9 +48,6 @@ class PreviewServer(ThreadingTCPServer):
         self.hosts = {f"{_LOOPBACK}:{port}", f"localhost:{port}"}
         # Another site can neither read this nor send a header of its own.
         self.token = secrets.token_urlsafe()
-        self.state = {"version": "", "failure": "", "token": self.token}
-        self._plan, self._planning = plan, threading.RLock()
-        self.policy = ""
         self.files = {f"/{path.name}": path for path in (TEMPLATES / "preview").iterdir()}
         self.files.update(
             (f"/mathjax/{path.relative_to(_MATHJAX).as_posix()}", path)
@@ -62,38 +57,16 @@ class PreviewServer(ThreadingTCPServer):
         self.files["/mathjax-settings.js"] = TEMPLATES / "mathjax-settings.js"
         self.files["/"] = self.files["/index.html"]
 
-    def show(self, plan: Plan) -> None:
-        self.snapshot = Snapshot(plan)
-        # Only our own scripts may run, whatever a note holds.
-        scripts = (
-            script for look in plan.looks.values() for pair in look.sides for script in _SCRIPT.findall("".join(pair))
-        )
+    @cached_property
+    def policy(self) -> str:
+        """Only our own scripts may run, whatever a note holds."""
+        looks = self.session.snapshot.plan.looks.values()
+        scripts = (script for look in looks for pair in look.sides for script in _SCRIPT.findall("".join(pair)))
         hashes = " ".join(f"'sha256-{base64.b64encode(hashlib.sha256(s.encode()).digest()).decode()}'" for s in scripts)
-        self.policy = (
+        return (
             f"default-src 'self'; script-src 'self' {hashes}; style-src 'self' 'unsafe-inline'; "
             "img-src * data:; media-src *; frame-ancestors 'self'; form-action 'none'"
         )
-        self.state = {**self.state, "version": hashlib.sha256(self.snapshot.index).hexdigest(), "failure": ""}
-
-    def refresh(self) -> DrillbookError | OSError | None:
-        """A failure is shown over the cards as they last were, and returned."""
-        with self._planning:
-            try:
-                self.show(self._plan())
-            except (DrillbookError, OSError) as error:
-                self.state = {**self.state, "failure": str(error)}
-                return error
-        return None
-
-    def record(self, verdicts: dict[str, Verdict]) -> str:
-        """Returns why they could not be kept, if so."""
-        with self._planning:
-            try:
-                decide(self.snapshot.plan, verdicts)
-            except (DrillbookError, OSError) as error:
-                return str(error)
-            self.refresh()
-        return ""
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # as when a tab closes
@@ -126,7 +99,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif (verdicts := self._verdicts()) is None:
             self.send_error(HTTPStatus.BAD_REQUEST)
         else:
-            self._send(self.path, json.encode({"failure": server.record(verdicts)}), "application/json")
+            self._send(self.path, json.encode(server.session.record(verdicts)._asdict()), _JSON)
 
     def _verdicts(self) -> dict[str, Verdict] | None:
         try:
@@ -155,14 +128,16 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _content(self, path: str) -> tuple[bytes, str]:
         """A path is only ever looked up in a table, never on the disk."""
-        snapshot = self.server.snapshot
+        snapshot = self.server.session.snapshot
         match path.split("/")[1:]:
             case ["api", "state"]:
-                return json.encode(self.server.state), "application/json"
+                return json.encode({**self.server.session.state._asdict(), "token": self.server.token}), _JSON
             case ["api", "cards"]:
-                return snapshot.index, "application/json"
+                return snapshot.index, _JSON
             case ["api", "cards", guid]:
-                return snapshot.card(guid), "application/json"
+                return snapshot.card(guid), _JSON
+            case ["api", "excerpts", name]:
+                return snapshot.excerpt(name), _JSON
             case ["media", name]:
                 return snapshot.file(name), _type_of(Path(name))
         file = self.server.files[path]

@@ -1,23 +1,30 @@
 """What the preview shows of one plan."""
 
+import hashlib
 from collections import defaultdict
+from contextlib import suppress
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec import json
 
-from drillbook.cards.card import Skipped, Tier
+from drillbook.cards.card import Skipped
 from drillbook.cards.deck_names import deck_path
 from drillbook.ledger.decisions import is_wanted
 from drillbook.ledger.issuing import Issued
-from drillbook.ledger.model import BUILT_IN, note_type_of
+from drillbook.ledger.model import BUILT_IN, Decision, Verdict, note_type_of
 from drillbook.package.fields import shown_fields
 from drillbook.package.note_types import NOTE_TYPES
-from drillbook.pipeline.plan import Plan
+from drillbook.pipeline.plan import Plan, Unplaced
+from drillbook.pipeline.reading import DOUBTED, WITHHELD
 from drillbook.preview.anki_template import card_sides
+from drillbook.preview.excerpts import NoteExcerpts
 from drillbook.problems import Problem, shorten
 from drillbook.render.links import note_url, with_vault
 
 _SEARCHED_CHARACTERS = 2000
+_NOTES_KEPT = 8
+_WITHDRAWN = Decision(0, Verdict.WITHDRAWN)
 
 
 def _place_in_its_note(note: Issued) -> tuple[object, ...]:
@@ -31,12 +38,17 @@ class Snapshot:
         self.plan = plan
         self.notes = {note.entry.guid: note for note in (*plan.outcome.issued, *plan.outcome.left_out)}
         self.media = {item.name: item for note in self.notes.values() for item in note.face.media}
+        # All that the page can choose on.
+        self.entries = {guid: note.entry for guid, note in self.notes.items()}
+        self.entries.update((choice.id, plan.after.entries[choice.id]) for choice in plan.unplaced)
+        self._excerpted: dict[str, Skipped | Unplaced] = {}
+        self._excerpts_of = lru_cache(_NOTES_KEPT)(partial(NoteExcerpts, plan.vault))
         self.index = json.encode(self._index())
 
     def _findings(self) -> dict[str, list[Problem]]:
         """By guid. A finding goes with the cards that show it, or else with the one card that holds its line."""
-        tiled = (n for n in self.notes.values() if not (n.entry.retired and n.face.card.tier is Tier.SKIPPED))
-        found = defaultdict(list, {n.entry.guid: list(n.face.card.findings) for n in tiled if n.face.card.findings})
+        cards = {guid: note.face.card for guid, note in self.notes.items()}
+        found = defaultdict(list, {guid: list(card.findings) for guid, card in cards.items() if card.findings})
         shown = {problem for problems in found.values() for problem in problems}
         holders: dict[tuple[str, int], list[Issued]] = {(p.source, p.line): [] for p in self.plan.problems}
         for note in self.plan.outcome.issued if holders else ():
@@ -54,29 +66,56 @@ class Snapshot:
     def _index(self) -> dict[str, Any]:
         plan, findings, choices = self.plan, self._findings(), self.plan.after.choices
         placed = {problem for problems in findings.values() for problem in problems}
-        decks = {reading.source: "::".join((choices.root, *reading.deck)) for reading in plan.own_readings}
+        # A note that failed, or is switched off, names no deck, and is listed with its folder.
+        read = (each for each in plan.own_readings if not each.failed and (each.faces or each.skipped or each.problems))
+        decks = {reading.source: "::".join((choices.root, *reading.deck)) for reading in read}
 
-        def in_its_deck(item: Problem | Skipped) -> dict[str, Any]:
-            folder = "::".join((choices.root, *deck_path(item.source.rpartition("/")[0])))
-            return {**item._asdict(), "deck": folder if item.source in unread else decks.get(item.source, folder)}
+        def deck_of(source: str) -> str:
+            folder = "::".join((choices.root, *deck_path(source.rpartition("/")[0])))
+            return decks.get(source, folder)
 
-        unread = {reading.source for reading in plan.own_readings if reading.failed}
+        def in_its_deck(item: Problem | Skipped | Unplaced) -> dict[str, Any]:
+            return {**item._asdict(), "deck": deck_of(item.source)}
+
+        passed_over = [skipped for reading in plan.own_readings for skipped in reading.skipped]
+        without_cards = plan.notes_without_cards
         # A card keeps its place whatever is decided about it.
         notes = sorted(self.notes.values(), key=_place_in_its_note)
         return {
             "root": choices.root,
             "noteAddress": with_vault(note_url(""), choices.vault, choices.folder).replace("&amp;", "&"),
-            "notes": [*decks, ""],
+            "notes": [*(reading.source for reading in plan.own_readings), *without_cards, ""],
             "cards": [self._listed(note, findings.get(note.entry.guid, [])) for note in notes],
             "findings": [in_its_deck(problem) for problem in plan.problems if problem not in placed],
-            "passedOver": [in_its_deck(skipped) for reading in plan.own_readings for skipped in reading.skipped],
+            "passedOver": [in_its_deck(skipped) | self._excerpt_of(skipped) for skipped in passed_over],
+            "unplaced": [in_its_deck(each) | self._excerpt_of(each) | {"text": each.front} for each in plan.unplaced],
+            "withoutCards": [
+                {"source": source, "deck": deck_of(source), "reason": why} for source, why in without_cards.items()
+            ],
+            "heirs": {guid: each.heir for guid, each in plan.after.decisions.items() if each.heir},
             "problems": len(plan.problems),
         }
+
+    def _excerpt_of(self, item: Skipped | Unplaced) -> dict[str, str]:
+        """The name by which the page asks for its HTML, and a mark that changes when that may have."""
+        name, saved = hashlib.sha256(ascii(item).encode()).hexdigest()[:16], 0
+        self._excerpted[name] = item
+        if isinstance(item, Skipped):
+            with suppress(OSError):
+                saved = self.plan.vault.index.path(item.source).stat().st_mtime_ns
+        return {"excerpt": name, "hash": str(saved)}
 
     def _listed(self, note: Issued, findings: list[Problem]) -> dict[str, Any]:
         (card, *_, digest), entry = note.face, note.entry
         is_barred = entry.guid in self.plan.vault.settings.skip
         is_built_in = entry.key.startswith(BUILT_IN)
+        # The finding itself stands below the card.
+        doubt = "it shows a line that may be wrong" if card.doubt.startswith((WITHHELD, DOUBTED)) else card.doubt
+        held, decision = self.plan.before.entries.get(entry.guid), self.plan.after.decisions.get(entry.guid)
+
+        def state_after(no_choice: Decision | None) -> str:
+            return "deck" if is_wanted(card.tier, held, no_choice) else card.tier
+
         return {
             "id": entry.guid,
             "hash": digest,
@@ -91,9 +130,10 @@ class Snapshot:
             "about": " ".join((*card.context, *card.tags)),
             "findings": [problem._asdict() for problem in findings],
             "verdict": self.plan.verdict_on(note),
-            "unchosen": "deck" if is_wanted(card.tier, self.plan.before.entries.get(entry.guid), None) else card.tier,
+            "unchosen": state_after(None if decision and decision.is_a_choice else decision),
+            "withdrawn": state_after(_WITHDRAWN),
             "barred": is_barred,
-            "reason": self.plan.why_out(note) if is_barred else card.doubt,
+            "reason": self.plan.why_out(note) if is_barred else doubt,
         }
 
     def card(self, guid: str) -> bytes:
@@ -108,6 +148,13 @@ class Snapshot:
             for ordinal in note.ordinals
         }
         return json.encode({"css": look.css, "sides": sides})
+
+    def excerpt(self, name: str) -> bytes:
+        item = self._excerpted[name]
+        excerpts = self._excerpts_of(item.source)
+        html, media = excerpts.html(excerpts.markdown_of(item) if isinstance(item, Skipped) else item.front)
+        self.media.update(media)
+        return json.encode({"css": self.plan.looks["basic"].css, "html": html})
 
     def file(self, name: str) -> bytes:
         item = self.media[name]

@@ -1,10 +1,12 @@
 """Waits for the user to save."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import watchfiles
 
+from drillbook.vault.index import LEDGERS_AND_COPIES
 from drillbook.vault.obsidian import SETTINGS_FILES
 
 _QUIET_MILLISECONDS = 120  # an editor may empty a file before it fills it
@@ -12,8 +14,11 @@ _LONGEST_WAIT_MILLISECONDS = 1000
 _OUR_OWN = (".apkg", ".ledger", ".cache", ".lock")
 
 
-def saves(root: Path) -> Iterator[None]:
-    """Yields once the watch is in place, and again after each change that may alter a card."""
+def saves(root: Path, ledger_folder: Path | None = None) -> Iterator[None]:
+    """Yields once the watch is in place, and again after each change that may alter a card.
+
+    A change of the ledger counts only if its folder is given, since a build changes the ledger itself.
+    """
 
     def matters(change: watchfiles.Change, name: str) -> bool:
         path = Path(name)
@@ -34,6 +39,19 @@ def saves(root: Path) -> Iterator[None]:
         yield_on_timeout=True,
         ignore_permission_denied=True,
     )
-    for count, changed in enumerate(changes):
-        if changed or not count:
+    seen = None
+    for changed in changes:
+        stamps = _ledger_stamps(ledger_folder) if ledger_folder else {}
+        if changed or stamps != seen:
+            seen = stamps
             yield
+
+
+def _ledger_stamps(folder: Path) -> dict[Path, tuple[int, int, int]]:
+    """The ledger is polled, since its folder may not exist yet and it may be a link to anywhere."""
+    stamps = {}
+    with suppress(OSError):  # a file that goes just now changes the stamps again
+        for path in folder.glob(LEDGERS_AND_COPIES):
+            status = path.stat()
+            stamps[path] = status.st_ino, status.st_size, status.st_mtime_ns
+    return stamps

@@ -1,0 +1,94 @@
+"""A small vault to choose in, and the ways that tests look at the page."""
+
+from playwright.sync_api import expect
+
+GEARS = """Lubricant: oil or grease between the sliding teeth
+
+Pinion: the smaller wheel of a meshing pair
+
+What is the hat matrix? :: That which gives the fit.
+
+Qu'est-ce que l'élasticité? :: What that spring has.
+
+> [!todo] Buy oil
+> Soon.
+"""
+DRILL = "```drill\npick a = 2..40\nanswer b = 2a\ncheck b - a = a\nQ: Double $<<a>>$.\n```\n"
+
+
+def write_machines(vault):
+    """Lubricant, Pinion and Idler are suggested."""
+    vault.write("Machines/Gears.md", GEARS)
+    vault.write("Machines/Belts.md", "Idler: a free pulley keeping the belt tight\n")
+    vault.write("Sums/Wrong.md", "$$3 \\cdot 3 = 10$$")
+    vault.write("Sums/Practice.md", f"{DRILL}\n```drill\nuse rank\n```")
+    return vault
+
+
+def card(tile):
+    return tile.frame_locator("iframe").locator("#qa")
+
+
+def only_tile(page, words):
+    page.fill("#search", words)
+    expect(page.locator("article")).to_have_count(1)
+    expect(page.locator("article")).to_have_attribute("data-side", "front")
+    return page.locator("article")
+
+
+def in_state(page, state):
+    return page.locator(f"article[data-state={state}]")
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def open_place(page, *names):
+    """Clicks through folders to a note."""
+    for name in names:
+        page.locator("nav").get_by_role("button", name=name).click()
+
+
+def _notes(plan):
+    return (*plan.outcome.issued, *plan.outcome.left_out)
+
+
+def id_of(vault, words):
+    (guid,) = (note.entry.guid for note in _notes(vault.plan()) if words in note.face.card.front)
+    return guid
+
+
+def tile_of(page, vault, words):
+    return page.locator(f"article[data-id='{id_of(vault, words)}']")
+
+
+def eventually(page, read, expected):
+    """The page changes before the ledger does."""
+    for _ in range(300):
+        if read() == expected:
+            break
+        page.wait_for_timeout(100)
+    assert read() == expected
+
+
+def kept(page, vault, suggested):
+    """Waits until so many cards are suggested, and returns the fronts of the terms in the deck."""
+    eventually(page, lambda: len(vault.plan().suggested), suggested)
+    return [note.face.card.front for note in vault.plan().outcome.issued if note.entry.kind == "term"]
+
+
+def expect_choices(page, vault, expected, **options):
+    """Waits until the ledger holds these verdicts and no others. Each is given by a word of its card's front."""
+
+    def choices():
+        plan = vault.plan(**options)
+        chosen = ((note.face.card.front, plan.verdict_on(note)) for note in _notes(plan))
+        return {next((w for w in expected if w in front), front): v for front, v in chosen if v != "undecided"}
+
+    eventually(page, choices, expected)
+
+
+def expect_no_choice(page):
+    expect(page.locator("#undo")).to_be_disabled()
+    expect(in_state(page, "rejected")).to_have_count(0)
