@@ -37,8 +37,8 @@ export class Framed {
   }
 
   // A frame that came near the screen while the server was stopped holds an error page, or nothing.
-  reloadIfBroken() {
-    if (this.#frame && (this.isMissing || !this.window)) this.load();
+  reloadIfBroken(wasStopped) {
+    if (this.#frame && (this.isMissing || (wasStopped && !this.window))) this.load();
   }
 
   // Returns null if it cannot be had, or if other content has been asked for since.

@@ -71,9 +71,8 @@ async function load() {
     isStopped = true;
     return showFailures(null, choices.saving);
   }
-  if (isStopped) list.parts.all().forEach((part) => part.framed?.reloadIfBroken());
-  const hasChanged = isStopped || JSON.stringify(latest) !== JSON.stringify(state);
-  if (!hasChanged) return;
+  const wasStopped = isStopped;
+  if (!wasStopped && JSON.stringify(latest) === JSON.stringify(state)) return;
   if (openVault(latest.vault)) choices.restore();
   if (fresh !== index) followRenames(index, fresh);
   [state, index, isStopped] = [latest, fresh, false];
@@ -81,6 +80,7 @@ async function load() {
   choices.follow(index, state.recorded);
   document.title = index.root + " · Drillbook";
   draw();
+  list.parts.all().forEach((part) => part.framed?.reloadIfBroken(wasStopped));
 }
 
 // One at a time, so that an older reply never replaces a newer.

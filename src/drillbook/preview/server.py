@@ -135,7 +135,7 @@ class _Handler(BaseHTTPRequestHandler):
             case ["api", "cards"]:
                 return snapshot.index, _JSON
             case ["api", "cards", guid]:
-                return snapshot.card(guid), _JSON
+                return self.server.session.card(guid), _JSON
             case ["api", "excerpts", name]:
                 return snapshot.excerpt(name), _JSON
             case ["media", name]:

@@ -12,7 +12,7 @@ from drillbook.ledger.issuing import Issued
 from drillbook.ledger.model import Entry, Verdict
 from drillbook.pipeline.deciding import decide
 from drillbook.pipeline.plan import Plan
-from drillbook.preview.snapshot import Snapshot
+from drillbook.preview.snapshot import GONE, Snapshot
 from drillbook.problems import DrillbookError
 from drillbook.render.face import face
 
@@ -52,6 +52,11 @@ class Session:
                 self.state = self.state._replace(failure=str(error))
                 return error
         return None
+
+    def card(self, guid: str) -> bytes:
+        """The page may ask for one that an edit has just taken away."""
+        snapshot = self.snapshot
+        return GONE if guid in self._ever_shown and guid not in snapshot.notes else snapshot.card(guid)
 
     def record(self, verdicts: Mapping[str, Verdict]) -> Receipt:
         """It does not wait for a new plan. The change of the ledger brings one about."""

@@ -22,6 +22,7 @@ from drillbook.preview.excerpts import NoteExcerpts
 from drillbook.problems import Problem, shorten
 from drillbook.render.links import note_url, with_vault
 
+GONE = b"null"  # the JSON for a card or an excerpt that is no longer there
 _SEARCHED_CHARACTERS = 2000
 _NOTES_KEPT = 8
 _WITHDRAWN = Decision(0, Verdict.WITHDRAWN)
@@ -150,7 +151,8 @@ class Snapshot:
         return json.encode({"css": look.css, "sides": sides})
 
     def excerpt(self, name: str) -> bytes:
-        item = self._excerpted[name]
+        if (item := self._excerpted.get(name)) is None:
+            return GONE
         excerpts = self._excerpts_of(item.source)
         html, media = excerpts.html(excerpts.markdown_of(item) if isinstance(item, Skipped) else item.front)
         self.media.update(media)
