@@ -41,7 +41,7 @@ def test_derived_cards_come_from_both_notes(samples):
     flavours = Counter(card.flavour for card in cards)
     assert [flavours[name] for name in ("definition", "formula", "example", "mistake", "note")] == [1, 1, 2, 3, 2]
     assert len({card.source for card in cards if card.kind == "formula"}) == 2
-    assert sum("Remark" in card.front for card in cards if card.kind == "step") == 3
+    assert sum("Remark" in card.front for card in cards if card.kind == "step") == 1  # two more show a slip
 
 
 def test_every_card_of_the_samples_typesets(samples, anki, reviewer):
@@ -65,13 +65,15 @@ def doubts(vault):
     return [problem for problem in vault.plan().problems if problem.code in ("arithmetic", "algebra", "shape")]
 
 
-def test_the_lost_transposes_of_the_samples_are_found_and_reach_no_card_unflagged(samples):
+def test_the_lost_transposes_of_the_samples_are_found_and_reach_only_flashcards_flagged(samples):
     found = doubts(samples)
     mended = [problem.fix for problem in found if "It holds with" in problem.fix]
     assert Counter(problem.source[0] for problem in found if problem.fix in mended) == {"O": 2, "P": 3}
     assert all("^T" in problem.fix for problem in found)
     for card in samples.cards():
-        has_slip = any(slip in card.back for slip in (r"\theta^TX\theta", "x_i(w^Tx_iw)", "(wx_i^T)", "nx_i^Tx_i"))
+        has_slip = any(
+            slip in card.front + card.back for slip in (r"\theta^TX\theta", "x_i(w^Tx_iw)", "(wx_i^T)", "nx_i^Tx_i")
+        )
         assert not has_slip or (card.kind == "basic" and card.findings)
 
 
@@ -88,7 +90,8 @@ def test_the_samples_derivation_questions_table_and_list_are_in_the_deck(samples
     for card in samples.cards():
         fronts[card.kind].append(card.front)
         assert "Connections" not in card.context
-    assert all(any(step in front for front in fronts["step"]) for step in ("expand", "the Gradient", "to Zero"))
+    assert all(any(step in front for front in fronts["step"]) for step in ("expand", "to Zero"))
+    assert not any("the Gradient" in front for front in fronts["step"])  # which starts from a line with a slip
     assert any(front.startswith("Matrix") for front in fronts["formula"])
     assert [len(fronts[kind]) for kind in ("table", "list")] == [4, 1] and len(fronts["question"]) >= 5
 

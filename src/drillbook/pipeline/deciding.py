@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from drillbook.ledger.decisions import with_decisions
 from drillbook.ledger.lineage import with_lineage
-from drillbook.ledger.model import Verdict
+from drillbook.ledger.model import Entry, Verdict
 from drillbook.ledger.store import LedgerStore
 from drillbook.pipeline.plan import Plan
 from drillbook.problems import DrillbookError
@@ -18,10 +18,13 @@ def decide(plan: Plan, verdicts: Mapping[str, Verdict]) -> None:
     if unknown := [guid for guid in verdicts if guid not in entries]:
         advice = "See the ids with: drillbook cards PATH, and with --suggested"
         raise DrillbookError(f"No card has the id {', '.join(unknown)}, so nothing was changed. {advice}")
+    save_verdicts(plan, {entries[guid]: verdict for guid, verdict in verdicts.items()})
+
+
+def save_verdicts(plan: Plan, verdicts: Mapping[Entry, Verdict]) -> None:
     store = LedgerStore(plan.options.state or plan.vault.root)
     if not (plan.options.state or store.writable):
         raise DrillbookError("The vault is read-only, so the choice cannot be kept there. Use --state DIR.")
-    by_entry = {entries[guid]: verdict for guid, verdict in verdicts.items()}
     with store.locked():
         ledger = store.load_caught_up(plan.after.choices.root)
-        store.save(with_lineage(with_decisions(ledger, by_entry, plan.after.choices, int(time.time()))))
+        store.save(with_lineage(with_decisions(ledger, verdicts, plan.after.choices, int(time.time()))))

@@ -1,8 +1,9 @@
-"""Says why the notes no longer give a card that the ledger has."""
+"""Says why a note gives no cards, and why the notes no longer give a card that the ledger has."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
+from drillbook.files import NOTE_SUFFIXES
 from drillbook.kinds import DERIVED_DRILLS, WRITTEN_KINDS
 from drillbook.ledger.model import BUILT_IN, Entry
 from drillbook.pipeline.reading import Reading
@@ -11,6 +12,26 @@ from drillbook.vault.vault import Vault
 
 _COMPARED_CHARACTERS = 60
 _CALLOUT_TYPE = re.compile(r"\A\[!.*?\]")
+
+
+def why_no_cards(vault: Vault, readings: Sequence[Reading], giving: Container[str]) -> dict[str, str]:
+    """A sentence for each note in the vault's scope that is not among those `giving` cards."""
+    by_source = {reading.source: reading for reading in readings}
+
+    def reason(source: str) -> str:
+        if source in vault.copies:
+            return vault.copies[source]
+        if vault.excludes(source):
+            return "A setting excludes the note."
+        if source not in by_source:
+            return "Beside Markdown notes, a .txt file is not read. Rename it to .md."
+        if by_source[source].failed:
+            return "The note could not be read."
+        why = by_source[source].why_switched_off or "nothing in the note makes a card"
+        return f"{why[0].upper()}{why[1:]}."
+
+    notes = (source for source in vault.index.on_disk if source.lower().endswith(NOTE_SUFFIXES))
+    return {source: reason(source) for source in notes if vault.in_scope(source) and source not in giving}
 
 
 def why_gone(vault: Vault, readings: Sequence[Reading]) -> Callable[[Entry], str]:

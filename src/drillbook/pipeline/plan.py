@@ -14,7 +14,7 @@ from drillbook.ledger.model import BUILT_IN, Entry, Ledger, Revision, Verdict, l
 from drillbook.ledger.reconcile import Reconciled, Scope
 from drillbook.ledger.sealing import is_sealed
 from drillbook.package.note_types import Design
-from drillbook.pipeline.departures import why_gone
+from drillbook.pipeline.departures import why_gone, why_no_cards
 from drillbook.pipeline.memory import Memory
 from drillbook.pipeline.options import Options
 from drillbook.pipeline.reading import WITHHELD, Reading
@@ -113,16 +113,9 @@ class Plan:
 
     @property
     def notes_without_cards(self) -> dict[str, str]:
-        """For each note that gives neither a card nor a suggestion, why."""
+        """For each note that gives neither a card nor a suggestion, a sentence that says why."""
         giving = {note.face.card.source for note in (*self.outcome.issued, *self.outcome.left_out)}
-        notes = (source for source in self.vault.index.on_disk if source.lower().endswith(".md"))
-        reasons = {s: "a setting excludes the note" for s in notes if self.vault.in_scope(s) and self.vault.excludes(s)}
-        for reading in self.own_readings:
-            if reading.source not in giving:
-                found = "the note could not be read" if reading.failed else "nothing in the note makes a card"
-                reasons[reading.source] = reading.why_switched_off or found
-        copies = {source: why for source, why in self.vault.copies.items() if self.vault.in_scope(source)}
-        return {source: f"{reason[0].upper()}{reason[1:]}." for source, reason in reasons.items()} | copies
+        return why_no_cards(self.vault, self.own_readings, giving)
 
     def verdict_on(self, note: Issued) -> Verdict:
         decision = self.after.decisions.get(note.entry.guid)

@@ -4,17 +4,13 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
-from drillbook.cards.card import Card
-from drillbook.ledger.issuing import Issued
 from drillbook.ledger.model import Entry, Verdict
-from drillbook.pipeline.deciding import decide
+from drillbook.pipeline.deciding import save_verdicts
 from drillbook.pipeline.plan import Plan
 from drillbook.preview.snapshot import GONE, Snapshot
 from drillbook.problems import DrillbookError
-from drillbook.render.face import face
 
 
 class State(NamedTuple):
@@ -62,20 +58,12 @@ class Session:
         """It does not wait for a new plan. The change of the ledger brings one about."""
         with self._lock:
             known = {guid: verdict for guid, verdict in verdicts.items() if guid in self._ever_shown}
-            gone = [self._ever_shown[guid] for guid in known if guid not in self.snapshot.entries]
             try:
+                # The page may still show a card that has just been edited. The choice is saved on the card as the
+                # learner saw it, and then follows the edit or is listed as unplaced.
                 if known:
-                    decide(_with_cards_that_are_gone(self.snapshot.plan, gone), known)
+                    save_verdicts(self.snapshot.plan, {self._ever_shown[guid]: known[guid] for guid in known})
             except (DrillbookError, OSError) as error:
                 return Receipt(str(error), [])
             self.state = self.state._replace(recorded={**self.state.recorded, **known})
         return Receipt("", [guid for guid in verdicts if guid not in known])
-
-
-def _with_cards_that_are_gone(plan: Plan, entries: list[Entry]) -> Plan:
-    """The page may still show a card that has just been edited.
-
-    The choice is saved on the card as the learner saw it. It then follows the edit, or is listed as unplaced.
-    """
-    cards = [Issued(face(Card(each.kind, each.source, 0, 0, each.front, each.back), ()), each, ()) for each in entries]
-    return replace(plan, outcome=plan.outcome._replace(left_out=[*plan.outcome.left_out, *cards]))

@@ -27,6 +27,7 @@ from drillbook.maths.macros import Macros
 from drillbook.problems import shorten
 
 _SAYS_SOMETHING = re.compile(r"(?<![<\w])\w|\$")
+_MARKUP = re.compile(r"\$\$.*?\$\$|\[![^\]]*\]|^>|==|[*$\"]", re.DOTALL | re.MULTILINE)
 _QUOTED_CHARACTERS = 50
 _STATED_WHOLE = ("callout", "statement")
 
@@ -77,7 +78,9 @@ def _weigh(page: Page, setting: Setting, drafts: list[Draft]) -> None:
             draft.signals -= {Signal.IN_AN_EXAMPLE}
         if flashcard := own.that_asks(draft, front, back):
             draft.signals.add(Signal.OWN_FLASHCARD)
-            draft.asked_by = f"your flashcard {_quoted(flashcard.question)}"
+            draft.asked_by = (
+                f"your {'cloze' if flashcard.kind == 'cloze' else 'flashcard'} {_quoted(flashcard.question)}"
+            )
     _ask_each_fact_once(drafts)
     for draft in drafts:
         _add(page, draft)
@@ -109,7 +112,7 @@ def _ask_each_fact_once(drafts: list[Draft]) -> None:
 
 def _quoted(question: str) -> str:
     """Its words, since a reason is plain text."""
-    words = re.sub(r"\$\$.*?\$\$|[*$]", "", question, flags=re.DOTALL).strip() or question.replace("$", "")
+    words = _MARKUP.sub("", question).strip() or question.replace("$", "")
     return f'"{shorten(words, _QUOTED_CHARACTERS)}"'
 
 
