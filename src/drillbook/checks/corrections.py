@@ -7,7 +7,7 @@ from drillbook.checks.typesetting import typesetting_faults
 from drillbook.maths import tex
 from drillbook.maths.edits import Edit
 from drillbook.maths.printer import tex_of
-from drillbook.maths.tree import Negative, Node, Power, Symbol, Unread, ungrouped
+from drillbook.maths.tree import Negative, Node, Power, Unread, ungrouped
 from drillbook.note_maths.chains import Side
 
 _FUNCTION = re.compile(r"\\(?:sin|cos|tan|cot|sec|csc)h?")
@@ -59,7 +59,7 @@ def _splices(side: Side, edit: Edit) -> Iterator[str]:
 
 def _as_typed(node: Node, typed: set[int], source: str) -> Node:
     """`typed` holds the `id` of each part that stands in `source`. Those parts keep their text."""
-    if id(node) in typed and node.start < node.end and not isinstance(node, Symbol):
+    if id(node) in typed and node.start < node.end:
         return Unread(source[node.start : node.end])
     return node.with_parts(lambda part: _as_typed(part, typed, source))
 
