@@ -1,5 +1,7 @@
 """What is an error, what is only a warning, and what belongs to another system and raises no alarm."""
 
+import html
+
 import pytest
 
 
@@ -172,3 +174,27 @@ def test_a_well_known_false_law_is_found(vault, law, right_side):
 )
 def test_a_false_law_that_is_not_asserted_of_numbers_is_left_alone(vault, text):
     assert vault.plan(text).problems == []
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\ce{N_{2}_{\text{(g)}} + 3H_{2}_{\text{(g)}} -> 2NH_{3}_{\text{(g)}}}",
+        r"\text{a {b {c}} & # d}",
+        r"\bbox[#eee]{x} + \style{color:#333}{y} + \colorbox{red}{a_b_c}",
+        r"\verb|a_b_c#| + \class{one_two_three}{x}",
+        r"\begin{bmatrix} a & ... & b \\ ... \\ c & ... & d \end{bmatrix}",
+        r"\begin{bmatrix} a & b & 0 & \dots \\ 0 & \ddots \\ 0 & 0 & a & b \end{bmatrix}",
+        r"\begin{matrix} \bullet & \bullet & \bullet \\ \bullet \end{matrix}",
+        r"\begin{pmatrix} a_1 \ a_2 \\ b_1 \ b_2 \end{pmatrix}",
+    ],
+)
+def test_tex_that_anki_typesets_as_it_is_meant_raises_no_alarm(vault, reviewer, tex):
+    reviewer.show_html(rf"\({html.escape(tex)}\)")
+    assert (reviewer.failures(), vault.plan(f"${tex}$").problems) == ([], [])
+
+
+@pytest.mark.parametrize(("rows", "severity"), [(((1, 2), (3,)), "error"), ((("P", "q"), ("R",)), "warning")])
+def test_a_short_row_is_an_error_only_in_numbers(vault, rows, severity):
+    [problem] = vault.plan(f"${matrix(*rows)}$").problems
+    assert (problem.code, problem.severity) == ("short-row", severity)

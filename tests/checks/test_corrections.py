@@ -28,6 +28,10 @@ def finding_in(text):
         (r"$\frac{d}{dx} x^{11} = 11x^9$", r"\frac{d}{dx} x^{11} = 11x^{10}"),
         (r"$$\begin{align} p &= (x+1)^3 \\ &= x^3 + 3x^2 \\ &+ 2x + 1 \end{align}$$", "(x+1)^3 = x^3 + 3x^2 + 3x + 1"),
         (r"$3(14) - 6(6) = 42 - 36 = 5$", "42 - 36 = 6"),
+        (
+            r"$F = 4\,\mathrm{kg} \cdot 3\,\mathrm{m/s^2} = 15\,\mathrm{N}$",
+            r"4\,\mathrm{kg} \cdot 3\,\mathrm{m/s^2} = 12\,\mathrm{N}",
+        ),
     ],
 )
 def test_the_correction_is_the_users_own_tex_with_one_edit(vault, text, correction):

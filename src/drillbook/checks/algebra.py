@@ -25,7 +25,7 @@ from drillbook.checks.suspects import (
     size,
 )
 from drillbook.maths.edits import Edit, Slip
-from drillbook.maths.evaluate import IMAGINARY_UNITS, Convention
+from drillbook.maths.evaluate import IMAGINARY_UNITS
 from drillbook.maths.identity import Assumptions, Equation, Hints
 from drillbook.maths.mending import Mend, mends
 from drillbook.maths.printer import tex_of
@@ -165,7 +165,9 @@ def doubt_about(step: Step, maths: NoteMaths) -> Doubt | None:
     if may_be_misread(step.left, step.right) or any(map(is_a_remark, left ^ right)):
         return None
     readings = list(equation.readings(maths.hints))
-    assumed = next((each for each in readings if _is_called_for(each.convention, step)), readings[0])
+    assumed = next(
+        (each for each in readings if each.convention.has_imaginary_unit or each.convention.has_identity), readings[0]
+    )
     if not _follows_the_laws_of_numbers(step, assumed, maths.hints):
         return None
     # In something as short as i + 1 = 5, i is an index.
@@ -190,14 +192,6 @@ def doubt_about(step: Step, maths: NoteMaths) -> Doubt | None:
         equation.tolerance = _ROUNDED
     is_false = equation.surely_fails(assumed) and not any(map(equation.holds, readings))
     return Doubt(equation, assumed, sorted(found, key=partial(_unlikeliness, step))) if is_false else None
-
-
-def _is_called_for(convention: Convention, step: Step) -> bool:
-    """An i that is only ever added is an index."""
-    multiplied = (part for node in step.nodes if isinstance(node, Product | Power | Quotient) for part in node.walk())
-    return convention.has_identity or (
-        convention.has_imaginary_unit and any(part in IMAGINARY_UNITS for part in multiplied)
-    )
 
 
 def _may_trade_long_names(step: Step, maths: NoteMaths) -> bool:

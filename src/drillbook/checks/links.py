@@ -20,7 +20,7 @@ from drillbook.maths.edits import Slip
 from drillbook.maths.evaluate import FAILURES
 from drillbook.maths.mending import Mend
 from drillbook.maths.printer import tex_of
-from drillbook.maths.tree import Node, Number
+from drillbook.maths.tree import Binder, Node, Number
 from drillbook.note_maths.chains import Chain, Side
 from drillbook.note_maths.definitions import Definitions, is_closed, is_name
 from drillbook.note_maths.reading import NoteMaths
@@ -156,6 +156,8 @@ class _ChainJudge:
         )
 
     def _may_be_accused(self, link: Judged, at: int) -> bool:
+        has_sums = any(side.node and side.node.holds(Binder) for side in (link.left, link.right))
+        drops_constants = not has_sums and any(gives_an_order_of_growth(self.chain.sides[end].text) for end in (0, -1))
         return not (
             self.chain.relations[at] != EQUALS
             or _LABELLED_VALUE.search(link.left.text)
@@ -163,7 +165,7 @@ class _ChainJudge:
             or _IN_UNITS.search(link.right.text)
             or may_hold_two_things(self.chain, at)
             or link.left.maybe_applied & link.right.maybe_applied & _INDEXED_FUNCTIONS
-            or any(gives_an_order_of_growth(self.chain.sides[end].text) for end in (0, -1))
+            or drops_constants
         )
 
     def _accused(self, link: Judged, at: int) -> Judged:

@@ -7,21 +7,25 @@ from pathlib import Path
 
 from drillbook.checks.fault import Fault
 from drillbook.maths import tex
-from drillbook.maths.tokens import COMMAND
+from drillbook.maths.tokens import COMMAND, group_end
 from drillbook.problems import shorten, suggestion
 from drillbook.syntax.percent import with_percent_signs
 
 _STRUCTURE = re.compile(rf"{COMMAND}|\{{|\}}|&|#", re.DOTALL)
-# MathJax reads no commands in these.
-_TEXT = re.compile(
-    r"\\(?:text(?:bf|it|rm|tt|sf|up|normal)?|[mhf]box|ce|pu|tag\*?|href|label)\s*\{(?:\\.|[^{}]|\{(?:\\.|[^{}])*+\})*+\}"
+# MathJax reads the last argument of these as text, or by rules of its own.
+_TAKES_TEXT = re.compile(
+    r"\\(?:text(?:bf|it|rm|tt|sf|up|normal)?|[mhf]box|ce|pu|tag\*?|href|label|(?:eq)?ref|class|cssId|style"
+    r"|(?:colorbox|fcolorbox\s*\{[^{}]*\}|texttip)\s*\{[^{}]*\})\s*(?=\{)"
 )
-_TABLE = re.compile(r"\\(?:end|p?matrix|cases|array|l?eqalign(?:no)?|displaylines|sideset)(?![A-Za-z])")
+_VERBATIM = re.compile(r"\\verb([^A-Za-z\s]).*?\1|\\bbox\s*\[[^\]]*\]|@\{[^{}]*\}")
+_TABLE = re.compile(r"\\(?:end|p?matrix|cases|array|l?eqalign(?:no)?|displaylines|sideset|substack)(?![A-Za-z])")
+_ELLIPSIS = re.compile(r"dots|\.\.|[…⋮⋯⋱⫶]")
 _UNNESTED = r"(?:[^\\]++|\\(?!begin|end))*+"
 _MATRIX = re.compile(rf"\\begin\{{([bpvBV]?matrix)\}}({_UNNESTED})\\end\{{\1\}}")
 _HEADLESS = re.compile(rf"{_UNNESTED}\\end\{{(\w*matrix)\}}")
 _LONE_BREAK = re.compile(r"\\(?<!\\\\)(?:\s+|(?=[-0-9]))")
 _PLAIN_ENTRY = re.compile(r"\s*(?:-?[\d./]+|\\[vc]?dots|\\?[A-Za-z]+_(?:\w|\{\w+\})|-?\\frac\{\d+\}\{\d+\})\s*")
+_NUMBER = re.compile(r"(?:[-\d./{}\s]|\\[dt]?frac|\\sqrt)+")
 _LOST_ROW = re.compile(r"& *=[^&\\]*+(?:\\[A-Za-z][^&\\]*+)*+\\\s+& *=")
 _DOUBLE_SCRIPT = re.compile(r"([\^_])(?<!\\.)\s*(?:[A-Za-z0-9]|\{[^{}]*\})\s*\1")
 _INSTEAD = {r"\bm": r"\boldsymbol", r"\mathbbm": r"\mathbb", r"\mathds": r"\mathbb"}
@@ -41,7 +45,7 @@ def _plain_commands() -> frozenset[str]:
 
 def typesetting_faults(formula: str) -> Iterator[Fault]:
     formula = tex.without_comments(with_percent_signs(formula))
-    bare = _TEXT.sub(" x ", formula)
+    bare = _without_text(formula)
     if fault := next(_structure(bare), None):
         yield fault._replace(text=shorten(formula, 160))
     elif _DOUBLE_SCRIPT.search(bare):
@@ -55,9 +59,17 @@ def typesetting_faults(formula: str) -> Iterator[Fault]:
         yield Fault("row-break", r"A row ends with \ where \\ is meant.", r"Write \\.", shorten(lost[0]))
 
 
+def _without_text(formula: str) -> str:
+    formula, pieces, at = _VERBATIM.sub(" x ", formula), [], 0
+    while (found := _TAKES_TEXT.search(formula, at)) and (end := group_end(formula, found.end())) > 0:
+        pieces += [formula[at : found.start()], " x "]
+        at = end
+    return "".join(pieces) + formula[at:]
+
+
 def _structure(formula: str) -> Iterator[Fault]:
     opened: list[str] = []
-    extended = r"\require" in formula
+    extended = r"\require" in formula or "{prooftree}" in formula
     for token in _STRUCTURE.findall(formula):
         if token in _plain_commands():
             continue
@@ -96,11 +108,9 @@ def _unknown(command: str, formula: str) -> Fault:
     if command[1] in "-0123456789" and r"\begin" in formula:
         return Fault("row-break", r"A row ends with \ where \\ is meant.", r"Write \\.", "")
     nearest = suggestion(command, [_INSTEAD[command]] if command in _INSTEAD else known_names())
-    hint = (
-        f"Write {_INSTEAD[command]}. "
-        if command in _INSTEAD
-        else f"{nearest} " * nearest.startswith("Did") * (len(command) > 3)
-    )
+    hint = f"{nearest} " if nearest.startswith("Did") and len(command) > 3 else ""
+    if command in _INSTEAD:
+        hint = f"Write {_INSTEAD[command]}. "
     fix = f"{hint}If it is a macro of yours, define it in preamble.sty."
     return Fault("unknown-command", f"Anki does not know {command}.", fix, "")
 
@@ -115,25 +125,35 @@ def _matrix_faults(matrix: str, body: str) -> Iterator[Fault]:
         mended = cells_of(_LONE_BREAK.sub(r"\\\\ ", body))
         halves = [_LONE_BREAK.split(cell) for row in rows for cell in row if _LONE_BREAK.search(cell)]
         plain = all(_PLAIN_ENTRY.fullmatch(half) for parts in halves for half in parts)
-        if len({len(row) for row in mended}) == 1 and len(mended) > len(rows) and (plain or max(widths) > 2):
+        # Where rows do end with \\, and all hold as many of these spaces, the spaces stand for &.
+        are_columns = len(rows) > 1 and len({len(_LONE_BREAK.findall("&".join(row).strip())) for row in rows}) == 1
+        if (
+            not are_columns
+            and len({len(row) for row in mended}) == 1
+            and len(mended) > len(rows)
+            and (plain or max(widths) > 2)
+        ):
             yield Fault(
                 "row-break", r"A row of this matrix ends with \ where \\ is meant.", r"Write \\.", shorten(matrix, 160)
             )
             return
-    if len(set(widths)) < 2:
+    if len(set(widths)) < 2 or matrix.startswith(r"\begin{matrix}"):  # with no brackets, it is a table or a diagram
         return
     # Sparse and triangular matrices are often written with their zeros left out.
     sparse = "hline" in body or any(not cell.strip() for row in rows for cell in row)
-    triangular = len(rows) > 2 and widths == list(range(1, len(rows) + 1))
+    triangular = len(rows) > 2 and sorted(widths) == list(range(1, len(rows) + 1))
+    # MathJax typesets a short row, and in letters one entry may be a block that stands for several.
+    is_in_numbers = all(_NUMBER.fullmatch(cell) for row in rows for cell in row)
     for number, row in enumerate(rows if not (sparse or triangular) else (), 1):
-        only_dots = all("dots" in cell for cell in row)
-        if len(row) < max(widths) and not (only_dots and len(row) == 1):
+        dots = [cell for cell in row if _ELLIPSIS.search(cell)]
+        only_dots = len(dots) == len(row)
+        if len(row) < max(widths) and (not dots or (only_dots and len(row) > 1)):
             message = f"Row {number} of this matrix is short: it has {len(row)} of {max(widths)} entries."
             yield Fault(
                 "short-row",
                 message,
                 "Add the missing entry.",
                 shorten(matrix, 160),
-                "warning" if only_dots else "error",
+                "error" if is_in_numbers else "warning",
             )
             return

@@ -17,7 +17,7 @@ from drillbook.maths.edits import Edit, Slip, Vocabulary, edits
 from drillbook.maths.evaluate import FAILURES, number_of
 from drillbook.maths.exact import is_matrix
 from drillbook.maths.operations import Value, is_exact, paired
-from drillbook.maths.tree import Binder, Matrix, Negative, Node, Number, Quotient, Row
+from drillbook.maths.tree import Binder, Matrix, Negative, Node, Number, Product, Quotient, Row, Sum
 from drillbook.note_maths.chains import Side
 from drillbook.problems import shorten
 
@@ -64,6 +64,8 @@ def side_by_its_numbers(found: Mismatched) -> Wrong:
     computed = 1 - found.result
     if not (found.result and is_literal(found.nodes[1]) and _looks_miscalculated(found)):
         return Wrong.EITHER
+    if _is_one_small_operation(found.sides[computed]):
+        return Wrong.RIGHT
     rivals = (edit for edit in _mending_edits(found, computed) if not _is_a_double_negative(edit))
     return Wrong.EITHER if next(rivals, None) else Wrong.RIGHT
 
@@ -74,6 +76,12 @@ def corrected(found: Mismatched, side: int) -> Side | None:
         return _with_true_value(found, side)
     mending = [] if found.has_units else list(islice(_mending_edits(found, side), 2))
     return edited(found.sides[side], mending[0]) if len(mending) == 1 else None
+
+
+def _is_one_small_operation(side: Side) -> bool:
+    """Such as 4 · 3. Some other digit fits nearly any result, so that is no sign of a mistyped input."""
+    numbers = [token.text for token in side.tokens if token.text[-1].isdigit()]
+    return len(numbers) == 2 and all(len(text) == 1 for text in numbers) and isinstance(side.node, Sum | Product)
 
 
 def _looks_miscalculated(found: Mismatched) -> bool:
