@@ -22,6 +22,7 @@ from drillbook.maths.tree import (
     Sum,
     Summation,
     Symbol,
+    Transpose,
     Unread,
     free_symbols,
     is_call,
@@ -107,8 +108,14 @@ def _has_a_mark_for_an_exponent(node: Node) -> bool:
 
 
 def _has_a_bracketed_letter(node: Node) -> bool:
-    """Nobody brackets a lone letter to multiply it. [M] is a dimension or a concentration, and y[k] an entry."""
-    return isinstance(node, Group) and isinstance(node.inner, Symbol) and node.inner not in IMAGINARY_UNITS
+    """[M] is a dimension or a concentration, and y[k] is an entry. Neither is a factor."""
+    if isinstance(node, Group):
+        return isinstance(node.inner, Symbol) and not node.inner.base.islower()
+    pairs = pairwise(node.factors) if isinstance(node, Product) else ()
+    return any(
+        isinstance(name, Symbol | Power | Transpose) and isinstance(after, Group) and isinstance(after.inner, Symbol)
+        for name, after in pairs
+    )
 
 
 def _applies_a_function(node: Node) -> bool:
