@@ -41,7 +41,7 @@ def test_derived_cards_come_from_both_notes(samples):
     flavours = Counter(card.flavour for card in cards)
     assert [flavours[name] for name in ("definition", "formula", "example", "mistake", "note")] == [1, 1, 2, 3, 2]
     assert len({card.source for card in cards if card.kind == "formula"}) == 2
-    assert sum("Remark" in card.front for card in cards if card.kind == "step") == 1  # two more show a slip
+    assert sum("Remark" in card.front for card in cards if card.kind == "step") == 2  # another shows a slip
 
 
 def test_every_card_of_the_samples_typesets(samples, anki, reviewer):
