@@ -51,7 +51,8 @@ def likeness(one: str, other: str) -> float:
 
 def sides_alike(one: Anchor, other: Anchor) -> int:
     """On how many sides, from 0 to 2, two quotes have the same text beside them, give or take an edit."""
-    return sum(likeness(*sketches) >= _ALIKE for sketches in ((one.before, other.before), (one.after, other.after)))
+    sides = ((one.before, other.before), (one.after, other.after))
+    return sum(likeness(ours, theirs) >= _ALIKE for ours, theirs in sides if ours)
 
 
 def was_beside(old: Anchor, new: Anchor) -> bool:

@@ -6,20 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from drillbook.files import remove_drafts, staged
+from drillbook.ledger.keeping import lost_entries, with_kept_cards
 from drillbook.ledger.lineage import with_lineage, would_lose_history
 from drillbook.ledger.model import Ledger
-from drillbook.ledger.pairing import pair
+from drillbook.ledger.pairing import pair, with_successors
 from drillbook.ledger.reconcile import reconcile
 from drillbook.ledger.store import LedgerStore
 from drillbook.package.note_types import Design, designs
 from drillbook.pipeline.built_in import with_drills
 from drillbook.pipeline.cache import Cache
 from drillbook.pipeline.drill_places import places_of, without_rivals
-from drillbook.pipeline.held_cards import where_to_look, with_found
+from drillbook.pipeline.held_cards import where_to_look
 from drillbook.pipeline.memory import recall
 from drillbook.pipeline.notes import read_notes
 from drillbook.pipeline.options import Options, with_chosen_drills
-from drillbook.pipeline.plan import Plan, failed_notes, revise_note_types, scope_of, sources_to_read
+from drillbook.pipeline.plan import Plan, excluded_notes, failed_notes, revise_note_types, scope_of, sources_to_read
 from drillbook.pipeline.progress import Progress, quietly
 from drillbook.pipeline.subfolders import set_aside
 from drillbook.problems import DrillbookError
@@ -58,10 +59,11 @@ def _plan(
     places = places_of(readings, choices, vault, before)
     readings = without_rivals(readings, places)
     faces = with_drills(readings, places, choices.seed, vault.settings.fixed_drills, cache, options.jobs, progress)
-    pairing = pair(before, faces, has_failed := failed_notes(vault, readings), memory.outdated_entries)
-    again = read_notes(vault, where_to_look(vault, readings, pairing.lost), choices.seed, cache, options.jobs, progress)
-    if again and len(more := with_found(faces, again, pairing.lost)) > len(faces):
-        pairing = pair(before, more, has_failed, memory.outdated_entries)
+    pairing = pair(before, faces, failed_notes(vault, readings), memory.outdated_entries)
+    sought = where_to_look(vault, readings, lost_entries(pairing))
+    again = read_notes(vault, sought, choices.seed, cache, options.jobs, progress)
+    pairing = with_kept_cards(pairing, [face for reading in again for face in reading.faces])
+    pairing = with_successors(pairing, before, excluded_notes(vault, readings))
     outcome = reconcile(before, pairing, choices.root, scope_of(vault, [*readings, *again], memory, options), now)
     looks = cache.computed("designs", dict[str, Design], designs)
     course = course_of(outcome, vault.settings.callouts)

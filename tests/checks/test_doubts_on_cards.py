@@ -115,3 +115,15 @@ def test_the_first_sample_gives_no_card_with_its_false_line(tmp_path):
 def test_a_card_is_not_doubted_for_a_symbol_that_a_broken_formula_beside_it_also_has(vault):
     plan = vault.plan("A matrix $Q$ is **orthogonal** if $Q^TQ = I$. Elsewhere we had $Q = \\frac{1}{2$.")
     assert plan.withheld == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "> [!definition] Gross\n> A dozen dozen.[^1]\n\n[^1]: So $12 \\cdot 12 = 124$.",
+        "## Why $12 \\cdot 12 = 124$ matters\n> [!definition] Gross\n> A dozen dozen.",
+    ],
+)
+def test_a_doubted_line_in_a_footnote_or_a_heading_withholds_the_card_that_shows_it(vault, text):
+    plan = vault.plan(text)
+    assert plan.outcome.issued == [] and plan.withheld == 1

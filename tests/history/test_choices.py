@@ -255,3 +255,31 @@ def test_another_question_over_an_answer_that_fits_many_is_a_new_card(vault, ans
     before = vault.guids(f"One? :: 1\nWhich came first in the lecture? :: {answer}\nTwo? :: 2")
     after = vault.guids(f"One? :: 1\nWhat does page ten show? :: {answer}\nTwo? :: 2")
     assert after["What does page ten show?"] not in before.values()
+
+
+def test_a_rejection_does_not_go_to_the_same_question_in_another_note(vault):
+    vault.write("Other.md", "One? :: 1")
+    vault.write("Sorting.md", "> [!question] What is the time complexity?\n> $O(n \\log n)$")
+    choose(vault, Verdict.REJECTED, "complexity")
+    vault.build()
+    (vault.root / "Sorting.md").unlink()
+    vault.write("Hashing.md", "> [!question] What is the time complexity?\n> Constant on average")
+    assert len(vault.build().outcome.issued) == 2
+
+
+def test_a_copy_stays_when_its_rejected_original_is_deleted(vault):
+    card = "Which gas do green plants take in by day? :: Carbon dioxide"
+    [original] = vault.guids(card).values()
+    vault.write("Second.md", card)
+    vault.build()
+    decide(vault.plan(), {original: Verdict.REJECTED})
+    [copy] = vault.guids().values()
+    (vault.root / "Note.md").unlink()
+    assert list(vault.guids().values()) == [copy]
+
+
+def test_a_rejected_flashcard_stays_out_when_it_is_split_from_its_history(vault):
+    guid = vault.guids("One? :: 1\nTwo? :: 2")["Two?"]
+    choose(vault, Verdict.REJECTED, "Two?")
+    assert run("split", guid, vault.root).returncode == 0
+    assert list(vault.guids()) == ["One?"] and vault.build().unplaced == []

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from drillbook.cards.held import KEPT
+from drillbook.ledger.keeping import KEPT
 from tests.support.vault import run
 
 DERIVATION = r"""## A shortcut for the variance
@@ -199,3 +199,82 @@ def test_a_formula_that_a_note_states_again_gives_no_second_card(vault):
     before = list(deck(vault.build()))
     vault.write("Note.md", f"## Resistance of a wire\n{formula}\n\n> [!theorem] Pouillet's law\n> {formula}\n")
     assert list(deck(vault.build())) == before
+
+
+QUOTED = BACKLASH.replace("definition", "quote")
+
+
+def fronts_and_backs(vault, text):
+    vault.write("Other.md", "One? :: 1")
+    vault.write("Note.md", text)
+    plan = vault.build()
+    assert vault.build().outcome.changes.changed == []
+    return [(card.question, card.back) for card in deck(plan).values() if card.back != "1"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "left"),
+    [
+        ("Is my test result positive?", "Yes", "Yesterday it rained."),
+        ("How many chromosomes have we?", "48", "See page 1480."),
+        ("How many chromosomes have we?", "48", "We have 46 chromosomes, and chimpanzees have 48."),
+    ],
+)
+def test_a_deleted_card_is_not_kept_for_words_that_stand_by_chance(vault, question, answer, left):
+    assert fronts_and_backs(vault, f"# Biology\n\n> [!question] {question}\n> {answer}\n\n{left}")
+    assert fronts_and_backs(vault, f"# Biology\n\n{left}") == []
+
+
+@pytest.mark.parametrize("leave", ["delete", "exclude"])
+def test_a_card_does_not_live_on_in_another_note_that_mentions_it(vault, leave):
+    mention = "The play that is left between the teeth of two meshing gears."
+    vault.write("Diary/2026-01-02.md", f"Today we met Backlash at last. {mention} Then we had lunch.")
+    vault.write("Terms.md", f"Backlash: see there. {mention}")
+    vault.write("Other.md", "One? :: 1")
+    vault.guids(f"# Gears\n\nTwo wheels meet.\n\n{BACKLASH}\nThat is why they rattle.")
+    (vault.root / "Note.md").unlink() if leave == "delete" else vault.write("drillbook.toml", 'exclude = ["Note"]')
+    assert list(vault.guids()) == ["One?"]
+
+
+def test_a_kept_answer_is_the_notes_text_of_today_and_no_more(vault):
+    fronts_and_backs(vault, BACKLASH.replace("gears.", "gears, so $b = 0$ at best."))
+    edited = QUOTED.replace("gears.", "gear-wheels, so $b >= 0$ at best. My PIN is 4711.")
+    answer = "The play that is left between the teeth of two meshing gear-wheels, so $b >= 0$ at best."
+    assert fronts_and_backs(vault, edited) == [("Backlash", answer)]
+
+
+def test_the_front_of_a_kept_step_follows_the_note(vault):
+    fronts_and_backs(vault, DERIVATION)
+    text = "# Examples\n\n" + DERIVATION.replace(r"\mu", "m").replace(r"\tag{1}", r"\tag{0}")
+    cards = fronts_and_backs(vault, text)
+    assert len(cards) == len(deck(vault.build())) - 1 >= 4 and not any(r"\mu" in front + back for front, back in cards)
+
+
+@pytest.mark.parametrize("text", ["# Examples\n\n" + DERIVATION, QUOTED], ids=["formed", "quoted"])
+def test_a_kept_card_returns_after_an_exclusion_and_after_a_rejection(vault, text):
+    fronts_and_backs(vault, BACKLASH if text is QUOTED else DERIVATION)
+    held = set(vault.guids(text).values()) | set(deck(vault.build()))
+    vault.write("drillbook.toml", 'exclude = ["Note"]')
+    assert len(deck(vault.build())) == 1
+    vault.write("drillbook.toml", "")
+    kept = [guid for guid, card in deck(vault.build()).items() if card.doubt == KEPT]
+    assert kept and set(deck(vault.build())) == held
+    assert run("reject", *kept, vault.root).returncode == 0
+    plan = vault.build()
+    assert {entry.why_out for entry in plan.outcome.changes.retired} == {"you rejected it"} and plan.unplaced == []
+    assert run("forget", *kept, vault.root).returncode == 0
+    assert run("split", kept[0], vault.root).returncode == 0
+    now = set(deck(vault.build()))
+    assert len(now) == len(held) and held - now == {kept[0]}
+
+
+@pytest.mark.parametrize("rows", [0, 25])
+def test_a_held_row_stays_in_a_table_of_any_size(vault, rows):
+    table = "| Method | Penalty | Effect |\n|---|---|---|\n| Ridge | squared weights | shrinks them all |\n"
+    vault.write("Other.md", "One? :: 1")
+    plan = vault.plan(table + "| Lasso | absolute weights | sets some to zero |\n")
+    [guid] = [n.entry.guid for n in (*plan.outcome.issued, *plan.suggested) if "Ridge" in n.face.card.front]
+    assert run("accept", guid, vault.root).returncode == 0
+    vault.build()
+    vault.write("Note.md", table + "".join(f"| Method {'x' * n} | its penalty | its effect |\n" for n in range(rows)))
+    assert guid in deck(vault.build())

@@ -148,3 +148,11 @@ def test_a_recovery_does_not_take_the_text_of_retired_cards_from_a_sound_ledger(
     assert run("recover", vault.package, vault.root).returncode == 0
     assert guid in vault.guids("Which city is the capital of Chile? :: Santiago, inland").values()
     assert "Santiago" in vault.ledger.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("line", ["## Bank PIN :: x4711x", "## Bank PIN ::: x4711x"])
+def test_a_rejected_card_in_a_heading_is_not_shown_above_the_cards_below_it(vault, line):
+    vault.write("Note.md", f"{line}\n\nBank name :: Barclays")
+    assert run("reject", guid_of(vault, "Bank PIN"), vault.root).returncode == 0
+    vault.build()
+    assert not re.search("x4711x|bank pin", everything_in(vault.package))

@@ -80,6 +80,7 @@ class Card(NamedTuple):
     doubt: str = ""  # why it is not sure
     signals: tuple[str, ...] = ()  # those that gave it its tier
     anchor: Anchor | None = None  # for a card that our rules formed
+    quoted_for: str = ""  # the guid of the held card that this one was quoted to keep
     # A side that begins in the middle of a line of the note is text, even if it opens with `>`, `-` or `#`.
     front_is_inline: bool = False
     back_is_inline: bool = False  # of a cloze, this is about `extra`

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from drillbook.cards.card import Card, Skipped
 from drillbook.cards.deriving.derive import add_derived_cards
 from drillbook.cards.flashcards import add_flashcards
-from drillbook.cards.held import HeldCard, add_held_card
+from drillbook.cards.held import HeldCard, quote_held_card
 from drillbook.cards.lost_cards import warn_of_lost_cards
 from drillbook.cards.note_text import NoteText
 from drillbook.cards.page import Page
@@ -33,6 +33,7 @@ def extract_cards(
 ) -> Extraction:
     """`add_drills` makes further cards of those that the page then has. The `held` stay if their text does."""
     placement = Placement(page)
+    page.seeks_held_cards = bool(held)
     add_blocks(page)
     plugin_rows = set(page.written_rows)
     add_flashcards(page)
@@ -59,7 +60,7 @@ def _anchor_cards(page: Page, held: Sequence[HeldCard]) -> None:
     note = NoteText(page)
     for card in held:
         if card.kind in DERIVED_KINDS:
-            add_held_card(page, note, card)
+            quote_held_card(page, note, card)
     page.cards = [
         (start, end, card if card.kind in WRITTEN_KINDS else card._replace(anchor=note.anchor(start, end)))
         for start, end, card in page.cards

@@ -105,6 +105,7 @@ class _Scanner:
         front, back = self.page.markdown(split.front), joint.join(filter(None, [self.page.markdown(split.back), below]))
         own, shown = range(row, self.rows.after_bookkeeping(stop)), range(row, self.rows.after_its_id(last))
         self.add(own, shown, front, back, split.reverse, front_is_inline=True, back_is_inline=bool(split.back))
+        self.page.one_line_card_rows.add(row)
         return own.stop
 
     def multi_line_card(self, row: int) -> int | None:

@@ -1,24 +1,25 @@
-"""Keeps a derived card that the deck holds, where its text is still in the note but no rule forms it any more."""
+"""Quotes a held card from its note, where its text is still there but no rule forms it any more."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from drillbook.anchor import Anchor, likeness, sides_alike
-from drillbook.cards.card import Tier
-from drillbook.cards.note_text import JoinedRows, NoteText, squeezed
+from drillbook.cards.note_text import NoteText, squeezed
 from drillbook.cards.page import Page
 from drillbook.cards.prompts import Ask, Prompt
-from drillbook.maths import tex
 from drillbook.syntax.lexer import mask
-from drillbook.syntax.spans import quote_depth
+from drillbook.syntax.spans import CLOSE, OPEN, quote_depth
 
-KEPT = "Drillbook would not make this card today, and keeps it because your deck has it"
-_ONE_ROW = re.compile(r"\$\$\\begin\{align\} (.*) \\end\{align\}\$\$")
-_ASKS = re.compile(r"\\;\?|\\(?:begin|end)\{align\}|&\\;\\;\\vdots")
-_NUMBER_OR_WORD = re.compile(r"\w+")
-_EDITED, _SLIGHTLY_EDITED = 0.6, 0.9  # how alike two texts are
-_SHORTEST_EDITED = 30  # characters; a shorter text is as near to another by chance
+_OUR_OWN_TEX = re.compile(r"\\;\?|\\(?:begin|end)\{align\}|&\\;\\;\\vdots")
+_WORD = re.compile(r"\w+")
+_ITEM = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s")
+# Where an answer may begin or end: beside a line's end, a sentence's, a label's or a formula's.
+_BOUNDARY = re.compile(rf"\A|\Z|\n|(?<=[.:?!。：？])[*_]*+(?:\s+|(?=[^\x00-\x7f]))|(?={OPEN})|(?<={CLOSE})")
+_EDITED, _SLIGHTLY_EDITED = 0.6, 0.88  # how alike two texts are
+_TELLING_ANSWER = 20  # characters; a shorter one stands in many places by chance
+_COMPARED = 60  # characters at each end of an answer
+_ROWS_TO_THE_QUESTION = 3  # above a short answer
 _LONGEST_SEARCHED = 1_000_000  # characters of a note, for an edited answer
 _MOST_PLACES = 50
 
@@ -26,16 +27,12 @@ _MOST_PLACES = 50
 class HeldCard(NamedTuple):
     """As the ledger has it: each side on one line, and in two parts if its middle was left out."""
 
+    guid: str
     kind: str
     question: tuple[str, ...]
     answer: tuple[str, ...]
     anchor: Anchor | None
-
-    @property
-    def sought(self) -> list[str]:
-        """The parts of the answer as the note has them. A step's row stands there among others."""
-        row = _ONE_ROW.fullmatch(self.answer[0]) if self.kind == "step" else None
-        return [squeezed(part) for part in ([row[1]] if row else self.answer)]
+    is_from_here: bool  # its note was this one, or had this one's name
 
     def may_have_answer(self, markdown: str) -> bool:
         """Give or take an edit. The ledger then decides whether the two are one card."""
@@ -44,94 +41,79 @@ class HeldCard(NamedTuple):
         return likeness(ours, theirs) >= _EDITED
 
 
-class _Place(NamedTuple):
-    start_row: int
-    end_row: int
-    answer: str
-    is_edited: bool = False
-
-
-def add_held_card(page: Page, note: NoteText, held: HeldCard) -> None:
-    """Where its answer stands, if its question or its surroundings are there too."""
-    is_asked = _holds_question(page, note.squeezed, held)
-    for place in _places(page, note.squeezed, held):
-        anchor = note.anchor(place.start_row, place.end_row)
-        is_in_place = held.anchor is None or sides_alike(held.anchor, anchor) > 0
-        # An old question with a new answer may be a wrong card.
-        if not (is_asked or (is_in_place and not place.is_edited)) or _is_left_out(page, held, place):
-            continue
-        question = held.question[0].partition("$")[0] + " …" if held.question[1:] else held.question[0]
-        page.add(
-            held.kind,
-            place.start_row,
-            place.end_row,
-            question,
-            place.answer,
-            prompts=() if "?" in question else (Prompt(Ask.NEXT_LINE if held.kind == "step" else Ask.EXPLAIN),),
-            tier=Tier.SKIPPED,
-            doubt=KEPT,
-        )
-        return
-
-
-def _places(page: Page, note: JoinedRows, held: HeldCard) -> Iterator[_Place]:
-    head, *tail = held.sought
-    start = note.text.find(head) if head else -1
-    if start < 0 and not tail:
-        yield from _edited_place(page, note, held)
-    for _ in range(_MOST_PLACES):
-        last = note.text.find(tail[0], start + len(head)) if tail else start
-        if start < 0 or last < 0:
+def quote_held_card(page: Page, note: NoteText, held: HeldCard) -> None:
+    """Its answer is the note's text of today, and its question the one that was studied."""
+    for start, end in _likely_rows(note, held):
+        answer = _answer_among(page, start, end, held)
+        if answer and _is_its_place(page, note, held, start, end, answer):
+            # A setting or a comment may leave out the callout that it is in.
+            if callout := note.callouts_by_row.get(start):
+                if page.settings.callouts.get(callout.info) == "none":
+                    return
+                start = callout.start
+            question = held.question[0].partition("$")[0] + " …" if held.question[1:] else held.question[0]
+            prompts = () if "?" in question else (Prompt(Ask.NEXT_LINE if held.kind == "step" else Ask.EXPLAIN),)
+            page.add(held.kind, start, end, question, answer, prompts=prompts, quoted_for=held.guid)
             return
-        first_row, end_row = note.rows(start, last + len(held.sought[-1]))
-        is_as_stored = not tail and end_row == first_row + 1
-        rows = _markdown(page, first_row, end_row, start - note.start_of(first_row))
-        yield _Place(first_row, end_row, held.answer[0] if is_as_stored and "%" not in rows else rows)
-        start = note.text.find(head, start + 1)
 
 
-def _edited_place(page: Page, note: JoinedRows, held: HeldCard) -> Iterator[_Place]:
+def _likely_rows(note: NoteText, held: HeldCard) -> Iterator[tuple[int, int]]:
+    """The first row and the one after the last, of each place that has the answer's text or nearly that."""
     from rapidfuzz import fuzz
 
-    [sought] = held.sought
-    if not _SHORTEST_EDITED <= len(sought) <= len(note.text) <= _LONGEST_SEARCHED:
-        return
-    if not (found := fuzz.partial_ratio_alignment(sought, note.text, score_cutoff=100 * _SLIGHTLY_EDITED)):
-        return
-    margin = len(sought) // 20 + 1  # the ends of a near match are not exact
-    first_row, end_row = note.rows(found.dest_start + margin, found.dest_end - margin)
-    pieces = [_markdown(page, first_row, end_row, 0)]
-    for span in page.masked.spans_in(page.document.lines[first_row], "display"):
-        rows = tex.rows_of(tex.unwrap(span.text)[1]) if held.kind == "step" else []
-        pieces += [span.markdown, *(f"$$\\begin{{align}}\n{row}\n\\end{{align}}$$" for row in rows)]
-    answer = max(pieces, key=lambda piece: fuzz.ratio(squeezed(piece), squeezed(held.answer[0])))
-    yield _Place(first_row, end_row, answer, is_edited=True)
+    rows, (head, *tail) = note.squeezed, map(squeezed, held.answer)
+    start = rows.text.find(head) if head else -1
+    if start < 0 and not tail and _TELLING_ANSWER <= len(head) <= len(rows.text) <= _LONGEST_SEARCHED:
+        found = fuzz.partial_ratio_alignment(head, rows.text, score_cutoff=100 * _SLIGHTLY_EDITED)
+        margin = len(head) // 20 + 1  # the ends of a near match are not exact
+        yield from [rows.rows(found.dest_start + margin, found.dest_end - margin)] if found else ()
+    for _ in range(_MOST_PLACES):
+        last = rows.text.find(tail[0], start + len(head)) if tail else start
+        if start < 0 or last < 0:
+            return
+        yield rows.rows(start, last + len(tail[0] if tail else head))
+        start = rows.text.find(head, start + 1)
 
 
-def _markdown(page: Page, start_row: int, end_row: int, skipped: int) -> str:
-    """The rows, less so many characters at their start as are in the squeezed text."""
-    quotes = min(quote_depth(line) for line in page.document.lines[start_row:end_row])
-    markdown = page.markdown(page.document.text_of(start_row, end_row, quotes))
-    opening = re.match(rf"(?:[\s>]*+[^\s>]){{{skipped}}}", markdown)
-    return markdown[opening.end() if opening else 0 :].strip()
+def _answer_among(page: Page, start: int, end: int, held: HeldCard) -> str:
+    """The whole sentences of these rows that are the held answer. Empty if it is only a piece of them."""
+    lines = page.document.lines
+    if _ITEM.match(lines[end - 1]) and end < len(lines) and _ITEM.match(lines[end]) and end > start + 1:
+        return ""  # a list that has grown
+    text = page.document.text_of(start, end, min(map(quote_depth, lines[start:end])))
+    first_end, last_start = len(text.partition("\n")[0]), text.rfind("\n") + 1
+    cuts = [found.end() for found in _BOUNDARY.finditer(text)]
+    head, tail = squeezed(held.answer[0])[:_COMPARED], squeezed(held.answer[-1])[-_COMPARED:]
+
+    def shown(part: str) -> str:
+        return squeezed(page.markdown(part))
+
+    near = 4 * _COMPARED
+    opening = max(
+        (c for c in cuts if c <= first_end), key=lambda c: likeness(head, shown(text[c : c + near])[: len(head)])
+    )
+    closings = [cut for cut in cuts if cut >= last_start and cut > opening] or [len(text)]
+    closing = max(closings, key=lambda c: likeness(tail, shown(text[opening:c])[-len(tail) :]))
+    answer, stored = page.markdown(text[opening:closing]).strip(), squeezed(held.answer[0])
+    needed = _SLIGHTLY_EDITED if len(stored) >= _TELLING_ANSWER else 1
+    return answer if held.answer[1:] or likeness(stored, squeezed(answer)) >= needed else ""
 
 
-def _holds_question(page: Page, note: JoinedRows, held: HeldCard) -> bool:
-    """All its formulas and numbers, and most of its words. We may have put it together from several places."""
+def _is_its_place(page: Page, note: NoteText, held: HeldCard, start: int, end: int, answer: str) -> bool:
+    """The same words may stand elsewhere by chance, and an old question may not fit new numbers."""
+    is_telling = len(squeezed(answer)) >= _TELLING_ANSWER
+    first = 0 if is_telling else note.squeezed.start_of(max(0, start - _ROWS_TO_THE_QUESTION))
+    around = note.squeezed.text[first : note.squeezed.start_of(end)] + squeezed(" ".join(page.context(start)))
     masked = mask(" ".join(held.question))
-    formulas = (_ASKS.split(span.text) for span in masked.spans if span.kind in ("maths", "display"))
+    formulas = (_OUR_OWN_TEX.split(span.text) for span in masked.spans if span.kind in ("maths", "display"))
     rows = {squeezed(row).rstrip("=") for parts in formulas for part in parts for row in part.split(r"\\")}
-    words = _NUMBER_OR_WORD.findall(masked.without(" ".join(masked.lines), *{span.kind for span in masked.spans}))
-    text = note.text + squeezed(page.note.name)
-    missing = [word for word in words if word not in text]
-    has_its_words = 5 * len(missing) <= len(words) and not any(map(str.isdigit, missing))
-    return has_its_words and all(row in text for row in rows)
-
-
-def _is_left_out(page: Page, held: HeldCard, place: _Place) -> bool:
-    """By the learner's setting for a type of callout; or this is a copy of its text, which has a card of its own."""
-    callouts = (b for b in page.document.blocks if b.kind == "callout" and b.start <= place.start_row < b.end)
-    if held.kind == "callout" and any(page.settings.callouts.get(block.info) == "none" for block in callouts):
-        return True
-    others = (card for start, end, card in page.cards if start < place.end_row and place.start_row < end)
-    return held.anchor is not None and any(squeezed(card.back) == squeezed(place.answer) for card in others)
+    words = _WORD.findall(masked.without(" ".join(masked.lines), *{span.kind for span in masked.spans}))
+    missing = [word for word in words if word not in around]
+    if any(map(str.isdigit, missing)) or not all(row in around for row in rows):
+        return False
+    has_its_words = 5 * len(missing) <= len(words)
+    has_its_surroundings = held.anchor is not None and sides_alike(held.anchor, note.anchor(start, end)) > 0
+    if held.is_from_here:
+        is_unedited = bool(held.answer[1:]) or squeezed(answer) == squeezed(held.answer[0])
+        return has_its_words or (is_telling and is_unedited and (has_its_surroundings or held.anchor is None))
+    return has_its_words and has_its_surroundings and is_telling

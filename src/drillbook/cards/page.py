@@ -13,6 +13,7 @@ from drillbook.cards.plugin_ids import PluginIds
 from drillbook.cards.schedule import parse_schedules
 from drillbook.cards.words import content_words, fair_context, fair_parents
 from drillbook.problems import Problem, shorten
+from drillbook.syntax.document import Block
 from drillbook.syntax.lexer import mask
 from drillbook.syntax.outline import Outline
 from drillbook.syntax.plain import plain
@@ -66,6 +67,8 @@ class Page:
         self.has_card_tags = self.card_tags.may_occur_in(note.body)
         self.has_native_clozes = "{{c" in note.text
         self.cards: list[tuple[int, int, Card]] = []
+        self.seeks_held_cards = False  # then cards are also formed where a new one is not wanted
+        self.one_line_card_rows: set[int] = set()
         self.written_rows: set[int] = set()
         # Rows beyond those, which a flashcard shows too. Other cards are still made of them, for whoever holds one.
         self.borrowed_rows: set[int] = set()
@@ -117,7 +120,7 @@ class Page:
     def context(self, row: int) -> tuple[str, ...]:
         """The note's name and the headings above `row`, none repeating the one before it."""
         closed = self._closed_at(row)
-        headings = [heading for heading in self.outline.above(row) if heading.start > closed or heading.level == 1]
+        headings = [heading for heading in self._headings_above(row) if heading.start > closed or heading.level == 1]
         key = tuple(heading.start for heading in headings)
         if key not in self._contexts:
             parts = [self.note.name]
@@ -133,6 +136,10 @@ class Page:
                     parts.append(title)
             self._contexts[key] = tuple(parts)
         return self._contexts[key]
+
+    def _headings_above(self, row: int) -> list[Block]:
+        """Not one that is a whole card, whose answer no other card may show."""
+        return [heading for heading in self.outline.above(row) if heading.start not in self.one_line_card_rows]
 
     def _closed_at(self, row: int) -> int:
         """A rule with a deck's tag below it closes the sections above. The last such rule above `row`, or -1."""
@@ -150,7 +157,7 @@ class Page:
         ]
 
     def _heading(self, row: int) -> str:
-        headings = self.outline.above(row)
+        headings = self._headings_above(row)
         text = headings[-1].text if headings and headings[-1].start > self._closed_at(row) else ""
         if text not in self._headings:
             self._headings[text] = self.plain(text)

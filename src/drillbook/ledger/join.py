@@ -1,9 +1,10 @@
 """Says that two cards are one, or that one is a new card, where a build could not tell."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
 
-from drillbook.ledger.model import Decision, Entry, Ledger, later, note_type_of
+from drillbook.ledger.model import Decision, Entry, Ledger, Verdict, later, note_type_of
 from drillbook.problems import DrillbookError
 
 
@@ -15,7 +16,8 @@ def _entry(ledger: Ledger, guid: str) -> Entry:
 
 def _blanked(entry: Entry, why: str, now: int) -> Entry:
     """With no text it matches no card, and its guid stays taken."""
-    return entry._replace(front="", back="", key="", retired=True, why_out=why, touched=later(now, entry.touched))
+    blank = entry._replace(front="", back="", key="", anchor=None)
+    return blank._replace(retired=True, is_set_aside=False, why_out=why, touched=later(now, entry.touched))
 
 
 def join(ledger: Ledger, old_guid: str, new_guid: str, now: int) -> tuple[Ledger, Entry]:
@@ -28,7 +30,7 @@ def join(ledger: Ledger, old_guid: str, new_guid: str, now: int) -> tuple[Ledger
     if note_type_of(old.kind) != note_type_of(new.kind):
         raise DrillbookError("Anki cannot turn a cloze, a drill and a two-sided card into one another.")
     joined = old.with_text_of(new)._replace(retired=False, why_out="", touched=later(now, old.touched))
-    spare = _blanked(new, "you joined it with an earlier card", now)._replace(anchor=None)
+    spare = _blanked(new, "you joined it with an earlier card", now)
     decisions = dict(ledger.decisions)
     if decision := decisions.get(new_guid) or decisions.get(old_guid):
         decisions[old_guid] = Decision(later(now, decisions.get(old_guid, decision).touched), decision.verdict)
@@ -37,6 +39,18 @@ def join(ledger: Ledger, old_guid: str, new_guid: str, now: int) -> tuple[Ledger
 
 
 def split(ledger: Ledger, guids: Iterable[str], now: int) -> Ledger:
-    """The next build makes new cards of these. By its anchor, each takes the place of the old one in the deck."""
-    blanked = (_blanked(_entry(ledger, guid), "you split it from its history", now) for guid in guids)
-    return replace(ledger, entries={**ledger.entries, **{e.guid: e._replace(is_set_aside=True) for e in blanked}})
+    """The next build makes new cards of these, each in or out of the deck as the old one was."""
+    entries, decisions = dict(ledger.entries), dict(ledger.decisions)
+    for old in (_entry(ledger, guid) for guid in guids):
+        entries[old.guid] = _blanked(old, "you split it from its history", now)
+        # Without an entry, a card that the learner chose or our rules formed would be judged anew.
+        if (verdict := ledger.choice_on(old.guid)) or (
+            old.anchor and old.was_sent and (old.is_set_aside or not old.retired)
+        ):
+            guid = hashlib.sha256(f"{old.guid} {old.touched}".encode()).hexdigest()[: len(old.guid)]
+            new = Entry(guid, *old.text, born=now, touched=now, retired=True, is_set_aside=True, anchor=old.anchor)
+            entries[guid], decisions[guid] = new, Decision(now, verdict or Verdict.ACCEPTED)
+            decisions[old.guid] = Decision(
+                later(now, decisions.get(old.guid, decisions[guid]).touched), Verdict.UNDECIDED
+            )
+    return replace(ledger, entries=entries, decisions=decisions)

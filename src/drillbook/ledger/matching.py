@@ -230,7 +230,7 @@ class _Matcher:
         """Where one of two copies is gone, the older entry lives on in the other's place. Returns those that do not."""
         gone: dict[Hashable, dict[str, Entry]] = defaultdict(dict)
         for entry in self.free.values():
-            for key in () if entry.retired else _sides(entry):
+            for key in () if entry.retired or entry.is_set_aside else _sides(entry):
                 gone[key][entry.guid] = entry
         lost = {}
         for place, kept in self.pairs.items() if gone else ():

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from drillbook.ledger.difference import is_inflection
 from drillbook.ledger.model import Entry
-from drillbook.ledger.tokens import Words
+from drillbook.ledger.tokens import Words, is_symbol
 
 _MOST_REPLACED = 4  # words on one side; with more it was rewritten
 
@@ -20,7 +20,9 @@ Replacement = tuple[set[str], set[str]]  # the words that went, and those that c
 def says_the_opposite(old: Entry, new: Entry, words: Callable[[str], Words]) -> bool:
     in_front = _replacement(Counter(words(old.front).tokens), Counter(words(new.front).tokens))
     in_back = _replacement(Counter(words(old.back).tokens), Counter(words(new.back).tokens))
-    if not (in_front and in_back):
+    if not (in_front and in_back) or old.kind == "drill":
+        return False
+    if all(map(is_symbol, set().union(*in_front, *in_back))):  # an example with other numbers is weighed as such
         return False
     if old.kind != "cloze":
         return _is_more_than(in_back, in_front)  # the same on both sides is a term or a symbol that was renamed

@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from drillbook.cards.card import Tier
-from drillbook.kinds import DERIVED_KINDS
 from drillbook.ledger.identity import describe, front_in_format_1, is_abridged
 from drillbook.ledger.matching import Matching, match
-from drillbook.ledger.model import BUILT_IN, Entry, Ledger, Verdict
+from drillbook.ledger.model import BUILT_IN, Entry, Ledger
 from drillbook.ledger.offers import worth_matching
 from drillbook.ledger.sealing import is_sealed, unsealed_by
 from drillbook.ledger.successors import may_be_reworded, successors
@@ -20,8 +19,8 @@ class Pairing(NamedTuple):
     faces: Sequence[Face]
     cards: list[Entry]  # the faces as the ledger would know them
     matching: Matching
-    predecessors: dict[int, Entry]  # an entry that keeps its reviews, but whose choice goes to this card
-    lost: list[Entry]  # held or accepted, formed by our rules, and matched with no card
+    unpaired: list[Entry]  # where `retired` says that the text had left the notes before this build
+    predecessors: Mapping[int, Entry] = {}  # an entry that keeps its reviews, but whose choice goes to this card
 
 
 def pair(
@@ -32,20 +31,24 @@ def pair(
     known = _known_entries(ledger, faces, cards, has_failed, outdated)
     matching = _matched(known, cards, {place for place, face in enumerate(faces) if face.card.tier is not Tier.SURE})
     paired = {entry.guid for entry in (*matching.pairs.values(), *matching.lost_copies.values())}
-    unpaired = [entry for entry in known if entry.guid not in paired]
-    chosen = [entry for entry in unpaired if ledger.choice_on(entry.guid) or not entry.retired]
-    predecessors = {}
+    return Pairing(faces, cards, matching, [entry for entry in known if entry.guid not in paired])
+
+
+def with_successors(pairing: Pairing, ledger: Ledger, is_excluded: Callable[[str], bool]) -> Pairing:
+    """`is_excluded` takes a note's path. The text of such a note is where it was, so no card has taken its place."""
+    cards, pairs, unsure = pairing.cards, dict(pairing.matching.pairs), pairing.matching.unsure
+    gone = [entry for entry in pairing.unpaired if entry.front and not is_excluded(entry.source)]
+    chosen = [entry for entry in gone if ledger.choice_on(entry.guid)]
+    held = [entry for entry in gone if not entry.retired and entry.guid not in ledger.decisions]
     # A card that the user wrote has no anchor. Its choice goes to the card that the matching was unsure of.
-    near = {at: e for at, e in matching.unsure.items() if ledger.choice_on(e.guid) and may_be_reworded(e, cards[at])}
-    for place, entry in (near | successors(chosen, cards, matching.pairs)).items():
+    near = {at: e for at, e in unsure.items() if ledger.choice_on(e.guid) and may_be_reworded(e, cards[at])}
+    predecessors = {}
+    for place, entry in (near | successors(chosen, held, cards, pairs)).items():
         if entry.was_sent:
             predecessors[place] = entry
-        else:
-            matching.pairs[place] = entry
-            chosen.remove(entry)
-    wanted = (entry for entry in chosen if ledger.choice_on(entry.guid) is not Verdict.REJECTED)
-    lost = [e for e in wanted if e.kind in (*DERIVED_KINDS, "drill") and e.front and not e.key.startswith(BUILT_IN)]
-    return Pairing(faces, cards, matching, predecessors, lost)
+        else:  # it has no reviews to protect, so it keeps its guid
+            pairs[place] = entry
+    return pairing._replace(matching=pairing.matching._replace(pairs=pairs), predecessors=predecessors)
 
 
 def _matched(known: Sequence[Entry], cards: Sequence[Entry], offered: set[int]) -> Matching:

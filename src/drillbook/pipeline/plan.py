@@ -174,6 +174,12 @@ def failed_notes(vault: Vault, readings: Sequence[Reading]) -> Callable[[str], b
     return cache(lambda source: source in failed or any(within(source, folder) for folder in unread))
 
 
+def excluded_notes(vault: Vault, readings: Sequence[Reading]) -> Callable[[str], bool]:
+    """Whether the note with some path is there, and is not to give cards."""
+    giving = {reading.source for reading in readings if reading.gives_cards}
+    return lambda source: source in vault.index.on_disk and source not in giving
+
+
 def scope_of(vault: Vault, readings: Sequence[Reading], memory: Memory, options: Options) -> Scope:
     refreshed = [_refreshed(vault, name) for name in options.refresh]
 

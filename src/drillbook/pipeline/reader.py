@@ -87,7 +87,7 @@ class _NoteReader:
         self.problems = [*page.note.problems, *unclosed_marks(page.note), *missing_embeds(page)]
         self.unshown: list[Skipped] = []
         self.findings = NoteFindings(self.inspection)
-        self.embedded: dict[str, NoteFindings] = {}
+        self.embedded = {page.note.source: self.findings}
         self.derived: dict[tuple[str, ...], DerivedDrill] = {}  # by the identity of each of its cards
 
     def read(self) -> Reading:

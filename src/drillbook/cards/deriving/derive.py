@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from drillbook.cards.card import Tier, front_of
 from drillbook.cards.deriving.callouts import callout_drafts
-from drillbook.cards.deriving.displays import displays
+from drillbook.cards.deriving.displays import Display, displays
 from drillbook.cards.deriving.draft import Draft, formula_facts
 from drillbook.cards.deriving.formulas import formula_drafts
 from drillbook.cards.deriving.lists import list_drafts
@@ -52,16 +52,18 @@ def add_derived_cards(page: Page, macros: Macros) -> None:
 
 
 def _from_displays(page: Page, setting: Setting, macros: Macros) -> Iterator[Draft]:
+    def is_in_an_example(display: Display) -> bool:
+        return Signal.IN_AN_EXAMPLE in setting.at(display.row) and not page.seeks_held_cards
+
     single = []
     for display in displays(page, macros) if page.document.formulas else ():
         if rows := derivation_rows(page, display):
-            yield from aligned_steps(page, display, rows, Signal.IN_AN_EXAMPLE in setting.at(display.row))
+            yield from aligned_steps(page, display, rows, is_in_an_example(display))
         else:
             single.append(display)
-    in_callouts = {row for b in page.document.root.children if b.kind == "callout" for row in range(b.start, b.end)}
-    lines = [
-        each for each in single if Signal.IN_AN_EXAMPLE not in setting.at(each.row) and each.row not in in_callouts
-    ]
+    callouts = (b for b in page.document.root.children if b.kind == "callout" and not page.seeks_held_cards)
+    in_callouts = {row for callout in callouts for row in range(callout.start, callout.end)}
+    lines = [each for each in single if not is_in_an_example(each) and each.row not in in_callouts]
     starts = starting_points(page, lines)
     yield from formula_drafts(page, single, starts)
     yield from steps_over_displays(page, lines, starts)

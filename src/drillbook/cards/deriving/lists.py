@@ -25,7 +25,7 @@ def list_drafts(page: Page, passages: Sequence[Passage]) -> Iterator[Draft]:
         if (
             lead.text
             and not is_cut_short(passages, at, end)
-            and 2 <= len(items) <= _MOST_ITEMS
+            and (2 <= len(items) <= _MOST_ITEMS or page.seeks_held_cards)
             and (draft := _draft(page, lead, items, passages[at + 1 : end]))
         ):
             yield draft

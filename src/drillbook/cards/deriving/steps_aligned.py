@@ -33,6 +33,7 @@ def _parted(row: str) -> tuple[str, str]:
 
 def derivation_rows(page: Page, display: Display) -> list[str]:
     is_announced = page.language.has(Words.DERIVATION, f"{page.context(display.row)[-1]} {display.lead_in[-200:]}")
+    is_announced = is_announced or page.seeks_held_cards  # its heading may have said so
     return _rows(display.span.text, is_announced) or _rows(display.expanded, is_announced)
 
 
@@ -70,9 +71,10 @@ def _rows(formula: str, is_announced: bool) -> list[str]:
 
 def aligned_steps(page: Page, display: Display, rows: list[str], is_worked: bool) -> Iterator[Draft]:
     reason = ""
-    if is_worked or not any(has_symbols(row.partition("=")[2]) for row in rows):
+    has_only_numbers = not any(has_symbols(row.partition("=")[2]) for row in rows)
+    if is_worked or (has_only_numbers and not page.seeks_held_cards):
         reason = "it is a calculation with particular numbers"
-    elif len(rows) > limits.DERIVATION_ROWS:
+    elif len(rows) > limits.DERIVATION_ROWS * (2 if page.seeks_held_cards else 1):
         reason = f"it has more than {limits.DERIVATION_ROWS} rows"
     if reason:
         page.skip("step", display.row, display.span.text, reason)

@@ -17,7 +17,7 @@ def table_drafts(page: Page, passages: Sequence[Passage]) -> Iterator[Draft]:
     for table in (passage for passage in passages if passage.sort is Sort.TABLE):
         header, _, *rows = (_cells(line) for line in page.document.lines[table.start : table.end])
         rows = [(row + [""] * len(header))[: len(header)] for row in rows]
-        if reason := _why_not(page, header, rows):
+        if (reason := _why_not(page, header, rows)) and not page.seeks_held_cards:
             page.skip("table", table.start, page.plain(" | ".join(header)), reason)
             continue
         for place, row in enumerate(rows, table.start + 2):
