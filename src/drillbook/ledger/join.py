@@ -48,8 +48,8 @@ def split(ledger: Ledger, guids: Iterable[str], now: int) -> Ledger:
             old.anchor and old.was_sent and (old.is_set_aside or not old.retired)
         ):
             guid = hashlib.sha256(f"{old.guid} {old.touched}".encode()).hexdigest()[: len(old.guid)]
-            new = Entry(guid, *old.text, born=now, touched=now, retired=True, is_set_aside=True, anchor=old.anchor)
-            entries[guid], decisions[guid] = new, Decision(now, verdict or Verdict.ACCEPTED)
+            new = Entry(guid, "", "", "", "", "", born=now, touched=now, retired=True, is_set_aside=True)
+            entries[guid], decisions[guid] = new.with_text_of(old), Decision(now, verdict or Verdict.ACCEPTED)
             decisions[old.guid] = Decision(
                 later(now, decisions.get(old.guid, decisions[guid]).touched), Verdict.UNDECIDED
             )
