@@ -33,12 +33,14 @@ def plan_build(
 ) -> Plan:
     """What a build would do. Nothing is written, not even the cache."""
     vault = open_vault(path)
-    return _plan(vault, LedgerStore(options.state or vault.root), options, output, cache or Cache(vault.root), progress)
+    return _plan(
+        vault, LedgerStore.of_vault(vault.root, options.state), options, output, cache or Cache(vault.root), progress
+    )
 
 
 def build(path: Path, output: Path | None, options: Options, progress: Progress = quietly) -> Plan:
     vault = open_vault(path)
-    store = LedgerStore(options.state or vault.root)
+    store = LedgerStore.of_vault(vault.root, options.state)
     with store.locked():
         cache = Cache(vault.root)
         plan = _plan(vault, store, options, output, cache, progress)
@@ -77,21 +79,23 @@ def _write(plan: Plan, store: LedgerStore) -> Plan:
 
     if plan.options.strict and plan.problems:
         raise DrillbookError("Nothing was written, because --strict makes every problem fatal.", plan.problems)
-    output, remembers = plan.memory.output, bool(plan.options.state) or store.writable
+    output = plan.memory.output
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
-        rescued = _rescue(plan) if remembers else None
+        rescued = _rescue(plan)
         remove_drafts(output)
         # The ledger lands first: a package must never carry a guid or a `mod` that the ledger has not recorded.
         with staged(output) as draft:
             write_package(draft, plan.outcome.issued, plan.after, plan.course, plan.looks, plan.vault.index)
-            saved = store.save(plan.after) if remembers else b""
+            saved = store.save(plan.after)
     except OSError as error:
         reason = f"The package could not be written ({error.strerror}). An earlier one is intact."
         raise DrillbookError(reason, terminal_advice=f"Choose another place than {output} with -o.") from error
-    if remembers and not plan.options.state:
+    if not plan.options.state:
         set_aside(plan.memory.taken_over)
-    return replace(plan, written=output, remembered=remembers, saved_ledger=saved, rescued=rescued)
+    is_in_its_place = store.path.parent == (plan.options.state or plan.vault.root)
+    away = None if is_in_its_place else store.path
+    return replace(plan, written=output, ledger_away=away, saved_ledger=saved, rescued=rescued)
 
 
 def _rescue(plan: Plan) -> Path | None:

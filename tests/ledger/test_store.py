@@ -148,7 +148,18 @@ def test_two_builds_at_once_lose_nothing(vault):
     assert zipfile.ZipFile(vault.package).testzip() is None
 
 
-def test_a_read_only_vault_builds_and_says_what_that_costs(vault, tmp_path):
+def test_a_read_only_vault_keeps_its_history_and_choices_also_once_it_is_writable(vault):
+    guids = vault.guids("Capital of Peru? :: Lima\nRoot of 81? :: 9")
+    stored = vault.ledger.read_bytes()
+    vault.root.chmod(0o555)
+    guids |= vault.guids("What is the capital of Peru? :: Lima\nRoot of 81? :: 9\nCapital of Chile? :: Santiago")
+    assert run("reject", guids["Root of 81?"], vault.root).returncode == 0 and vault.ledger.read_bytes() == stored
+    vault.root.chmod(0o755)
+    now = vault.guids("What is the capital of Peru? :: Lima\nRoot of 81? :: 9\nThe capital of Chile? :: Santiago")
+    assert list(now.values()) == [guids["Capital of Peru?"], guids["Capital of Chile?"]]
+
+
+def test_a_read_only_vault_builds_and_says_where_its_ledger_is(vault, tmp_path):
     vault.write("Note.md", "a :: 1")
     vault.root.chmod(0o555)
     assert "--state" in run("build", vault.root, "-o", vault.package).stdout and not vault.ledger.exists()

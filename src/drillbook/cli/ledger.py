@@ -36,7 +36,7 @@ def _store(given: Namespace) -> "LedgerStore":
     from drillbook.vault.vault import find_root
 
     root = find_root(given.path)
-    return LedgerStore(given.state or root)
+    return LedgerStore.of_vault(root, given.state)
 
 
 def leftovers(given: Namespace) -> int:

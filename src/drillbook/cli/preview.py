@@ -23,6 +23,7 @@ def preview(given: Namespace) -> int:
     import webbrowser
 
     from drillbook.build import plan_build
+    from drillbook.ledger.folders import ledger_folder
     from drillbook.pipeline.cache import Cache
     from drillbook.pipeline.options import Options
     from drillbook.preview.server import PreviewServer
@@ -34,7 +35,7 @@ def preview(given: Namespace) -> int:
     options, cache = Options(given.deck, given.state, given.drills, given.seed, jobs=given.jobs), Cache(root)
     plan = partial(plan_build, given.path, options, cache=cache)
     with suppress(KeyboardInterrupt), PreviewServer(given.port) as server:
-        changes = saves(root, ledger_folder=given.state or root)
+        changes = saves(root, ledger_folder=ledger_folder(root, given.state))
         next(changes)
         with progress_bar() as progress:
             server.session = Session(plan(progress), plan)

@@ -29,7 +29,7 @@ def report_of(plan: "Plan", problems: Iterable[Problem]) -> dict[str, Any]:
         "unconfirmed": [_wording(note.entry) for note in plan.unconfirmed_drills],
         "suggested": len(plan.suggested),
         "withheld": plan.withheld,
-        "keeps_ledger": plan.remembered,
+        "keeps_ledger": plan.ledger_away is None,
         **_place(plan.vault),
     }
 

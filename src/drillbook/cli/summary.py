@@ -173,9 +173,9 @@ def _advice(plan: Plan) -> Iterator[str]:
         yield f"Withheld for a finding: {count(withheld, 'card')}. See which with: drillbook cards PATH --skipped"
     if flagged := sum(bool(note.face.card.findings) for note in issued):
         yield f"Tagged {CHECK_TAG}, with the finding beside its line: {count(flagged, 'Anki note')}."
-    if not plan.remembered:
-        yield "The vault is read-only, so no ledger was kept: a card that is reworded or moved will lose its history,"
-        yield "  and each import will overwrite tags and edits made in Anki. Keep one elsewhere with --state DIR."
+    if plan.ledger_away:
+        yield f"The vault is read-only, so its ledger is kept on this computer alone, as {plan.ledger_away}."
+        yield "  To build on another computer too, keep it in a synced folder with --state DIR."
     if changes.changed or changes.moved:
         yield "A plain import replaces what you typed or tagged in Anki on changed and moved cards."
     yield from _accidents(plan)

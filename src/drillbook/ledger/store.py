@@ -12,6 +12,7 @@ from pathlib import Path
 from drillbook.files import cache_folder, remove_drafts, write_atomically
 from drillbook.ledger import local_copies, text
 from drillbook.ledger.decisions import with_choices_of
+from drillbook.ledger.folders import folder_while_read_only, ledger_folder
 from drillbook.ledger.lineage import catch_up, is_version_of
 from drillbook.ledger.merge import merge_ledgers
 from drillbook.ledger.model import Ledger
@@ -30,13 +31,17 @@ class LedgerStore:
         self.path = folder / LEDGER_FILE
         self.problems: list[Problem] = []
         self._as_read: bytes | None = None
+        self._other: Path | None = None
+        self._replaces_other = False
 
-    @property
-    def writable(self) -> bool:
-        """A probe file is the only test that every file system answers truly, but it would disturb the vault."""
-        folder = next(above for above in self.path.resolve().parents if above.exists())
-        # The superuser passes every check of access, but should still respect a folder that was made read-only.
-        return os.access(folder, os.W_OK) and bool(folder.stat().st_mode & 0o222 or os.name == "nt")
+    @classmethod
+    def of_vault(cls, root: Path, state: Path | None) -> "LedgerStore":
+        """A vault may have been read-only before, or may be now, so the ledger in its other place is read too."""
+        store, away = cls(folder := ledger_folder(root, state)), folder_while_read_only(root)
+        if not state:
+            store._other = (root if folder == away else away) / LEDGER_FILE
+            store._replaces_other = folder == root
+        return store
 
     def load(self) -> Ledger:
         icloud.require_downloaded(self.path)
@@ -44,6 +49,8 @@ class LedgerStore:
             raise DrillbookError(f"{self.path} links to {self.path.resolve()}, which is not there. Connect its drive.")
         self._as_read = self._bytes(self.path)
         ledgers = [] if self._as_read is None else [_parse(self.path, self._as_read)]
+        if self._other and (other := self._bytes(self._other)):
+            ledgers.append(_parse(self._other, other))
         for copy in sorted(self.path.parent.glob(LEDGERS_AND_COPIES)):
             if copy != self.path and _is_a_copy(copy):
                 ledgers.append(_parse(copy, self._bytes(copy) or b""))
@@ -65,6 +72,9 @@ class LedgerStore:
                 advice = "Make room, or keep the ledger elsewhere with --state DIR."
                 raise DrillbookError(reason, terminal_advice=advice) from error
             self._as_read = data
+        if self._other and self._replaces_other:
+            with suppress(OSError):
+                self._other.unlink()
         local_copies.keep(self.path, ledger.choices.root, data)
         return data
 

@@ -22,9 +22,7 @@ def decide(plan: Plan, verdicts: Mapping[str, Verdict]) -> None:
 
 
 def save_verdicts(plan: Plan, verdicts: Mapping[Entry, Verdict]) -> None:
-    store = LedgerStore(plan.options.state or plan.vault.root)
-    if not (plan.options.state or store.writable):
-        raise DrillbookError("The vault is read-only, so the choice cannot be kept there. Use --state DIR.")
+    store = LedgerStore.of_vault(plan.vault.root, plan.options.state)
     with store.locked():
         ledger = store.load_caught_up(plan.after.choices.root)
         store.save(with_lineage(with_decisions(ledger, verdicts, plan.after.choices, int(time.time()))))

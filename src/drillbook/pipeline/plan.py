@@ -46,7 +46,7 @@ class Plan:
     looks: Mapping[str, Design]
     course: Course
     written: Path | None = None
-    remembered: bool = True
+    ledger_away: Path | None = None  # where the ledger is kept because the vault is read-only
     saved_ledger: bytes = b""
     rescued: Path | None = None  # an earlier package, kept because the ledger was lost or older
 

@@ -11,6 +11,7 @@ from msgspec import msgpack
 
 from drillbook.files import NOTE_SUFFIXES
 from drillbook.ledger import local_copies
+from drillbook.ledger.folders import ledger_folder
 from drillbook.pipeline.cache import Cache, digest
 from drillbook.pipeline.options import Options
 from drillbook.problems import Problem, Refused
@@ -38,7 +39,7 @@ class Receipt:
     """Make it before the build, so that a note saved meanwhile counts as changed."""
 
     def __init__(self, vault: Vault, output: Path | None, options: Options) -> None:
-        self._ledger = (options.state or vault.root) / LEDGER_FILE
+        self._ledger = ledger_folder(vault.root, options.state) / LEDGER_FILE
         self._cache = Cache(vault.root, "receipt")
         request = (Path.cwd(), output, replace(options, jobs=0))
         self._input_digest = digest(ascii((request, {**vars(vault), "index": None})).encode(), *_files(vault))

@@ -154,6 +154,6 @@ def _left_out(report: Report, vault: int, names_the_vault: bool) -> Iterator[str
         yield f"{opening}Suggested, and not in the deck: {count(report.suggested, 'card')}. {button}"
     if not report.keeps_ledger:
         yield (
-            f"{opening}The vault is read-only, so a card that is reworded or moved will lose its history. "
-            "Give it a ledger folder under Tools › Drillbook › Vaults."
+            f"{opening}The vault is read-only, so its ledger is kept on this computer alone. "
+            "To use another too, give it a synced ledger folder under Tools › Drillbook › Vaults."
         )
