@@ -71,11 +71,16 @@ def rebuilt(request, anki, tmp_path):
     return Addon(vault, anki, tmp_path / "user_files")
 
 
+def shown_fields(col):
+    return {guid: fields.partition(guid)[0] for guid, fields in col.db.all("SELECT guid, flds FROM notes")}
+
+
 def assert_upgrade_keeps_everything(addon, route):
     col = addon.col
     cards, log, note_types = col.db.all(CARDS), col.db.all("SELECT * FROM revlog"), col.models.all_names_and_ids()
     tagged = set(col.find_notes("tag:mine"))
     assert len(log) >= len(tagged) > 0
+    shown = shown_fields(col)
     plan = addon.vault.build(drills=None)
     retired = plan.outcome.changes.retired
     # Only a drill whose formula we misread may leave.
@@ -98,6 +103,9 @@ def assert_upgrade_keeps_everything(addon, route):
     before, flagged = plan.before.entries, {note.entry.guid for note in plan.outcome.issued if note.face.card.findings}
     changed = plan.outcome.changes.changed if route == "import" else []
     rewritten = {entry.guid for entry in changed if entry.back != before[entry.guid].back or entry.guid in flagged}
+    # Since format 2, so does a mended look. Cards that release 1 made are spared that.
+    restyled = {guid for guid, fields in shown_fields(col).items() if guid in before and fields != shown.get(guid)}
+    rewritten |= {guid for guid in restyled if before[guid].follows and route == "import"}
     assert {col.get_note(note).guid for note in tagged - set(col.find_notes("tag:mine"))} <= rewritten
 
 
