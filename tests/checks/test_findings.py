@@ -110,3 +110,20 @@ def test_the_command_reports_like_a_compiler_and_writes_nothing(vault):
 def test_no_formula_crashes_the_checks(pieces):
     text = r"$A = \begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}$ $" + " ".join(pieces) + "$"
     assert all(problem.line == 1 for problem in inspect(parse_note("Note.md", text), Macros(), Settings()).problems)
+
+
+def test_tildes_that_open_a_row_of_a_formula_are_no_fence(vault):
+    assert vault.codes("$$\ns = \\begin{cases}\n-1 & a \\\\\n~~~0 & b\n\\end{cases}\n$$") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("$$x = 1\n\n## Next", "error"),
+        ("$$x = 1\n\n## Next\ny = 2$$", "warning"),
+        ("One slip: $\\frac{1}{2$, beside $a$ and $b$.", "error"),
+        ("\n\n".join(f'{{key: "k{n}", text: "\\\\hat{{$a}} b{n}$ "}}' for n in range(8)), "warning"),
+    ],
+)
+def test_broken_tex_is_an_error_only_where_it_is_surely_tex(vault, text, severity):
+    assert {problem.severity for problem in vault.plan(text).problems} == {severity}

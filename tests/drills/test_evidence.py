@@ -57,6 +57,8 @@ def test_a_formula_that_the_note_works_is_in_the_deck(vault, formula, working):
         (ENERGY, r"$$E = \frac{1}{2} \cdot 4 \cdot 3^2 = 16$$"),
         (ENERGY, r"$$E = \frac{1}{2} \cdot 4 \cdot 3 = 6$$"),
         (ENERGY, "With $m = 4$ and $v = 3$, $E = 36$."),
+        (r"n = (\frac{z s}{d})^2", r"$$n = (\frac{1.96 \cdot 12}{2})^2 \approx 139$$"),
+        (r"n = (\frac{z s}{d})^2", r"$$n = (\frac{1.96 \cdot 11}{2.1})^2 \approx 105$$"),
         (ENERGY, "With $m = 4$ and $v = 0$, $E = 0$."),
         (ENERGY, r"$$E = \frac{1}{2} \cdot 2 \cdot 1^2 = 1$$"),
         (ENERGY, "With $m = 6$ and $v = 1$, $E = 3$."),
@@ -154,3 +156,9 @@ def test_an_exam_has_no_suggested_or_rejected_drill(vault, tmp_path):
     built_in = [each.entry.guid for each in plan.outcome.issued if each.entry.kind == "drill"]
     decide(plan, dict.fromkeys(built_in, Verdict.REJECTED))
     assert built_in and "has no drills" in run("exam", vault.root, "-o", tmp_path / "exam.html").stderr
+
+
+def test_an_example_that_rounds_to_a_whole_number_is_not_in_the_deck(vault):
+    task = "A hall seats 45 people in each row, and 5330 people come. Find the number of rows."
+    plan = vault.plan(f"> [!example] Rows\n> {task}\n> $$r = \\frac{{5330}}{{45}} \\approx 118$$", drills="example")
+    assert drills(plan) == []

@@ -21,6 +21,8 @@ from tests.drills.test_from_formulas import drawn, note, numbers, reasons
         (r"\tau = r \times F", "The torque is a vector.", "cross product"),
         (r"a = f \bigl( w x + b \bigr)", "", "function"),
         (r"F = c(v_\text{rel})^2", "", "a product or the value of a function"),
+        (r"M = \frac{k R (\Delta v)^2}{G}", "where $R$ is the radius.", "a product or the value of a function"),
+        (r"L = \mathrm{bias}^2(w) + s", "", "may be a function of"),
         ("y = a x[n] b", "", "entry of a sequence"),
         (r"v = E(X - m)^2", "", "before the expectation or after it"),
         (r"B = \frac{m \times \hat s}{s^2}", "The field of a dipole.", "unit length"),

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from drillbook.checks.certainty import dollars_may_be_text
 from drillbook.checks.fault import Fault
 from drillbook.checks.places import Places
 from drillbook.checks.typesetting import typesetting_faults
@@ -57,6 +58,8 @@ def inspect(note: Note, macros: Macros, settings: Settings) -> Inspection:
             formulas.append(item._replace(is_disowned=True) if broken else item)
         else:
             faults.append((item[0], "", Fault(item[1].code, item[1].message, item[1].fix, "")))
+    if dollars_may_be_text(sum(fault.code == "brace" for _, _, fault in faults), len(formulas)):
+        faults = [(span, tex, fault._replace(severity="warning")) for span, tex, fault in faults]
     equations, by_formula, places = Tally(), defaultdict(list), Places(note)
     maths = None
     if any(_MAY_BE_JUDGED.search(formula.tex) and not formula.is_disowned for formula in formulas):
@@ -98,9 +101,3 @@ def unsilenced(problems: Iterable[Problem], note: Note, ignored: Collection[str]
     return (
         problem for problem in problems if problem.code not in ignored and problem.line not in silenced(problem.code)
     )
-
-
-def unclosed_marks(note: Note) -> Iterator[Problem]:
-    for line, marks in note.document.masked.unclosed:
-        message, fix = f"This {marks} is never closed.", f"Add the closing {marks}."
-        yield Problem(note.source, line, "error" if marks == "$$" else "warning", "delimiter", message, fix, marks)

@@ -8,8 +8,9 @@ from drillbook.cards.card import Card, Skipped, Tier
 from drillbook.cards.extract import extract_cards
 from drillbook.cards.held import HeldCard
 from drillbook.cards.page import Page, has_tag
+from drillbook.checks.certainty import unclosed_marks
 from drillbook.checks.embeds import missing_embeds
-from drillbook.checks.inspection import inspect, silenced_lines, unclosed_marks, unsilenced
+from drillbook.checks.inspection import inspect, silenced_lines, unsilenced
 from drillbook.checks.study import other_plugins_cards, study_problems
 from drillbook.drills.topics import topic_scores
 from drillbook.drills.variant import Variant

@@ -6,7 +6,8 @@ _TEXT_GROUP = re.compile(r"\\(?:text[a-z]*|mathrm|mbox|operatorname|tag)\*?\s*\{
 _RUN_OF_WORDS = re.compile(r"(?<![^\W\d_])(?:[^\W\d_]{2,}+[,.:;]? +){3}[^\W\d_]{2}")
 _WORD = re.compile(r"[^\W\d_]{3,}|\b(?:or|to|a|is|in|of|at|on)\s+(?:\w|$)")
 _TEX_SIGN = re.compile(r"\\[A-Za-z|{]|[\^_=]")
-_NEW_BLOCK = re.compile(r"\n[ \t>]*+(?:#{1,6} |```|~~~|\[![^\]\n]+\]|\?\??[ \t]*+\n)")
+# In TeX, ~~~ is three spaces, so it opens a fence only with nothing but a language after it.
+_NEW_BLOCK = re.compile(r"\n[ \t>]*+(?:#{1,6} |```|~~~+[ \t]*+[A-Za-z-]*+[ \t]*+\n|\[![^\]\n]+\]|\?\??[ \t]*+\n)")
 _BLANK_LINE = re.compile(r"\n[ \t>]*+\n")
 _END_OF_QUOTE = re.compile(r"\n[ \t]*+\n")
 _SENTENCE_LINE = re.compile(r"^[ \t>]*+[^\W\d_]{3,}+(?: [^\W\d_]++)*+[.:?!]? *$", re.MULTILINE)

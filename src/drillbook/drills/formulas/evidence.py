@@ -167,7 +167,7 @@ def _differ_by_a_prefix(one: Value, other: Value) -> bool:
 
 
 def _is_shown_as(ours: Value, result: Node) -> bool:
-    """Exactly, or rounded to two figures or more."""
+    """Exactly, or rounded to decimals with two figures or more."""
     theirs = value_of(result)
     if not isinstance(ours, float | np.ndarray) or not np.isfinite(ours).all() or np.size(ours) != np.size(theirs):
         return False
@@ -177,7 +177,8 @@ def _is_shown_as(ours: Value, result: Node) -> bool:
     if np.ndim(theirs) or not is_one_number(result) or result.holds(Quotient):
         return False
     figures = re.sub(r"\D", "", numbers[0]).lstrip("0")
-    if len(figures) < 2:
+    # A whole number may have been rounded up or down on purpose, as a sample size is, and our formula would not say so.
+    if len(figures) < 2 or (isinstance(result, Number) and result.text.isdigit()):
         return False
     half_a_unit = 0.5001 * abs(float(theirs)) / int(figures)
     carried = _CARRIED_ROUNDING * abs(float(theirs)) if len(figures) > 2 else 0

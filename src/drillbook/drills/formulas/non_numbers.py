@@ -10,6 +10,7 @@ from drillbook.drills.formulas.spelling import key_of
 from drillbook.drills.formulas.statement import Statement
 from drillbook.drills.formulas.surroundings import Surroundings
 from drillbook.maths.printer import tex_of
+from drillbook.maths.tokens import word_of
 from drillbook.maths.tree import (
     Application,
     Function,
@@ -130,6 +131,9 @@ def _require_a_multiplication(
         and isinstance(after.inner, Symbol)
     ):
         raise Unfair(f"{tex_of(before)} may be a function of {tex_of(after.inner)}, and no factor")
+    name = before.base if isinstance(before, Power) else None
+    if isinstance(name, Symbol) and word_of(name.base) and isinstance(bracket.inner, Symbol):
+        raise Unfair(f"{tex_of(name)} may be a function of {tex_of(bracket.inner)}, and no factor")
     if before in scalars and isinstance(before, Symbol):
         told = note.explanations(tex_of(before), line)[:1]
         is_said_to_be = any(re.search(r"\b(?:activation|function)\b(?! of)", words) for words in told)

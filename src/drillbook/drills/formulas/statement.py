@@ -255,12 +255,11 @@ def _with_factors_apart(node: Node, left: str, line: int, note: Surroundings) ->
             factor = Power(Group(inside), node.exponent) if isinstance(node, Power) else Group(inside)
             return Product((applied.function, factor), (Sign.DOT,))
         is_a_function = told or applied.function.base in _USUALLY_FUNCTIONS or word_of(applied.function.base)
-        if (
-            isinstance(node, Power)
-            and isinstance(inside, Symbol)
-            and inside.lower
-            and not (is_a_function or depends_on_it)
-        ):
+        # Brackets keep a power from being misread on a name with a script or a Δ.
+        needs_brackets = isinstance(node, Power) and isinstance(inside, Symbol)
+        is_a_change = needs_brackets and tex_of(inside).startswith(r"\Delta")
+        has_a_script = needs_brackets and isinstance(inside, Symbol) and bool(inside.lower)
+        if not depends_on_it and (is_a_change or (has_a_script and not is_a_function)):
             raise Unfair(f"{tex_of(node)} may be a product or the value of a function")
     return node.with_parts(lambda part: _with_factors_apart(part, left, line, note))
 
