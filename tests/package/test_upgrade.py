@@ -46,6 +46,8 @@ def release_2(tmp_path_factory):
 def stored(fixtures, tmp_path):
     vault = TestVault(shutil.copytree(fixtures / "Studied", tmp_path / "Studied"))
     with Anki(tmp_path / "anki", backup=fixtures / "Studied.colpkg") as anki:
+        for marks in fixtures.glob("drillbook-marks.json"):
+            shutil.copy(marks, tmp_path / "anki")
         yield Addon(vault, anki, shutil.copytree(fixtures / "Studied-user_files", tmp_path / "user_files"))
 
 
@@ -140,6 +142,26 @@ def test_format_3_keeps_the_order_the_waiting_cards_and_a_mistake(tmp_path):
         addon.anki.review("tag:drillbook::level::1")
         sweep(addon.col)
         assert not addon.anki.cards("tag:drillbook::level::2 is:suspended")
+
+
+@pytest.mark.parametrize("ledger", ["stored", "recovered"])
+def test_format_4_keeps_choices_a_kept_card_and_the_reasons_for_leaving(tmp_path, new_computer, ledger):
+    with stored(FIXTURES / "format-4", tmp_path) as addon:
+        vault, cards = addon.vault, addon.col.db.all(CARDS)
+        if ledger == "recovered":
+            vault.ledger.unlink()
+            assert run("recover", FIXTURES / "format-4" / "Studied.apkg", vault.root).returncode == 0
+        addon.update()
+        assert addon.col.db.all(CARDS) == cards and len(addon.anki.cards("tag:drillbook::waiting is:suspended")) == 2
+        plan = vault.plan(drills=None)
+        assert [choice.verdict for choice in plan.unplaced] == ["rejected"]
+        assert [note.face.card.question for note in plan.suggested] == ["**Axle**"]
+        assert {"Backlash", "**Lubricant**"} <= {note.face.card.question for note in plan.outcome.issued}
+        assert not any("plants" in note.face.card.front for note in plan.outcome.issued)
+        assert ledger == "recovered" or all(entry.why_out for entry in plan.retired)
+        vault.edit("Facts.md", ":: Lima", ":: Lima\nWhat is a tensor? :: An array with any number of axes")
+        addon.update()
+        assert addon.card("tensor -is:suspended").reps == 1
 
 
 @pytest.mark.parametrize("ledger", ["format 1", "today's", "none"])

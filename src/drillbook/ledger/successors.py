@@ -76,6 +76,8 @@ def _fit(entry: Entry, card: Entry) -> float:
         return 0
     quote, sides = likeness(entry.anchor.quote, card.anchor.quote), sides_alike(entry.anchor, card.anchor)
     front, back = likeness(entry.front.casefold(), card.front.casefold()), likeness(entry.back, card.back)
+    if len(entry.back) >= _TELLING_ANSWER:  # which may only have been marked up anew
+        back = max(back, likeness(*("".join(filter(str.isalnum, each.back)) for each in (entry, card))))
     is_same_note, is_same_kind = entry.source == card.source, entry.kind == card.kind
     is_whole_note = not any((*entry.anchor[1:], *card.anchor[1:]))
     is_in_place = sides == 2 or (is_same_note and (sides == 1 or is_whole_note))
