@@ -55,6 +55,12 @@ def sides_alike(one: Anchor, other: Anchor) -> int:
     return sum(likeness(ours, theirs) >= _ALIKE for ours, theirs in sides if ours)
 
 
+def is_in_its_slot(old: Anchor, new: Anchor) -> bool:
+    """Whether a quote stands between the texts that another stood between, and so is an edit of it."""
+    is_between = likeness(old.before, new.before) >= _ALIKE and likeness(old.after, new.after) >= _ALIKE
+    return is_between and not was_beside(old, new)
+
+
 def was_beside(old: Anchor, new: Anchor) -> bool:
     """Whether the new quote is the old one's neighbour, which a deletion has moved into its place."""
     start, end = new.quote[:_SURROUNDING_WORDS], new.quote[-_SURROUNDING_WORDS:]

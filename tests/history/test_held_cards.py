@@ -278,3 +278,55 @@ def test_a_held_row_stays_in_a_table_of_any_size(vault, rows):
     vault.build()
     vault.write("Note.md", table + "".join(f"| Method {'x' * n} | its penalty | its effect |\n" for n in range(rows)))
     assert guid in deck(vault.build())
+
+
+def test_a_deleted_card_does_not_take_the_answer_of_its_near_twin(vault):
+    rank = "> [!definition] Rank\n> The dimension of the column space of a matrix.\n\n"
+    note = "# Rank and nullity\n\n{}Now for the other one. The dimension of the null space of a matrix."
+    assert fronts_and_backs(vault, note.format(rank))
+    assert fronts_and_backs(vault, note.format("")) == []
+
+
+def test_a_quoted_card_stays_through_a_typo_and_new_surroundings(vault):
+    sentence = "The play that is left between the teeth of two meshing gears."
+    fronts_and_backs(vault, f"Two wheels meet.\n\n{BACKLASH}\nSo they rattle.")
+    mistyped = sentence.replace("between", "betwen")
+    for text in (f"Two wheels meet.\n\n{sentence}\n\nSo they rattle.", f"Other words.\n\n{sentence}\n\nA new end."):
+        assert fronts_and_backs(vault, text) == [("Backlash", sentence)]
+    assert fronts_and_backs(vault, f"Other words.\n\n{mistyped}\n\nA new end.") == [("Backlash", mistyped)]
+
+
+def test_a_long_quoted_card_does_not_take_in_a_card_that_is_put_into_its_middle(vault):
+    start, end = (" ".join(f"Sentence {word} number {n} says more." for n in range(16)) for word in ("one", "two"))
+    assert fronts_and_backs(vault, f"> [!card] Rank\n> {start} {end}")
+    assert fronts_and_backs(vault, f"{start}\n\nPIN :: 4711\n\n{end}") == [("PIN", "4711")]
+
+
+def test_a_slip_in_an_example_does_not_suspend_its_drill(addon):
+    example = (
+        "> [!example] Example 1\n> **Setup**: A score of $x = 85$, where $\\mu = 70$ and $\\sigma = 6$. Find $z$.\n"
+        "> **Step 1**: $$d = 85 - 70 = 15$$\n> **Step 2**: $$z = \\frac{15}{6} = 2.5$$"
+    )
+    addon.vault.write("Note.md", example)
+    addon.update()
+    addon.vault.edit("Note.md", "2.5", "3.5")
+    addon.update()
+    assert len(addon.anki.cards("tag:drillbook::drill::example -is:suspended")) == 1
+
+
+def test_a_held_row_keeps_its_history_when_a_column_gets_another_title(vault):
+    table = "| Method | Penalty | Sparse |\n|---|---|---|\n| Ridge | squares | never |\n| Lasso | sizes | often |\n"
+    vault.write("Other.md", "One? :: 1")
+    plan = vault.plan(table)
+    [guid] = [n.entry.guid for n in (*plan.outcome.issued, *plan.suggested) if "Lasso" in n.face.card.front]
+    assert run("accept", guid, vault.root).returncode == 0
+    vault.build()
+    vault.edit("Note.md", "Sparse", "Zeros")
+    assert guid in deck(vault.build())
+
+
+def test_a_rejected_card_that_is_still_in_the_notes_cannot_be_joined_to_another(vault):
+    guids = vault.guids("One? :: 1\nTwo? :: 2")
+    run("reject", guids["One?"], vault.root)
+    vault.build()
+    assert "is still in Note.md" in run("join", guids["One?"], guids["Two?"], vault.root).stderr

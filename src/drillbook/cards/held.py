@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
-from drillbook.anchor import Anchor, likeness, sides_alike
+from drillbook.anchor import Anchor, is_in_its_slot, likeness, sides_alike
 from drillbook.cards.note_text import NoteText, squeezed
 from drillbook.cards.page import Page
 from drillbook.cards.prompts import Ask, Prompt
 from drillbook.syntax.lexer import mask
-from drillbook.syntax.spans import CLOSE, OPEN, quote_depth
+from drillbook.syntax.spans import MASK, quote_depth
 
 _OUR_OWN_TEX = re.compile(r"\\;\?|\\(?:begin|end)\{align\}|&\\;\\;\\vdots")
 _WORD = re.compile(r"\w+")
 _ITEM = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s")
-# Where an answer may begin or end: beside a line's end, a sentence's, a label's or a formula's.
-_BOUNDARY = re.compile(rf"\A|\Z|\n|(?<=[.:?!。：？])[*_]*+(?:\s+|(?=[^\x00-\x7f]))|(?={OPEN})|(?<={CLOSE})")
-_EDITED, _SLIGHTLY_EDITED = 0.6, 0.88  # how alike two texts are
+# Where an answer may begin or end: at the end of a line, a sentence or a label.
+_BOUNDARY = re.compile(r"\A|\Z|\n|(?<=[.:?!。：？])[*_]*+(?:\s+|(?=[^\x00-\x7f]))")
+_EDITED, _SLIGHTLY_EDITED = 0.6, 0.75  # how alike two texts are
 _TELLING_ANSWER = 20  # characters; a shorter one stands in many places by chance
 _COMPARED = 60  # characters at each end of an answer
 _ROWS_TO_THE_QUESTION = 3  # above a short answer
@@ -82,7 +83,8 @@ def _answer_among(page: Page, start: int, end: int, held: HeldCard) -> str:
         return ""  # a list that has grown
     text = page.document.text_of(start, end, min(map(quote_depth, lines[start:end])))
     first_end, last_start = len(text.partition("\n")[0]), text.rfind("\n") + 1
-    cuts = [found.end() for found in _BOUNDARY.finditer(text)]
+    displays = (found.span() for found in MASK.finditer(text) if page.masked.spans_in(found[0], "display"))
+    cuts = sorted({*(found.end() for found in _BOUNDARY.finditer(text)), *chain.from_iterable(displays)})
     head, tail = squeezed(held.answer[0])[:_COMPARED], squeezed(held.answer[-1])[-_COMPARED:]
 
     def shown(part: str) -> str:
@@ -100,7 +102,7 @@ def _answer_among(page: Page, start: int, end: int, held: HeldCard) -> str:
 
 
 def _is_its_place(page: Page, note: NoteText, held: HeldCard, start: int, end: int, answer: str) -> bool:
-    """The same words may stand elsewhere by chance, and an old question may not fit new numbers."""
+    """The same words may stand elsewhere by chance, and an old question may not fit a new answer."""
     is_telling = len(squeezed(answer)) >= _TELLING_ANSWER
     first = 0 if is_telling else note.squeezed.start_of(max(0, start - _ROWS_TO_THE_QUESTION))
     around = note.squeezed.text[first : note.squeezed.start_of(end)] + squeezed(" ".join(page.context(start)))
@@ -112,8 +114,14 @@ def _is_its_place(page: Page, note: NoteText, held: HeldCard, start: int, end: i
     if any(map(str.isdigit, missing)) or not all(row in around for row in rows):
         return False
     has_its_words = 5 * len(missing) <= len(words)
-    has_its_surroundings = held.anchor is not None and sides_alike(held.anchor, note.anchor(start, end)) > 0
-    if held.is_from_here:
-        is_unedited = bool(held.answer[1:]) or squeezed(answer) == squeezed(held.answer[0])
-        return has_its_words or (is_telling and is_unedited and (has_its_surroundings or held.anchor is None))
-    return has_its_words and has_its_surroundings and is_telling
+    anchor = note.anchor(note.callouts_by_row[start].start if start in note.callouts_by_row else start, end)
+    if not held.is_from_here:
+        return has_its_words and is_telling and held.anchor is not None and sides_alike(held.anchor, anchor) > 0
+    if held.answer[1:]:  # its middle is not known, and must not have come to hold other things
+        has_a_heading = any(start < heading.start < end for heading in page.document.headings)
+        return not has_a_heading and page.written_rows.isdisjoint(range(start, end))
+    if squeezed(answer) == squeezed(held.answer[0]):
+        return has_its_words or is_telling
+    # A near twin, such as the definition of the null space beside that of the column space, is no edit of it.
+    has_its_own_card = any(card.kind == held.kind and a < end and start < b for a, b, card in page.cards)
+    return held.anchor is not None and is_in_its_slot(held.anchor, anchor) and not has_its_own_card

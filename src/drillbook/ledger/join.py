@@ -23,13 +23,15 @@ def _blanked(entry: Entry, why: str, now: int) -> Entry:
 def join(ledger: Ledger, old_guid: str, new_guid: str, now: int) -> tuple[Ledger, Entry]:
     """The old entry takes the new one's text, so the next build gives it that card. Returns the one left over."""
     old, new = _entry(ledger, old_guid), _entry(ledger, new_guid)
-    if not old.retired:
+    if old.is_set_aside or not old.retired:
         raise DrillbookError(f"{old_guid} is still in {old.source}. Name first the card that was retired.")
-    if new.retired:
+    if new.retired and not new.is_set_aside:
         raise DrillbookError(f"{new_guid} is retired. Name second the card that is in your notes now.")
     if note_type_of(old.kind) != note_type_of(new.kind):
         raise DrillbookError("Anki cannot turn a cloze, a drill and a two-sided card into one another.")
-    joined = old.with_text_of(new)._replace(retired=False, why_out="", touched=later(now, old.touched))
+    joined = old.with_text_of(new)._replace(
+        retired=False, is_set_aside=False, why_out="", touched=later(now, old.touched)
+    )
     spare = _blanked(new, "you joined it with an earlier card", now)
     decisions = dict(ledger.decisions)
     if decision := decisions.get(new_guid) or decisions.get(old_guid):

@@ -64,7 +64,7 @@ def _found(pairing: Pairing, again: Sequence[Face]) -> Iterator[tuple[Face, Entr
         return was_alone or card.kind == "drill" or (card.source, squeezed(card.back)) not in taken
 
     formed = [face for face in again if not face.card.quoted_for and describe(face.card).text not in had]
-    for place, entry in match(list(lost.values()), [describe(face.card) for face in formed]).pairs.items():
+    for place, entry in sorted(match(list(lost.values()), [describe(face.card) for face in formed]).pairs.items()):
         if is_free(describe(formed[place].card), entry, paired_answers):
             yield _as_kept(formed[place]), lost.pop(entry.guid)
     for face in again:

@@ -30,7 +30,7 @@ class Scope:
     failed: Callable[[str], bool]
     refreshes: Callable[[str], bool]
     belongs_to_another_vault: Callable[[str, Entry], bool]  # a guid, were it given to this card
-    why_gone: Callable[[Entry], str]  # of an entry for which the notes gave no card
+    why_gone: Callable[[Entry], str]  # of an entry for which the notes gave no card; empty if it is to stay
     skipped_guids: Collection[str] = ()
     reseeds: bool = False  # the drills get other numbers
 
@@ -98,6 +98,8 @@ def _retire_unpaired(ledger: Ledger, pairing: Pairing, scope: Scope, now: int, r
         if guid in paired or not was_in_the_notes or scope.failed(entry.source) or not scope.retires(entry.source):
             continue
         why = _COPIED if guid in copies else _REPLACED if guid in replaced else scope.why_gone(entry)
+        if not why:
+            continue
         gone = entry._replace(retired=True, is_set_aside=False, why_out=why, touched=later(now, entry.touched))
         result.entries[guid] = gone
         if not entry.retired:

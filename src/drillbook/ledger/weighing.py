@@ -108,6 +108,8 @@ def _subject(pair: Pair) -> Evidence:
         return
     if answer.is_same and (changed := question.removed + question.added) and all(map(is_picture, changed)):
         return  # a better picture of the same thing
+    if pair.new.kind == "table" and ({*question.removed}, {*question.added}) == ({*answer.removed}, {*answer.added}):
+        return  # a column has a new title, which both sides show
     is_brief = wording.question_kept < _SHORT_QUESTION
     is_long_and_kept = wording.answer_kept >= _LONG_ANSWER and not (answer.is_substituted or answer.is_turned)
     says_little = wording.rare_answer_kept < _SHORT_ANSWER and not is_long_and_kept

@@ -6,11 +6,14 @@ from collections.abc import Callable, Container, Sequence
 from drillbook.files import NOTE_SUFFIXES
 from drillbook.kinds import DERIVED_DRILLS, WRITTEN_KINDS
 from drillbook.ledger.model import BUILT_IN, Entry
-from drillbook.pipeline.reading import Reading
+from drillbook.pipeline.reading import DOUBTED_EXAMPLE, Reading
 from drillbook.problems import shorten
 from drillbook.vault.vault import Vault
 
 _COMPARED_CHARACTERS = 60
+_NO_LONGER_WRITTEN = "the note no longer has it as a card"
+_NO_LONGER_THERE = "its text is no longer in the note in a form that makes a card"
+_NUMBERED = re.compile(r" #\d+\Z")  # as each set of numbers is, where drills are fixed
 _CALLOUT_TYPE = re.compile(r"\A\[!.*?\]")
 
 
@@ -35,7 +38,7 @@ def why_no_cards(vault: Vault, readings: Sequence[Reading], giving: Container[st
 
 
 def why_gone(vault: Vault, readings: Sequence[Reading]) -> Callable[[Entry], str]:
-    """Of two readings of a note, the later counts."""
+    """Empty for a card that stays in Anki as it is. Of two readings of a note, the later counts."""
     by_source = {reading.source: reading for reading in readings}
 
     def reason(entry: Entry) -> str:
@@ -53,10 +56,13 @@ def why_gone(vault: Vault, readings: Sequence[Reading]) -> Callable[[Entry], str
         if entry.kind not in reading.kinds:
             return f"the setting kinds leaves out {entry.kind}"
         why = _why_passed_over(entry, reading)
+        if why.endswith(DOUBTED_EXAMPLE):  # its variants were drawn before the slip, and are right
+            return ""
+        if entry.kind == "drill" and bool(_NUMBERED.search(entry.front)) != vault.settings.fixed_drills:
+            return "the setting fixed_drills has changed"
         if entry.kind == "drill":
             why = f"no sound drill can be made of it: {why}" if why else _why_no_drill(reading, vault)
-        is_written = entry.kind in WRITTEN_KINDS
-        return why or ("the note no longer has it as a card" if is_written else "its text is no longer in the note")
+        return why or (_NO_LONGER_WRITTEN if entry.kind in WRITTEN_KINDS else _NO_LONGER_THERE)
 
     return reason
 

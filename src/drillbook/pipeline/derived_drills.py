@@ -14,6 +14,7 @@ from drillbook.drills.variant import DERIVED_POOL_SIZE, Variant
 from drillbook.kinds import DEFAULT_MEANINGS, DERIVED_DRILL_TAG
 from drillbook.maths.tex import fingerprint
 from drillbook.note_maths.formulas import Formula
+from drillbook.pipeline.reading import DOUBTED_EXAMPLE
 from drillbook.problems import shorten
 
 if TYPE_CHECKING:
@@ -102,15 +103,16 @@ def _example_drills(page: Page, note: "Surroundings", seed: int, count: int, is_
     for example in examples_of(page, note.maths.formulas):
         from drillbook.drills.examples.kind import example_pool
 
+        formulas = tuple(each.original for each in example.formulas)
+        why_skipped = _why_doubted(formulas, note)
         try:
             setup, variants, doubt = example_pool(example, note, seed, count)
         except Unfair as reason:
-            page.skip("drill", example.start, f"{example.title}: {example.text}", f"example: {reason}")
+            why = f"example: {reason}{DOUBTED_EXAMPLE if why_skipped else ''}"
+            page.skip("drill", example.start, f"{example.title}: {example.text}", why)
             continue
         identity = f"{example.title}\n\n{example.text[:setup].strip()}", example.text[setup:].strip()
         line, title = page.document.number(example.start), shorten(example.title, _LONGEST_TITLE)
-        formulas = tuple(each.original for each in example.formulas)
-        why_skipped = _why_doubted(formulas, note)
         if why_skipped and not is_held(identity[1]):
             page.skip("drill", example.start, f"{example.title}: {example.text}", f"example: {why_skipped}")
             continue

@@ -7,6 +7,7 @@ from drillbook.problems import Problem, Tally
 from drillbook.render.face import Face
 
 WITHHELD, DOUBTED = "withheld: ", "doubted: "  # the second, of a card that would be skipped anyway
+DOUBTED_EXAMPLE = ", and check doubts one of its lines"  # ends the reason why an example gives no drill
 CHECK_TAG = "drillbook::check"
 
 
