@@ -287,6 +287,11 @@ def test_a_deleted_card_does_not_take_the_answer_of_its_near_twin(vault):
     assert fronts_and_backs(vault, note.format("")) == []
 
 
+def test_a_card_whose_question_is_gone_does_not_take_another_answer_in_its_place(vault):
+    assert fronts_and_backs(vault, "> [!definition] Rank\n> The dimension of the column space of a matrix.")
+    assert fronts_and_backs(vault, "The dimension of the null space of a matrix.") == []
+
+
 def test_a_quoted_card_stays_through_a_typo_and_new_surroundings(vault):
     sentence = "The play that is left between the teeth of two meshing gears."
     fronts_and_backs(vault, f"Two wheels meet.\n\n{BACKLASH}\nSo they rattle.")
@@ -296,8 +301,11 @@ def test_a_quoted_card_stays_through_a_typo_and_new_surroundings(vault):
     assert fronts_and_backs(vault, f"Other words.\n\n{mistyped}\n\nA new end.") == [("Backlash", mistyped)]
 
 
-def test_a_long_quoted_card_does_not_take_in_a_card_that_is_put_into_its_middle(vault):
-    start, end = (" ".join(f"Sentence {word} number {n} says more." for n in range(16)) for word in ("one", "two"))
+@pytest.mark.parametrize("sentences", [8, 16])
+def test_a_long_quoted_card_does_not_take_in_a_card_that_is_put_into_its_middle(vault, sentences):
+    start, end = (
+        " ".join(f"Sentence {word} number {n} says more." for n in range(sentences)) for word in ("one", "two")
+    )
     assert fronts_and_backs(vault, f"> [!card] Rank\n> {start} {end}")
     assert fronts_and_backs(vault, f"{start}\n\nPIN :: 4711\n\n{end}") == [("PIN", "4711")]
 

@@ -17,7 +17,7 @@ _WORD = re.compile(r"\w+")
 _ITEM = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s")
 # Where an answer may begin or end: at the end of a line, a sentence or a label.
 _BOUNDARY = re.compile(r"\A|\Z|\n|(?<=[.:?!。：？])[*_]*+(?:\s+|(?=[^\x00-\x7f]))")
-_EDITED, _SLIGHTLY_EDITED = 0.6, 0.75  # how alike two texts are
+_EDITED, _SLIGHTLY_EDITED, _MISTYPED = 0.6, 0.75, 0.96  # how alike two texts are
 _TELLING_ANSWER = 20  # characters; a shorter one stands in many places by chance
 _COMPARED = 60  # characters at each end of an answer
 _ROWS_TO_THE_QUESTION = 3  # above a short answer
@@ -117,11 +117,16 @@ def _is_its_place(page: Page, note: NoteText, held: HeldCard, start: int, end: i
     anchor = note.anchor(note.callouts_by_row[start].start if start in note.callouts_by_row else start, end)
     if not held.is_from_here:
         return has_its_words and is_telling and held.anchor is not None and sides_alike(held.anchor, anchor) > 0
-    if held.answer[1:]:  # its middle is not known, and must not have come to hold other things
-        has_a_heading = any(start < heading.start < end for heading in page.document.headings)
-        return not has_a_heading and page.written_rows.isdisjoint(range(start, end))
-    if squeezed(answer) == squeezed(held.answer[0]):
+    stored, found = squeezed(held.answer[0]), squeezed(answer)
+    if found == stored:
         return has_its_words or is_telling
+    has_a_heading = any(start < heading.start < end for heading in page.document.headings)
+    if has_a_heading or not page.written_rows.isdisjoint(range(start, end)):
+        return False  # other things have been put into its middle
+    if held.answer[1:]:  # its ends are as they were, and the ledger has no more of it
+        return True
     # A near twin, such as the definition of the null space beside that of the column space, is no edit of it.
+    is_only_touched_up = found.startswith(stored.rstrip(".")) or likeness(stored, found) >= _MISTYPED
     has_its_own_card = any(card.kind == held.kind and a < end and start < b for a, b, card in page.cards)
-    return held.anchor is not None and is_in_its_slot(held.anchor, anchor) and not has_its_own_card
+    is_an_edit = held.anchor is not None and is_in_its_slot(held.anchor, anchor) and not has_its_own_card
+    return is_an_edit and (has_its_words or is_only_touched_up)
