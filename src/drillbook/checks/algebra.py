@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from drillbook import limits
 from drillbook.checks.misreadings import may_be_misread
+from drillbook.checks.operators import may_hold_an_operator
 from drillbook.checks.rounding import decimals, is_literal
 from drillbook.checks.suspects import (
     MEDIUM,
@@ -139,6 +140,8 @@ def doubt_about_a_law(step: Step, maths: NoteMaths) -> Doubt | None:
     has_capitals = any(isinstance(name, Symbol) and not name.base.islower() for name in names)
     if step.may_be_an_equation or has_capitals or maths.hints.is_abstract or names != letters(step.right):
         return None
+    if may_hold_an_operator(step.left, step.right, maths):
+        return None
     equation = Equation(step.left, step.right)
     assumed = next(equation.readings(maths.hints))
     is_false = not (assumed.roles or may_be_misread(step.left, step.right)) and equation.surely_fails(assumed)
@@ -163,6 +166,8 @@ def doubt_about(step: Step, maths: NoteMaths) -> Doubt | None:
     if not maths.constrained.isdisjoint(left | right):
         return None
     if may_be_misread(step.left, step.right) or any(map(is_a_remark, left ^ right)):
+        return None
+    if may_hold_an_operator(step.left, step.right, maths):
         return None
     readings = list(equation.readings(maths.hints))
     assumed = next(

@@ -21,6 +21,7 @@ from drillbook.maths.tree import (
     free_symbols,
 )
 from drillbook.note_maths.chains import Side
+from drillbook.note_maths.definitions import is_closed
 
 _TO_BE_SOLVED = re.compile(
     r"\b(?:solv\w+|suppos\w+|assum\w+|if|when|set(?:ting)?|let|find|such that|requir\w+|want|need|must|equations?|"
@@ -111,7 +112,8 @@ def may_be_stale(left: Side, right: Side, names: set[Node], has_matrices: bool) 
     before = left.formula.before
     if has_matrices:
         is_a_condition = right.node == Number("0")  # as in det A = 0, which is said of matrices in general
-        return is_a_condition or _SOLVED_FOR_A_MATRIX.search(before) is not None
+        is_a_working = right.node is not None and is_closed(right.node) and not is_literal(right.node)
+        return is_a_condition or (not is_a_working and _SOLVED_FOR_A_MATRIX.search(before) is not None)
     if not (left.node and right.node):
         return True
     written = [symbol for side in (left.node, right.node) for symbol in free_symbols(side)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cached_property
 from math import gcd
 
@@ -80,6 +81,8 @@ class Difference:
         has_tuples = any(side.holds(Row) and not side.holds(Matrix) for side in (self.left, self.right))  # of a curve
         if has_tuples or any(_GAP.search(side.text) for side in self.sides):
             return False
+        if self.is_rough and _is_a_handy_figure(self.right):
+            return False
         return _out_by(self) > (_VERY_ROUGH if self.is_rough else _CARRIED_ROUNDING) or _is_in_whole_numbers(self)
 
 
@@ -97,12 +100,21 @@ def _is_in_whole_numbers(link: Difference) -> bool:
 def _is_an_estimate(link: Difference) -> bool:
     out_by = _out_by(link)
     if link.is_rough:
+        if _is_a_handy_figure(link.right) and out_by < _VERY_ROUGH:
+            return True
         return not (is_literal(link.right) and decimals(link.right) and out_by > _ROUGH)
     is_a_series = link.has(Function.SIN, Function.COS, Function.EXP, Function.LN) and isinstance(link.right, Sum)
     if is_a_series and out_by < _ROUGH:
         return True
     formula = link.sides[1].formula
     return bool(out_by < _VERY_ROUGH and _SAID_TO_BE_ROUGH.search(formula.before[-40:] + formula.after[:30]))
+
+
+def _is_a_handy_figure(node: Node) -> bool:
+    """Such as 0.3, 0.25 and 1.5, which are chosen for being easy to work with."""
+    numbers = decimals(node)
+    digits = numbers[0].text.replace(".", "").replace(",", "").lstrip("0") if len(numbers) == 1 else ""
+    return len(digits) == 1 or (len(digits) == 2 and digits[1] in "05")
 
 
 def _is_a_whole_quotient(link: Difference) -> bool:
@@ -305,7 +317,16 @@ def _multiplies_entry_by_entry(link: Difference) -> bool:
 def _has_rounded_steps(link: Difference) -> bool:
     """A table or a calculator gave its parts to as few digits as its result has."""
     is_long = link.has(*Function) or sum(isinstance(node, Power | Quotient) for node in link.nodes) > 1
-    return is_long and is_literal(link.right) and bool(decimals(link.right)) and _out_by(link) < _CARRIED_ROUNDING / 4
+    if not (is_long and is_literal(link.right) and decimals(link.right) and _out_by(link) < _CARRIED_ROUNDING / 4):
+        return False
+    return link.left.holds(Call, Quotient) or not _has_no_more_places(link.values[0], link.right)
+
+
+def _has_no_more_places(value: Value, written: Node) -> bool:
+    """Then there was nothing to round."""
+    if not (isinstance(value, Fraction) and isinstance(written, Number)):
+        return False
+    return bool(10 ** len(written.text.replace(",", ".").rpartition(".")[2]) % value.denominator == 0)
 
 
 def _adds_a_percentage(link: Difference) -> bool:

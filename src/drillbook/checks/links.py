@@ -14,8 +14,10 @@ from drillbook.checks.blame import Wrong, side_by_its_mends
 from drillbook.checks.corrections import edited, equation_of
 from drillbook.checks.fault import Fault
 from drillbook.checks.misreadings import gives_an_order_of_growth
+from drillbook.checks.other_readings import holds_if_cut_elsewhere, may_hold_two_things
 from drillbook.checks.other_systems import OtherSystems
-from drillbook.checks.verdicts import Verdict, is_identity, may_hold_two_things, verdict_on
+from drillbook.checks.suspects import letters
+from drillbook.checks.verdicts import Verdict, is_identity, verdict_on
 from drillbook.maths.edits import Slip
 from drillbook.maths.evaluate import FAILURES
 from drillbook.maths.mending import Mend
@@ -92,7 +94,8 @@ class _ChainJudge:
             elif at == self.passed_over:
                 pass
             elif isinstance(outcome, Mismatched):
-                link = self._miscalculated(link, at, outcome)
+                if not holds_if_cut_elsewhere(self.chain, at, self._are_equal):
+                    link = self._miscalculated(link, at, outcome)
             elif outcome is Verdict.NOT_SHOWN and self._may_be_accused(link, at):
                 link = self._accused(link, at)
             yield link
@@ -110,6 +113,15 @@ class _ChainJudge:
         """By a later side, which the right side then stands alone against."""
         later = self.sides[at + 2 : at + 2 + _NEIGHBOURS]
         return any(self._are_equal(self.sides[at], side) for side in later)
+
+    def _is_left_in_doubt(self, at: int) -> bool:
+        """It does not follow from the side before it either, though that has the same letters."""
+        if not at or self.holds[at - 1] or self.sides[at] is not self.chain.sides[at]:
+            return False
+        earlier, left = self.sides[at - 1].node, self.sides[at].node
+        if earlier is None or left is None or (at == 1 and is_name(earlier)):
+            return False
+        return letters(earlier) <= letters(left)
 
     def _side_by_its_neighbours(self, at: int) -> Wrong:
         was_mended = self.sides[at] is not self.chain.sides[at]
@@ -180,11 +192,11 @@ class _ChainJudge:
         doubt = algebra.doubt_about(step, self.maths)
         if doubt is None:
             return self._restated(link, step) if not at and is_name(left) else link
-        if self.systems.explain_letters(left, right):
+        if self.systems.explain_letters(left, right) or holds_if_cut_elsewhere(self.chain, at, self._are_equal):
             return link
         self.passed_over = at + 1 if is_odd else -1
         wrong = self._side_by_its_neighbours(at)
-        if wrong is Wrong.EITHER:
+        if wrong is Wrong.EITHER and not self._is_left_in_doubt(at):
             first = self.sides[0].node
             is_left_given = at == 0 or (at == 1 and first is not None and is_name(first))
             wrong = side_by_its_mends(doubt, is_left_given, any(self.holds[at + 1 : at + 2]), self.maths.mentions)
@@ -200,6 +212,8 @@ class _ChainJudge:
         if (doubt := algebra.doubt_about_a_law(step, self.maths)) is None:
             return None
         fault = wording.fault_of(doubt, link.left, link.right, Wrong.RIGHT, step.place)
+        if self._is_left_in_doubt(at):
+            return self._reported(link, at, fault, Wrong.EITHER, None)
         if true is step.left:
             return self._reported(link, at, fault._replace(fix="There is no such rule."), Wrong.RIGHT, None)
         mended = link.right.rewritten(tex_of(true))

@@ -155,6 +155,13 @@ def _is_a_numbered_name(node: Node) -> bool:
     return isinstance(node, Power) and isinstance(node.base, Symbol) and node.exponent == Number("1")
 
 
+def _has_two_indices(node: Node) -> bool:
+    """A capital with a letter above and something below is a count, such as Cₙᵏ, or a tensor."""
+    if not (isinstance(node, Power) and isinstance(node.base, Symbol) and node.base.lower):
+        return False
+    return node.base.base.lstrip("\\")[0].isupper() and bool(free_symbols(node.exponent))
+
+
 def _is_a_binomial(node: Node) -> bool:
     """Written as a column of two."""
     is_a_pair = isinstance(node, Matrix) and [len(row.items) for row in node.rows] == [1, 1]
@@ -175,5 +182,6 @@ _SIGNS: tuple[Callable[[Node], bool], ...] = (
     _is_an_entry,
     _is_a_length_or_determinant,
     _is_a_numbered_name,
+    _has_two_indices,
     _is_a_binomial,
 )

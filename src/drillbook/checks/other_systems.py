@@ -120,7 +120,7 @@ def _holds_in_another_base(left: Node, right: Node, numbers: list[Number]) -> bo
     for base in (base for base in _BASES if all(int(max(number.text)) < base for number in numbers)):
         evaluator = Evaluator({number: int(number.text, base) for number in numbers})
         try:
-            if evaluator.value(left) == evaluator.value(right):
+            if evaluator.value(left) == evaluator.value(right) >= 0:  # other bases are seldom written with a sign
                 return True
         except FAILURES:
             return False

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from drillbook.checks.fault import Fault
+from drillbook.checks.other_readings import ends_in_another_subject
 from drillbook.maths.identity import Equation
 from drillbook.maths.shapes import Clash, Inference, Shape
 from drillbook.maths.tree import Matrix, Number, Product, Symbol, Transpose, free_symbols, product_of
@@ -64,15 +65,32 @@ def _clashes(side: Side, chain: Chain, inference: Inference, maths: NoteMaths) -
     try:
         if side.node:
             inference.shape(side.node)
+            if _takes_a_row_for_a_column(side, chain):
+                Inference(lambda _: None, (), is_strict=True).shape(side.node)
     except Clash as clash:
-        if _states_a_law(chain, maths):
+        if _states_a_law(chain, maths) or ends_in_another_subject(side, chain):
             return
         # A name may have been given to another matrix, and matrices with no equals sign may only stand side by side.
         is_certain = clash.is_certain and bool(chain.relations) and not free_symbols(clash.node)
+        is_certain &= not _takes_a_row_for_a_column(side, chain)
         fix = "Check the order, and each transpose."
         severity: Severity = "error" if is_certain else "warning"
         fault = Fault("shape", str(clash), fix, shorten(side.text, 160), severity, clash.node.start, (side.text,))
         yield side, fault._replace(explanation=clash.explanation)
+
+
+def _takes_a_row_for_a_column(side: Side, chain: Chain) -> bool:
+    """Some write every vector as a row to save space. One who writes the result as a column does not."""
+    factors, result = side.node.factors if isinstance(side.node, Product) else (), chain.sides[-1].node
+    matrices = [factor for factor in factors if isinstance(factor, Matrix)]
+    if not (len(matrices) == len(factors) == 2 and isinstance(result, Matrix)):
+        return False
+    (height, width), vector, (rows, columns) = map(_size_of, (*matrices, result))
+    return vector == (1, width) and width > 1 and rows == height > 1 and columns == 1
+
+
+def _size_of(matrix: Matrix) -> tuple[int, int]:
+    return len(matrix.rows), len(matrix.rows[0].items)
 
 
 def _states_a_law(chain: Chain, maths: NoteMaths) -> bool:

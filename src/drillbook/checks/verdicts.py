@@ -10,6 +10,7 @@ from drillbook.checks import arithmetic
 from drillbook.checks.arithmetic import Mismatched
 from drillbook.checks.excuses import Difference
 from drillbook.checks.fault import Fault
+from drillbook.checks.other_readings import may_be_cut_elsewhere, may_cut_a_number, may_hold_two_things
 from drillbook.checks.other_systems import OtherSystems, as_a_residue
 from drillbook.checks.quantities import compared_with_units
 from drillbook.checks.rounding import is_literal
@@ -27,8 +28,8 @@ from drillbook.note_maths.statements import DEFINED_AS, ROUGHLY
 from drillbook.problems import shorten
 
 _READINGS_WITH_DEFINITIONS = 3
+_OPENS_AN_ITEM = re.compile(r"\n[>\t ]*[-+*] $")
 _MAY_HAVE_A_UNIT = re.compile(r"\d.*(?:\\(?:text|mathrm|Omega)|(?:\\[,;: ]|~) *[A-Za-z])", re.DOTALL)
-_WIDE_SPACE = re.compile(r"[\w)}] ?(?:(?<!\\)\\[ :;]|~|\\space )++ ?(?!d|\\mathrm|\\text|\\cdot|\\times)[\w(\\]")
 
 
 class Verdict(Enum):
@@ -94,7 +95,8 @@ def verdict_on(
     difference = Difference((left, right), nodes, compared.values, chain.relations[at] == ROUGHLY)
     if difference.is_excused() or systems.explain_numbers(*nodes) or _is_shown_to_fail(compared.values, chain, maths):
         return otherwise
-    is_certain = is_numeric and difference.is_beyond_doubt() and not (systems.recurs(*nodes) or as_a_residue(*nodes))
+    may_be_meant = systems.recurs(*nodes) or as_a_residue(*nodes) or may_be_cut_elsewhere(chain, at)
+    is_certain = is_numeric and difference.is_beyond_doubt() and not may_be_meant
     return Mismatched((left, right), nodes, compared.values, definitions.latest, is_certain, has_units=False)
 
 
@@ -135,15 +137,21 @@ def _is_claimed(chain: Chain, at: int) -> bool:
         is_cut_off
         or joins_inequalities
         or may_hold_two_things(chain, at)
+        or may_cut_a_number(*chain.sides[at : at + 2])
+        or _may_go_on_from_another_line(chain, at)
         or gives_a_value
         or chain.relations[at] == DEFINED_AS
         or chain.follows_words[at]
     )
 
 
-def may_hold_two_things(chain: Chain, at: int) -> bool:
-    """Whether a side of this link may be the end of one equation and the start of the next, as in y = 0 \\; x = 4."""
-    return any(_WIDE_SPACE.search(side.text) for side in chain.sides[max(1, at) : min(at + 2, len(chain.sides) - 1)])
+def _may_go_on_from_another_line(chain: Chain, at: int) -> bool:
+    """A formula that opens with "=" may pass over an aside: one that has reached its result, or an item of a list."""
+    left, right = chain.sides[at : at + 2]
+    if left.formula is right.formula or not at:
+        return False
+    leaves_a_list = _OPENS_AN_ITEM.search(left.formula.before) and right.formula.before.endswith(("\n", "\n> "))
+    return bool(leaves_a_list) or (isinstance(left.node, Number) and not (right.node and is_literal(right.node)))
 
 
 def _may_be_held_against(chain: Chain, at: int, used: set[Node], definitions: Definitions, maths: NoteMaths) -> bool:

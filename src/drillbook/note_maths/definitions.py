@@ -138,7 +138,8 @@ class Definitions:
                 self.worked_out.clear()
             for symbol in free_symbols(body):
                 self._dependants[symbol].append(key)
-            if is_array(body) or not (key in self._in_scope or _is_supposed(chain)):
+            has_its_result = bool(chain.sides[-1].tokens)  # not if that stands in the words after the formula
+            if has_its_result and (is_array(body) or not (key in self._in_scope or _is_supposed(chain))):
                 self.sure.add(key)
                 self._expiring[self._chains + _CHAINS_REMEMBERED * (1 + is_array(body))].append(key)
         self._in_scope.add(key)

@@ -10,6 +10,7 @@ from drillbook.maths.printer import tex_of
 from drillbook.maths.tree import Node, Symbol
 from drillbook.note_maths.chains import Chain
 from drillbook.note_maths.formulas import Formula
+from drillbook.note_maths.operators import Uses
 
 _SHORT_SIDE = 4  # nodes
 _OPPOSED_NUMBERS = re.compile(
@@ -48,6 +49,11 @@ class Mentions:
         """Runs of capitals, such as NR, that stand alone: as a formula, or as the left side of one."""
         alone = (*(chain.sides[0].text for chain in self._chains), *(formula.tex for formula in self._formulas))
         return {found[1] for text in alone if (found := _LONG_NAME.fullmatch(text))}
+
+    @cached_property
+    def uses(self) -> Uses:
+        """In equations. A letter that is a whole formula may only be naming an operator."""
+        return Uses(side.node for chain in self._chains if chain.relations for side in chain.sides if side.node)
 
     def times(self, part: Node) -> int:
         return self._in_trees[part]

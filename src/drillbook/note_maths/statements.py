@@ -131,6 +131,12 @@ def _divides(row: list[Token], at: int) -> bool:
     return (before[-1].isdigit() or before in ")}") and (after[0].isdigit() or after in ("(", r"\frac", r"\sqrt"))
 
 
+def _is_a_spaced_name(token: Token) -> bool:
+    """Before a row's first sign, words with a space on each side are its subject, unless they are a remark."""
+    word = word_of(token.text).strip()
+    return bool(word) and not _JOINING_WORD.match(word)
+
+
 def _of_row(row: list[Token], tex: str) -> Iterator[Statement]:
     if ":" in tex:
         row = [Token(r"\colon", token.start, token.end) if _divides(row, at) else token for at, token in enumerate(row)]
@@ -142,6 +148,8 @@ def _of_row(row: list[Token], tex: str) -> Iterator[Statement]:
             continue
         sides, relations = split(piece, _RELATIONS)
         signs = [r"\ne" if tex.endswith(" !", 0, mark.start) else mark.text for mark in relations]
+        if at == 1 and not (pieces[0] or sides[0]) and _is_a_spaced_name(marks[0]):
+            sides[0] = marks[:1]
         statement = Statement(sides, signs, remarks=remarks.copy())
         if marks:
             following = next((later for later in pieces[at + 1 : at + 3] if later), None)
