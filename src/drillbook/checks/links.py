@@ -14,6 +14,7 @@ from drillbook.checks.blame import Wrong, side_by_its_mends
 from drillbook.checks.corrections import edited, equation_of
 from drillbook.checks.fault import Fault
 from drillbook.checks.misreadings import gives_an_order_of_growth
+from drillbook.checks.operators import only_applies_a_capital
 from drillbook.checks.other_readings import holds_if_cut_elsewhere, may_hold_two_things
 from drillbook.checks.other_systems import OtherSystems
 from drillbook.checks.suspects import letters
@@ -196,7 +197,7 @@ class _ChainJudge:
             return link
         self.passed_over = at + 1 if is_odd else -1
         wrong = self._side_by_its_neighbours(at)
-        if wrong is Wrong.EITHER and not self._is_left_in_doubt(at):
+        if wrong is Wrong.EITHER and not (self._is_left_in_doubt(at) or only_applies_a_capital(left, right)):
             first = self.sides[0].node
             is_left_given = at == 0 or (at == 1 and first is not None and is_name(first))
             wrong = side_by_its_mends(doubt, is_left_given, any(self.holds[at + 1 : at + 2]), self.maths.mentions)

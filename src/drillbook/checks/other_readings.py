@@ -11,7 +11,9 @@ from drillbook.note_maths.chains import Chain, Side
 AreEqual = Callable[[Side, Side], bool]
 _MOST_TOKENS = 80  # of a side that is tried in two parts
 _MOST_READINGS = 8  # of one side
-_WIDE_SPACE = re.compile(r"[\w)}] ?(?:(?<!\\)\\[ :;]|~|\\space )++ ?(?!d|\\mathrm|\\text|\\cdot|\\times)[\w(\\]")
+_WIDE_SPACE = re.compile(
+    r"[\w)}] ?(?:(?<!\\)\\[ :;]|~|\\space |\\hspace\{[^{}]*\})++ ?(?!d|\\mathrm|\\text|\\cdot|\\times)[\w(\\]"
+)
 _GAP = re.compile(r"\\[ ,:;]|~|\\h?space|\n|\\\\")
 _COMMA = r"(?:,|\{,\})(?:\s|\\[ ,:;!]|~)*+"
 _DIGITS_FOLLOW = re.compile(rf"{_COMMA}(?:\d{{3}}(?!\d)|\d++(?![^,;]*(?:=|\\approx)))")

@@ -23,6 +23,7 @@ from drillbook.maths.tree import (
     Quotient,
     Row,
     Symbol,
+    free_symbols,
     only_variable,
     product_of,
 )
@@ -77,6 +78,14 @@ def _brackets(parser: "Parser") -> Node:
     if is_square and is_a_modulus and not (parser.next or parser.notation.only_letters):
         raise NotUnderstood("this may be a modulus")
     return Group(inner)
+
+
+def _angle_brackets(parser: "Parser") -> Node:
+    """Around numbers they make a vector. Around letters they may be an inner product, a span or a mean."""
+    row = Row(tuple(parser.read(item) for item in split(parser.enclosed(), (",",))[0]))
+    if len(row.items) < 2 or free_symbols(row) or row.holds(Matrix) or any(item.holds(Row) for item in row.items):
+        raise NotUnderstood("angle brackets are read only around a list of numbers")
+    return row
 
 
 def _bars(parser: "Parser") -> Node:
@@ -214,6 +223,7 @@ _RULES: dict[str, Rule] = {
     "{": _braces,
     "(": _brackets,
     "[": _brackets,
+    r"\langle": _angle_brackets,
     "|": _bars,
     r"\|": _bars,
     r"\frac": _fraction,

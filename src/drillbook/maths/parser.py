@@ -130,7 +130,8 @@ class Parser(Cursor):
                     raise NotUnderstood("the power of ten may belong to the divisor")
             elif self.starts_factor():
                 sign = Sign.NONE
-                if signs[-1:] == [Sign.SLASH] or self.next[-1].isdigit():
+                follows_a_factorial = self.tokens[self.at - 1].text == "!" and self.peek(1) == "!"  # as in 3!4!
+                if signs[-1:] == [Sign.SLASH] or (self.next[-1].isdigit() and not follows_a_factorial):
                     raise NotUnderstood("a product needs \\cdot or brackets here")
                 factors.append(self.factor())
                 if isinstance(factors[-2], Number) and _is_plain_fraction(factors[-1]):
