@@ -64,7 +64,9 @@ def fates(before: dict[str, tuple[Card, Verdict]], was: set[Card], plan: Plan) -
             fate = "listed" if guid in listed else "lost"
             ranked = process.extract(card.front + card.back, [c.front + c.back for c in new], scorer=fuzz.ratio)
             others = [new[place] for _, _, place in ranked[:_SHOWN]]
-        yield {"fate": fate, "verdict": verdict, "was": shown(card), "now": list(map(shown, others))}
+        keeps_reviews = holder == guid and plan.before.entries[guid].was_sent
+        pair = {"was": shown(card), "now": list(map(shown, others))}
+        yield {"fate": fate, "verdict": verdict, "keeps_reviews": keeps_reviews, **pair}
 
 
 def new_histories(before: Plan, plan: Plan) -> Iterator[dict[str, object]]:
