@@ -121,9 +121,14 @@ def test_tildes_that_open_a_row_of_a_formula_are_no_fence(vault):
     [
         ("$$x = 1\n\n## Next", "error"),
         ("$$x = 1\n\n## Next\ny = 2$$", "warning"),
+        ("It costs a lot ($$$) to run.", "warning"),
         ("One slip: $\\frac{1}{2$, beside $a$ and $b$.", "error"),
         ("\n\n".join(f'{{key: "k{n}", text: "\\\\hat{{$a}} b{n}$ "}}' for n in range(8)), "warning"),
     ],
 )
 def test_broken_tex_is_an_error_only_where_it_is_surely_tex(vault, text, severity):
     assert {problem.severity for problem in vault.plan(text).problems} == {severity}
+
+
+def test_an_escaped_footnote_mark_is_no_formula(vault):
+    assert vault.codes(r"Write \[\^1\] or \[^note\] for a footnote.") == []

@@ -9,7 +9,7 @@ _UP_TO_CLOSER = {
     "(": re.compile(r"(?:[^\\\n]++|\\[^()\n])*+\\\)"),
     "[": re.compile(r"(?:[^\\]++|\\[^\[\]])*+\\\]"),
 }
-_MARKDOWN_OR_REGEX = re.compile(r"`|://|\]\(|^\s*+\$|^\[\[|\\[_*][A-Za-z]{2}|\.\*|\[0-9\]|\[a-z")
+_MARKDOWN_OR_REGEX = re.compile(r"`|://|^\\?\^|\]\(|^\s*+\$|^\[\[|\\[_*][A-Za-z]{2}|\.\*|\[0-9\]|\[a-z")
 _COMMAND = re.compile(r"\\(?:[A-Za-z]{2}|[{|,;\\])")
 _RELATION_OR_SCRIPT = re.compile(r"[=<>≤≥≈^]|(?<![^\W\d_]{3})(?<!\\)_")
 _OPERATION = re.compile(r"[\w)] ?[-+*/·×] ?[\w(]")
