@@ -89,3 +89,37 @@ def test_only_a_side_that_is_shown_to_be_wrong_is_corrected(text, correction, do
 def test_a_very_long_derivation_is_read_to_its_end():
     rows = "".join(rf"&= {step} + {2000 - step} \\" for step in range(2000))
     assert finding_in(rf"$$\begin{{align}} s {rows} &= 2010 \end{{align}}$$").problem.correction == "1999 + 1 = 2000"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # A bound may be wrong, or a factor of the integrand.
+        r"\int_0^2 a t^2 \, dt = \frac{8a^2}{3}",
+        r"\int_0^3 x^2 \, dx = 8",
+        # The name of either function may be wrong, wherever else the note has it.
+        r"q = \sec t = \frac{1}{\sin t} = \frac{\cos t}{\cos^2 t + u}",
+        # The working goes on rightly from the right side, which may have been known beforehand.
+        "(t-1)(t-4) - 2 = t^2 - 5t + 6 = (t-2)(t-3)",
+        # In the middle of a working, neither side was given.
+        "f(u) + g(u) = (u+3)(u+5) + u = u^2 + 9u + 16",
+    ],
+)
+def test_that_one_symbol_would_mend_a_side_is_no_evidence_against_it(text):
+    finding = finding_in(f"${text}$")
+    assert finding.problem.correction == "" and len(finding.doubted) >= 2
+    assert not finding.problem.fix.startswith(("It holds", "Write"))
+
+
+def test_the_integral_of_a_polynomial_may_be_out_only_by_the_rounding_of_its_terms(vault):
+    integral = r"\int_0^1 t^2 + t^6 - t^8 \, dt"  # 0.365079…
+    assert not vault.plan(f"${integral} = 0.3652$").problems
+    [problem] = vault.plan(f"${integral} = 0.3657$").problems
+    assert (problem.code, problem.severity) == ("arithmetic", "warning")
+
+
+def test_the_last_step_of_an_integration_by_parts_is_checked(vault):
+    left = r"\frac{t}{4} e^{4t} - \int \frac{1}{4} e^{4t} \, dt"
+    assert not vault.plan(rf"${left} = \frac{{e^{{4t}}}}{{16}} (4t - 1) + C$").problems
+    [problem] = vault.plan(rf"${left} = \frac{{e^{{t}}}}{{8}} (t + 3) + C$").problems
+    assert (problem.code, problem.severity) == ("algebra", "warning")

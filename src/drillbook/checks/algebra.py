@@ -212,7 +212,7 @@ def _is_odd_one_out(step: Step, left: set[Node], right: set[Node]) -> bool:
 
 def _is_a_computation(step: Step, left: set[Node], right: set[Node]) -> bool:
     """The derivative or the integral of a written-out function of one variable has one answer."""
-    operator = ungrouped(step.left)
+    operator = _integral_still_to_do(step.left) or ungrouped(step.left)
     if not isinstance(operator, Derivative | Binder) or isinstance(operator, Summation) or step.may_be_an_equation:
         return False
     variable = operator.variable
@@ -221,6 +221,18 @@ def _is_a_computation(step: Step, left: set[Node], right: set[Node]) -> bool:
         not step.right.holds(Derivative, Binder) or type(ungrouped(step.right)) is type(operator) is Integral
     )
     return is_worked_out and left == right and variable in left and has_only_constants and step.right != variable
+
+
+def _integral_still_to_do(side: Node) -> Integral | None:
+    """As after integrating by parts: the one indefinite integral in a sum, with at most a number before it."""
+    if not isinstance(side, Sum) or sum(isinstance(part, Binder | Derivative) for part in side.walk()) != 1:
+        return None
+    for signed in side.terms:
+        term = signed.inner if isinstance(signed, Negative) else signed
+        *before, last = term.factors if isinstance(term, Product) and Sign.SLASH not in term.signs else (term,)
+        if isinstance(last, Integral) and not last.limits and all(map(is_literal, before)):
+            return last
+    return None
 
 
 def _may_cancel(step: Step) -> bool:

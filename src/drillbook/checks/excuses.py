@@ -22,6 +22,7 @@ from drillbook.maths.tree import (
     Derivative,
     Function,
     Group,
+    Integral,
     Matrix,
     Negative,
     Node,
@@ -33,8 +34,10 @@ from drillbook.maths.tree import (
     Sign,
     Sum,
     Symbol,
+    free_symbols,
     is_call,
     substituted,
+    ungrouped,
 )
 from drillbook.note_maths.chains import Side
 
@@ -319,14 +322,30 @@ def _has_rounded_steps(link: Difference) -> bool:
     is_long = link.has(*Function) or sum(isinstance(node, Power | Quotient) for node in link.nodes) > 1
     if not (is_long and is_literal(link.right) and decimals(link.right) and _out_by(link) < _CARRIED_ROUNDING / 4):
         return False
+    if link.numbers and isinstance(link.right, Number) and (terms := _terms_to_add(link.left)):
+        return bool(abs(link.numbers[0] - link.numbers[1]) <= terms / 2 / 10 ** _places(link.right))
     return link.left.holds(Call, Quotient) or not _has_no_more_places(link.values[0], link.right)
+
+
+def _terms_to_add(node: Node) -> int:
+    """To work out a definite integral of a polynomial. Each may be rounded by half a step. 0 for anything else."""
+    if not isinstance(node, Integral) or node.body.holds(Call, Quotient, Binder) or decimals(node):
+        return 0
+    body = ungrouped(node.body)
+    terms = body.terms if isinstance(body, Sum) else (body,)
+    is_expanded = not any(term.holds(Sum) for term in terms) and not free_symbols(node)
+    return len(terms) * sum(limit != Number("0") for limit in node.limits) if is_expanded else 0
+
+
+def _places(number: Number) -> int:
+    return len(number.text.replace(",", ".").rpartition(".")[2])
 
 
 def _has_no_more_places(value: Value, written: Node) -> bool:
     """Then there was nothing to round."""
     if not (isinstance(value, Fraction) and isinstance(written, Number)):
         return False
-    return bool(10 ** len(written.text.replace(",", ".").rpartition(".")[2]) % value.denominator == 0)
+    return bool(10 ** _places(written) % value.denominator == 0)
 
 
 def _adds_a_percentage(link: Difference) -> bool:

@@ -200,7 +200,7 @@ class _ChainJudge:
         if wrong is Wrong.EITHER and not (self._is_left_in_doubt(at) or only_applies_a_capital(left, right)):
             first = self.sides[0].node
             is_left_given = at == 0 or (at == 1 and first is not None and is_name(first))
-            wrong = side_by_its_mends(doubt, is_left_given, any(self.holds[at + 1 : at + 2]), self.maths.mentions)
+            wrong = side_by_its_mends(doubt, is_left_given, any(self.holds[at + 1 : at + 2]))
         mend = None if wrong is Wrong.EITHER else doubt.mend_of(wrong.value)
         mended = edited(self.sides[at + mend.side], mend.edit) if mend else None
         fault = wording.fault_of(doubt, link.left, link.right, wrong, step.place)
@@ -227,7 +227,7 @@ class _ChainJudge:
         doubt = algebra.doubt_about(replace(step, left=earlier.node, place=Place.RESTATED), self.maths)
         if not (doubt and _goes_on(earlier, link.right, doubt)):
             return link
-        wrong = side_by_its_mends(doubt, True, any(self.holds[1:2]), self.maths.mentions)
+        wrong = side_by_its_mends(doubt, True, any(self.holds[1:2]))
         mend = doubt.mend_of(1) if wrong is Wrong.RIGHT else None
         fault = wording.fault_of(doubt, earlier, link.right, Wrong.RIGHT if mend else Wrong.EITHER, Place.RESTATED)
         mended = edited(link.right, mend.edit) if mend else None

@@ -43,6 +43,10 @@ def _fix(doubt: Doubt, wrong: Wrong) -> str:
     if wrong is Wrong.EITHER and on_left and on_right:
         ways = f"with {_change(on_right)} on the right, or with {_change(on_left)} on the left"
         return f"Either side may be wrong. It holds {ways}."
+    if wrong is Wrong.EITHER and (only := on_left or on_right):
+        here, there = ("right", "left") if only.side else ("left", "right")
+        way = f"The sides would agree with {_change(only)} on the {here}"
+        return f"Either side may be wrong. {way}, but the slip may be on the {there}."
     if wrong is Wrong.EITHER or not (mend := doubt.mend_of(wrong.value)):
         return "Work this step again."
     whole = f": {shorten(tex_of(mend.mended), 160)}" if mend.edit.path[1:] else "."

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import islice
 
 from drillbook.checks.arithmetic import Mismatched, compare
-from drillbook.checks.blame import Wrong
+from drillbook.checks.blame import Wrong, has_bounds
 from drillbook.checks.corrections import edited, in_one_row
 from drillbook.checks.fault import Fault
 from drillbook.checks.rounding import decimals, gaps, is_literal
@@ -63,6 +63,8 @@ def side_by_its_numbers(found: Mismatched) -> Wrong:
     """Where no neighbour settles it. A result that is far out, or that a mistyped input explains, may well be right."""
     computed = 1 - found.result
     if not (found.result and is_literal(found.nodes[1]) and _looks_miscalculated(found)):
+        return Wrong.EITHER
+    if has_bounds(found.nodes[computed]):
         return Wrong.EITHER
     if _is_one_small_operation(found.sides[computed]):
         return Wrong.RIGHT

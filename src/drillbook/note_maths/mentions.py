@@ -55,9 +55,6 @@ class Mentions:
         """In equations. A letter that is a whole formula may only be naming an operator."""
         return Uses(side.node for chain in self._chains if chain.relations for side in chain.sides if side.node)
 
-    def times(self, part: Node) -> int:
-        return self._in_trees[part]
-
     def is_stray(self, name: Node) -> bool:
         if self._in_trees[name] != 1:
             return False
