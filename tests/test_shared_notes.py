@@ -53,7 +53,7 @@ def test_every_card_of_the_samples_typesets(samples, anki, reviewer):
 @pytest.mark.parametrize("name", ["engineering", "computing"])
 def test_real_vaults_build_unrepaired_and_typeset(name, tmp_path, anki, reviewer):
     vault = TestVault(copy_shared(f"vaults/{name}", tmp_path / name))
-    plan = vault.build()
+    plan = vault.build(drills="formula,example")
     assert not {"flattened", "internal"} & {problem.code for problem in plan.problems}
     anki.load(vault.package)
     assert anki.empty_cards() == []

@@ -31,6 +31,8 @@ A, ROW, SHEAR = matrix((1, 2), (3, 4)), matrix((1, 2, 3)), matrix((1, 1), (0, 1)
         "Two bonds give $2 + 2 = 3$, and again $2 + 2 = 3$.",
         f"${SHEAR}{SHEAR} = {SHEAR}$",
         rf"${A} \cdot {A} = {matrix((1, 4), (9, 16))}$",
+        "The pieces fetch $2 + 3 + 4 = 21$, $4 + 5 = 23$ and $1 + 8 = 20$.",
+        r"The lift is $\frac{3}{4} - \frac{2}{3} = +8\%$.",
         # Not asserted
         "Decide whether $3^2 = 6$.",
         "Decide whether this holds:\n$$3^2 = 6$$",
@@ -198,3 +200,11 @@ def test_tex_that_anki_typesets_as_it_is_meant_raises_no_alarm(vault, reviewer, 
 def test_a_short_row_is_an_error_only_in_numbers(vault, rows, severity):
     [problem] = vault.plan(f"${matrix(*rows)}$").problems
     assert (problem.code, problem.severity) == ("short-row", severity)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [r"$(1 - 0.02)^{40} = 0.39$", "$$\\begin{align} a &= 2 && = 2 \\\\ &+ \\frac13 && = \\frac13 \\end{align}$$"],
+)
+def test_a_power_of_a_rounded_number_or_a_side_over_two_rows_is_no_error(vault, text):
+    assert "error" not in {problem.severity for problem in vault.plan(text).problems}

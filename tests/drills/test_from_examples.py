@@ -6,6 +6,9 @@ import re
 import numpy as np
 import pytest
 
+from drillbook.drills.second_evaluation import evaluated
+from drillbook.maths.parser import Notation, parse
+from drillbook.maths.tokens import tokenize
 from tests.drills.test_from_formulas import drawn, numbers, reasons
 from tests.support.needs import copy_shared
 from tests.support.vault import TestVault
@@ -124,3 +127,8 @@ def test_the_course_gets_drills_in_its_deck_only_once_its_examples_are_mended(tm
     course.edit(bayes, "0.76", "0.67")
     course.edit(logistic, r"-0.05 \\ -0.1", r"0.05 \\ 0.1")
     assert sources("example") == {bayes, logistic}
+
+
+@pytest.mark.parametrize("node", ["2^I", "I + 2", r"\frac{3}{I}"])
+def test_the_second_evaluation_gives_no_value_for_an_identity_among_numbers(node):
+    assert math.isnan(evaluated(parse(tokenize(node), Notation()), {}))

@@ -84,6 +84,10 @@ class Difference:
         has_tuples = any(side.holds(Row) and not side.holds(Matrix) for side in (self.left, self.right))  # of a curve
         if has_tuples or any(_GAP.search(side.text) for side in self.sides):
             return False
+        if any(r"\\" in side.text and "matrix}" not in side.text for side in self.sides):  # rows of a table, perhaps
+            return False
+        if any(isinstance(node, Power) and decimals(node.base) and node.exponent != Number("2") for node in self.nodes):
+            return False  # a high power enlarges the rounding of its base
         if self.is_rough and _is_a_handy_figure(self.right):
             return False
         return _out_by(self) > (_VERY_ROUGH if self.is_rough else _CARRIED_ROUNDING) or _is_in_whole_numbers(self)

@@ -1,7 +1,7 @@
 """Evidence that a line which fails in ordinary numbers belongs to another system: residues, other bases, logic."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cached_property, reduce
 from itertools import combinations, pairwise, product
@@ -29,6 +29,8 @@ _BAR = re.compile(r"\\(?:bar|overline)\{(.+)\}")
 _MOST_TRUTH_VALUES = 6
 _MOST_COMPARED = 60  # false lines of one note
 _NUMBERS_IN_A_LAW = 3  # as in 2 + 2 = 2
+_TOO_MANY_SLIPS = 3
+_MOST_DIGITS = 18
 _WORD_SIZES = (2**8, 2**16, 2**32)
 _BASES = (2, 8, 16)
 
@@ -46,6 +48,8 @@ class OtherSystems:
             return True  # in logic, 2 + 3 = 7 is the stock example of a proposition
         if ((residue := as_a_residue(left, right)) and residue[1] in (0, 1)) or _overflows(left, right):
             return True  # nobody miscalculates 7 · 13 as 1
+        if (left, right) in self._that_label_one_total:
+            return True
         return (left, right) in self._with_a_common_modulus or _holds_in_another_base(left, right, numbers)
 
     def explain_letters(self, left: Node, right: Node) -> bool:
@@ -77,12 +81,26 @@ class OtherSystems:
         }
 
     @cached_property
+    def _that_label_one_total(self) -> set[tuple[Node, Node]]:
+        """After 2 + 5 = 18, 3 + 4 = 17 and 1 + 6 = 18, the sign means "is worth": nobody gets 7 wrong three times."""
+        by_total: dict[int, set[tuple[Node, Node]]] = defaultdict(set)
+        for _, left, right in self._links:
+            if isinstance(left, Sum) and isinstance(right, Number) and all(map(_is_whole, (*left.terms, right))):
+                total = sum(int(term.text) for term in left.terms if isinstance(term, Number))
+                by_total[total].update([(left, right)] if total != int(right.text) else ())
+        return {line for lines in by_total.values() if len(lines) >= _TOO_MANY_SLIPS for line in lines}
+
+    @cached_property
     def _has_laws_of_logic(self) -> bool:
         """Such as x + x = x, which hold for 0 and 1 and for no other numbers."""
         return any(
             _is_boolean(left, right) and _holds_in_logic(left, right) and not _holds_for_larger_numbers(left, right)
             for _, left, right in self._links
         )
+
+
+def _is_whole(node: Node) -> bool:
+    return isinstance(node, Number) and node.text.isdecimal() and len(node.text) <= _MOST_DIGITS
 
 
 def as_a_residue(left: Node, right: Node) -> tuple[int, int] | None:

@@ -110,7 +110,7 @@ def _rounds_to_a_whole(result: Node, values: list[Value], is_right: bool, gap: V
     written = abs(converted(values[is_right], PRECISE))
     scale = int(numbers[0]) / written if written else 1
     size, gap = abs(converted(values[not is_right], PRECISE)) * scale, abs(gap) * scale
-    if abs(size - round(size)) < 1e-20 or not (is_from_decimals or size >= 10):
+    if abs(size - round(size)) < 1e-20 or not (is_from_decimals or size >= 10 or is_call(result, Function.PERCENT)):
         return False
     zeros = len(numbers[0]) - max(2, len(numbers[0].rstrip("0")))
     return bool(gap < 1 if size >= 10 and zeros <= 0 else gap <= 10 ** max(0, zeros) / 2)

@@ -55,7 +55,9 @@ class _Identity:
         return other * self.scale if _is_array(other) else _Identity(self.scale * getattr(other, "scale", other))
 
     def __add__(self, other: Any) -> Any:
-        return other + self.scale * np.eye(len(other)) if _is_array(other) else _Identity(self.scale + other.scale)
+        if isinstance(other, _Identity):
+            return _Identity(self.scale + other.scale)
+        return other + self.scale * np.eye(len(other)) if _is_array(other) else NotImplemented
 
     __rmul__, __radd__ = __mul__, __add__
 
@@ -90,7 +92,7 @@ def evaluated(node: Node, known: Doubles) -> Any:
     with np.errstate(all="ignore"):
         try:
             return _Walk(known, {}).value(node)
-        except (ArithmeticError, ValueError):
+        except (ArithmeticError, ValueError, TypeError):  # the last for an I where no matrix can stand
             return np.nan
 
 
