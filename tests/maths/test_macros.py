@@ -49,3 +49,17 @@ def test_cards_typeset_with_the_vaults_macros_and_leak_none(vault, anki, reviewe
     assert "require" not in anki.cards()[0].answer()
     reviewer.show_html(r"\(\F\)")
     assert reviewer.failures() == ["unknown \\F"]
+
+
+def test_paired_delimiters_with_a_body_are_expanded_and_typeset(vault, anki, reviewer):
+    preamble = r"""\providecommand\where{}
+\DeclarePairedDelimiterX\range[2]{[}{)}{#1,#2}
+\DeclarePairedDelimiterXPP\length[1]{}\lVert\rVert{_2}{#1}
+\DeclarePairedDelimiterX\such[1]\{\}{\renewcommand\where{\;\delimsize\vert\;}#1}"""
+    vault.write("preamble.sty", preamble)
+    formula = r"\range*{0}{1}, \length{x}, \such{a \where a > 0}"
+    expanded = r"\left[0,1\right), \left\lVert x\right\rVert_2, \left\{a \;\vert\; a > 0\right\}"
+    assert Macros(preamble).expand(formula) == expanded
+    assert vault.codes(f"Three signs :: ${formula}$") == []
+    anki.load(vault.build().written)
+    assert reviewer.failures_of(anki.cards()) == []

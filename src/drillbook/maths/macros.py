@@ -5,6 +5,7 @@ A `\\newcommand` on a card would leak into every later card that Anki shows, in 
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from drillbook import limits
@@ -150,6 +151,15 @@ class Macros:
         name, left, right = tokens.name(), tokens.argument(), tokens.argument()
         self.table[name] = Macro((r"\left", *left, "#", "1", r"\right", *right), 1, final=False, default=_STARRED)
 
+    def _delimiters_with_body(self, tokens: _Tokens, has_outer_code: bool = False) -> None:
+        name, count = tokens.name(), _count(tokens.optional())
+        before = tokens.argument() if has_outer_code else ()
+        left, right = tokens.argument(), tokens.argument()
+        after = tokens.argument() if has_outer_code else ()
+        body = [token for token in tokens.argument() if token != r"\delimsize"]
+        self.learn("".join(body))  # as \given is defined inside \set
+        self.table[name] = Macro((*before, r"\left", *left, *body, r"\right", *right, *after), count, _STARRED)
+
     def _def(self, tokens: _Tokens) -> None:
         name, parameters = tokens.name(), tokens.until("{")
         self.table[name] = Macro(tokens.until("}"), min(9, parameters.count("#")))
@@ -174,6 +184,8 @@ _READERS: dict[str, Callable[[Macros, _Tokens], None]] = {
     r"\DeclareMathOperator": Macros._operator,
     r"\DeclarePairedDelimiter": Macros._delimiters,
     r"\DeclarePairedDelimiters": Macros._delimiters,
+    r"\DeclarePairedDelimiterX": Macros._delimiters_with_body,
+    r"\DeclarePairedDelimiterXPP": partial(Macros._delimiters_with_body, has_outer_code=True),
     r"\def": Macros._def,
     r"\let": Macros._let,
     r"\require": Macros._package,
