@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from drillbook.ledger.folders import folder_while_read_only
 from tests.preview.support import button, card, eventually, expect_choices, id_of, in_state, kept, tile_of
 from tests.support.vault import TestVault, run, running
 
@@ -18,12 +19,16 @@ def preview(root, *flags):
 
 
 @contextmanager
-def read_only(folder):
-    folder.chmod(0o555)
+def nowhere_to_save(vault):
+    """The vault is read-only, and a file stands where its ledger would then go."""
+    (away := folder_while_read_only(vault)).parent.mkdir(parents=True, exist_ok=True)
+    away.touch()
+    vault.chmod(0o555)
     try:
         yield
     finally:
-        folder.chmod(0o755)
+        away.unlink()
+        vault.chmod(0o755)
 
 
 def test_undo_after_a_build_takes_the_card_out_again(page, notes):
@@ -110,9 +115,9 @@ def test_undo_leaves_a_later_choice_of_another_tab_alone(page, open_page, addres
 
 def test_a_choice_that_cannot_be_saved_says_so_and_is_saved_when_it_can_be(page, notes):
     tile = tile_of(page, notes, "Pinion")
-    with read_only(notes.root):
+    with nowhere_to_save(notes.root):
         button(tile, "Accept").click()
-        expect(page.locator("#failure")).to_contain_text("line 3 of Machines/Gears could not be saved. The vault is")
+        expect(page.locator("#failure")).to_contain_text("line 3 of Machines/Gears could not be saved.")
         expect(tile).to_have_attribute("data-state", "suggested")
         expect(tile.locator(".status")).to_contain_text("Not saved")
         page.once("dialog", lambda dialog: dialog.accept())
@@ -125,8 +130,9 @@ def test_a_choice_that_cannot_be_saved_says_so_and_is_saved_when_it_can_be(page,
 
 @pytest.mark.parametrize("way_out", ["#discard", "#undo"])
 def test_a_choice_that_cannot_be_saved_can_be_given_up(page, notes, way_out):
-    with read_only(notes.root):
-        button(tile_of(page, notes, "Pinion"), "Accept").click()
+    tile = tile_of(page, notes, "Pinion")
+    with nowhere_to_save(notes.root):
+        button(tile, "Accept").click()
         expect(page.locator("#failure")).to_be_visible()
         page.click(way_out)
         expect(page.locator("#failure")).to_be_hidden()
