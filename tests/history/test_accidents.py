@@ -1,5 +1,7 @@
 """What git, backups, iCloud and sync tools do to a vault and its ledger."""
 
+import time
+
 import pytest
 
 from drillbook.addon.plugin.mismatches import SharedIds
@@ -105,6 +107,7 @@ def test_built_on_two_computers_they_are_refused_with_the_way_out(namesakes, ank
     for vault in namesakes:
         new_computer()
         vault.build()
+        time.sleep(1)  # so that their note types differ in age, which Anki counts in seconds
     with pytest.raises(SharedIds, match="Two vaults are both called Notes") as refusal:
         update()
     assert run("split", *refusal.value.guids, namesakes[refusal.value.vaults[1]].root).returncode == 0

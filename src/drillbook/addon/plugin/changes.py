@@ -19,7 +19,7 @@ from .mending import mended
 from .review_log import ReviewLog, save
 from .runner import Failed
 from .spacing import spread
-from .survey import Work, deck_mark, deck_names
+from .survey import Work, deck_mark, deck_names, outdated_note_types
 
 UNDO_NAME = "Drillbook Update"
 # Anki keeps the options of any import as the dialog's defaults.
@@ -105,7 +105,8 @@ def _deck_like(col: Collection, name: str, old: DeckId) -> DeckId:
 
 
 def _restyle(col: Collection, work: Work, merge: Merge) -> None:
-    for key in work.restyled:
+    # Another vault's package may have brought a note type in since the survey.
+    for key in sorted({*work.restyled, *outdated_note_types(col, work.package)}):
         theirs = work.package.note_types[key]
         col.models._clear_cache()
         if ours := col.models.get(NotetypeId(int(key))):

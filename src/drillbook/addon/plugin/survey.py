@@ -64,9 +64,14 @@ def survey(
         _survey_cards(work, guid, note, decks)
         _survey_order(work, guid, note)
     _survey_progress(col, work, held, own)
-    ours = {str(note_type["id"]): note_type["mod"] for note_type in col.models.all()}
-    work.restyled = [key for key, theirs in package.note_types.items() if theirs["mod"] > ours.get(key, theirs["mod"])]
+    work.restyled = outdated_note_types(col, package)
     return work
+
+
+def outdated_note_types(col: Collection, package: Package) -> list[str]:
+    """The ids of the note types that Anki holds in an older style than the package."""
+    ours = {str(note_type["id"]): note_type["mod"] for note_type in col.models.all()}
+    return [key for key, theirs in package.note_types.items() if theirs["mod"] > ours.get(key, theirs["mod"])]
 
 
 def _survey_text(work: Work, guid: str, note: HeldNote) -> None:
