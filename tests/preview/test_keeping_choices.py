@@ -40,7 +40,7 @@ def test_undo_after_a_build_takes_the_card_out_again(page, notes):
     assert "Pinion" not in " ".join(notes.guids())
     page.reload()
     expect(tile).to_have_attribute("data-state", "suggested")
-    button(tile, "Reject").click()
+    button(tile, "Reject").press("Enter")  # a click could miss, since the cards above grow as they load
     page.click("#undo")
     expect_choices(page, notes, {})
     assert kept(page, notes, 3) == []
