@@ -35,7 +35,9 @@ from drillbook.maths.tree import (
     Sum,
     Symbol,
     free_symbols,
+    has_a_slash,
     is_call,
+    is_power_of_ten,
     substituted,
     ungrouped,
 )
@@ -126,7 +128,7 @@ def _is_a_handy_figure(node: Node) -> bool:
 
 def _is_a_whole_quotient(link: Difference) -> bool:
     """Rounded up or down, as in 100/30 = 4 buses, or by square brackets."""
-    is_slashed = any(isinstance(node, Product) and Sign.SLASH in node.signs for node in link.nodes)
+    is_slashed = any(map(has_a_slash, link.nodes))
     if not (link.numbers and isinstance(link.right, Number) and link.right.text.isdigit()):
         return False
     is_rounded = (
@@ -265,21 +267,13 @@ def _goes_on_from_the_result(link: Difference) -> bool:
 
 def _is_a_round_figure(link: Difference) -> bool:
     """As in 2¹⁰ = 10³ and 10 log 2 = 3."""
-    if (
-        not link.numbers
-        or _out_by(link) > _VERY_ROUGH
-        or not (is_literal(link.right) or _is_a_power_of_ten(link.right))
-    ):
+    if not link.numbers or _out_by(link) > _VERY_ROUGH or not (is_literal(link.right) or is_power_of_ten(link.right)):
         return False
     true, written = map(abs, link.numbers)
     if not PRECISE.isint(written) or (PRECISE.isint(true) and true < 1000) or link.right.holds(Quotient):
         return False
     digits = str(int(written))
     return bool(abs(true - written) <= 10 ** (len(digits) - len(digits.rstrip("0"))) / 2)
-
-
-def _is_a_power_of_ten(node: Node) -> bool:
-    return isinstance(node, Power) and node.base == Number("10")
 
 
 def _multiplies_shapes(link: Difference) -> bool:

@@ -15,9 +15,9 @@ from drillbook.maths.tree import (
     Power,
     Product,
     Quotient,
-    Sign,
     Sum,
     Symbol,
+    has_a_slash,
     product_of,
     ungrouped,
 )
@@ -89,13 +89,9 @@ def _matches(pattern: Node, node: Node, parts: dict[Node, Node]) -> bool:
         return pattern == node
     if isinstance(pattern, Call) and isinstance(node, Call) and pattern.function is not node.function:
         return False
-    if isinstance(pattern, Product) and isinstance(node, Product) and _divides(pattern) != _divides(node):
+    if isinstance(pattern, Product) and isinstance(node, Product) and has_a_slash(pattern) != has_a_slash(node):
         return False
     return all(_matches(one, other, parts) for one, other in zip(pattern.parts(), node.parts(), strict=True))
-
-
-def _divides(node: Product) -> bool:
-    return Sign.SLASH in node.signs
 
 
 def _with_numbers_worked(node: Node) -> Node:
@@ -103,7 +99,7 @@ def _with_numbers_worked(node: Node) -> Node:
     node = node.with_parts(_with_numbers_worked)
     if isinstance(node, Power) and _is_small(node.base) and node.exponent in (Number("2"), Number("3")):
         return Number(str(Evaluator().value(node)))
-    if not isinstance(node, Product) or _divides(node):
+    if not isinstance(node, Product) or has_a_slash(node):
         return node
     factors = [part for each in node.factors for part in (each.parts() if _is_a_monomial(each) else (each,))]
     if not (numbers := list(filter(_is_small, factors))):
@@ -117,7 +113,7 @@ def _is_small(node: Node) -> bool:
 
 
 def _is_a_monomial(node: Node) -> bool:
-    return isinstance(node, Product) and not _divides(node)
+    return isinstance(node, Product) and not has_a_slash(node)
 
 
 def _filled(pattern: Node, parts: Mapping[Node, Node]) -> Node:

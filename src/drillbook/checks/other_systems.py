@@ -1,6 +1,5 @@
 """Evidence that a line which fails in ordinary numbers belongs to another system: residues, other bases, logic."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cached_property, reduce
@@ -10,6 +9,7 @@ from operator import or_, xor
 
 from drillbook.checks.rounding import is_literal
 from drillbook.maths.evaluate import FAILURES, Evaluator
+from drillbook.maths.identity import BARRED_LETTER
 from drillbook.maths.tree import (
     Group,
     Negative,
@@ -21,11 +21,11 @@ from drillbook.maths.tree import (
     Sum,
     Symbol,
     free_symbols,
+    has_a_slash,
 )
 from drillbook.note_maths.chains import Side
 from drillbook.note_maths.reading import NoteMaths
 
-_BAR = re.compile(r"\\(?:bar|overline)\{(.+)\}")
 _MOST_TRUTH_VALUES = 6
 _MOST_COMPARED = 60  # false lines of one note
 _NUMBERS_IN_A_LAW = 3  # as in 2 + 2 = 2
@@ -149,12 +149,12 @@ def _is_boolean(left: Node, right: Node) -> bool:
     nodes = left.walk() + right.walk()
     are_truths = all(node.text in ("0", "1") for node in nodes if isinstance(node, Number))
     has_only_and_or = all(isinstance(node, Sum | Product | Group | Symbol | Number) for node in nodes)
-    divides = any(isinstance(node, Product) and Sign.SLASH in node.signs for node in nodes)
+    divides = any(map(has_a_slash, nodes))
     return are_truths and has_only_and_or and not divides and 0 < len(_variables(left, right)) <= _MOST_TRUTH_VALUES
 
 
 def _unnegated(symbol: Symbol) -> Symbol:
-    bar = _BAR.fullmatch(symbol.base)
+    bar = BARRED_LETTER.fullmatch(symbol.base)
     return Symbol(bar[1] if bar else symbol.base, symbol.lower, symbol.upper.removesuffix("'"))
 
 

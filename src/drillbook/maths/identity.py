@@ -46,7 +46,7 @@ _MOST_SIGNS = 8
 _LOSE_CONSTANTS = (Function.VARIANCE, Function.COVARIANCE, Function.MIN, Function.MAX, Function.DET)
 _MAY_STAND_ONCE = re.compile(r"[eijkmnNI]|\\(?:pi|infty|Gamma|\w+\{I\})")  # constants, and whole numbers
 _MOST_EXPANDED = 500  # nodes
-_BAR = re.compile(r"\\(?:bar|overline)\{(.+)\}")
+BARRED_LETTER = re.compile(r"\\(?:bar|overline)\{(.+)\}")
 _CHEAP = 400  # steps
 _ALWAYS_COUNTS = ("n", "N", "m", "k")
 _TOLERANCE, _TOLERANCE_OF_A_SLOPE = 1e-9, 1e-7  # relative
@@ -361,7 +361,7 @@ def _means(symbols: set[Symbol], nodes: Sequence[Node]) -> dict[Node, Definition
     """Beside a sum over the x_i, x̄ is their mean."""
     means: dict[Node, Definition] = {}
     for symbol in symbols:
-        if bar := _BAR.fullmatch(symbol.base):
+        if bar := BARRED_LETTER.fullmatch(symbol.base):
             for total in (node for node in nodes if isinstance(node, Summation)):
                 if (term := Symbol(bar[1], total.variable.base)) in free_symbols(total.body):
                     count = Summation(total.variable, total.limits, Number("1"))

@@ -31,6 +31,7 @@ from drillbook.maths.tree import (
     Symbol,
     TooLarge,
     Transpose,
+    is_power_of_ten,
     only_variable,
 )
 
@@ -126,7 +127,7 @@ class Parser(Cursor):
                 if self.is_at_differential():
                     break
                 factors.append(self.signed(self.factor if sign is Sign.SLASH else partial(self.mapped, factors[-1])))
-                if signs[-1:] == [Sign.SLASH] and _is_power_of_ten(factors[-1]) and not self.notation.only_letters:
+                if signs[-1:] == [Sign.SLASH] and is_power_of_ten(factors[-1]) and not self.notation.only_letters:
                     raise NotUnderstood("the power of ten may belong to the divisor")
             elif self.starts_factor():
                 sign = Sign.NONE
@@ -292,7 +293,3 @@ def _is_plain_fraction(node: Node) -> bool:
 
 def _is_vector(node: Node) -> bool:
     return isinstance(node, Symbol) and node.base.partition("{")[0] in lexicon.VECTOR_MARKS
-
-
-def _is_power_of_ten(node: Node) -> bool:
-    return isinstance(node, Power) and node.base == Number("10")

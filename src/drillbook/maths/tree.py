@@ -299,6 +299,14 @@ def is_call(node: Node, *functions: Function) -> bool:
     return isinstance(node, Call) and node.function in functions
 
 
+def is_power_of_ten(node: Node) -> bool:
+    return isinstance(node, Power) and node.base == Number("10")
+
+
+def has_a_slash(node: Node) -> bool:
+    return isinstance(node, Product) and Sign.SLASH in node.signs
+
+
 def free_symbols(node: Node) -> list[Symbol]:
     """In reading order, with repeats. A function's name is none, nor is a variable that runs between limits."""
     if isinstance(node, Symbol):

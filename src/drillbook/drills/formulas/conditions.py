@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from drillbook.cards.card import Unfair
 from drillbook.drills.formulas.provisos import provisos_of
-from drillbook.drills.formulas.quantities import Quantity, is_a_quantity
+from drillbook.drills.formulas.quantities import Quantity, is_a_quantity, quantity_leaves
 from drillbook.drills.formulas.spelling import key_of
 from drillbook.drills.formulas.statement import Statement, tokens_of
 from drillbook.drills.formulas.surroundings import Surroundings
@@ -116,7 +116,7 @@ class _Reader:
             nodes, relations = [nodes[0], Call(Function.FLOOR, (nodes[0],))], ["="]
         for at, relation in enumerate(relations):
             pair = nodes[at : at + 2]
-            keys = [{key_of(tex_of(leaf)) for leaf in _leaves(node)} for node in pair]
+            keys = [{key_of(tex_of(leaf)) for leaf in quantity_leaves(node)} for node in pair]
             names = keys[0] | keys[1]
             if relation not in _HOLDS or not names or not names <= {*self.by_key, self.left}:
                 continue
@@ -143,10 +143,6 @@ class _Reader:
         is_ours = all(any(name.endswith(letter) or name.endswith(letter + "}") for name in ours) for letter in letters)
         if letters and is_ours and _NOT_AN_ORDER.search(outside_brackets) and "cases" not in written:
             raise Unfair(f"we cannot choose numbers that meet its condition {written}")
-
-
-def _leaves(node: Node) -> list[Node]:
-    return [node] if is_a_quantity(node) else [leaf for part in node.parts() for leaf in _leaves(part)]
 
 
 def _as_inequalities(counted: re.Match[str]) -> str:

@@ -95,8 +95,8 @@ def _family(node: Node, index: str) -> str:
     return re.sub(rf"\\[A-Za-z]+|{re.escape(index)}", lambda m: "•" if m[0] == index else m[0], tex_of(node))
 
 
-def _leaves(node: Node) -> list[Node]:
-    return [node] if is_a_quantity(node) else [leaf for part in node.parts() for leaf in _leaves(part)]
+def quantity_leaves(node: Node) -> list[Node]:
+    return [node] if is_a_quantity(node) else [leaf for part in node.parts() for leaf in quantity_leaves(part)]
 
 
 class Expansion:
@@ -117,7 +117,7 @@ class Expansion:
         if len(sets) > 1:
             raise Unfair("its sums run over different sets")
         if any(not binder.limits for binder in binders):
-            self.fixed.update((leaf, length) for leaf in _LENGTHS if leaf in _leaves(right))
+            self.fixed.update((leaf, length) for leaf in _LENGTHS if leaf in quantity_leaves(right))
         self._fix_counts(right)
         self._is_finished = False
         self.body = self(right)
@@ -131,7 +131,7 @@ class Expansion:
         index = binder.variable.base
         if binder.limits:
             self._fix_limits(*binder.limits)
-        for leaf in _leaves(_without_the_set(binder.body)):
+        for leaf in quantity_leaves(_without_the_set(binder.body)):
             tex = tex_of(leaf)
             if leaf == binder.variable and (binder.limits or index in _INDICES):
                 if not binder.limits:

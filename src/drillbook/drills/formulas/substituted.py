@@ -25,6 +25,7 @@ from drillbook.maths.tree import (
     Sum,
     Symbol,
     is_call,
+    is_power_of_ten,
 )
 
 Value = float | NDArray[np.float64]
@@ -133,7 +134,7 @@ def _factors(node: Node, keeps_numbers: bool) -> tuple[tuple[Node, ...], tuple[N
     bottom: list[Node] = []
     for part, is_a_divisor in zip(inner.parts(), [False, *divides], strict=True):
         above, below = _factors(part, keeps_numbers)
-        if keeps_numbers and top and not is_a_divisor and isinstance(part, Power) and part.base == Number("10"):
+        if keeps_numbers and top and not is_a_divisor and is_power_of_ten(part):
             top[-1] = Product((top[-1], part), (Sign.CROSS,))
         elif part is not inner.parts()[0] or part != Number("1") or not divides[0]:
             top += below if is_a_divisor else above
