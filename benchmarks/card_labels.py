@@ -15,16 +15,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from drillbook.cards.card import Card, Tier
-from drillbook.cards.deriving.signals import Signal
-from drillbook.cards.deriving.tiers import BARS, WEIGHTS_FILE, chance_of, tier_of
+from drillbook.build.reader import Reader
+from drillbook.cards.derived.signals import Signal
+from drillbook.cards.derived.tiers import BARS, WEIGHTS_FILE, chance_of, tier_of
 from drillbook.cards.extract import extract_cards
-from drillbook.kinds import DERIVED_KINDS
-from drillbook.pipeline.reader import Reader
-from drillbook.problems import Refused
-from drillbook.vault.note import parse_note
-from drillbook.vault.text import read_text
-from drillbook.vault.vault import open_vault
+from drillbook.model.card import Card, Tier
+from drillbook.model.card_kinds import DERIVED_KINDS
+from drillbook.model.problems import Refused
+from drillbook.notes.vault.note import parse_note
+from drillbook.notes.vault.text import read_text
+from drillbook.notes.vault.vault import open_vault
 
 LABELS = Path(__file__).parent / "card_labels.tsv"
 _PENALTY = 2.0  # on the squares of the weights

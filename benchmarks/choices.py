@@ -16,14 +16,14 @@ from pathlib import Path
 from rapidfuzz import fuzz, process
 
 from benchmarks.git_history import play
-from drillbook.build import plan_build
-from drillbook.cards.card import Card
-from drillbook.ledger.model import Verdict
-from drillbook.ledger.store import LedgerStore
-from drillbook.pipeline.cache import Cache
-from drillbook.pipeline.deciding import decide
-from drillbook.pipeline.options import Options
-from drillbook.pipeline.plan import Plan
+from drillbook.build.cache import Cache
+from drillbook.build.deciding import decide
+from drillbook.build.options import Options
+from drillbook.build.plan import Plan
+from drillbook.build.stages import plan_build
+from drillbook.history.model import Verdict
+from drillbook.history.store import LedgerStore
+from drillbook.model.card import Card
 
 _CHOICES_A_STEP = 12
 _CHANGED_MUCH = 85  # of 100, on either side

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from drillbook.ledger.issuing import Issued
-from drillbook.ledger.model import Ledger
+from drillbook.history.issuing import Issued
+from drillbook.history.model import Ledger
 
 _LIKE_ELSEWHERE = 60  # of 100; a new card in the same note is shown however unlike it is
 _SHOWN = 2

@@ -10,9 +10,9 @@ import json
 import random
 from pathlib import Path
 
-from drillbook.build import plan_build
-from drillbook.ledger.issuing import Issued
-from drillbook.pipeline.options import Options
+from drillbook.build.options import Options
+from drillbook.build.stages import plan_build
+from drillbook.history.issuing import Issued
 
 _ORIGINS = {"drillbook::drill::formula": "formula", "drillbook::drill::example": "example"}
 

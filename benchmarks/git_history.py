@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from drillbook.vault.obsidian import SETTINGS_FILES
+from drillbook.notes.vault.obsidian import SETTINGS_FILES
 
 _FILE_MODES = (b"100644", b"100755")
 _LONGEST_NAME = 255  # bytes, on Linux; macOS counts characters

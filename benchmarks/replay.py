@@ -12,11 +12,11 @@ from pathlib import Path
 
 from benchmarks.edit_pairs import Pair, Version, pairs, version
 from benchmarks.git_history import play
-from drillbook.build import plan_build
-from drillbook.ledger.store import LedgerStore
-from drillbook.pipeline.cache import Cache
-from drillbook.pipeline.options import Options
-from drillbook.problems import DrillbookError
+from drillbook.build.cache import Cache
+from drillbook.build.options import Options
+from drillbook.build.stages import plan_build
+from drillbook.history.store import LedgerStore
+from drillbook.model.problems import DrillbookError
 
 _SETTINGS = 'kinds = ["basic", "cloze"]'  # the cards that the user wrote
 

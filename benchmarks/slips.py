@@ -13,14 +13,14 @@ from pathlib import Path
 from drillbook.checks.links import Judged, judge_links
 from drillbook.checks.mathematics import check_mathematics
 from drillbook.checks.verdicts import Verdict
-from drillbook.maths.macros import Macros
-from drillbook.maths.tokens import Token, is_letter
-from drillbook.note_maths.formulas import Formula, formulas_of
-from drillbook.note_maths.reading import read_maths
-from drillbook.problems import Refused
-from drillbook.vault.note import parse_note
-from drillbook.vault.text import read_text
-from drillbook.vault.vault import open_vault
+from drillbook.maths.syntax.macros import Macros
+from drillbook.maths.syntax.tokens import Token, is_letter
+from drillbook.model.problems import Refused
+from drillbook.notes.analysis.formulas import Formula, formulas_of
+from drillbook.notes.analysis.reading import read_maths
+from drillbook.notes.vault.note import parse_note
+from drillbook.notes.vault.text import read_text
+from drillbook.notes.vault.vault import open_vault
 
 _SWAPS = {"+": "-", "-": "+", r"\sin": r"\cos ", r"\cos": r"\sin "}
 

@@ -8,9 +8,9 @@ import json
 import random
 from pathlib import Path
 
-from drillbook.build import plan_build
-from drillbook.kinds import DERIVED_KINDS
-from drillbook.pipeline.options import Options
+from drillbook.build.options import Options
+from drillbook.build.stages import plan_build
+from drillbook.model.card_kinds import DERIVED_KINDS
 
 _SAMPLED = 50  # from each vault
 

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from anki.collection import Collection, ImportAnkiPackageRequest
 
-from drillbook.addon.plugin.package import Package
-from drillbook.addon.plugin.update import Update
-from drillbook.build import build
-from drillbook.pipeline.options import Options
-from drillbook.pipeline.plan import Plan
+from drillbook.apps.addon.plugin.package import Package
+from drillbook.apps.addon.plugin.update import Update
+from drillbook.build.options import Options
+from drillbook.build.plan import Plan
+from drillbook.build.stages import build
 
 _COMMITS = {1: "07a96fc", 2: "133c031"}
 _CARDS = "SELECT cards.id, guid, reps, queue FROM cards JOIN notes ON notes.id = nid"

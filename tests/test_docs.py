@@ -7,11 +7,11 @@ import textwrap
 
 import pytest
 
-from drillbook.cli.app import parser
+from drillbook.apps.cli.app import parser
 from drillbook.drills.catalogue import catalogue
 from drillbook.drills.engine import variants
-from drillbook.problems import CODES
-from drillbook.vault.settings import Settings
+from drillbook.model.problems import CODES
+from drillbook.notes.vault.settings import Settings
 from tests.support.needs import ROOT
 from tests.support.vault import copy_example, run
 

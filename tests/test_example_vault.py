@@ -1,6 +1,6 @@
 import re
 
-from drillbook.kinds import KINDS
+from drillbook.model.card_kinds import KINDS
 from tests.support.vault import copy_example
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from drillbook.drills.catalogue import catalogue, module_of
-from drillbook.ledger.model import BUILT_IN
+from drillbook.history.model import BUILT_IN
 from tests.support.needs import copy_shared
 from tests.support.vault import TestVault, run
 

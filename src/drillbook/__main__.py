@@ -5,7 +5,7 @@ _INTERRUPTED = 130
 
 def main() -> None:
     try:
-        from drillbook.cli import app
+        from drillbook.apps.cli import app
 
         app.main()
     except KeyboardInterrupt:

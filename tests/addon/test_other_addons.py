@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from drillbook.addon.plugin.locks import free_after_answer
-from drillbook.addon.plugin.marks import LOGGED, MISTAKES, PLACED, POSITION, RETIRED, WAITING, mark, marks_in
-from drillbook.addon.plugin.sweep import free_all, sweep
+from drillbook.apps.addon.plugin.locks import free_after_answer
+from drillbook.apps.addon.plugin.marks import LOGGED, MISTAKES, PLACED, POSITION, RETIRED, WAITING, mark, marks_in
+from drillbook.apps.addon.plugin.sweep import free_all, sweep
 from tests.support.anki import Anki
 from tests.support.needs import ROOT
 

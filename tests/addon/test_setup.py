@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from drillbook.addon.installing import anki_folder, install_addon
-from drillbook.addon.plugin.settings import Settings
-from drillbook.problems import DrillbookError
+from drillbook.apps.addon.installing import anki_folder, install_addon
+from drillbook.apps.addon.plugin.settings import Settings
+from drillbook.model.problems import DrillbookError
 from tests.support.desktop import in_desktop, press
 from tests.support.desktop_addon import finished, menu
 from tests.support.vault import TestVault, run

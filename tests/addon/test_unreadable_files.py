@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from drillbook.addon.plugin.edits_page import edits_html
-from drillbook.addon.plugin.settings import Settings, VaultLocation
-from drillbook.addon.plugin.stored_files import UnreadableFile
-from drillbook.addon.plugin.sweep import sweep
+from drillbook.apps.addon.plugin.edits_page import edits_html
+from drillbook.apps.addon.plugin.settings import Settings, VaultLocation
+from drillbook.apps.addon.plugin.stored_files import UnreadableFile
+from drillbook.apps.addon.plugin.sweep import sweep
 from tests.support.vault import run
 
 DAMAGES = {

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from drillbook.addon.plugin import changes
-from drillbook.addon.plugin.deletions import notice_arrivals
+from drillbook.apps.addon.plugin import changes
+from drillbook.apps.addon.plugin.deletions import notice_arrivals
 from tests.support.addon import Addon
 from tests.support.vault import TestVault
 

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from drillbook.ledger.model import Verdict
-from drillbook.pipeline.deciding import decide
+from drillbook.build.deciding import decide
+from drillbook.history.model import Verdict
 from tests.support.vault import TestVault, run
 
 SURE = "> [!definition] Backlash\n> The play that is left between the teeth of two meshing gears.\n\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from drillbook.cards.card import Tier
+from drillbook.model.card import Tier
 
 
 def sides(cards):

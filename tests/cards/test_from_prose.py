@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from drillbook.cards import language
-from drillbook.cards.card import Tier
-from drillbook.cards.deriving.signals import Signal
-from drillbook.cards.deriving.tiers import BARS, WEIGHTS_FILE
+from drillbook.cards.derived.signals import Signal
+from drillbook.cards.derived.tiers import BARS, WEIGHTS_FILE
+from drillbook.model.card import Tier
+from drillbook.notes import language
 
 DEFINITION = "> [!definition] Backlash\n> The play that is left between the teeth of two meshing gears.\n"
 DERIVATION = r"""## Cost

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from drillbook.maths.evaluate import Evaluator
-from drillbook.maths.parser import parse_text
+from drillbook.maths.evaluation.evaluate import Evaluator
+from drillbook.maths.syntax.parser import parse_text
 from tests.support.vault import run
 
 

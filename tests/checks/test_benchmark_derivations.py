@@ -2,10 +2,10 @@
 
 from benchmarks.derivations import EQUATIONS_A_NOTE, write_derivations
 from drillbook.checks.inspection import inspect
-from drillbook.maths.macros import Macros
-from drillbook.problems import Tally
-from drillbook.vault.note import parse_note
-from drillbook.vault.settings import Settings
+from drillbook.maths.syntax.macros import Macros
+from drillbook.model.problems import Tally
+from drillbook.notes.vault.note import parse_note
+from drillbook.notes.vault.settings import Settings
 
 
 def test_every_equation_is_confirmed(tmp_path):

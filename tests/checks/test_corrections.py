@@ -5,10 +5,10 @@ import json
 import pytest
 
 from drillbook.checks.inspection import inspect
-from drillbook.maths.macros import Macros
-from drillbook.maths.tex import fingerprint
-from drillbook.vault.note import parse_note
-from drillbook.vault.settings import Settings
+from drillbook.maths.syntax.macros import Macros
+from drillbook.maths.syntax.tex import fingerprint
+from drillbook.notes.vault.note import parse_note
+from drillbook.notes.vault.settings import Settings
 from tests.support.vault import run
 
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from drillbook.checks.inspection import inspect
 from drillbook.checks.typesetting import known_names
-from drillbook.maths.macros import Macros
-from drillbook.vault.note import parse_note
-from drillbook.vault.settings import Settings
+from drillbook.maths.syntax.macros import Macros
+from drillbook.notes.vault.note import parse_note
+from drillbook.notes.vault.settings import Settings
 from tests.maths.test_parser import PIECES
 from tests.support.mathjax import NAMES
 from tests.support.vault import run

@@ -80,7 +80,7 @@ def test_help_imports_nothing_heavy():
     imported = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "drillbook", "--help"], capture_output=True, text=True
     )
-    assert "build" in imported.stdout and "drillbook.cli" in imported.stderr
+    assert "build" in imported.stdout and "drillbook.apps.cli" in imported.stderr
     assert not [name for name in ("numpy", "genanki", "jinja2", "markdown_it") if name in imported.stderr]
 
 

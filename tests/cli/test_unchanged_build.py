@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from drillbook.cli.summary import summary
+from drillbook.apps.cli.summary import summary
 from tests.support.vault import TestVault, copy_example, run
 
 

@@ -7,7 +7,7 @@ import pytest
 import sympy
 from sympy.stats import Normal, density
 
-from drillbook.maths import operations
+from drillbook.maths.evaluation import operations
 from tests.support.needs import ROOT
 from tests.support.vault import run
 

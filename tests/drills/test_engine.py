@@ -8,15 +8,15 @@ from drillbook.checks import arithmetic, verdicts
 from drillbook.checks.excuses import Difference
 from drillbook.checks.mathematics import check_mathematics
 from drillbook.checks.typesetting import typesetting_faults
-from drillbook.cli.maths_text import terminal_text
 from drillbook.drills.catalogue import catalogue
 from drillbook.drills.engine import asks_of, load_kind, variants
-from drillbook.drills.marking import mark
+from drillbook.drills.marking.marker import mark
 from drillbook.drills.quality import measure
-from drillbook.note_maths.formulas import Formula
-from drillbook.note_maths.reading import read_maths
-from drillbook.problems import DrillbookError
-from drillbook.syntax.lexer import mask
+from drillbook.maths.printing.terminal import terminal_text
+from drillbook.model.problems import DrillbookError
+from drillbook.notes.analysis.formulas import Formula
+from drillbook.notes.analysis.reading import read_maths
+from drillbook.notes.markdown.lexer import mask
 from tests.support.vault import run
 
 EVERY_LEVEL = pytest.mark.parametrize(

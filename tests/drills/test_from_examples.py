@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from drillbook.drills.second_evaluation import evaluated
-from drillbook.maths.parser import Notation, parse
-from drillbook.maths.tokens import tokenize
+from drillbook.maths.syntax.parser import Notation, parse
+from drillbook.maths.syntax.tokens import tokenize
 from tests.drills.test_from_formulas import drawn, numbers, reasons
 from tests.support.needs import copy_shared
 from tests.support.vault import TestVault

@@ -7,10 +7,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from drillbook.drills.marking import mark
-from drillbook.ledger.model import Verdict
-from drillbook.pipeline.deciding import decide
-from drillbook.pipeline.exercises import of_plan
+from drillbook.build.deciding import decide
+from drillbook.build.exercises import of_plan
+from drillbook.drills.marking.marker import mark
+from drillbook.history.model import Verdict
 from tests.drills.test_on_the_card import UNPACK, shown
 from tests.support.browser import FAILURES
 from tests.support.vault import run

@@ -2,8 +2,8 @@
 
 import pytest
 
-from drillbook.ledger.model import Verdict
-from drillbook.pipeline.deciding import decide
+from drillbook.build.deciding import decide
+from drillbook.history.model import Verdict
 from tests.drills.test_from_examples import Z_SCORE
 from tests.drills.test_from_formulas import F_SCORE, WORKED_F_SCORE, note
 from tests.drills.test_placement import RIDGE

@@ -2,8 +2,8 @@
 
 import pytest
 
-from drillbook.cli.practice import split_cells
-from drillbook.drills.marking import mark
+from drillbook.apps.cli.practice import split_cells
+from drillbook.drills.marking.marker import mark
 from drillbook.resources import TEMPLATES
 
 

@@ -2,9 +2,9 @@ from importlib import import_module
 
 import pytest
 
+from drillbook.build.deciding import decide
 from drillbook.drills.catalogue import catalogue, module_of
-from drillbook.ledger.model import Verdict
-from drillbook.pipeline.deciding import decide
+from drillbook.history.model import Verdict
 
 RIDGE = r"$\theta = (X^TX + \lambda I)^{-1} X^T y$"
 

@@ -4,11 +4,11 @@ import time
 
 import pytest
 
-from drillbook.addon.plugin.mismatches import SharedIds
-from drillbook.addon.plugin.package import Package
-from drillbook.addon.plugin.update import Update
-from drillbook.build import build
-from drillbook.pipeline.options import Options
+from drillbook.apps.addon.plugin.mismatches import SharedIds
+from drillbook.apps.addon.plugin.package import Package
+from drillbook.apps.addon.plugin.update import Update
+from drillbook.build.options import Options
+from drillbook.build.stages import build
 from tests.support.git import Repository
 from tests.support.vault import TestVault, run
 

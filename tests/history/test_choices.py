@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from drillbook.ledger.model import Verdict
-from drillbook.pipeline.deciding import decide
+from drillbook.build.deciding import decide
+from drillbook.history.model import Verdict
 from tests.support.needs import ROOT
 from tests.support.vault import TestVault, run
 

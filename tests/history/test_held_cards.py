@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from drillbook.ledger.keeping import KEPT
+from drillbook.history.keeping import KEPT
 from tests.support.vault import run
 
 DERIVATION = r"""## A shortcut for the variance

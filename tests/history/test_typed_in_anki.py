@@ -2,7 +2,7 @@
 
 import pytest
 
-from drillbook.addon.plugin.edits_page import edits_html
+from drillbook.apps.addon.plugin.edits_page import edits_html
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from drillbook.pipeline.options import Options
+from drillbook.build.options import Options
 from tests.support.vault import TestVault
 
 OTHERS = "\n\nWhat is a basis? :: An independent spanning set\nIs a line convex? :: yes\n"
@@ -194,7 +194,7 @@ def test_the_setting_skip_excludes_one_card(vault):
 
 
 def test_choices_are_remembered(vault):
-    from drillbook.build import build
+    from drillbook.build.stages import build
 
     vault.write("Note.md", "q :: a")
     first = vault.build(deck="Mine", drills="singularity", seed=5)

@@ -1,6 +1,6 @@
 import random
 
-from drillbook.ledger import matching
+from drillbook.history import matching
 from tests.ledger.simulation import Simulation
 
 

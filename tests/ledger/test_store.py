@@ -7,14 +7,14 @@ import zipfile
 
 import pytest
 
-from drillbook.ledger import text
-from drillbook.problems import DrillbookError
+from drillbook.history import text
+from drillbook.model.problems import DrillbookError
 from tests.support.needs import missing
 from tests.support.vault import run
 
 KILLED_AT = """
 import os, sys
-from drillbook.cli.app import main
+from drillbook.apps.cli.app import main
 countdown = int(sys.argv.pop(1))
 def hook(event, arguments):
     global countdown

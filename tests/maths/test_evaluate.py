@@ -4,12 +4,12 @@ from fractions import Fraction
 import pytest
 import sympy
 
-from drillbook.maths.approximate import PRECISE
-from drillbook.maths.evaluate import FAILURES, Evaluator, values_of
-from drillbook.maths.operations import is_matrix
-from drillbook.maths.parser import parse_text
-from drillbook.maths.surds import Inexact, Surd
-from drillbook.maths.tree import Symbol, TooLarge
+from drillbook.maths.evaluation.approximate import PRECISE
+from drillbook.maths.evaluation.evaluate import FAILURES, Evaluator, values_of
+from drillbook.maths.evaluation.operations import is_matrix
+from drillbook.maths.evaluation.surds import Inexact, Surd
+from drillbook.maths.syntax.parser import parse_text
+from drillbook.maths.syntax.tree import Symbol, TooLarge
 
 X = sympy.Symbol("x")
 

@@ -1,7 +1,7 @@
 import pytest
 
-from drillbook.maths.macros import Macros
-from drillbook.problems import Refused
+from drillbook.maths.syntax.macros import Macros
+from drillbook.model.problems import Refused
 
 PREAMBLE = r"""
 \usepackage[x]{y} % \newcommand{\hidden}{no}

@@ -5,14 +5,14 @@ import random
 import pytest
 
 from drillbook.checks.mathematics import check_mathematics
-from drillbook.maths import tree
-from drillbook.maths.evaluate import FAILURES, Evaluator, values_of
-from drillbook.maths.parser import parse_text
-from drillbook.maths.printer import tex_of
-from drillbook.maths.tree import Function, Sign
-from drillbook.note_maths.formulas import Formula
-from drillbook.note_maths.reading import read_maths
-from drillbook.syntax.spans import Span
+from drillbook.maths.evaluation.evaluate import FAILURES, Evaluator, values_of
+from drillbook.maths.syntax import tree
+from drillbook.maths.syntax.parser import parse_text
+from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tree import Function, Sign
+from drillbook.notes.analysis.formulas import Formula
+from drillbook.notes.analysis.reading import read_maths
+from drillbook.notes.markdown.spans import Span
 
 PIECES = r"""1 0 23 2.5 1,000 . x y n i e I A d E P f + - / ^ _ ' T { } ( ) [ ] | \| , & \\ ! \% \frac \sqrt \det \cdot
     \times \min \gcd \hat \vec \binom \begin{bmatrix} \end{bmatrix} (1,2) \sqrt{2} ^{-1} ^T ^2 _i \sum \sum_{i=1}^n

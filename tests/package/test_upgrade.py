@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from drillbook.addon.plugin.sweep import sweep
-from drillbook.addon.plugin.weak_spots import weak_spots
-from drillbook.cards.prompts import WORDING
+from drillbook.apps.addon.plugin.sweep import sweep
+from drillbook.apps.addon.plugin.weak_spots import weak_spots
+from drillbook.model.prompts import WORDING
 from tests.support.addon import Addon
 from tests.support.anki import Anki
 from tests.support.needs import ROOT, copy_shared
@@ -24,7 +24,7 @@ OLD_ADDON = """
 import sys
 from pathlib import Path
 import anki.collection
-from drillbook.addon.plugin.package import Package
+from drillbook.apps.addon.plugin.package import Package
 try:
     Package(Path(sys.argv[1]))
 except Exception as refusal:

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from drillbook.pipeline import reader, workers
-from drillbook.pipeline.cache import Cache
+from drillbook.build import reader, workers
+from drillbook.build.cache import Cache
 from tests.support.vault import copy_example
 
 EDITS = {

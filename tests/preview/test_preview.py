@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from drillbook.preview.snapshot import Snapshot
+from drillbook.apps.preview.snapshot import Snapshot
 from tests.preview.support import card, only_tile
 from tests.support.browser import FAILURES
 from tests.support.vault import copy_example, run

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from drillbook.vault.repair.restore import restore_line_breaks
+from drillbook.notes.vault.repair.restore import restore_line_breaks
 
 CARDS = [
     ("What is the derivative of $x^2$?", "$2x$"),

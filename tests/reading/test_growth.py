@@ -6,9 +6,9 @@ import tracemalloc
 import pytest
 from msgspec import msgpack
 
-from drillbook.pipeline.reader import Reader
-from drillbook.pipeline.reading import Reading
-from drillbook.vault.vault import open_vault
+from drillbook.build.reader import Reader
+from drillbook.build.reading import Reading
+from drillbook.notes.vault.vault import open_vault
 
 
 def calls(read):

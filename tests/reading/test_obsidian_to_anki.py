@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from drillbook import limits
-from drillbook.vault import user_regex
-from drillbook.vault.obsidian import SETTINGS_FILES
+from drillbook.model import limits
+from drillbook.notes.vault import user_regex
+from drillbook.notes.vault.obsidian import SETTINGS_FILES
 
 SETTINGS = ".obsidian/plugins/obsidian-to-anki-plugin/data.json"
 UP_TO_THE_ID = r"(?:\n(?:^.{1,3}$|^.{4}(?<!<!--).*))"

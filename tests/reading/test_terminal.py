@@ -9,7 +9,7 @@ import runpy, sys
 
 class Interrupt:
     def find_spec(self, name, path=None, target=None):
-        if name.startswith("drillbook.cli"):
+        if name.startswith("drillbook.apps.cli"):
             raise KeyboardInterrupt
 
 sys.meta_path.insert(0, Interrupt())

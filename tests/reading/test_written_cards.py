@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from drillbook.vault.obsidian import SETTINGS_FILES
+from drillbook.notes.vault.obsidian import SETTINGS_FILES
 
 TAGGED = "#flashcards\n\n"
 FLASHCARDS = ".obsidian/plugins/flashcards-obsidian/data.json"

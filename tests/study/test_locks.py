@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from drillbook.addon.plugin.locks import WAITING_TAG, free_after_answer
-from drillbook.addon.plugin.sweep import free_all, sweep, sweep_after_sync, switch_levels
+from drillbook.apps.addon.plugin.locks import WAITING_TAG, free_after_answer
+from drillbook.apps.addon.plugin.sweep import free_all, sweep, sweep_after_sync, switch_levels
 from tests.support.anki import Anki
 from tests.support.learner import Learner
 from tests.support.sync import log_in, sync, sync_fully, sync_server

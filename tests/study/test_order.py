@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from drillbook.addon.plugin.decks import PRESET_NAME
-from drillbook.ledger.model import Entry
-from drillbook.study.positions import positions_of
+from drillbook.apps.addon.plugin.decks import PRESET_NAME
+from drillbook.deck.order.positions import positions_of
+from drillbook.history.model import Entry
 from tests.support.learner import Learner, longest_runs, role
 
 BY_POSITION, AT_RANDOM = 1, 4

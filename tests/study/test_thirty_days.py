@@ -2,10 +2,10 @@
 
 import pytest
 
-from drillbook.addon.plugin.locks import WAITING_TAG
-from drillbook.addon.plugin.weak_spots import Standing, weak_spots
+from drillbook.apps.addon.plugin.locks import WAITING_TAG
+from drillbook.apps.addon.plugin.weak_spots import Standing, weak_spots
 from drillbook.drills.catalogue import catalogue
-from drillbook.vault.vault import reading_order
+from drillbook.notes.vault.vault import reading_order
 from tests.support.learner import Learner, longest_runs, role
 from tests.support.needs import copy_course
 from tests.support.vault import copy_example

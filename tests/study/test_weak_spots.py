@@ -5,11 +5,11 @@ import re
 import pytest
 from anki.scheduler.v3 import CardAnswer
 
-from drillbook.addon.plugin.marking import MESSAGE, read_marked
-from drillbook.addon.plugin.practice import DECK_NAME, end_practice, start_practice
-from drillbook.addon.plugin.runner import Failed
-from drillbook.addon.plugin.weak_spots import Standing, weak_spots
-from drillbook.addon.plugin.weak_spots_page import weak_spots_html
+from drillbook.apps.addon.plugin.marking import MESSAGE, read_marked
+from drillbook.apps.addon.plugin.practice import DECK_NAME, end_practice, start_practice
+from drillbook.apps.addon.plugin.runner import Failed
+from drillbook.apps.addon.plugin.weak_spots import Standing, weak_spots
+from drillbook.apps.addon.plugin.weak_spots_page import weak_spots_html
 from tests.support.learner import Learner
 
 SCHEDULES = "SELECT id, did, odid, type, queue, due, ivl, factor, reps, lapses, left FROM cards"

@@ -7,10 +7,10 @@ from pathlib import Path
 import anki.collection  # noqa: F401  (the library cannot be entered through any other of its modules)
 
 import drillbook
-from drillbook.addon.plugin.package import Package
-from drillbook.addon.plugin.report import read_report
-from drillbook.addon.plugin.report_page import headline, report_html
-from drillbook.addon.plugin.update import Update, export_for_recovery
+from drillbook.apps.addon.plugin.package import Package
+from drillbook.apps.addon.plugin.report import read_report
+from drillbook.apps.addon.plugin.report_page import headline, report_html
+from drillbook.apps.addon.plugin.update import Update, export_for_recovery
 from tests.support.vault import run
 
 

@@ -8,9 +8,9 @@ from collections import Counter
 from anki.cards import Card
 from anki.scheduler.v3 import CardAnswer
 
-from drillbook.addon.plugin.locks import free_after_answer
-from drillbook.addon.plugin.marking import MESSAGE, read_marked, remember_mistakes
-from drillbook.addon.plugin.sweep import sweep
+from drillbook.apps.addon.plugin.locks import free_after_answer
+from drillbook.apps.addon.plugin.marking import MESSAGE, read_marked, remember_mistakes
+from drillbook.apps.addon.plugin.sweep import sweep
 
 DAY = 86_400
 _TRIES_A_DAY = 3

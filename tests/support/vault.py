@@ -8,8 +8,8 @@ import sys
 import threading
 from contextlib import contextmanager
 
-from drillbook.build import build, plan_build
-from drillbook.pipeline.options import Options
+from drillbook.build.options import Options
+from drillbook.build.stages import build, plan_build
 from tests.support.needs import ROOT
 
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from drillbook.syntax import markdown
-from drillbook.syntax.lexer import mask
-from drillbook.syntax.spans import OPEN
+from drillbook.notes.markdown import markdown
+from drillbook.notes.markdown.lexer import mask
+from drillbook.notes.markdown.spans import OPEN
 
 PIECES = (
     *("word", "é", "1", " ", "    ", "\n", "\n", "\n\n", "> ", "- ", "1. ", "# ", "---", "|a|\n|-|", "[!tip]", "[^a]"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from drillbook.vault.note import parse_note
+from drillbook.notes.vault.note import parse_note
 
 
 @pytest.mark.parametrize(

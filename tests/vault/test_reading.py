@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from drillbook.problems import DrillbookError
+from drillbook.model.problems import DrillbookError
 from tests.support.vault import TestVault
 
 NOTE = (

@@ -1,6 +1,6 @@
 import pytest
 
-from drillbook.vault.repair.restore import restore_line_breaks
+from drillbook.notes.vault.repair.restore import restore_line_breaks
 from tests.support.needs import ROOT
 
 NOTE = """\

@@ -4,19 +4,19 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from drillbook.cards.card import Card, Skipped
-from drillbook.cards.deriving.derive import add_derived_cards
-from drillbook.cards.flashcards import add_flashcards
+from drillbook.cards.derived.derive import add_derived_cards
 from drillbook.cards.held import HeldCard, quote_held_card
-from drillbook.cards.lost_cards import warn_of_lost_cards
 from drillbook.cards.note_text import NoteText
 from drillbook.cards.page import Page
 from drillbook.cards.placement import Placement
-from drillbook.cards.to_anki.blocks import add_blocks
-from drillbook.cards.to_anki.regexes import add_regex_cards
-from drillbook.kinds import DERIVED_KINDS, WRITTEN_KINDS
-from drillbook.maths.macros import Macros
-from drillbook.problems import Problem
+from drillbook.cards.written.flashcards import add_flashcards
+from drillbook.cards.written.lost_cards import warn_of_lost_cards
+from drillbook.cards.written.to_anki.blocks import add_blocks
+from drillbook.cards.written.to_anki.regexes import add_regex_cards
+from drillbook.maths.syntax.macros import Macros
+from drillbook.model.card import Card, Skipped
+from drillbook.model.card_kinds import DERIVED_KINDS, WRITTEN_KINDS
+from drillbook.model.problems import Problem
 
 _SKIP = re.compile(r"drillbook:? +skip")
 

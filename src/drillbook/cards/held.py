@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from drillbook.anchor import Anchor, is_in_its_slot, likeness, sides_alike
 from drillbook.cards.note_text import NoteText, squeezed
 from drillbook.cards.page import Page
-from drillbook.cards.prompts import Ask, Prompt
-from drillbook.syntax.lexer import mask
-from drillbook.syntax.spans import MASK, quote_depth
+from drillbook.model.anchor import Anchor, is_in_its_slot, likeness, sides_alike
+from drillbook.model.prompts import Ask, Prompt
+from drillbook.notes.markdown.lexer import mask
+from drillbook.notes.markdown.spans import MASK, quote_depth
 
 _OUR_OWN_TEX = re.compile(r"\\;\?|\\(?:begin|end)\{align\}|&\\;\\;\\vdots")
 _WORD = re.compile(r"\w+")

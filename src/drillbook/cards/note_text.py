@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 
-from drillbook.anchor import Anchor, anchor_in, sketch
 from drillbook.cards.page import Page
-from drillbook.syntax.document import Block
+from drillbook.model.anchor import Anchor, anchor_in, sketch
+from drillbook.notes.markdown.document import Block
 
 _LAYOUT = str.maketrans("", "", " \t\r\n>")
 

@@ -6,21 +6,21 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from drillbook.cards.card import Card, Schedule, Skipped, Tier
-from drillbook.cards.card_tags import card_tags
-from drillbook.cards.language import Language, Words, language_of
-from drillbook.cards.plugin_ids import PluginIds
-from drillbook.cards.schedule import parse_schedules
-from drillbook.cards.words import content_words, fair_context, fair_parents
-from drillbook.problems import Problem, shorten
-from drillbook.syntax.document import Block
-from drillbook.syntax.lexer import mask
-from drillbook.syntax.outline import Outline
-from drillbook.syntax.plain import plain
-from drillbook.syntax.spans import CLOSE, OPEN, Masked
-from drillbook.vault.note import Note
-from drillbook.vault.obsidian import CardSyntax
-from drillbook.vault.settings import Settings
+from drillbook.cards.written.card_tags import card_tags
+from drillbook.cards.written.plugin_ids import PluginIds
+from drillbook.cards.written.schedule import parse_schedules
+from drillbook.model.card import Card, Schedule, Skipped, Tier
+from drillbook.model.problems import Problem, shorten
+from drillbook.notes.language import Language, Words, language_of
+from drillbook.notes.markdown.document import Block
+from drillbook.notes.markdown.lexer import mask
+from drillbook.notes.markdown.outline import Outline
+from drillbook.notes.markdown.plain import plain
+from drillbook.notes.markdown.spans import CLOSE, OPEN, Masked
+from drillbook.notes.vault.note import Note
+from drillbook.notes.vault.obsidian import CardSyntax
+from drillbook.notes.vault.settings import Settings
+from drillbook.notes.words import content_words, fair_context, fair_parents
 
 _MASK = re.compile(f"{OPEN}[0-9]+{CLOSE}")
 _OF_OTHER_PLUGINS = ("basic", "cloze", "callout", "formula", "drill")  # kinds whose id may be of the same card

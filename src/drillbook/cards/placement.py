@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 
-from drillbook import limits
-from drillbook.cards.card import Card
 from drillbook.cards.deck_names import anki_tag, deck_path
 from drillbook.cards.page import Page, has_tag
-from drillbook.cards.to_anki.file_settings import file_tags, target_deck
+from drillbook.cards.written.to_anki.file_settings import file_tags, target_deck
+from drillbook.model import limits
+from drillbook.model.card import Card
 
 
 class Placement:

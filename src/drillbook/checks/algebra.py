@@ -11,7 +11,6 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
-from drillbook import limits
 from drillbook.checks.misreadings import may_be_misread
 from drillbook.checks.operators import may_hold_an_operator
 from drillbook.checks.rounding import decimals, is_literal
@@ -25,12 +24,12 @@ from drillbook.checks.suspects import (
     letters,
     size,
 )
-from drillbook.maths.edits import Edit, Slip
-from drillbook.maths.evaluate import IMAGINARY_UNITS
-from drillbook.maths.identity import Assumptions, Equation, Hints
-from drillbook.maths.mending import Mend, mends
-from drillbook.maths.printer import tex_of
-from drillbook.maths.tree import (
+from drillbook.maths.evaluation.evaluate import IMAGINARY_UNITS
+from drillbook.maths.evaluation.identity import Assumptions, Equation, Hints
+from drillbook.maths.evaluation.mending import Mend, mends
+from drillbook.maths.syntax.edits import Edit, Slip
+from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tree import (
     Application,
     Binder,
     Derivative,
@@ -50,8 +49,9 @@ from drillbook.maths.tree import (
     free_symbols,
     ungrouped,
 )
-from drillbook.note_maths.definitions import is_name
-from drillbook.note_maths.reading import NoteMaths
+from drillbook.model import limits
+from drillbook.notes.analysis.definitions import is_name
+from drillbook.notes.analysis.reading import NoteMaths
 
 _ROUNDED = 0.03
 _MOST_MENDS = 16

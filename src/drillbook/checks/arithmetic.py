@@ -6,22 +6,22 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from drillbook import limits
 from drillbook.checks.rounding import decimals, gaps, is_literal, may_be_inexact, may_be_rounded
-from drillbook.maths.approximate import Context
-from drillbook.maths.evaluate import Convention, Definition, Evaluator, values_of
-from drillbook.maths.identity import USUAL, are_close, conventions_for
-from drillbook.maths.operations import Value, is_exact, paired
-from drillbook.maths.parser import name_of
-from drillbook.maths.tree import (
+from drillbook.maths.evaluation.approximate import Context
+from drillbook.maths.evaluation.evaluate import Convention, Definition, Evaluator, values_of
+from drillbook.maths.evaluation.identity import USUAL, are_close, conventions_for
+from drillbook.maths.evaluation.operations import Value, is_exact, paired
+from drillbook.maths.syntax.parser import name_of
+from drillbook.maths.syntax.tree import (
     Node,
     Number,
     Quotient,
     Symbol,
     free_symbols,
 )
-from drillbook.note_maths.chains import Side
-from drillbook.note_maths.definitions import is_closed
+from drillbook.model import limits
+from drillbook.notes.analysis.chains import Side
+from drillbook.notes.analysis.definitions import is_closed
 
 _TO_BE_SOLVED = re.compile(
     r"\b(?:solv\w+|suppos\w+|assum\w+|if|when|set(?:ting)?|let|find|such that|requir\w+|want|need|must|equations?|"

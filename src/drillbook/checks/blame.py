@@ -3,9 +3,9 @@
 from enum import Enum
 
 from drillbook.checks.algebra import Doubt
-from drillbook.maths.edits import Slip
-from drillbook.maths.mending import Mend
-from drillbook.maths.tree import Binder, Derivative, Integral, Node, Number, Product, ungrouped
+from drillbook.maths.evaluation.mending import Mend
+from drillbook.maths.syntax.edits import Slip
+from drillbook.maths.syntax.tree import Binder, Derivative, Integral, Node, Number, Product, ungrouped
 
 
 class Wrong(Enum):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from drillbook.problems import Problem
-from drillbook.vault.note import Note
+from drillbook.model.problems import Problem
+from drillbook.notes.vault.note import Note
 
 _ONLY_DOLLARS = re.compile(r"(?<!\$)(?:\${3,}+|\$\$(?=[)\"\'.,!?]))(?![\w\\])")  # as people write for money
 _MANY_BROKEN = 6

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from drillbook.checks.typesetting import typesetting_faults
-from drillbook.maths import tex
-from drillbook.maths.edits import Edit
-from drillbook.maths.printer import tex_of
-from drillbook.maths.tree import Negative, Node, Power, Unread, ungrouped
-from drillbook.note_maths.chains import Side
+from drillbook.maths.syntax import tex
+from drillbook.maths.syntax.edits import Edit
+from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tree import Negative, Node, Power, Unread, ungrouped
+from drillbook.notes.analysis.chains import Side
 
 _FUNCTION = re.compile(r"\\(?:sin|cos|tan|cot|sec|csc)h?")
 _PLUS_AT_THE_END = re.compile(r"\+(\s*)$")

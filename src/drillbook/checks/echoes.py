@@ -10,13 +10,13 @@ from drillbook.checks.corrections import edited, equation_of, in_one_row
 from drillbook.checks.fault import Fault
 from drillbook.checks.links import Judged
 from drillbook.checks.verdicts import is_identity
-from drillbook.maths.edits import Edit, Slip, paths
-from drillbook.maths.printer import tex_of
-from drillbook.maths.tree import Binder, Node, Product
-from drillbook.note_maths.chains import Chain, Side
-from drillbook.note_maths.reading import NoteMaths
-from drillbook.note_maths.statements import EQUALS
-from drillbook.problems import shorten
+from drillbook.maths.syntax.edits import Edit, Slip, paths
+from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tree import Binder, Node, Product
+from drillbook.model.problems import shorten
+from drillbook.notes.analysis.chains import Chain, Side
+from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.statements import EQUALS
 
 _MOST_COMPARED = 8  # right sides that the note gives one left side
 _TELLING_PRODUCT = 3  # factors

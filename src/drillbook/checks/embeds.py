@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from drillbook.cards.page import Page
-from drillbook.problems import Problem
-from drillbook.syntax.wikilink import parse_wikilink
-from drillbook.vault.attachments import missing_file
+from drillbook.model.problems import Problem
+from drillbook.notes.markdown.wikilink import parse_wikilink
+from drillbook.notes.vault.attachments import missing_file
 
 
 def missing_embeds(page: Page) -> Iterator[Problem]:

@@ -8,14 +8,14 @@ from math import gcd
 
 from drillbook.checks.misreadings import is_a_loose_sum
 from drillbook.checks.rounding import decimals, gaps, is_literal
-from drillbook.maths.approximate import PRECISE, converted
-from drillbook.maths.calculus import INFINITY
-from drillbook.maths.evaluate import FAILURES, IDENTITY, Evaluator
-from drillbook.maths.exact import is_matrix
-from drillbook.maths.identity import USUAL
-from drillbook.maths.operations import Identity, Value, paired
-from drillbook.maths.surds import Inexact
-from drillbook.maths.tree import (
+from drillbook.maths.evaluation.approximate import PRECISE, converted
+from drillbook.maths.evaluation.calculus import INFINITY
+from drillbook.maths.evaluation.evaluate import FAILURES, IDENTITY, Evaluator
+from drillbook.maths.evaluation.exact import is_matrix
+from drillbook.maths.evaluation.identity import USUAL
+from drillbook.maths.evaluation.operations import Identity, Value, paired
+from drillbook.maths.evaluation.surds import Inexact
+from drillbook.maths.syntax.tree import (
     Application,
     Binder,
     Call,
@@ -41,7 +41,7 @@ from drillbook.maths.tree import (
     substituted,
     ungrouped,
 )
-from drillbook.note_maths.chains import Side
+from drillbook.notes.analysis.chains import Side
 
 _BINARY = re.compile(r"1[01]*1[01]*(?<=[01]{4})")
 _UNIT_FOLLOWS = re.compile(r"[ *_]*(?:[^\W\d_]|%|°)")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from drillbook.checks.verdicts import is_identity
-from drillbook.maths.evaluate import Evaluator
-from drillbook.maths.parser import parse_text
-from drillbook.maths.tree import (
+from drillbook.maths.evaluation.evaluate import Evaluator
+from drillbook.maths.syntax.parser import parse_text
+from drillbook.maths.syntax.tree import (
     Call,
     Group,
     Negative,
@@ -21,8 +21,8 @@ from drillbook.maths.tree import (
     product_of,
     ungrouped,
 )
-from drillbook.note_maths.chains import Side
-from drillbook.note_maths.reading import NoteMaths
+from drillbook.notes.analysis.chains import Side
+from drillbook.notes.analysis.reading import NoteMaths
 
 # A left side, what it is mistaken for, and what it is, where that can be written in another way.
 _LAWS = (

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from drillbook.problems import Severity
+from drillbook.model.problems import Severity
 
 
 class Fault(NamedTuple):

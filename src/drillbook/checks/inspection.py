@@ -10,16 +10,16 @@ from drillbook.checks.certainty import dollars_may_be_text
 from drillbook.checks.fault import Fault
 from drillbook.checks.places import Places
 from drillbook.checks.typesetting import typesetting_faults
-from drillbook.maths.macros import Macros
-from drillbook.maths.tex import fingerprint
-from drillbook.note_maths.formulas import Formula, formulas_of
-from drillbook.problems import Problem, Tally
-from drillbook.syntax.spans import Span
-from drillbook.vault.note import Note
-from drillbook.vault.settings import Settings
+from drillbook.maths.syntax.macros import Macros
+from drillbook.maths.syntax.tex import fingerprint
+from drillbook.model.problems import Problem, Tally
+from drillbook.notes.analysis.formulas import Formula, formulas_of
+from drillbook.notes.markdown.spans import Span
+from drillbook.notes.vault.note import Note
+from drillbook.notes.vault.settings import Settings
 
 if TYPE_CHECKING:
-    from drillbook.note_maths.reading import NoteMaths
+    from drillbook.notes.analysis.reading import NoteMaths
 
 _IGNORE = re.compile(r"drillbook:? +ignore +([a-z, -]+)")
 _PIECE_OF_TEX = re.compile(
@@ -64,7 +64,7 @@ def inspect(note: Note, macros: Macros, settings: Settings) -> Inspection:
     maths = None
     if any(_MAY_BE_JUDGED.search(formula.tex) and not formula.is_disowned for formula in formulas):
         from drillbook.checks.mathematics import check_mathematics  # which loads mpmath
-        from drillbook.note_maths.reading import read_maths
+        from drillbook.notes.analysis.reading import read_maths
 
         found, equations = check_mathematics(maths := read_maths(formulas))
         faults += ((formula.span, formula.tex, fault) for formula, fault in found)

@@ -19,16 +19,16 @@ from drillbook.checks.other_readings import holds_if_cut_elsewhere, may_hold_two
 from drillbook.checks.other_systems import OtherSystems
 from drillbook.checks.suspects import letters
 from drillbook.checks.verdicts import Verdict, is_identity, verdict_on
-from drillbook.maths.edits import Slip
-from drillbook.maths.evaluate import FAILURES
-from drillbook.maths.mending import Mend
-from drillbook.maths.printer import tex_of
-from drillbook.maths.tree import Binder, Node, Number
-from drillbook.note_maths.chains import Chain, Side
-from drillbook.note_maths.definitions import Definitions, is_closed, is_name
-from drillbook.note_maths.reading import NoteMaths
-from drillbook.note_maths.statements import EQUALS
-from drillbook.problems import shorten
+from drillbook.maths.evaluation.evaluate import FAILURES
+from drillbook.maths.evaluation.mending import Mend
+from drillbook.maths.syntax.edits import Slip
+from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tree import Binder, Node, Number
+from drillbook.model.problems import shorten
+from drillbook.notes.analysis.chains import Chain, Side
+from drillbook.notes.analysis.definitions import Definitions, is_closed, is_name
+from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.statements import EQUALS
 
 _TO_BE_SOLVED = re.compile(
     r"\b(?:solv\w+|suppos\w+|assum\w+|if|set(?:ting)?|such that|requir\w+|must|equat\w+|constraints?|conditions?|"

@@ -5,9 +5,9 @@ from drillbook.checks.fault import Fault
 from drillbook.checks.links import judge_links
 from drillbook.checks.shapes import check_shapes
 from drillbook.checks.solutions import false_solutions
-from drillbook.note_maths.formulas import Formula
-from drillbook.note_maths.reading import NoteMaths
-from drillbook.problems import Tally
+from drillbook.model.problems import Tally
+from drillbook.notes.analysis.formulas import Formula
+from drillbook.notes.analysis.reading import NoteMaths
 
 
 def check_mathematics(maths: NoteMaths) -> tuple[list[tuple[Formula, Fault]], Tally]:

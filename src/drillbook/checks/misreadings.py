@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from drillbook.maths.evaluate import IMAGINARY_UNITS
-from drillbook.maths.tree import (
+from drillbook.maths.evaluation.evaluate import IMAGINARY_UNITS
+from drillbook.maths.syntax.tree import (
     Application,
     Binder,
     Derivative,

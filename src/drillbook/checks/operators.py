@@ -1,9 +1,9 @@
 """Whether a letter that we read as a factor may be an operator or a function, whose laws we do not know."""
 
-from drillbook.maths.evaluate import CONSTANTS, IMAGINARY_UNITS
-from drillbook.maths.tree import Node, Symbol, free_symbols
-from drillbook.note_maths.operators import Uses
-from drillbook.note_maths.reading import NoteMaths
+from drillbook.maths.evaluation.evaluate import CONSTANTS, IMAGINARY_UNITS
+from drillbook.maths.syntax.tree import Node, Symbol, free_symbols
+from drillbook.notes.analysis.operators import Uses
+from drillbook.notes.analysis.reading import NoteMaths
 
 _DIFFERENTIALS = ("d", r"\delta")
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import product, zip_longest
 from typing import NamedTuple
 
-from drillbook.maths.tokens import Token, is_letter, nesting
-from drillbook.note_maths.chains import Chain, Side
+from drillbook.maths.syntax.tokens import Token, is_letter, nesting
+from drillbook.notes.analysis.chains import Chain, Side
 
 AreEqual = Callable[[Side, Side], bool]
 _MOST_TOKENS = 80  # of a side that is tried in two parts

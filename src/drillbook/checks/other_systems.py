@@ -8,9 +8,9 @@ from math import gcd
 from operator import or_, xor
 
 from drillbook.checks.rounding import is_literal
-from drillbook.maths.evaluate import FAILURES, Evaluator
-from drillbook.maths.identity import BARRED_LETTER
-from drillbook.maths.tree import (
+from drillbook.maths.evaluation.evaluate import FAILURES, Evaluator
+from drillbook.maths.evaluation.identity import BARRED_LETTER
+from drillbook.maths.syntax.tree import (
     Group,
     Negative,
     Node,
@@ -23,8 +23,8 @@ from drillbook.maths.tree import (
     free_symbols,
     has_a_slash,
 )
-from drillbook.note_maths.chains import Side
-from drillbook.note_maths.reading import NoteMaths
+from drillbook.notes.analysis.chains import Side
+from drillbook.notes.analysis.reading import NoteMaths
 
 _MOST_TRUTH_VALUES = 6
 _MOST_COMPARED = 60  # false lines of one note

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from drillbook.syntax.spans import Span
-from drillbook.vault.note import Note
+from drillbook.notes.markdown.spans import Span
+from drillbook.notes.vault.note import Note
 
 _SOUGHT = 12  # characters by which a place is found again where macros were expanded
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from drillbook.checks import arithmetic
 from drillbook.checks.rounding import decimals, gaps, is_literal
-from drillbook.maths.approximate import PRECISE, converted
-from drillbook.maths.exact import is_matrix
-from drillbook.maths.tree import Node, Number, Quotient
-from drillbook.maths.units import Quantities, quantities_in
-from drillbook.note_maths.chains import Side
-from drillbook.note_maths.definitions import is_closed
+from drillbook.maths.evaluation.approximate import PRECISE, converted
+from drillbook.maths.evaluation.exact import is_matrix
+from drillbook.maths.syntax.tree import Node, Number, Quotient
+from drillbook.maths.syntax.units import Quantities, quantities_in
+from drillbook.notes.analysis.chains import Side
+from drillbook.notes.analysis.definitions import is_closed
 
 # What may part a number without a unit from its result with one, beside a power of ten.
 _UNSAID_FACTORS = (1, 6, 36, 24, 9.81, 2 * PRECISE.pi, 1.602, 4.184)

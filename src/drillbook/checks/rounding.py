@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from drillbook.maths.approximate import PRECISE, converted
-from drillbook.maths.evaluate import number_of
-from drillbook.maths.operations import Value, paired
-from drillbook.maths.tree import (
+from drillbook.maths.evaluation.approximate import PRECISE, converted
+from drillbook.maths.evaluation.evaluate import number_of
+from drillbook.maths.evaluation.operations import Value, paired
+from drillbook.maths.syntax.tree import (
     Call,
     Function,
     Group,

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from drillbook.checks.fault import Fault
 from drillbook.checks.other_readings import ends_in_another_subject
-from drillbook.maths.identity import Equation
-from drillbook.maths.shapes import Clash, Inference, Shape
-from drillbook.maths.tree import Matrix, Number, Product, Symbol, Transpose, free_symbols, product_of
-from drillbook.note_maths.chains import Chain, Side
-from drillbook.note_maths.reading import NoteMaths
-from drillbook.note_maths.stated_shapes import by_a_literal, sizes_said_to_be_equal
-from drillbook.problems import Severity, shorten
+from drillbook.maths.evaluation.identity import Equation
+from drillbook.maths.evaluation.shapes import Clash, Inference, Shape
+from drillbook.maths.syntax.tree import Matrix, Number, Product, Symbol, Transpose, free_symbols, product_of
+from drillbook.model.problems import Severity, shorten
+from drillbook.notes.analysis.chains import Chain, Side
+from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.stated_shapes import by_a_literal, sizes_said_to_be_equal
 
 _SCOPES_REMEMBERED = 12  # after that, a letter may be in use for something else
 _STAR_BETWEEN = re.compile(r"matrix\}\s*+(?:\*|\\ast\b)")

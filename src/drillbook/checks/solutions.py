@@ -7,15 +7,15 @@ from itertools import pairwise
 from drillbook.checks.corrections import equation_of
 from drillbook.checks.fault import Fault
 from drillbook.checks.rounding import decimals, is_literal
-from drillbook.maths import latex
-from drillbook.maths.evaluate import FAILURES, Evaluator
-from drillbook.maths.identity import USUAL
-from drillbook.maths.surds import Inexact
-from drillbook.maths.tree import Call, Negative, Node, Number, Quotient, Sum, Symbol, free_symbols
-from drillbook.note_maths.chains import Chain, Side
-from drillbook.note_maths.reading import NoteMaths
-from drillbook.note_maths.statements import EQUALS
-from drillbook.problems import shorten
+from drillbook.maths.evaluation.evaluate import FAILURES, Evaluator
+from drillbook.maths.evaluation.identity import USUAL
+from drillbook.maths.evaluation.surds import Inexact
+from drillbook.maths.printing import latex
+from drillbook.maths.syntax.tree import Call, Negative, Node, Number, Quotient, Sum, Symbol, free_symbols
+from drillbook.model.problems import shorten
+from drillbook.notes.analysis.chains import Chain, Side
+from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.statements import EQUALS
 
 _ARROWS = (r"\implies", r"\Rightarrow", r"\Longrightarrow", r"\iff", r"\Leftrightarrow", "⇒", "⟹", "⇔", "⟺")
 _ROUNDED = Fraction(1, 10)

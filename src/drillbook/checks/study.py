@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from drillbook import limits
-from drillbook.cards.card import Card
-from drillbook.problems import DUPLICATES_FIX, Problem, count, shorten
+from drillbook.model import limits
+from drillbook.model.card import Card
+from drillbook.model.problems import DUPLICATES_FIX, Problem, count, shorten
 
 _CHOICE = re.compile(r"\b(?:or|which|whether|vs|eller|oder|ou)\b|\n[-*] |\b[a-d]\)", re.IGNORECASE)
 _ONE_SYMBOL = re.compile(r"\$\\?\w+\$")  # such as the λ that is a Poisson variable's mean

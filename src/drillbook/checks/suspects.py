@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from drillbook.maths.edits import Edit, Slip
-from drillbook.maths.evaluate import CONSTANTS, IDENTITY
-from drillbook.maths.tokens import word_of
-from drillbook.maths.tree import (
+from drillbook.maths.evaluation.evaluate import CONSTANTS, IDENTITY
+from drillbook.maths.syntax.edits import Edit, Slip
+from drillbook.maths.syntax.tokens import word_of
+from drillbook.maths.syntax.tree import (
     Application,
     Binder,
     Call,

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from drillbook.checks.fault import Fault
-from drillbook.maths import tex
-from drillbook.maths.tokens import COMMAND, group_end
-from drillbook.problems import shorten, suggestion
-from drillbook.syntax.percent import with_percent_signs
+from drillbook.maths.syntax import tex
+from drillbook.maths.syntax.tokens import COMMAND, group_end
+from drillbook.model.problems import shorten, suggestion
+from drillbook.notes.markdown.percent import with_percent_signs
 
 _STRUCTURE = re.compile(rf"{COMMAND}|\{{|\}}|&|#", re.DOTALL)
 # MathJax reads the last argument of these as text, or by rules of its own.

@@ -5,7 +5,6 @@ from enum import Enum
 from fractions import Fraction
 from itertools import islice
 
-from drillbook import limits
 from drillbook.checks import arithmetic
 from drillbook.checks.arithmetic import Mismatched
 from drillbook.checks.excuses import Difference
@@ -16,16 +15,17 @@ from drillbook.checks.quantities import compared_with_units
 from drillbook.checks.rounding import is_literal
 from drillbook.checks.shapes import is_only_arranged
 from drillbook.checks.suspects import letters
-from drillbook.maths.evaluate import FAILURES
-from drillbook.maths.identity import Equation
-from drillbook.maths.operations import Value
-from drillbook.maths.tokens import word_of
-from drillbook.maths.tree import Application, Binder, Node, Number, Symbol, TooLarge, free_symbols
-from drillbook.note_maths.chains import Chain, Side
-from drillbook.note_maths.definitions import Definitions, is_array, is_closed, is_name
-from drillbook.note_maths.reading import NoteMaths
-from drillbook.note_maths.statements import DEFINED_AS, ROUGHLY
-from drillbook.problems import shorten
+from drillbook.maths.evaluation.evaluate import FAILURES
+from drillbook.maths.evaluation.identity import Equation
+from drillbook.maths.evaluation.operations import Value
+from drillbook.maths.syntax.tokens import word_of
+from drillbook.maths.syntax.tree import Application, Binder, Node, Number, Symbol, TooLarge, free_symbols
+from drillbook.model import limits
+from drillbook.model.problems import shorten
+from drillbook.notes.analysis.chains import Chain, Side
+from drillbook.notes.analysis.definitions import Definitions, is_array, is_closed, is_name
+from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.statements import DEFINED_AS, ROUGHLY
 
 _READINGS_WITH_DEFINITIONS = 3
 _OPENS_AN_ITEM = re.compile(r"\n[>\t ]*[-+*] $")

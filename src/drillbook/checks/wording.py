@@ -5,16 +5,16 @@ from collections import defaultdict
 from drillbook.checks.algebra import Doubt, Place
 from drillbook.checks.blame import Wrong
 from drillbook.checks.fault import Fault
-from drillbook.maths.identity import CounterExample
-from drillbook.maths.latex import plain_text, typeset
-from drillbook.maths.mending import Mend
-from drillbook.maths.operations import Value
-from drillbook.maths.points import IN_OUTCOME, SOME_FUNCTION, THE_EVENTS
-from drillbook.maths.printer import tex_of
-from drillbook.maths.shapes import Clash
-from drillbook.maths.tree import Negative, Sum
-from drillbook.note_maths.chains import Side
-from drillbook.problems import shorten
+from drillbook.maths.evaluation.identity import CounterExample
+from drillbook.maths.evaluation.mending import Mend
+from drillbook.maths.evaluation.operations import Value
+from drillbook.maths.evaluation.points import IN_OUTCOME, SOME_FUNCTION, THE_EVENTS
+from drillbook.maths.evaluation.shapes import Clash
+from drillbook.maths.printing.latex import plain_text, typeset
+from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tree import Negative, Sum
+from drillbook.model.problems import shorten
+from drillbook.notes.analysis.chains import Side
 
 _OPENINGS = {
     Place.RESTATED: "This differs from what was given for the same left side",

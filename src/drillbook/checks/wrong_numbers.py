@@ -11,15 +11,15 @@ from drillbook.checks.blame import Wrong, has_bounds
 from drillbook.checks.corrections import edited, in_one_row
 from drillbook.checks.fault import Fault
 from drillbook.checks.rounding import decimals, gaps, is_literal
-from drillbook.maths import latex
-from drillbook.maths.approximate import PRECISE, converted
-from drillbook.maths.edits import Edit, Slip, Vocabulary, edits
-from drillbook.maths.evaluate import FAILURES, number_of
-from drillbook.maths.exact import is_matrix
-from drillbook.maths.operations import Value, is_exact, paired
-from drillbook.maths.tree import Binder, Matrix, Negative, Node, Number, Product, Quotient, Row, Sum
-from drillbook.note_maths.chains import Side
-from drillbook.problems import shorten
+from drillbook.maths.evaluation.approximate import PRECISE, converted
+from drillbook.maths.evaluation.evaluate import FAILURES, number_of
+from drillbook.maths.evaluation.exact import is_matrix
+from drillbook.maths.evaluation.operations import Value, is_exact, paired
+from drillbook.maths.printing import latex
+from drillbook.maths.syntax.edits import Edit, Slip, Vocabulary, edits
+from drillbook.maths.syntax.tree import Binder, Matrix, Negative, Node, Number, Product, Quotient, Row, Sum
+from drillbook.model.problems import shorten
+from drillbook.notes.analysis.chains import Side
 
 _SHORT_DENOMINATOR = 20
 _MOST_EDITS = 400

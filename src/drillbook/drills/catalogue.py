@@ -1,4 +1,4 @@
-"""The built-in kinds. Each is one module under `kinds/`, in the folder of its subject."""
+"""The built-in kinds. Each is one module under `builtin/`, in the folder of its subject."""
 
 import ast
 import re
@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from drillbook.drills.about import About
-from drillbook.problems import DrillbookError, suggestion
+from drillbook.model.problems import DrillbookError, suggestion
 
 _SUBJECTS = (
     "linear_algebra",
@@ -24,13 +24,13 @@ _DECLARATION = re.compile(r"^ABOUT = (About\(.*?^\))", re.DOTALL | re.MULTILINE)
 
 @cache
 def _files() -> dict[str, Path]:
-    folders = (Path(__file__).parent / "kinds" / subject for subject in _SUBJECTS)
+    folders = (Path(__file__).parent / "builtin" / subject for subject in _SUBJECTS)
     return {path.stem.replace("_", "-"): path for folder in folders for path in sorted(folder.glob("[a-z]*.py"))}
 
 
 def module_of(kind: str) -> str:
     path = _files()[kind]
-    return f"drillbook.drills.kinds.{path.parent.name}.{path.stem}"
+    return f"drillbook.drills.builtin.{path.parent.name}.{path.stem}"
 
 
 def _read_about(path: Path) -> About:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from drillbook.drills.catalogue import require_kind
-from drillbook.kinds import DERIVED_DRILLS
-from drillbook.problems import DrillbookError
+from drillbook.model.card_kinds import DERIVED_DRILLS
+from drillbook.model.problems import DrillbookError
 
 
 def parse_choice(words: Iterable[str]) -> str:

@@ -8,15 +8,15 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from drillbook.drills.answer_key import answer_key
 from drillbook.drills.catalogue import module_of
 from drillbook.drills.dice import Dice
 from drillbook.drills.kind import Ask, Case, Kind, Rejected, Values, marked_as
+from drillbook.drills.marking.answer_key import answer_key
 from drillbook.drills.values import as_fraction, to_json
 from drillbook.drills.variant import POOL_SIZE, Variant
 from drillbook.drills.wording import write_out
-from drillbook.maths.exact import cells
-from drillbook.problems import DrillbookError
+from drillbook.maths.evaluation.exact import cells
+from drillbook.model.problems import DrillbookError
 
 _BATCHES = 400
 _PATIENCE = 150  # instances that were already used, seen in a row, before repeats are allowed

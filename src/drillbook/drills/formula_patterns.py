@@ -15,8 +15,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from drillbook.maths import lexicon
-from drillbook.maths.tokens import nesting, tokenize, word_of
+from drillbook.maths.syntax import lexicon
+from drillbook.maths.syntax.tokens import nesting, tokenize, word_of
 
 _DROPPED = frozenset((*lexicon.VECTOR_MARKS, *r"( ) [ ] { } \{ \} \cdot \times \mathbb \mathcal \mathscr & \\".split()))
 _SAME_AS = {

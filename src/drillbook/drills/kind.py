@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from drillbook.drills.dice import Dice
 from drillbook.drills.values import as_fraction, is_rational
 from drillbook.drills.variant import POOL_SIZE
-from drillbook.maths.exact import array, cells, primitive
+from drillbook.maths.evaluation.exact import array, cells, primitive
 
 Values = Mapping[str, Any]
 # An instance's values as attributes, with its `level`.

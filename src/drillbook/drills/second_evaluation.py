@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from drillbook.maths import tree
-from drillbook.maths.indices import resolved
-from drillbook.maths.tree import Function, Node, Sign, Symbol
+from drillbook.maths.syntax import tree
+from drillbook.maths.syntax.indices import resolved
+from drillbook.maths.syntax.tree import Function, Node, Sign, Symbol
 
 Doubles = Mapping[Node, Any]  # a number, or an array of two axes
 _AGREEMENT = 1e-6

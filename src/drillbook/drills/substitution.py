@@ -13,11 +13,11 @@ from drillbook.drills.values import (
     scientific,
     significant_digits,
 )
-from drillbook.maths import latex
-from drillbook.maths.evaluate import FAILURES
-from drillbook.maths.exact import is_matrix
-from drillbook.maths.operations import Value
-from drillbook.maths.tree import (
+from drillbook.maths.evaluation.evaluate import FAILURES
+from drillbook.maths.evaluation.exact import is_matrix
+from drillbook.maths.evaluation.operations import Value
+from drillbook.maths.printing import latex
+from drillbook.maths.syntax.tree import (
     Call,
     Function,
     Group,

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from drillbook.cards.language import word_count
 from drillbook.drills.about import About
 from drillbook.drills.catalogue import catalogue
 from drillbook.drills.formula_patterns import Patterns
+from drillbook.notes.language import word_count
 
 _IN_THE_NAME, _A_FORMULA, _IN_A_HEADING = 25, 20, 10
 _FEWEST_MENTIONS, _MOST_MENTIONS = 2, 9  # that count

@@ -7,14 +7,14 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from drillbook import limits
-from drillbook.maths import latex
-from drillbook.maths.approximate import PRECISE, Context, NoValue, converted
-from drillbook.maths.evaluate import Evaluator, values_of
-from drillbook.maths.exact import array, cells, is_matrix
-from drillbook.maths.operations import Identity, Value, is_exact
-from drillbook.maths.surds import Inexact, Surd
-from drillbook.maths.tree import Derivative, Integral, Node
+from drillbook.maths.evaluation.approximate import PRECISE, Context, NoValue, converted
+from drillbook.maths.evaluation.evaluate import Evaluator, values_of
+from drillbook.maths.evaluation.exact import array, cells, is_matrix
+from drillbook.maths.evaluation.operations import Identity, Value, is_exact
+from drillbook.maths.evaluation.surds import Inexact, Surd
+from drillbook.maths.printing import latex
+from drillbook.maths.syntax.tree import Derivative, Integral, Node
+from drillbook.model import limits
 
 Known = Mapping[Node, Value]
 SIGNIFICANT = 3  # figures that an answer needs, where no precision is stated

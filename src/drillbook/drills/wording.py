@@ -13,7 +13,8 @@ import jinja2
 from drillbook import resources
 from drillbook.drills import values, working
 from drillbook.drills.kind import Text, Values
-from drillbook.maths import exact, latex
+from drillbook.maths.evaluation import exact
+from drillbook.maths.printing import latex
 
 
 @cache

@@ -4,8 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
-from drillbook.maths.exact import Array, adjugate, array, det, primitive, solve
-from drillbook.maths.latex import cross_difference, factor, latex
+from drillbook.maths.evaluation.exact import Array, adjugate, array, det, primitive, solve
+from drillbook.maths.printing.latex import cross_difference, factor, latex
 
 
 def solving(matrix: Array, right: Array, name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from drillbook.drills.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, Point, svg
-from drillbook.maths.latex import decimal
+from drillbook.maths.printing.latex import decimal
 
 _CLASSES = ("kept", "other", "dropped")
 

@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from typing import Any
 
 from drillbook.drills.pictures.plot import HEIGHT, MARGIN, WIDTH, svg
-from drillbook.maths.latex import decimal
+from drillbook.maths.printing.latex import decimal
 
 _FLOOR = HEIGHT - 2 * MARGIN
 _AXIS = f'<path class="axis" d="M8 {_FLOOR}H{WIDTH - 8}"/>'

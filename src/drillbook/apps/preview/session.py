@@ -1,0 +1,69 @@
+"""One run of the preview: the cards as they last were planned, and the choices that the page makes on them."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from drillbook.apps.preview.snapshot import GONE, Snapshot
+from drillbook.build.deciding import save_verdicts
+from drillbook.build.plan import Plan
+from drillbook.history.model import Entry, Verdict
+from drillbook.model.problems import DrillbookError
+
+
+class State(NamedTuple):
+    """What the page asks for several times a second."""
+
+    vault: str  # stands for the vault and its ledger
+    version: str  # of the snapshot's index
+    failure: str = ""  # why the notes could not be planned again
+    recorded: Mapping[str, Verdict] = {}  # the verdicts saved since the snapshot was taken
+
+
+class Receipt(NamedTuple):
+    failure: str  # why none of the verdicts could be saved
+    unknown: list[str]  # the ids that this run has never shown; the other verdicts were saved
+
+
+class Session:
+    def __init__(self, first: Plan, plan_again: Callable[[], Plan]) -> None:
+        self._plan_again, self._lock = plan_again, threading.Lock()
+        self._ever_shown: dict[str, Entry] = {}
+        self._show(first)
+
+    def _show(self, plan: Plan) -> None:
+        self.snapshot = Snapshot(plan)
+        self._ever_shown.update(self.snapshot.entries)
+        folders = os.fsencode(f"{plan.vault.root}\n{plan.options.state}")
+        self.state = State(hashlib.sha256(folders).hexdigest()[:16], hashlib.sha256(self.snapshot.index).hexdigest())
+
+    def refresh(self) -> DrillbookError | OSError | None:
+        """A failure is shown over the cards as they last were, and returned."""
+        with self._lock:
+            try:
+                self._show(self._plan_again())
+            except (DrillbookError, OSError) as error:
+                self.state = self.state._replace(failure=str(error))
+                return error
+        return None
+
+    def card(self, guid: str) -> bytes:
+        """The page may ask for one that an edit has just taken away."""
+        snapshot = self.snapshot
+        return GONE if guid in self._ever_shown and guid not in snapshot.notes else snapshot.card(guid)
+
+    def record(self, verdicts: Mapping[str, Verdict]) -> Receipt:
+        """It does not wait for a new plan. The change of the ledger brings one about."""
+        with self._lock:
+            known = {guid: verdict for guid, verdict in verdicts.items() if guid in self._ever_shown}
+            try:
+                # The page may still show a card that has just been edited. The choice is saved on the card as the
+                # learner saw it, and then follows the edit or is listed as unplaced.
+                if known:
+                    save_verdicts(self.snapshot.plan, {self._ever_shown[guid]: known[guid] for guid in known})
+            except (DrillbookError, OSError) as error:
+                return Receipt(str(error), [])
+            self.state = self.state._replace(recorded={**self.state.recorded, **known})
+        return Receipt("", [guid for guid in verdicts if guid not in known])

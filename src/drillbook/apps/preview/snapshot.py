@@ -1,0 +1,163 @@
+"""What the preview shows of one plan."""
+
+import hashlib
+from collections import defaultdict
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import Any
+
+from msgspec import json
+
+from drillbook.apps.preview.anki_template import card_sides
+from drillbook.apps.preview.excerpts import NoteExcerpts
+from drillbook.build.plan import Plan, Unplaced
+from drillbook.build.reading import DOUBTED, WITHHELD
+from drillbook.cards.deck_names import deck_path
+from drillbook.deck.apkg.fields import shown_fields
+from drillbook.deck.apkg.note_types import NOTE_TYPES
+from drillbook.deck.render.links import note_url, with_vault
+from drillbook.history.decisions import is_wanted
+from drillbook.history.issuing import Issued
+from drillbook.history.model import BUILT_IN, Decision, Verdict, note_type_of
+from drillbook.model.card import Skipped
+from drillbook.model.problems import Problem, shorten
+
+GONE = b"null"  # the JSON for a card or an excerpt that is no longer there
+_SEARCHED_CHARACTERS = 2000
+_NOTES_KEPT = 8
+_WITHDRAWN = Decision(0, Verdict.WITHDRAWN)
+
+
+def _place_in_its_note(note: Issued) -> tuple[object, ...]:
+    card = note.face.card
+    built_in = card.block_id.split("/")[1::-1] if card.block_id.startswith(BUILT_IN) else []
+    return card.kind == "drill", built_in, card.line, len(card.identity[0]) if card.identity else 0, card.back
+
+
+class Snapshot:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.notes = {note.entry.guid: note for note in (*plan.outcome.issued, *plan.outcome.left_out)}
+        self.media = {item.name: item for note in self.notes.values() for item in note.face.media}
+        # All that the page can choose on.
+        self.entries = {guid: note.entry for guid, note in self.notes.items()}
+        self.entries.update((choice.id, plan.after.entries[choice.id]) for choice in plan.unplaced)
+        self._excerpted: dict[str, Skipped | Unplaced] = {}
+        self._excerpts_of = lru_cache(_NOTES_KEPT)(partial(NoteExcerpts, plan.vault))
+        self.index = json.encode(self._index())
+
+    def _findings(self) -> dict[str, list[Problem]]:
+        """By guid. A finding goes with the cards that show it, or else with the one card that holds its line."""
+        cards = {guid: note.face.card for guid, note in self.notes.items()}
+        found = defaultdict(list, {guid: list(card.findings) for guid, card in cards.items() if card.findings})
+        shown = {problem for problems in found.values() for problem in problems}
+        holders: dict[tuple[str, int], list[Issued]] = {(p.source, p.line): [] for p in self.plan.problems}
+        for note in self.plan.outcome.issued if holders else ():
+            card = note.face.card
+            for line in range(0) if note.entry.key.startswith(BUILT_IN) else range(card.line, card.last_line + 1):
+                holders.get((card.source, line), []).append(note)
+        for problem in self.plan.problems:
+            notes = [] if problem in shown else holders[problem.source, problem.line]
+            if len(notes) > 1:  # a note that lost its line breaks has many cards on a line
+                notes = [note for note in notes if shorten(note.face.card.front) == problem.text]
+            for note in notes:
+                found[note.entry.guid].append(problem)
+        return found
+
+    def _index(self) -> dict[str, Any]:
+        plan, findings, choices = self.plan, self._findings(), self.plan.after.choices
+        placed = {problem for problems in findings.values() for problem in problems}
+        # A note that failed, or is switched off, names no deck, and is listed with its folder.
+        read = (each for each in plan.own_readings if not each.failed and (each.faces or each.skipped or each.problems))
+        decks = {reading.source: "::".join((choices.root, *reading.deck)) for reading in read}
+
+        def deck_of(source: str) -> str:
+            folder = "::".join((choices.root, *deck_path(source.rpartition("/")[0])))
+            return decks.get(source, folder)
+
+        def in_its_deck(item: Problem | Skipped | Unplaced) -> dict[str, Any]:
+            return {**item._asdict(), "deck": deck_of(item.source)}
+
+        passed_over = [skipped for reading in plan.own_readings for skipped in reading.skipped]
+        without_cards = plan.notes_without_cards
+        # A card keeps its place whatever is decided about it.
+        notes = sorted(self.notes.values(), key=_place_in_its_note)
+        return {
+            "root": choices.root,
+            "noteAddress": with_vault(note_url(""), choices.vault, choices.folder).replace("&amp;", "&"),
+            "notes": [*(reading.source for reading in plan.own_readings), *without_cards, ""],
+            "cards": [self._listed(note, findings.get(note.entry.guid, [])) for note in notes],
+            "findings": [in_its_deck(problem) for problem in plan.problems if problem not in placed],
+            "passedOver": [in_its_deck(skipped) | self._excerpt_of(skipped) for skipped in passed_over],
+            "unplaced": [in_its_deck(each) | self._excerpt_of(each) | {"text": each.front} for each in plan.unplaced],
+            "withoutCards": [
+                {"source": source, "deck": deck_of(source), "reason": why} for source, why in without_cards.items()
+            ],
+            "heirs": {guid: each.heir for guid, each in plan.after.decisions.items() if each.heir},
+            "problems": len(plan.problems),
+        }
+
+    def _excerpt_of(self, item: Skipped | Unplaced) -> dict[str, str]:
+        """The name by which the page asks for its HTML, and a mark that changes when that may have."""
+        name, saved = hashlib.sha256(ascii(item).encode()).hexdigest()[:16], 0
+        self._excerpted[name] = item
+        if isinstance(item, Skipped):
+            with suppress(OSError):
+                saved = self.plan.vault.index.path(item.source).stat().st_mtime_ns
+        return {"excerpt": name, "hash": str(saved)}
+
+    def _listed(self, note: Issued, findings: list[Problem]) -> dict[str, Any]:
+        (card, *_, digest), entry = note.face, note.entry
+        is_barred = entry.guid in self.plan.vault.settings.skip
+        is_built_in = entry.key.startswith(BUILT_IN)
+        # The finding itself stands below the card.
+        doubt = "it shows a line that may be wrong" if card.doubt.startswith((WITHHELD, DOUBTED)) else card.doubt
+        held, decision = self.plan.before.entries.get(entry.guid), self.plan.after.decisions.get(entry.guid)
+
+        def state_after(no_choice: Decision | None) -> str:
+            return "deck" if is_wanted(card.tier, held, no_choice) else card.tier
+
+        return {
+            "id": entry.guid,
+            "hash": digest,
+            "kind": card.kind,
+            "builtIn": entry.key.removeprefix(BUILT_IN).partition("/")[0] if is_built_in else "",
+            "deck": entry.deck,
+            "source": card.source,
+            "line": card.line,
+            "ordinals": note.ordinals,
+            "text": shorten(card.front),
+            "sides": f"{card.front[:_SEARCHED_CHARACTERS]} {card.back[:_SEARCHED_CHARACTERS]}",
+            "about": " ".join((*card.context, *card.tags)),
+            "findings": [problem._asdict() for problem in findings],
+            "verdict": self.plan.verdict_on(note),
+            "unchosen": state_after(None if decision and decision.is_a_choice else decision),
+            "withdrawn": state_after(_WITHDRAWN),
+            "barred": is_barred,
+            "reason": self.plan.why_out(note) if is_barred else doubt,
+        }
+
+    def card(self, guid: str) -> bytes:
+        """Both sides of each of its Anki cards."""
+        note = self.notes[guid]
+        name = note_type_of(note.entry.kind)
+        look = self.plan.looks[name]
+        values = [*shown_fields(note, self.plan.after.choices), guid]
+        fields = dict(zip(NOTE_TYPES[name].fields, values, strict=False))
+        sides = {
+            ordinal: card_sides(look.sides[0 if name == "cloze" else ordinal], fields, ordinal)
+            for ordinal in note.ordinals
+        }
+        return json.encode({"css": look.css, "sides": sides})
+
+    def excerpt(self, name: str) -> bytes:
+        if (item := self._excerpted.get(name)) is None:
+            return GONE
+        excerpts = self._excerpts_of(item.source)
+        html, media = excerpts.html(excerpts.markdown_of(item) if isinstance(item, Skipped) else item.front)
+        self.media.update(media)
+        return json.encode({"css": self.plan.looks["basic"].css, "html": html})
+
+    def file(self, name: str) -> bytes:
+        item = self.media[name]
+        return self.plan.vault.index.path(item.source).read_bytes() if item.source else item.text.encode()

@@ -1,0 +1,94 @@
+"""Puts the built-in drills among the notes' cards."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from msgspec import msgpack
+
+from drillbook.build.cache import Cache
+from drillbook.build.drill_places import Places
+from drillbook.build.progress import Progress
+from drillbook.build.reading import Reading
+from drillbook.build.workers import spread
+from drillbook.deck.render.drill_face import drill_face, drill_fields
+from drillbook.drills.catalogue import catalogue
+from drillbook.history.model import BUILT_IN
+from drillbook.model.card import Card
+from drillbook.model.rendered_card import RenderedCard
+from drillbook.notes.vault.index import note_name
+
+_SECONDS_A_POOL = 0.04
+
+
+class DrillCard(NamedTuple):
+    """What a drill's card holds, wherever it is placed."""
+
+    key: str
+    front: str
+    back: str
+    fields: tuple[str, ...]
+
+
+def _drill_cards(drill: tuple[str, int], seed: int, fixed: bool) -> bytes:
+    from drillbook.drills.engine import load_kind, variants
+
+    kind, level = drill
+    pool = variants(load_kind(kind), level, seed)
+    title, key = f"{catalogue()[kind].title} · level {level}", f"{BUILT_IN}{kind}/{level}"
+    groups = {f"{key}/{number}": [variant] for number, variant in enumerate(pool, 1)} if fixed else {key: pool}
+    return msgpack.encode(
+        [
+            DrillCard(
+                key, group[0].question, "\n\n".join((group[0].result, *group[0].steps)), drill_fields(title, group)
+            )
+            for key, group in groups.items()
+        ]
+    )
+
+
+def _drawn(
+    wanted: list[tuple[str, int]], seed: int, fixed: bool, cache: Cache, jobs: int, progress: Progress
+) -> dict[tuple[str, int], list[DrillCard]]:
+    key = f"{seed} {fixed}".encode()
+    drawn = {drill: cache.get(f"drill:{drill}", key, list[DrillCard]) or [] for drill in wanted}
+    missing = sorted(drill for drill in wanted if not drawn[drill])  # by kind, which one worker alone then loads
+    results = spread(partial(_drill_cards, seed=seed, fixed=fixed), missing, len(missing) * _SECONDS_A_POOL, jobs)
+    for done, (encoded, drill) in enumerate(zip(results, missing, strict=True), 1):
+        cache.put(f"drill:{drill}", key, encoded)
+        drawn[drill] = msgpack.decode(encoded, type=list[DrillCard])
+        progress("Drawing drills", done, len(missing))
+    return drawn
+
+
+def with_drills(
+    readings: Sequence[Reading], places: Places, seed: int, fixed: bool, cache: Cache, jobs: int, progress: Progress
+) -> list[RenderedCard]:
+    """All faces in reading order: a note's drills follow its facts, easiest first."""
+    wanted = [(kind, level) for level in (1, 2, 3) for kind in catalogue() if (kind, level) in places]
+    beside: dict[str, list[tuple[str, int, DrillCard]]] = defaultdict(list)
+    for (kind, level), cards in _drawn(wanted, seed, fixed, cache, jobs, progress).items():
+        beside[places[kind, level]] += [(kind, level, card) for card in cards]
+    faces: list[RenderedCard] = []
+    for reading in (*readings, Reading("", deck=("Drills",))):
+        faces += reading.faces
+        faces += (_face(reading, *drill) for drill in beside.get(reading.source, ()))
+    return faces
+
+
+def _face(note: Reading, kind: str, level: int, drill: DrillCard) -> RenderedCard:
+    card = Card(
+        "drill",
+        note.source,
+        note.last_line,
+        note.last_line,
+        drill.front,
+        drill.back,
+        context=(note_name(note.source),) if note.source else (),
+        deck=note.deck,
+        tags=("drillbook::drill", f"drillbook::drill::{kind}", f"drillbook::level::{level}"),
+        block_id=drill.key,
+        identity=(drill.fields[0], ""),
+    )
+    return drill_face(card, drill.fields)

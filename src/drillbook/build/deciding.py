@@ -1,0 +1,28 @@
+"""Records that the learner accepts or rejects cards of a plan."""
+
+import time
+from collections.abc import Mapping
+
+from drillbook.build.plan import Plan
+from drillbook.history.decisions import with_decisions
+from drillbook.history.lineage import with_lineage
+from drillbook.history.model import Entry, Verdict
+from drillbook.history.store import LedgerStore
+from drillbook.model.problems import DrillbookError
+
+
+def decide(plan: Plan, verdicts: Mapping[str, Verdict]) -> None:
+    """`verdicts` is by guid. Only the ledger is written."""
+    entries = {note.entry.guid: note.entry for note in (*plan.outcome.issued, *plan.outcome.left_out)}
+    entries |= {choice.id: plan.after.entries[choice.id] for choice in plan.unplaced}
+    if unknown := [guid for guid in verdicts if guid not in entries]:
+        advice = "See the ids with: drillbook cards PATH, and with --suggested"
+        raise DrillbookError(f"No card has the id {', '.join(unknown)}, so nothing was changed. {advice}")
+    save_verdicts(plan, {entries[guid]: verdict for guid, verdict in verdicts.items()})
+
+
+def save_verdicts(plan: Plan, verdicts: Mapping[Entry, Verdict]) -> None:
+    store = LedgerStore.of_vault(plan.vault.root, plan.options.state)
+    with store.locked():
+        ledger = store.load_caught_up(plan.after.choices.root)
+        store.save(with_lineage(with_decisions(ledger, verdicts, plan.after.choices, int(time.time()))))

@@ -1,0 +1,35 @@
+"""Everything that one note gives. It depends only on the note, the settings, and the look-ups that it lists."""
+
+from typing import NamedTuple
+
+from drillbook.model.card import Skipped
+from drillbook.model.problems import Problem, Tally
+from drillbook.model.rendered_card import RenderedCard
+
+WITHHELD, DOUBTED = "withheld: ", "doubted: "  # the second, of a card that would be skipped anyway
+DOUBTED_EXAMPLE = ", and check doubts one of its lines"  # ends the reason why an example gives no drill
+CHECK_TAG = "drillbook::check"
+
+
+class Reading(NamedTuple):
+    """A note that `failed` says nothing about its cards, so none of them is retired."""
+
+    source: str
+    faces: tuple[RenderedCard, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    topics: tuple[tuple[str, int], ...] = ()
+    uses: tuple[tuple[str, int], ...] = ()  # built-in kinds and levels that its blocks ask for
+    deck: tuple[str, ...] = ()
+    last_line: int = 1
+    lookups: tuple[tuple[str, str, str, str], ...] = ()
+    equations: Tally = Tally()
+    may_repeat: tuple[int, ...] = ()  # lines where duplicate-front is silenced; 0 for all
+    failed: bool = False
+    rivals: tuple[tuple[int, str], ...] = ()  # a formula's drill by its place in `faces`, and a built-in kind like it
+    kinds: tuple[str, ...] = ()  # those that the settings allow it
+    why_switched_off: str = ""
+
+    @property
+    def gives_cards(self) -> bool:
+        return not (self.failed or self.why_switched_off)

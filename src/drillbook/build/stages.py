@@ -1,0 +1,106 @@
+"""The pipeline: from a path to a plan, and from the plan to a package and a ledger."""
+
+import shutil
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from drillbook.build.built_in import with_drills
+from drillbook.build.cache import Cache
+from drillbook.build.drill_places import places_of, without_rivals
+from drillbook.build.held_cards import where_to_look
+from drillbook.build.memory import recall
+from drillbook.build.notes import read_notes
+from drillbook.build.options import Options, with_chosen_drills
+from drillbook.build.plan import Plan, excluded_notes, failed_notes, revise_note_types, scope_of, sources_to_read
+from drillbook.build.progress import Progress, quietly
+from drillbook.build.subfolders import set_aside
+from drillbook.deck.apkg.note_types import Design, designs
+from drillbook.deck.order.course import course_of
+from drillbook.files import remove_drafts, staged
+from drillbook.history.keeping import lost_entries, with_kept_cards
+from drillbook.history.lineage import with_lineage, would_lose_history
+from drillbook.history.model import Ledger
+from drillbook.history.pairing import pair, with_successors
+from drillbook.history.reconcile import reconcile
+from drillbook.history.store import LedgerStore
+from drillbook.model.problems import DrillbookError
+from drillbook.notes.vault.vault import Vault, open_vault
+
+
+def plan_build(
+    path: Path, options: Options, progress: Progress = quietly, cache: Cache | None = None, output: Path | None = None
+) -> Plan:
+    """What a build would do. Nothing is written, not even the cache."""
+    vault = open_vault(path)
+    return _plan(
+        vault, LedgerStore.of_vault(vault.root, options.state), options, output, cache or Cache(vault.root), progress
+    )
+
+
+def build(path: Path, output: Path | None, options: Options, progress: Progress = quietly) -> Plan:
+    vault = open_vault(path)
+    store = LedgerStore.of_vault(vault.root, options.state)
+    with store.locked():
+        cache = Cache(vault.root)
+        plan = _plan(vault, store, options, output, cache, progress)
+        cache.save()
+        plan.require_cards(path)
+        return _write(plan, store)
+
+
+def _plan(
+    vault: Vault, store: LedgerStore, options: Options, output: Path | None, cache: Cache, progress: Progress
+) -> Plan:
+    now = int(time.time())
+    memory = recall(vault, store, options, output, now)
+    before, choices = memory.ledger, memory.choices
+    vault = with_chosen_drills(vault, choices)
+    sources = dict.fromkeys(sources_to_read(vault, before), ())
+    readings = read_notes(vault, sources, choices.seed, cache, options.jobs, progress)
+    places = places_of(readings, choices, vault, before)
+    readings = without_rivals(readings, places)
+    faces = with_drills(readings, places, choices.seed, vault.settings.fixed_drills, cache, options.jobs, progress)
+    pairing = pair(before, faces, failed_notes(vault, readings), memory.outdated_entries)
+    sought = where_to_look(vault, readings, lost_entries(pairing))
+    again = read_notes(vault, sought, choices.seed, cache, options.jobs, progress)
+    pairing = with_kept_cards(pairing, [face for reading in again for face in reading.faces])
+    pairing = with_successors(pairing, before, excluded_notes(vault, readings))
+    outcome = reconcile(before, pairing, choices.root, scope_of(vault, [*readings, *again], memory, options), now)
+    looks = cache.computed("designs", dict[str, Design], designs)
+    course = course_of(outcome, vault.settings.callouts)
+    entries = course.recorded_in(outcome.entries)
+    after = with_lineage(Ledger(choices, revise_note_types(before, looks, now), entries, outcome.decisions))
+    return Plan(vault, options, readings, outcome, memory, after, looks, course)
+
+
+def _write(plan: Plan, store: LedgerStore) -> Plan:
+    from drillbook.deck.apkg.apkg import write_package
+
+    if plan.options.strict and plan.problems:
+        raise DrillbookError("Nothing was written, because --strict makes every problem fatal.", plan.problems)
+    output = plan.memory.output
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        rescued = _rescue(plan)
+        remove_drafts(output)
+        # The ledger lands first: a package must never carry a guid or a `mod` that the ledger has not recorded.
+        with staged(output) as draft:
+            write_package(draft, plan.outcome.issued, plan.after, plan.course, plan.looks, plan.vault.index)
+            saved = store.save(plan.after)
+    except OSError as error:
+        reason = f"The package could not be written ({error.strerror}). An earlier one is intact."
+        raise DrillbookError(reason, terminal_advice=f"Choose another place than {output} with -o.") from error
+    if not plan.options.state:
+        set_aside(plan.memory.taken_over)
+    is_in_its_place = store.path.parent == (plan.options.state or plan.vault.root)
+    away = None if is_in_its_place else store.path
+    return replace(plan, written=output, ledger_away=away, saved_ledger=saved, rescued=rescued)
+
+
+def _rescue(plan: Plan) -> Path | None:
+    """The package that is about to be replaced may be the only record of a card's guid or its cloze numbers."""
+    output, sent = plan.memory.output, plan.memory.last_package
+    if sent is None or not (plan.memory.recovered_guids or would_lose_history(sent, plan.after)):
+        return None
+    return Path(shutil.copy(output, output.with_suffix(f".{int(time.time())}.apkg")))

@@ -1,0 +1,69 @@
+"""Ledgers below the root, left by builds of a subfolder before the vault was known to be larger."""
+
+import posixpath
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from drillbook.history.merge import merge
+from drillbook.history.model import Ledger, later
+from drillbook.history.store import LedgerStore
+from drillbook.model.problems import Problem
+from drillbook.notes.vault.index import LEDGER_FILE
+from drillbook.notes.vault.vault import Vault, is_declared_root, within
+
+_OWN_VAULT = "This folder is also built as a vault of its own, so its cards are in Anki twice."
+
+
+class TakenOver(NamedTuple):
+    ledger: Ledger
+    files: list[Path]
+    problems: list[Problem]
+
+
+def take_over_ledgers(vault: Vault, ledger: Ledger, own_file: Path, now: int) -> TakenOver:
+    """Only from folders whose notes this build reads, since the cards of any other would be retired."""
+    result = TakenOver(ledger, [], [])
+    for source in sorted(source for source in vault.index.on_disk if source.endswith(f"/{LEDGER_FILE}")):
+        folder, path = source.removesuffix(f"/{LEDGER_FILE}"), vault.index.path(source)
+        if not vault.in_scope(folder) or path.resolve() == own_file.resolve():
+            continue
+        if is_declared_root(path.parent):
+            if any(within(note, folder) for note in vault.notes(())):
+                fix = f'Add exclude = ["{folder}"] to drillbook.toml, or remove what makes it a vault and build again.'
+                result.problems.append(Problem(source, 1, "warning", "ledger", _OWN_VAULT, fix))
+            continue
+        theirs = _seen_from_above(LedgerStore(path.parent).load(), folder, now)
+        sources = {entry.source for entry in theirs.entries.values()}
+        # A folder that `--state` named has a ledger too, but of another folder's notes.
+        if theirs.choices.vault == posixpath.basename(folder) or not sources.isdisjoint(vault.notes(sources)):
+            result.files.append(path)
+            result = result._replace(ledger=_joined(result.ledger, theirs))
+    return result
+
+
+def set_aside(ledgers: Iterable[Path]) -> None:
+    """Left in place, each would make its folder a vault again. One that cannot be renamed is only taken over again."""
+    for path in ledgers:
+        with suppress(OSError):
+            path.replace(path.with_name(f"{path.name}.bak"))
+
+
+def _seen_from_above(ledger: Ledger, folder: str, now: int) -> Ledger:
+    entries = {
+        guid: entry._replace(source=entry.source and f"{folder}/{entry.source}", touched=later(now, entry.touched))
+        for guid, entry in ledger.entries.items()
+    }
+    return replace(ledger, entries=entries)
+
+
+def _joined(ours: Ledger, theirs: Ledger) -> Ledger:
+    drills = ours.choices if ours.entries else theirs.choices
+    revisions = merge([ours.choices], [*ours.note_types.items(), *theirs.note_types.items()], ()).note_types
+    choices = ours.choices._replace(drills=drills.drills, seed=drills.seed)
+    sent = {guid: entry for guid, entry in ours.entries.items() if entry.was_sent}
+    return Ledger(
+        choices, revisions, {**ours.entries, **theirs.entries, **sent}, {**theirs.decisions, **ours.decisions}
+    )

@@ -1,0 +1,271 @@
+"""For each meaning of a callout, which part asks and which part answers. All text here is masked."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from drillbook.cards.derived.clauses import hypothesis_of, opening_clause
+from drillbook.cards.derived.signals import Signal
+from drillbook.cards.derived.terms import STRESSED
+from drillbook.cards.page import Page
+from drillbook.cards.written.reverse import is_question
+from drillbook.model.card import CannotMakeCard
+from drillbook.model.card_kinds import DEFAULT_MEANINGS, MEANT_AS_CARDS, full_name
+from drillbook.model.prompts import Ask, Prompt
+from drillbook.notes.language import Words, word_count
+from drillbook.notes.words import content_words
+
+_NUMBERING = re.compile(r"[*_]*([^\W\d]+)\.?(?: +(?:[A-Z]?\d[\d.]*+|[IVX]+\b))?[*_]*(?: *[:：.–—-]+[*_]* *| *(?=\()|$)")
+_LABEL = re.compile(
+    r"[ \t-]*(?:[❌✗✘✅✓✔]\ufe0f? *|\*\*([^*\n]{1,40}?)(?::\*\*|\*\*:|(?<=\?)\*\*) *|([A-Z][a-z]+(?: [a-z]+)?): +)"
+)
+_CROSS, _TICK = re.compile("[❌✗✘]"), re.compile("[✅✓✔]")
+_ANSWER = re.compile(
+    r"> ?\[!(?:answer|solution|success|check|done|[^\]]*+\][+-]? *(?:show |correct )?(?:answer|solution))|"
+    r"[*_]*(?:A|(?:Correct )?Answer|Solution)[*_]*:",
+    re.IGNORECASE,
+)
+_CHOICE = re.compile(r" *(?:[-*+] |\d[.)] |[*(]*[A-Ha-h][.):])")
+_FOLDED = re.compile(r"> ?\[!(?!hint|help)[^\]]*+\]-(?! *hint)", re.IGNORECASE)
+_ASKS_TO_CHOOSE = re.compile(r"^(?:which|choose|pick|select)\b|^[- *(]*b[.):]|^- \[ \]", re.IGNORECASE | re.MULTILINE)
+_TICKED = re.compile(r"^( *[-*+] \[)[xX](?=\])", re.MULTILINE)
+_LONGEST_TERM = 4  # words
+
+
+class Callout(NamedTuple):
+    type: str
+    meaning: str
+    title: str  # empty unless it names a subject
+    body: str
+    row: int
+    has_twin: bool = False  # another of its kind and title stands under the same heading
+
+
+class Sides(NamedTuple):
+    question: str
+    answer: str
+    signals: tuple[Signal, ...]
+    prompts: tuple[Prompt, ...] = ()  # none where the user's words ask by themselves
+    subject: str = ""
+
+
+def telling_title(page: Page, title: str) -> str:
+    """The title less "Theorem 2.1:"; nothing if no subject is left."""
+    title, language = page.masked.without(title, "tag", "block_id").strip(), page.language
+    if (numbering := _NUMBERING.match(title)) and (
+        numbering[1].lower() in DEFAULT_MEANINGS
+        or any(language.is_only(words, numbering[1]) for words in (Words.DEFINITION, Words.THEOREM))
+    ):
+        title = title[numbering.end() :].strip()
+        title = title[1:-1] if title.startswith("(") and title.endswith(")") else title
+    text = page.plain(title)
+    is_a_whole_question = text.endswith("?") and word_count(text) > 3
+    return title if language.telling_words(text) or "$" in text or is_a_whole_question else ""
+
+
+def _heading(page: Page, callout: Callout) -> str:
+    named = [part for part in page.context(callout.row) if page.language.telling_words(part)]
+    return named[-1] if named else page.note.name
+
+
+def statement_sides(page: Page, callout: Callout) -> Sides:
+    is_known = DEFAULT_MEANINGS.get(callout.type) in ("definition", "theorem", "formula")
+    sort = full_name(callout.type).lower() if is_known else callout.meaning
+    if not callout.title or callout.has_twin:
+        return _untitled_statement(page, callout, sort)
+    title, words = callout.title, page.plain(callout.title, maths=False)
+    form = Signal.TITLED_DEFINITION if callout.meaning == "definition" else Signal.TITLED_THEOREM
+    form = Signal.TITLED_FORMULA if sort in ("formula", "equation") else form
+    if is_question(page.plain(title)):
+        return Sides(title, callout.body, (form,))
+    if word_count(title) > 4 and page.language.has(Words.IS, words):
+        return Sides(title, callout.body, (form, Signal.TITLE_IS_A_CLAIM), (Prompt(Ask.EXPLAIN),), title)
+    return Sides(title, callout.body, (form,), (Prompt(Ask.STATE, sort),), title)
+
+
+def _untitled_statement(page: Page, callout: Callout, sort: str) -> Sides:
+    """The heading stays its question, by which the ledger knows it. The body supplies what tells it from others."""
+    heading, body, state = callout.title or _heading(page, callout), callout.body, Prompt(Ask.STATE, sort)
+    if callout.meaning == "definition":
+        stressed = (found["term"] or found["lined"] for found in STRESSED.finditer(body[:600]))
+        terms = list(dict.fromkeys(term for term in stressed if page.language.telling_words(page.plain(term))))
+        named = ", ".join(terms)
+        if terms and callout.has_twin:
+            return Sides(named, body, (Signal.DEFINITION_BY_TERM,), (state,), named)
+        opening = content_words(page.plain(body.partition("\n")[0])[:60])
+        is_about_the_heading = page.language.telling_words(heading) <= opening - content_words(page.plain(named))
+        if terms and word_count(page.plain(terms[0])) <= _LONGEST_TERM and not is_about_the_heading:
+            named = terms[0]  # later stresses are as often a part of the answer
+            is_the_heading = content_words(page.plain(named)) <= content_words(heading)
+            hint = () if is_the_heading else (Prompt(Ask.QUOTE, f"**{page.markdown(named)}**"),)
+            return Sides(heading, body, (Signal.DEFINITION_BY_TERM,), (*hint, state), named)
+    elif hypothesis := hypothesis_of(page, body):
+        if callout.has_twin:
+            return Sides(f"{hypothesis} …", body, (Signal.THEOREM_BY_HYPOTHESIS,), (Prompt(Ask.COMPLETE, sort),))
+        prompts = Prompt(Ask.QUOTE, f"{page.markdown(hypothesis)} …"), Prompt(Ask.COMPLETE, sort)
+        return Sides(heading, body, (Signal.THEOREM_BY_HYPOTHESIS,), prompts)
+    if callout.has_twin:
+        raise CannotMakeCard(
+            "nothing tells it from another under the same heading; give it a title that names its subject"
+        )
+    form = Signal.UNTITLED_DEFINITION if callout.meaning == "definition" else Signal.UNTITLED_THEOREM
+    return Sides(heading, body, (form,), () if is_question(heading) else (state,), heading)
+
+
+def _question(page: Page, callout: Callout) -> Sides:
+    title, form = "" if callout.has_twin else callout.title, (Signal.CALLOUT_QUESTION,)
+    if quiz := _quiz(callout):
+        return quiz
+    question, rest = _opening_question(callout.body)
+    if title and (is_question(page.plain(title)) or not (question and rest)):
+        return Sides(title, callout.body, form if is_question(page.plain(title)) else (Signal.TITLED_REMARK,))
+    if not question and callout.type in ("intuition", "mnemonic") and not callout.has_twin:
+        return Sides(
+            _heading(page, callout), callout.body, (Signal.TITLED_REMARK,), (Prompt(Ask.RECALL, callout.type),)
+        )
+    if not question:
+        question, _, rest = callout.body.partition("\n\n" if "\n\n" in callout.body else "\n")
+        form = (Signal.EXAMPLE,)
+    if not question.strip() or not rest.strip():
+        raise CannotMakeCard("it has a question but no answer")
+    return Sides("\n\n".join(filter(None, [title, question])), rest.strip("\n"), form)
+
+
+def _quiz(callout: Callout) -> Sides | None:
+    """All above an answer that is nested or labelled is asked, the choices too. A tick on a choice is an answer."""
+    lines = callout.body.split("\n")
+    choices = [row for row, line in enumerate(lines) if _CHOICE.match(line)]
+    # Below choices, any nested callout that is folded holds the answer. "A:" is then no label, but the first of them.
+    is_a_quiz = callout.type in MEANT_AS_CARDS or _ASKS_TO_CHOOSE.search(f"{callout.title}\n{callout.body}")
+    has_choices = bool(is_a_quiz) and len(choices) > 1
+    after_choices = range(choices[1] + 1, len(lines)) if has_choices else ()
+    folded = (row for row in after_choices if _FOLDED.match(lines[row]))
+    first_choice = next((row for row in choices if "".join(lines[row + 1 : row + 2]).lstrip("*").startswith("B:")), -1)
+    marked = (row for row, line in enumerate(lines) if _ANSWER.match(line) and row != first_choice)
+    cut = next(marked, next(folded, len(lines)))
+    asked, answer = "\n".join(lines[:cut]).strip(), "\n".join(lines[cut:])
+    if _TICKED.search(asked) and "[ ]" in asked:
+        asked, answer = _TICKED.sub(r"\1 ", asked), callout.body
+    title = "" if callout.has_twin else callout.title
+    # Under a title that asks, prose above "Solution:" is as often the start of the answer.
+    is_labelled_late = is_question(title) and not has_choices and answer[:1] != ">"
+    if not (asked and answer) or is_labelled_late:
+        return None
+    offers_choices = has_choices and choices[1] < cut
+    signals = (Signal.CALLOUT_QUESTION, Signal.ASKED_FOR) if offers_choices else (Signal.CALLOUT_QUESTION,)
+    return Sides("\n\n".join(filter(None, [title, asked])), answer, signals)
+
+
+def _opening_question(body: str) -> tuple[str, str]:
+    """Up to the question mark of the first paragraph."""
+    paragraph = body.partition("\n\n")[0]
+    marks = [found.end() for found in re.finditer(r"[?？][*_\"”]*(?=\s|$)", paragraph[:400])]
+    first_line = len(paragraph.partition("\n")[0])
+    cut = max((mark for mark in marks if mark <= first_line), default=marks[0] if marks else 0)
+    return body[:cut], body[cut:].strip()
+
+
+def _label(line: str) -> str:
+    return found[0] if (found := _LABEL.match(line)) else ""
+
+
+def _mistake(page: Page, callout: Callout) -> Sides:
+    lines, language = callout.body.split("\n"), page.language
+    labels = [_label(line) for line in lines]
+    wrong = (at for at, label in enumerate(labels) if _CROSS.search(label) or language.has(Words.WRONG, label))
+    start = next((at for at in wrong if not language.has(Words.ASKS_WHY, labels[at])), None)
+    is_corrected = any(_TICK.search(label) or language.has(Words.RIGHT, label) for label in labels[1:])
+    quoted = re.match(r"[*_]*[\"“][^\"”]+[\"”][*_.]*", callout.body)
+    if start is None and quoted:
+        belief, rest = quoted[0], callout.body[quoted.end() :].strip()
+    elif start is not None or (not labels[0] and is_corrected):
+        start = start or 0
+        end = next((i for i in range(start + 1, len(lines)) if labels[i] or not lines[i].strip()), start + 1)
+        belief = "\n".join(lines[start:end])[len(labels[start]) :]
+        rest = "\n".join(lines[:start] + lines[end:]).strip("\n")
+    elif callout.title:
+        # Unlabelled, the body may be stating the truth, which must never be called wrong.
+        return Sides(callout.title, callout.body, (Signal.TITLED_REMARK,), (Prompt(Ask.NAME_THE_MISTAKE),))
+    else:
+        raise CannotMakeCard('the wrong belief is not marked; put it in quotes or after "**Wrong:**"')
+    answer = "\n\n".join(filter(None, [callout.title and f"**{callout.title.replace('**', '')}**", rest]))
+    return Sides(belief.strip(), answer, (Signal.ASKED_FOR,), (Prompt(Ask.FIND_THE_FLAW),))
+
+
+def _example(page: Page, callout: Callout) -> Sides:
+    lines, language = callout.body.split("\n"), page.language
+    labelled = language.has(Words.SETUP, _label(lines[0]))
+    marked_end = next((i for i, line in enumerate(lines) if i and language.has(Words.WORKING, _label(line))), None)
+    end = marked_end or _end_of_setup(page, lines)
+    setup, working = "\n".join(lines[:end]).strip("\n"), "\n".join(lines[end:]).strip("\n")
+    if callout.title and not working.strip() and not re.search(r"[$\d?]", page.plain(setup)):
+        return _note(page, callout)
+    if not working.strip() or not page.plain(setup) or any(line.startswith("#") for line in lines):
+        raise CannotMakeCard("it does not have one setup followed by its working")
+    task = page.plain(f"{callout.title} {setup}", maths=False)
+    if not (labelled or marked_end or "?" in task or language.has(Words.TASK, task)):
+        if callout.title and word_count(callout.title) <= _LONGEST_TERM:
+            return _note(page, callout)  # the type was chosen for its colour
+        raise CannotMakeCard("its setup sets no task")
+    if not (labelled or marked_end or re.search(r"[$\d?]", page.plain(setup))):
+        raise CannotMakeCard("its setup gives nothing to work on")
+    title = callout.title and f"**{callout.title.replace('**', '')}**"
+    form = Signal.ASKED_FOR if labelled and (marked_end or callout.type == "example") else Signal.EXAMPLE
+    return Sides("\n\n".join(filter(None, [title, setup])), working, (form,), (Prompt(Ask.WORK_THROUGH),))
+
+
+def _end_of_setup(page: Page, lines: list[str]) -> int:
+    """The first line of text, with the formula that it introduces."""
+    has_givens = re.search(r"[$\d]", page.plain(lines[0])) and lines[0].rstrip("*_ ").endswith((".", "?"))
+    following = next((i for i in range(1, len(lines)) if lines[i].strip()), None)
+    return following + 1 if following and not has_givens and page.masked.sole_span(lines[following]) else 1
+
+
+def _note(page: Page, callout: Callout) -> Sides:
+    language, body = page.language, callout.body
+    title, words = page.plain(callout.title), page.plain(body, maths=False)
+    unlinked = page.plain(page.masked.without(body, "link"))
+    if not re.search(r"\$|(?:\w+\W+){2}\w|[^\x00-\u2fff]{4}", unlinked):
+        raise CannotMakeCard("it holds only links or pictures")
+    if not (callout.title or callout.has_twin or opening_clause(page, body)) and word_count(words) > 5:
+        heading = _heading(page, callout)
+        return Sides(heading, body, (Signal.UNTITLED_REMARK,), (Prompt(Ask.EXPLAIN),), heading)
+    if not callout.title or callout.has_twin:
+        return _completion(page, body)
+    if is_question(title):
+        return _quiz(callout) or Sides(callout.title, body, (Signal.CALLOUT_QUESTION,))
+    if not page.plain(page.masked.without(body, "fence")):
+        raise CannotMakeCard("it is a listing, and its title asks nothing")
+    if "!" in title or language.has(Words.CLAIM, title):
+        # A title such as "No negative weights" is the answer, so the reason is asked, if there is one.
+        has_reason = language.has(Words.REASON, words) and not title.endswith("!")
+        is_bare = ("$" not in unlinked and word_count(words) < 25) or title.endswith("!") or not words.strip(" .")
+        if is_bare and not has_reason and opening_clause(page, body):
+            return _completion(page, body)
+        if has_reason or is_bare:
+            return Sides(callout.title, body, (Signal.TITLED_REMARK, Signal.TITLE_IS_A_CLAIM), (Prompt(Ask.WHY),))
+    if body.startswith("1. "):
+        ask = Ask.STEPS
+    elif not words.strip(" ."):
+        ask = Ask.STATE_IN_SYMBOLS
+    else:
+        ask = Ask.WARNING if callout.type in ("warning", "caution", "attention") else Ask.EXPLAIN
+    return Sides(callout.title, body, (Signal.TITLED_REMARK,), (Prompt(ask),), callout.title)
+
+
+def _completion(page: Page, body: str) -> Sides:
+    if not (opening := opening_clause(page, body)):
+        raise CannotMakeCard("it has no title that asks, and no opening clause to complete")
+    return Sides(f"{opening} …", body, (Signal.COMPLETION,))
+
+
+SIDES_BY_MEANING: dict[str, Callable[[Page, Callout], Sides]] = {
+    "definition": statement_sides,
+    "theorem": statement_sides,
+    "formula": statement_sides,
+    "question": _question,
+    "mistake": _mistake,
+    "example": _example,
+    "note": _note,
+    "none": _note,
+}

@@ -1,0 +1,78 @@
+"""The fields of one of the plugin's notes, and the card that they make."""
+
+import re
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from drillbook.cards.page import Page
+from drillbook.cards.written.cloze_card import add_deletions, add_native_cloze
+from drillbook.cards.written.cloze_patterns import curly_deletions
+from drillbook.cards.written.plugin_ids import ANKI_ID
+from drillbook.cards.written.reverse import wants_reverse
+from drillbook.cards.written.to_anki.note_types import NoteType, Role
+from drillbook.notes.markdown.lexer import mask
+
+# The plugin can be told to write its ids without the comment around them.
+ID = re.compile(r"<!-- ?ID: ?(\d+) ?-->|(?<!\S)ID: (1\d{12})\b")
+_BULLET = re.compile(r"[-*] +[^\d\s]|1\. ")
+
+
+class Place(NamedTuple):
+    """Lines of the file."""
+
+    first: int
+    last: int
+
+
+class Fields:
+    def __init__(self, note_type: NoteType, anki_id: str) -> None:
+        self.note_type, self.anki_id = note_type, anki_id
+        self._texts: dict[Role, list[str]] = defaultdict(list)
+
+    def add(self, role: Role, markdown: str, name: str = "") -> None:
+        if markdown.strip():
+            self._texts[role].append(f"**{name}:** {markdown}" if role is Role.FURTHER and name else markdown)
+
+    def text(self, role: Role) -> str:
+        return "\n".join(self._texts[role]).strip()
+
+    @property
+    def back(self) -> str:
+        return "\n\n".join(filter(None, [self.text(Role.BACK), *self._texts[Role.FURTHER]]))
+
+
+def split_id(text: str) -> tuple[str, str]:
+    """The text without its ids, and the last of them."""
+    ids = [found[1] or found[2] for found in ID.finditer(text)]
+    return (re.sub(rf"\n[ \t]*(?:{ID.pattern})[ \t]*(?=\n|$)|{ID.pattern}", "", text), ids[-1]) if ids else (text, "")
+
+
+def _is_inline(field: str) -> bool:
+    """One line, as after a label, unless it is a bullet with a word."""
+    return "\n" not in field and not _BULLET.match(field)
+
+
+def add_card(page: Page, fields: Fields, place: Place, curly: bool, highlights: bool) -> bool:
+    """False if the fields make no card. `curly` and `highlights` say what else is a cloze, beside `{{c1::…}}`."""
+    rows = page.document.rows_of(*place)
+    front, back = fields.text(Role.FRONT), fields.back
+    details: dict[str, Any] = {"tags": tuple(fields.text(Role.TAGS).replace("#", "").split())}
+    if fields.anki_id or place.first == place.last:  # one line may hold several notes
+        details["block_id"] = fields.anki_id
+        details["anki_ids"] = (int(fields.anki_id),) if ANKI_ID.fullmatch(fields.anki_id) else ()
+    details |= {"front_is_inline": _is_inline(front), "back_is_inline": _is_inline(back)}
+    if not rows:  # it is hidden in a comment
+        details |= {"line": place.first, "last_line": place.last}
+    may_be_cloze = fields.note_type.is_cloze or not (back or fields.note_type.name.lower().startswith("basic"))
+    if may_be_cloze and add_native_cloze(page, rows.start, rows.stop, front, extra=back, **details):
+        return True
+    if fields.note_type.is_cloze:
+        masked = mask(front)
+        text = "\n".join(masked.lines)
+        deletions = curly_deletions(text, highlights) if curly else []
+        return add_deletions(page, rows.start, rows.stop, text, deletions, masked.markdown, extra=back, **details)
+    if front and back:
+        is_two_way = fields.note_type.is_reversed or bool(fields.text(Role.ADD_REVERSE))
+        reverse = is_two_way and wants_reverse(page.settings.reverse, front, back)
+        page.add_written("basic", rows.start, rows.stop, front, back, reverse=reverse, **details)
+    return bool(front and back)

@@ -1,0 +1,39 @@
+"""The part that a card plays in the order of study."""
+
+from collections.abc import Mapping
+from enum import StrEnum, auto
+
+from drillbook.history.model import BUILT_IN
+from drillbook.model.card import Card
+from drillbook.model.card_kinds import DEFAULT_MEANINGS
+from drillbook.model.prompts import Ask
+
+
+class Role(StrEnum):
+    FACT = auto()
+    STEP = auto()
+    DRILL = auto()
+
+
+_ROLES, _OTHERWISE = {"step": Role.STEP, "drill": Role.DRILL}, Role.FACT
+
+
+def role_of(card: Card) -> Role:
+    return _ROLES.get(card.kind, _OTHERWISE)
+
+
+def is_a_definition(card: Card, callouts: Mapping[str, str]) -> bool:
+    """`callouts` are the meanings that the user gave to types of callout."""
+    if card.kind == "callout":
+        return (callouts.get(card.flavour) or DEFAULT_MEANINGS.get(card.flavour)) == "definition"
+    if card.kind == "term" or not card.prompts:
+        return card.kind == "term"
+    return any(prompt.ask is Ask.DEFINE or prompt.about == "definition" for prompt in card.prompts)
+
+
+def built_in_level(card: Card) -> tuple[str, int] | None:
+    """The kind and the level of a built-in drill."""
+    if not card.block_id.startswith(BUILT_IN):
+        return None
+    kind, level, *_ = card.block_id.removeprefix(BUILT_IN).split("/")
+    return kind, int(level)

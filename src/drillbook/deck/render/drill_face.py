@@ -1,0 +1,74 @@
+"""Fills the fields of a drill: one fixed variant, and the pool that the card's script chooses from."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from html import escape
+
+from drillbook.deck.render.anki_text import inert
+from drillbook.deck.render.footer import source_html
+from drillbook.deck.render.formula import formula_html, text_html
+from drillbook.drills.variant import Variant
+from drillbook.model.card import Card
+from drillbook.model.rendered_card import Media, RenderedCard, face
+
+_FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$")
+Render = Callable[[str], str]
+
+
+@lru_cache(maxsize=256)  # the variants of a pool share many sentences
+def plain_html(text: str) -> str:
+    """For our own templates, which hold only words and maths."""
+    pieces = _FORMULA.split(text)
+    html = [text_html(pieces[0])]
+    for display, inline, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        html += [formula_html(display or inline, bool(display)), text_html(after)]
+    return "".join(html)
+
+
+def after_a_cue(cue: str, markdown: Render) -> Render:
+    """For our own text, where a question opens with the user's. Markdown is slow, so that is rendered once."""
+    opening = markdown(cue) if cue else ""
+
+    @cache
+    def html(text: str) -> str:
+        if not (cue and text.startswith(cue)):
+            return plain_html(text)
+        rest = text.removeprefix(cue)
+        return opening + (f"<p>{plain_html(rest.strip())}</p>" if rest.startswith("\n") else plain_html(rest))
+
+    return html
+
+
+def drill_fields(title: str, pool: Sequence[Variant], html: Render = plain_html) -> tuple[str, ...]:
+    sides = [(html(variant.question), solution_html(variant, html)) for variant in pool]
+    templates = (
+        f'<template data-key="{_key(variant, html)}"><div>{question}</div><div>{solution}</div></template>'
+        for variant, (question, solution) in zip(pool, sides, strict=True)
+    )
+    return (inert(text_html(title)), *sides[0], "".join(templates))
+
+
+def drill_face(card: Card, fields: tuple[str, ...], media: tuple[Media, ...] = (), doubts: str = "") -> RenderedCard:
+    """`doubts` is HTML, for the foot of the back."""
+    context = inert(text_html(" › ".join(card.context)))
+    return face(card, (*fields, context, source_html(card.source, card.heading), doubts), media)
+
+
+def solution_html(variant: Variant, html: Render) -> str:
+    steps = "".join(f"<li>{html(step)}</li>" for step in variant.steps)
+    asides = (("check", "Check", variant.check), ("pitfall", "Typical mistake", variant.warning))
+    notes = "".join(
+        f'<div class="aside {role}"><b>{name}.</b> {html(text)}</div>' for role, name, text in asides if text
+    )
+    return f'<div class="result">{html(variant.result)}</div>{variant.picture}<ol class="working">{steps}</ol>{notes}'
+
+
+def _key(variant: Variant, html: Render) -> str:
+    key = {
+        **variant.key,
+        "parts": [{**part, "label": html(part["label"])} for part in variant.key["parts"]],
+        "mistakes": [{**mistake, "message": html(mistake["message"])} for mistake in variant.key["mistakes"]],
+    }
+    return inert(escape(json.dumps(key, ensure_ascii=False, separators=(",", ":"))))

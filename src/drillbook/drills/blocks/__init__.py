@@ -1,0 +1,1 @@
+"""Drills that the user wrote in a `drill` block."""

@@ -1,0 +1,242 @@
+"""Runs the lines of a block on one draw, and tests its answers with its own checks."""
+
+import operator
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from drillbook.drills import second_evaluation
+from drillbook.drills.blocks.reading import Block, Step, refusal
+from drillbook.drills.kind import Rejected, marked_as
+from drillbook.drills.values import Known, as_fraction, computed, is_rational
+from drillbook.maths.evaluation.evaluate import Undefined
+from drillbook.maths.evaluation.exact import array, cells, is_matrix
+from drillbook.maths.evaluation.operations import Identity, Mismatch, Value, differences, is_exact, real
+from drillbook.maths.printing.latex import plain_text
+from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tree import Node, NotUnderstood, TooLarge
+from drillbook.model.problems import suggestion
+
+_ORDERS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
+_PLACES = tuple(Fraction(hundredths, 100) for hundredths in (37, 83, 129, 191, 263, 419))  # of a variable
+_FEWEST_PLACES = 3
+_NOISE = 1e-11
+
+
+class Drawn(NamedTuple):
+    """The value of an expression is the column of its values at the `points`."""
+
+    known: dict[Node, Value]
+    traps: dict[Step, Value]  # None where the wrong method gives nothing that could be typed
+    points: list[Known]
+
+
+class Runner:
+    def __init__(self, block: Block) -> None:
+        self.block, self.work = block, 0
+
+    def values(self, nodes: Sequence[Node], known: Known, line: int) -> list[Value]:
+        """Raises an ArithmeticError where these numbers give no value."""
+        try:
+            values, work = computed(nodes, known)
+        except Undefined as error:
+            names = list(map(tex_of, known))
+            raise refusal(line, f"{error} above this line.", suggestion(error.name, names) if names else "") from None
+        except (NotUnderstood, TooLarge) as error:
+            raise refusal(line, f"This line cannot be computed: {error}.") from None
+        except Mismatch as error:
+            raise refusal(line, f"The shapes do not agree: {error}.", "Check the order, and each transpose.") from None
+        self.work += work * (1 if all(isinstance(v, Identity) or is_exact(cells(v)[0]) for v in values) else 3)
+        return values
+
+    def run(self, picks: Known) -> Drawn:
+        """Raises Rejected, with the step and the reason."""
+        drawn = Drawn({}, {}, [])
+        known = drawn.known
+        for step in self.block.steps:
+            self.work += 5 + (len(cells(picks[step.name])) if step.keyword == "pick" else 0)
+            try:
+                if step.keyword == "pick":
+                    known[step.name] = picks[step.name]
+                elif step.keyword == "need" and not self._holds(step, drawn):
+                    raise Rejected(step, "this need was never met")
+                elif step.keyword == "answer":
+                    known[step.name] = _markable(step, self._value(step, step, drawn))
+                elif step.keyword == "let" and not step.variables:
+                    known[step.name] = self._value(step, step, drawn)
+                elif step.keyword == "trap":
+                    drawn.traps[step] = self._trapped(step, drawn)
+            except ArithmeticError as error:
+                is_by_zero = isinstance(error, ZeroDivisionError)
+                reason = "divided by zero or inverted a singular matrix" if is_by_zero else "had no real value"
+                raise Rejected(step, f"this line always {reason}") from None
+        return drawn
+
+    def _value(self, step: Step, answer: Step, drawn: Drawn) -> Value:
+        """Of a line, in the form of that answer."""
+        if not answer.variables:
+            value = self.values(step.nodes, drawn.known, step.line)[0]
+            return array([[cell] for cell in sorted(cells(value), key=as_fraction)]) if answer.rule == "set" else value
+        if not drawn.points:
+            drawn.points.extend(self._points(step, drawn.known))
+        values = [self.values(step.nodes, {**drawn.known, **point}, step.line)[0] for point in drawn.points]
+        if any(isinstance(value, Identity) or is_matrix(value) for value in values):
+            raise refusal(step.line, "An answer in a variable must be a number, not a matrix.")
+        return array([[value] for value in values])
+
+    def _points(self, step: Step, known: Known) -> list[Known]:
+        points: list[Known] = []
+        for at in range(len(_PLACES)):
+            point: Known = {name: _PLACES[at - 2 * number] for number, name in enumerate(self.block.variables)}
+            try:
+                self.values(step.nodes, {**known, **point}, step.line)
+            except ArithmeticError:
+                continue
+            points.append(point)
+        if len(points) < _FEWEST_PLACES:
+            raise Rejected(step, "this answer had no value at most points between 0 and 5")
+        return points
+
+    def _answer_to(self, trap: Step) -> Step:
+        return next(answer for answer in self.block.of("answer") if answer.name == trap.name)
+
+    def _trapped(self, step: Step, drawn: Drawn) -> Value:
+        answer = self._answer_to(step)
+        try:
+            wrong = self._value(step, answer, drawn)
+        except ArithmeticError:
+            return None
+        if not isinstance(wrong, Identity) and _marked(answer, wrong) == _marked(answer, drawn.known[step.name]):
+            raise Rejected(step, "this trap always gave the right answer")
+        return None if isinstance(wrong, Identity) else wrong
+
+    def _holds(self, step: Step, drawn: Drawn) -> bool:
+        has_variables = any(part in self.block.variables for node in step.nodes for part in node.walk())
+        points = drawn.points if has_variables and drawn.points else [{}]
+        return all(_compares(step, self.values(step.nodes, {**drawn.known, **at}, step.line)) for at in points)
+
+    def _failed_check(self, drawn: Drawn) -> Step | None:
+        for step in self.block.of("check"):
+            try:
+                if not self._holds(step, drawn):
+                    return step
+            except ArithmeticError:
+                return step
+        return None
+
+    def prove(self, drawn: Drawn) -> bool:
+        """By the block's checks, and by computing every line once more. Raises Refused or Rejected if not."""
+        if failed := self._failed_check(drawn):
+            steps = (step for step in self.block.of("pick", "answer") if not step.variables)
+            shown = ", ".join(f"{step.label} = {plain_text(drawn.known[step.name])}" for step in steps)
+            raise refusal(failed.line, f"This check is false for {shown}.", "Mend the answer or the check.")
+        again = {step.name: second_evaluation.doubles(drawn.known[step.name]) for step in self.block.of("pick")}
+        for step in self.block.of("let", "answer"):
+            if step.keyword == "answer" or not step.variables:
+                again[step.name] = _evaluated_again(step, again, drawn.points)
+            is_huge = (
+                step.keyword == "answer" and max(abs(as_fraction(c)) for c in cells(drawn.known[step.name])) > 1e300
+            )
+            if step.keyword == "answer" and not (
+                is_huge or second_evaluation.agree(drawn.known[step.name], again[step.name])
+            ):
+                raise Rejected(step, "a second evaluation of this answer never agreed with the first")
+        return True
+
+    def accepted_wrong_answer(self, drawn: Drawn) -> str:
+        """One that the checks let pass, if there is any."""
+        for answer in self.block.of("answer"):
+            right = drawn.known[answer.name]
+            if answer.variables:  # it is written into the checks, if they name it
+                if not any(answer.nodes[0] in node.walk() for step in self.block.of("check") for node in step.nodes):
+                    return f"any {answer.label}"
+                continue
+            traps = (value for step, value in drawn.traps.items() if step.name == answer.name and value is not None)
+            for wrong in (*_near_misses(right), *(trap for trap in traps if len(cells(trap)) == len(cells(right)))):
+                # Zero is a multiple of anything, and is never accepted when typed.
+                if _marked(answer, wrong) == _marked(answer, right) or (
+                    answer.rule == "scale" and not any(cells(wrong))
+                ):
+                    continue
+                if self._accepts(drawn, answer, wrong.reshape(right.shape) if is_matrix(right) else wrong):
+                    return f"{answer.label} = {plain_text(wrong)}, where {plain_text(right)} is right"
+        return ""
+
+    def _accepts(self, drawn: Drawn, answer: Step, wrong: Value) -> bool:
+        changed = drawn._replace(known={**drawn.known, answer.name: wrong})
+        try:
+            for step in self.block.of("let"):
+                if step.line > answer.line and not step.variables:
+                    changed.known[step.name] = self._value(step, step, changed)
+        except ArithmeticError:
+            return False
+        return self._failed_check(changed) is None
+
+
+def _evaluated_again(step: Step, known: second_evaluation.Doubles, points: Sequence[Known]) -> Value:
+    if step.variables:
+        places = ({name: float(place) for name, place in point.items()} for point in points)
+        return [second_evaluation.evaluated(step.nodes[0], {**known, **place}) for place in places]
+    value = second_evaluation.evaluated(step.nodes[0], known)
+    if step.rule == "set" and is_matrix(value):
+        value = value.reshape(-1, 1).copy()
+        value.sort(axis=0)
+    return value
+
+
+def _compares(step: Step, values: list[Value]) -> bool:
+    if step.nice:
+        return is_rational(values[0]) and all(cell.denominator <= step.nice for cell in cells(values[0]))
+    for left, relation, right in zip(values, step.relations, values[1:], strict=False):
+        try:
+            gaps = _gaps(left, right, is_bound=relation in _ORDERS)
+        except (Mismatch, TypeError) as error:
+            raise refusal(step.line, "The two sides differ in shape.", "Check each transpose.") from error
+        if relation in _ORDERS and not all(_ORDERS[relation](gap, 0) for gap in gaps):
+            return False
+        if relation not in _ORDERS and any(gaps) != (relation == "≠"):
+            return False
+    return True
+
+
+def _gaps(left: Value, right: Value, is_bound: bool) -> list[Value]:
+    """0 where irrational values agree as far as they are known. A matrix is bounded by a number entry by entry."""
+    noise = Fraction(0)
+    if not all(isinstance(side, Identity) or all(map(is_exact, cells(side))) for side in (left, right)):
+        left, right = (side if isinstance(side, Identity) else _in_fractions(side) for side in (left, right))
+        noise = Fraction(_NOISE) * max(
+            1, *(abs(c) for side in (left, right) if not isinstance(side, Identity) for c in cells(side))
+        )
+    if is_bound and not (is_matrix(left) and is_matrix(right)):
+        gaps = cells(left + -right if is_matrix(left) else -right + left)
+    else:
+        gaps = differences(left, right)
+    return [gap if abs(gap) > noise else 0 for gap in map(real, gaps)]
+
+
+def _in_fractions(value: Value) -> Value:
+    return array([list(map(as_fraction, row)) for row in value]) if is_matrix(value) else as_fraction(value)
+
+
+def _markable(step: Step, value: Value) -> Value:
+    if isinstance(value, Identity):
+        raise refusal(step.line, "This answer has no size.")
+    if step.rule == "scale" and not is_matrix(value):
+        raise refusal(step.line, "Only a vector can be up to scale.")
+    if step.rule == "scale" and not any(cells(value)):
+        raise Rejected(step, "this answer was always zero")
+    return value
+
+
+def _marked(answer: Step, value: Value) -> Hashable:
+    return marked_as(answer.rule, value)
+
+
+def _near_misses(right: Value) -> Iterator[Value]:
+    yield from (-right, 2 * right, 0 * right)
+    if not is_matrix(right):
+        yield from (right + 1, right - 1)
+    for index in range(min(right.size, 9)) if is_matrix(right) else ():
+        wrong = right.copy()
+        wrong.flat[index] += 1
+        yield wrong

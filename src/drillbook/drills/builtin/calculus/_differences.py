@@ -1,0 +1,56 @@
+"""Derivatives for the proofs. They come from a function's values alone, with no rule of differentiation."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any
+
+from drillbook.maths.evaluation.approximate import PRECISE, converted
+from drillbook.maths.evaluation.exact import array, over
+
+Function = Callable[..., Any]
+_TINY = PRECISE.mpf(2) ** -48
+
+
+def in_one_variable(coefficients: Iterable[Any]) -> Function:
+    def value(x: Any) -> Any:
+        total = 0
+        for coefficient in coefficients:
+            total = total * x + coefficient
+        return total
+
+    return value
+
+
+def in_two_variables(terms: Any) -> Function:
+    rows = terms.tolist()
+    return lambda x, y: sum(coefficient * x**i * y**j for coefficient, i, j in rows)
+
+
+def slope(f: Function, at: Any = 0) -> Any:
+    """Exact for a polynomial up to degree 4."""
+    return over(8 * (f(at + 1) - f(at - 1)) - f(at + 2) + f(at - 2), 12)
+
+
+def curvature(f: Function, at: Any = 0) -> Any:
+    """The second derivative. Exact for a polynomial up to degree 5."""
+    return over(16 * (f(at + 1) + f(at - 1)) - f(at + 2) - f(at - 2) - 30 * f(at), 12)
+
+
+def along(f: Function, point: Any, direction: Any) -> Function:
+    (x, y), (dx, dy) = point, direction
+    return lambda t: f(x + t * dx, y + t * dy)
+
+
+def gradient(f: Function, point: Any) -> Any:
+    return array([slope(along(f, point, axis)) for axis in ((1, 0), (0, 1))])
+
+
+def hessian(f: Function, point: Any) -> Any:
+    xx, yy, diagonal = (curvature(along(f, point, direction)) for direction in ((1, 0), (0, 1), (1, 1)))
+    xy = over(diagonal - xx - yy, 2)
+    return array([[xx, xy], [xy, yy]])
+
+
+def has_slope(f: Function, at: Any, claimed: Fraction) -> bool:
+    """For any smooth function, to 20 places."""
+    return bool(abs((f(at + _TINY) - f(at - _TINY)) / (2 * _TINY) - converted(claimed, PRECISE)) < 1e-20)

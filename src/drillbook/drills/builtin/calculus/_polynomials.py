@@ -1,0 +1,92 @@
+"""Polynomials as the calculus kinds draw, differentiate and print them.
+
+In several variables the givens hold `terms`, each a row of its coefficient and its powers. In one variable they hold
+the coefficients, from the highest power down.
+"""
+
+from collections.abc import Iterable, Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from drillbook.drills.dice import Batch
+from drillbook.maths.evaluation.exact import array
+from drillbook.maths.printing import latex
+
+
+class Polynomial:
+    def __init__(self, terms: Iterable[Sequence[Any]], names: str = "xy") -> None:
+        self.terms, self.names = [tuple(term) for term in terms if term[0]], names
+
+    @classmethod
+    def of(cls, coefficients: Sequence[Any], name: str = "x") -> "Polynomial":
+        return cls(zip(coefficients, reversed(range(len(coefficients))), strict=True), name)
+
+    def by(self, name: str) -> "Polynomial":
+        """The derivative by that variable."""
+        at = self.names.index(name) + 1
+        lowered = ((term[0] * term[at], *term[1:at], term[at] - 1, *term[at + 1 :]) for term in self.terms)
+        return Polynomial(lowered, self.names)
+
+    def _values(self, point: Iterable[Any]) -> list[Any]:
+        return [prod(map(pow, point, term[1:]), start=term[0]) for term in self.terms]
+
+    def at(self, *point: Any) -> Any:
+        return sum(self._values(point))
+
+    def gradient(self, point: Any) -> Any:
+        return array([self.by(name).at(*point) for name in self.names])
+
+    def hessian(self, point: Any) -> Any:
+        return array([self.by(name).gradient(point) for name in self.names])
+
+    @property
+    def tex(self) -> str:
+        def monomial(powers: Sequence[int]) -> str:
+            pairs = zip(self.names, powers, strict=True)
+            return "".join(name + f"^{power}" * (power > 1) for name, power in pairs if power)
+
+        return latex.combination((term[0] for term in self.terms), (monomial(term[1:]) for term in self.terms))
+
+    def filled(self, *point: Any) -> str:
+        """With the point's numbers put in."""
+
+        def product(coefficient: Any, *powers: int) -> str:
+            pairs = zip(point, powers, strict=True)
+            factors = (latex.factor(value) + f"^{power}" * (power > 1) for value, power in pairs if power)
+            return r" \cdot ".join((latex.latex(coefficient), *factors))
+
+        return latex.signed_sum(product(*term) for term in self.terms)
+
+    def added_up(self, *point: Any) -> str:
+        """The value at the point, after those of the terms if there are several."""
+        values = [value for value in self._values(point) if value]
+        return f"{latex.signed_sum(values)} = " * (len(values) > 1) + latex.latex(sum(values))
+
+
+def with_powers(coefficients: Batch, powers: Batch) -> Batch:
+    return np.concatenate([coefficients[:, :, None], powers], axis=2)
+
+
+def derivatives(terms: Batch, points: Batch, *axes: int) -> Batch:
+    """For a batch, the derivative along each of the axes in turn. With none it is the value."""
+    factors, powers = terms[:, :, 0], terms[:, :, 1:].copy()
+    for axis in axes:
+        factors = factors * powers[:, :, axis]
+        powers[:, :, axis] -= 1
+    result: Batch = (factors * (points[:, None, :] ** np.maximum(powers, 0)).prod(axis=2)).sum(axis=1)
+    return result
+
+
+def gradients(terms: Batch, points: Batch, *axes: int) -> Batch:
+    return np.stack([derivatives(terms, points, *axes, axis) for axis in (0, 1)], axis=1)
+
+
+def hessians(terms: Batch, points: Batch) -> Batch:
+    return np.stack([gradients(terms, points, axis) for axis in (0, 1)], axis=1)
+
+
+def with_linear_part(terms: Batch, coefficients: Batch) -> Batch:
+    powers = np.broadcast_to(np.eye(2, dtype=int), (len(terms), 2, 2))
+    return np.concatenate([terms, with_powers(coefficients, powers)], axis=1)

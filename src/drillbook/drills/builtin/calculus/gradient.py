@@ -1,0 +1,177 @@
+from collections.abc import Iterable
+
+import numpy as np
+
+from drillbook.drills import proofs
+from drillbook.drills.about import About
+from drillbook.drills.builtin.calculus import _differences as differences
+from drillbook.drills.builtin.calculus._compositions import (
+    CUBE,
+    LOG,
+    RECIPROCAL,
+    ROOT,
+    SQUARE,
+    inputs_for,
+    named,
+    nudged,
+    outer_of,
+)
+from drillbook.drills.builtin.calculus._polynomials import Polynomial, derivatives, gradients, with_powers
+from drillbook.drills.dice import Dice, dot, kept, largest, whole_lengths
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.pictures import calculus
+from drillbook.maths.evaluation.exact import array, over, root
+
+ABOUT = About(
+    title="The gradient",
+    levels=("partial derivatives", "through a composition", "a directional derivative"),
+    prerequisites=("chain-rule",),
+    formulas=(
+        r"\nabla #f = \frac{\partial #f}{\partial #x},",
+        r"\nabla #f(...) = \frac{\partial #f}{\partial #x},",
+        r"\frac{\partial #f}{\partial #x} ... = \lim",
+        r"D #f = \nabla #f #u",
+        r"D #f(...) = \nabla #f",
+    ),
+    topics=(
+        "partial derivative",
+        "directional derivative",
+        "gradient vector",
+        "partielle ableitung",
+        "richtungsableitung",
+        "dérivée partielle",
+        "dérivées partielles",
+        "dérivée directionnelle",
+        "derivada parcial",
+        "derivadas parciales",
+        "derivadas parciais",
+        "derivada direccional",
+        "derivata parziale",
+        "derivate parziali",
+        "partielle afledede",
+        "retningsafled",
+        "частная производная",
+        "частные производные",
+        "偏导数",
+        "方向导数",
+    ),
+)
+
+OUTERS = (SQUARE, CUBE, RECIPROCAL, ROOT, LOG)
+MIXED = [(1, 1), (2, 1), (1, 2)]
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    """The first term holds both variables, so that one has to be held fixed."""
+    point, first = dice.nonzero(3, 2), dice.whole(1, 3, 1)
+    if level == 2:
+        powers = np.stack([dice.pick(MIXED), dice.pick([(1, 0), (2, 0), (0, 1), (0, 2)]), 0 * point], axis=1)
+        terms, chosen = with_powers(np.hstack([first, dice.nonzero(3, 1), 0 * first]), powers), dice.whole(0, 4)
+        terms[:, 2, 0] = inputs_for(OUTERS, chosen, dice.whole(0, 119)) - derivatives(terms, point)
+        slopes = gradients(terms, point)
+        fair = slopes.all(axis=1) & (largest(slopes) <= 9) & (largest(terms) <= 9)
+        return named(OUTERS, kept(fair, chosen=chosen, inner=terms, point=point))
+    mixed, highest = (dice.pick([*MIXED[1:], (2, 2), (3, 1), (1, 3)]), 3) if level == 1 else (dice.pick(MIXED), 2)
+    powers = np.concatenate([mixed[:, None], dice.whole(1, highest, 2, 1) * np.eye(2, dtype=int)], axis=1)
+    terms = with_powers(np.hstack([first, dice.nonzero(4, 2)]), powers)
+    slopes = gradients(terms, point)
+    fair = slopes.all(axis=1) & (largest(slopes) <= (30 if level == 1 else 9))
+    if level == 1:
+        return kept(fair, terms=terms, point=point)
+    direction = whole_lengths(dice, [(3, 4), (3, 4), (3, 4), (6, 8), (5, 12)])
+    return kept(
+        fair & (dot(slopes, direction) != 0) & (largest(slopes) >= 3), terms=terms, point=point, direction=direction
+    )
+
+
+def solve(c: Case) -> Values:
+    f = Polynomial(c.inner if c.level == 2 else c.terms)
+    partials, (x, y) = f.gradient(c.point), c.point
+    working = {"f": f, "partials": partials, "x": x, "y": y}
+    if c.level == 1:
+        held = [sum(a * y**j for a, i, j in f.terms if i == power) for power in (3, 2, 1, 0)]
+        return {"gradient": partials, "held": Polynomial.of(held), **working}
+    if c.level == 3:
+        length = root(c.direction @ c.direction)
+        return {"slope": over(partials @ c.direction, length), "length": length, **working}
+    outer, u = outer_of(c), f.at(x, y)
+    working |= {"outer": outer, "u": u, "rate": outer.slope(u)}
+    working["nudge"] = lambda: nudged(lambda moved: outer.precise(f.at(moved, y)), x, f"f(#, {y})")
+    return {"gradient": outer.slope(u) * partials, **working}
+
+
+def prove(c: Case) -> bool:
+    if c.level == 2:
+        outer, inner = outer_of(c).precise, differences.in_two_variables(c.inner)
+        lines = (differences.along(lambda x, y: outer(inner(x, y)), c.point, axis) for axis in ((1, 0), (0, 1)))
+        return all(differences.has_slope(line, 0, slope) for line, slope in zip(lines, c.gradient, strict=True))
+    f = differences.in_two_variables(c.terms)
+    if c.level == 1:
+        return proofs.equal(c.gradient, differences.gradient(f, c.point))
+    rise = differences.slope(differences.along(f, c.point, c.direction))
+    return bool(rise * c.slope > 0 and rise**2 == c.slope**2 * sum(c.direction**2))
+
+
+def _without_the_fixed_factor(c: Case) -> Values:
+    a, i, j = c.terms[0]
+    lone = array([a * i * c.x ** (i - 1), a * j * c.y ** (j - 1)])
+    return {"gradient": Polynomial(c.terms[1:]).gradient(c.point) + lone}
+
+
+WORDING = r"""
+[question]
+%% if level < 3
+Find the gradient of $f$ at $(x, y) = (<<x>>, <<y>>)$.
+%% else
+Find the directional derivative of $f$ at $(x, y) = (<<x>>, <<y>>)$, per unit of distance, in the direction of $v = (<<direction[0]>>, <<direction[1]>>)$.
+%% endif
+$$f(x, y) = <<outer.around(f.tex) if level == 2 else f.tex>>$$
+[result]
+<% if level < 3 %>$\nabla f = <<gradient>>$<% else %>$D_v f = <<slope>>$<% endif %>
+[working]
+%% if level == 2
+The inner function is $u = <<f.tex>>$. At the point it is $<<f.added_up(x, y)>>$.
+%% endif
+%% for name, fixed in ("xy", "yx")
+Hold $<<fixed>>$ fixed: $\frac{\partial <<"u" if level == 2 else "f">>}{\partial <<name>>} = <<f.by(name).tex>>$. At the point it is $<<f.by(name).added_up(x, y)>>$.
+%% endfor
+%% if level == 2
+The outer function $<<outer.name>>$ has the derivative $<<outer.derivative>>$. At $u = <<u>>$ that is $<<rate>>$.
+It scales both partial derivatives: $$\nabla f = <<rate>> <<partials>> = <<gradient>>$$
+%% elif level == 3
+The length of $v$ is $\sqrt{<<squares(direction)>>} = <<length>>$.
+Take the dot product of the gradient with $v$, and divide by that length: $$\frac{<<products(partials, direction)>>}{<<length>>} = <<slope>>$$
+%% endif
+[check]
+%% if level == 1
+Put in $y = <<y>>$ first. That leaves $<<held.tex>>$, whose slope at $x = <<x>>$ is $<<held.by("x").added_up(x)>>$.
+%% elif level == 2
+Nudge $x$ both ways on a calculator, for the first entry: <<nudge()>>.
+%% else
+No direction is steeper than the gradient, whose length is $\sqrt{<<partials.dot(partials)>>}$. Indeed $<<slope|abs>> \le \sqrt{<<partials.dot(partials)>>}$.
+%% endif
+[mistake]
+<<["Dropping the fixed variable from a product. It stays, like any constant factor.", "Leaving out the outer derivative, or the inner ones.", "Using $v$ as it stands, without dividing by its length."][level - 1]>>
+"""
+
+KIND = Kind(
+    "gradient",
+    draw,
+    solve,
+    prove,
+    wording=WORDING,
+    asks=(Ask("gradient", r"$\nabla f$", levels=(1, 2)), Ask("slope", "$D_v f$", levels=(3,))),
+    mistakes=(
+        Mistake("The derivative by $x$ comes first.", lambda c: {"gradient": c.gradient[::-1]}, (1, 2)),
+        Mistake("In a product, the fixed variable stays as a factor.", _without_the_fixed_factor, (1,)),
+        Mistake(
+            "That is the inner gradient. Multiply it by the outer derivative.", lambda c: {"gradient": c.partials}, (2,)
+        ),
+        Mistake(
+            "You left out the inner function's partial derivatives.", lambda c: {"gradient": array([c.rate] * 2)}, (2,)
+        ),
+        Mistake("You did not divide by the length of $v$.", lambda c: {"slope": c.slope * c.length}, (3,)),
+        Mistake("Divide by the length of $v$, not by its square.", lambda c: {"slope": over(c.slope, c.length)}, (3,)),
+    ),
+    picture=lambda c: calculus.component(c.partials, c.direction) if c.level == 3 else "",
+)

@@ -1,0 +1,143 @@
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from drillbook.drills import proofs
+from drillbook.drills.about import About
+from drillbook.drills.builtin.calculus import _differences as differences
+from drillbook.drills.builtin.calculus._polynomials import Polynomial
+from drillbook.drills.dice import Dice, kept, largest, times
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.maths.evaluation.exact import array, over
+
+ABOUT = About(
+    title="Gradients in matrix form",
+    levels=("a symmetric quadratic form", "a non-symmetric matrix", "a squared norm"),
+    prerequisites=("gradient", "matrix-product"),
+    formulas=(
+        r"#x^T #A #x ... = (#A + #A^T) #x",
+        r"#x^T #A #x ... = (#A^T + #A) #x",
+        r"#x^T #A #x ... = #x^T (#A + #A^T)",
+        r"#x^T #A #x ... = 2 #A #x",
+        r"= 2 #A^T (#A #x - #b)",
+        r"= -2 #A^T (#b - #A #x)",
+        r"2 #A^T #A #x - 2 #A^T #b",
+        r"-2 #A^T #b + 2 #A^T #A #x",
+    ),
+    topics=(
+        "matrix calculus",
+        "matrix derivative",
+        "matrix differentiation",
+        "matrix gradient",
+        "матричное дифференцирование",
+        "矩阵求导",
+        "矩阵微积分",
+    ),
+)
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    x, is_halved = dice.nonzero(3, 2), dice.coin()
+    if level == 3:
+        A, errors = dice.nonzero(3, 2, 2), dice.nonzero(3, 2)
+        b = times(A, x) - errors
+        fair = (A[:, 0, 1] != A[:, 1, 0]) & (largest(b) <= 7) & b.any(axis=1)
+        return kept(fair & (A[:, :, 1] * x[:, 1:] != b).all(axis=1), A=A, b=b, x=x, is_halved=is_halved)
+    A = dice.nonzero(4, 2, 2)
+    if level == 1:
+        A[:, 1, 0] = A[:, 0, 1]
+    # At level 2 the entries off the diagonal neither agree nor cancel.
+    fair = ((level == 1) | (abs(A[:, 0, 1]) != abs(A[:, 1, 0]))) & (largest(times(A, x)) <= 12)
+    is_halved &= (A[:, 0, 1] + A[:, 1, 0]) % 2 == 0
+    return kept(fair, A=A, b=dice.nonzero(5, 2), x=x, is_halved=is_halved)
+
+
+def solve(c: Case) -> Values:
+    scale, ((a, upper), (lower, _)) = Fraction(1, 2) if c.is_halved else 1, c.A
+    if c.level == 3:
+        errors = c.A @ c.x - c.b
+        return {
+            "gradient": 2 * scale * (c.A.T @ errors),
+            "errors": errors,
+            "rest": c.A[:, 1] * c.x[1] - c.b,
+            "scale": scale,
+        }
+    quadratic = scale * ((c.A + c.A.T) @ c.x)
+    held = Polynomial.of((scale * a, scale * (upper + lower) * c.x[1] + c.b[0], 0), "t")
+    return {"gradient": quadratic + c.b, "quadratic": quadratic, "held": held, "scale": scale}
+
+
+def prove(c: Case) -> bool:
+    def f(*entries: Any) -> Any:
+        x = array(entries)
+        whole = sum((c.A @ x - c.b) ** 2) if c.level == 3 else x @ c.A @ x
+        return over(whole, 2 if c.is_halved else 1) + (0 if c.level == 3 else c.b @ x)
+
+    return proofs.equal(c.gradient, differences.gradient(f, c.x))
+
+
+def _wrong_factor(c: Case) -> Values:
+    linear = 0 if c.level == 3 else c.b
+    return {"gradient": over(c.gradient - linear, 2) + linear}
+
+
+WORDING = r"""
+%% set half = "\\frac{1}{2} " if is_halved else ""
+%% set two = "" if is_halved else "2"
+[question]
+Find the gradient of $f$ at the given $x$, as a column.
+$$f(x) = <<half>><% if level == 3 %>\lVert Ax - b \rVert^2<% else %>x^TAx + b^Tx<% endif %>$$
+$A = <<A>>$, $b = <<b>>$, $x = <<x>>$
+[result]
+$\nabla f = <<gradient>>$
+[working]
+%% if level == 1
+As $A$ is symmetric, $<<half>>x^TAx$ has the gradient $<<two>>Ax$: $$<<two>><<A>> <<x>> = <<quadratic>>$$
+%% elif level == 2
+As $A$ is not symmetric, $<<half>>x^TAx$ has the gradient $<<half>>(A + A^T)x$: $$<<half>><<A + A.T>> <<x>> = <<quadratic>>$$
+%% endif
+%% if level < 3
+The term $b^Tx$ has the gradient $b$. Add it: $$<<quadratic>> + <<b>> = <<gradient>>$$
+%% else
+Start inside the norm: $$r = Ax - b = <<A.dot(x)>> - <<b>> = <<errors>>$$
+With respect to $r$, the gradient of $<<half>>\lVert r \rVert^2$ is $<<two>>r$. The chain rule carries it back through $A^T$, so $\nabla f = <<two>>A^Tr$: $$<<two>><<A.T>> <<errors>> = <<gradient>>$$
+%% endif
+[check]
+%% if level < 3
+Hold $x_2$ at $<<x[1]>>$ and write $t$ for $x_1$. Then $f$ is $<<held.tex>>$ plus a constant. Its slope at $t = <<x[0]>>$ is $<<held.by("t").added_up(x[0])>>$, the first entry.
+%% else
+Hold $x_2$ at $<<x[1]>>$ and write $t$ for $x_1$. Then $<<"2" if is_halved else "">>f$ is $(<<combination([A[0, 0], rest[0]], ["t", ""])>>)^2 + (<<combination([A[1, 0], rest[1]], ["t", ""])>>)^2$. At $t = <<x[0]>>$ the slope of $f$ is $<<products(2 * scale * errors, A.T[0])>> = <<gradient[0]>>$, the first entry.
+%% endif
+[mistake]
+<<["Losing the factor $2$ that the quadratic term brings.", "Using $2Ax$ as the gradient of $x^TAx$. That needs a symmetric $A$.", "Multiplying by $A$ where the chain rule has $A^T$."][level - 1]>>
+"""
+
+KIND = Kind(
+    "matrix-gradient",
+    draw,
+    solve,
+    prove,
+    wording=WORDING,
+    asks=(Ask("gradient", r"$\nabla f$"),),
+    mistakes=(
+        Mistake("You lost the factor $2$ that comes from the square.", _wrong_factor, (1, 3)),
+        Mistake(
+            r"You left out the factor $\frac{1}{2}$.",
+            lambda c: {"gradient": 2 * c.gradient - c.b * (c.level < 3)} if c.is_halved else {},
+        ),
+        Mistake("You left out $b$, the gradient of $b^Tx$.", lambda c: {"gradient": c.quadratic}, (1, 2)),
+        Mistake(
+            "$A$ is not symmetric, so use $A + A^T$ for $2A$.",
+            lambda c: {"gradient": 2 * c.scale * (c.A @ c.x) + c.b},
+            (2,),
+        ),
+        Mistake("Use $A + A^T$ for $2A^T$.", lambda c: {"gradient": 2 * c.scale * (c.A.T @ c.x) + c.b}, (2,)),
+        Mistake("Multiply by $A^T$, not by $A$.", lambda c: {"gradient": 2 * c.scale * (c.A @ c.errors)}, (3,)),
+        Mistake(
+            "You left out the inner derivative: multiply by $A^T$.",
+            lambda c: {"gradient": 2 * c.scale * c.errors},
+            (3,),
+        ),
+        Mistake("The sign is reversed: the inside is $Ax - b$.", lambda c: {"gradient": -c.gradient}, (3,)),
+    ),
+)

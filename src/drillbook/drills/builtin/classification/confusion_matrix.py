@@ -1,0 +1,196 @@
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from drillbook.drills import values
+from drillbook.drills.about import About
+from drillbook.drills.dice import Dice, kept
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.pictures import classification
+from drillbook.maths.evaluation.exact import over
+
+ABOUT = About(
+    title="The confusion matrix",
+    levels=("precision and recall", "F1 at a threshold", "three classes"),
+    formulas=(
+        r"\frac{T P}{T P + F P}",
+        r"\frac{T P}{T P + F N}",
+        r"\frac{tp}{tp + fp}",
+        r"\frac{tp}{tp + fn}",
+        r"\frac{precision \cdot recall}{precision + recall}",
+        r"\frac{2 \cdot precision \cdot recall}{precision + recall}",
+    ),
+    topics=(
+        "confusion matri",
+        "precision and recall",
+        "precision & recall",
+        "f1 score",
+        "f1-score",
+        "konfusionsmatri",
+        "matrice de confusion",
+        "matriz de confusión",
+        "matrice di confusione",
+        "matriz de confusão",
+        "forvirringsmatri",
+        "матрица ошибок",
+        "混淆矩阵",
+    ),
+)
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    """Books differ on which way round the matrix goes, so both ways come."""
+    if level == 2:
+        tenths, labels, cut = dice.distinct(1, 9, 8), dice.whole(0, 1, 8), dice.whole(3, 7)
+        called = tenths >= cut[:, None]
+        tp, fp, fn = (called * labels).sum(axis=1), (called > labels).sum(axis=1), (called < labels).sum(axis=1)
+        fair = (tp > 0) & (fp + fn <= 3) & (fp != fn) & (tenths == cut[:, None]).any(axis=1)
+        given = kept(fair & (tp + fn >= 2) & (tp + fn <= 6), scores=tenths, labels=labels, threshold=cut)
+        return ({**g, "scores": over(g["scores"], 10), "threshold": over(g["threshold"], 10)} for g in given)
+    rows_are_true = dice.coin()
+    if level == 1:
+        counts = dice.whole(1, 12, 2, 2) + dice.whole(2, 18, 2, 1) * np.eye(2, dtype=int)
+        return kept(counts[:, 0, 1] != counts[:, 1, 0], counts=counts, rows_are_true=rows_are_true)
+    counts = dice.whole(0, 3, 3, 3) + dice.whole(2, 6, 3, 1) * np.eye(3, dtype=int)
+    sizes = counts.sum(axis=2)
+    fair = np.lcm.reduce(sizes // np.gcd(sizes, np.einsum("bii->bi", counts)), axis=1) <= 20
+    counts = np.where(rows_are_true[:, None, None], counts, counts.transpose(0, 2, 1))
+    return kept(fair, counts=counts, rows_are_true=rows_are_true, chosen_class=dice.whole(1, 3))
+
+
+def solve(c: Case) -> Values:
+    if c.level == 2:
+        positives, negatives = c.scores[c.labels == 1], c.scores[c.labels == 0]
+        hits, alarms, misses = (
+            positives[positives >= c.threshold],
+            negatives[negatives >= c.threshold],
+            positives[positives < c.threshold],
+        )
+        tp, fp, fn = len(hits), len(alarms), len(misses)
+        P, R = Fraction(tp, tp + fp), Fraction(tp, tp + fn)
+        solved = {
+            "f1": 2 * P * R / (P + R),
+            "positives": positives,
+            "negatives": negatives,
+            "tp": tp,
+            "fp": fp,
+            "fn": fn,
+        }
+        return {"precision": P, "recall": R, **solved}
+    table, k = c.counts if c.rows_are_true else c.counts.T, c.chosen_class - 1 if c.level == 3 else 0
+    right = table.diagonal()
+    precisions, recalls = over(right, table.sum(axis=0)), over(right, table.sum(axis=1))
+    working = {"table": table, "k": k, "right": right, "precisions": precisions, "recalls": recalls}
+    answer = {"precision": precisions[k], "recall": recalls[k], "macro_recall": over(sum(recalls), len(table))}
+    return {**answer, **working}
+
+
+def prove(c: Case) -> bool:
+    """By counting the examples one by one."""
+    if c.level == 2:
+        truly = {index for index, label in enumerate(c.labels) if label}
+        called = {index for index, score in enumerate(c.scores) if not score < c.threshold}
+        return bool(c.f1 * (len(truly) + len(called)) == 2 * len(truly & called))
+    examples = [at if c.rows_are_true else at[::-1] for at, count in np.ndenumerate(c.counts) for _ in range(count)]
+
+    def share_right(side: int, number: int) -> Any:
+        outcomes = [pair[0] == pair[1] for pair in examples if pair[side] == number]
+        return Fraction(sum(outcomes), len(outcomes))
+
+    if c.level == 1:
+        return bool((c.precision, c.recall) == (share_right(1, 0), share_right(0, 0)))
+    mean = sum(share_right(0, number) for number in range(3)) / 3
+    return bool((c.precision, c.macro_recall) == (share_right(1, c.chosen_class - 1), mean))
+
+
+WORDING = r"""
+[question]
+%% if level == 2
+A classifier gives the examples of the positive class the scores <% for s in positives %>$<<decimal(s)>>$<<"." if loop.last else ", ">><% endfor %>
+Those of the negative class get <% for s in negatives %>$<<decimal(s)>>$<<"." if loop.last else ", ">><% endfor %>
+It predicts positive when the score is at least $<<decimal(threshold)>>$. Find the $F_1$ score of the positive class.
+%% else
+%% set by_truth, by_prediction = ("row", "column") if rows_are_true else ("column", "row")
+In this confusion matrix the rows are the <<"true" if rows_are_true else "predicted">> classes and the columns the <<"predicted" if rows_are_true else "true">> ones, both in the order <<"positive, negative" if level == 1 else "1, 2, 3">>.
+$$<<counts>>$$
+%% if level == 1
+Find the precision and the recall of the positive class.
+%% else
+Find the precision of class <<chosen_class>>, and the macro-averaged recall.
+%% endif
+%% endif
+[result]
+%% if level == 2
+$F_1 = <<f1>>$<<also(f1)>>
+%% else
+Precision $<<precision>>$<<also(precision)>>, <% if level == 1 %>recall $<<recall>>$<<also(recall)>><% else %>macro-averaged recall $<<macro_recall>>$<<also(macro_recall)>><% endif %>
+%% endif
+[working]
+%% if level == 1
+Precision is the share of the predicted positives that are right. The predicted positives are the first <<by_prediction>>: $$\frac{TP}{TP + FP} = \frac{<<right[0]>>}{<<total(table.T[0])>>} = <<precision>>$$
+Recall is the share of the positive class that is found. That class is the first <<by_truth>>: $$\frac{TP}{TP + FN} = \frac{<<right[0]>>}{<<total(table[0])>>} = <<recall>>$$
+%% elif level == 2
+Of the positive examples, the threshold accepts $TP = <<tp>>$ and misses $FN = <<fn>>$. Of the negative ones it accepts $FP = <<fp>>$.
+The precision is $P = \frac{<<tp>>}{<<tp>> + <<fp>>} = <<precision>>$, and the recall is $R = \frac{<<tp>>}{<<tp>> + <<fn>>} = <<recall>>$.
+$F_1$ is their harmonic mean: $$F_1 = \frac{2PR}{P + R} = \frac{2 \cdot <<precision>> \cdot <<recall>>}{<<precision>> + <<recall>>} = <<f1>>$$
+%% else
+The examples predicted as class <<chosen_class>> are <<by_prediction>> <<chosen_class>>. Its precision is the share of them on the diagonal: $$\frac{<<right[k]>>}{<<total(table.T[k])>>} = <<precision>>$$
+Each class's recall is its diagonal entry over the sum of its <<by_truth>>: <% for hits, row in zip(right, table) %>$<<quotient(hits, row.sum())>>$<<"." if loop.last else ", ">><% endfor %>
+The macro average counts every class alike: $$\frac{1}{3} \left(<<total(recalls)>>\right) = <<macro_recall>>$$
+%% endif
+[check]
+%% if level == 1
+There are <<"more" if precision < recall else "fewer">> false positives ($<<table[1, 0]>>$) than false negatives ($<<table[0, 1]>>$), so the precision is the <<"lower" if precision < recall else "higher">>.
+%% elif level == 2
+Straight from the counts, $\frac{2TP}{2TP + FP + FN}$ is $\frac{<<2 * tp>>}{<<total([2 * tp, fp, fn])>>} = <<f1>>$.
+%% else
+The average lies between the lowest recall, $<<recalls.min()>>$, and the highest, $<<recalls.max()>>$.
+%% endif
+[mistake]
+%% if level == 1
+Assuming which way round the matrix is. Books differ, and the other way swaps precision and recall.
+%% elif level == 2
+Taking the plain mean of precision and recall. The harmonic mean lies nearer the lower one.
+%% else
+Pooling the counts of all classes. That is the micro average, which is just the accuracy.
+%% endif
+"""
+
+
+def _accuracy(c: Case) -> Any:
+    return over(c.table.trace(), c.table.sum())
+
+
+def _without_the_tie(c: Case) -> Values:
+    is_positive = c.threshold in c.positives
+    return {"f1": over(2 * (c.tp - is_positive), 2 * c.tp + c.fp + c.fn - 1)}
+
+
+MISTAKES = (
+    Mistake("That is the recall. Precision divides by the predicted count.", lambda c: {"precision": c.recall}, (1, 3)),
+    Mistake("That is the precision. Recall divides by the true count.", lambda c: {"recall": c.precision}, (1,)),
+    Mistake("That is the accuracy.", lambda c: dict.fromkeys(("precision", "recall"), _accuracy(c)), (1,)),
+    Mistake("That is the plain mean, not the harmonic one.", lambda c: {"f1": (c.precision + c.recall) / 2}, (2,)),
+    Mistake("You left out the factor $2$.", lambda c: {"f1": c.f1 / 2}, (2,)),
+    Mistake("A score equal to the threshold is predicted positive.", _without_the_tie, (2,)),
+    Mistake("That is the micro average. Average the three recalls.", lambda c: {"macro_recall": _accuracy(c)}, (3,)),
+    Mistake("You averaged the precisions.", lambda c: {"macro_recall": over(sum(c.precisions), 3)}, (3,)),
+)
+
+KIND = Kind(
+    "confusion-matrix",
+    draw,
+    solve,
+    prove,
+    wording=WORDING,
+    asks=(
+        Ask("precision", "precision", levels=(1, 3), within=values.tolerance),
+        Ask("recall", "recall", levels=(1,), within=values.tolerance),
+        Ask("f1", "$F_1$", levels=(2,), within=values.tolerance),
+        Ask("macro_recall", "macro recall", levels=(3,), within=values.tolerance),
+    ),
+    mistakes=MISTAKES,
+    picture=lambda c: classification.threshold(c.scores, c.labels, c.threshold) if c.level == 2 else "",
+)

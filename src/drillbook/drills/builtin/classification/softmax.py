@@ -1,0 +1,169 @@
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from drillbook.drills import values
+from drillbook.drills.about import About
+from drillbook.drills.dice import Dice, kept
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.pictures import classification
+from drillbook.maths.evaluation.approximate import PRECISE, converted
+from drillbook.maths.evaluation.exact import array, over, root
+from drillbook.maths.printing.latex import combination
+
+ABOUT = About(
+    title="The softmax",
+    levels=("logits that are logarithms", "a shift and a temperature", "the cross-entropy's gradient"),
+    prerequisites=("logistic",),
+    formulas=(
+        r"softmax ... = \frac{e^{...}}{\sum e^",
+        r"\frac{e^{z}}{\sum e^{z}}",
+        r"\frac{e^{x}}{\sum e^{x}}",
+        r"\frac{e^{z / #T}}{\sum e^{z / #T}}",
+        r"\frac{e^{#w^T x ...}}{\sum e^{#w^T x",
+    ),
+    topics=("softmax", "soft-max", "multinomial logistic regression", "софтмакс"),
+)
+_TINY = PRECISE.mpf(10) ** -20
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    """Each logit is a multiple of the logarithm of a base; at level 2, plus a shift."""
+    bases = dice.distinct(1, 6, 3)
+    if level == 2:
+        given = kept(bases.sum(axis=1) <= 12, bases=bases, shift=dice.pick((-50, -20, -10, 10, 20, 50, 100)))
+        return (
+            {**each, "bases": each["bases"] ** 2, "temperature": 2} if is_hot else {**each, "temperature": over(1, 2)}
+            for each, is_hot in zip(given, dice.coin(), strict=False)
+        )
+    multiples = dice.pick((1, 1, 1, 2, 3, -1), 3)
+    powers = bases.astype(float) ** multiples
+    fair = (powers <= 9).all(axis=1) & (powers.sum(axis=1) <= 20) & ((powers < 1).sum(axis=1) <= 1)
+    fair &= (powers >= 0.25).all(axis=1) & ((bases > 1) | (multiples == 1)).all(axis=1)
+    if level == 1:
+        return kept(fair & (multiples != 1).any(axis=1), bases=bases, multiples=multiples)
+    return kept(fair & (multiples > 0).all(axis=1), bases=bases, multiples=multiples, true_class=dice.whole(1, 3))
+
+
+def _shares(weights: Any) -> Any:
+    return over(weights, sum(weights))
+
+
+def _logs(c: Case) -> Any:
+    return array([PRECISE.ln(base) for base in c.bases]) * (1 if c.level == 2 else c.multiples)
+
+
+def solve(c: Case) -> Values:
+    logs = [rf"\ln {base}" if base > 1 else "" for base in c.bases]
+    if c.level == 2:
+        powers = array([root(base) if c.temperature == 2 else base**2 for base in c.bases])
+        logits = [f"{c.shift} + {log}" if log else str(c.shift) for log in logs]
+    else:
+        powers = array([Fraction(base) ** multiple for base, multiple in zip(c.bases, c.multiples, strict=True)])
+        logits = [combination([k], [log]) if log else "0" for k, log in zip(c.multiples, logs, strict=True)]
+    p = _shares(powers)
+    solved = {"probabilities": p, "powers": powers, "logits": logits}
+    if c.level == 3:
+        target, own = array([int(number == c.true_class) for number in (1, 2, 3)]), p[c.true_class - 1]
+        solved |= {"target": target, "own": own, "gradient": p - target, "loss": -PRECISE.ln(converted(own, PRECISE))}
+    return solved
+
+
+def prove(c: Case) -> bool:
+    """From the logits as real numbers; the gradient by difference quotients."""
+    z = (_logs(c) + c.shift) / converted(c.temperature, PRECISE) if c.level == 2 else _logs(c)
+    exponentials = [PRECISE.exp(logit) for logit in z]
+    total = sum(exponentials)
+    if c.level < 3:
+        pairs = [(each / total, share) for each, share in zip(exponentials, c.probabilities, strict=True)]
+    else:
+        true = c.true_class - 1
+        loss = PRECISE.ln(total) - z[true]
+        totals = (total - exponentials[k] + PRECISE.exp(z[k] + _TINY) for k in range(3))
+        moved = (PRECISE.ln(each) - z[true] - _TINY * (k == true) for k, each in enumerate(totals))
+        pairs = [(loss, c.loss), *zip(((each - loss) / _TINY for each in moved), c.gradient, strict=True)]
+    return all(abs(found - converted(claimed, PRECISE)) < 1e-15 for found, claimed in pairs)
+
+
+WORDING = r"""
+[question]
+The logits $z$ of classes 1, 2 and 3 are <<listed(logits)>>.
+%% if level < 3
+Find the softmax probabilities $p$<% if level == 2 %> at the temperature $T = <<temperature>>$<% endif %>.
+%% else
+The true class is class <<true_class>>. Find the cross-entropy loss $L$ of the softmax, with the natural logarithm, and its gradient $\nabla_z L$ with respect to the logits.
+%% endif
+[result]
+%% if level < 3
+$p = <<probabilities>>$
+%% else
+$L = \ln <<1 / own>>$ (about $<<rounded(loss, 3)>>$) and $\nabla_z L = <<gradient>>$
+%% endif
+[working]
+%% if level == 2
+A shift that all logits share cancels out, so drop the $<<shift>>$.
+Divide what is left by $T$, and exponentiate. That <<"takes the square root of" if temperature == 2 else "squares">> each number under a logarithm: <% for base, power in zip(bases, powers) %>$<% if base == 1 %>e^{0}<% elif temperature == 2 %>e^{(\ln <<base>>)/2}<% else %>e^{2 \ln <<base>>}<% endif %> = <<power>>$<<"." if loop.last else ", ">><% endfor %>
+%% else
+Exponentiate each logit: <% for logit, power in zip(logits, powers) %>$e^{<<logit>>} = <<power>>$<<"." if loop.last else ", ">><% endfor %>
+%% endif
+Divide each by their sum, $<<total(powers)>> = <<powers.sum()>>$: $$p = <<probabilities>>$$
+%% if level == 3
+The loss is minus the logarithm of the true class's probability: $$L = -\ln <<own>> = \ln <<1 / own>>$$
+The gradient is $p$ less the one-hot target: $$<<probabilities>> - <<target>> = <<gradient>>$$
+%% endif
+[check]
+%% if level < 3
+They add up to one: $<<total(probabilities)>> = 1$.
+%% else
+A shared shift leaves the loss alone, so the entries add up to zero: $<<total(gradient)>> = 0$.
+%% endif
+[mistake]
+%% if level == 1
+Taking $e^{k \ln a}$ for $ka$. It is $a^k$.
+%% elif level == 2
+Multiplying by $T$. The logits are divided by it, so a high temperature evens the probabilities out.
+%% else
+Giving only the true class a gradient. Every logit is in the softmax's denominator.
+%% endif
+[hint]
+%% if level == 3
+Give L to three decimal places, or type it exactly, as in ln(23/2).
+%% else
+Type fractions, or give three significant figures.
+%% endif
+"""
+
+MISTAKES = (
+    Mistake("Those are the exponentials. Divide them by their sum.", lambda c: {"probabilities": c.powers}, (1, 2)),
+    Mistake(r"$e^{k \ln a}$ is $a^k$, not $ka$.", lambda c: {"probabilities": _shares(c.multiples * c.bases)}, (1,)),
+    Mistake(
+        "That is a sigmoid of each logit. The softmax divides by one sum over all classes.",
+        lambda c: {"probabilities": over(c.powers, 1 + c.powers)},
+        (1,),
+    ),
+    Mistake("You left out the temperature.", lambda c: {"probabilities": _shares(c.bases)}, (2,)),
+    Mistake(
+        "You multiplied the logits by $T$. Divide them by it.",
+        lambda c: {"probabilities": _shares(c.bases ** converted(c.temperature, PRECISE))},
+        (2,),
+    ),
+    Mistake("The loss is minus the logarithm, and so is positive.", lambda c: {"loss": -c.loss}, (3,)),
+    Mistake("Subtract the target from $p$, not $p$ from the target.", lambda c: {"gradient": -c.gradient}, (3,)),
+    Mistake("The other logits have a gradient too.", lambda c: {"gradient": c.gradient * c.target}, (3,)),
+    Mistake("That is the gradient by $p$, not by the logits.", lambda c: {"gradient": -c.target / c.own}, (3,)),
+)
+
+KIND = Kind(
+    "softmax",
+    draw,
+    solve,
+    prove,
+    wording=WORDING,
+    asks=(
+        Ask("probabilities", "$p$", levels=(1, 2), within=values.tolerance),
+        Ask("loss", "$L$", levels=(3,), within=lambda _: values.half_unit(3)),
+        Ask("gradient", r"$\nabla_z L$", levels=(3,), within=values.tolerance),
+    ),
+    mistakes=MISTAKES,
+    picture=lambda c: classification.probabilities(c.probabilities, c.true_class if c.level == 3 else 0),
+)

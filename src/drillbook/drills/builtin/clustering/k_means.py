@@ -1,0 +1,242 @@
+from collections.abc import Iterable
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from drillbook.drills import proofs
+from drillbook.drills.about import About
+from drillbook.drills.dice import Batch, Dice, kept
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.pictures import clustering
+from drillbook.maths.evaluation.exact import Array, array, over
+
+ABOUT = About(
+    title="k-means",
+    levels=("one step on a line", "in the plane", "convergence and the objective"),
+    formulas=(
+        r"\sum \sum \|#x - \mu\|^2",
+        r"\sum \sum #r \|#x - \mu\|^2",
+        r"\sum \sum \|#x - c\|^2",
+        r"\arg\min \|#x - \mu\|",
+        r"argmin \|#x - \mu\|",
+        r"\mu = \frac{1}{|#C|} \sum #x",
+    ),
+    topics=(
+        "k-means",
+        "k means",
+        "kmeans",
+        "$k$-means",
+        "lloyd's algorithm",
+        "k-moyennes",
+        "k-medias",
+        "k-médias",
+        "k-средних",
+        "k均值",
+        "k-均值",
+    ),
+)
+
+
+class Step(NamedTuple):
+    distances: Array  # squared, from each point to each centre
+    nearest: list[int]
+    clusters: list[Array]
+    centres: Array  # after it
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    """On a line, `split` points end up on the left."""
+    if level == 2:
+        return _in_the_plane(dice)
+    x, split = np.sort(dice.distinct(3, 17, 6)), dice.whole(2, 4)
+    if level == 3:  # the outer points move so that the final means are whole
+        left = (x * (np.arange(6) < split[:, None])).sum(axis=1)
+        x[:, -1] += (left - x.sum(axis=1)) % (6 - split)
+        x[:, 0] -= left % split
+    x += dice.whole(0, 4 if level == 1 else 10, 1)
+    start = split if level == 1 else split + dice.nonzero(1)
+    neighbours = np.take_along_axis(x, np.column_stack([start - 1, start]), axis=1)
+    centres = neighbours + (dice.whole(0, 2, 1) + dice.whole(0, 2, 2)) * (-1, 1)
+    size, once, fair = _parted(x, centres)
+    fair &= (size == start) & (centres[:, 0] >= 0)
+    if level == 1:
+        return kept(fair & (np.diff(neighbours)[:, 0] < np.diff(x).max(axis=1)), x=x, centres=centres)
+    second_size, twice, second_is_fair = _parted(x, once)
+    third_size, _, third_is_fair = _parted(x, twice)
+    settles = (second_size == split) & (third_size == split) & second_is_fair & third_is_fair
+    has_short_decimals = (np.rint(60 * once) % 6 == 0).all(axis=1)
+    return kept(fair & settles & has_short_decimals, x=x, centres=centres)
+
+
+def _in_the_plane(dice: Dice) -> Iterable[Values]:
+    """Neither coordinate alone settles every point."""
+    places = np.stack(np.divmod(dice.distinct(0, 48, 7), 7), axis=2)
+    x, centres = places[:, :5], places[:, 5:]
+    squares = (x[:, :, None] - centres[:, None]) ** 2
+    leads = squares[:, :, 0] - squares[:, :, 1]
+    lead = leads.sum(axis=2)
+    needs_both = (leads * lead[:, :, None] <= 0).any(axis=1).all(axis=1)
+    is_balanced = np.isin((lead < 0).sum(axis=1), (2, 3))
+    return kept(lead.all(axis=1) & is_balanced & needs_both, x=x, centres=centres)
+
+
+def _parted(points: Batch, centres: Batch) -> tuple[Batch, Batch, Batch]:
+    """For sorted points: the size of the left cluster, the new centres, and whether there is no tie or empty cluster."""
+    offsets = points - centres.mean(axis=1, keepdims=True)
+    left = offsets < 0
+    means = [(points * side).sum(axis=1) / np.maximum(side.sum(axis=1), 1) for side in (left, ~left)]
+    return left.sum(axis=1), np.stack(means, axis=1), (abs(offsets) > 1e-9).all(axis=1) & left[:, 0] & ~left[:, -1]
+
+
+def _step(points: Array, centres: Array) -> Step:
+    distances = ((points[:, None] - centres) ** 2).reshape(len(points), 2, -1).sum(axis=2)
+    nearest = [int(first > second) for first, second in distances]
+    clusters = [points[np.equal(nearest, index)] for index in (0, 1)]
+    return Step(distances, nearest, clusters, array([over(each.sum(axis=0), len(each)) for each in clusters]))
+
+
+def solve(c: Case) -> Values:
+    steps = [_step(c.x, c.centres)]
+    while c.level == 3 and (following := _step(c.x, steps[-1].centres)).nearest != steps[-1].nearest:
+        steps.append(following)
+    last = steps[-1]
+    found = {
+        "first": last.centres[0],
+        "second": last.centres[1],
+        "steps": steps,
+        "last": last,
+        "path": [c.centres, *(step.centres for step in steps)],
+    }
+    if c.level < 3:
+        return found
+    deviations = c.x - last.centres[last.nearest]
+    return {"objective": deviations @ deviations, "deviations": deviations, **found}
+
+
+def _sides(points: Array, first: Any, second: Any) -> list[list[Any]]:
+    """Of the bisector of the centres. A point on it is on neither side."""
+    heights = [np.dot(2 * point - first - second, second - first) for point in points]
+    return [[point for point, height in zip(points, heights, strict=True) if sign * height > 0] for sign in (-1, 1)]
+
+
+def prove(c: Case) -> bool:
+    sides, earlier = _sides(c.x, *c.centres), None
+    while c.level == 3 and sides != earlier and sum(map(len, sides)) == len(c.x):
+        # Times the product of the sizes, the means are whole.
+        (left, right), scale = sides, len(sides[0]) * len(sides[1])
+        scaled = _sides(scale * c.x, len(right) * sum(left), len(left) * sum(right))
+        earlier, sides = sides, [[point // scale for point in side] for side in scaled]
+    balances = (
+        proofs.is_zero(sum(point - centre for point in side))
+        for side, centre in zip(sides, (c.first, c.second), strict=True)
+    )
+    if sum(map(len, sides)) != len(c.x) or not all(balances):
+        return False
+    return c.level < 3 or bool(
+        c.objective == sum(over(sum((a - b) ** 2 for a, b in combinations(side, 2)), len(side)) for side in sides)
+    )
+
+
+def picture(c: Case) -> str:
+    if c.level == 2:
+        return clustering.in_the_plane(c.x, c.last.nearest, *c.path)
+    return clustering.on_a_line(c.x, c.last.nearest, c.path)
+
+
+WORDING = r"""
+[question]
+<% macro pair(point) %>(<<point[0]>>, <<point[1]>>)<% endmacro %>
+%% if level == 2
+The points are <<points(x)>>.
+The centres start at $\mu_1 = <<pair(centres[0])>>$ and $\mu_2 = <<pair(centres[1])>>$.
+%% else
+The points <<listed(x)>> lie on a line. The centres start at $\mu_1 = <<centres[0]>>$ and $\mu_2 = <<centres[1]>>$.
+%% endif
+%% if level < 3
+Do one step of k-means<<", with Euclidean distance" if level == 2 else "">>: one assignment, then one update. Find the new centres $\mu_1'$ and $\mu_2'$.
+%% else
+Run k-means until nothing changes. Find the final centres $\mu_1'$ and $\mu_2'$, and the sum $J$ of the squared distances from each point to its centre.
+%% endif
+[result]
+%% if level == 2
+$\mu_1' = <<first>>$ and $\mu_2' = <<second>>$
+%% else
+$\mu_1' = <<first>>$<<"," if level == 3 else " and">> $\mu_2' = <<second>>$<% if level == 3 %> and $J = <<objective>>$<% endif +%>
+%% endif
+[working]
+<% macro mean(cluster) %><% if cluster|length > 1 %>\frac{<<total(cluster)>>}{<<cluster|length>>} = <% endif %><% endmacro %>
+%% if level == 2
+Compare each point's squared distances to $\mu_1$ and $\mu_2$.<% for point, (a, b) in zip(x, last.distances) %> $$<<pair(point)>>\text{: } <<total((point - centres[0]) ** 2)>> <<"<" if a < b else ">">> <<total((point - centres[1]) ** 2)>>$$<% endfor +%>
+%% for cluster in last.clusters
+$\mu_<<loop.index>>$ is nearer to <<points(cluster)>>. It moves to their mean: $$\frac{1}{<<cluster|length>>} <<cluster.sum(axis=0)>> = <<last.centres[loop.index0]>>$$
+%% endfor
+%% else
+%% for step, old in zip(steps, path)
+The boundary is <<"midway between the centres," if loop.first else "now">> at $\frac{<<decimal(old[0])>> + <<decimal(old[1])>>}{2} = <<decimal(over(old.sum(), 2))>>$. So $\mu_1$ takes <<listed(step.clusters[0])>>, and $\mu_2$ takes <<listed(step.clusters[1])>>.
+The centres move to the means, $<<mean(step.clusters[0])>><<step.centres[0] if level == 1 else decimal(step.centres[0])>>$ and $<<mean(step.clusters[1])>><<step.centres[1] if level == 1 else decimal(step.centres[1])>>$.
+%% endfor
+%% endif
+%% if level == 3
+The boundary is now at $<<decimal(over(first + second, 2))>>$. No point changes sides, so k-means stops.
+Add the squared distances to the final centres: $$<<total(deviations * deviations)>> = <<objective>>$$
+%% endif
+[check]
+%% set sizes = [last.clusters[0]|length, last.clusters[1]|length]
+Weighted by their clusters' sizes, the new centres add up to the sum of all the points:
+%% if level == 2
+$$<<sizes[0]>> <<first>> + <<sizes[1]>> <<second>> = <<x.sum(axis=0)>>$$
+%% else
+$<<products(sizes, [first, second])>> = <<x.sum()>>$.
+%% endif
+[mistake]
+%% if level == 1
+Parting the points at their widest gap. Only the distances to the centres count.
+%% elif level == 2
+Averaging the old centre in with its points. It only decides who belongs to the cluster.
+%% else
+Stopping after one step. Once the centres have moved, a point may be nearer to the other one.
+%% endif
+"""
+
+
+def _centres(centres: Iterable[Any]) -> Values:
+    return dict(zip(("first", "second"), centres, strict=True))
+
+
+def _at_the_widest_gap(c: Case) -> Values:
+    return _centres(over(sum(side), len(side)) for side in np.split(c.x, [np.diff(c.x).argmax() + 1]))
+
+
+KIND = Kind(
+    "k-means",
+    draw,
+    solve,
+    prove,
+    wording=WORDING,
+    asks=(Ask("first", r"$\mu_1'$"), Ask("second", r"$\mu_2'$"), Ask("objective", "$J$", levels=(3,))),
+    mistakes=(
+        Mistake(
+            "You averaged the old centre in. Take the mean of the points alone.",
+            lambda c: _centres(
+                over(each.sum(axis=0) + old, len(each) + 1)
+                for each, old in zip(c.last.clusters, c.centres, strict=True)
+            ),
+            (1, 2),
+        ),
+        Mistake(
+            "Divide by the size of the cluster, not by the number of all the points.",
+            lambda c: _centres(over(each.sum(axis=0), len(c.x)) for each in c.last.clusters),
+            (1, 2),
+        ),
+        Mistake("You parted the points at their widest gap. Each goes to its nearer centre.", _at_the_widest_gap, (1,)),
+        Mistake("You stopped after one step. A point still changes sides.", lambda c: _centres(c.path[1]), (3,)),
+        Mistake("You did not square the distances.", lambda c: {"objective": sum(abs(c.deviations))}, (3,)),
+        Mistake(
+            "That is the mean squared distance. $J$ is the sum.",
+            lambda c: {"objective": over(c.objective, len(c.x))},
+            (3,),
+        ),
+    ),
+    picture=picture,
+)

@@ -1,0 +1,79 @@
+from collections.abc import Iterable
+from itertools import combinations
+
+import numpy as np
+
+from drillbook.drills import proofs
+from drillbook.drills.about import About
+from drillbook.drills.dice import Dice, gram, kept, largest
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.maths.evaluation.exact import over
+
+ABOUT = About(
+    title="The covariance matrix",
+    levels=("centred", "not centred", "three features"),
+    prerequisites=("sample-variance", "matrix-product"),
+    formulas=(
+        r"\sum (#x - \bar #x)(#y - \bar #y)",
+        r"\sum (#x - \bar #x)(#x - \bar #x)^T",
+        r"\sum (#x - \mu)(#x - \mu)^T",
+        r"= \frac{1}{n - 1} #X^T #X",
+        "cov(#X, #Y) = E",
+    ),
+    topics=("covarian", "kovarian", "ковариац", "协方差"),
+    beside=("pca",),
+)
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    """Deviations that sum to zero, plus a mean."""
+    points, features = ((4, 2), (4, 2), (3, 3))[level - 1]
+    deviations = dice.centred(3, points, features)
+    X = deviations + (dice.whole(1, 5, 1, features) if level > 1 else 0)
+    return kept((largest(deviations) <= 3) & gram(deviations).all(axis=(1, 2)), X=X)
+
+
+def solve(c: Case) -> Values:
+    mean = over(c.X.sum(axis=0), len(c.X))
+    Z = c.X - mean
+    return {"S": over(Z.T @ Z, len(Z) - 1), "mean": mean, "Z": Z, "n": len(Z)}
+
+
+def prove(c: Case) -> bool:
+    pairwise = sum(np.outer(a - b, a - b) for a, b in combinations(c.X, 2))
+    return proofs.equal(c.S * len(c.X) * (len(c.X) - 1), pairwise)
+
+
+WORDING = r"""
+[question]
+Each row of $X$ is one of $n = <<n>>$ <<"centred " if level == 1 else "">>points. Find the sample covariance matrix $S$, dividing by $n - 1$.
+$$X = <<X>>$$
+[result]
+$S = <<factored(S)>>$
+[working]
+%% set centred = "X" if level == 1 else "Z"
+%% if level > 1
+The columns have the means <<listed(mean)>>. Subtract them: $$Z = <<Z>>$$
+%% endif
+Take the dot product of every pair of columns: $$<<centred>>^T<<centred>> = <<Z.T.dot(Z)>>$$
+Divide: $$S = \frac{1}{n - 1} <<centred>>^T<<centred>> = <<S>>$$
+[check]
+$S$ is symmetric, and its trace is the total variance: $\operatorname{tr} S = \frac{<<total((Z * Z).sum(axis=1))>>}{<<n - 1>>} = <<S.trace()>>$, from the squared distance of each point to the mean.
+[mistake]
+<% if level == 1 %>Pairing the points instead of the features. $S$ has one row for each feature.<% else %>Not centring first.<% endif %>
+"""
+
+KIND = Kind(
+    "covariance",
+    draw,
+    solve,
+    prove,
+    wording=WORDING,
+    asks=(Ask("S", "$S$"),),
+    mistakes=(
+        Mistake("You divided by $n$; this one divides by $n - 1$.", lambda c: {"S": over(c.Z.T @ c.Z, c.n)}),
+        Mistake("You did not divide by $n - 1$.", lambda c: {"S": c.Z.T @ c.Z}),
+        Mistake("You did not subtract the means.", lambda c: {"S": over(c.X.T @ c.X, c.n - 1)}, (2, 3)),
+        Mistake("You paired the points, not the features.", lambda c: {"S": over(c.Z @ c.Z.T, c.n - 1)}, (3,)),
+    ),
+)

@@ -1,0 +1,123 @@
+from collections.abc import Iterable
+
+import numpy as np
+
+from drillbook.drills import proofs
+from drillbook.drills.about import About
+from drillbook.drills.dice import Dice, dot, kept, largest, outer
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.maths.evaluation.exact import array, det, identity, null_vector, over, root
+
+ABOUT = About(
+    title="The top eigenvector",
+    levels=("symmetric", "not symmetric", "3×3"),
+    prerequisites=("eigenvalues",),
+    formulas=(r"A #v = \lambda #v", r"\Sigma #v = \lambda #v", r"S #v = \lambda #v", r"(#A - \lambda I) #v = 0"),
+    topics=(
+        "eigenvector",
+        "eigen vector",
+        "eigenvektor",
+        "egenvektor",
+        "vecteurs propres",
+        "vecteur propre",
+        "autovettor",
+        "autovector",
+        "собственные вектор",
+        "特征向量",
+    ),
+    beside=("pca",),
+)
+
+# Drawn before the matrix: most small symmetric matrices with whole eigenvalues have the eigenvector (1, ±1).
+DIRECTIONS = [(a, sign * b) for a, b in ((1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2)) for sign in (1, -1)]
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    """A = cI + vuᵀ has the eigenvector v. In three dimensions A = cI + vvᵀ + j·uuᵀ, with u ⊥ v."""
+    if level < 3:
+        v = dice.pick(DIRECTIONS)
+        u = v if level == 1 else dice.nonzero(3, 2)
+        A = dice.whole(-6, 6, 1, 1) * np.eye(2, dtype=int) + outer(v, u)
+        is_as_wanted = (level == 1) | (A[:, 0, 1] != A[:, 1, 0])
+        return kept(is_as_wanted & (dot(u, v) > 0) & (largest(A) <= 11) & A.all(axis=(1, 2)), A=A)
+    v, u = dice.whole(-2, 2, 3), dice.whole(-1, 1, 3)
+    c, j = dice.nonzero(3), dice.nonzero(2)
+    A = c[:, None, None] * np.eye(3, dtype=int) + outer(v, v) + j[:, None, None] * outer(u, u)
+    fair = (dot(u, v) == 0) & u.any(axis=1) & (dot(v, v) > np.maximum(2, j * dot(u, u))) & (largest(A) <= 7)
+    return kept(fair & ((A == 0).sum(axis=(1, 2)) <= 2), A=A, known=c)
+
+
+def solve(c: Case) -> Values:
+    trace, determinant = c.A.trace(), det(c.A)
+    total, product = (trace - c.known, over(determinant, c.known)) if c.level == 3 else (trace, determinant)
+    gap = root(total * total - 4 * product)
+    top, lower = over(total + gap, 2), over(total - gap, 2)
+    shifted = c.A - top * identity(len(c.A))
+    working = {"trace": trace, "determinant": determinant, "sum": total, "product": product, "lower": lower}
+    return {"eigenvalue": top, "vector": null_vector(shifted), "shifted": shifted, **working}
+
+
+def prove(c: Case) -> bool:
+    if c.level == 3 and (c.known >= c.eigenvalue or proofs.determinant(c.A - np.diag([c.known] * 3))):
+        return False
+    if c.level == 2:  # the other eigenvalue is the rest of the trace
+        return bool(2 * c.eigenvalue > c.A.trace()) and proofs.is_null_vector(
+            c.A - np.diag([c.eigenvalue] * 2), c.vector
+        )
+    return proofs.is_top_eigenpair(c.A, c.eigenvalue, c.vector)
+
+
+WORDING = r"""
+[question]
+Find the largest eigenvalue $\lambda$ of $A$, counting its sign, and an eigenvector $v \neq 0$ for it, of any length.
+$$A = <<A>>$$
+%% if level == 3
+One of the lower eigenvalues is $<<known>>$.
+%% endif
+[result]
+$\lambda = <<eigenvalue>>$, and $v = <<vector>>$ or any non-zero multiple
+[working]
+%% if level < 3
+The eigenvalues add up to $\operatorname{tr} A = <<total(A.diagonal())>> = <<trace>>$, and multiply to $\det A = <<cross(A)>> = <<determinant>>$.
+%% else
+<<expanding(A)>>
+The eigenvalues add up to $\operatorname{tr} A = <<total(A.diagonal())>> = <<trace>>$, and multiply to $\det A = <<determinant>>$.
+So the two that are left add up to $<<trace>> - <<p(known)>> = <<sum>>$, and multiply to $\frac{<<determinant>>}{<<known>>} = <<product>>$.
+%% endif
+They are the roots of $<<combination([1, -sum, product], ["t^2", "t", ""])>>$, which are $<<eigenvalue>>$ and $<<lower>>$. The largest is $\lambda = <<eigenvalue>>$.
+The eigenvector is orthogonal to every row of $$A - \lambda I = <<shifted>>$$ <<finding_a_null_vector(shifted)>>
+[check]
+$$Av = <<A.dot(vector)>> = <<p(eigenvalue)>> <<vector>>$$
+[mistake]
+%% if level == 2
+Working with the columns. Unless $A$ is symmetric, that gives an eigenvector of $A^T$.
+%% else
+Taking the eigenvector of a lower eigenvalue. "Largest" counts the sign, so it is not always the farthest from zero.
+%% endif
+"""
+
+KIND = Kind(
+    "top-eigenvector",
+    draw,
+    solve,
+    prove,
+    wording=WORDING,
+    asks=(Ask("eigenvalue", r"$\lambda$"), Ask("vector", "$v$", "scale")),
+    mistakes=(
+        Mistake(
+            "That belongs to a lower eigenvalue. The top one is the largest, counting its sign.",
+            lambda c: {"eigenvalue": c.lower, "vector": null_vector(c.A - c.lower * identity(len(c.A)))},
+        ),
+        Mistake(
+            "The diagonal holds the eigenvalues only in a triangular matrix.",
+            lambda c: {"eigenvalue": max(c.A.diagonal())},
+        ),
+        Mistake("You swapped the entries of the vector.", lambda c: {"vector": array(c.vector[::-1])}, (1, 2)),
+        Mistake(
+            "That is an eigenvector of $A^T$. Use the rows of $A - \\lambda I$, not its columns.",
+            lambda c: {"vector": null_vector(c.shifted.T)},
+            (2,),
+        ),
+    ),
+    largest=150,
+)

@@ -1,0 +1,191 @@
+from collections.abc import Iterable
+from math import prod
+
+import numpy as np
+
+from drillbook.drills import values
+from drillbook.drills.about import About
+from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided, split
+from drillbook.drills.dice import Dice, kept
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.pictures import probability
+from drillbook.maths.evaluation.exact import over
+
+ABOUT = About(
+    title="Bayes' rule",
+    levels=("one test", "three causes", "two pieces of evidence"),
+    prerequisites=("joint-table",),
+    formulas=(
+        r"P(#A | #B) = \frac{P(#B | #A) P(#A)}{}",
+        r"P(#A | #B) = \frac{P(#A) P(#B | #A)}{}",
+        r"P(#A | #B) = P(#B | #A) P(#A) /",
+        r"\frac{P(#B | #A) P(#A)}{P(#B)}",
+        r"\frac{P(#A) P(#B | #A)}{P(#B)}",
+        r"\frac{P(#B | #A) P(#A)}{\sum P}",
+        r"P(#A | #B) \propto P(#B | #A) P(#A)",
+        r"P(#A | #B) \propto P(#A) P(#B | #A)",
+    ),
+    topics=(
+        "bayes' rule",
+        "bayes's rule",
+        "bayes rule",
+        "bayes' theorem",
+        "bayes's theorem",
+        "bayes theorem",
+        "bayes' law",
+        "satz von bayes",
+        "théorème de bayes",
+        "formule de bayes",
+        "teorema de bayes",
+        "teorema di bayes",
+        "bayes' sætning",
+        "теорема байеса",
+        "формула байеса",
+        "贝叶斯定理",
+        "贝叶斯公式",
+    ),
+)
+
+_LARGEST_DENOMINATOR = 60
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    """In per cent. `if_ill` and `if_well` hold each test's chance of being positive."""
+    if level == 2:
+        shares, rates, machine = 10 * split(dice, 10, 3), dice.distinct(1, 9, 3), dice.whole(0, 2)
+        drawn = kept(
+            (shares * rates).sum(axis=1) <= 10 * _LARGEST_DENOMINATOR, shares=shares, rates=rates, machine=machine
+        )
+        return divided(drawn, shares=100, rates=100)
+    if level == 1:
+        prior, positive = dice.pick((1, 2, 4, 5, 10, 15, 20, 25, 30, 40)), dice.pick([(1,)]) > 0
+        if_ill, if_well = (
+            dice.pick((60, 70, 75, 80, 85, 90, 95, 96, 98, 99), 1),
+            dice.pick((1, 2, 4, 5, 10, 15, 20, 25, 30), 1),
+        )
+    else:
+        prior, positive = dice.pick((10, 20, 25, 30, 40)), dice.pick([(1, 1), (1, 0)]) > 0
+        if_ill, if_well = 10 * dice.whole(6, 9, 2), 10 * dice.whole(1, 4, 2)
+    ill = prior * np.where(positive, if_ill, 100 - if_ill).prod(axis=1)
+    well = (100 - prior) * np.where(positive, if_well, 100 - if_well).prod(axis=1)
+    simple = (ill + well) // np.gcd(ill, well) <= _LARGEST_DENOMINATOR
+    second = {"second_is_positive": positive[:, 1]} if level == 3 else {}
+    drawn = kept(simple, prior=prior, if_ill=if_ill, if_well=if_well, **second)
+    return divided(drawn, prior=100, if_ill=100, if_well=100)
+
+
+def solve(c: Case) -> Values:
+    """A path is the probability of a cause, and then of each result under it."""
+    if c.level == 2:
+        paths, asked = [list(path) for path in zip(c.shares, c.rates, strict=True)], c.machine
+    else:
+        paths, asked = [[c.prior, *c.if_ill], [1 - c.prior, *c.if_well]], 0
+    if c.level == 3 and not c.second_is_positive:
+        paths = [[prior, first, 1 - second] for prior, first, second in paths]
+
+    def share(steps: slice) -> object:
+        return over(prod(paths[asked][steps]), sum(prod(path[steps]) for path in paths))
+
+    joints = list(map(prod, paths))
+    evidence = sum(joints)
+    posterior = over(joints[asked], evidence)
+    wrong = {"likelihood": prod(paths[asked][1:]), "joint": joints[asked], "without_prior": share(slice(1, None))}
+    wrong |= {"first_only": share(slice(2))} if c.level == 3 else {}
+    return {
+        "posterior": posterior,
+        "paths": paths,
+        "asked": asked,
+        "joints": joints,
+        "evidence": evidence,
+        **wrong,
+        **IN_DECIMALS,
+    }
+
+
+def prove(c: Case) -> bool:
+    """By odds, which need no total probability."""
+    if c.level == 2:
+        against = sum(over(c.shares, c.shares[c.machine]) * over(c.rates, c.rates[c.machine]))
+        return bool(c.posterior * against == 1)
+    odds = over(c.prior, 1 - c.prior) * over(c.if_ill[0], c.if_well[0])
+    if c.level == 3:
+        ill, well = c.if_ill[1], c.if_well[1]
+        odds *= over(ill, well) if c.second_is_positive else over(ill - 1, well - 1)
+    return bool(c.posterior == odds * (1 - c.posterior))
+
+
+def _picture(c: Case) -> str:
+    if c.level == 2:
+        return probability.tree("ABC", ["F"], c.paths, c.asked)
+    seen = "+" if c.level == 1 else "++" if c.second_is_positive else "+-"
+    return probability.tree(("ill", "well"), seen, c.paths, c.asked)
+
+
+WORDING = r"""
+[question]
+%% if level == 2
+Machines A, B and C make $<<percentage(shares[0])>>$, $<<percentage(shares[1])>>$ and $<<percentage(shares[2])>>$ of a factory's parts.
+Of A's parts $<<percentage(rates[0])>>$ are faulty, of B's $<<percentage(rates[1])>>$ and of C's $<<percentage(rates[2])>>$.
+A part picked at random is faulty. What is the probability that <<"ABC"[machine]>> made it?
+%% else
+In a group of people, $<<percentage(prior)>>$ are ill and the rest are well.
+%% for test in (["A test"] if level == 1 else ["One test", "A second test"])
+<<test>> is positive for $<<percentage(if_ill[loop.index0])>>$ of the ill and for $<<percentage(if_well[loop.index0])>>$ of the well.
+%% endfor
+%% if level == 3
+The two results are independent among the ill, and also among the well.
+%% endif
+A person picked at random tests positive<% if level == 3 %> on <<"both" if second_is_positive else "the first and negative on the second">><% endif %>. What is the probability that this person is ill?
+%% endif
+[hint]
+Give a fraction, or a decimal to three significant figures.
+[result]
+The probability is $<<posterior>>$<<also(posterior)>>.
+[working]
+%% if level == 3 and not second_is_positive
+The second test is negative for $1 - <<decimal(if_ill[1])>> = <<decimal(paths[0][2])>>$ of the ill, and for $1 - <<decimal(if_well[1])>> = <<decimal(paths[1][2])>>$ of the well.
+%% endif
+%% set seen = ["and positive", "and faulty", "with these results"][level - 1]
+%% for cause in (["From A", "From B", "From C"] if level == 2 else ["Ill", "Well"])
+<% if loop.first %>Multiply along each path. <% endif %><<cause>> <<seen>>: $<<decimal_product(paths[loop.index0])>> = <<decimal(joints[loop.index0])>>$.
+%% endfor
+Add the paths for the probability of <<["a positive result", "a faulty part (F)", "these results"][level - 1]>>: $<<decimal_sum(joints)>> = <<decimal(evidence)>>$.
+Bayes' rule takes the share of the path that is asked about: $\frac{<<decimal(joint)>>}{<<decimal(evidence)>>} = <<posterior>>$.
+[check]
+%% if level == 2
+%% set is_worse = likelihood > evidence
+The fault rate of <<"ABC"[machine]>>, $<<percentage(likelihood)>>$, is <<"above" if is_worse else "below">> the factory's $<<percentage(evidence)>>$, so a fault must <<"raise" if is_worse else "lower">> its probability from $<<decimal(shares[machine])>>$.
+%% else
+The prior odds times <<"the" if level == 1 else "each">> likelihood ratio are $<% for ill, well in zip(*paths) %><<over(ill, well)>><% if not loop.last %> \cdot <% endif %><% endfor %> = <<over(*joints)>>$. That is $<<posterior.numerator>>$ ill to $<<posterior.denominator - posterior.numerator>>$ well.
+%% endif
+[mistake]
+%% if level == 1
+Answering $<<percentage(likelihood)>>$. That is how often the ill test positive, not how often those who test positive are ill.
+%% elif level == 2
+Comparing the fault rates alone. Each counts in proportion to how much its machine makes.
+%% else
+Starting again from the prior for the second test. Its prior is the posterior after the first.
+%% endif
+"""
+
+KIND = Kind(
+    "bayes",
+    draw,
+    solve,
+    prove,
+    wording=WORDING,
+    asks=(Ask("posterior", "probability", within=values.tolerance),),
+    mistakes=(
+        Mistake(
+            "That is the probability of the evidence given the cause. Turn it round.",
+            lambda c: {"posterior": c.likelihood},
+        ),
+        Mistake("That is the joint probability. Divide it by that of the evidence.", lambda c: {"posterior": c.joint}),
+        Mistake(
+            "You left out the prior, as if the causes were equally common.", lambda c: {"posterior": c.without_prior}
+        ),
+        Mistake("That is the prior, which ignores the evidence.", lambda c: {"posterior": c.paths[c.asked][0]}),
+        Mistake("You used only the first test.", lambda c: {"posterior": c.first_only}, (3,)),
+    ),
+    picture=_picture,
+)

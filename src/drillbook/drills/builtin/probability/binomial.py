@@ -1,0 +1,188 @@
+from collections.abc import Iterable
+from fractions import Fraction
+from math import comb
+
+from drillbook.drills import values
+from drillbook.drills.about import About
+from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided
+from drillbook.drills.dice import Dice, kept
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
+from drillbook.drills.pictures import probability
+from drillbook.maths.evaluation.exact import over
+
+ABOUT = About(
+    title="The binomial distribution",
+    levels=("exactly k", "at least or at most", "from mean and variance"),
+    prerequisites=("expectation",),
+    formulas=(
+        r"\binom{#n}{#k} #p^#k (1 - #p)^{#n - #k}",
+        r"{#n \choose #k} #p^#k (1 - #p)^{#n - #k}",
+        r"\frac{#n!}{#k! (#n - #k)!} #p^#k (1 - #p)^{#n - #k}",
+        r"\binom{#n}{#k} p^#k q^{#n - #k}",
+        r"C ... p^#k (1 - p)^{#n - #k}",
+        r"C ... p^#k q^{#n - #k}",
+    ),
+    topics=(
+        "binomial distribution",
+        "binomial probabilit",
+        "binomial random variable",
+        "binomialverteilung",
+        "loi binomiale",
+        "distribución binomial",
+        "distribuzione binomiale",
+        "distribuição binomial",
+        "binomialfordeling",
+        "биномиальное распределение",
+        "二项分布",
+    ),
+)
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    if level == 3:
+        n, percent = dice.whole(5, 60), dice.pick((10, 20, 25, 30, 40, 60, 70, 75, 80, 90))
+        drawn = kept(n * percent % 100 == 0, mean=n * percent // 100, variance=n * percent * (100 - percent))
+        return divided(drawn, variance=100**2)
+    n, k, tenths = dice.whole(3, 6), dice.whole(1, 5), dice.whole(1, 9)
+    if level == 1:
+        return divided(kept(k < n, n=n, k=k, chance=tenths), chance=10)
+    at_least = dice.coin()
+    below = k + ~at_least  # how many counts lie below the cut; one side of it has at most two
+    return divided(
+        kept((k < n) & ((below <= 2) | (below >= n - 1)), n=n, k=k, chance=tenths, at_least=at_least), chance=10
+    )
+
+
+def solve(c: Case) -> Values:
+    if c.level == 3:
+        failure = over(c.variance, c.mean)
+        return {"trials": over(c.mean, 1 - failure), "success": 1 - failure, "failure": failure}
+    counts, hits, misses = range(c.n + 1), int(10 * c.chance), int(10 - 10 * c.chance)
+    ways = [comb(c.n, k) for k in counts]
+    masses = [Fraction(ways[k] * hits**k * misses ** (c.n - k), 10**c.n) for k in counts]
+    wanted = [c.k] if c.level == 1 else counts[c.k :] if c.at_least else counts[: c.k + 1]
+    added = min(wanted, [k for k in counts if k not in wanted], key=len)
+    answer = sum(masses[k] for k in wanted)
+    if c.level == 1:
+        wrong = {
+            "one_order": masses[c.k] / ways[c.k],
+            "swapped": masses[c.n - c.k],
+            "no_failures": ways[c.k] * c.chance**c.k,
+        }
+    else:
+        wrong = {"strictly": answer - masses[c.k], "exactly": masses[c.k], "opposite": 1 - answer}
+    if not 1 < 1000 * answer < 980:
+        raise Rejected("all but certain, or all but impossible")
+    return {
+        "probability": answer,
+        "ways": ways,
+        "masses": masses,
+        "wanted": wanted,
+        "added": added,
+        **wrong,
+        **IN_DECIMALS,
+    }
+
+
+def _weights(trials: int, chance: Fraction) -> list[int]:
+    """In proportion to the probability of each count, built up one trial at a time."""
+    weights, hit, miss = [1], chance.numerator, chance.denominator - chance.numerator
+    for _ in range(trials):
+        weights = [same * miss + fewer * hit for same, fewer in zip([*weights, 0], [0, *weights], strict=True)]
+    return weights
+
+
+def prove(c: Case) -> bool:
+    if c.level == 3:
+        weights = _weights(int(c.trials), c.success)
+        first, second = (sum(weight * (k - c.mean) ** power for k, weight in enumerate(weights)) for power in (1, 2))
+        return bool(c.trials == len(weights) - 1 and first == 0 and second == c.variance * sum(weights))
+    weights = _weights(c.n, c.chance)
+    fitting = (w for k, w in enumerate(weights) if k == c.k or (c.level == 2 and (k > c.k) == c.at_least))
+    return bool(c.probability * sum(weights) == sum(fitting))
+
+
+WORDING = r"""
+[question]
+%% if level == 3
+$X$ counts the successes in $n$ independent trials, each of which succeeds with probability $p$. It has mean $<<mean>>$ and variance $<<decimal(variance)>>$. Find $n$ and $p$.
+[result]
+$n = <<trials>>$ and $p = <<decimal(success)>>$
+[working]
+The mean is $np$ and the variance is $np(1 - p)$, so the variance over the mean is $1 - p$. Here it is $\frac{<<decimal(variance)>>}{<<mean>>} = <<decimal(failure)>>$.
+So $p = 1 - <<decimal(failure)>> = <<decimal(success)>>$.
+The mean now gives $n = \frac{<<mean>>}{<<decimal(success)>>} = <<trials>>$.
+[check]
+These give back the variance: $<<trials>> \cdot <<decimal(success)>> \cdot <<decimal(failure)>> = <<decimal(variance)>>$.
+[mistake]
+Taking the variance over the mean for $p$. It is the probability of a failure.
+%% else
+Each of $<<n>>$ independent trials succeeds with probability $<<decimal(chance)>>$. What is the probability of <<"exactly" if level == 1 else "at least" if at_least else "at most">> $<<k>>$ success<<"es" if k > 1 else "">>?
+[hint]
+Give the exact decimal, or three significant figures.
+[result]
+The probability is $<<decimal(probability)>>$.
+[working]
+%% macro power(base, exponent)
+<<decimal(base)>><% if exponent > 1 %>^<<exponent>><% endif %>
+%%- endmacro
+%% if level == 1
+Any one order of $<<k>>$ success<<"es" if k > 1 else "">> and $<<n - k>>$ failure<<"s" if n - k > 1 else "">> has the probability $$<<power(chance, k)>> \cdot <<power(1 - chance, n - k)>> = <<decimal(one_order)>>$$
+There are $\binom{<<n>>}{<<k>>} = <<ways[k]>>$ such orders.
+Multiply: $<<ways[k]>> \cdot <<decimal(one_order)>> = <<decimal(probability)>>$.
+[check]
+For $k$ successes in $n$ trials, a bar is the one on its left times $\frac{n - k + 1}{k} \cdot \frac{p}{1 - p}$. The bar for $<<k - 1>>$ is $<<decimal(masses[k - 1])>>$: $$<<decimal(masses[k - 1])>> \cdot \frac{<<n - k + 1>>}{<<k>>} \cdot \frac{<<decimal(chance)>>}{<<decimal(1 - chance)>>} = <<decimal(probability)>>$$
+[mistake]
+Leaving out the binomial coefficient, and so counting only one order of the successes.
+%% else
+%% set parts = masses[added[0]:added[-1] + 1]
+The counts that fit are <<listed(wanted)>>.<% if added != wanted %> It is quicker to find the opposite event, which is the count<<"s" if added[1:] else "">> <<listed(added)>>.<% endif %>
+
+%% for j in added
+For exactly $<<j>>$: $$<% if 0 < j < n %>\binom{<<n>>}{<<j>>} \cdot <<power(chance, j)>> \cdot <<power(1 - chance, n - j)>><% else %><<power(chance if j else 1 - chance, n)>><% endif %> = <<decimal(masses[j])>>$$
+%% endfor
+<% if added == wanted %>Add them: $<<decimal_sum(parts)>><% else %>Subtract from one: $1<% for part in parts %> - <<decimal(part)>><% endfor %><% endif %> = <<decimal(probability)>>$.
+[check]
+%% set centre = n * chance
+The bars gather round the mean, $<<n>> \cdot <<decimal(chance)>> = <<decimal(centre)>>$.
+%% if wanted[0] <= centre <= wanted[-1]
+The counts that fit take it in, so the answer must be at least a half.
+%% elif wanted[0] - 1 < centre < wanted[-1] + 1
+The counts that fit come close to it, so the answer should be neither near $0$ nor near $1$.
+%% else
+The counts that fit lie in a tail, so the answer must be below a half.
+%% endif
+[mistake]
+Leaving out $<<k>>$ itself. "At <<"least" if at_least else "most">>" includes it.
+%% endif
+%% endif
+"""
+
+KIND = Kind(
+    "binomial",
+    draw,
+    solve,
+    prove,
+    wording=WORDING,
+    asks=(
+        Ask("probability", "probability", levels=(1, 2), within=values.tolerance),
+        Ask("trials", "$n$", levels=(3,)),
+        Ask("success", "$p$", levels=(3,)),
+    ),
+    mistakes=(
+        Mistake(
+            "That is one order only. Multiply by the number of orders.", lambda c: {"probability": c.one_order}, (1,)
+        ),
+        Mistake("You swapped the probabilities of success and failure.", lambda c: {"probability": c.swapped}, (1,)),
+        Mistake("You left out the factor for the trials that fail.", lambda c: {"probability": c.no_failures}, (1,)),
+        Mistake(lambda c: f"You left out the count ${c.k}$ itself.", lambda c: {"probability": c.strictly}, (2,)),
+        Mistake(lambda c: f"That is the probability of exactly ${c.k}$.", lambda c: {"probability": c.exactly}, (2,)),
+        Mistake("That is the probability of the opposite event.", lambda c: {"probability": c.opposite}, (2,)),
+        Mistake(
+            "The variance over the mean is $1 - p$, not $p$.",
+            lambda c: {"success": c.failure, "trials": over(c.mean, c.failure)},
+            (3,),
+        ),
+    ),
+    picture=lambda c: probability.bars(range(c.n + 1), c.masses, c.wanted) if c.level < 3 else "",
+)

@@ -1,0 +1,167 @@
+from collections.abc import Iterable
+from itertools import combinations, product
+
+import numpy as np
+
+from drillbook.drills.about import About
+from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided, split
+from drillbook.drills.dice import Dice, dot, kept, largest
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.pictures import probability
+from drillbook.maths.evaluation.exact import over
+
+ABOUT = About(
+    title="Expectation and variance",
+    levels=("the mean", "the variance", "a linear combination"),
+    formulas=(
+        r"E[#X] = \sum #x P",
+        r"E[#X] = \sum #x f(#x)",
+        r"E[#X] = \sum P(#x) #x",
+        r"E[#X] = \sum P #x",
+        r"E[#X^2] - E[#X]^2",
+        r"E[#X^2] - \mu^2",
+        r"var(#X) = E[(#X - E[#X])^2]",
+        r"var(#X) = E[(#X - \mu)^2]",
+        r"var(#a #X + #b) = #a^2 var(#X)",
+        r"var(#X + #Y) = var(#X) + var(#Y)",
+        r"E[#a #X + #b] = #a E[#X] + #b",
+        r"E[#a #X + #b #Y] = #a E[#X] + #b E[#Y]",
+        r"E[#X + #Y] = E[#X] + E[#Y]",
+    ),
+    topics=(
+        "expected value",
+        "expectation and variance",
+        "linearity of expectation",
+        "erwartungswert",
+        "espérance mathématique",
+        "esperanza matemática",
+        "valor esperado",
+        "valore atteso",
+        "математическое ожидание",
+        "数学期望",
+    ),
+    field=(
+        "random variable",
+        "zufallsvariable",
+        "zufallsgröße",
+        "aléatoire",
+        "aleatori",
+        "aleatóri",
+        "casual",
+        "случайн",
+        "随机变量",
+    ),
+)
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    """At level 3, Z is the `weights` times X and Y, plus the `constant`."""
+    if level == 3:
+        weights, variances = dice.nonzero(4, 2), dice.whole(2, 9, 2)
+        fair = (
+            (weights.min(axis=1) < 0)
+            & (weights[:, 0] > 0)
+            & (largest(weights) > 1)
+            & (dot(weights**2, variances) <= 120)
+        )
+        return kept(fair, means=dice.nonzero(6, 2), variances=variances, weights=weights, constant=dice.nonzero(9))
+    count = 4 if level == 1 else 3
+    x, tenths = np.sort(dice.distinct(-3, 6, count)), split(dice, 10, count)
+    fair = (dot(x, tenths) != 0) & (dot(x, tenths) <= 40) & (x[:, -2] >= 0)
+    return divided(kept(fair, x=x, chances=tenths), chances=10)
+
+
+def solve(c: Case) -> Values:
+    if c.level == 3:
+        parts = c.weights**2 * c.variances
+        return {"mean": c.weights @ c.means + c.constant, "variance": sum(parts), "parts": parts}
+    mean, mean_square = c.chances @ c.x, c.chances @ c.x**2
+    pivot = c.x[1] or c.x[2]  # for the check, which would repeat the working from 0
+    return {"mean": mean, "mean_square": mean_square, "variance": mean_square - mean**2, "pivot": pivot, **IN_DECIMALS}
+
+
+def prove(c: Case) -> bool:
+    if c.level == 3:
+        # Of 2v equally likely values, one is v below the mean and one v above, which gives the variance v.
+        samples = ([m - v, m + v, *[m] * (2 * v - 2)] for m, v in zip(c.means, c.variances, strict=True))
+        z = [c.weights[0] * x + c.weights[1] * y + c.constant for x, y in product(*samples)]
+        return bool(sum(z) == c.mean * len(z) and sum((each - c.mean) ** 2 for each in z) == c.variance * len(z))
+    sample = [x for x, chance in zip(c.x, c.chances, strict=True) for _ in range(int(10 * chance))]
+    has_the_spread = c.level == 1 or 100 * c.variance == sum((a - b) ** 2 for a, b in combinations(sample, 2))
+    return bool(10 * c.mean == sum(sample) and has_the_spread)
+
+
+WORDING = r"""
+[question]
+%% if level < 3
+The table gives the distribution of $X$.
+$$<<table([chances], ["P(x)"], ["x"] + x.tolist())>>$$
+Find $E[X]$<% if level == 2 %> and $\operatorname{Var}(X)$<% endif %>.
+%% else
+$X$ and $Y$ are independent. $X$ has mean $<<means[0]>>$ and variance $<<variances[0]>>$. $Y$ has mean $<<means[1]>>$ and variance $<<variances[1]>>$.
+Find the mean and the variance of $$Z = <<combination([weights[0], weights[1], constant], ["X", "Y", ""])>>$$
+%% endif
+[result]
+%% set name = "X" if level < 3 else "Z"
+$E[<<name>>] = <<decimal(mean)>>$<% if level > 1 %> and $\operatorname{Var}(<<name>>) = <<decimal(variance)>>$<% endif %>
+
+[working]
+%% if level == 1
+Weight each value by its probability: <% for value, chance in zip(x, chances) %>$<<decimal_product([value, chance])>> = <<decimal(value * chance)>>$<<"." if loop.last else ", ">><% endfor %>
+
+Add them up: $<<decimal_sum(x * chances)>> = <<decimal(mean)>>$.
+%% elif level == 2
+Weight each value by its probability: $$<<decimal_products(x, chances)>> = <<decimal(mean)>>$$
+Weight the squares in the same way, for $E[X^2]$: $$<<decimal_products(x * x, chances)>> = <<decimal(mean_square)>>$$
+The variance is $E[X^2] - E[X]^2$: $$<<decimal(mean_square)>> - <<decimal_product([mean])>>^2 = <<decimal_sum([mean_square, -mean * mean])>> = <<decimal(variance)>>$$
+%% else
+The mean is linear, so put in the means: $$<<products(weights, means)>> <<"+" if constant > 0 else "-">> <<constant|abs>> = <<mean>>$$
+A factor scales a variance by its square, and the constant moves $Z$ without spreading it. Independent parts add their variances: $$<<squared(weights[0])>> \cdot <<variances[0]>> + <<squared(weights[1])>> \cdot <<variances[1]>> = <<total(parts)>> = <<variance>>$$
+%% endif
+[check]
+%% if level == 1
+Measure from $<<pivot>>$. The values become <<listed(x - pivot)>>, with the mean $<<decimal(mean - pivot)>>$, and $<<decimal_sum([pivot, mean - pivot])>> = <<decimal(mean)>>$.
+%% elif level == 2
+%% set shifted = chances.dot((x - pivot) ** 2)
+A shift keeps the variance. Measured from $<<pivot>>$ the values are <<listed(x - pivot)>>, with the mean $<<decimal(mean - pivot)>>$ and the mean square $<<decimal(shifted)>>$, and $<<decimal(shifted)>> - <<decimal((mean - pivot) ** 2)>> = <<decimal(variance)>>$.
+%% else
+Independent noise never cancels, so the variance must be above that of either part, $<<parts[0]>>$ and $<<parts[1]>>$.
+%% endif
+[mistake]
+%% if level == 1
+Averaging the values as if they were equally likely.
+%% elif level == 2
+Stopping at $E[X^2]$. That is the variance only if the mean is zero.
+%% else
+Subtracting a variance because $Y$ is subtracted. The sign is squared away.
+%% endif
+"""
+
+KIND = Kind(
+    "expectation",
+    draw,
+    solve,
+    prove,
+    wording=WORDING,
+    asks=(Ask("mean", "mean"), Ask("variance", "variance", levels=(2, 3))),
+    mistakes=(
+        Mistake(
+            "You did not weight the values by their probabilities.",
+            lambda c: {"mean": over(sum(c.x), len(c.x))},
+            (1, 2),
+        ),
+        Mistake(
+            "The probabilities add up to 1 already, so do not divide again.",
+            lambda c: {"mean": over(c.mean, len(c.x))},
+            (1, 2),
+        ),
+        Mistake("That is $E[X^2]$. Subtract the square of the mean.", lambda c: {"variance": c.mean_square}, (2,)),
+        Mistake("You subtracted the mean, not its square.", lambda c: {"variance": c.mean_square - c.mean}, (2,)),
+        Mistake("The constant moves the mean.", lambda c: {"mean": c.mean - c.constant}, (3,)),
+        Mistake("Variances add, also in a difference.", lambda c: {"variance": c.parts[0] - c.parts[1]}, (3,)),
+        Mistake("You did not square the factors.", lambda c: {"variance": abs(c.weights) @ c.variances}, (3,)),
+        Mistake("Square the factors, with their signs.", lambda c: {"variance": c.weights @ c.variances}, (3,)),
+        Mistake("A constant does not change the variance.", lambda c: {"variance": c.variance + c.constant}, (3,)),
+    ),
+    picture=lambda c: probability.bars(c.x, c.chances, c.x, c.mean) if c.level < 3 else "",
+)

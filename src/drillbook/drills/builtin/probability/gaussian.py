@@ -1,0 +1,172 @@
+from collections.abc import Iterable
+from fractions import Fraction
+from statistics import NormalDist
+
+from drillbook.drills.about import About
+from drillbook.drills.builtin.probability._shared import divided
+from drillbook.drills.dice import Dice, kept
+from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.pictures import probability
+from drillbook.maths.evaluation.exact import over, root
+
+ABOUT = About(
+    title="The normal distribution",
+    levels=("standardise", "an interval", "a sum or a difference"),
+    prerequisites=("expectation",),
+    formulas=(
+        r"\sqrt{2 \pi \sigma^2} e^{-\frac{(#x - \mu)^2}{2 \sigma^2}}",
+        r"\sqrt{2 \pi \sigma^2} e^{-\frac{1}{2 \sigma^2} (#x - \mu)^2}",
+        r"\sqrt{2 \pi} ... e^{-\frac{(#x - \mu)^2}{2 \sigma^2}}",
+        r"\sqrt{2 \pi} ... e^{-\frac{1}{2 \sigma^2} (#x - \mu)^2}",
+        r"\sqrt{2 \pi} ... e^{-\frac{1}{2} (\frac{#x - \mu}{\sigma})^2}",
+        r"\sqrt{2 \pi} ... e^{-(#x - \mu)^2 / 2 \sigma^2}",
+        r"\Phi(\frac{#x - \mu}{\sigma})",
+    ),
+    topics=(
+        "normal distribution",
+        "gaussian distribution",
+        "standard normal",
+        "normalverteilung",
+        "loi normale",
+        "distribución normal",
+        "distribuzione normale",
+        "distribuição normal",
+        "normalfordeling",
+        "нормальное распределение",
+        "正态分布",
+        "高斯分布",
+    ),
+)
+
+_PHI = {over(halves, 2): Fraction(area, 10**4) for halves, area in enumerate((6915, 8413, 9332, 9772, 9938), 1)}
+_EVERY_PHI = _PHI | {-z: 1 - area for z, area in _PHI.items()}
+
+
+def draw(dice: Dice, level: int) -> Iterable[Values]:
+    """Every bound lies a tabled number of standard deviations from the mean."""
+    deviation, halves = dice.pick((2, 3, 4, 5, 6, 7, 8, 10, 12)), dice.nonzero(5, 2)
+    offsets, fair = halves * deviation[:, None] // 2, (halves * deviation[:, None] % 2 == 0).all(axis=1)
+    mean, variance, above = dice.whole(5, 60), deviation**2, dice.coin()
+    if level == 1:
+        return kept(fair, mean=mean, variance=variance, bound=mean + offsets[:, 0], above=above)
+    if level == 2:
+        low, high = mean + offsets.T
+        return kept(fair & (low < high), mean=mean, variance=variance, low=low, high=high)
+    means, sign, part = dice.whole(2, 30, 2), dice.nonzero(1), 1 + dice.whole(0, 10**6) % (variance - 1)
+    variances = part[:, None] * (1, -1) + variance[:, None] * (0, 1)
+    # This bound may be a half, so that each variance can go with each probability.
+    bound = 2 * (means[:, 0] + sign * means[:, 1]) + halves[:, 0] * deviation
+    return divided(kept(bound != 0, means=means, variances=variances, sign=sign, bound=bound, above=above), bound=2)
+
+
+def solve(c: Case) -> Values:
+    mean, variance = (c.mean, c.variance) if c.level < 3 else (c.means @ (1, c.sign), sum(c.variances))
+    ends = (c.low, c.high) if c.level == 2 else (c.bound, None) if c.above else (None, c.bound)
+    deviation, bounds = root(variance), [end for end in ends if end is not None]
+    scores = [over(bound - mean, deviation) for bound in bounds]
+    areas = [_EVERY_PHI[z] for z in scores]
+    answer = areas[1] - areas[0] if c.level == 2 else 1 - areas[0] if c.above else areas[0]
+    working = {"deviation": deviation, "ends": ends, "bounds": bounds, "scores": scores, "areas": areas, "phi": _PHI}
+    return {"probability": answer, "mean": mean, "variance": variance, **working}
+
+
+def prove(c: Case) -> bool:
+    """By the library's distribution, without standardising, and rounded as the table is."""
+    if c.level == 3:
+        x, y = (NormalDist(mean, variance**0.5) for mean, variance in zip(c.means, c.variances, strict=True))
+        normal = x + y * c.sign
+    else:
+        normal = NormalDist(c.mean, c.variance**0.5)
+
+    def below(bound: Fraction) -> int:
+        return int(round(10**4 * normal.cdf(float(bound)), 0))
+
+    area = below(c.high) - below(c.low) if c.level == 2 else abs(10**4 * c.above - below(c.bound))
+    return bool(10**4 * c.probability == area and c.variance == round(normal.variance))
+
+
+def _over_the_variance(c: Case) -> Values:
+    """Nothing where that leads off the table."""
+    areas = [_EVERY_PHI.get(over(z, c.deviation), 0) for z in c.scores]
+    area = areas[1] - areas[0] if c.level == 2 else abs(c.above - areas[0])
+    return {"probability": area} if all(areas) else {}
+
+
+def _without_the_sign(c: Case) -> Values:
+    low, high = (_PHI[abs(z)] for z in c.scores)
+    return {"probability": abs(high - low)} if c.scores[0] < 0 < c.scores[1] else {}
+
+
+WORDING = r"""
+%% set name = "X" if level < 3 else "X + Y" if sign > 0 else "X - Y"
+%% set event = low ~ " < X < " ~ high if level == 2 else name ~ (" > " if above else " < ") ~ decimal(bound)
+[question]
+%% if level < 3
+$X$ is normal with mean $<<mean>>$ and variance $<<variance>>$. Find $P(<<event>>)$.
+%% else
+$X$ and $Y$ are independent and normal. $X$ has mean $<<means[0]>>$ and variance $<<variances[0]>>$. $Y$ has mean $<<means[1]>>$ and variance $<<variances[1]>>$. Find the variance of $<<name>>$, and $P(<<event>>)$.
+%% endif
+Use these values of $\Phi$, the standard normal's area to the left of $z$:
+$$\begin{bmatrix} z & \Phi(z)<% for z, area in phi.items() %> \\ <<decimal(z)>> & <<decimal(area)>><% endfor %> \end{bmatrix}$$
+[hint]
+Give the probability to three or four decimal places.
+[result]
+<% if level == 3 %>The variance is $<<variance>>$, and <% endif %>$P(<<event>>) \approx <<decimal(probability)>>$
+[working]
+%% if level == 3
+$<<name>>$ is normal too. Its mean is $<<total([means[0], sign * means[1]])>> = <<mean>>$. The variances add<<"" if sign > 0 else ", also in a difference">>: $<<total(variances)>> = <<variance>>$.
+%% endif
+The standard deviation is $\sqrt{<<variance>>} = <<deviation>>$.
+Standardise: <% for end, z in zip(bounds, scores) %>$\frac{<<decimal(end)>> - <<p(mean)>>}{<<deviation>>} = <<decimal(z)>>$<<"." if loop.last else " and ">><% endfor %>
+
+%% for z, area in zip(scores, areas) if z < 0
+By symmetry, the area to the left of $<<decimal(z)>>$ is $1 - <<decimal(1 - area)>> = <<decimal(area)>>$.
+%% endfor
+%% if level == 2
+Take the area to the left of the upper end, less that of the lower: $<<decimal(areas[1])>> - <<decimal(areas[0])>> = <<decimal(probability)>>$.
+%% elif above
+The area to the right is the rest: $1 - <<decimal(areas[0])>> = <<decimal(probability)>>$.
+%% elif scores[0] > 0
+The table gives the area to the left of $<<decimal(scores[0])>>$ as $<<decimal(probability)>>$.
+%% endif
+[check]
+%% if level == 2
+With the two tails it makes the whole: $<<decimal(areas[0])>> + <<decimal(probability)>> + <<decimal(1 - areas[1])>> = 1$.
+%% else
+The shaded side <<"holds the mean, so its area is above" if (scores[0] < 0) == above else "does not hold the mean, so its area is below">> a half.
+%% endif
+[mistake]
+%% if level == 3
+<<"Adding the standard deviations. It is the variances that add." if sign > 0 else "Subtracting the variances. A difference is as uncertain as a sum.">>
+%% elif level == 2 and scores[0] < 0
+Dropping the sign of a negative $z$. The table has $\Phi(z)$, and $\Phi(-z)$ is $1 - \Phi(z)$.
+%% else
+Dividing by the variance. A $z$-score counts standard deviations.
+%% endif
+"""
+
+KIND = Kind(
+    "gaussian",
+    draw,
+    solve,
+    prove,
+    wording=WORDING,
+    asks=(
+        Ask("variance", "variance", levels=(3,)),
+        Ask("probability", "probability", within=lambda _: Fraction(1, 2000)),
+    ),
+    mistakes=(
+        Mistake("That is the area that is not asked for.", lambda c: {"probability": 1 - c.probability}),
+        Mistake("You divided by the variance, not by the standard deviation.", _over_the_variance),
+        Mistake("You dropped the sign of the lower $z$.", _without_the_sign, (2,)),
+        Mistake("Subtract the area to the left of the lower end.", lambda c: {"probability": c.areas[1]}, (2,)),
+        Mistake(
+            "Variances add, also in a difference.",
+            lambda c: {"variance": c.variances @ (1, -1)} if c.sign < 0 else {},
+            (3,),
+        ),
+        Mistake("That is the standard deviation.", lambda c: {"variance": c.deviation}, (3,)),
+    ),
+    picture=lambda c: probability.bell(c.mean, c.deviation, *c.ends),
+    largest=150,
+)

@@ -1,0 +1,1 @@
+"""Drills made from the formulas and worked examples of a note."""

@@ -1,0 +1,67 @@
+"""The question and the working of a formula's drill."""
+
+import re
+from fractions import Fraction
+
+from drillbook.drills import values
+from drillbook.drills.from_notes.formulas.model import Model
+from drillbook.drills.from_notes.formulas.quantities import LENGTH, Quantity
+from drillbook.drills.from_notes.formulas.sorts import is_an_angle
+from drillbook.drills.from_notes.formulas.spelling import key_of
+from drillbook.drills.kind import Case, Text
+from drillbook.drills.substitution import literal, partly_worked
+from drillbook.maths.evaluation.exact import cells
+from drillbook.maths.evaluation.operations import Value
+from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tree import Node, ungrouped
+
+_FOLLOWS_THE_NOTE = "This follows the formula as your note gives it."
+_TALL_BRACKETS = re.compile(r"\\frac|\\sqrt|\\begin")
+
+
+def write(model: Model, cue: str, case: Case) -> Text:
+    left, expansion = model.statement.left, model.expansion
+    givens = [_given(quantity, getattr(case, quantity.name)) for quantity in model.quantities]
+    givens += (f"${tex_of(symbol)} = {value}$" for symbol, value in expansion.fixed.items())
+    is_an_update = key_of(left) in expansion.quantities
+    verb = "Estimate" if model.statement.is_rough else "Find"
+    listed = f"{', '.join(givens[:-1])} and {givens[-1]}" if givens[1:] else givens[0]
+    sentences = [f"{verb} {'the new ' * is_an_update}${left}$ for {listed}.", *_indices(model), *model.conventions]
+    if model.constants:
+        sentences.append("All is in SI units.")
+    result = values.result(case.answer)
+    steps = [f"$${model.statement.written}$$", *(f"With ${definition}$." for definition in model.definitions)]
+    steps.append(f"$${left} = {_printed(case.substituted)}$$")
+    worked = partly_worked(case.substituted, case.answer)
+    steps.append(f"$${left} {f'{worked[0]} {_printed(worked[1])} ' if worked else ''}{result}$$")
+    is_exact = all(values.tolerance(cell) == 0 for cell in cells(case.answer))
+    return Text(
+        (cue + ("\n\n" if "\n" in cue or not cue.endswith(".") else " ") + " ".join(sentences)).lstrip(),
+        f"${left} {result}$",
+        tuple(steps),
+        _FOLLOWS_THE_NOTE,
+        hint="" if is_exact else values.HOW_TO_TYPE,
+    )
+
+
+def _printed(node: Node) -> str:
+    tex = tex_of(ungrouped(node))
+    return tex.replace("(", r"\left(").replace(")", r"\right)") if _TALL_BRACKETS.search(tex) else tex
+
+
+def _given(quantity: Quantity, value: Value) -> str:
+    unit = r"^\circ" * is_an_angle(quantity)
+
+    def shown(number: Fraction) -> str:
+        return tex_of(ungrouped(literal(number))) + unit
+
+    written = f"({', '.join(map(shown, cells(value)))})" if quantity.index else shown(value)
+    return f"${quantity.label} = {written}$"
+
+
+def _indices(model: Model) -> list[str]:
+    """Where a list's name does not show that it is one, or its entries are not counted from 1."""
+    first = model.expansion.first_index
+    lists = (each for each in model.quantities if each.index not in ("", "x", *model.expansion.quantities))
+    index = next((each.index for each in lists if not first or each.name == tex_of(each.written)), "")
+    return [f"The lists run over ${index} = {', '.join(map(str, range(first, first + LENGTH)))}$."] * bool(index)

@@ -1,0 +1,1 @@
+"""Marks a typed answer."""

@@ -1,0 +1,24 @@
+"""Where a vault's ledger is kept."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from drillbook.files import data_folder
+from drillbook.notes.vault.index import LEDGER_FILE
+
+
+def ledger_folder(vault: Path, state: Path | None) -> Path:
+    """`state` is the folder that the user named. A read-only vault's ledger is kept on this computer."""
+    return state or (vault if _is_writable(vault / LEDGER_FILE) else folder_while_read_only(vault))
+
+
+def folder_while_read_only(vault: Path) -> Path:
+    return data_folder() / "read-only-vaults" / hashlib.sha256(os.fsencode(vault.resolve())).hexdigest()[:16]
+
+
+def _is_writable(ledger: Path) -> bool:
+    """A probe file is the only test that every file system answers truly, but it would disturb the vault."""
+    folder = next(above for above in ledger.resolve().parents if above.exists())
+    # The superuser passes every check of access, but should still respect a folder that was made read-only.
+    return os.access(folder, os.W_OK) and bool(folder.stat().st_mode & 0o222 or os.name == "nt")

@@ -1,0 +1,38 @@
+"""Format 1 knew a derived card by a front that held our prompts. These words are frozen, and never shown."""
+
+import re
+
+from drillbook.model.card import Card
+from drillbook.model.prompts import Ask
+
+# A formula's hints were never part of its identity, and no prompt that is added later will be.
+_FROZEN = {
+    Ask.STATE: "*State the {}.*",
+    Ask.COMPLETE: "*State the {}.*",
+    Ask.STATE_IN_SYMBOLS: "*State it in symbols.*",
+    Ask.RECALL: "*What is the {}?*",
+    Ask.EXPLAIN: "*Explain.*",
+    Ask.WHY: "*Why?*",
+    Ask.WARNING: "*What is the warning?*",
+    Ask.STEPS: "*What are the steps?*",
+    Ask.WORK_THROUGH: "*Work it through.*",
+    Ask.FIND_THE_FLAW: "*What is wrong with this?*",
+    Ask.NAME_THE_MISTAKE: "*What is the mistake here, and what is right?*",
+    Ask.NEXT_LINE: "*What is the next line?*",
+    Ask.REMARK: "> **Remark:** {}",
+    Ask.LEADS_TO: "*It leads to* {}",
+}
+_ANY_PROMPT = "|".join(re.escape(text).replace(r"\{\}", r"\w+") for text in _FROZEN.values())
+_LAST_PROMPT = re.compile(f" (?:{_ANY_PROMPT})$")
+
+
+def worded_front(card: Card) -> str:
+    """Guids are still derived from this, so that a vault with no ledger gets the same ones from every release."""
+    question = card.identity[0] if card.identity else card.question
+    return " ".join([question, *(_FROZEN[ask].format(about) for ask, about in card.prompts if ask in _FROZEN)])
+
+
+def without_prompts(kind: str, front: str) -> str:
+    if kind == "step":
+        return front.partition(" " + _FROZEN[Ask.NEXT_LINE])[0]
+    return _LAST_PROMPT.sub("", front) if kind in ("callout", "formula") else front

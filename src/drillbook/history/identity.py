@@ -1,0 +1,72 @@
+"""What the ledger knows a card by, and the guid that a new card gets."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container
+
+from drillbook.history.format_1 import worded_front
+from drillbook.history.model import BUILT_IN, Deletion, Entry
+from drillbook.model.card import BLANK_END, BLANK_START, Card
+
+_BLANK_MARKS = re.compile(f"{BLANK_START}[0-9]+;|;{BLANK_END}")
+_TEXT_KEPT = 400  # characters at each end of a long text
+
+
+def identity_text(markdown: str) -> str:
+    """On one line, and with a digest in place of the middle of a long text."""
+    text = " ".join(markdown.split())
+    if not is_abridged(text):
+        return text
+    return f"{text[:_TEXT_KEPT]} …{hashlib.sha256(text.encode()).hexdigest()[:8]}… {text[-_TEXT_KEPT:]}"
+
+
+def parts_of(text: str) -> tuple[str, ...]:
+    """Of an identity text: itself, or its two ends."""
+    return (text[:_TEXT_KEPT], text[-_TEXT_KEPT:]) if is_abridged(text) else (text,)
+
+
+def is_abridged(text: str) -> bool:
+    return len(text) > 2 * _TEXT_KEPT
+
+
+def describe(card: Card) -> Entry:
+    """The card as an entry that has no guid yet. Its clozes are numbered in reading order."""
+    front, back = card.identity or (_BLANK_MARKS.sub("", card.marked) if card.marked else card.question, card.back)
+    deletions: tuple[Deletion, ...] = ()
+    ordinals: tuple[int, ...] = (0, 1) if card.reverse else (0,)
+    if card.siblings:
+        deletions = tuple(
+            Deletion(number, identity_text(sibling.answer), sibling.before, sibling.after)
+            for number, sibling in enumerate(card.siblings, 1)
+        )
+        ordinals = tuple(range(len(deletions)))
+    front, back = identity_text(front), identity_text(back)
+    text = (card.kind, card.source, card.heading, front, back, card.block_id)
+    return Entry("", *text, ordinals=ordinals, siblings=deletions, anchor=card.anchor)
+
+
+def front_in_format_1(card: Card, described: Entry) -> str:
+    return identity_text(worded_front(card)) if card.prompts else described.front
+
+
+class Guids:
+    """Derives guids from what a card is, so that a lost ledger duplicates no untouched card."""
+
+    def __init__(self, root: str, taken: Container[str], is_anothers: Callable[[str, Entry], bool]) -> None:
+        self.root, self.taken, self.is_anothers = root, taken, is_anothers
+        self.attempts: dict[str, int] = defaultdict(int)
+
+    def derive(self, card: Card, described: Entry, has_twin: bool) -> str:
+        """`has_twin`: its note asks the same question twice."""
+        if described.key.startswith(BUILT_IN):
+            parts = [described.key]
+        else:
+            parts = [described.source, described.kind, front_in_format_1(card, described)]
+        seed = "\x1f".join([self.root, *parts, *[described.back] * has_twin])
+        while True:
+            digest = hashlib.sha256(f"{seed}\x1f{self.attempts[seed]}".encode()).digest()
+            self.attempts[seed] += 1
+            # Lower case and digits only, since Anki's search ignores case and gives meaning to punctuation.
+            if (guid := digest[:8].hex()) not in self.taken and not self.is_anothers(guid, described):
+                return guid

@@ -1,0 +1,64 @@
+"""Joins the lines of ledgers that grew apart on two computers. The order of the lines does not matter."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
+
+from drillbook.history.cloze_numbers import disputed_numbers
+from drillbook.history.model import Choices, Decision, Deletion, Entry, Ledger, Revision
+from drillbook.history.sealing import unsealed
+
+
+def merge(choices: Iterable[Choices], revisions: Iterable[tuple[str, Revision]], entries: Iterable[Entry]) -> Ledger:
+    by_guid: dict[str, Entry] = {}
+    for entry in entries:
+        other = by_guid.setdefault(entry.guid, entry)
+        if other is not entry:
+            by_guid[entry.guid] = _merge_entries(entry, other)
+    latest = max(choices, key=lambda choice: (choice.touched, choice.lineage, choice))
+    return Ledger(latest, dict(sorted(revisions, key=lambda item: (item[1].mod, item))), by_guid)
+
+
+def latest_decisions(*decisions: Iterable[tuple[str, Decision]]) -> dict[str, Decision]:
+    return dict(sorted(chain(*decisions)))
+
+
+def merge_ledgers(ledgers: list[Ledger]) -> Ledger:
+    if len(ledgers) == 1:
+        return ledgers[0]
+    merged = merge(
+        (ledger.choices for ledger in ledgers),
+        (revision for ledger in ledgers for revision in ledger.note_types.items()),
+        (entry for ledger in ledgers for entry in ledger.entries.values()),
+    )
+    return replace(merged, decisions=latest_decisions(*(ledger.decisions.items() for ledger in ledgers)))
+
+
+def _merge_entries(one: Entry, other: Entry) -> Entry:
+    loser, winner = sorted((one, other), key=lambda entry: (entry.touched, not entry.retired, entry))
+    merged = superseding(winner, loser)
+    if loser.touched <= winner.settled or not (disputed := disputed_numbers(loser, winner)):
+        return merged
+    # Only Anki knows which text was studied under such a number, so neither keeps it until the add-on has looked.
+    siblings = tuple(Deletion(item.number) if item.number in disputed else item for item in merged.siblings)
+    return merged._replace(siblings=siblings, digest="", settled=winner.touched)
+
+
+def superseding(winner: Entry, loser: Entry) -> Entry:
+    """The winner, with what Anki may still hold from the loser."""
+    winner, loser = unsealed(winner, loser), unsealed(loser, winner)
+    # Where Anki may hold the loser's content under a `mod` as late as the winner's, the note must be sent again.
+    stale = loser.mod >= winner.mod and loser.digest != winner.digest
+    siblings = {deletion.number: deletion for deletion in loser.siblings + winner.siblings}
+    return winner._replace(
+        digest="" if stale else winner.digest,
+        mod=max(winner.mod, loser.mod),
+        born=min(winner.born, loser.born),
+        dropped=tuple(sorted({*winner.dropped, *loser.dropped, *loser.ordinals} - {*winner.ordinals})),
+        siblings=tuple(sorted(siblings.values())),
+        former_decks=tuple(sorted({*winner.former_decks, *loser.former_decks, loser.deck} - {winner.deck, ""})),
+        inherits=winner.inherits or loser.inherits,
+        refreshed=max(winner.refreshed, loser.refreshed),
+        settled=max(winner.settled, loser.settled),
+        position=winner.position or loser.position,
+    )

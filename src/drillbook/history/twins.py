@@ -1,0 +1,46 @@
+"""Keeps a new derived card out of the deck where a card that the deck holds has its answer."""
+
+from collections import defaultdict
+
+from drillbook.cards.derived.signals import Signal
+from drillbook.cards.note_text import squeezed
+from drillbook.history.model import Ledger
+from drillbook.history.pairing import Pairing
+from drillbook.model.card import Card, Tier
+from drillbook.model.card_kinds import DERIVED_KINDS
+from drillbook.model.problems import shorten
+from drillbook.model.rendered_card import RenderedCard
+
+_TELLING_ANSWER = 8  # characters; a shorter one fits several questions
+
+
+def without_twins(pairing: Pairing, ledger: Ledger) -> list[RenderedCard]:
+    """The faces, with each such card made a suggestion.
+
+    Of two cards for one fact a note gives the likelier, and a new release or an edit may prefer the other.
+    """
+    faces, pairs = list(pairing.faces), pairing.matching.pairs
+    held: dict[str, list[Card]] = defaultdict(list)
+    for place, entry in pairs.items():
+        if faces[place].card.kind in DERIVED_KINDS and not ledger.entries[entry.guid].retired:
+            held[faces[place].card.source].append(faces[place].card)
+    for place, face in enumerate(faces) if held else ():
+        card = face.card
+        is_a_guess = card.kind in DERIVED_KINDS and Signal.ASKED_FOR.name not in card.signals
+        if is_a_guess and card.tier is Tier.SURE and not (place in pairs and pairs[place].was_sent):
+            twin = next((other for other in held.get(card.source, ()) if _is_twin(card, other)), None)
+            if twin:
+                doubt = f'a card in your deck has its answer: "{shorten(twin.question, 50)}"'
+                faces[place] = face._replace(card=card._replace(tier=Tier.SUGGESTED, doubt=doubt))
+    return faces
+
+
+def _is_twin(new: Card, held: Card) -> bool:
+    is_from_the_same_lines = new.line <= held.last_line and held.line <= new.last_line
+    if not is_from_the_same_lines and abs(len(new.back) - len(held.back)) > len(new.back) // 4:
+        return False
+    shorter, longer = sorted((squeezed(card.back).strip("$.") for card in (new, held)), key=len)
+    if not is_from_the_same_lines:
+        return shorter == longer and len(shorter) >= _TELLING_ANSWER
+    # A note may give a sure card for a passage and another for a small part of it.
+    return shorter in longer and (held.tier is not Tier.SURE or 2 * len(shorter) > len(longer))

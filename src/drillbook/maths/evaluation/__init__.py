@@ -1,0 +1,1 @@
+"""The values and shapes of expressions, exact where possible."""

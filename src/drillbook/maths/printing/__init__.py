@@ -1,0 +1,1 @@
+"""Values as TeX, and TeX as text for a terminal."""

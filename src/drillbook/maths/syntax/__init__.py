@@ -1,0 +1,1 @@
+"""TeX as tokens and as a tree."""

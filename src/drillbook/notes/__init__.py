@@ -1,0 +1,1 @@
+"""The user's notes: their files, their Markdown, and what each one holds."""

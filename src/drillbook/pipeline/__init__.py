@@ -1,1 +1,0 @@
-"""The stages that `build.py` runs, where they join several packages."""
