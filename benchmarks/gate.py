@@ -12,6 +12,8 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
+from rapidfuzz.distance import Prefix
+
 Record = dict[str, dict[str, object]]  # each item under a name that stays when its content changes
 _LEDGER = "drillbook.ledger"
 _LISTINGS = {
@@ -21,6 +23,7 @@ _LISTINGS = {
     "findings": (["check"], ("source", "line", "code")),
 }
 _SHOWN_CHARACTERS = 200
+_SHOWN_BEFORE_A_DIFFERENCE = 40
 
 
 def run(vault: Path, folder: Path, *arguments: str) -> str:
@@ -68,7 +71,7 @@ def differences(before: Record, after: Record) -> list[tuple[str, str]]:
         for key in {**before[name], **after[name]}:
             old, new = str(before[name].get(key)), str(after[name].get(key))
             if old != new:
-                start = max(0, len(os.path.commonprefix([old, new])) - 40)
+                start = max(0, Prefix.similarity(old, new) - _SHOWN_BEFORE_A_DIFFERENCE)
                 found.append((key, f"{name}:\n      - {_shown(old[start:])}\n      + {_shown(new[start:])}"))
     return found
 
