@@ -1,27 +1,42 @@
-"""The words by which a note's prose is read. Each language has one file in `languages/`; `en.toml` explains the lists.
+"""The words of human languages by which notes are read.
 
-A note is read with the English lists and those of its own language.
+Each language has a folder in `languages/`, with one file for each topic; the English files explain the lists.
+A note is read with the English lists and those of its own language. A file is read when one of its lists is first used.
 """
 
 import re
 import tomllib
 from collections import Counter
-from enum import StrEnum, auto
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import ClassVar
 
 from drillbook.notes.words import content_words
 
 _FOLDER = Path(__file__).parent / "languages"
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
+_UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
+_COUNTED_WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\W\d_{_UNSPACED}]+")
 _COUNTING = re.compile(rf"[{_UNSPACED}]|(?<![\w.,:])\d(?= [^\W\d]|[{_UNSPACED}])|[^\W\d_{_UNSPACED}]+(?= [^\W\d])")
 _SAMPLED = 3000  # characters, from which a note's language is told
 
 
-class Words(StrEnum):
-    """A list that each language may have."""
+class WordList(Enum):
+    """The name of a list of phrases. Each topic has a subclass, whose members are the keys of `<topic>.toml`."""
+
+    topic: ClassVar[str]
+    __hash__ = object.__hash__  # Enum's own is slow, and every match looks its pattern up
+
+    def __init_subclass__(cls, topic: str) -> None:
+        cls.topic = topic
+
+
+class Words(WordList, topic="prose"):
+    """The lists by which the structure and the prose of a note are read."""
 
     COMMON = auto()
     ARTICLES = auto()
@@ -77,12 +92,20 @@ class Words(StrEnum):
 
 
 @cache
-def _lists() -> dict[str, dict[Words, list[str]]]:
-    tables = {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(_FOLDER.glob("*.toml"))}
-    return {
-        code: {Words(name): [phrase.strip() for phrase in text.split(",")] for name, text in table.items()}
-        for code, table in tables.items()
-    }
+def _codes() -> tuple[str, ...]:
+    return tuple(sorted(folder.name for folder in _FOLDER.iterdir() if folder.is_dir()))
+
+
+@cache
+def _file(code: str, topic: str) -> dict[str, str]:
+    """The lists that one language has on a topic. Only English need have any."""
+    path = _FOLDER / code / f"{topic}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+
+def _phrases(code: str, words: WordList) -> list[str]:
+    written = _file(code, words.topic).get(words.name.lower())
+    return [" ".join(phrase.split()) for phrase in written.split(",")] if written else []
 
 
 def _pattern_of(phrase: str) -> str:
@@ -90,61 +113,78 @@ def _pattern_of(phrase: str) -> str:
 
 
 class Language:
+    """The word lists of one or more languages, and the ways to look for a list's phrases in a text. Case is ignored."""
+
     def __init__(self, *codes: str) -> None:
         self.codes = codes
-        self._patterns: dict[tuple[Words, str], re.Pattern[str]] = {}
-        self._empty = content_words(" ".join((*self.phrases(Words.GENERIC), *self.phrases(Words.ARTICLES))))
+        self._patterns: dict[tuple[WordList, str], re.Pattern[str]] = {}
         self.telling_words = lru_cache(maxsize=4096)(self._telling_words)  # headings are asked about again and again
-        self._empty |= {word for code in codes if code != "en" for word in _lists()[code][Words.COMMON]}
 
-    def phrases(self, words: Words) -> list[str]:
-        return [phrase for code in self.codes for phrase in _lists()[code].get(words, ())]
+    def phrases(self, words: WordList) -> list[str]:
+        """The phrases of a list, as the files have them."""
+        return [phrase for code in self.codes for phrase in _phrases(code, words)]
 
-    def source(self, words: Words) -> str:
+    def source(self, words: WordList) -> str:
         """A regular expression for any of the phrases, as whole words where the script has spaces."""
         phrases = sorted(self.phrases(words), key=len, reverse=True)
-        unspaced = [re.escape(phrase) for phrase in phrases if re.search(f"[{_UNSPACED}]", phrase)]
-        spaced = "|".join(_pattern_of(phrase) for phrase in phrases if re.escape(phrase) not in unspaced)
+        unspaced = [re.escape(phrase) for phrase in phrases if _UNSPACED_LETTER.search(phrase)]
+        spaced = "|".join(_pattern_of(phrase) for phrase in phrases if not _UNSPACED_LETTER.search(phrase))
         whole_words = rf"(?<![^\W_])(?:{spaced or '(?!)'})(?:(?<=['’])|(?![^\W_]))"
         return f"(?i:{'|'.join([whole_words, *unspaced])})"
 
-    def _pattern(self, words: Words, around: str) -> re.Pattern[str]:
-        if (words, around) not in self._patterns:
-            self._patterns[words, around] = re.compile(around.format(self.source(words)))
-        return self._patterns[words, around]
+    def pattern(self, words: WordList, around: str = "{}") -> re.Pattern[str]:
+        """The regular expression `around`, with any of the phrases in the place of its `{}`. It is compiled once."""
+        if (pattern := self._patterns.get((words, around))) is None:
+            pattern = self._patterns[words, around] = re.compile(around.replace("{}", self.source(words)))
+        return pattern
 
-    def find(self, words: Words, text: str, start: int = 0) -> re.Match[str] | None:
-        return self._pattern(words, "{}").search(text, start)
+    def find(self, words: WordList, text: str, start: int = 0) -> re.Match[str] | None:
+        """The first of the phrases in the text."""
+        return self.pattern(words).search(text, start)
 
-    def has(self, words: Words, text: str) -> bool:
-        return self.find(words, text) is not None
+    def find_all(self, words: WordList, text: str) -> Iterator[re.Match[str]]:
+        """Each place where one of the phrases stands in the text."""
+        return self.pattern(words).finditer(text)
 
-    def opening(self, words: Words, text: str) -> str:
+    def has(self, words: WordList, text: str) -> bool:
+        """Whether one of the phrases stands anywhere in the text."""
+        return self.pattern(words).search(text) is not None
+
+    def opening(self, words: WordList, text: str) -> str:
         """The phrase with which the text opens, with the marks before it; or nothing."""
-        return found[0] if (found := self._pattern(words, r"[\W_]{{0,8}}?{}").match(text)) else ""
+        return found[0] if (found := self.pattern(words, r"[\W_]{0,8}?{}").match(text)) else ""
 
-    def opens(self, words: Words, text: str) -> bool:
+    def opens(self, words: WordList, text: str) -> bool:
+        """Whether the text opens with one of the phrases, marks aside."""
         return bool(self.opening(words, text))
 
-    def ends(self, words: Words, text: str) -> bool:
-        return self._pattern(words, r"{}[\W_]*\Z").search(text[-60:]) is not None
+    def ends(self, words: WordList, text: str) -> bool:
+        """Whether the text ends with one of the phrases, marks aside."""
+        return self.pattern(words, r"{}[\W_]*\Z").search(text[-60:]) is not None
 
-    def is_only(self, words: Words, text: str) -> bool:
-        return self._pattern(words, r"[\W_\d]*{}[\W_\d]*").fullmatch(text[:80]) is not None
+    def is_only(self, words: WordList, text: str) -> bool:
+        """Whether the text is one of the phrases, marks and numbers aside."""
+        return self.pattern(words, r"[\W_\d]*{}[\W_\d]*").fullmatch(text[:80]) is not None
 
-    def without(self, words: Words, text: str) -> str:
-        return self._pattern(words, "{}").sub("", text)
+    def without(self, words: WordList, text: str) -> str:
+        """The text with the phrases taken out."""
+        return self.pattern(words).sub("", text)
 
     def numbers_in(self, text: str) -> set[int]:
-        """Those from two to nine that count something, as that of "Part 2" does not."""
+        """The numbers from two to nine that count something in the text, as that of "Part 2" does not."""
         words = set(_COUNTING.findall(text.lower()))
-        named = (enumerate(_lists()[code][Words.NUMBERS], 2) for code in self.codes)
+        named = (enumerate(_phrases(code, Words.NUMBERS), 2) for code in self.codes)
         return {n for each in named for n, names in each if not words.isdisjoint((str(n), *names.split()))}
+
+    @cached_property
+    def _empty_words(self) -> set[str]:
+        common = {word for code in self.codes if code != "en" for word in _phrases(code, Words.COMMON)}
+        return common | content_words(" ".join((*self.phrases(Words.GENERIC), *self.phrases(Words.ARTICLES))))
 
     def _telling_words(self, text: str) -> frozenset[str]:
         """The words that name a subject, as "Overview" and "Step 2" do not."""
         text = self.without(Words.GENERIC, text) if not text.isascii() else text
-        words = content_words(text) - self._empty
+        words = content_words(text) - self._empty_words
         return frozenset(word for word in words if not word.isdigit() and (len(word) > 1 or word > "\u2fff"))
 
 
@@ -156,13 +196,14 @@ def _language(*codes: str) -> Language:
 @cache
 def _users_of_common_words() -> dict[str, list[str]]:
     users: dict[str, list[str]] = {}
-    for code, lists in _lists().items():
-        for word in lists[Words.COMMON]:
+    for code in _codes():
+        for word in _phrases(code, Words.COMMON):
             users.setdefault(word, []).append(code)
     return users
 
 
 def language_of(text: str) -> Language:
+    """English, with the language of the text if that is another."""
     users = _users_of_common_words()
     counts = Counter(chain.from_iterable(filter(None, map(users.get, _WORD.findall(text[:_SAMPLED].lower())))))
     english = counts.pop("en", 0)
@@ -171,10 +212,10 @@ def language_of(text: str) -> Language:
 
 
 def any_language() -> Language:
-    """For a few words that stand alone, such as a folder's name."""
-    return _language(*_lists())
+    """All the languages at once, for a few words that stand alone, such as a folder's name."""
+    return _language(*_codes())
 
 
 def word_count(text: str) -> int:
-    """Scripts without spaces count two characters to the word."""
-    return len(re.findall(rf"[{_UNSPACED}]{{1,2}}|[^\W\d_{_UNSPACED}]+", text))
+    """How many words the text has. Scripts without spaces count two characters to the word."""
+    return len(_COUNTED_WORD.findall(text))
