@@ -34,6 +34,10 @@ class WordList(Enum):
     def __init_subclass__(cls, topic: str) -> None:
         cls.topic = topic
 
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[str]) -> str:
+        return name.lower()
+
 
 class Words(WordList, topic="prose"):
     """The lists by which the structure and the prose of a note are read."""
@@ -104,7 +108,7 @@ def _file(code: str, topic: str) -> dict[str, str]:
 
 
 def _phrases(code: str, words: WordList) -> list[str]:
-    written = _file(code, words.topic).get(words.name.lower())
+    written = _file(code, words.topic).get(words.value)
     return [" ".join(phrase.split()) for phrase in written.split(",")] if written else []
 
 
