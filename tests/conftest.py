@@ -1,3 +1,7 @@
+import os
+import sys
+import tempfile
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -6,6 +10,11 @@ from tests.support.anki import Anki
 from tests.support.browser import Reviewer, launch_chromium
 from tests.support.vault import TestVault
 
+# Without stored bytecode, each Python that a test starts would compile the whole program again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command sets it
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -13,18 +22,23 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True, scope="session")
-def private_cache(tmp_path_factory):
+def computers(tmp_path_factory):
+    """A folder of caches. Fixtures that outlive a test get one too, and so never touch the user's own."""
+    folder = tmp_path_factory.mktemp("computers")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("DRILLBOOK_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
+        patch.setenv("DRILLBOOK_CACHE", str(folder / "shared"))
+        yield folder
 
 
-@pytest.fixture
-def new_computer(tmp_path_factory, monkeypatch):
-    """Call it to forget all that builds left outside the vault. A test that asks for it starts on one."""
+@pytest.fixture(autouse=True)
+def new_computer(computers, monkeypatch):
+    """Call it to forget all that builds left outside the vault.
+
+    Each test starts on one, or its builds would read the ledger of every earlier test's vault of the same name.
+    """
 
     def move():
-        monkeypatch.setenv("DRILLBOOK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        monkeypatch.setenv("DRILLBOOK_CACHE", tempfile.mkdtemp(dir=computers))
 
     move()
     return move
@@ -54,5 +68,5 @@ def reviewer(chromium, anki):
 
 
 @pytest.fixture
-def addon(vault, anki, tmp_path, new_computer):
+def addon(vault, anki, tmp_path):
     return Addon(vault, anki, tmp_path / "user_files")

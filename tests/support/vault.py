@@ -2,44 +2,13 @@
 
 import json
 import shutil
-import signal
-import subprocess
-import sys
-import threading
-from contextlib import contextmanager
 
 from drillbook.build.options import Options
 from drillbook.build.stages import build, plan_build
+from tests.support.commands import run, running
 from tests.support.needs import ROOT
 
-
-def run(*arguments, **options):
-    command = [sys.executable, "-m", "drillbook", *map(str, arguments)]
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
-    assert "Traceback" not in result.stderr, result.stderr
-    return result
-
-
-@contextmanager
-def running(*arguments, merged=False):
-    """A command that goes on until Ctrl+C, which it gets at the end, or when it has run far too long."""
-    command = [sys.executable, "-m", "drillbook", *map(str, arguments)]
-    errors = subprocess.STDOUT if merged else None
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=errors, encoding="utf-8", preexec_fn=_hear_ctrl_c
-    ) as process:
-        watchdog = threading.Timer(300, process.kill)
-        watchdog.start()
-        try:
-            yield process
-        finally:
-            process.send_signal(signal.SIGINT)
-            process.wait()
-            watchdog.cancel()
-
-
-def _hear_ctrl_c():
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a test run in the background ignores it
+__all__ = ["TestVault", "copy_example", "run", "running"]
 
 
 def copy_example(target):
