@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from drillbook.build.reading import DOUBTED_EXAMPLE
@@ -55,11 +56,16 @@ class DerivedDrill(NamedTuple):
     line: int
     title: str
     identity: tuple[str, str]
-    variants: list[Variant]
+    sample: Variant  # for the listing
+    pool: Callable[[], list[Variant]]  # draws the variants. It never fails, and gives at least one
     formulas: tuple[Formula, ...]  # the one that it practises, or all those of its example
     tier: Tier
     doubt: str  # why it is not sure
     cue: str = ""  # of a formula: the Markdown with which each question opens. All else is words and maths
+
+    @property
+    def variants(self) -> list[Variant]:
+        return self.pool()
 
     @property
     def rivals(self) -> tuple[str, ...]:
@@ -89,7 +95,7 @@ def derived_drills(
 
 
 def add_derived_drill(page: Page, drill: DerivedDrill) -> None:
-    first, tags = drill.variants[0], (DERIVED_DRILL_TAG + drill.origin,)
+    first, tags = drill.sample, (DERIVED_DRILL_TAG + drill.origin,)
     context = page.context(drill.start)
     context = context[:-1] if context[1:] and context[-1].rstrip(":.") == drill.title else context
     details = {"identity": drill.identity, "line": drill.line, "tags": tags, "context": context}
@@ -106,11 +112,12 @@ def _example_drills(page: Page, note: "Surroundings", seed: int, count: int, is_
         formulas = tuple(each.original for each in example.formulas)
         why_skipped = _why_doubted(formulas, note)
         try:
-            setup, variants, doubt = example_pool(example, note, seed, count)
+            pool = example_pool(example, note, seed, count)
         except CannotMakeCard as reason:
             why = f"example: {reason}{DOUBTED_EXAMPLE if why_skipped else ''}"
             page.skip("drill", example.start, f"{example.title}: {example.text}", why)
             continue
+        setup, doubt = pool.recipe.task_end, pool.recipe.why_unsure
         identity = f"{example.title}\n\n{example.text[:setup].strip()}", example.text[setup:].strip()
         line, title = page.document.number(example.start), shorten(example.title, _LONGEST_TITLE)
         if why_skipped and not is_held(identity[1]):
@@ -119,7 +126,17 @@ def _example_drills(page: Page, note: "Surroundings", seed: int, count: int, is_
         doubt = why_skipped or doubt
         tier = Tier.SKIPPED if why_skipped else Tier.SUGGESTED if doubt else Tier.SURE
         yield DerivedDrill(
-            "example", example.start, example.end, line, title, identity, variants, formulas, tier, doubt
+            "example",
+            example.start,
+            example.end,
+            line,
+            title,
+            identity,
+            pool.sample,
+            cache(pool.variants),
+            formulas,
+            tier,
+            doubt,
         )
 
 
@@ -164,7 +181,7 @@ def _stated_formulas(page: Page, note: "Surroundings") -> Iterator[_Stated]:
 
 
 def _formula_drills(page: Page, note: "Surroundings", seed: int, count: int, is_held: IsHeld) -> Iterator[DerivedDrill]:
-    equations, backs = set[str](), set[str]()
+    equations, backs = dict[str, list[Callable[[], bool]]](), set[str]()
     callouts = (block for block in page.document.root.children if block.kind == "callout")
     in_callouts = {row for block in callouts for row in range(block.start, block.end)}
     for stated in _stated_formulas(page, note):
@@ -189,18 +206,33 @@ def _formula_drills(page: Page, note: "Surroundings", seed: int, count: int, is_
         except CannotMakeCard as reason:
             page.skip("drill", start, formula.span.text, str(reason))
             continue
-        why_skipped = why_skipped or pool.why_poor
-        if pool.equation in equations:
+        why_skipped = why_skipped or pool.recipe.model.why_poor
+        earlier = equations.setdefault(pool.recipe.equation, [])
+        # A suggestion that cannot fill its pool does not displace a sure drill.
+        if any(pool.recipe.why_unsure or can_be_filled() for can_be_filled in earlier):
             why_skipped = why_skipped or "the note has a drill of this formula already"
         if why_skipped and not is_in_the_deck:
             page.skip("drill", start, formula.span.text, why_skipped)
             continue
-        equations.add(pool.equation)
+        earlier.append(pool.can_be_filled)
         backs.add(stated.back)
-        doubt = why_skipped or pool.why_unsure or (card.doubt if card and not _names_its_formula(card) else "")
+        doubt = why_skipped or pool.recipe.why_unsure or (card.doubt if card and not _names_its_formula(card) else "")
         tier = Tier.SKIPPED if why_skipped else Tier.SUGGESTED if doubt else Tier.SURE
         identity, line = (question, stated.back), formula.span.line
-        yield DerivedDrill("formula", start, end, line, title, identity, pool.variants, (formula,), tier, doubt, cue)
+        yield DerivedDrill(
+            "formula",
+            start,
+            end,
+            line,
+            title,
+            identity,
+            pool.sample,
+            cache(pool.variants),
+            (formula,),
+            tier,
+            doubt,
+            cue,
+        )
 
 
 def _names_its_formula(card: Card) -> bool:

@@ -24,6 +24,18 @@ class NoteDrill(NamedTuple):
     block: Block
     variants: list[Variant]
 
+    @property
+    def has_variants(self) -> bool:
+        return bool(self.variants)
+
+    @property
+    def sample(self) -> Variant:
+        return self.variants[0]
+
+    def pool(self) -> list[Variant]:
+        """It is drawn already, since only drawing shows the mistakes in a block."""
+        return self.variants
+
 
 def note_drills(page: Page, macros: Macros, seed: int, count: int = POOL_SIZE) -> Iterator[NoteDrill]:
     """A block that cannot be used is reported on the page."""

@@ -18,6 +18,7 @@ from drillbook.drills.from_notes.examples.setting import SMALL, data_lists, fixe
 from drillbook.drills.from_notes.examples.trace import Ambiguous, Result, Trace
 from drillbook.drills.from_notes.examples.tracing import Tracer
 from drillbook.drills.from_notes.formulas.surroundings import Surroundings
+from drillbook.drills.from_notes.pools import Order, Pool
 from drillbook.drills.kind import Ask, Case, Kind, Rejected, Text, Values
 from drillbook.drills.second_evaluation import agree, doubles, evaluated
 from drillbook.drills.variant import DERIVED_POOL_SIZE, Variant
@@ -48,13 +49,31 @@ _VERDICT = re.compile(
 )
 
 
-class ExamplePool(NamedTuple):
-    task_end: int  # in the example's text
-    variants: list[Variant]
+class ExampleRecipe(NamedTuple):
+    """One tracing of an example's numbers, for one place at which its task may end."""
+
+    drill: "_ExampleDrill"
+    seed: int
     why_unsure: str  # empty if nothing about it is guessed
 
+    @property
+    def task_end(self) -> int:
+        """In the example's text."""
+        return self.drill.end
 
-def example_pool(example: Example, note: Surroundings, seed: int, count: int) -> ExamplePool:
+    def variants(self, order: Order) -> list[Variant]:
+        """Raises CannotMakeCard."""
+        drill = self.drill
+        drill.draws_left, drill.fewest = order.draws(_DRAWS_A_VARIANT), order.fewest
+        try:
+            pool = engine.pool_of(drill.kind, Dice(self.seed, *drill.trace.givens), order.size)
+        except engine.TooFew:
+            reason = f"fewer than {DERIVED_POOL_SIZE} sets of givens keep its numbers as simple as they are"
+            raise CannotMakeCard(reason) from None
+        return [drill.keyed(instance.case, variant) for instance, variant in pool]
+
+
+def example_pool(example: Example, note: Surroundings, seed: int, count: int) -> Pool[ExampleRecipe]:
     """Raises CannotMakeCard."""
     try:
         numerals = numerals_of(example)
@@ -66,20 +85,18 @@ def example_pool(example: Example, note: Surroundings, seed: int, count: int) ->
         raise CannotMakeCard("it holds dots, or numbers in a remark")
     chains = chains_of([each.formula for each in example.formulas], wants_all=True)
     reason = CannotMakeCard("it has no task with givens before its working")
+    recipes: list[ExampleRecipe] = []
     for end in task_ends(example, chains):
         try:
-            drill = _ExampleDrill(example, _traced(example, chains, numerals, end, note), end, note, count)
-            pool = engine.pool_of(drill.kind, Dice(seed, *drill.trace.givens), count)
-        except engine.TooFew:
-            reason = CannotMakeCard(
-                f"fewer than {DERIVED_POOL_SIZE} sets of givens keep its numbers as simple as they are"
-            )
+            drill = _ExampleDrill(example, _traced(example, chains, numerals, end, note), end, note)
         except CannotMakeCard as unfair:
             reason = unfair
         else:
-            variants = [drill.keyed(instance.case, variant) for instance, variant in pool]
-            return ExamplePool(end, variants, guess_in(example, numerals, end, drill.trace, drill.asked))
-    raise reason
+            recipes.append(ExampleRecipe(drill, seed, guess_in(example, numerals, end, drill.trace, drill.asked)))
+    if not recipes:
+        raise reason
+    # The ledger knows the drill by its task, so a trial must not choose between two ends of the task.
+    return Pool(recipes, count, draws_now=len(recipes) > 1 or not recipes[0].why_unsure)
 
 
 def _traced(example: Example, chains: Sequence[Chain], numerals: list[Numeral], end: int, note: Surroundings) -> Trace:
@@ -94,9 +111,9 @@ def _traced(example: Example, chains: Sequence[Chain], numerals: list[Numeral], 
 
 
 class _ExampleDrill:
-    def __init__(self, example: Example, trace: Trace, end: int, note: Surroundings, count: int) -> None:
+    def __init__(self, example: Example, trace: Trace, end: int, note: Surroundings) -> None:
         self.text, self.trace, self.end, self.functions = example.text, trace, end, note.functions
-        self.draws_left = _DRAWS_A_VARIANT * count
+        self.draws_left = self.fewest = 0
         self.asked = self._asked()
         # A remark after the result would not know that the numbers have changed.
         self.stop = next(_SENTENCE_END.finditer(self.text, self.text.index("$", self.asked.end))).end()
@@ -156,7 +173,7 @@ class _ExampleDrill:
             (Ask(_ANSWER, label, within=self.within),),
             (),
             write=self.write,
-            fewest=DERIVED_POOL_SIZE,
+            fewest=self.fewest,
         )
 
     def within(self, number: Value) -> Fraction:

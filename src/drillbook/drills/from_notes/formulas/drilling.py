@@ -8,6 +8,7 @@ from drillbook.drills.from_notes.formulas.kind import formula_variants
 from drillbook.drills.from_notes.formulas.model import Model, model_of, with_more_numbers, with_the_notes_numbers
 from drillbook.drills.from_notes.formulas.statement import statements
 from drillbook.drills.from_notes.formulas.surroundings import Surroundings
+from drillbook.drills.from_notes.pools import Order, Pool
 from drillbook.drills.variant import Variant
 from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model.card import CannotMakeCard
@@ -17,43 +18,48 @@ _NOT_WORKED = "we found no example in the note that works this formula with numb
 _UNLIKE_THE_EXAMPLE = "its numbers had to be unlike those of the note's example"
 
 
-class FormulaPool(NamedTuple):
-    equation: str  # the fingerprint of the two sides that it practises
-    variants: list[Variant]
+class FormulaRecipe(NamedTuple):
+    """One reading of a formula, with the ranges from which its givens are drawn."""
+
+    model: Model
+    cue: str
+    seed: int
     why_unsure: str  # empty if the note works the formula, and we get its result
-    why_poor: str
+
+    @property
+    def equation(self) -> str:
+        """The fingerprint of the two sides that it practises."""
+        return fingerprint(self.model.statement.written)
+
+    def variants(self, order: Order) -> list[Variant]:
+        """Raises CannotMakeCard."""
+        try:
+            return formula_variants(self.model, self.cue, self.seed, order)
+        except CannotMakeCard:
+            if not self.model.conditions:
+                raise
+            return formula_variants(with_more_numbers(self.model), self.cue, self.seed, order)
 
 
 def pool_of(
     formula: Formula, note: Surroundings, title: str, cue: str, seed: int, count: int, is_held: bool
-) -> FormulaPool:
+) -> Pool[FormulaRecipe]:
     """A drill that the deck holds gets its pool even if it is a poor one. Raises CannotMakeCard."""
-    for may_be_poor in (False, True) if is_held else (False,):
-        reasons: list[CannotMakeCard] = []
-        for model in _models(formula, note, title, may_be_poor):
-            if isinstance(model, CannotMakeCard):
-                reasons.append(model)
-                continue
-            equation = fingerprint(model.statement.written)
-            if model.worked:
-                with suppress(CannotMakeCard):
-                    variants = _variants(with_the_notes_numbers(model, model.worked), cue, seed, count)
-                    return FormulaPool(equation, variants, "", model.why_poor)
-            try:
-                why_unsure = _UNLIKE_THE_EXAMPLE if model.worked else _NOT_WORKED
-                return FormulaPool(equation, _variants(model, cue, seed, count), why_unsure, model.why_poor)
-            except CannotMakeCard as unfair:
-                reasons.append(unfair)
-    raise reasons[0] if reasons else CannotMakeCard("it is no equation")
-
-
-def _variants(model: Model, cue: str, seed: int, count: int) -> list[Variant]:
+    readings = list(_models(formula, note, title, may_be_poor=is_held))
+    recipes: list[FormulaRecipe] = []
+    for model in sorted((each for each in readings if isinstance(each, Model)), key=lambda each: bool(each.why_poor)):
+        if model.worked:
+            recipes.append(FormulaRecipe(with_the_notes_numbers(model, model.worked), cue, seed, ""))
+        recipes.append(FormulaRecipe(model, cue, seed, _UNLIKE_THE_EXAMPLE if model.worked else _NOT_WORKED))
+    first = readings[0] if readings else CannotMakeCard("it is no equation")
     try:
-        return formula_variants(model, cue, seed, count)
+        if recipes:
+            return Pool(recipes, count, draws_now=is_held or not all(each.why_unsure for each in recipes))
     except CannotMakeCard:
-        if not model.conditions:
+        if isinstance(first, Model):
             raise
-        return formula_variants(with_more_numbers(model), cue, seed, count)
+    assert isinstance(first, CannotMakeCard)
+    raise first
 
 
 def _models(formula: Formula, note: Surroundings, title: str, may_be_poor: bool) -> Iterator[Model | CannotMakeCard]:

@@ -21,6 +21,7 @@ from drillbook.drills.from_notes.formulas.slips import Slipped
 from drillbook.drills.from_notes.formulas.sorts import is_an_angle
 from drillbook.drills.from_notes.formulas.spelling import key_of
 from drillbook.drills.from_notes.formulas.wording import write
+from drillbook.drills.from_notes.pools import Order
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
 from drillbook.drills.second_evaluation import agree, doubles, entries, evaluated
 from drillbook.drills.substitution import put_in
@@ -37,7 +38,7 @@ _NEARLY_RIGHT = 0.02  # a slip that changes the result by less is not named
 _ANSWER = "answer"
 
 
-def formula_variants(model: Model, cue: str, seed: int, count: int) -> list[Variant]:
+def formula_variants(model: Model, cue: str, seed: int, order: Order) -> list[Variant]:
     """`cue` is the Markdown that says which formula is meant. Raises CannotMakeCard."""
     has_branches = any(isinstance(node, Cases) or is_call(node, Function.MAX) for node in model.body.walk())
     may_be_zero = has_branches and not any(each.index for each in model.quantities)
@@ -45,10 +46,10 @@ def formula_variants(model: Model, cue: str, seed: int, count: int) -> list[Vari
     # From positive givens, a negative result is mostly nonsense. But some results are never positive.
     attempts = [model.bounds] if is_signed or model.bounds[0] > -math.inf else [(0, math.inf), (-math.inf, 0)]
     for bounds in attempts[: 1 if model.constants and isinstance(model.statement.right, Sum) else None]:
-        drill = _FormulaDrill(model, cue, bounds, count, may_be_zero)
+        drill = _FormulaDrill(model, cue, bounds, order, may_be_zero)
         try:
             # Only the formula seeds it, so that rewording the note leaves the numbers alone.
-            pool = engine.pool_of(drill.kind, Dice(seed, tex_of(model.statement.right)), count)
+            pool = engine.pool_of(drill.kind, Dice(seed, tex_of(model.statement.right)), order.size)
         except engine.TooFew:
             continue
         return [drill.keyed(instance.case, variant) for instance, variant in pool]
@@ -62,9 +63,10 @@ def _is_a_value(result: Any) -> bool:
 
 
 class _FormulaDrill:
-    def __init__(self, model: Model, cue: str, bounds: tuple[float, float], count: int, may_be_zero: bool) -> None:
+    def __init__(self, model: Model, cue: str, bounds: tuple[float, float], order: Order, may_be_zero: bool) -> None:
         self.model, self.cue, self.bounds, self.may_be_zero = model, cue, bounds, may_be_zero
-        self.draws, self.most_draws, self.sensible = 0, _DRAWS_A_VARIANT * count, 0
+        self.draws, self.most_draws, self.sensible = 0, order.draws(_DRAWS_A_VARIANT), 0
+        self.fewest = order.fewest
         self.sense, self.wants_an_array = Sense(model), is_marked(model.statement.left)
 
     @property
@@ -77,7 +79,7 @@ class _FormulaDrill:
             (Ask(_ANSWER, f"${self.model.statement.left}$", within=values.tolerance),),
             tuple(Mistake(slip.message, partial(self.slipped, slip)) for slip in self.model.slips),
             write=partial(write, self.model, self.cue),
-            fewest=DERIVED_POOL_SIZE,
+            fewest=self.fewest,
         )
 
     def draw(self, dice: Dice, level: int) -> Iterator[Values]:
