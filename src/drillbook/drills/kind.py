@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple
 
 from drillbook.drills.dice import Dice
+from drillbook.drills.drill import Rejected as Rejected
 from drillbook.drills.values import as_fraction, is_rational
 from drillbook.drills.variant import POOL_SIZE
 from drillbook.maths.evaluation.exact import array, cells, primitive
@@ -16,10 +17,6 @@ Values = Mapping[str, Any]
 Case = SimpleNamespace
 LEVELS = (1, 2, 3)
 Rule = Literal["exact", "scale", "signs", "set", "expression"]
-
-
-class Rejected(Exception):
-    """From `solve` or `prove`: these givens will not do. Its arguments say why."""
 
 
 class Text(NamedTuple):

@@ -1,13 +1,14 @@
 """Runs the lines of a block on one draw, and tests its answers with its own checks."""
 
 import operator
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from drillbook.drills import second_evaluation
 from drillbook.drills.blocks.reading import Block, Step, refusal
-from drillbook.drills.kind import Rejected, marked_as
+from drillbook.drills.drill import Rejected, marked_as
 from drillbook.drills.values import Known, as_fraction, computed, is_rational
 from drillbook.maths.evaluation.evaluate import Undefined
 from drillbook.maths.evaluation.exact import array, cells, is_matrix
@@ -23,8 +24,10 @@ _FEWEST_PLACES = 3
 _NOISE = 1e-11
 
 
-class Drawn(NamedTuple):
-    """The value of an expression is the column of its values at the `points`."""
+class BlockValues(NamedTuple):
+    """What the lines of a block come to on one draw. The value of an expression is the column of its values at
+    the `points`.
+    """
 
     known: dict[Node, Value]
     traps: dict[Step, Value]  # None where the wrong method gives nothing that could be typed
@@ -32,8 +35,15 @@ class Drawn(NamedTuple):
 
 
 class Runner:
+    """Computes the lines of a block. It counts its work, and the reasons for which each line rejected a draw."""
+
     def __init__(self, block: Block) -> None:
         self.block, self.work = block, 0
+        self.rejections: Counter[tuple[Step, str]] = Counter()
+
+    def _rejection(self, step: Step, reason: str) -> Rejected:
+        self.rejections[step, reason] += 1
+        return Rejected(reason)
 
     def values(self, nodes: Sequence[Node], known: Known, line: int) -> list[Value]:
         """Raises an ArithmeticError where these numbers give no value."""
@@ -49,9 +59,9 @@ class Runner:
         self.work += work * (1 if all(isinstance(v, Identity) or is_exact(cells(v)[0]) for v in values) else 3)
         return values
 
-    def run(self, picks: Known) -> Drawn:
-        """Raises Rejected, with the step and the reason."""
-        drawn = Drawn({}, {}, [])
+    def run(self, picks: Known) -> BlockValues:
+        """The values of all lines, for these picks. Raises Rejected."""
+        drawn = BlockValues({}, {}, [])
         known = drawn.known
         for step in self.block.steps:
             self.work += 5 + (len(cells(picks[step.name])) if step.keyword == "pick" else 0)
@@ -59,9 +69,9 @@ class Runner:
                 if step.keyword == "pick":
                     known[step.name] = picks[step.name]
                 elif step.keyword == "need" and not self._holds(step, drawn):
-                    raise Rejected(step, "this need was never met")
+                    raise self._rejection(step, "this need was never met")
                 elif step.keyword == "answer":
-                    known[step.name] = _markable(step, self._value(step, step, drawn))
+                    known[step.name] = self._markable(step, self._value(step, step, drawn))
                 elif step.keyword == "let" and not step.variables:
                     known[step.name] = self._value(step, step, drawn)
                 elif step.keyword == "trap":
@@ -69,10 +79,19 @@ class Runner:
             except ArithmeticError as error:
                 is_by_zero = isinstance(error, ZeroDivisionError)
                 reason = "divided by zero or inverted a singular matrix" if is_by_zero else "had no real value"
-                raise Rejected(step, f"this line always {reason}") from None
+                raise self._rejection(step, f"this line always {reason}") from None
         return drawn
 
-    def _value(self, step: Step, answer: Step, drawn: Drawn) -> Value:
+    def _markable(self, step: Step, value: Value) -> Value:
+        if isinstance(value, Identity):
+            raise refusal(step.line, "This answer has no size.")
+        if step.rule == "scale" and not is_matrix(value):
+            raise refusal(step.line, "Only a vector can be up to scale.")
+        if step.rule == "scale" and not any(cells(value)):
+            raise self._rejection(step, "this answer was always zero")
+        return value
+
+    def _value(self, step: Step, answer: Step, drawn: BlockValues) -> Value:
         """Of a line, in the form of that answer."""
         if not answer.variables:
             value = self.values(step.nodes, drawn.known, step.line)[0]
@@ -94,28 +113,28 @@ class Runner:
                 continue
             points.append(point)
         if len(points) < _FEWEST_PLACES:
-            raise Rejected(step, "this answer had no value at most points between 0 and 5")
+            raise self._rejection(step, "this answer had no value at most points between 0 and 5")
         return points
 
     def _answer_to(self, trap: Step) -> Step:
         return next(answer for answer in self.block.of("answer") if answer.name == trap.name)
 
-    def _trapped(self, step: Step, drawn: Drawn) -> Value:
+    def _trapped(self, step: Step, drawn: BlockValues) -> Value:
         answer = self._answer_to(step)
         try:
             wrong = self._value(step, answer, drawn)
         except ArithmeticError:
             return None
         if not isinstance(wrong, Identity) and _marked(answer, wrong) == _marked(answer, drawn.known[step.name]):
-            raise Rejected(step, "this trap always gave the right answer")
+            raise self._rejection(step, "this trap always gave the right answer")
         return None if isinstance(wrong, Identity) else wrong
 
-    def _holds(self, step: Step, drawn: Drawn) -> bool:
+    def _holds(self, step: Step, drawn: BlockValues) -> bool:
         has_variables = any(part in self.block.variables for node in step.nodes for part in node.walk())
         points = drawn.points if has_variables and drawn.points else [{}]
         return all(_compares(step, self.values(step.nodes, {**drawn.known, **at}, step.line)) for at in points)
 
-    def _failed_check(self, drawn: Drawn) -> Step | None:
+    def _failed_check(self, drawn: BlockValues) -> Step | None:
         for step in self.block.of("check"):
             try:
                 if not self._holds(step, drawn):
@@ -124,7 +143,7 @@ class Runner:
                 return step
         return None
 
-    def prove(self, drawn: Drawn) -> bool:
+    def prove(self, drawn: BlockValues) -> bool:
         """By the block's checks, and by computing every line once more. Raises Refused or Rejected if not."""
         if failed := self._failed_check(drawn):
             steps = (step for step in self.block.of("pick", "answer") if not step.variables)
@@ -140,10 +159,10 @@ class Runner:
             if step.keyword == "answer" and not (
                 is_huge or second_evaluation.agree(drawn.known[step.name], again[step.name])
             ):
-                raise Rejected(step, "a second evaluation of this answer never agreed with the first")
+                raise self._rejection(step, "a second evaluation of this answer never agreed with the first")
         return True
 
-    def accepted_wrong_answer(self, drawn: Drawn) -> str:
+    def accepted_wrong_answer(self, drawn: BlockValues) -> str:
         """One that the checks let pass, if there is any."""
         for answer in self.block.of("answer"):
             right = drawn.known[answer.name]
@@ -162,7 +181,7 @@ class Runner:
                     return f"{answer.label} = {plain_text(wrong)}, where {plain_text(right)} is right"
         return ""
 
-    def _accepts(self, drawn: Drawn, answer: Step, wrong: Value) -> bool:
+    def _accepts(self, drawn: BlockValues, answer: Step, wrong: Value) -> bool:
         changed = drawn._replace(known={**drawn.known, answer.name: wrong})
         try:
             for step in self.block.of("let"):
@@ -216,16 +235,6 @@ def _gaps(left: Value, right: Value, is_bound: bool) -> list[Value]:
 
 def _in_fractions(value: Value) -> Value:
     return array([list(map(as_fraction, row)) for row in value]) if is_matrix(value) else as_fraction(value)
-
-
-def _markable(step: Step, value: Value) -> Value:
-    if isinstance(value, Identity):
-        raise refusal(step.line, "This answer has no size.")
-    if step.rule == "scale" and not is_matrix(value):
-        raise refusal(step.line, "Only a vector can be up to scale.")
-    if step.rule == "scale" and not any(cells(value)):
-        raise Rejected(step, "this answer was always zero")
-    return value
 
 
 def _marked(answer: Step, value: Value) -> Hashable:

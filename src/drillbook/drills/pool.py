@@ -1,0 +1,179 @@
+"""The engine: fills a pool with proven variants of a drill, so balanced that guessing does not pay."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic
+
+from drillbook.drills.dice import Dice
+from drillbook.drills.drill import AnswerPart, Drill, G, Rejected, S, WrongAnswer
+from drillbook.drills.kind import Ask, Case
+from drillbook.drills.marking.answer_key import answer_key
+from drillbook.drills.values import as_fraction, to_json
+from drillbook.drills.variant import Variant
+from drillbook.maths.evaluation.exact import cells
+from drillbook.maths.evaluation.operations import Value
+from drillbook.model.problems import DrillbookError
+
+_MOST_BATCHES = 400
+_REPEATS_PASSED_OVER = 150  # draws that an earlier pool has, before such draws are taken again
+_MOST_IDLE_DRAWS = 600  # in a row that add nothing, once the pool will do
+_FEW_ANSWERS = 7
+_ROUNDINGS_APART = 4  # between the answer and what a mistake gives, in what a typed decimal may miss by
+
+
+@dataclass
+class Instance(Generic[G, S]):
+    """A member of a pool: its variant, and what that was made from."""
+
+    givens: G
+    solution: S
+    parts: Sequence[AnswerPart]
+    wrong: Sequence[WrongAnswer]
+    variant: Variant
+
+
+class TooFew(Exception):
+    """A drill could not fill its pool from so many different draws."""
+
+    def __init__(self, draws: int) -> None:
+        self.draws = draws
+
+
+def fill_pool(drill: Drill[G, S], dice: Dice, size: int, used: set[Hashable] | None = None) -> list[Instance[G, S]]:
+    """A pool, which is smaller than `size` where the drill has fewer instances. Raises TooFew.
+
+    `used` gathers the draws of pool after pool, which then come again only when new ones have grown scarce.
+    """
+    return _Pool(drill, size).filled(dice, set() if used is None else used)
+
+
+class _Pool(Generic[G, S]):
+    def __init__(self, drill: Drill[G, S], size: int) -> None:
+        self.drill, self.size, self.enough = drill, size, min(drill.fewest, size)
+        self.members: list[Instance[G, S]] = []
+        # For each part: how often each answer is the right one, and how often each mistake gives the right one.
+        self.successes: defaultdict[str, Counter[Hashable]] = defaultdict(Counter)
+        self.spare: list[tuple[G, S, Sequence[AnswerPart]]] = []  # whose answer is in the pool often enough
+
+    def filled(self, dice: Dice, used: set[Hashable]) -> list[Instance[G, S]]:
+        tried: set[Hashable] = set()
+        repeats = idle = 0
+        for givens in (givens for _ in range(_MOST_BATCHES) for givens in self.drill.draw(dice)):
+            if (idle := idle + 1) > _MOST_IDLE_DRAWS and len(self.members) >= self.enough:
+                break
+            identity = tuple([tuple(cells(value)) for value in self.drill.named(givens).values()])
+            if identity in tried or (identity in used and (repeats := repeats + 1) < _REPEATS_PASSED_OVER):
+                continue
+            tried.add(identity)
+            if self._offer(givens):
+                used.add(identity)
+                idle = 0
+            if len(self.members) == self.size:
+                return self.members
+        # With very few possible answers, each has to come more often.
+        if any(len(answers) < _FEW_ANSWERS for answers in self.successes.values()):
+            for givens, solution, parts in self.spare[: self.size - len(self.members)]:
+                self._admit(givens, solution, parts)
+        if len(self.members) < self.enough:
+            raise TooFew(len(tried))
+        return self.members
+
+    def _offer(self, givens: G) -> bool:
+        try:
+            solution = self.drill.solve(givens)
+        except Rejected:
+            return False
+        parts = self.drill.parts(givens, solution)
+        answers = [(part, part.as_marked(part.value)) for part in parts]
+        if any(self.successes[part.name][answer] >= self._quota(part) for part, answer in answers):
+            if len(self.spare) < self.size:
+                self.spare.append((givens, solution, parts))
+            return False
+        if not self._admit(givens, solution, parts):
+            return False
+        for part, answer in answers:
+            self.successes[part.name][answer] += 1
+        return True
+
+    def _admit(self, givens: G, solution: S, parts: Sequence[AnswerPart]) -> bool:
+        wrong = list(self.drill.mistakes(givens, solution))
+        hits = {(part.name, message): part for part, message in _hits(parts, wrong)}
+        # A wrong method may hit a verdict by chance, since its opposite would otherwise always win; never a number.
+        for (name, message), part in hits.items():
+            if not part.is_verdict or self.successes[name][message] >= self._quota(part):
+                return False
+        try:
+            variant = self._proven_variant(givens, solution, parts, wrong)
+        except Rejected:
+            return False
+        for name, message in hits:
+            self.successes[name][message] += 1
+        self.members.append(Instance(givens, solution, parts, wrong, variant))
+        return True
+
+    def _quota(self, part: AnswerPart) -> int:
+        """How often one answer to the part may be the right one."""
+        if part.backs_a_verdict or part.value is None:
+            return self.size
+        return -(-self.size // (part.choices or 2)) if part.is_verdict else max(1, self.size // 6)
+
+    def _proven_variant(
+        self, givens: G, solution: S, parts: Sequence[AnswerPart], wrong: Sequence[WrongAnswer]
+    ) -> Variant:
+        drill = self.drill
+        given = {name: to_json(value) for name, value in drill.named(givens).items()}
+        answer = {part.name: to_json(part.value) for part in parts if part.value is not None}
+        if not drill.prove(givens, solution):
+            shown = given | answer
+            raise DrillbookError(
+                f"An answer of the drill {drill.name} failed its proof, so nothing was written: {shown}"
+            )
+        text = drill.write(givens, solution)
+        key = answer_key(*_as_asks(parts), wrong, text.hint)
+        return Variant(
+            given, answer, text.question, text.result, text.steps, text.check, text.warning, key, text.picture
+        )
+
+
+def _as_asks(parts: Sequence[AnswerPart]) -> tuple[list[Ask], Case]:
+    """Until answer_key takes the parts themselves."""
+
+    def ask(part: AnswerPart) -> Ask:
+        origin = "" if part.origin is None else f"origin {part.name}"
+        size = (lambda _: part.blank_size) if part.blank_size else None
+        return Ask(
+            part.name,
+            part.label,
+            part.rule,
+            (),
+            origin,
+            0,
+            False,
+            size,
+            part.within,
+            lambda _: list(map(dict, part.points)),
+        )
+
+    origins = {f"origin {part.name}": part.origin for part in parts}
+    return list(map(ask, parts)), Case(**{part.name: part.value for part in parts}, **origins)
+
+
+def _hits(parts: Sequence[AnswerPart], wrong: Sequence[WrongAnswer]) -> Iterator[tuple[AnswerPart, str]]:
+    """Each part that a wrong method gets right, with that method's message."""
+    for part in parts:
+        right = part.as_marked(part.value)
+        for message, values in wrong:
+            if part.name in values and (
+                part.as_marked(values[part.name]) == right or _passes_for_rounding(part, values[part.name])
+            ):
+                yield part, message
+
+
+def _passes_for_rounding(part: AnswerPart, wrong: Value) -> bool:
+    if not part.within or part.rule != "exact" or len(cells(wrong)) != len(cells(part.value)):
+        return False
+    pairs = zip(cells(wrong), cells(part.value), strict=True)
+    return all(
+        abs(as_fraction(one) - as_fraction(right)) <= _ROUNDINGS_APART * part.within(right) for one, right in pairs
+    )
