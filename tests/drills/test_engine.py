@@ -8,10 +8,10 @@ from drillbook.checks import arithmetic, verdicts
 from drillbook.checks.excuses import Difference
 from drillbook.checks.mathematics import check_mathematics
 from drillbook.checks.typesetting import typesetting_faults
-from drillbook.drills.catalogue import catalogue
+from drillbook.drills.builtin.catalogue import catalogue
+from drillbook.drills.builtin.quality import measure
 from drillbook.drills.engine import asks_of, load_kind, variants
 from drillbook.drills.marking.marker import mark
-from drillbook.drills.quality import measure
 from drillbook.maths.printing.terminal import terminal_text
 from drillbook.model.problems import DrillbookError
 from drillbook.notes.analysis.formulas import Formula

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from drillbook.drills.catalogue import catalogue
+from drillbook.drills.builtin.catalogue import catalogue
 from drillbook.drills.engine import load_kind, variants
 from tests.drills.oracle import agrees
 

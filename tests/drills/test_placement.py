@@ -3,7 +3,7 @@ from importlib import import_module
 import pytest
 
 from drillbook.build.deciding import decide
-from drillbook.drills.catalogue import catalogue, module_of
+from drillbook.drills.builtin.catalogue import catalogue, module_of
 from drillbook.history.model import Verdict
 
 RIDGE = r"$\theta = (X^TX + \lambda I)^{-1} X^T y$"
@@ -86,7 +86,7 @@ def test_each_kind_comes_after_its_prerequisites():
     order = list(catalogue())
     for kind, about in catalogue().items():
         assert all(order.index(each) < order.index(kind) for each in about.prerequisites)
-        assert set(about.beside) <= set(order) and about == import_module(module_of(kind)).ABOUT
+        assert set(about.beside) <= set(order) and import_module(module_of(kind)).KIND
 
 
 def test_use_places_a_built_in_kind(vault):

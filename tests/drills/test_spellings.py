@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from drillbook.drills.catalogue import catalogue
-from drillbook.drills.topics import kinds_stated_in
+from drillbook.drills.builtin.catalogue import catalogue
+from drillbook.drills.builtin.topics import kinds_stated_in
 
 FILES = sorted((Path(__file__).parent / "spellings").glob("*.txt"))
 LINES = [line for path in FILES for line in path.read_text(encoding="utf-8").splitlines() if line]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from drillbook.drills.catalogue import require_kind
+from drillbook.drills.builtin.catalogue import require_kind
 from drillbook.model.card_kinds import DERIVED_DRILLS
 from drillbook.model.problems import DrillbookError
 

@@ -8,13 +8,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from drillbook.drills.catalogue import module_of
+from drillbook.drills.builtin.catalogue import module_of
+from drillbook.drills.builtin.wording import write_out
 from drillbook.drills.dice import Dice
 from drillbook.drills.kind import Ask, Case, Kind, Rejected, Values, marked_as
 from drillbook.drills.marking.answer_key import answer_key
 from drillbook.drills.values import as_fraction, to_json
 from drillbook.drills.variant import POOL_SIZE, Variant
-from drillbook.drills.wording import write_out
 from drillbook.maths.evaluation.exact import cells
 from drillbook.model.problems import DrillbookError
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 from sympy import Matrix, Rational
 
-from drillbook.drills.catalogue import module_of
+from drillbook.drills.builtin.catalogue import module_of
 
 
 def agrees(kind, level, given, answer):

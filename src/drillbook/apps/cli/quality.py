@@ -1,9 +1,9 @@
 """`drillbook drill --quality`."""
 
 from drillbook.apps.cli.console import progress_bar, say, say_json
-from drillbook.drills.catalogue import catalogue
+from drillbook.drills.builtin.catalogue import catalogue
+from drillbook.drills.builtin.quality import Rate, measure
 from drillbook.drills.engine import load_kind
-from drillbook.drills.quality import Rate, measure
 
 
 def show_quality(kinds: list[str], only_level: int | None, seed: int, draws: int, as_json: bool) -> None:

@@ -151,7 +151,8 @@ class _BlockDrill(Drill[Known, BlockValues]):
         if any(step.variables for step in self.block.of("answer")):
             return "Type an expression, such as 3(x+1)^2 or 2x e^(-x)."
         if (places := self.block.places) is not None:
-            return f"Round to {places} decimal {'place' if places == 1 else 'places'}, or type it exactly, as in 2/3 or sqrt(2)."
+            noun = "place" if places == 1 else "places"
+            return f"Round to {places} decimal {noun}, or type it exactly, as in 2/3 or sqrt(2)."
         is_rational = all(values.is_rational(cell) for name in self.labels for cell in cells(drawn.known[name]))
         return "" if is_rational else values.HOW_TO_TYPE
 

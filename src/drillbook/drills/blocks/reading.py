@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from drillbook.drills.catalogue import catalogue, is_a_kind
+from drillbook.drills.builtin.catalogue import catalogue, is_a_kind
 from drillbook.maths.syntax import tex
 from drillbook.maths.syntax.macros import Macros
 from drillbook.maths.syntax.parser import parse_text

@@ -1,9 +1,10 @@
+"""The chain rule: one composition; with a product; several paths."""
+
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from drillbook.drills.about import About
 from drillbook.drills.builtin.calculus import _differences as differences
 from drillbook.drills.builtin.calculus._compositions import (
     CUBE,
@@ -19,47 +20,9 @@ from drillbook.drills.builtin.calculus._compositions import (
     outer_of,
 )
 from drillbook.drills.builtin.calculus._polynomials import Polynomial, gradients, with_powers
+from drillbook.drills.builtin.pictures import calculus
 from drillbook.drills.dice import Dice, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import calculus
-
-ABOUT = About(
-    title="The chain rule",
-    levels=("one composition", "with a product", "several paths"),
-    formulas=(
-        r"#f'(#g(#x)) #g'(#x)",
-        r"#f^\prime(#g(#x)) #g^\prime(#x)",
-        r"#g'(#x) #f'(#g(#x))",
-        r"\frac{d #y}{d #x} = \frac{d #y}{d #u} \frac{d #u}{d #x}",
-        r"\frac{\partial #y}{\partial #u} \frac{d #u}{d #x}",
-        r"\frac{\partial #y}{\partial #u} \frac{\partial #u}{\partial #x}",
-    ),
-    topics=(
-        "chain rule",
-        "kettenregel",
-        "règle de la chaîne",
-        "regla de la cadena",
-        "regola della catena",
-        "regra da cadeia",
-        "kæderegl",
-        "kæderegel",
-        "производная сложной функции",
-        "链式法则",
-    ),
-    field=(
-        "derivativ",
-        "differentia",
-        r"\partial",
-        "ableit",
-        "dériv",
-        "derivad",
-        "derivat",
-        "afled",
-        "производн",
-        "导数",
-        "求导",
-    ),
-)
 
 OUTERS = {1: (CUBE, FOURTH, RECIPROCAL, ROOT, LOG), 2: (SQUARE, CUBE, ROOT, EXP, EXP)}
 POWERS = [((2, 0), (1, 1)), ((1, 1), (0, 2)), ((2, 1), (0, 1)), ((1, 2), (1, 0)), ((2, 0), (0, 2))]

@@ -1,9 +1,10 @@
+"""The gradient: partial derivatives; through a composition; a directional derivative."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.calculus import _differences as differences
 from drillbook.drills.builtin.calculus._compositions import (
     CUBE,
@@ -17,45 +18,10 @@ from drillbook.drills.builtin.calculus._compositions import (
     outer_of,
 )
 from drillbook.drills.builtin.calculus._polynomials import Polynomial, derivatives, gradients, with_powers
+from drillbook.drills.builtin.pictures import calculus
 from drillbook.drills.dice import Dice, dot, kept, largest, whole_lengths
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import calculus
 from drillbook.maths.evaluation.exact import array, over, root
-
-ABOUT = About(
-    title="The gradient",
-    levels=("partial derivatives", "through a composition", "a directional derivative"),
-    prerequisites=("chain-rule",),
-    formulas=(
-        r"\nabla #f = \frac{\partial #f}{\partial #x},",
-        r"\nabla #f(...) = \frac{\partial #f}{\partial #x},",
-        r"\frac{\partial #f}{\partial #x} ... = \lim",
-        r"D #f = \nabla #f #u",
-        r"D #f(...) = \nabla #f",
-    ),
-    topics=(
-        "partial derivative",
-        "directional derivative",
-        "gradient vector",
-        "partielle ableitung",
-        "richtungsableitung",
-        "dérivée partielle",
-        "dérivées partielles",
-        "dérivée directionnelle",
-        "derivada parcial",
-        "derivadas parciales",
-        "derivadas parciais",
-        "derivada direccional",
-        "derivata parziale",
-        "derivate parziali",
-        "partielle afledede",
-        "retningsafled",
-        "частная производная",
-        "частные производные",
-        "偏导数",
-        "方向导数",
-    ),
-)
 
 OUTERS = (SQUARE, CUBE, RECIPROCAL, ROOT, LOG)
 MIXED = [(1, 1), (2, 1), (1, 2)]

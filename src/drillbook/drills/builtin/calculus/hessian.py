@@ -1,10 +1,11 @@
+"""The Hessian: the matrix; classify a stationary point; find the extremum."""
+
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.calculus import _differences as differences
 from drillbook.drills.builtin.calculus._polynomials import (
     Polynomial,
@@ -16,31 +17,6 @@ from drillbook.drills.builtin.calculus._polynomials import (
 from drillbook.drills.dice import Dice, determinants, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import array, det, over, primitive, root
-
-ABOUT = About(
-    title="The Hessian",
-    levels=("the matrix", "classify a stationary point", "find the extremum"),
-    prerequisites=("gradient", "positive-definite"),
-    formulas=(
-        r"H = \frac{\partial^2 #f}{\partial #x \partial",
-        r"H(...) = \frac{\partial^2 #f}{\partial #x \partial",
-        r"H = \nabla^2 #f",
-        r"H(#x) = \nabla^2 #f",
-        r"D = #f #f - #f^2",
-        r"\det H = #f #f - #f^2",
-    ),
-    topics=(
-        "hessian",
-        "second partial derivative test",
-        "hesse-matrix",
-        "hessematri",
-        "hessienne",
-        "матрица гессе",
-        "гессиан",
-        "海森矩阵",
-        "黑塞矩阵",
-    ),
-)
 
 CUBICS = [((3, 0), (1, 1), (0, 2)), ((0, 3), (2, 0), (1, 1)), ((2, 1), (2, 0), (0, 2)), ((1, 2), (2, 0), (0, 2))]
 MINIMUM, SADDLE, MAXIMUM = 1, 0, -1

@@ -1,45 +1,17 @@
+"""Lagrange multipliers: on a line; on a circle; under an inequality."""
+
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.calculus import _differences as differences
+from drillbook.drills.builtin.pictures import calculus
 from drillbook.drills.dice import Dice, dot, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import calculus
 from drillbook.maths.evaluation.exact import array, over, root
 from drillbook.maths.printing.latex import combination
-
-ABOUT = About(
-    title="Lagrange multipliers",
-    levels=("on a line", "on a circle", "under an inequality"),
-    prerequisites=("gradient",),
-    formulas=(
-        r"\nabla #f ... = \lambda \nabla #g",
-        r"\nabla #f ... = -\lambda \nabla #g",
-        r"\nabla #f ... + \lambda \nabla #g ... = 0",
-        r"\nabla #f ... - \lambda \nabla #g ... = 0",
-        r", \lambda ... = f(...) + ... \lambda",
-        r", \lambda ... = f(...) - ... \lambda",
-    ),
-    topics=(
-        "lagrange multiplier",
-        "lagrangian multiplier",
-        "karush",
-        "kkt condition",
-        "lagrange-multiplikator",
-        "lagrangemultiplikator",
-        "multiplicateur de lagrange",
-        "multiplicateurs de lagrange",
-        "multiplicadores de lagrange",
-        "moltiplicatori di lagrange",
-        "множители лагранжа",
-        "множителей лагранжа",
-        "拉格朗日乘",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,39 +1,15 @@
+"""Gradients in matrix form: a symmetric quadratic form; a non-symmetric matrix; a squared norm."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.calculus import _differences as differences
 from drillbook.drills.builtin.calculus._polynomials import Polynomial
 from drillbook.drills.dice import Dice, kept, largest, times
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import array, over
-
-ABOUT = About(
-    title="Gradients in matrix form",
-    levels=("a symmetric quadratic form", "a non-symmetric matrix", "a squared norm"),
-    prerequisites=("gradient", "matrix-product"),
-    formulas=(
-        r"#x^T #A #x ... = (#A + #A^T) #x",
-        r"#x^T #A #x ... = (#A^T + #A) #x",
-        r"#x^T #A #x ... = #x^T (#A + #A^T)",
-        r"#x^T #A #x ... = 2 #A #x",
-        r"= 2 #A^T (#A #x - #b)",
-        r"= -2 #A^T (#b - #A #x)",
-        r"2 #A^T #A #x - 2 #A^T #b",
-        r"-2 #A^T #b + 2 #A^T #A #x",
-    ),
-    topics=(
-        "matrix calculus",
-        "matrix derivative",
-        "matrix differentiation",
-        "matrix gradient",
-        "матричное дифференцирование",
-        "矩阵求导",
-        "矩阵微积分",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

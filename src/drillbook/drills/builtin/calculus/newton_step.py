@@ -1,9 +1,10 @@
+"""Newton's method: towards a root; towards a minimum; in two dimensions."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.calculus import _differences as differences
 from drillbook.drills.builtin.calculus._polynomials import (
     Polynomial,
@@ -13,43 +14,11 @@ from drillbook.drills.builtin.calculus._polynomials import (
     with_linear_part,
     with_powers,
 )
+from drillbook.drills.builtin.pictures import calculus
 from drillbook.drills.dice import Dice, determinants, kept, largest, times
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import calculus
 from drillbook.maths.evaluation import exact
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="Newton's method",
-    levels=("towards a root", "towards a minimum", "in two dimensions"),
-    prerequisites=("hessian", "linear-system"),
-    formulas=(
-        r"#x - \frac{#f(#x)}{#f'(#x)}",
-        r"#x - #f(#x) / #f'(#x)",
-        r"#x - \frac{#f'(#x)}{#f''(#x)}",
-        r"- H^{-1} \nabla",
-        r"- H(...)^{-1} \nabla",
-        r"#x - H^{-1} g",
-        r"\nabla^2 #f(#x)^{-1} \nabla #f",
-    ),
-    topics=(
-        "newton's method",
-        "newtons method",
-        "newton method",
-        "newton-raphson",
-        "newton–raphson",
-        "newton raphson",
-        "newton-verfahren",
-        "newtonverfahren",
-        "méthode de newton",
-        "método de newton",
-        "metodo di newton",
-        "newtons metode",
-        "метод ньютона",
-        "牛顿法",
-        "牛顿迭代",
-    ),
-)
 
 # With positive first and last coefficients, each of these has a minimum.
 QUARTICS = [((4, 0), (1, 1), (0, 2)), ((0, 4), (1, 1), (2, 0)), ((2, 2), (2, 0), (0, 2))]

@@ -1,3 +1,5 @@
+"""The confusion matrix: precision and recall; F1 at a threshold; three classes."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -5,39 +7,10 @@ from typing import Any
 import numpy as np
 
 from drillbook.drills import values
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import classification
 from drillbook.drills.dice import Dice, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import classification
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="The confusion matrix",
-    levels=("precision and recall", "F1 at a threshold", "three classes"),
-    formulas=(
-        r"\frac{T P}{T P + F P}",
-        r"\frac{T P}{T P + F N}",
-        r"\frac{tp}{tp + fp}",
-        r"\frac{tp}{tp + fn}",
-        r"\frac{precision \cdot recall}{precision + recall}",
-        r"\frac{2 \cdot precision \cdot recall}{precision + recall}",
-    ),
-    topics=(
-        "confusion matri",
-        "precision and recall",
-        "precision & recall",
-        "f1 score",
-        "f1-score",
-        "konfusionsmatri",
-        "matrice de confusion",
-        "matriz de confusión",
-        "matrice di confusione",
-        "matriz de confusão",
-        "forvirringsmatri",
-        "матрица ошибок",
-        "混淆矩阵",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

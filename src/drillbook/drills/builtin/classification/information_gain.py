@@ -1,3 +1,5 @@
+"""Splitting a decision tree: a node's Gini impurity; information gain by entropy; the better of two splits."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
@@ -7,47 +9,11 @@ from typing import Any
 import numpy as np
 
 from drillbook.drills import values
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import classification
 from drillbook.drills.dice import Dice, determinants, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
-from drillbook.drills.pictures import classification
 from drillbook.maths.evaluation.approximate import PRECISE
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="Splitting a decision tree",
-    levels=("a node's Gini impurity", "information gain by entropy", "the better of two splits"),
-    prerequisites=("entropy",),
-    formulas=(
-        r"gini ... = 1 - \sum ...^2",
-        r"G ... = 1 - \sum P ...^2",
-        r"G ... = \sum \hat p (1 - \hat p)",
-        r"- \sum \frac{|#S|}{|#S|} H(#S)",
-        r"- \sum \frac{|#S|}{|#S|} entropy(#S)",
-        r"H(parent) - \sum",
-        r"entropy(parent) - \sum",
-    ),
-    topics=(
-        "information gain",
-        "gini impurity",
-        "gini index",
-        "decision tree",
-        "classification tree",
-        "entscheidungsb",
-        "arbre de décision",
-        "arbres de décision",
-        "árbol de decisión",
-        "árboles de decisión",
-        "albero di decisione",
-        "árvore de decisão",
-        "beslutningstræ",
-        "дерево решений",
-        "деревья решений",
-        "决策树",
-        "信息增益",
-    ),
-    field=("impurity", "entrop", "information gain", "unreinheit", "impureté", "impureza", "энтроп", "熵"),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

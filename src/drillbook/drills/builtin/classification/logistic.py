@@ -1,3 +1,5 @@
+"""Logistic regression: a probability; the loss and its gradient; a step and its boundary."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -5,43 +7,14 @@ from typing import Any
 import numpy as np
 
 from drillbook.drills import values
-from drillbook.drills.about import About
 from drillbook.drills.builtin.classification._shared import decimals, written_score
+from drillbook.drills.builtin.pictures import classification
 from drillbook.drills.dice import Dice, dot, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import classification
 from drillbook.maths.evaluation.approximate import PRECISE, converted
 from drillbook.maths.evaluation.exact import over
 from drillbook.maths.printing.latex import combination
 
-ABOUT = About(
-    title="Logistic regression",
-    levels=("a probability", "the loss and its gradient", "a step and its boundary"),
-    prerequisites=("gradient-step",),
-    formulas=(
-        r"P(y = 1 | ...) = \sigma",
-        r"P(y = 1 | ...) = \frac{1}{1 + e^{-",
-        r"\frac{1}{1 + e^{-#w^T x",
-        r"\frac{1}{1 + e^{-(\beta + \beta",
-        r"\sigma(\theta^T x)",
-        r"\log \frac{P ...}{1 - P ...} = \beta + \beta",
-        r"\log \frac{P ...}{1 - P ...} = #w^T x",
-        r"y \log ... + (1 - y) \log(1 -",
-        r"-y \log ... - (1 - y) \log(1 -",
-    ),
-    topics=(
-        "logistic regression",
-        "logit model",
-        "logistische regression",
-        "régression logistique",
-        "regresión logística",
-        "regressione logistica",
-        "regressão logística",
-        "logistisk regression",
-        "логистическая регрессия",
-        "逻辑回归",
-    ),
-)
 _TINY = PRECISE.mpf(10) ** -20
 
 

@@ -1,3 +1,5 @@
+"""Naive Bayes: from probabilities; from counts; with Laplace smoothing."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from math import prod
@@ -6,34 +8,10 @@ from typing import Any
 import numpy as np
 
 from drillbook.drills import values
-from drillbook.drills.about import About
 from drillbook.drills.dice import Dice, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import array, over
 
-ABOUT = About(
-    title="Naive Bayes",
-    levels=("from probabilities", "from counts", "with Laplace smoothing"),
-    prerequisites=("bayes",),
-    formulas=(
-        r"P(y) \prod P(#x | y)",
-        r"P(Y) \prod P(#x | Y)",
-        r"P(c) \prod P(#x | c)",
-        r"P(C) \prod P(#x | C)",
-        r"P(#Y = #y) \prod P(#X = #x | #Y = #y)",
-    ),
-    topics=(
-        "naive bayes",
-        "naïve bayes",
-        "naive-bayes",
-        "naiver bayes",
-        "naiv bayes",
-        "bayésien naïf",
-        "bayes ingenuo",
-        "наивный байес",
-        "朴素贝叶斯",
-    ),
-)
 _WORDED = {"words": ("offer", "report", "today")}
 
 

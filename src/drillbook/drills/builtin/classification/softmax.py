@@ -1,29 +1,17 @@
+"""The softmax: logits that are logarithms; a shift and a temperature; the cross-entropy's gradient."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
 from drillbook.drills import values
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import classification
 from drillbook.drills.dice import Dice, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import classification
 from drillbook.maths.evaluation.approximate import PRECISE, converted
 from drillbook.maths.evaluation.exact import array, over, root
 from drillbook.maths.printing.latex import combination
 
-ABOUT = About(
-    title="The softmax",
-    levels=("logits that are logarithms", "a shift and a temperature", "the cross-entropy's gradient"),
-    prerequisites=("logistic",),
-    formulas=(
-        r"softmax ... = \frac{e^{...}}{\sum e^",
-        r"\frac{e^{z}}{\sum e^{z}}",
-        r"\frac{e^{x}}{\sum e^{x}}",
-        r"\frac{e^{z / #T}}{\sum e^{z / #T}}",
-        r"\frac{e^{#w^T x ...}}{\sum e^{#w^T x",
-    ),
-    topics=("softmax", "soft-max", "multinomial logistic regression", "софтмакс"),
-)
 _TINY = PRECISE.mpf(10) ** -20
 
 

@@ -1,3 +1,5 @@
+"""The margin of a support vector machine: distance and margin; slack and hinge loss; from the support vectors."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -5,45 +7,12 @@ from typing import Any
 import numpy as np
 
 from drillbook.drills import values
-from drillbook.drills.about import About
 from drillbook.drills.builtin.classification._shared import decimals, written_score
+from drillbook.drills.builtin.pictures import classification
 from drillbook.drills.dice import Dice, dot, kept, times
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import classification
 from drillbook.maths.evaluation.approximate import PRECISE, converted
 from drillbook.maths.evaluation.exact import array, over
-
-ABOUT = About(
-    title="The margin of a support vector machine",
-    levels=("distance and margin", "slack and hinge loss", "from the support vectors"),
-    prerequisites=("projection",),
-    formulas=(
-        r"y (#w^T x + #b) \geq 1",
-        r"y (#w^T x + #b) \ge 1",
-        r"y (#w \cdot x + #b) \geq 1",
-        r"y (#w \cdot x + #b) \ge 1",
-        r"y (#w^T x - #b) \geq 1",
-        r"\max(0, 1 - y",
-        r"\frac{2}{\|w\|}",
-        r"+ C \sum \xi",
-    ),
-    topics=(
-        "support vector machine",
-        "support-vector machine",
-        "support vector classif",
-        "svm ",
-        "svms ",
-        "hinge loss",
-        "stützvektor",
-        "vecteurs de support",
-        "vectores de soporte",
-        "vettori di supporto",
-        "vetores de suporte",
-        "опорных векторов",
-        "支持向量",
-    ),
-    field=("margin", "marge", "hinge", "hyperebene", "зазор", "отступ", "间隔"),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,41 +1,16 @@
+"""k-means: one step on a line; in the plane; convergence and the objective."""
+
 from collections.abc import Iterable
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.pictures import clustering
 from drillbook.drills.dice import Batch, Dice, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import clustering
 from drillbook.maths.evaluation.exact import Array, array, over
-
-ABOUT = About(
-    title="k-means",
-    levels=("one step on a line", "in the plane", "convergence and the objective"),
-    formulas=(
-        r"\sum \sum \|#x - \mu\|^2",
-        r"\sum \sum #r \|#x - \mu\|^2",
-        r"\sum \sum \|#x - c\|^2",
-        r"\arg\min \|#x - \mu\|",
-        r"argmin \|#x - \mu\|",
-        r"\mu = \frac{1}{|#C|} \sum #x",
-    ),
-    topics=(
-        "k-means",
-        "k means",
-        "kmeans",
-        "$k$-means",
-        "lloyd's algorithm",
-        "k-moyennes",
-        "k-medias",
-        "k-médias",
-        "k-средних",
-        "k均值",
-        "k-均值",
-    ),
-)
 
 
 class Step(NamedTuple):

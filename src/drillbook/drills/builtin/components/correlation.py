@@ -1,35 +1,13 @@
+"""Correlation: from a covariance matrix; from data; in new units."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, determinants, gram, is_square, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import array, over, root
-
-ABOUT = About(
-    title="Correlation",
-    levels=("from a covariance matrix", "from data", "in new units"),
-    prerequisites=("covariance",),
-    formulas=(
-        r"\frac{cov(#X, #Y)}{\sigma",
-        r"\frac{cov(#X, #Y)}{\sqrt",
-        r"\frac{cov(#X, #Y)}{s s}",
-        r"\sum (#x - \bar #x)(#y - \bar #y) \sqrt",
-    ),
-    topics=(
-        "correlation coeffici",
-        "correlation matri",
-        "pearson",
-        "korrelationskoeff",
-        "coefficient de corrélation",
-        "коэффициент корреляции",
-        "相关系数",
-    ),
-    field=("varian", "standard deviation", "дисперси", "方差"),
-    beside=("pca",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

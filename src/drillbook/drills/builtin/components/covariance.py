@@ -1,28 +1,14 @@
+"""The covariance matrix: centred; not centred; three features."""
+
 from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, gram, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="The covariance matrix",
-    levels=("centred", "not centred", "three features"),
-    prerequisites=("sample-variance", "matrix-product"),
-    formulas=(
-        r"\sum (#x - \bar #x)(#y - \bar #y)",
-        r"\sum (#x - \bar #x)(#x - \bar #x)^T",
-        r"\sum (#x - \mu)(#x - \mu)^T",
-        r"= \frac{1}{n - 1} #X^T #X",
-        "cov(#X, #Y) = E",
-    ),
-    topics=("covarian", "kovarian", "ковариац", "协方差"),
-    beside=("pca",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

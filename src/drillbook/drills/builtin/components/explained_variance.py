@@ -1,3 +1,5 @@
+"""Explained variance: the share; the fewest components; from standard deviations."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import accumulate, combinations
@@ -5,28 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import fitting
 from drillbook.drills.dice import Dice, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import fitting
 from drillbook.maths.evaluation.exact import array, over, root
-
-ABOUT = About(
-    title="Explained variance",
-    levels=("the share", "the fewest components", "from standard deviations"),
-    prerequisites=("pca",),
-    formulas=(r"\frac{\lambda}{\sum \lambda}", r"\frac{\sum \lambda}{\sum \lambda}"),
-    topics=(
-        "explained variance",
-        "variance explained",
-        "scree plot",
-        "kaiser",
-        "of the variance",
-        "principal component",
-    ),
-    field=("principal component",),
-    beside=("pca",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

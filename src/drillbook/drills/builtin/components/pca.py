@@ -1,31 +1,14 @@
+"""The first principal component: centred; not centred; with scores."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.pictures import fitting
 from drillbook.drills.dice import Dice, determinants, dot, gram, is_square, kept, largest, times
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import fitting
 from drillbook.maths.evaluation.exact import eigenvalues, identity, null_vector, over
-
-ABOUT = About(
-    title="The first principal component",
-    levels=("centred", "not centred", "with scores"),
-    prerequisites=("covariance", "top-eigenvector"),
-    formulas=(r"\max ... \sum (#w^T #x)^2", r"\max ... #w^T \Sigma #w", r"\max ... #w^T S #w"),
-    topics=(
-        "principal component",
-        "principal axis",
-        "pca",
-        "hauptkomponent",
-        "composantes principales",
-        "componentes principales",
-        "componenti principali",
-        "главных компонент",
-        "主成分",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,23 +1,14 @@
+"""Reconstruction error: one point; a data set; the best k."""
+
 from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
 
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import fitting
 from drillbook.drills.dice import Dice, dot, kept, largest, times, whole_lengths
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import fitting
 from drillbook.maths.evaluation.exact import array, unit
-
-ABOUT = About(
-    title="Reconstruction error",
-    levels=("one point", "a data set", "the best k"),
-    prerequisites=("pca", "projection"),
-    formulas=(r"\|#x - #w^T #x #w\|^2", r"\|#x - #W #W^T #x\|"),
-    topics=("reconstruction error", "projection error", "residual vector"),
-    field=("principal component", "pca"),
-    beside=("pca",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

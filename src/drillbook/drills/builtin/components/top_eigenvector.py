@@ -1,32 +1,13 @@
+"""The top eigenvector: symmetric; not symmetric; 3×3."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, dot, kept, largest, outer
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import array, det, identity, null_vector, over, root
-
-ABOUT = About(
-    title="The top eigenvector",
-    levels=("symmetric", "not symmetric", "3×3"),
-    prerequisites=("eigenvalues",),
-    formulas=(r"A #v = \lambda #v", r"\Sigma #v = \lambda #v", r"S #v = \lambda #v", r"(#A - \lambda I) #v = 0"),
-    topics=(
-        "eigenvector",
-        "eigen vector",
-        "eigenvektor",
-        "egenvektor",
-        "vecteurs propres",
-        "vecteur propre",
-        "autovettor",
-        "autovector",
-        "собственные вектор",
-        "特征向量",
-    ),
-    beside=("pca",),
-)
 
 # Drawn before the matrix: most small symmetric matrices with whole eigenvalues have the eigenvector (1, ±1).
 DIRECTIONS = [(a, sign * b) for a, b in ((1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2)) for sign in (1, -1)]

@@ -1,30 +1,14 @@
+"""The condition number: from singular values; of a Gram matrix; rescaled, then penalised."""
+
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, gram, kept, largest, positive_definite
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import array, eigenvalues, identity, over
-
-ABOUT = About(
-    title="The condition number",
-    levels=("from singular values", "of a Gram matrix", "rescaled, then penalised"),
-    prerequisites=("eigenvalues",),
-    formulas=(r"\|#A\| \|#A^{-1}\|", r"\kappa #A = \frac{\sigma}{\sigma}"),
-    topics=(
-        "condition number",
-        "ill-conditioned",
-        "ill conditioned",
-        "konditionszahl",
-        "число обусловленности",
-        "条件数",
-    ),
-    field=("matri", "linear algebra", "eigen", "матриц", "矩阵"),
-    beside=("normal-equation",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

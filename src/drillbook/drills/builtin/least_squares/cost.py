@@ -1,30 +1,16 @@
+"""The least squares cost: residuals given; from data; at the optimum."""
+
 from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.pictures import fitting
 from drillbook.drills.dice import Dice, kept, largest, normals, times, with_ones
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import fitting
 from drillbook.maths.evaluation import exact
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="The least squares cost",
-    levels=("residuals given", "from data", "at the optimum"),
-    formulas=(
-        r"\frac{1}{2 #m} \sum ...^2",
-        r"\|#X #t - y\|^2",
-        r"\|y - #X #t\|^2",
-        r"\sum (y - \hat y)^2",
-        r"\sum (\hat y - y)^2",
-    ),
-    topics=("cost function", "squared error", "squared residual", "residual sum of squares"),
-    field=("regress", "least square", "least-square", "normal equation", "регресс", "回归"),
-    beside=("normal-equation",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

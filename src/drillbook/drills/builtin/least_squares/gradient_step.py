@@ -1,31 +1,15 @@
+"""Gradient descent: the gradient; one step; the largest rate."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, kept, largest, positive_definite, times, with_ones
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import array, eigenvalues, identity, over
-
-ABOUT = About(
-    title="Gradient descent",
-    levels=("the gradient", "one step", "the largest rate"),
-    prerequisites=("cost", "gradient"),
-    formulas=(r"#t = #t - #a \nabla", r"#t = #t - #a \frac{\partial", r"#t = #t - #a \frac{1}{#m} \sum"),
-    topics=(
-        "gradient descent",
-        "gradientenabstieg",
-        "descente de gradient",
-        "descenso de gradiente",
-        "discesa del gradiente",
-        "градиентный спуск",
-        "梯度下降",
-    ),
-    beside=("normal-equation",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

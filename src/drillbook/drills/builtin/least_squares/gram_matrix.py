@@ -1,20 +1,13 @@
+"""The Gram matrix: X given; from points; two features."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, determinants, gram, kept, with_ones
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import design_matrix
-
-ABOUT = About(
-    title="The Gram matrix",
-    levels=("X given", "from points", "two features"),
-    prerequisites=("matrix-product",),
-    topics=("gram matri", "gram-matri", "design matri", "designmatri", "x^tx", "x^t x", r"x^\top x", "матрица грама"),
-    beside=("normal-equation",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,29 +1,13 @@
+"""Multicollinearity: a multiple; three features; equal predictions."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, has_parallel_rows, kept, largest, times, with_ones
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import array, null_vector, over
-
-ABOUT = About(
-    title="Multicollinearity",
-    levels=("a multiple", "three features", "equal predictions"),
-    prerequisites=("normal-equation", "singularity"),
-    topics=(
-        "multicollinearity",
-        "collinearity",
-        "collinear feature",
-        "redundant feature",
-        "dummy variable trap",
-        "multikollinear",
-        "мультиколлинеар",
-        "共线性",
-    ),
-    beside=("normal-equation",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

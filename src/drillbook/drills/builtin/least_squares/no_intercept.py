@@ -1,30 +1,14 @@
+"""A fit with no intercept: the slope; the residuals; the extra error."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.pictures import fitting
 from drillbook.drills.dice import Dice, dot, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import fitting
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="A fit with no intercept",
-    levels=("the slope", "the residuals", "the extra error"),
-    prerequisites=("normal-equation",),
-    topics=(
-        "bias term",
-        "bias column",
-        "column of ones",
-        "column of 1",
-        "through the origin",
-        "no intercept",
-        "without intercept",
-    ),
-    field=("regress", "least square", "least-square", "normal equation", "регресс", "回归"),
-    beside=("normal-equation",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,34 +1,14 @@
+"""The normal equation: three points; four points; two features."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.pictures import fitting
 from drillbook.drills.dice import Dice, determinants, gram, kept, largest, normals, times, with_ones
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import fitting
 from drillbook.maths.evaluation.exact import adjugate, array, det, over
-
-ABOUT = About(
-    title="The normal equation",
-    levels=("three points", "four points", "two features"),
-    prerequisites=("gram-matrix", "linear-system", "cost"),
-    formulas=("(#X^T #X)^{-1} #X^T #y", "#X^T #X #t = #X^T #y"),
-    topics=(
-        "normal equation",
-        "least square",
-        "least-square",
-        "normalgleichung",
-        "kleinste quadrate",
-        "kleinsten quadrate",
-        "moindres carrés",
-        "mínimos cuadrados",
-        "minimi quadrati",
-        "mindste kvadrat",
-        "наименьших квадратов",
-        "最小二乘",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

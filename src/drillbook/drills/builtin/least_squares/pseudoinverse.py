@@ -1,22 +1,14 @@
+"""The pseudoinverse: a column; rank one; the shortest solution."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, determinants, gram, kept, largest, outer, times
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation import exact
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="The pseudoinverse",
-    levels=("a column", "rank one", "the shortest solution"),
-    prerequisites=("normal-equation",),
-    formulas=("#A^+ = (#A^T #A)^{-1}", r"#A^\dagger = (#A^T #A)^{-1}", "#A #A^+ #A = #A", r"V \Sigma^+ U"),
-    topics=("pseudoinvers", "pseudo-invers", "pseudo invers", "moore-penrose", "moore–penrose", "псевдообратн", "伪逆"),
-    beside=("normal-equation",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

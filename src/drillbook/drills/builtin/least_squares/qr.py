@@ -1,32 +1,14 @@
+"""QR factorisation: the first column; 3×2; factor, then fit."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, dot, kept, largest, times, whole_lengths
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation import exact
 from drillbook.maths.evaluation.exact import Array, array, identity, over, root, unit
-
-ABOUT = About(
-    title="QR factorisation",
-    levels=("the first column", "3×2", "factor, then fit"),
-    prerequisites=("normal-equation", "projection"),
-    formulas=("A = Q R", "X = Q R"),
-    topics=(
-        "qr decomp",
-        "qr factor",
-        "qr-decomp",
-        "qr-faktor",
-        "qr-zerlegung",
-        "gram-schmidt",
-        "gram–schmidt",
-        "gram schmidt",
-        "грама-шмидта",
-    ),
-    beside=("normal-equation",),
-)
 
 # Orthogonal columns of length 3, and of length 7.
 _FRAMES = ([(1, 2, 2), (2, 1, -2), (2, -2, 1)], [(2, 3, 6), (3, -6, 2), (6, 2, -3)])

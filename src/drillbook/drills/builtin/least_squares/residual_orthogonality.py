@@ -1,24 +1,15 @@
+"""Residuals are orthogonal: is it optimal?; one missing; two missing."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.pictures import fitting
 from drillbook.drills.dice import Dice, dot, kept, largest, times, with_ones
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import fitting
 from drillbook.maths.evaluation import exact
 from drillbook.maths.evaluation.exact import array, design_matrix, over
-
-ABOUT = About(
-    title="Residuals are orthogonal",
-    levels=("is it optimal?", "one missing", "two missing"),
-    prerequisites=("normal-equation", "projection"),
-    formulas=("#X^T (#y - #X #t) = 0", "#X^T (#X #t - #y) = 0"),
-    topics=("residual",),
-    field=("regress", "least square", "least-square", "normal equation", "регресс", "回归"),
-    beside=("normal-equation",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

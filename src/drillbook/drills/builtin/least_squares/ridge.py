@@ -1,31 +1,14 @@
+"""Ridge regression: one feature; a singular X; a free intercept."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, determinants, gram, kept, outer, times, whole_lengths, with_ones
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation import exact
 from drillbook.maths.evaluation.exact import Array, adjugate, array, det, identity, over
-
-ABOUT = About(
-    title="Ridge regression",
-    levels=("one feature", "a singular X", "a free intercept"),
-    prerequisites=("normal-equation",),
-    formulas=("(#X^T #X + ... I)^{-1} #X^T", "(... I + #X^T #X)^{-1} #X^T"),
-    topics=(
-        "ridge regression",
-        "ridge-regression",
-        "ridge penalty",
-        "ridge estimat",
-        "tikhonov",
-        "l2 regulari",
-        "гребнев",
-        "岭回归",
-    ),
-    beside=("normal-equation",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

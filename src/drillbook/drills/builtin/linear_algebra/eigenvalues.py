@@ -1,47 +1,16 @@
+"""Eigenvalues: the characteristic polynomial; a block splits off; a function of the matrix."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, determinants, is_square, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import array, det, eigenvalues, identity, inverse
 from drillbook.maths.printing.latex import combination
-
-ABOUT = About(
-    beside=("pca",),
-    title="Eigenvalues",
-    levels=("the characteristic polynomial", "a block splits off", "a function of the matrix"),
-    prerequisites=("singularity",),
-    formulas=(
-        r"\det(#A - \lambda I)",
-        r"\det(\lambda I - #A)",
-        r"\det(#A - \lambda E)",
-        r"\det(\lambda E - #A)",
-        r"|#A - \lambda I|",
-        r"|\lambda I - #A|",
-        r"|#A - \lambda E|",
-        r"|\lambda E - #A|",
-    ),
-    topics=(
-        "eigenvalue",
-        "eigen value",
-        "characteristic polynomial",
-        "eigenwert",
-        "egenværdi",
-        "valeur propre",
-        "valeurs propres",
-        "valores propios",
-        "autovalor",
-        "собственные значения",
-        "собственные числа",
-        "特征值",
-    ),
-    field=("matri", "linear algebra", "матриц", "矩阵"),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,44 +1,15 @@
+"""A linear system: one elimination; elimination in two rounds; a free variable."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.pictures.linear_algebra import crossing_lines
 from drillbook.drills.dice import Dice, has_parallel_rows, kept, largest, times
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures.linear_algebra import crossing_lines
 from drillbook.maths.evaluation.exact import Array, array, over
 from drillbook.maths.printing.latex import combination
-
-ABOUT = About(
-    title="A linear system",
-    levels=("one elimination", "elimination in two rounds", "a free variable"),
-    formulas=("a x + a x + ... + a x = b", r"R \to R - ... R", r"R \rightarrow R - ... R"),
-    topics=(
-        "system of linear equation",
-        "systems of linear equation",
-        "linear system of equation",
-        "solving linear system",
-        "simultaneous equation",
-        "gaussian elimination",
-        "gauss elimination",
-        "gauss-jordan",
-        "gauss–jordan",
-        "row reduction",
-        "echelon form",
-        "lineares gleichungssystem",
-        "lineare gleichungssystem",
-        "gauß-algorithmus",
-        "pivot de gauss",
-        "ecuaciones lineales",
-        "eliminazione di gauss",
-        "equações lineares",
-        "lineære ligningssystem",
-        "метод гаусса",
-        "线性方程组",
-        "高斯消元",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,43 +1,13 @@
+"""The matrix product: rows times columns; shapes and transposes; a diagonal in between."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import Array, array
-
-ABOUT = About(
-    title="The matrix product",
-    levels=("rows times columns", "shapes and transposes", "a diagonal in between"),
-    formulas=(
-        r"(A B) = \sum A B",
-        r"(A B) = \sum a b",
-        r"C = \sum A B",
-        "(#A #B)^T = #B^T #A^T",
-        r"A B \neq B A",
-    ),
-    topics=(
-        "matrix multiplication",
-        "matrix product",
-        "multiplying matrices",
-        "multiplication of matrices",
-        "matrix operations",
-        "matrizenmultiplikation",
-        "matrixmultiplikation",
-        "matrixprodukt",
-        "produit matriciel",
-        "producto de matrices",
-        "multiplicación de matrices",
-        "prodotto di matrici",
-        "prodotto tra matrici",
-        "multiplicação de matrizes",
-        "умножение матриц",
-        "произведение матриц",
-        "矩阵乘法",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,37 +1,13 @@
+"""Positive definite?: a quadratic form; leading minors; the Cholesky factor."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, determinants, gram, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
 from drillbook.maths.evaluation.exact import Array, array, det, over, primitive, root
-
-ABOUT = About(
-    title="Positive definite?",
-    levels=("a quadratic form", "leading minors", "the Cholesky factor"),
-    prerequisites=("matrix-product", "singularity"),
-    formulas=("#x^T #A #x > 0", r"#x^T #A #x \geq 0", "#A = L L^T"),
-    topics=(
-        "positive definite",
-        "positive-definite",
-        "positive semidefinite",
-        "positive semi-definite",
-        "definiteness",
-        "sylvester's criterion",
-        "cholesky",
-        "positiv definit",
-        "definitheit",
-        "définie positive",
-        "definida positiva",
-        "definita positiva",
-        "положительно определ",
-        "критерий сильвестра",
-        "正定矩阵",
-    ),
-    field=("matri", "quadratic form", "матриц", "矩阵"),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

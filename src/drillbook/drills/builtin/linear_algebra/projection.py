@@ -1,44 +1,15 @@
+"""Projection: on a unit vector; on any vector; on a plane."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.pictures import fitting
 from drillbook.drills.dice import Dice, determinants, dot, gram, kept, largest, normals, times, whole_lengths
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import fitting
 from drillbook.maths.evaluation import exact
 from drillbook.maths.evaluation.exact import over, unit
-
-ABOUT = About(
-    title="Projection",
-    levels=("on a unit vector", "on any vector", "on a plane"),
-    prerequisites=("matrix-product",),
-    formulas=(
-        r"\frac{#u #v}{#v #v} #v",
-        r"\frac{#v #u}{#v #v} #v",
-        r"\frac{#u #v}{\|#v\|^2} #v",
-        r"\frac{#v #u}{\|#v\|^2} #v",
-        r"\frac{#u #v}{|#v|^2} #v",
-        r"\frac{#v^T #u}{#v^T #v}",
-        r"\frac{#u^T #v}{#v^T #v}",
-        "#A (#A^T #A)^{-1} #A^T",
-    ),
-    topics=("projection", "projektion", "projected on", "proyección", "proiezion", "проекци", "投影"),
-    field=(
-        "dot product",
-        "inner product",
-        "column space",
-        "subspace",
-        "unit vector",
-        "enhedsvektor",
-        "prikprodukt",
-        "skalarprodukt",
-        "produit scalaire",
-        "скалярн",
-    ),
-    beside=("normal-equation", "pca"),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

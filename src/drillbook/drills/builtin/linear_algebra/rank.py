@@ -1,32 +1,14 @@
+"""The rank: 3×2; 3×4; a repeated row."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, has_parallel_rows, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import Array, array, echelon, null_vector, primitive
 from drillbook.maths.printing.latex import combination
-
-ABOUT = About(
-    title="The rank",
-    levels=("3×2", "3×4", "a repeated row"),
-    prerequisites=("linear-system",),
-    formulas=(
-        "rank #A + nullity",
-        r"rank #A + \dim",
-        r"rank #A = \dim",
-        r"rank #A \leq \min",
-        r"rang #A = \dim",
-        r"rang #A + \dim",
-        r"rg #A + \dim",
-        r"rg #A = \dim",
-    ),
-    topics=("rank", "rang ", "rango", "ранг", "的秩"),
-    field=("matri", "linear algebra", "eigen", "матриц", "矩阵"),
-    beside=("normal-equation",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,40 +1,13 @@
+"""Singular or invertible?: 2×2; 3×3; a Gram matrix."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, determinants, gram, has_parallel_rows, kept, largest, outer, times
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import det, null_vector
-
-ABOUT = About(
-    title="Singular or invertible?",
-    levels=("2×2", "3×3", "a Gram matrix"),
-    prerequisites=("matrix-product",),
-    formulas=(
-        r"\det #A \neq 0",
-        r"\det #A = a d - b c",
-        r"#A^{-1} = \frac{1}{\det #A}",
-        r"#A^{-1} = \frac{1}{a d - b c}",
-    ),
-    topics=(
-        "singular matri",
-        "is singular",
-        "non-singular",
-        "nonsingular",
-        "invertib",
-        "invertierbar",
-        "inverse matri",
-        "matrix inver",
-        "determinant",
-        "déterminant",
-        "определител",
-        "行列式",
-    ),
-    field=("matri", "linear algebra", "eigen", "матриц", "矩阵"),
-    beside=("normal-equation",),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

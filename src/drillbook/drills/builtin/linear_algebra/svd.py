@@ -1,45 +1,19 @@
+"""The singular value decomposition: singular values; singular vectors; the best rank-one approximation."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from drillbook.drills import proofs, values
-from drillbook.drills.about import About
+from drillbook.drills import values
+from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.pictures import fitting
+from drillbook.drills.builtin.pictures.linear_algebra import stretched_circle
 from drillbook.drills.dice import Dice, determinants, gram, is_square, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import fitting
-from drillbook.drills.pictures.linear_algebra import stretched_circle
 from drillbook.maths.evaluation.exact import array, eigenvalues, identity, over, primitive
 from drillbook.maths.evaluation.surds import approximate, square_root
-
-ABOUT = About(
-    title="The singular value decomposition",
-    levels=("singular values", "singular vectors", "the best rank-one approximation"),
-    prerequisites=("matrix-product", "eigenvalues"),
-    formulas=(
-        r"U \Sigma V^T",
-        r"U \Sigma V^*",
-        r"U \Sigma V^H",
-        "U S V^T",
-        "U D V^T",
-        r"\sum \sigma u v^T",
-        r"#A v = \sigma u",
-    ),
-    topics=(
-        "singular value",
-        "singular-value",
-        "svd",
-        "eckart",
-        "singulärwert",
-        "singulærværdi",
-        "valeurs singulières",
-        "valores singulares",
-        "valori singolari",
-        "сингулярное разложение",
-        "奇异值",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,41 +1,16 @@
+"""Attention: scores given; from queries and keys; with a causal mask."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import networks
 from drillbook.drills.dice import Dice, kept, times
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import networks
 from drillbook.maths.evaluation.approximate import PRECISE
 from drillbook.maths.evaluation.exact import Array, array, over
-
-ABOUT = About(
-    title="Attention",
-    levels=("scores given", "from queries and keys", "with a causal mask"),
-    prerequisites=("softmax", "matrix-product"),
-    formulas=(
-        r"softmax ... Q K^T",
-        r"softmax ... K^T Q",
-        r"\frac{Q K^T ...}{\sqrt{#d}}",
-        r"Q K^T / \sqrt{#d}",
-        r"\frac{q^T k}{\sqrt{d}}",
-        r"\frac{q k^T}{\sqrt{d}}",
-        r"\frac{q \cdot k}{\sqrt{d}}",
-        r"attention (Q, K, V) =",
-    ),
-    topics=(
-        "attention",
-        "aufmerksamkeitsmechanismus",
-        "mecanismo de atención",
-        "meccanismo di attenzione",
-        "mecanismo de atenção",
-        "механизм внимания",
-        "注意力机制",
-    ),
-    field=("softmax", "dot-product attention", "dot product attention"),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

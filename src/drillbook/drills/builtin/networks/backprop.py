@@ -1,3 +1,5 @@
+"""Backpropagation: one neuron; a value used twice; two layers with ReLU."""
+
 import cmath
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -5,41 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import networks
 from drillbook.drills.dice import Dice, dot, kept, largest, times
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import networks
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="Backpropagation",
-    levels=("one neuron", "a value used twice", "two layers with ReLU"),
-    prerequisites=("chain-rule", "gradient"),
-    formulas=(
-        r"\delta = \frac{\partial #L}{\partial z}",
-        r"\delta^... = \frac{\partial #L}{\partial z^...}",
-        r"\delta ... = ... #W ... \delta ... \odot",
-        r"\delta ... = ... \odot ... #W ... \delta",
-        r"\delta ... = ... \sum w ... \delta ... '",
-        r"\delta ... = ... ' ... \sum w ... \delta",
-        r"\frac{\partial #L}{\partial #a} \frac{\partial #a}{\partial z} \frac{\partial z}{\partial w}",
-        r"\frac{\partial z}{\partial w} \frac{\partial #a}{\partial z} \frac{\partial #L}{\partial #a}",
-    ),
-    topics=(
-        "backprop",
-        "back-prop",
-        "back propagation",
-        "backward propagation",
-        "fehlerrückführung",
-        "rétropropagation",
-        "retropropagación",
-        "retropropagazione",
-        "retropropagação",
-        "обратное распространение",
-        "обратного распространения",
-        "反向传播",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,50 +1,16 @@
+"""Layer shapes and parameters: dense layers; a convolution; a stack with pooling."""
+
 from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.pictures import networks
 from drillbook.drills.dice import Dice, dot, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import networks
 from drillbook.maths.evaluation.exact import array
-
-ABOUT = About(
-    title="Layer shapes and parameters",
-    levels=("dense layers", "a convolution", "a stack with pooling"),
-    formulas=(
-        r"\frac{#n + 2 P - #k}{#s} ... + 1",
-        r"\frac{#n - #k + 2 P}{#s} ... + 1",
-        r"(#n + 2 P - #k) / #s ... + 1",
-        r"(#n - #k + 2 P) / #s ... + 1",
-        r"\frac{... 2 padding ...}{stride}",
-    ),
-    topics=(
-        "convolutional n",
-        "convolutional layer",
-        "convolution layer",
-        "convolution neural",
-        "convnet",
-        "cnn",
-        "pooling layer",
-        "max pooling",
-        "faltungsnetz",
-        "neurones convolutif",
-        "neuronal convolucional",
-        "neuronales convolucionales",
-        "neural convolucional",
-        "neurali convoluzionali",
-        "сверточная нейрон",
-        "сверточные нейрон",
-        "свёрточная нейрон",
-        "свёрточные нейрон",
-        "卷积神经网络",
-        "卷积层",
-    ),
-    field=("stride", "padding", "pooling", "filter", "kernel", "filtr", "фильтр", "ядр", "卷积核"),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,50 +1,16 @@
+"""Bayes' rule: one test; three causes; two pieces of evidence."""
+
 from collections.abc import Iterable
 from math import prod
 
 import numpy as np
 
 from drillbook.drills import values
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import probability
 from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided, split
 from drillbook.drills.dice import Dice, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import probability
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="Bayes' rule",
-    levels=("one test", "three causes", "two pieces of evidence"),
-    prerequisites=("joint-table",),
-    formulas=(
-        r"P(#A | #B) = \frac{P(#B | #A) P(#A)}{}",
-        r"P(#A | #B) = \frac{P(#A) P(#B | #A)}{}",
-        r"P(#A | #B) = P(#B | #A) P(#A) /",
-        r"\frac{P(#B | #A) P(#A)}{P(#B)}",
-        r"\frac{P(#A) P(#B | #A)}{P(#B)}",
-        r"\frac{P(#B | #A) P(#A)}{\sum P}",
-        r"P(#A | #B) \propto P(#B | #A) P(#A)",
-        r"P(#A | #B) \propto P(#A) P(#B | #A)",
-    ),
-    topics=(
-        "bayes' rule",
-        "bayes's rule",
-        "bayes rule",
-        "bayes' theorem",
-        "bayes's theorem",
-        "bayes theorem",
-        "bayes' law",
-        "satz von bayes",
-        "théorème de bayes",
-        "formule de bayes",
-        "teorema de bayes",
-        "teorema di bayes",
-        "bayes' sætning",
-        "теорема байеса",
-        "формула байеса",
-        "贝叶斯定理",
-        "贝叶斯公式",
-    ),
-)
 
 _LARGEST_DENOMINATOR = 60
 

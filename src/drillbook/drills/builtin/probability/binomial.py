@@ -1,41 +1,15 @@
+"""The binomial distribution: exactly k; at least or at most; from mean and variance."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from math import comb
 
 from drillbook.drills import values
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import probability
 from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided
 from drillbook.drills.dice import Dice, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
-from drillbook.drills.pictures import probability
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="The binomial distribution",
-    levels=("exactly k", "at least or at most", "from mean and variance"),
-    prerequisites=("expectation",),
-    formulas=(
-        r"\binom{#n}{#k} #p^#k (1 - #p)^{#n - #k}",
-        r"{#n \choose #k} #p^#k (1 - #p)^{#n - #k}",
-        r"\frac{#n!}{#k! (#n - #k)!} #p^#k (1 - #p)^{#n - #k}",
-        r"\binom{#n}{#k} p^#k q^{#n - #k}",
-        r"C ... p^#k (1 - p)^{#n - #k}",
-        r"C ... p^#k q^{#n - #k}",
-    ),
-    topics=(
-        "binomial distribution",
-        "binomial probabilit",
-        "binomial random variable",
-        "binomialverteilung",
-        "loi binomiale",
-        "distribución binomial",
-        "distribuzione binomiale",
-        "distribuição binomial",
-        "binomialfordeling",
-        "биномиальное распределение",
-        "二项分布",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

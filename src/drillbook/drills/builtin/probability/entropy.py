@@ -1,3 +1,5 @@
+"""Entropy: entropy in bits; cross-entropy and KL; conditional entropy."""
+
 from collections.abc import Iterable
 from itertools import combinations_with_replacement
 from math import prod
@@ -5,56 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from drillbook.drills.about import About
 from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided
 from drillbook.drills.dice import Batch, Dice, dot, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.approximate import PRECISE, converted
 from drillbook.maths.evaluation.exact import array, cells, over
-
-ABOUT = About(
-    title="Entropy",
-    levels=("entropy in bits", "cross-entropy and KL", "conditional entropy"),
-    prerequisites=("expectation", "joint-table"),
-    formulas=(
-        r"- \sum P(#x) \log P(#x)",
-        r"- \sum P(#X = #x) \log P(#X = #x)",
-        r"- \sum P \log P",
-        r"\sum P(#x) \log \frac{1}{P(#x)}",
-        r"\sum P \log \frac{1}{P}",
-        r"- \sum P(#x) \log #q(#x)",
-        r"- \sum P \log q",
-        r"\sum P(#x) \log \frac{P(#x)}{#q(#x)}",
-        r"\sum P \log \frac{P}{#q}",
-        r"P(#x, #y) \log \frac{P(#x, #y)}{P(#x) P(#y)}",
-        r"I(#X; #Y) = H(#X) - H(#X | #Y)",
-        r"I(#X; #Y) = H(#Y) - H(#Y | #X)",
-    ),
-    topics=(
-        "entropy",
-        "entropie",
-        "entropía",
-        "entropia",
-        "энтропия",
-        "信息熵",
-        "kl divergence",
-        "kl-divergence",
-        "kullback",
-        "mutual information",
-        "互信息",
-    ),
-    field=(
-        "shannon",
-        "information theor",
-        "informationstheor",
-        "kullback",
-        "mutual information",
-        " bits",
-        "шеннон",
-        "香农",
-        "信息论",
-    ),
-)
 
 _WHOLE = 32
 _PARTS = (0, 1, 2, 4, 8, 16, 32)

@@ -1,57 +1,15 @@
+"""Expectation and variance: the mean; the variance; a linear combination."""
+
 from collections.abc import Iterable
 from itertools import combinations, product
 
 import numpy as np
 
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import probability
 from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided, split
 from drillbook.drills.dice import Dice, dot, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import probability
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="Expectation and variance",
-    levels=("the mean", "the variance", "a linear combination"),
-    formulas=(
-        r"E[#X] = \sum #x P",
-        r"E[#X] = \sum #x f(#x)",
-        r"E[#X] = \sum P(#x) #x",
-        r"E[#X] = \sum P #x",
-        r"E[#X^2] - E[#X]^2",
-        r"E[#X^2] - \mu^2",
-        r"var(#X) = E[(#X - E[#X])^2]",
-        r"var(#X) = E[(#X - \mu)^2]",
-        r"var(#a #X + #b) = #a^2 var(#X)",
-        r"var(#X + #Y) = var(#X) + var(#Y)",
-        r"E[#a #X + #b] = #a E[#X] + #b",
-        r"E[#a #X + #b #Y] = #a E[#X] + #b E[#Y]",
-        r"E[#X + #Y] = E[#X] + E[#Y]",
-    ),
-    topics=(
-        "expected value",
-        "expectation and variance",
-        "linearity of expectation",
-        "erwartungswert",
-        "espérance mathématique",
-        "esperanza matemática",
-        "valor esperado",
-        "valore atteso",
-        "математическое ожидание",
-        "数学期望",
-    ),
-    field=(
-        "random variable",
-        "zufallsvariable",
-        "zufallsgröße",
-        "aléatoire",
-        "aleatori",
-        "aleatóri",
-        "casual",
-        "случайн",
-        "随机变量",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

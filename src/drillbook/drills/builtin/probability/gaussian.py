@@ -1,42 +1,14 @@
+"""The normal distribution: standardise; an interval; a sum or a difference."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from statistics import NormalDist
 
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import probability
 from drillbook.drills.builtin.probability._shared import divided
 from drillbook.drills.dice import Dice, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import probability
 from drillbook.maths.evaluation.exact import over, root
-
-ABOUT = About(
-    title="The normal distribution",
-    levels=("standardise", "an interval", "a sum or a difference"),
-    prerequisites=("expectation",),
-    formulas=(
-        r"\sqrt{2 \pi \sigma^2} e^{-\frac{(#x - \mu)^2}{2 \sigma^2}}",
-        r"\sqrt{2 \pi \sigma^2} e^{-\frac{1}{2 \sigma^2} (#x - \mu)^2}",
-        r"\sqrt{2 \pi} ... e^{-\frac{(#x - \mu)^2}{2 \sigma^2}}",
-        r"\sqrt{2 \pi} ... e^{-\frac{1}{2 \sigma^2} (#x - \mu)^2}",
-        r"\sqrt{2 \pi} ... e^{-\frac{1}{2} (\frac{#x - \mu}{\sigma})^2}",
-        r"\sqrt{2 \pi} ... e^{-(#x - \mu)^2 / 2 \sigma^2}",
-        r"\Phi(\frac{#x - \mu}{\sigma})",
-    ),
-    topics=(
-        "normal distribution",
-        "gaussian distribution",
-        "standard normal",
-        "normalverteilung",
-        "loi normale",
-        "distribución normal",
-        "distribuzione normale",
-        "distribuição normal",
-        "normalfordeling",
-        "нормальное распределение",
-        "正态分布",
-        "高斯分布",
-    ),
-)
 
 _PHI = {over(halves, 2): Fraction(area, 10**4) for halves, area in enumerate((6915, 8413, 9332, 9772, 9938), 1)}
 _EVERY_PHI = _PHI | {-z: 1 - area for z, area in _PHI.items()}

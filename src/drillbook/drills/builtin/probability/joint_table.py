@@ -1,47 +1,15 @@
+"""A joint probability table: a marginal distribution; a conditional probability; independence."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs, values
-from drillbook.drills.about import About
+from drillbook.drills import values
+from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided, split
 from drillbook.drills.dice import Dice, kept, outer
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="A joint probability table",
-    levels=("a marginal distribution", "a conditional probability", "independence"),
-    formulas=(
-        r"P(#x) = \sum P(#x, #y)",
-        r"P(#y) = \sum P(#x, #y)",
-        r"P(#X = #x) = \sum P(#X = #x, #Y = #y)",
-        r"P(#A | #B) = \frac{P(#A \cap #B)}{P(#B)}",
-        r"P(#B | #A) = \frac{P(#A \cap #B)}{P(#A)}",
-        r"P(#A | #B) = \frac{P(#A, #B)}{P(#B)}",
-        r"P(#B | #A) = \frac{P(#A, #B)}{P(#A)}",
-        r"P(#A \cap #B) = P(#A) P(#B)",
-        r"P(#X = #x, #Y = #y) = P(#X = #x) P(#Y = #y)",
-    ),
-    topics=(
-        "joint probabilit",
-        "joint distribution",
-        "marginal probabilit",
-        "marginal distribution",
-        "conditional probabilit",
-        "bedingte wahrscheinlichkeit",
-        "randverteilung",
-        "probabilité conditionnelle",
-        "probabilités conditionnelles",
-        "probabilidad condicion",
-        "probabilità condizionata",
-        "probabilidade condicional",
-        "betinget sandsynlighed",
-        "условная вероятност",
-        "条件概率",
-        "联合分布",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

@@ -1,49 +1,17 @@
+"""A Markov chain: two steps; stationary, two states; three balance equations."""
+
 from collections.abc import Iterable
 from itertools import product
 
 import numpy as np
 
-from drillbook.drills import proofs, values
-from drillbook.drills.about import About
+from drillbook.drills import values
+from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.pictures import probability
 from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided, split
 from drillbook.drills.dice import Dice, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.drills.pictures import probability
 from drillbook.maths.evaluation.exact import array, over
-
-ABOUT = About(
-    title="A Markov chain",
-    levels=("two steps", "stationary, two states", "three balance equations"),
-    prerequisites=("matrix-product", "joint-table"),
-    formulas=(
-        r"\pi P = \pi",
-        r"\pi = \pi P",
-        r"\pi^T P = \pi^T",
-        r"\pi^T = \pi^T P",
-        r"\pi = \sum \pi P",
-        r"P = P(#X = #j | #X = #i)",
-        r"P(#X = #j | #X = #i, ...) = P(#X = #j | #X = #i)",
-    ),
-    topics=(
-        "markov chain",
-        "stationary distribution",
-        "markov-kette",
-        "markow-kette",
-        "markovkette",
-        "chaîne de markov",
-        "chaînes de markov",
-        "cadena de markov",
-        "cadenas de markov",
-        "catena di markov",
-        "catene di markov",
-        "cadeia de markov",
-        "cadeias de markov",
-        "markovkæde",
-        "цепь маркова",
-        "цепи маркова",
-        "马尔可夫链",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

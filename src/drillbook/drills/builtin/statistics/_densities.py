@@ -2,7 +2,7 @@
 
 from math import exp, factorial, pi, sqrt
 
-from drillbook.drills.pictures.statistics import Curve
+from drillbook.drills.builtin.pictures.statistics import Curve
 
 
 def beta(a: int, b: int) -> Curve:

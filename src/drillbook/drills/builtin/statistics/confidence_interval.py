@@ -1,46 +1,17 @@
+"""Confidence intervals: known σ; unknown σ or a proportion; the sample size needed."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil, floor
 from statistics import NormalDist
 from typing import Any
 
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import statistics
 from drillbook.drills.builtin.statistics._quantiles import CONFIDENCES, PROBABILITIES, Z, student
 from drillbook.drills.builtin.statistics._shared import in_turn
 from drillbook.drills.dice import Dice, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
-from drillbook.drills.pictures import statistics
 from drillbook.maths.evaluation.exact import over, root
-
-ABOUT = About(
-    title="Confidence intervals",
-    levels=("known σ", "unknown σ or a proportion", "the sample size needed"),
-    prerequisites=("gaussian", "sample-variance"),
-    formulas=(
-        r"\bar #x \pm ... \frac{#s}{\sqrt{#n}}",
-        r"\bar #x \pm ... #s / \sqrt{#n}",
-        r"\bar #x \pm \frac{... #s}{\sqrt{#n}}",
-        r"\bar #x - ... \frac{#s}{\sqrt{#n}}, \bar #x +",
-        r"\pm ... \sqrt{\frac{#p (1 - #p)}{#n}}",
-        r"n = (\frac{z \sigma}{#E})^2",
-        r"n \ge (\frac{z \sigma}{#E})^2",
-    ),
-    topics=(
-        "confidence interval",
-        "konfidenzintervall",
-        "vertrauensintervall",
-        "intervalle de confiance",
-        "intervalles de confiance",
-        "intervalo de confian",
-        "intervalos de confian",
-        "intervallo di confidenza",
-        "intervalli di confidenza",
-        "konfidensinterval",
-        "доверительный интервал",
-        "доверительные интервал",
-        "置信区间",
-    ),
-)
 
 # Successes and trials whose standard error is a short decimal.
 _POLLS = ((10, 100), (20, 100), (50, 100), (80, 100), (90, 100), (60, 150), (90, 150))

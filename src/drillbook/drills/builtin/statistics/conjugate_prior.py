@@ -1,47 +1,16 @@
+"""Conjugate priors: Beta and Bernoulli; the MAP against the mean; a Gaussian mean."""
+
 from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil, floor, sqrt
 from typing import Any
 
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import statistics
 from drillbook.drills.builtin.statistics._densities import beta, gamma, gaussian
 from drillbook.drills.builtin.statistics._shared import in_turn, only_with
 from drillbook.drills.dice import Dice, kept
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
-from drillbook.drills.pictures import statistics
 from drillbook.maths.evaluation.exact import over
-
-ABOUT = About(
-    title="Conjugate priors",
-    levels=("Beta and Bernoulli", "the MAP against the mean", "a Gaussian mean"),
-    prerequisites=("bayes", "mle"),
-    formulas=(
-        r"(#a + #k, #b + #n - #k)",
-        r"beta(#a + #h, #b + #t)",
-        r"beta(#k + #a, #n - #k + #b)",
-        r"(#a + \sum #x, #b + #n)",
-        r"\frac{#a + #k - 1}{#a + #b + #n - 2}",
-        r"\frac{#k + #a - 1}{#n + #a + #b - 2}",
-        r"\frac{1}{\sigma^2} + \frac{#n}{\sigma^2}",
-        r"\frac{1}{\tau^2} + \frac{#n}{\sigma^2}",
-        r"\frac{#n}{\sigma^2} + \frac{1}{\tau^2}",
-        r"\frac{#n}{\sigma^2} + \frac{1}{\sigma^2}",
-    ),
-    topics=(
-        "conjugate prior",
-        "beta-binomial",
-        "beta-bernoulli",
-        "gamma-poisson",
-        "konjugierte prior",
-        "konjugierte a-priori",
-        "a priori conjugué",
-        "priori conjugada",
-        "priori coniugata",
-        "сопряжённое априорн",
-        "сопряженное априорн",
-        "共轭先验",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

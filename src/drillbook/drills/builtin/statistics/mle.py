@@ -1,42 +1,14 @@
+"""Maximum likelihood: a rate or a share; Gaussian mean and variance; unfamiliar densities and edges."""
+
 from collections.abc import Iterable
 from math import ceil, exp, prod, sqrt
 
-from drillbook.drills.about import About
+from drillbook.drills.builtin.pictures import statistics
 from drillbook.drills.builtin.statistics._models import COMPLEMENT, MODELS, Model
 from drillbook.drills.builtin.statistics._shared import in_turn
 from drillbook.drills.dice import Dice, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
-from drillbook.drills.pictures import statistics
 from drillbook.maths.evaluation.exact import Array, array, over
-
-ABOUT = About(
-    title="Maximum likelihood",
-    levels=("a rate or a share", "Gaussian mean and variance", "unfamiliar densities and edges"),
-    prerequisites=("sample-variance",),
-    formulas=(
-        r"L(#t) = \prod P(#x | #t)",
-        r"L(#t) = \prod f(#x | #t)",
-        r"L(#t | #x) = \prod",
-        r"\ell(#t) = \sum \log P(#x | #t)",
-        r"\ell(#t) = \sum \log f(#x | #t)",
-        r"\ell(#t) = \log L(#t)",
-        r"\ell(\mu, \sigma^2) = -\frac{#n}{2} \log",
-    ),
-    topics=(
-        "maximum likelihood",
-        "maximum-likelihood",
-        "mle ",
-        "mle)",
-        "maximum de vraisemblance",
-        "máxima verosimilitud",
-        "massima verosimiglianza",
-        "máxima verossimilhança",
-        "максимального правдоподоби",
-        "最大似然",
-        "极大似然",
-    ),
-    field=("likelihood", "vraisemblance", "verosimi", "verossimi", "правдоподоби", "似然"),
-)
 
 _NUDGE = 1e-5  # far less than the gap between two possible answers, and far more than the noise of a float
 

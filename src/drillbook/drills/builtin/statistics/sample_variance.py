@@ -1,42 +1,14 @@
+"""The sample variance: from data; from sums or counts; a new point or unit."""
+
 from collections.abc import Iterable
 
 import numpy as np
 
-from drillbook.drills import proofs
-from drillbook.drills.about import About
+from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.statistics._shared import in_turn, only_with
 from drillbook.drills.dice import Dice, dot, kept, largest
 from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
 from drillbook.maths.evaluation.exact import array, over
-
-ABOUT = About(
-    title="The sample variance",
-    levels=("from data", "from sums or counts", "a new point or unit"),
-    formulas=(
-        r"\frac{1}{#n - 1} \sum (#x - \bar #x)^2",
-        r"\frac{\sum (#x - \bar #x)^2}{#n - 1}",
-        r"\frac{1}{#n - 1} \sum #f (#x - \bar #x)^2",
-        r"\frac{1}{#n - 1} \sum (#x - \mu)^2",
-        r"\frac{1}{#n - 1} (\sum #x^2 -",
-        r"^2 = \frac{1}{#n} \sum (#x - \bar #x)^2",
-        r"^2 = \frac{\sum (#x - \bar #x)^2}{#n}",
-        r"\sum (#x - \hat\mu)^2",
-    ),
-    topics=(
-        "sample variance",
-        "sample standard deviation",
-        "bessel's correction",
-        "stichprobenvarianz",
-        "empirische varianz",
-        "variance empirique",
-        "varianza muestral",
-        "varianza campionaria",
-        "variância amostral",
-        "stikprøvevarians",
-        "выборочная дисперси",
-        "样本方差",
-    ),
-)
 
 
 def draw(dice: Dice, level: int) -> Iterable[Values]:

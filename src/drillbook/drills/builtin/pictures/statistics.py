@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from drillbook.drills.pictures.plot import HEIGHT, MARGIN, WIDTH, svg
+from drillbook.drills.builtin.pictures.plot import HEIGHT, MARGIN, WIDTH, svg
 
 Curve = Callable[[float], float]
 _FLOOR, _CEILING = HEIGHT - MARGIN, 34

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from drillbook.drills.pictures.plot import HEIGHT, WIDTH, svg
+from drillbook.drills.builtin.pictures.plot import HEIGHT, WIDTH, svg
 
 _NODE_HEIGHT = 32
 _MIDDLE = HEIGHT // 2

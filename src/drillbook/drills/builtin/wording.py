@@ -11,7 +11,8 @@ from typing import Any
 import jinja2
 
 from drillbook import resources
-from drillbook.drills import values, working
+from drillbook.drills import values
+from drillbook.drills.builtin import working
 from drillbook.drills.kind import Text, Values
 from drillbook.maths.evaluation import exact
 from drillbook.maths.printing import latex

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from drillbook.drills.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, Point, svg
+from drillbook.drills.builtin.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, Point, svg
 from drillbook.maths.printing.latex import decimal
 
 _CLASSES = ("kept", "other", "dropped")

@@ -5,7 +5,7 @@ import math
 from collections.abc import Container, Sequence
 from typing import Any
 
-from drillbook.drills.pictures.plot import HEIGHT, MARGIN, WIDTH, svg
+from drillbook.drills.builtin.pictures.plot import HEIGHT, MARGIN, WIDTH, svg
 from drillbook.maths.printing.latex import decimal
 
 _FLOOR = HEIGHT - 2 * MARGIN

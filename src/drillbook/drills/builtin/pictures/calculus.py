@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from drillbook.drills.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, Point, svg
+from drillbook.drills.builtin.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, Point, svg
 
 _PIECES = 36  # of a curve
 

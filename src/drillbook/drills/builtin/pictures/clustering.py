@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from drillbook.drills.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, svg
+from drillbook.drills.builtin.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, svg
 
 _ROLES = ("kept", "other")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from drillbook.drills.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, Point, svg
+from drillbook.drills.builtin.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, Point, svg
 
 
 def fitted_line(xs: Iterable[Any], ys: Iterable[Any], intercept: Any, slope: Any) -> str:

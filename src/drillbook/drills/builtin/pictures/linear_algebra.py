@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from drillbook.drills.pictures.plot import Plot, Point, svg
+from drillbook.drills.builtin.pictures.plot import Plot, Point, svg
 
 _CORNERS = 48  # of a polygon that passes for an ellipse
 
