@@ -12,6 +12,7 @@ from rapidfuzz import fuzz, process
 
 from drillbook.history.issuing import Issued
 from drillbook.history.model import Ledger
+from drillbook.model.card_content import Cloze
 
 _LIKE_ELSEWHERE = 60  # of 100; a new card in the same note is shown however unlike it is
 _SHOWN = 2
@@ -49,7 +50,8 @@ class Pair(NamedTuple):
 
 def version(note: Issued, ledger: Ledger) -> Version:
     card = note.face.card
-    hidden = {ordinal + 1: sibling.answer for ordinal, sibling in zip(note.ordinals, card.siblings, strict=False)}
+    siblings = card.content.siblings if isinstance(card.content, Cloze) else ()
+    hidden = {ordinal + 1: sibling.answer for ordinal, sibling in zip(note.ordinals, siblings, strict=False)}
     continues = tuple(
         (ordinal + 1, guid, theirs + 1) for ordinal, guid, theirs in ledger.entries[note.entry.guid].inherits
     )

@@ -32,7 +32,7 @@ def test_each_flashcard_has_exactly_its_own_text(samples):
     cards = samples.cards(kind="basic")
     text = (samples.root / cards[0].source).read_text(encoding="utf-8")
     assert len(cards) == 12
-    assert " ".join(f"{card.front} {':::' if card.reverse else '::'} {card.back}" for card in cards) + " ##" in text
+    assert " ".join(f"{card.front} {':::' if card.is_two_way else '::'} {card.back}" for card in cards) + " ##" in text
     assert all(card.back.endswith(".") and card.front[0].isupper() and ". " not in card.front for card in cards)
 
 
@@ -89,7 +89,7 @@ def test_the_samples_derivation_questions_table_and_list_are_in_the_deck(samples
     fronts = defaultdict(list)
     for card in samples.cards():
         fronts[card.kind].append(card.front)
-        assert "Connections" not in card.context
+        assert "Connections" not in card.location.context
     assert all(any(step in front for front in fronts["step"]) for step in ("expand", "to Zero"))
     assert not any("the Gradient" in front for front in fronts["step"])  # which starts from a line with a slip
     assert any(front.startswith("Matrix") for front in fronts["formula"])

@@ -49,4 +49,4 @@ def test_the_plugins_patterns(vault):
     assert [card.back for card in vault.cards(text)] == ["b; c"]
     vault.plugin(clozePatterns=[r"==answer==[^\[hint\]][\[^123\]]", "no answer groups"], convertBoldTextToClozes=True)
     [card] = vault.cards("#flashcards\n\n==a==^[why][^2] **b** ==c==[^2]")
-    assert (card.back, card.blanks[0].hint) == ("a, c", "why")
+    assert (card.back, card.content.blanks[0].hint) == ("a, c", "why")

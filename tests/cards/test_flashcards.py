@@ -74,7 +74,7 @@ def test_cards(vault, text, expected):
 
 def test_a_two_way_item_loses_its_bullet_and_id(vault):
     [card] = vault.cards("- owl ::: сова ^1700000000009")
-    assert (card.front, card.back, card.reverse, card.block_id) == ("owl", "сова", True, "1700000000009")
+    assert (card.front, card.back, card.is_two_way, card.location.block_id) == ("owl", "сова", True, "1700000000009")
 
 
 def test_two_callouts_around_a_question_mark_are_one_card(vault):
@@ -122,11 +122,11 @@ def test_the_plugins_ignored_tags_and_folders_are_left_out(vault):
 )
 def test_reverse(vault, setting, expected):
     vault.write("drillbook.toml", f'reverse = "{setting}"')
-    assert [card.reverse for card in vault.cards("owl ::: Eule\nWhy fly? ::: To hunt")] == expected
+    assert [card.is_two_way for card in vault.cards("owl ::: Eule\nWhy fly? ::: To hunt")] == expected
 
 
 def test_the_context_leaves_out_what_gives_the_answer_away(vault):
     vault.write("Capitals.md", "# Europe\n## Lisbon\nPortugal ::: Lisbon, on the Tagus\nIts river? :: The Tagus")
     first, second = vault.cards()
-    assert first.context == ("Capitals", "Europe")
-    assert first.reverse_context == second.context == ("Capitals", "Europe", "Lisbon")
+    assert first.location.context == ("Capitals", "Europe")
+    assert first.content.reverse_context == second.location.context == ("Capitals", "Europe", "Lisbon")

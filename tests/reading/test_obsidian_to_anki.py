@@ -28,8 +28,15 @@ def lost(vault, text=None):
 def test_a_regex_makes_a_card_with_its_id(vault):
     set_up(vault, Basic=QUESTION_AND_ANSWER, Cloze="")
     first, second = vault.cards(f"---\na: b\n---\n{QUOTA}\n\nQ: And a tariff?\nA: A tax\non imports.")
-    assert (first.front, first.back, first.line, first.anki_ids) == ("What is a quota?", "A cap.", 4, (1700000000022,))
-    assert (second.back, second.line, second.anki_ids) == ("A tax\non imports.", 8, ()) and lost(vault) == []
+    assert (first.front, first.back, first.line, first.plugin_history.anki_ids) == (
+        "What is a quota?",
+        "A cap.",
+        4,
+        (1700000000022,),
+    )
+    assert (second.back, second.line, second.plugin_history.anki_ids) == ("A tax\non imports.", 8, ()) and lost(
+        vault
+    ) == []
 
 
 @pytest.mark.parametrize(
@@ -76,7 +83,7 @@ def test_a_regex_gives_tags_a_reverse_and_further_fields(vault):
     name = "Word (and reversed card)"
     set_up(vault, {name: ["Word", "Meaning", "Use"]}, **{name: r"^(\w+); (\w+); (\w+) ?"})
     [card] = vault.cards("Hund; dog; bellt Tags: pets")
-    assert (card.front, card.back, card.reverse) == ("Hund", "dog\n\n**Use:** bellt", True) and "pets" in card.tags
+    assert (card.front, card.back, card.is_two_way) == ("Hund", "dog\n\n**Use:** bellt", True) and "pets" in card.tags
 
 
 def test_a_regex_for_clozes_replaces_the_cloze_that_we_would_make(vault):
@@ -89,7 +96,11 @@ def test_a_regex_for_clozes_replaces_the_cloze_that_we_would_make(vault):
         vault, None, {"CurlyCloze": True, "CurlyCloze - Highlights to Clozes": True}, Cloze=PARAGRAPH_WITH_HIGHLIGHTS
     )
     [card] = vault.cards(text)
-    assert (card.back, card.context[-1], card.anki_ids) == ("four; two", "Heart", (1700000000023,))
+    assert (card.back, card.location.context[-1], card.plugin_history.anki_ids) == (
+        "four; two",
+        "Heart",
+        (1700000000023,),
+    )
     assert vault.guids() == before
 
 
@@ -195,7 +206,7 @@ def test_a_blocks_type_says_what_it_makes(vault):
     text = (
         "START\nEinfach (und die umgekehrte Richtung)\nHund\nRückseite: dog\nEND\n\nSTARTI [Lückentext] Ein {Hund} ENDI"
     )
-    assert [(card.kind, card.reverse, card.back) for card in vault.cards(text)] == [
+    assert [(card.kind, card.is_two_way, card.back) for card in vault.cards(text)] == [
         ("basic", True, "dog"),
         ("cloze", False, "Hund"),
     ]
@@ -205,4 +216,4 @@ def test_the_settings_name_the_marks_and_the_fields(vault):
     syntax = {"Begin Note": "%%ANKI", "End Note": "END%%", "Target Deck Line": "DECK"}
     set_up(vault, {"Wort": ["Deutsch", "Englisch"]}, None, syntax)
     [card] = vault.cards("DECK: Tiere\n\n%%ANKI\nWort\nDeutsch: Hund\nEnglisch: dog\nEND%%")
-    assert (card.front, card.back, card.deck, card.line) == ("Hund", "dog", ("Tiere",), 3)
+    assert (card.front, card.back, card.placement.deck, card.line) == ("Hund", "dog", ("Tiere",), 3)

@@ -181,8 +181,8 @@ def test_two_prices_in_a_heading_are_no_formula(vault):
 )
 def test_a_cloze_with_a_card_tag(vault, text):
     [card] = vault.cards(text)
-    assert (card.kind, card.back, card.extra, vault.codes()) == ("cloze", "green; black", "", [])
-    assert "#card" not in card.marked
+    assert (card.kind, card.back, card.content.extra, vault.codes()) == ("cloze", "green; black", "", [])
+    assert "#card" not in card.content.marked
 
 
 def test_an_answer_after_the_card_tag(vault):
@@ -207,12 +207,12 @@ def test_an_answer_after_the_card_tag(vault):
     ],
 )
 def test_parent_bullets_are_context(vault, text, parents):
-    assert vault.cards(text, kind="basic")[-1].context == ("Note", *parents)
+    assert vault.cards(text, kind="basic")[-1].location.context == ("Note", *parents)
 
 
 def test_a_parent_that_gives_the_reverse_away_is_hidden_there(vault):
     [card] = vault.cards("- Mitosis in skin\n  - Mitosis ::: two cells")
-    assert (card.context, card.reverse_context) == (("Note", "Mitosis in skin"), ("Note",))
+    assert (card.location.context, card.content.reverse_context) == (("Note", "Mitosis in skin"), ("Note",))
 
 
 @pytest.mark.parametrize(
@@ -271,7 +271,7 @@ def test_the_lines_below_an_answer(vault, text, answer):
 )
 def test_a_target_deck_is_a_deck(vault, line):
     [card] = vault.cards(line.format("Physics::Week 3") + "\n\nWhy? :: So")
-    assert (card.front, card.deck) == ("Why?", ("Physics", "Week 3"))
+    assert (card.front, card.placement.deck) == ("Why?", ("Physics", "Week 3"))
 
 
 @pytest.mark.parametrize(
@@ -387,11 +387,11 @@ class TestFlashcards2:
         )
         body = "Why?::So\n^q-k3m6\n\n## How #card\nThus\n\nAnd so\n^q-aaaa\n\n## More\nWho?::Me ^q-bbbb"
         cards = vault.cards(f"---\n{listed}\n---\n{body}")
-        assert [card.anki_ids for card in cards] == [(1700000000041,), (1700000000042,), ()]
+        assert [card.plugin_history.anki_ids for card in cards] == [(1700000000041,), (1700000000042,), ()]
         assert vault.codes() == ["other-plugin"]
 
     def test_settings(self, vault):
         settings = {"hashtag": {"basicTag": "karte"}, "inlineSeparator": ";;", "inlineReverseSeparator": ";;;"}
         vault.write(".obsidian/plugins/flashcards-obsidian/data.json", json.dumps(settings))
         cards = vault.cards("Warum? #karte\nDarum\n\na ;; 1\n\nb ;;; 2")
-        assert [(card.back, card.reverse) for card in cards] == [("Darum", False), ("1", False), ("2", True)]
+        assert [(card.back, card.is_two_way) for card in cards] == [("Darum", False), ("1", False), ("2", True)]

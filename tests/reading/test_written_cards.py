@@ -23,7 +23,7 @@ def test_the_flashcards_plugins_tag_and_separators(vault):
     cards = vault.cards(
         "Warum? #karte\nDarum\n\nHund #karte-reverse\ndog\n\na || 1\nb <-> 2\n\nOld #card\nstays\n\nc :: 3"
     )
-    assert [(card.front, card.reverse) for card in cards] == [
+    assert [(card.front, card.is_two_way) for card in cards] == [
         *(("Warum?", False), ("Hund", True), ("a", False), ("b", True), ("Old", False), ("c", False))
     ]
     assert {card.tags for card in cards} == {("drillbook::basic",)} and FLASHCARDS in SETTINGS_FILES
@@ -61,7 +61,7 @@ def test_marks_as_other_keyboards_type_them(vault, text, pairs):
 
 
 def test_full_width_separators_make_reverses(vault):
-    assert [card.reverse for card in vault.cards("犬：：：dog\n\n猫\n？？\ncat")] == [True, True]
+    assert [card.is_two_way for card in vault.cards("犬：：：dog\n\n猫\n？？\ncat")] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_two_names_that_differ_only_in_normalisation(vault):
 @pytest.mark.parametrize("front", ["The heart has ==four== chambers.", "The heart has {{c1::four}} chambers."])
 def test_a_front_with_a_deletion_is_a_cloze(vault, front):
     [card] = vault.cards(f"{front}\n?\nTwo atria and two ventricles")
-    assert (card.kind, card.back, card.extra) == ("cloze", "four", "Two atria and two ventricles")
+    assert (card.kind, card.back, card.content.extra) == ("cloze", "four", "Two atria and two ventricles")
 
 
 @pytest.mark.parametrize(
@@ -204,7 +204,9 @@ def test_a_terminals_colour_codes_are_dropped_whole(vault):
 
 def test_a_card_in_a_heading_stands_under_its_parent_and_not_the_heading_before_it(vault):
     cards = vault.cards("# Animals\n## Cat #card\nmeows\n\n## Dog #card\nbarks\n\n## Bird :: sings")
-    assert {(card.context, card.heading) for card in cards} == {(("Note", "Animals"), "Animals")} and len(cards) == 3
+    assert {(card.location.context, card.location.heading) for card in cards} == {
+        (("Note", "Animals"), "Animals")
+    } and len(cards) == 3
 
 
 def test_a_headings_marks_need_no_space_before_a_card_tag(vault):
@@ -226,4 +228,4 @@ def test_what_may_open_the_answer_to_a_card_tag(vault, text, pairs, codes):
 
 def test_properties_in_the_middle_of_a_note_are_no_context(vault):
     [card] = vault.cards("Text\n\n---\ncards-deck: Places::Peru\n---\n\nCapital? #card\nLima")
-    assert card.context == ("Note",)
+    assert card.location.context == ("Note",)

@@ -41,7 +41,7 @@ def test_a_name_in_another_normal_form_is_the_same_note(vault):
 
 def test_invalid_frontmatter_keeps_the_properties_that_can_be_read(vault):
     [card] = vault.cards("---\ntitle: a: b: [\ntags:\n  - flashcards/x\n---\nA ==b==")
-    assert card.deck == ("x",) and vault.codes() == ["frontmatter"]
+    assert card.placement.deck == ("x",) and vault.codes() == ["frontmatter"]
 
 
 @pytest.mark.parametrize(
@@ -203,4 +203,4 @@ def test_no_text_crashes_the_parser_or_leaks_a_mask(tmp_path_factory, text):
 
 def test_an_emoji_that_the_frontmatter_escapes_in_halves_is_read(vault):
     [card] = vault.cards('---\ncards-deck: "Fun \\ud83d\\ude00"\n---\nq :: a')
-    assert card.deck == ("Fun 😀",)
+    assert card.placement.deck == ("Fun 😀",)

@@ -43,7 +43,8 @@ Derive the period :: Solve $m x'' = -k x$.
 
 def cards(vault, text):
     return [
-        (card.kind, " ".join(card.front.split()), " ".join(card.back.split()), card.deck) for card in vault.cards(text)
+        (card.kind, " ".join(card.front.split()), " ".join(card.back.split()), card.placement.deck)
+        for card in vault.cards(text)
     ]
 
 

@@ -15,7 +15,8 @@ from drillbook.build.workers import spread
 from drillbook.deck.render.drill_face import drill_face, drill_fields
 from drillbook.drills.catalogue import catalogue
 from drillbook.history.model import BUILT_IN
-from drillbook.model.card import Card
+from drillbook.model.card import Card, Location, Placement
+from drillbook.model.card_content import Drill
 from drillbook.model.rendered_card import RenderedCard
 from drillbook.notes.vault.index import note_name
 
@@ -78,17 +79,11 @@ def with_drills(
 
 
 def _face(note: Reading, kind: str, level: int, drill: DrillCard) -> RenderedCard:
+    context = (note_name(note.source),) if note.source else ()
+    tags = ("drillbook::drill", f"drillbook::drill::{kind}", f"drillbook::level::{level}")
     card = Card(
-        "drill",
-        note.source,
-        note.last_line,
-        note.last_line,
-        drill.front,
-        drill.back,
-        context=(note_name(note.source),) if note.source else (),
-        deck=note.deck,
-        tags=("drillbook::drill", f"drillbook::drill::{kind}", f"drillbook::level::{level}"),
-        block_id=drill.key,
-        identity=(drill.fields[0], ""),
+        Location(note.source, note.last_line, note.last_line, context=context, block_id=drill.key),
+        Drill(drill.front, drill.back, "built-in", identity=(drill.fields[0], "")),
+        Placement(deck=note.deck, tags=tags),
     )
     return drill_face(card, drill.fields)

@@ -50,6 +50,6 @@ def _without_rivals(reading: Reading, places: Places) -> Reading:
         return reading
     faces = list(reading.faces)
     for at, kind in beaten.items():
-        card = faces[at].card._replace(tier=Tier.SKIPPED, doubt=f"the built-in drill {kind} practises it")
+        card = faces[at].card.with_tier(Tier.SKIPPED, f"the built-in drill {kind} practises it")
         faces[at] = faces[at]._replace(card=card)
     return reading._replace(faces=tuple(faces))

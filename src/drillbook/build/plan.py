@@ -136,7 +136,12 @@ class Plan:
         for face, entry, _ in self.suggested if suggested else self.outcome.issued:
             card = face.card
             where = {"source": card.source, "line": card.line, "deck": entry.deck, "tags": list(card.tags)}
-            sides = {"context": list(card.context), "front": card.front, "back": card.back, "reverse": card.reverse}
+            sides = {
+                "context": list(card.location.context),
+                "front": card.front,
+                "back": card.back,
+                "reverse": card.is_two_way,
+            }
             yield {"id": entry.guid, "kind": card.kind, **where, **sides}
 
     def as_unchanged_rebuild(self) -> "Plan | None":
@@ -186,7 +191,9 @@ def scope_of(vault: Vault, readings: Sequence[Reading], memory: Memory, options:
     in_scope = cache(vault.in_scope)
 
     def builds(card: Card) -> bool:
-        return in_scope(card.source) or (card.block_id.startswith(BUILT_IN) and memory.choices.drills != "auto")
+        return in_scope(card.source) or (
+            card.location.block_id.startswith(BUILT_IN) and memory.choices.drills != "auto"
+        )
 
     return Scope(
         builds,

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from drillbook.build.derived_drills import DerivedDrill, add_derived_drill, derived_drills
 from drillbook.build.findings import NoteFindings, damaged_working, flagged, withheld
 from drillbook.build.note_drills import add_drill, note_drills, titles_of
@@ -204,7 +206,8 @@ class _NoteReader:
             if fixed:
                 identity = (f"{card.identity[0]} #{number}", f"{card.identity[1]} #{number}")
                 back = "\n\n".join((group[0].result, *group[0].steps))
-                numbered = card._replace(question=group[0].question, back=back, identity=identity, block_id="")
+                content = replace(card.content, question=group[0].question, back=back, identity=identity)
+                numbered = replace(card, content=content, location=replace(card.location, block_id=""))
                 self.derived.update([(identity, derived)] if derived else ())
             yield drill_face(numbered if fixed else card, fields, tuple(rendering.media.values()), foot)
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from drillbook.cards.derived.derive import add_derived_cards
 from drillbook.cards.held import HeldCard, quote_held_card
 from drillbook.cards.note_text import NoteText
-from drillbook.cards.page import Page
-from drillbook.cards.placement import Placement
+from drillbook.cards.page import CardInRows, Page
+from drillbook.cards.placement import Placer
 from drillbook.cards.written.flashcards import add_flashcards
 from drillbook.cards.written.lost_cards import warn_of_lost_cards
 from drillbook.cards.written.to_anki.blocks import add_blocks
@@ -32,7 +34,7 @@ def extract_cards(
     page: Page, macros: Macros, add_drills: Callable[[], None], held: Sequence[HeldCard] = ()
 ) -> Extraction:
     """`add_drills` makes further cards of those that the page then has. The `held` stay if their text does."""
-    placement = Placement(page)
+    placer = Placer(page)
     page.seeks_held_cards = bool(held)
     add_blocks(page)
     plugin_rows = set(page.written_rows)
@@ -50,21 +52,20 @@ def extract_cards(
         if not excluded.isdisjoint(range(start, end)):
             page.skip(card.kind, start, card.front, "a comment says to skip it")
         elif card.kind in page.settings.kinds:
-            wanted.append((start, end, card))
+            wanted.append(CardInRows(start, end, card))
     page.cards = wanted
-    cards = placement.place()
-    return Extraction(cards, sorted(page.skipped, key=lambda skipped: skipped.line), page.problems, placement.note_deck)
+    cards = placer.place()
+    return Extraction(cards, sorted(page.skipped, key=lambda skipped: skipped.line), page.problems, placer.note_deck)
 
 
 def _anchor_cards(page: Page, held: Sequence[HeldCard]) -> None:
     note = NoteText(page)
     for card in held:
-        if card.kind in DERIVED_KINDS:
-            quote_held_card(page, note, card)
-    page.cards = [
-        (start, end, card if card.kind in WRITTEN_KINDS else card._replace(anchor=note.anchor(start, end)))
-        for start, end, card in page.cards
-    ]
+        quote_held_card(page, note, card)
+    for place, (start, end, formed) in enumerate(page.cards):
+        if formed.kind not in WRITTEN_KINDS:
+            anchored = replace(formed, location=replace(formed.location, anchor=note.anchor(start, end)))
+            page.cards[place] = CardInRows(start, end, anchored)
 
 
 def _excluded_rows(page: Page) -> set[int]:

@@ -6,8 +6,10 @@ from itertools import chain
 from typing import NamedTuple
 
 from drillbook.cards.note_text import NoteText, squeezed
-from drillbook.cards.page import Page
+from drillbook.cards.page import Page, Spot
 from drillbook.model.anchor import Anchor, is_in_its_slot, likeness, sides_alike
+from drillbook.model.card_content import Derived
+from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.prompts import Ask, Prompt
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.spans import MASK, quote_depth
@@ -44,6 +46,8 @@ class HeldCard(NamedTuple):
 
 def quote_held_card(page: Page, note: NoteText, held: HeldCard) -> None:
     """Its answer is the note's text of today, and its question the one that was studied."""
+    if held.kind not in DERIVED_KINDS:
+        return
     for start, end in _likely_rows(note, held):
         answer = _answer_among(page, start, end, held)
         if answer and _is_its_place(page, note, held, start, end, answer):
@@ -54,7 +58,7 @@ def quote_held_card(page: Page, note: NoteText, held: HeldCard) -> None:
                 start = callout.start
             question = held.question[0].partition("$")[0] + " …" if held.question[1:] else held.question[0]
             prompts = () if "?" in question else (Prompt(Ask.NEXT_LINE if held.kind == "step" else Ask.EXPLAIN),)
-            page.add(held.kind, start, end, question, answer, prompts=prompts, quoted_for=held.guid)
+            page.add_card(Spot(start, end), Derived(question, answer, held.kind, prompts, quoted_for=held.guid))
             return
 
 

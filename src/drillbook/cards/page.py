@@ -2,14 +2,17 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from drillbook.cards.written.card_tags import card_tags
 from drillbook.cards.written.plugin_ids import PluginIds
 from drillbook.cards.written.schedule import parse_schedules
-from drillbook.model.card import Card, Schedule, Skipped, Tier
+from drillbook.model.card import Card, Location, Placement, PluginHistory, Schedule, Skipped, Tier
+from drillbook.model.card_content import Cloze, Content, Derived, Drill, Flashcard, front_of
 from drillbook.model.problems import Problem, shorten
 from drillbook.notes.language import Language, Words, language_of
 from drillbook.notes.markdown.document import Block
@@ -25,6 +28,28 @@ from drillbook.notes.words import content_words, fair_context, fair_parents
 _MASK = re.compile(f"{OPEN}[0-9]+{CLOSE}")
 _OF_OTHER_PLUGINS = ("basic", "cloze", "callout", "formula", "drill")  # kinds whose id may be of the same card
 _SEARCHED = 100_000  # characters
+
+
+class Spot(NamedTuple):
+    """The rows of a note from which a card is made, `start` up to `end`. The other fields overrule what they say."""
+
+    start: int
+    end: int
+    line: int = 0  # in the file
+    last_line: int = 0
+    headings: tuple[str, ...] = ()  # to show on the front
+    parents: tuple[str, ...] = ()  # the bullets and callouts that it stands in, shown after the headings
+    block_id: str | None = None
+    anki_ids: tuple[int, ...] | None = None
+    tags: tuple[str, ...] = ()
+
+
+class CardInRows(NamedTuple):
+    """A card with the rows that it was made from."""
+
+    start: int
+    end: int
+    card: Card
 
 
 def has_tag(tags: Iterable[str], wanted: Iterable[str]) -> bool:
@@ -66,7 +91,7 @@ class Page:
         self.card_tags = card_tags(syntax)
         self.has_card_tags = self.card_tags.may_occur_in(note.body)
         self.has_native_clozes = "{{c" in note.text
-        self.cards: list[tuple[int, int, Card]] = []
+        self.cards: list[CardInRows] = []
         self.seeks_held_cards = False  # then cards are also formed where a new one is not wanted
         self.one_line_card_rows: set[int] = set()
         self.written_rows: set[int] = set()
@@ -163,63 +188,83 @@ class Page:
             self._headings[text] = self.plain(text)
         return self._headings[text]
 
-    def add(self, kind: str, start: int, end: int, question: str, back: str, **details: Any) -> None:
-        """Records a card from the rows `start` up to `end`. `question` and `back` are Markdown."""
-        context, parents = details.pop("context", None), details.pop("parents", ())
-        if start in self.borrowed_rows and kind != "drill":
-            details |= {"tier": Tier.SKIPPED, "doubt": "it is a part of a flashcard", "anki_ids": ()}
-        if self.document.has_bookkeeping and "anki_ids" not in details and kind in _OF_OTHER_PLUGINS:
-            ids = self.masked.spans_in("\n".join(self.document.lines[start:end]), "block_id")
-            details["anki_ids"] = self.plugin_ids.in_anki(ids)
-        card = Card(
-            kind,
-            self.note.source,
-            details.pop("line", None) or self.document.number(start),
-            details.pop("last_line", None) or self.last_line(end),
-            question,
-            back,
-            **details,
-        )
-        self.cards.append((start, end, self.with_context(card, start, context, parents)))
+    def add(self, kind: Any, start: int, end: int, question: str, back: str, **d: Any) -> None:  # TEMP
+        content: Content
+        if kind == "drill":
+            origin: Any = d["tags"][0].rpartition("::")[2] if d.get("tags") else "block"
+            content = Drill(question, back, origin, d["identity"])
+        else:
+            whole = d["identity"][0] if d["identity"] else ""
+            content = Derived(question, back, kind, d["prompts"], d["flavour"], whole, d["signals"])
+        spot = Spot(start, end, d["line"], 0, d.get("context", ()), (), d.get("block_id"), None, d.get("tags", ()))
+        self.add_card(spot, content, d.get("tier", Tier.SURE), d.get("doubt", ""))
 
-    def with_context(
-        self, card: Card, row: int, context: tuple[str, ...] | None = None, parents: tuple[str, ...] = ()
-    ) -> Card:
-        """With the headings above `row`, or this `context`, and then its `parents`, less what gives an answer away."""
-        headings = context or self.context(row)
+    def add_card(
+        self,
+        spot: Spot,
+        content: Content,
+        tier: Tier = Tier.SURE,
+        doubt: str = "",
+        schedules: tuple[Schedule | None, ...] = (),
+    ) -> None:
+        """Records a card. `doubt` says why it is not sure."""
+        start, end, anki_ids = spot.start, spot.end, spot.anki_ids
+        if start in self.borrowed_rows and content.kind != "drill":
+            tier, doubt, anki_ids = Tier.SKIPPED, "it is a part of a flashcard", ()
+        if anki_ids is None and self.document.has_bookkeeping and content.kind in _OF_OTHER_PLUGINS:
+            ids = self.masked.spans_in("\n".join(self.document.lines[start:end]), "block_id")
+            anki_ids = self.plugin_ids.in_anki(ids)
+        context, content = self._fair_contexts(content, spot.headings or self.context(start), spot.parents)
+        line, last_line = spot.line or self.document.number(start), spot.last_line or self.last_line(end)
+        location = Location(self.note.source, line, last_line, self._heading(start), context, spot.block_id or "")
+        card = Card(location, content, Placement(tier, doubt, tags=spot.tags), PluginHistory(schedules, anki_ids or ()))
+        self.cards.append(CardInRows(start, end, card))
+
+    def with_headings_anew(self, placed: CardInRows) -> CardInRows:
+        """For a card that was recorded before all the headings above it were known."""
+        card = placed.card
+        context, content = self._fair_contexts(card.content, self.context(placed.start), ())
+        location = replace(card.location, heading=self._heading(placed.start), context=context)
+        return placed._replace(card=replace(card, location=location, content=content))
+
+    @staticmethod
+    def _fair_contexts(
+        content: Content, headings: tuple[str, ...], parents: tuple[str, ...]
+    ) -> tuple[tuple[str, ...], Content]:
+        """The headings and parents that give no answer away, and the content with those for its reverse side."""
 
         def fair(prompt: str, answers: list[str]) -> tuple[str, ...]:
             return fair_context(headings, prompt, answers) + fair_parents(parents, prompt, answers)
 
-        hidden = [sibling.answer for sibling in card.siblings]
-        return card._replace(
-            context=fair("", hidden) if hidden else fair(card.front, [card.back]),
-            reverse_context=fair(card.back, [card.front]) if card.reverse else (),
-            heading=self._heading(row),
-        )
+        if isinstance(content, Cloze):
+            return fair("", [sibling.answer for sibling in content.siblings]), content
+        if isinstance(content, Flashcard) and content.is_two_way:
+            content = replace(content, reverse_context=fair(content.back, [content.question]))
+        front = front_of(content.question, content.prompts) if isinstance(content, Derived) else content.question
+        return fair(front, [content.back]), content
 
-    def add_written(self, kind: str, start: int, end: int, front: str, back: str, **details: Any) -> None:
-        """Records a card that the user wrote, with the block id and the schedules that stand beside it."""
-        self.outline.hide_underlined(start, end)
+    def add_written(self, spot: Spot, content: Flashcard | Cloze, schedule_places: Sequence[int] = ()) -> None:
+        """Records a card that the user wrote, with the block id and the schedules that stand beside it.
+
+        `schedule_places` say which of those schedules belongs to each sibling of a cloze.
+        """
+        self.outline.hide_underlined(spot.start, spot.end)
         if not self.document.has_bookkeeping:
-            details.pop("schedule_places", None)
-            self.add(kind, start, end, front, back, **details)
+            self.add_card(spot, content)
             return
-        text = "\n".join(self.document.lines[start:end])
-        bookkeeping = self.masked.spans_in(text, "block_id", "schedule")
-        ids = [span.text for span in bookkeeping if span.kind == "block_id"]
+        text = "\n".join(self.document.lines[spot.start : spot.end])
         schedules: tuple[Schedule | None, ...] = ()
-        for span in bookkeeping:
+        for span in self.masked.spans_in(text, "schedule"):
             try:
-                schedules += parse_schedules(span.text) if span.kind == "schedule" else ()
+                schedules += parse_schedules(span.text)
             except ValueError:
                 message = "This schedule comment cannot be read, so the card starts as new."
                 self.problems.append(Problem(self.note.source, span.line, "warning", "schedule", message))
-        if places := details.pop("schedule_places", None):
-            schedules = tuple(schedules[place] if place < len(schedules) else None for place in places)
-        schedules = schedules if any(schedules) else ()
-        details.setdefault("block_id", ids[-1] if ids else "")
-        self.add(kind, start, end, front, back, schedules=schedules, **details)
+        if schedule_places:
+            schedules = tuple(schedules[place] if place < len(schedules) else None for place in schedule_places)
+        if spot.block_id is None and (ids := self.masked.spans_in(text, "block_id")):
+            spot = spot._replace(block_id=ids[-1].text)
+        self.add_card(spot, content, schedules=schedules if any(schedules) else ())
 
     def last_line(self, end: int) -> int:
         numbers = self.masked.numbers

@@ -3,14 +3,18 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from drillbook.cards.deck_names import anki_tag, deck_path
 from drillbook.cards.page import Page, has_tag
 from drillbook.cards.written.to_anki.file_settings import file_tags, target_deck
 from drillbook.model import limits
-from drillbook.model.card import Card
+from drillbook.model.card import Card, Placement
 
 
-class Placement:
+class Placer:
+    """Reads what a note says of decks and tags, before its cards are taken."""
+
     def __init__(self, page: Page) -> None:
         self.page = page
         cards_deck = page.note.frontmatter.properties.get("cards-deck")
@@ -53,7 +57,7 @@ class Placement:
             if (key := (card.kind, nearest, *own, "", *card.tags)) not in settled:
                 tags = {*shared_tags, *self._anki_tags([*own, *card.tags]), f"drillbook::{card.kind}"}
                 settled[key] = self.deck(next(filter(self._is_deck, own), nearest)), tuple(sorted(tags))
-            placed.append(card._replace(deck=settled[key][0], tags=settled[key][1]))
+            placed.append(replace(card, placement=Placement(card.tier, card.doubt, *settled[key])))
         self.note_deck = self.deck(first)
         return placed
 

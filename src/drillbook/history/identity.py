@@ -7,7 +7,8 @@ from collections.abc import Callable, Container
 
 from drillbook.history.format_1 import worded_front
 from drillbook.history.model import BUILT_IN, Deletion, Entry
-from drillbook.model.card import BLANK_END, BLANK_START, Card
+from drillbook.model.card import Card
+from drillbook.model.card_content import BLANK_END, BLANK_START, Cloze
 
 _BLANK_MARKS = re.compile(f"{BLANK_START}[0-9]+;|;{BLANK_END}")
 _TEXT_KEPT = 400  # characters at each end of a long text
@@ -32,18 +33,20 @@ def is_abridged(text: str) -> bool:
 
 def describe(card: Card) -> Entry:
     """The card as an entry that has no guid yet. Its clozes are numbered in reading order."""
-    front, back = card.identity or (_BLANK_MARKS.sub("", card.marked) if card.marked else card.question, card.back)
+    content, location = card.content, card.location
+    front, back = card.identity or (content.question, content.back)
     deletions: tuple[Deletion, ...] = ()
-    ordinals: tuple[int, ...] = (0, 1) if card.reverse else (0,)
-    if card.siblings:
+    ordinals: tuple[int, ...] = (0, 1) if card.is_two_way else (0,)
+    if isinstance(content, Cloze):
+        front = _BLANK_MARKS.sub("", content.marked)
         deletions = tuple(
             Deletion(number, identity_text(sibling.answer), sibling.before, sibling.after)
-            for number, sibling in enumerate(card.siblings, 1)
+            for number, sibling in enumerate(content.siblings, 1)
         )
         ordinals = tuple(range(len(deletions)))
     front, back = identity_text(front), identity_text(back)
-    text = (card.kind, card.source, card.heading, front, back, card.block_id)
-    return Entry("", *text, ordinals=ordinals, siblings=deletions, anchor=card.anchor)
+    text = (content.kind, location.source, location.heading, front, back, location.block_id)
+    return Entry("", *text, ordinals=ordinals, siblings=deletions, anchor=location.anchor)
 
 
 def front_in_format_1(card: Card, described: Entry) -> str:

@@ -39,7 +39,7 @@ class Issuer:
             ordinals, siblings = [number - 1 for number in numbers], tuple(sorted(by_number.values()))
             digest = hashlib.sha256(f"{digest}{numbers}".encode()).hexdigest()[:16]
         live, refreshes = tuple(sorted(ordinals)), self.refreshes(card.source)
-        deck, is_unsent = "::".join((self.root, *face.card.deck)), is_out and not before.was_sent
+        deck, is_unsent = "::".join((self.root, *face.card.placement.deck)), is_out and not before.was_sent
         digest = "" if is_unsent else digest
         was = (before.text, before.deck, before.ordinals, before.siblings, before.digest, before.retired)
         if not refreshes and was == (card.text, deck, live, siblings, digest, is_out):

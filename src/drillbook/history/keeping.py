@@ -7,7 +7,8 @@ from drillbook.history.identity import describe
 from drillbook.history.matching import Matching, match
 from drillbook.history.model import BUILT_IN, Entry
 from drillbook.history.pairing import Pairing
-from drillbook.model.card import Tier
+from drillbook.model.card import Card, Tier
+from drillbook.model.card_content import Derived
 from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.rendered_card import RenderedCard
 
@@ -63,12 +64,12 @@ def _found(pairing: Pairing, again: Sequence[RenderedCard]) -> Iterator[tuple[Re
         was_alone = entry.anchor is None and not entry.retired  # an earlier release may have made both
         return was_alone or card.kind == "drill" or (card.source, squeezed(card.back)) not in taken
 
-    formed = [face for face in again if not face.card.quoted_for and describe(face.card).text not in had]
+    formed = [face for face in again if not _quoted_for(face.card) and describe(face.card).text not in had]
     for place, entry in sorted(match(list(lost.values()), [describe(face.card) for face in formed]).pairs.items()):
         if is_free(describe(formed[place].card), entry, paired_answers):
             yield _as_kept(formed[place]), lost.pop(entry.guid)
     for face in again:
-        if (quoted := lost.get(face.card.quoted_for)) and is_free(card := describe(face.card), quoted, answers):
+        if (quoted := lost.get(_quoted_for(face.card))) and is_free(card := describe(face.card), quoted, answers):
             # Anki has it with its hints, which the ledger lacks, so it is not sent again while its text stays.
             if card.text == quoted.text and quoted.digest and not face.card.findings:
                 face = face._replace(digest=quoted.digest)
@@ -77,4 +78,8 @@ def _found(pairing: Pairing, again: Sequence[RenderedCard]) -> Iterator[tuple[Re
 
 def _as_kept(face: RenderedCard) -> RenderedCard:
     has_its_reason = face.card.tier is Tier.SKIPPED and (face.card.findings or face.card.kind == "drill")
-    return face if has_its_reason else face._replace(card=face.card._replace(tier=Tier.SKIPPED, doubt=KEPT))
+    return face if has_its_reason else face._replace(card=face.card.with_tier(Tier.SKIPPED, KEPT))
+
+
+def _quoted_for(card: Card) -> str:
+    return card.content.quoted_for if isinstance(card.content, Derived) else ""

@@ -7,6 +7,7 @@ from drillbook.cards.note_text import squeezed
 from drillbook.history.model import Ledger
 from drillbook.history.pairing import Pairing
 from drillbook.model.card import Card, Tier
+from drillbook.model.card_content import Derived
 from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.problems import shorten
 from drillbook.model.rendered_card import RenderedCard
@@ -26,17 +27,17 @@ def without_twins(pairing: Pairing, ledger: Ledger) -> list[RenderedCard]:
             held[faces[place].card.source].append(faces[place].card)
     for place, face in enumerate(faces) if held else ():
         card = face.card
-        is_a_guess = card.kind in DERIVED_KINDS and Signal.ASKED_FOR.name not in card.signals
+        is_a_guess = isinstance(card.content, Derived) and Signal.ASKED_FOR.name not in card.content.signals
         if is_a_guess and card.tier is Tier.SURE and not (place in pairs and pairs[place].was_sent):
             twin = next((other for other in held.get(card.source, ()) if _is_twin(card, other)), None)
             if twin:
                 doubt = f'a card in your deck has its answer: "{shorten(twin.question, 50)}"'
-                faces[place] = face._replace(card=card._replace(tier=Tier.SUGGESTED, doubt=doubt))
+                faces[place] = face._replace(card=card.with_tier(Tier.SUGGESTED, doubt))
     return faces
 
 
 def _is_twin(new: Card, held: Card) -> bool:
-    is_from_the_same_lines = new.line <= held.last_line and held.line <= new.last_line
+    is_from_the_same_lines = new.line <= held.location.last_line and held.line <= new.location.last_line
     if not is_from_the_same_lines and abs(len(new.back) - len(held.back)) > len(new.back) // 4:
         return False
     shorter, longer = sorted((squeezed(card.back).strip("$.") for card in (new, held)), key=len)

@@ -1,32 +1,19 @@
-"""What the extractors produce."""
+"""A card: where it stands in its note, what it holds, and where it goes."""
 
-from collections.abc import Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from drillbook.model.anchor import Anchor
+from drillbook.model.card_content import BLANK_END as BLANK_END  # TEMP
+from drillbook.model.card_content import BLANK_START as BLANK_START  # TEMP
+from drillbook.model.card_content import Cloze, Content, Derived, Drill, Flashcard
+from drillbook.model.card_content import front_of as front_of  # TEMP
+from drillbook.model.card_kinds import CardKind
 from drillbook.model.problems import Problem
 from drillbook.model.prompts import Prompt
-
-# In `Card.marked`, blank number n runs from BLANK_START n ";" to ";" BLANK_END. The semicolons let
-# emphasis open and close beside the marks.
-BLANK_START, BLANK_END = "\ufdd2", "\ufdd3"
-
-
-class Blank(NamedTuple):
-    """One hidden stretch of a cloze. `asked` and `hidden` index the card's siblings."""
-
-    hint: str
-    asked: tuple[int, ...]
-    hidden: tuple[int, ...] = ()
-
-
-class Sibling(NamedTuple):
-    """One Anki card of a cloze, as the ledger knows it: what it hides, and the words around that."""
-
-    answer: str
-    before: str
-    after: str
 
 
 class Schedule(NamedTuple):
@@ -50,49 +37,137 @@ class Tier(StrEnum):
     SKIPPED = auto()  # listed with its reason
 
 
-class Card(NamedTuple):
-    """One Anki note to be. `question`, `back` and `context` are Markdown; `deck` is below the root deck."""
+class Location(Struct, frozen=True, array_like=True, gc=False):
+    """Where a card stands: its note's path, its lines in that file, and the heading above it."""
 
-    kind: str
     source: str
     line: int
     last_line: int
-    question: str  # the user's own words on the front
-    back: str
-    context: tuple[str, ...] = ()
-    reverse_context: tuple[str, ...] = ()
     heading: str = ""
-    deck: tuple[str, ...] = ()
-    tags: tuple[str, ...] = ()
-    reverse: bool = False
-    flavour: str = ""
+    context: tuple[str, ...] = ()  # the note's name and the headings that its front shows, as Markdown
     block_id: str = ""
-    schedules: tuple[Schedule | None, ...] = ()
-    marked: str = ""
-    extra: str = ""
-    blanks: tuple[Blank, ...] = ()
-    siblings: tuple[Sibling, ...] = ()
-    findings: tuple[Problem, ...] = ()
-    identity: tuple[str, ...] = ()  # its question and answer for the ledger, where those shown vary or are less
-    prompts: tuple[Prompt, ...] = ()
-    anki_ids: tuple[int, ...] = ()  # of the Anki notes that another plugin made of it
+    anchor: Anchor | None = None  # by which a card that our rules formed is found again after an edit
+
+
+class Placement(Struct, frozen=True, array_like=True, gc=False):
+    """Whether a card goes into the deck unless the learner says otherwise, and where."""
+
     tier: Tier = Tier.SURE
     doubt: str = ""  # why it is not sure
-    signals: tuple[str, ...] = ()  # those that gave it its tier
-    anchor: Anchor | None = None  # for a card that our rules formed
-    quoted_for: str = ""  # the guid of the held card that this one was quoted to keep
-    # A side that begins in the middle of a line of the note is text, even if it opens with `>`, `-` or `#`.
-    front_is_inline: bool = False
-    back_is_inline: bool = False  # of a cloze, this is about `extra`
+    deck: tuple[str, ...] = ()  # below the root deck
+    tags: tuple[str, ...] = ()
+
+
+class PluginHistory(Struct, frozen=True, array_like=True, gc=False):
+    """What other plugins have written beside a card."""
+
+    schedules: tuple[Schedule | None, ...] = ()  # one for each sibling
+    anki_ids: tuple[int, ...] = ()  # of the Anki notes that they made of it
+
+
+class Card(Struct, frozen=True, array_like=True, gc=False):
+    """One Anki note to be. The properties are short ways to what every sort of card has."""
+
+    location: Location
+    content: Content
+    placement: Placement = Placement()
+    plugin_history: PluginHistory = PluginHistory()
+    findings: tuple[Problem, ...] = ()  # on the lines that it shows
+
+    @property
+    def kind(self) -> CardKind:
+        return self.content.kind
+
+    @property
+    def source(self) -> str:
+        return self.location.source
+
+    @property
+    def line(self) -> int:
+        return self.location.line
+
+    @property
+    def tier(self) -> Tier:
+        return self.placement.tier
+
+    @property
+    def doubt(self) -> str:
+        return self.placement.doubt
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.placement.tags
+
+    @property
+    def question(self) -> str:
+        return self.content.question
+
+    @property
+    def prompts(self) -> tuple[Prompt, ...]:
+        return self.content.prompts if isinstance(self.content, Derived) else ()
 
     @property
     def front(self) -> str:
         """The front as it is shown."""
-        return front_of(self.question, self.prompts)
+        content = self.content
+        return front_of(content.question, content.prompts) if isinstance(content, Derived) else content.question
 
+    @property
+    def back(self) -> str:
+        return self.content.back
 
-def front_of(question: str, prompts: Sequence[Prompt]) -> str:
-    return "\n\n".join([question, *(prompt.worded for prompt in prompts)]) if prompts else question
+    @property
+    def is_two_way(self) -> bool:
+        return isinstance(self.content, Flashcard) and self.content.is_two_way
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """Its question and answer for the ledger, where those shown vary or are less. Otherwise empty."""
+        content = self.content
+        if isinstance(content, Derived) and content.whole_question:
+            return content.whole_question, content.back
+        return content.identity if isinstance(content, Drill) else ()
+
+    def with_tier(self, tier: Tier, doubt: str) -> "Card":
+        return replace(self, placement=replace(self.placement, tier=tier, doubt=doubt))
+
+    # TEMP from here
+    @property
+    def last_line(self) -> int:
+        return self.location.last_line
+
+    @property
+    def heading(self) -> str:
+        return self.location.heading
+
+    @property
+    def context(self) -> tuple[str, ...]:
+        return self.location.context
+
+    @property
+    def flavour(self) -> str:
+        return self.content.callout_type if isinstance(self.content, Derived) else ""
+
+    @property
+    def signals(self) -> tuple[str, ...]:
+        return self.content.signals if isinstance(self.content, Derived) else ()
+
+    @property
+    def extra(self) -> str:
+        return self.content.extra if isinstance(self.content, Cloze) else ""
+
+    @property
+    def anki_ids(self) -> tuple[int, ...]:
+        return self.plugin_history.anki_ids
+
+    @property
+    def schedules(self) -> tuple[Schedule | None, ...]:
+        return self.plugin_history.schedules
+
+    def _replace(self, findings: tuple[Problem, ...] | None = None, **placement: object) -> "Card":
+        return replace(self, findings=findings or self.findings, placement=replace(self.placement, **placement))
+
+    # TEMP to here
 
 
 class CannotMakeCard(Exception):

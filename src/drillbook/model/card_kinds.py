@@ -1,8 +1,14 @@
 """The kinds of card, and what each type of callout means for one."""
 
-DERIVED_KINDS = ("callout", "formula", "step", "statement", "question", "term", "list", "table")
-WRITTEN_KINDS = ("basic", "cloze")
-KINDS = (*WRITTEN_KINDS, *DERIVED_KINDS, "drill")
+from typing import Literal, get_args
+
+DerivedKind = Literal["callout", "formula", "step", "statement", "question", "term", "list", "table"]
+WrittenKind = Literal["basic", "cloze"]
+CardKind = Literal[WrittenKind, DerivedKind, "drill"]
+
+DERIVED_KINDS: tuple[DerivedKind, ...] = get_args(DerivedKind)
+WRITTEN_KINDS: tuple[WrittenKind, ...] = get_args(WrittenKind)
+KINDS: tuple[CardKind, ...] = get_args(CardKind)
 DERIVED_DRILLS = ("formula", "example")  # what in a note a drill may be made from
 DERIVED_DRILL_TAG = "drillbook::drill::"
 

@@ -30,7 +30,7 @@ _WITHDRAWN = Decision(0, Verdict.WITHDRAWN)
 
 def _place_in_its_note(note: Issued) -> tuple[object, ...]:
     card = note.face.card
-    built_in = card.block_id.split("/")[1::-1] if card.block_id.startswith(BUILT_IN) else []
+    built_in = card.location.block_id.split("/")[1::-1] if card.location.block_id.startswith(BUILT_IN) else []
     return card.kind == "drill", built_in, card.line, len(card.identity[0]) if card.identity else 0, card.back
 
 
@@ -54,7 +54,9 @@ class Snapshot:
         holders: dict[tuple[str, int], list[Issued]] = {(p.source, p.line): [] for p in self.plan.problems}
         for note in self.plan.outcome.issued if holders else ():
             card = note.face.card
-            for line in range(0) if note.entry.key.startswith(BUILT_IN) else range(card.line, card.last_line + 1):
+            for line in (
+                range(0) if note.entry.key.startswith(BUILT_IN) else range(card.line, card.location.last_line + 1)
+            ):
                 holders.get((card.source, line), []).append(note)
         for problem in self.plan.problems:
             notes = [] if problem in shown else holders[problem.source, problem.line]
@@ -128,7 +130,7 @@ class Snapshot:
             "ordinals": note.ordinals,
             "text": shorten(card.front),
             "sides": f"{card.front[:_SEARCHED_CHARACTERS]} {card.back[:_SEARCHED_CHARACTERS]}",
-            "about": " ".join((*card.context, *card.tags)),
+            "about": " ".join((*card.location.context, *card.tags)),
             "findings": [problem._asdict() for problem in findings],
             "verdict": self.plan.verdict_on(note),
             "unchosen": state_after(None if decision and decision.is_a_choice else decision),

@@ -2,29 +2,40 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
 
-from drillbook.cards.page import Page
+from msgspec.structs import replace
+
+from drillbook.cards.page import Page, Spot
 from drillbook.cards.written.cloze_patterns import Deletion, native_deletions
 from drillbook.model import limits
-from drillbook.model.card import BLANK_END, BLANK_START, Blank, Card, Sibling
+from drillbook.model.card_content import BLANK_END, BLANK_START, Blank, Cloze, Flashcard, Sibling
 
 _NEIGHBOURS = 24
+_NO_FLASHCARD = Flashcard("", "")
 
 
-def add_native_cloze(page: Page, start: int, end: int, markdown: str, **details: Any) -> bool:
-    return add_deletions(page, start, end, markdown, list(native_deletions(markdown)), str.strip, **details)
+def add_native_cloze(page: Page, spot: Spot, sides: Flashcard) -> bool:
+    """False if the front has none of Anki's own deletions. The back is shown below the answer."""
+    return add_deletions(page, spot, sides.question, list(native_deletions(sides.question)), str.strip, sides)
 
 
 def add_deletions(
-    page: Page, start: int, end: int, text: str, deletions: list[Deletion], unmask: Callable[[str], str], **details: Any
+    page: Page,
+    spot: Spot,
+    text: str,
+    deletions: list[Deletion],
+    unmask: Callable[[str], str],
+    sides: Flashcard = _NO_FLASHCARD,
 ) -> bool:
-    """False if they make no card. `unmask` turns a part of `text` into Markdown; `details` are fields of the card."""
+    """False if they make no card. `unmask` turns a part of `text` into Markdown.
+
+    Where `text` is the front of a flashcard, `sides` is that flashcard, and its back is shown below the answer.
+    """
     if not deletions:
         return False
     if max(len(deletions), *(len(deletion.sequence) for deletion in deletions)) > limits.CLOZES_PER_CARD:
         message = f"This paragraph has more than {limits.CLOZES_PER_CARD} clozes, so it was left out."
-        page.warn(start, "too-large", message, "Split it with blank lines.")
+        page.warn(spot.start, "too-large", message, "Split it with blank lines.")
         return False
     deletions, asked_on, hidden_on = _roles(deletions)
     places = sorted({place for asked in asked_on for place in asked})
@@ -47,35 +58,34 @@ def add_deletions(
         before, after = spans[own[0]][0], text[spans[own[-1]][1] :][: _NEIGHBOURS * 4]
         answer = ", ".join(unmask(deletions[index].answer) for index in own)
         siblings.append(Sibling(answer, _words(before)[-_NEIGHBOURS:], _words(after)[:_NEIGHBOURS]))
-    page.add_written(
-        "cloze",
-        start,
-        end,
-        unmask(text),
-        "; ".join(sibling.answer for sibling in siblings),
+    cloze = Cloze(
+        question=unmask(text),
+        back=_listed(siblings),
         marked=unmask(marked + text[position:]),
         blanks=tuple(blanks),
         siblings=tuple(siblings),
-        schedule_places=places,
-        **details,
+        extra=sides.back,
+        text_is_inline=sides.front_is_inline,
+        extra_is_inline=sides.back_is_inline,
     )
+    page.add_written(spot, cloze, schedule_places=places)
     return True
 
 
-def with_only(card: Card, kept: Sequence[int]) -> Card:
+def with_only(cloze: Cloze, kept: Sequence[int]) -> Cloze:
     """The cloze with only these of its siblings."""
     new = {sibling: place for place, sibling in enumerate(kept)}
 
     def renumbered(siblings: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(new[sibling] for sibling in siblings if sibling in new)
 
-    siblings = tuple(card.siblings[sibling] for sibling in kept)
-    return card._replace(
-        back="; ".join(sibling.answer for sibling in siblings),
-        blanks=tuple(Blank(blank.hint, renumbered(blank.asked), renumbered(blank.hidden)) for blank in card.blanks),
-        siblings=siblings,
-        schedules=tuple(card.schedules[sibling] for sibling in kept) if card.schedules else (),
-    )
+    siblings = tuple(cloze.siblings[sibling] for sibling in kept)
+    blanks = tuple(Blank(blank.hint, renumbered(blank.asked), renumbered(blank.hidden)) for blank in cloze.blanks)
+    return replace(cloze, back=_listed(siblings), blanks=blanks, siblings=siblings)
+
+
+def _listed(siblings: Sequence[Sibling]) -> str:
+    return "; ".join(sibling.answer for sibling in siblings)
 
 
 def _words(text: str) -> str:

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Collection
-from typing import Any
 
-from drillbook.cards.page import Page
+from drillbook.cards.page import Page, Spot
 from drillbook.cards.written.cloze_card import add_deletions, add_native_cloze
 from drillbook.cards.written.cloze_patterns import (
     Deletion,
@@ -16,6 +15,7 @@ from drillbook.cards.written.cloze_patterns import (
 from drillbook.cards.written.plugin_ids import ANCHOR, is_a_plugins_id
 from drillbook.cards.written.reverse import is_question
 from drillbook.cards.written.separators import line_content
+from drillbook.model.card_content import Flashcard
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.spans import dedent
 
@@ -25,7 +25,8 @@ _HIGHLIGHT = re.compile(r"==[^=\n]++==")
 _ENDS_A_STATEMENT = re.compile(r"[.。!！][*_=)\"”]*$")
 
 
-def add_cloze(page: Page, start: int, end: int, code_rows: Collection[int], **details: Any) -> bool:
+def add_cloze(page: Page, start: int, end: int, code_rows: Collection[int], parents: tuple[str, ...]) -> bool:
+    """False if the paragraph in these rows is no cloze."""
     lines, patterns = page.document.lines, page.syntax.cloze_patterns
     whole = "\n".join(lines[start:end])
     native = page.has_native_clozes and "{{c" in page.masked.markdown(whole)
@@ -41,12 +42,13 @@ def add_cloze(page: Page, start: int, end: int, code_rows: Collection[int], **de
     # Beside highlights, `{{c1::…}}` in code is taken for code.
     if native and deletions and is_meant:
         native = "{{c" in page.masked.markdown(_without_code(page, text))
-    if native and add_native_cloze(page, rows[0], end, page.markdown(text), **details):
+    spot = Spot(rows[0], end, parents=parents)
+    if native and add_native_cloze(page, spot, Flashcard(page.markdown(text), "")):
         return True
     if deletions and not is_meant:
         page.skip("cloze", rows[0], page.plain(text), "highlights make clozes only in notes tagged #flashcards")
         return False
-    return add_deletions(page, rows[0], end, text, deletions, page.markdown, **details)
+    return add_deletions(page, spot, text, deletions, page.markdown)
 
 
 def is_one_numbered_cloze(page: Page, start: int, end: int) -> bool:
@@ -61,15 +63,13 @@ def is_one_numbered_cloze(page: Page, start: int, end: int) -> bool:
     return len(anchors) == 1
 
 
-def add_tagged_cloze(page: Page, start: int, end: int, front: str, **details: Any) -> bool:
+def add_tagged_cloze(page: Page, spot: Spot, sides: Flashcard) -> bool:
     """A text with `#card` and no answer, whose deletions may be written in any plugin's way."""
-    masked = mask(front)
+    masked = mask(sides.question)
     text = "\n".join(masked.lines)
     patterns = page.syntax.cloze_patterns
     deletions = logseq_deletions(text) or _deletions_by_pattern(text, patterns) or curly_deletions(text, together=True)
-    return add_native_cloze(page, start, end, front, **details) or add_deletions(
-        page, start, end, text, deletions, masked.markdown, **details
-    )
+    return add_native_cloze(page, spot, sides) or add_deletions(page, spot, text, deletions, masked.markdown, sides)
 
 
 def _without_code(page: Page, text: str) -> str:
@@ -100,29 +100,28 @@ def has_flashcards_id(page: Page, text: str) -> bool:
     return any(span.markdown.startswith("^") and is_a_plugins_id(span.text) for span in ids)
 
 
-def add_curly_cloze(page: Page, start: int, end: int, **details: Any) -> None:
+def add_curly_cloze(page: Page, spot: Spot) -> None:
     """The Flashcards plugin's: one line, with its id below. Without that id, braces need more to show what they are."""
-    line = page.document.lines[start]
+    line = page.document.lines[spot.start]
     text = line_content(page.document.visible(line)).strip()
     deletions = [] if makes_cloze(page, line) else curly_deletions(text, together=True)
     is_numbered = _NUMBERED_CURLY.search(text) is not None
     has_the_plugin = page.syntax.flashcards.is_set_up or page.plugin_ids.flashcards_version == 2
     is_expected = "cards-deck" in page.note.frontmatter.properties, has_the_plugin, is_numbered
-    if sum(is_expected) > 1 or has_flashcards_id(page, "\n".join(page.document.lines[start:end])):
-        add_deletions(page, start, end, text, deletions, page.markdown, **details)
+    if sum(is_expected) > 1 or has_flashcards_id(page, "\n".join(page.document.lines[spot.start : spot.end])):
+        add_deletions(page, spot, text, deletions, page.markdown)
 
 
-def add_front_as_cloze(
-    page: Page, start: int, end: int, front: str, back: str, highlights: bool, **details: Any
-) -> bool:
+def add_front_as_cloze(page: Page, spot: Spot, sides: Flashcard, highlights: bool) -> bool:
     """A front with deletions would show its own answers.
 
     `highlights` count only in a statement, and not where a schedule shows that the user studies it as it is.
     """
+    front, back = sides.question, sides.back
     if "{{c" in front:
         masked = mask(front)
         outside_code = masked.markdown(masked.without("\n".join(masked.lines), "code", "fence"))
-        return "{{c" in outside_code and add_native_cloze(page, start, end, front, extra=back, **details)
+        return "{{c" in outside_code and add_native_cloze(page, spot, sides)
     if not highlights or "==" not in front or is_question(front) or not _ENDS_A_STATEMENT.search(front):
         return False
     masked = mask(front)
@@ -130,6 +129,10 @@ def add_front_as_cloze(
     deletions = _deletions_by_pattern(text, tuple(form for form in page.syntax.cloze_patterns if form.startswith("==")))
     is_explained = any(back.lstrip("*_=").casefold().startswith(each.answer.casefold()) for each in deletions)
     has_other_words = len(re.findall(r"\w", _HIGHLIGHT.sub("", text))) > 1
-    if is_explained or not has_other_words or page.masked.spans_in(page.document.text_of(start, end), "schedule"):
+    if (
+        is_explained
+        or not has_other_words
+        or page.masked.spans_in(page.document.text_of(spot.start, spot.end), "schedule")
+    ):
         return False
-    return add_deletions(page, start, end, text, deletions, masked.markdown, extra=back, **details)
+    return add_deletions(page, spot, text, deletions, masked.markdown, sides)

@@ -2,9 +2,10 @@
 
 import re
 from functools import cached_property
-from typing import Any
 
-from drillbook.cards.page import Page
+from msgspec.structs import replace
+
+from drillbook.cards.page import Page, Spot
 from drillbook.cards.written.clozes import (
     add_cloze,
     add_curly_cloze,
@@ -24,6 +25,7 @@ from drillbook.cards.written.parent_bullets import Parents
 from drillbook.cards.written.reverse import wants_reverse
 from drillbook.cards.written.separators import HEADING_MARKS, ITEM, line_content
 from drillbook.model.card import Tier
+from drillbook.model.card_content import Flashcard
 from drillbook.notes.markdown.callout import HEADER
 from drillbook.notes.markdown.spans import dedent, quote_depth, unquote
 
@@ -33,12 +35,10 @@ _HIDES = re.compile(r"\{\{c(?:\d+::|loze )|\{\d:")
 
 
 def add_flashcards(page: Page) -> None:
-    earlier = list(page.cards)
+    earlier = len(page.cards)
     _Scanner(page).run()
     # Only now is it known which of the headings above those cards are inside a flashcard.
-    for place, (start, end, card) in enumerate(earlier):
-        if card.kind in ("basic", "cloze"):
-            page.cards[place] = start, end, page.with_context(card, start)
+    page.cards[:earlier] = map(page.with_headings_anew, page.cards[:earlier])
 
 
 class _Scanner:
@@ -72,13 +72,13 @@ class _Scanner:
         start, page = self.start, self.page
         if start >= end:
             return
-        if add_cloze(page, start, end, self.rows.code_rows, parents=self.parents_of(start)):
+        if add_cloze(page, start, end, self.rows.code_rows, self.parents_of(start)):
             self.taken = max(self.taken, end)
             if is_one_numbered_cloze(page, start, end):
                 return
         for row in range(start, end):
             if "{" in self.lines[row] and row not in self.rows.code_rows:
-                add_curly_cloze(page, row, self.rows.after_bookkeeping(row + 1), parents=self.parents_of(row))
+                add_curly_cloze(page, Spot(row, self.rows.after_bookkeeping(row + 1), parents=self.parents_of(row)))
 
     @cached_property
     def parents(self) -> Parents:
@@ -104,7 +104,9 @@ class _Scanner:
         joint = "\n\n" if self.rows.is_blank(row + 1) else "\n"
         front, back = self.page.markdown(split.front), joint.join(filter(None, [self.page.markdown(split.back), below]))
         own, shown = range(row, self.rows.after_bookkeeping(stop)), range(row, self.rows.after_its_id(last))
-        self.add(own, shown, front, back, split.reverse, front_is_inline=True, back_is_inline=bool(split.back))
+        self.add(
+            own, shown, Flashcard(front, back, split.reverse, front_is_inline=True, back_is_inline=bool(split.back))
+        )
         self.page.one_line_card_rows.add(row)
         return own.stop
 
@@ -119,7 +121,7 @@ class _Scanner:
         reverse = self.rows.bare[row].lstrip("> \t") in self.rows.separators.multi_line_reversed
         front, back = self.side(first, row, depth), self.side(row + 1, last, depth)
         self.page.outline.hide(row, last)
-        self.add(own, shown, front, back, reverse, highlights_ask=not reverse)
+        self.add(own, shown, Flashcard(front, back, reverse), highlights_ask=not reverse)
         return own.stop
 
     def end_of_answer(self, first: int, depth: int) -> tuple[int, int]:
@@ -144,16 +146,17 @@ class _Scanner:
         first, stop, last = self.answer_to_tag(row, start, is_complete=bool(tag.answer or _HIDES.search(front)))
         own, shown = range(start, self.rows.after_bookkeeping(stop)), range(start, self.rows.after_its_id(last))
         back = "\n".join(filter(None, [page.markdown(tag.answer), self.side(first, last, 0)]))
-        inline = {"front_is_inline": start == row, "back_is_inline": bool(tag.answer)}
         page.outline.hide(row + 1, last)
         if not (front or back):
             message = "This tag marks a card, but no question stands before it and no answer below."
             page.warn_of_lost_card(page.document.number(row), message, "Put it at the end of the question.")
         is_a_cloze = not back or "{{cloze " in front
-        if is_a_cloze and add_tagged_cloze(page, start, shown.stop, front, extra=back, parents=self.parents_of(start)):
+        spot = Spot(start, shown.stop, parents=self.parents_of(start))
+        if is_a_cloze and add_tagged_cloze(page, spot, Flashcard(front, back)):
             page.written_rows.update(own)
         else:
-            self.add(own, shown, front, back, tag.reverse, **inline)
+            sides = Flashcard(front, back, tag.reverse, front_is_inline=start == row, back_is_inline=bool(tag.answer))
+            self.add(own, shown, sides)
         return own.stop
 
     def answer_to_tag(self, row: int, start: int, is_complete: bool) -> tuple[int, int, int]:
@@ -202,36 +205,23 @@ class _Scanner:
             text = text[header.end() :].lstrip()
         return _HEADING.sub("", text, count=1) if "\n" not in text and HEADING_MARKS.match(text) else text
 
-    def add(
-        self,
-        own: range,
-        shown: range,
-        front: str,
-        back: str,
-        reverse: bool,
-        highlights_ask: bool = False,
-        **details: Any,
-    ) -> None:
+    def add(self, own: range, shown: range, sides: Flashcard, highlights_ask: bool = False) -> None:
         """`shown` are all its rows. Only from those that are its `own` can no other card be made."""
         page, start, end = self.page, shown.start, max(own.stop, shown.stop)
+        front, back = sides.question, sides.back
         page.written_rows.update(own)
         if front.strip() and back.strip():
             # An id further down may be how the ledger knows another card of those rows.
             ids = page.masked.spans_in("".join(self.lines[own.start : own.stop]), "block_id")
-            details |= {"parents": self.parents_of(start), "block_id": ids[-1].text if ids else ""}
-            reverse = reverse and wants_reverse(page.settings.reverse, front, back)
-            may_be_cloze = "cloze" in page.settings.kinds
-            if may_be_cloze and add_front_as_cloze(page, start, end, front, back, highlights_ask, **details):
+            spot = Spot(start, end, parents=self.parents_of(start), block_id=ids[-1].text if ids else "")
+            if sides.is_two_way and not wants_reverse(page.settings.reverse, front, back):
+                sides = replace(sides, is_two_way=False)
+            if "cloze" in page.settings.kinds and add_front_as_cloze(page, spot, sides, highlights_ask):
                 # It is still offered with two sides, and stays in the deck of anyone who has studied it so.
-                details |= {
-                    "tier": Tier.SKIPPED,
-                    "doubt": "its front is asked as a cloze",
-                    "anki_ids": (),
-                    "block_id": "",
-                }
-                page.add("basic", start, end, front, back, reverse=reverse, **details)
+                without_ids = spot._replace(block_id="", anki_ids=())
+                page.add_card(without_ids, sides, Tier.SKIPPED, "its front is asked as a cloze")
             else:
-                page.add_written("basic", start, end, front, back, reverse=reverse, **details)
+                page.add_written(spot, sides)
             page.borrowed_rows.update(row for row in shown if row not in own)
             self.taken = max(self.taken, end)
         elif (front + back).strip(":") and start not in page.borrowed_rows:

@@ -11,7 +11,8 @@ from drillbook.cards.written.schedule import METADATA_CALLOUT
 from drillbook.cards.written.separators import CELL_EDGE, ITEM, LIKE_A_FIELD, separators_of
 from drillbook.cards.written.to_anki.fields import ID
 from drillbook.model.card import Tier
-from drillbook.model.card_kinds import MEANT_AS_CARDS
+from drillbook.model.card_content import Cloze
+from drillbook.model.card_kinds import MEANT_AS_CARDS, WRITTEN_KINDS
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.spans import OPEN
 
@@ -73,7 +74,8 @@ def _ids_and_schedules(page: Page, read: Set[int]) -> Iterator[Loss]:
     """They are sought in the file as it is, since a stray `$` or `%%` can hide a card from us and not from a plugin."""
     if not _MAY_HOLD_A_MARK.search(page.note.body):
         return
-    ids = {str(anki_id) for _, _, card in page.cards for anki_id in card.anki_ids if card.kind in ("basic", "cloze")}
+    written = (card for _, _, card in page.cards if card.kind in WRITTEN_KINDS)
+    ids = {str(anki_id) for card in written for anki_id in card.plugin_history.anki_ids}
     syntax, lines = page.syntax, page.file_lines
     code_counts = page.marked or syntax.to_anki.is_set_up or syntax.flashcards.is_set_up
     for number, line in enumerate(lines, 1):
@@ -92,7 +94,8 @@ def _card_marks(page: Page, read: Set[int]) -> Iterator[Loss]:
     for row, tag in page.tags_by_row:
         if tag.lower() in tags.of_prompts and (row not in read or row in page.borrowed_rows):
             yield document.number(row), f"A #{tag} card has no answer to ask for, so it was left out.", _REWRITE
-    cards_in_fence = Counter(page.verbatim_lines.get(card.line) for _, _, card in page.cards if card.anki_ids)
+    with_ids = (card for _, _, card in page.cards if card.plugin_history.anki_ids)
+    cards_in_fence = Counter(page.verbatim_lines.get(card.line) for card in with_ids)
     for block in document.blocks:
         if block.kind == "fence" and (fence := page.masked.spans_in(block.text)[0]).language in _FENCES:
             meant = fence.text.split().count(page.syntax.to_anki.begin) or 1
@@ -112,8 +115,9 @@ def _unread_clozes(page: Page, read: Set[int]) -> Iterator[Loss]:
     for row, line in enumerate(page.document.lines):
         if row not in read and (_NATIVE_CLOZE.search(page.masked.markdown(line)) or _LIKE_A_CLOZE.search(line)):
             yield page.document.number(row), "This cloze could not be read.", fix
-    for card in (card for _, _, card in page.cards if card.kind in ("basic", "cloze") and card.tier is Tier.SURE):
-        shown = (card.marked, card.extra) if card.siblings else (card.question, card.back)
+    for card in (card for _, _, card in page.cards if card.kind in WRITTEN_KINDS and card.tier is Tier.SURE):
+        content = card.content
+        shown = (content.marked, content.extra) if isinstance(content, Cloze) else (card.question, card.back)
         if any(_LIKE_A_CLOZE.search("\n".join(mask(side).lines)) for side in shown):
             yield card.line, "A cloze on this card could not be read, so it is shown as it was typed.", fix
 

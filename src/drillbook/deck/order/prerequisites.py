@@ -6,7 +6,7 @@ from itertools import pairwise
 from drillbook.deck.order.roles import built_in_level
 from drillbook.drills.catalogue import catalogue
 from drillbook.history.issuing import Issued
-from drillbook.model.card import Card
+from drillbook.model.card import Card, Location
 from drillbook.model.card_kinds import DERIVED_DRILL_TAG
 
 Prerequisites = Mapping[str, Sequence[str]]  # by guid, of the Anki notes that have any
@@ -64,11 +64,11 @@ def _continues(step: Card, before: Card) -> bool:
     if step.source != before.source:
         return False
     if step.identity and before.identity:  # rows of aligned formulas
-        return step.line == before.line and step.heading == before.heading
+        return step.line == before.line and step.location.heading == before.location.heading
     shows_a_line = step.question.startswith("$$")
-    return shows_a_line and (before.back in step.question or _are_in_one_section(step, before))
+    return shows_a_line and (before.back in step.question or _are_in_one_section(step.location, before.location))
 
 
-def _are_in_one_section(step: Card, before: Card) -> bool:
+def _are_in_one_section(step: Location, before: Location) -> bool:
     """Each step may have a heading of its own."""
     return step.heading == before.heading or step.context[:-1] == before.context[:-1] != ()

@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 
 from drillbook.history.model import BUILT_IN
 from drillbook.model.card import Card
+from drillbook.model.card_content import Derived
 from drillbook.model.card_kinds import DEFAULT_MEANINGS
 from drillbook.model.prompts import Ask
 
@@ -24,8 +25,9 @@ def role_of(card: Card) -> Role:
 
 def is_a_definition(card: Card, callouts: Mapping[str, str]) -> bool:
     """`callouts` are the meanings that the user gave to types of callout."""
-    if card.kind == "callout":
-        return (callouts.get(card.flavour) or DEFAULT_MEANINGS.get(card.flavour)) == "definition"
+    content = card.content
+    if isinstance(content, Derived) and content.kind == "callout":
+        return (callouts.get(content.callout_type) or DEFAULT_MEANINGS.get(content.callout_type)) == "definition"
     if card.kind == "term" or not card.prompts:
         return card.kind == "term"
     return any(prompt.ask is Ask.DEFINE or prompt.about == "definition" for prompt in card.prompts)
@@ -33,7 +35,7 @@ def is_a_definition(card: Card, callouts: Mapping[str, str]) -> bool:
 
 def built_in_level(card: Card) -> tuple[str, int] | None:
     """The kind and the level of a built-in drill."""
-    if not card.block_id.startswith(BUILT_IN):
+    if not card.location.block_id.startswith(BUILT_IN):
         return None
-    kind, level, *_ = card.block_id.removeprefix(BUILT_IN).split("/")
+    kind, level, *_ = card.location.block_id.removeprefix(BUILT_IN).split("/")
     return kind, int(level)

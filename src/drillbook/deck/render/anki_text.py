@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from drillbook.model.card import BLANK_END, BLANK_START, Blank
+from drillbook.model.card_content import BLANK_END, BLANK_START, Blank
 
 # These stand in for marks that we do mean, and for values that are known only later.
 VAULT, SOUND, NUMBER = "\ufdd4", "\ufdd5", "\ufdd6"

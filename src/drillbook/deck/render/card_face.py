@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from html import escape
 
+from msgspec.structs import replace
+
 from drillbook.cards.written.cloze_card import with_only
 from drillbook.cards.written.reverse import is_question
 from drillbook.deck.render.anki_text import inert, with_clozes
@@ -11,6 +13,7 @@ from drillbook.deck.render.footer import source_html
 from drillbook.deck.render.formula import text_html
 from drillbook.deck.render.tokens import callout_opening
 from drillbook.model.card import Card
+from drillbook.model.card_content import Cloze, Derived, Flashcard
 from drillbook.model.card_kinds import full_name
 from drillbook.model.problems import Refused, shorten
 from drillbook.model.rendered_card import RenderedCard, face
@@ -21,47 +24,58 @@ _REVERSE_PROMPT = "Which question does this answer?"
 
 
 def card_face(card: Card, rendering: RenderContext) -> RenderedCard:
+    """Raises Refused for a card that would show nothing."""
+
     def directed(html: str) -> str:
         return f'<div dir="{rendering.direction}">{html}</div>' if rendering.direction and html else html
 
-    context = directed(context_html(card.context, rendering))
-    if card.kind == "cloze":
-        card, text = _cloze(card, rendering)
-        extra = rendering.html(card.extra, is_inline=card.back_is_inline) + rendering.footnotes_html()
+    content, location = card.content, card.location
+    context = directed(context_html(location.context, rendering))
+    if isinstance(content, Cloze):
+        card, text = _cloze(card, content, rendering)
+        extra = rendering.html(content.extra, is_inline=content.extra_is_inline) + rendering.footnotes_html()
         fields: tuple[str, ...] = (directed(text), directed(extra), context)
     else:
-        front = rendering.html(card.front, asks=True, is_inline=card.front_is_inline)
-        back_asks = card.reverse and not card.back.startswith(">")
-        back = rendering.html(card.back, asks=back_asks, is_inline=card.back_is_inline) + rendering.footnotes_html()
-        if not (front.strip() and back.strip()):
-            raise Refused("empty-side", "A side of this card shows nothing, so it was left out.", "Write text there.")
-        if card.flavour:
-            title = f'<div class="callout-title">{inert(escape(full_name(card.flavour)))}</div>'
-            front = f"{inert(callout_opening(card.flavour))}{title}{front}</div>"
-        prompt = _REVERSE_PROMPT if card.reverse and is_question(card.front) else ""
-        reverse = (
-            ("yes", prompt, directed(context_html(card.reverse_context, rendering))) if card.reverse else ("", "", "")
-        )
+        sides = content if isinstance(content, Flashcard) else Flashcard(card.front, card.back)
+        front, back = _two_sides(sides, rendering)
+        if isinstance(content, Derived) and content.callout_type:
+            title = f'<div class="callout-title">{inert(escape(full_name(content.callout_type)))}</div>'
+            front = f"{inert(callout_opening(content.callout_type))}{title}{front}</div>"
+        reverse = ("", "", "")
+        if sides.is_two_way:
+            prompt = _REVERSE_PROMPT if is_question(sides.question) else ""
+            reverse = ("yes", prompt, directed(context_html(sides.reverse_context, rendering)))
         fields = (directed(front), directed(back), context, *reverse)
-    fields += (source_html(card.source, card.heading), rendering.other_doubts_html())
+    fields += (source_html(location.source, location.heading), rendering.other_doubts_html())
     return face(card, fields, tuple(rendering.media.values()))
 
 
-def _cloze(card: Card, rendering: RenderContext) -> tuple[Card, str]:
+def _two_sides(sides: Flashcard, rendering: RenderContext) -> tuple[str, str]:
+    front = rendering.html(sides.question, asks=True, is_inline=sides.front_is_inline)
+    back_asks = sides.is_two_way and not sides.back.startswith(">")
+    back = rendering.html(sides.back, asks=back_asks, is_inline=sides.back_is_inline) + rendering.footnotes_html()
+    if not (front.strip() and back.strip()):
+        raise Refused("empty-side", "A side of this card shows nothing, so it was left out.", "Write text there.")
+    return front, back
+
+
+def _cloze(card: Card, cloze: Cloze, rendering: RenderContext) -> tuple[Card, str]:
     """The card without any siblings that its text does not show, and that text."""
-    html = rendering.html(card.marked, asks=True, is_inline=card.front_is_inline)
-    hints = [rendering.html(blank.hint, is_inline=True) for blank in card.blanks]
-    text, asked = with_clozes(html, card.blanks, hints)
-    if len(asked) == len(card.siblings):
+    html = rendering.html(cloze.marked, asks=True, is_inline=cloze.text_is_inline)
+    hints = [rendering.html(blank.hint, is_inline=True) for blank in cloze.blanks]
+    text, asked = with_clozes(html, cloze.blanks, hints)
+    if len(asked) == len(cloze.siblings):
         return card, text
-    unshown = shorten(", ".join(sibling.answer for at, sibling in enumerate(card.siblings) if at not in asked))
+    unshown = shorten(", ".join(sibling.answer for at, sibling in enumerate(cloze.siblings) if at not in asked))
     message = f"A cloze is in a part of this paragraph that is not shown, so it was left out: {unshown}"
     trouble = Refused("empty-side", message, "In a table, give no row more cells than the first.")
     if not asked:
         raise trouble
     rendering.troubles.append(("", trouble))
-    card = with_only(card, sorted(asked))
-    return card, with_clozes(html, card.blanks, hints)[0]
+    shown = with_only(cloze, sorted(asked))
+    schedules = card.plugin_history.schedules
+    past = replace(card.plugin_history, schedules=tuple(schedules[at] for at in sorted(asked)) if schedules else ())
+    return replace(card, content=shown, plugin_history=past), with_clozes(html, shown.blanks, hints)[0]
 
 
 def context_html(parts: Iterable[str], rendering: RenderContext) -> str:

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from drillbook.model.card import BLANK_START
+from drillbook.model.card_content import BLANK_START
 
 _LONGEST_COLOURED = 20_000
 

@@ -20,7 +20,7 @@ from drillbook.deck.render.tokens import CardRenderer
 from drillbook.maths.syntax.macros import Macros
 from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model import limits
-from drillbook.model.card import BLANK_START
+from drillbook.model.card_content import BLANK_START
 from drillbook.model.problems import Refused, shorten
 from drillbook.model.rendered_card import Media
 from drillbook.notes.markdown.lexer import mask

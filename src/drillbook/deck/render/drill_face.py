@@ -52,8 +52,8 @@ def drill_fields(title: str, pool: Sequence[Variant], html: Render = plain_html)
 
 def drill_face(card: Card, fields: tuple[str, ...], media: tuple[Media, ...] = (), doubts: str = "") -> RenderedCard:
     """`doubts` is HTML, for the foot of the back."""
-    context = inert(text_html(" › ".join(card.context)))
-    return face(card, (*fields, context, source_html(card.source, card.heading), doubts), media)
+    context = inert(text_html(" › ".join(card.location.context)))
+    return face(card, (*fields, context, source_html(card.source, card.location.heading), doubts), media)
 
 
 def solution_html(variant: Variant, html: Render) -> str:

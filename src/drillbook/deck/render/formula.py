@@ -5,7 +5,7 @@ from html import escape
 
 from drillbook.deck.render.tex_text import with_plain_text
 from drillbook.maths.syntax.tex import without_comments
-from drillbook.model.card import BLANK_END, BLANK_START
+from drillbook.model.card_content import BLANK_END, BLANK_START
 
 # A label is defined twice when the back repeats the front. A link could run a script.
 _UNWANTED = re.compile(r"\\label\s*\{[^{}]*\}|\\href(?![A-Za-z])(?!\{https?://[^{}#]*\})(?:\s*\{[^{}]*\})?|\\mmlToken")

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from drillbook.deck.render.formula import text_html
 from drillbook.deck.render.literal_marks import TEXT_GUARD
 from drillbook.deck.render.sanitize import known_tags_only
-from drillbook.model.card import BLANK_START
+from drillbook.model.card_content import BLANK_START
 from drillbook.model.card_kinds import full_name
 from drillbook.notes.markdown.spans import MASK
 

@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from drillbook.cards.page import Page
+from drillbook.cards.page import Page, Spot
 from drillbook.cards.written.cloze_card import add_deletions, add_native_cloze
 from drillbook.cards.written.cloze_patterns import curly_deletions
 from drillbook.cards.written.plugin_ids import ANKI_ID
 from drillbook.cards.written.reverse import wants_reverse
 from drillbook.cards.written.to_anki.note_types import NoteType, Role
+from drillbook.model.card_content import Flashcard
 from drillbook.notes.markdown.lexer import mask
 
 # The plugin can be told to write its ids without the comment around them.
@@ -56,23 +57,23 @@ def add_card(page: Page, fields: Fields, place: Place, curly: bool, highlights: 
     """False if the fields make no card. `curly` and `highlights` say what else is a cloze, beside `{{c1::…}}`."""
     rows = page.document.rows_of(*place)
     front, back = fields.text(Role.FRONT), fields.back
-    details: dict[str, Any] = {"tags": tuple(fields.text(Role.TAGS).replace("#", "").split())}
+    spot = Spot(rows.start, rows.stop, tags=tuple(fields.text(Role.TAGS).replace("#", "").split()))
     if fields.anki_id or place.first == place.last:  # one line may hold several notes
-        details["block_id"] = fields.anki_id
-        details["anki_ids"] = (int(fields.anki_id),) if ANKI_ID.fullmatch(fields.anki_id) else ()
-    details |= {"front_is_inline": _is_inline(front), "back_is_inline": _is_inline(back)}
+        anki_ids = (int(fields.anki_id),) if ANKI_ID.fullmatch(fields.anki_id) else ()
+        spot = spot._replace(block_id=fields.anki_id, anki_ids=anki_ids)
     if not rows:  # it is hidden in a comment
-        details |= {"line": place.first, "last_line": place.last}
+        spot = spot._replace(line=place.first, last_line=place.last)
+    is_marked_two_way = fields.note_type.is_reversed or bool(fields.text(Role.ADD_REVERSE))
+    is_two_way = is_marked_two_way and wants_reverse(page.settings.reverse, front, back)
+    sides = Flashcard(front, back, is_two_way, _is_inline(front), _is_inline(back))
     may_be_cloze = fields.note_type.is_cloze or not (back or fields.note_type.name.lower().startswith("basic"))
-    if may_be_cloze and add_native_cloze(page, rows.start, rows.stop, front, extra=back, **details):
+    if may_be_cloze and add_native_cloze(page, spot, sides):
         return True
     if fields.note_type.is_cloze:
         masked = mask(front)
         text = "\n".join(masked.lines)
         deletions = curly_deletions(text, highlights) if curly else []
-        return add_deletions(page, rows.start, rows.stop, text, deletions, masked.markdown, extra=back, **details)
+        return add_deletions(page, spot, text, deletions, masked.markdown, sides)
     if front and back:
-        is_two_way = fields.note_type.is_reversed or bool(fields.text(Role.ADD_REVERSE))
-        reverse = is_two_way and wants_reverse(page.settings.reverse, front, back)
-        page.add_written("basic", rows.start, rows.stop, front, back, reverse=reverse, **details)
+        page.add_written(spot, sides)
     return bool(front and back)

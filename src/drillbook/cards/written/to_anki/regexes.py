@@ -5,11 +5,13 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from drillbook.cards.page import Page
+from msgspec.structs import replace
+
+from drillbook.cards.page import CardInRows, Page
 from drillbook.cards.written.separators import line_content
 from drillbook.cards.written.to_anki.fields import ID, Fields, Place, add_card, split_id
 from drillbook.cards.written.to_anki.note_types import NoteType, Role
-from drillbook.model.card import Card, Tier
+from drillbook.model.card import Tier
 from drillbook.model.problems import Refused
 from drillbook.notes.markdown.spans import dedent, unquote
 from drillbook.notes.vault.user_regex import BadRegex, mark_of, matches_of
@@ -19,7 +21,6 @@ from drillbook.notes.vault.vault import matches, within
 _TAGS, _ID = r"(Tags: .*)", r"\n?(?:<!--)?(?:ID: (\d+).*)"
 _HEADINGS = re.compile(r"(?:#{1,6} (?:(?!==|\{).)*+\n)*+")
 _ONLY_TAGS = re.compile(r"(?:\s*+#[^\s#]++)++\s*+")
-Placed = tuple[int, int, Card]  # with its first row, and the row after its last
 
 
 def add_regex_cards(page: Page, plugin_rows: set[int]) -> None:
@@ -146,16 +147,17 @@ def _give_way(page: Page, earlier: int) -> None:
     page.cards = []
     for start, end, card in ours:
         if card.kind in ("basic", "drill") or rows.isdisjoint(range(start, end)):
-            page.cards.append((start, end, card))
+            page.cards.append(CardInRows(start, end, card))
         elif card.kind != "cloze" or cloze_rows.isdisjoint(range(start, end)):
-            page.cards.append((start, end, card._replace(tier=Tier.SKIPPED, doubt=doubt, anki_ids=())))
+            without_ids = replace(card, plugin_history=replace(card.plugin_history, anki_ids=()))
+            page.cards.append(CardInRows(start, end, without_ids.with_tier(Tier.SKIPPED, doubt)))
     page.cards += theirs
 
 
-def _without_joined_clozes(ours: list[Placed], theirs: list[Placed]) -> Iterator[Placed]:
+def _without_joined_clozes(ours: list[CardInRows], theirs: list[CardInRows]) -> Iterator[CardInRows]:
     """The plugin reads past a line of spaces. Where we ask the same in several clozes, those keep their Anki notes."""
     clozes = {row: card for start, end, card in ours if card.kind == "cloze" for row in range(start, end)}
     for start, end, card in theirs:
         parts = {clozes[row].line: clozes[row].back for row in range(start, end) if row in clozes}
         if not (card.kind == "cloze" and len(parts) > 1 and "; ".join(parts.values()) == card.back):
-            yield start, end, card
+            yield CardInRows(start, end, card)
