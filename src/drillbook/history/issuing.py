@@ -8,6 +8,7 @@ from typing import NamedTuple
 from drillbook.history.cloze_numbers import cloze_numbers
 from drillbook.history.model import BUILT_IN, Entry, later
 from drillbook.history.sealing import unsealed
+from drillbook.model.card import Card
 from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.rendered_card import RenderedCard
 
@@ -18,6 +19,10 @@ class Issued(NamedTuple):
     face: RenderedCard
     entry: Entry
     ordinals: Sequence[int]
+
+    @property
+    def card(self) -> Card:
+        return self.face.card
 
 
 @dataclass(frozen=True)
