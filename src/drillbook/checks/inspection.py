@@ -13,7 +13,8 @@ from drillbook.checks.typesetting import typesetting_faults
 from drillbook.maths.syntax.macros import Macros
 from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model.problems import Problem, Tally
-from drillbook.notes.analysis.formulas import Formula, formulas_of
+from drillbook.notes.analysis.formulas import Formula
+from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.markdown.spans import Span
 from drillbook.notes.vault.note import Note
 from drillbook.notes.vault.settings import Settings
@@ -48,16 +49,21 @@ class Inspection(NamedTuple):
         return list(dict.fromkeys(finding.problem for findings in self.by_formula.values() for finding in findings))
 
 
-def inspect(note: Note, macros: Macros, settings: Settings) -> Inspection:
+def inspect(note: Note, macros: Macros, settings: Settings) -> Inspection:  # TEMP
+    return inspection_of(NoteAnalysis(note, macros, settings.callouts), settings.ignore)
+
+
+def inspection_of(analysis: NoteAnalysis, ignored: Collection[str]) -> Inspection:
+    """What the checks find in a note's formulas, less the findings whose codes are `ignored` or silenced."""
+    note = analysis.note
     faults: list[tuple[Span, str, Fault]] = []  # each with the text that its place refers to
     formulas: list[Formula] = []
-    for item in formulas_of(note, macros, settings.callouts) if note.document.formulas else ():
-        if isinstance(item, Formula):
-            broken = [(item.span, item.tex, fault) for fault in typesetting_faults(item.tex)]
-            faults += broken
-            formulas.append(item._replace(is_disowned=True) if broken else item)
-        else:
-            faults.append((item[0], "", Fault(item[1].code, item[1].message, item[1].fix, "")))
+    for number, refusal in analysis.refused_formulas.items():
+        faults.append((note.document.masked.spans[number], "", Fault(refusal.code, refusal.message, refusal.fix, "")))
+    for formula in analysis.formulas.values():
+        broken = [(formula.span, formula.tex, fault) for fault in typesetting_faults(formula.tex)]
+        faults += broken
+        formulas.append(formula._replace(is_disowned=True) if broken else formula)
     if dollars_may_be_text(sum(fault.code == "brace" for _, _, fault in faults), len(formulas)):
         faults = [(span, tex, fault._replace(severity="warning")) for span, tex, fault in faults]
     equations, by_formula, places = Tally(), defaultdict(list), Places(note)
@@ -81,7 +87,7 @@ def inspect(note: Note, macros: Macros, settings: Settings) -> Inspection:
             column,
             fault.correction,
         )
-        if any(unsilenced([problem._replace(line=span.line)], note, settings.ignore)):
+        if any(unsilenced([problem._replace(line=span.line)], note, ignored)):
             explanation = fault.explanation or _PIECE_OF_TEX.sub(r"`\g<0>`", fault.message)
             finding = Finding(problem, tuple(map(fingerprint, fault.doubted)), explanation)
             by_formula[fingerprint(span.text)].append(finding)

@@ -22,6 +22,8 @@ _WORD = re.compile(rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
 _UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
 _COUNTED_WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\W\d_{_UNSPACED}]+")
 _COUNTING = re.compile(rf"[{_UNSPACED}]|(?<![\w.,:])\d(?= [^\W\d]|[{_UNSPACED}])|[^\W\d_{_UNSPACED}]+(?= [^\W\d])")
+_END_OF_WORD = r"(?:(?<=['’])|(?![^\W_]))"
+_WILDCARD = re.compile("[*#']")
 _SAMPLED = 3000  # characters, from which a note's language is told
 
 
@@ -52,6 +54,9 @@ class Words(WordList, topic="prose"):
     JOURNAL = auto()
     EXAMPLE = auto()
     EXERCISE = auto()
+    NO_EXERCISE = auto()
+    NEXT_CASE = auto()
+    CONTINUES_EXAMPLE = auto()
     PROOF = auto()
     DERIVATION = auto()
     STEP = auto()
@@ -75,6 +80,8 @@ class Words(WordList, topic="prose"):
     REASON = auto()
     CLAIM = auto()
     LEGEND = auto()
+    STANDS_FOR = auto()
+    ABBREVIATION = auto()
     IS = auto()
     DEFINES = auto()
     CALLED = auto()
@@ -113,7 +120,16 @@ def _phrases(code: str, words: WordList) -> list[str]:
 
 
 def _pattern_of(phrase: str) -> str:
-    return re.escape(phrase).replace(r"\*", r"\w*").replace("'", "['’]")
+    return re.escape(phrase).replace(r"\*", r"\w*").replace(r"\#", r"\d+").replace("'", "['’]")
+
+
+@cache
+def _one_phrase(phrase: str) -> re.Pattern[str]:
+    """For lower-case text. It opens with a letter, which the search skips to, and not with the boundary before that."""
+    if _UNSPACED_LETTER.search(phrase):
+        return re.compile(_pattern_of(phrase))
+    opening = "" if phrase.startswith("*") else rf"{_pattern_of(phrase[0])}(?<![^\W_].)"
+    return re.compile(opening + _pattern_of(phrase[1:]) + _END_OF_WORD)
 
 
 class Language:
@@ -122,6 +138,7 @@ class Language:
     def __init__(self, *codes: str) -> None:
         self.codes = codes
         self._patterns: dict[tuple[WordList, str], re.Pattern[str]] = {}
+        self._by_letters: dict[WordList, dict[bytes, list[str]]] = {}
         self.telling_words = lru_cache(maxsize=4096)(self._telling_words)  # headings are asked about again and again
 
     def phrases(self, words: WordList) -> list[str]:
@@ -131,9 +148,9 @@ class Language:
     def source(self, words: WordList) -> str:
         """A regular expression for any of the phrases, as whole words where the script has spaces."""
         phrases = sorted(self.phrases(words), key=len, reverse=True)
-        unspaced = [re.escape(phrase) for phrase in phrases if _UNSPACED_LETTER.search(phrase)]
+        unspaced = [_pattern_of(phrase) for phrase in phrases if _UNSPACED_LETTER.search(phrase)]
         spaced = "|".join(_pattern_of(phrase) for phrase in phrases if not _UNSPACED_LETTER.search(phrase))
-        whole_words = rf"(?<![^\W_])(?:{spaced or '(?!)'})(?:(?<=['’])|(?![^\W_]))"
+        whole_words = rf"(?<![^\W_])(?:{spaced or '(?!)'}){_END_OF_WORD}"
         return f"(?i:{'|'.join([whole_words, *unspaced])})"
 
     def pattern(self, words: WordList, around: str = "{}") -> re.Pattern[str]:
@@ -153,6 +170,15 @@ class Language:
     def has(self, words: WordList, text: str) -> bool:
         """Whether one of the phrases stands anywhere in the text."""
         return self.pattern(words).search(text) is not None
+
+    def mentions(self, words: WordList, lowered: str) -> bool:
+        """As `has`, but quicker for a long text in lower case: a phrase is sought only if its letters are there."""
+        if (by_letters := self._by_letters.get(words)) is None:
+            by_letters = self._by_letters[words] = {}
+            for phrase in self.phrases(words):
+                by_letters.setdefault(max(_WILDCARD.split(phrase), key=len).encode(), []).append(phrase)
+        present = filter(lowered.encode().__contains__, by_letters)
+        return any(_one_phrase(phrase).search(lowered) for letters in present for phrase in by_letters[letters])
 
     def opening(self, words: WordList, text: str) -> str:
         """The phrase with which the text opens, with the marks before it; or nothing."""

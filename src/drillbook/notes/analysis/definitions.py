@@ -21,12 +21,9 @@ from drillbook.maths.syntax.tree import (
     is_call,
 )
 from drillbook.notes.analysis.chains import Chain
+from drillbook.notes.analysis.formula_words import FormulaWords
+from drillbook.notes.language import any_language
 
-_SUPPOSES = re.compile(
-    r"\b(?:if|when(?:ever)?|unless|or|either|whether|case|at|until|hvis|når|eller|wenn|falls|oder)\b[^.:\n]{0,30}$",
-    re.IGNORECASE,
-)
-_ALTERNATIVE = re.compile(r"[\s,*_]*(?:or|eller|oder)\b")
 _ONE_OF_MANY = re.compile(r"\\[lc]?dots|\\lor|\\vee|\\text\{ *or\b")
 _CHAINS_REMEMBERED = 10  # after that, a letter may be in use for something else; a matrix's after twice that
 _SIDES_READ = 8
@@ -146,8 +143,12 @@ class Definitions:
 
 
 def _is_supposed(chain: Chain) -> bool:
-    formula = chain.formula
-    return bool(_SUPPOSES.search(formula.before) or _ALTERNATIVE.match(formula.after) or _lists_many(formula.tex))
+    formula, language = chain.formula, any_language()
+    return bool(
+        language.pattern(FormulaWords.SUPPOSES, r"{}[^.:\n]{0,30}$").search(formula.before[-50:])
+        or language.pattern(FormulaWords.ALTERNATIVE, r"[\s,*_]*{}").match(formula.after)
+        or _lists_many(formula.tex)
+    )
 
 
 @lru_cache(maxsize=1)  # each row of a long formula asks

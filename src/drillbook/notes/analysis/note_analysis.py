@@ -1,0 +1,98 @@
+"""The one analysis of a note, which cards, checks and drills all read."""
+
+from collections.abc import Mapping, Set
+from functools import cached_property
+
+from drillbook.maths.syntax.macros import Macros
+from drillbook.model.problems import Refused
+from drillbook.model.shown_formula import FormulaId, ShownFormula
+from drillbook.notes.analysis import purpose
+from drillbook.notes.analysis.formulas import FORMULA_KINDS, Formula, FormulaReader
+from drillbook.notes.analysis.prose import Prose
+from drillbook.notes.analysis.scopes import flashcard_rows, worked_examples
+from drillbook.notes.analysis.sections import Sections
+from drillbook.notes.language import Language, language_of
+from drillbook.notes.markdown.spans import MASK
+from drillbook.notes.vault.note import Note
+
+
+class NoteAnalysis:
+    """What a note is made of. Each part is worked out when it is first asked for, and only once.
+
+    `macros` are the vault's, and `callouts` is the setting that gives types of callout a meaning.
+    """
+
+    def __init__(self, note: Note, macros: Macros, callouts: Mapping[str, str]) -> None:
+        self.note, self.document = note, note.document
+        self._vault_macros, self._callouts = macros, callouts
+
+    @cached_property
+    def language(self) -> Language:
+        """The word lists of English and of the note's own language."""
+        return language_of("\n".join(self.document.lines))
+
+    @cached_property
+    def macros(self) -> Macros:
+        """The vault's macros, and those that the note defines."""
+        return self._vault_macros.extended(self.document.formulas)
+
+    @cached_property
+    def is_coursework(self) -> bool:
+        """Whether the whole note is homework, an exam or the like."""
+        return purpose.is_coursework(self.note, self.language)
+
+    @cached_property
+    def is_journal(self) -> bool:
+        """Whether the whole note is a diary entry, the minutes of a meeting or the like."""
+        return purpose.is_journal(self.note, self.language)
+
+    @cached_property
+    def sections(self) -> Sections:
+        """The examples, exercises, proofs and other parts that have a role."""
+        return Sections(self.document, self.language, self._callouts, self._flashcard_rows)
+
+    @cached_property
+    def worked_examples(self) -> list[range]:
+        """The rows of each example or exercise that can be read on its own, from its title on. None overlap."""
+        return list(worked_examples(self.document))
+
+    def prose(self, written_rows: Set[int]) -> Prose:
+        """What the note says outside these rows, which hold the cards that its writer made."""
+        return Prose(self.document, self.language, written_rows, self.formulas)
+
+    @property
+    def formulas(self) -> Mapping[FormulaId, Formula]:
+        """Every formula whose macros can be expanded, by its id and in order."""
+        return self._formula_reader.formulas if self.document.formulas else {}
+
+    @property
+    def refused_formulas(self) -> Mapping[FormulaId, Refused]:
+        """Every other formula, with what is wrong."""
+        return self._formula_reader.refused if self.document.formulas else {}
+
+    def formula_ids_in(self, masked_text: str) -> list[FormulaId]:
+        """The ids of the formulas in a piece of the note."""
+        spans = self.document.masked.spans
+        return [number for number in map(int, MASK.findall(masked_text)) if spans[number].kind in FORMULA_KINDS]
+
+    def formulas_in(self, masked_text: str) -> list[Formula]:
+        """The formulas in a piece of the note."""
+        formulas = self.formulas
+        return [formulas[number] for number in map(int, MASK.findall(masked_text)) if number in formulas]
+
+    def shown(self, front: str, back: str) -> tuple[ShownFormula, ...]:
+        """The formulas of a card whose faces are these masked pieces of the note."""
+        on_front = [ShownFormula(number, is_on_front=True) for number in self.formula_ids_in(front)]
+        return (*on_front, *map(ShownFormula, self.formula_ids_in(back)))
+
+    def shown_in_rows(self, start: int, end: int) -> tuple[ShownFormula, ...]:
+        """The formulas of a card that shows all of the rows from `start` up to `end`."""
+        return tuple(map(ShownFormula, self.formula_ids_in("".join(self.document.lines[start:end]))))
+
+    @cached_property
+    def _flashcard_rows(self) -> set[int]:
+        return flashcard_rows(self.document)
+
+    @cached_property
+    def _formula_reader(self) -> FormulaReader:
+        return FormulaReader(self.note, self.macros, self._callouts, self._flashcard_rows)
