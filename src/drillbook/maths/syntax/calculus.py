@@ -1,10 +1,10 @@
 """The parser's rules for sums, products, integrals, derivatives and limits."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from drillbook.maths.syntax.cursor import text_of
+from drillbook.maths.syntax.expressions import Construct, Parser
 from drillbook.maths.syntax.tokens import Token, split, starts_symbol
 from drillbook.maths.syntax.tree import (
     Application,
@@ -22,14 +22,11 @@ from drillbook.maths.syntax.tree import (
     product_of,
 )
 
-if TYPE_CHECKING:
-    from drillbook.maths.syntax.parser import Parser
-
 _DIFFERENTIALS = ("d", r"\partial")
 _ORDERS = ("1", "2", "3")
 
 
-def _series(parser: "Parser") -> Node:
+def _series(parser: Parser) -> Node:
     kind = Summation if parser.take() == r"\sum" else Multiplication
     lower, upper = parser.scripts()
     body = parser.signed(parser.product)
@@ -53,14 +50,14 @@ def _usual_index(body: Node) -> Symbol:
     return Symbol(indices.pop())
 
 
-def _symbol(parser: "Parser", tokens: Sequence[Token]) -> Symbol:
+def _symbol(parser: Parser, tokens: Sequence[Token]) -> Symbol:
     inner = parser.within(tokens)
     symbol = inner.symbol()
     inner.expect("")
     return symbol
 
 
-def _integral(parser: "Parser") -> Node:
+def _integral(parser: Parser) -> Node:
     parser.take()
     lower, upper = parser.scripts()
     if bool(lower) != bool(upper):
@@ -82,8 +79,8 @@ def _integral(parser: "Parser") -> Node:
     raise NotUnderstood("an integral has no dx")
 
 
-def derivative(parser: "Parser", top: Sequence[Token], bottom: Sequence[Token]) -> Node | None:
-    """None if this fraction is an ordinary one."""
+def derivative(parser: Parser, top: Sequence[Token], bottom: Sequence[Token]) -> Node | None:
+    """The derivative that a fraction stands for; None if it is an ordinary one."""
     if not top or top[0].text not in _DIFFERENTIALS or len(bottom) < 2:
         return None
     if parser.notation.only_letters and top[0].text == "d" and top[1:] and top[1].text != "^":
@@ -103,18 +100,18 @@ def derivative(parser: "Parser", top: Sequence[Token], bottom: Sequence[Token]) 
     return body
 
 
-def _order(parser: "Parser") -> int:
+def _order(parser: Parser) -> int:
     order = text_of(parser.argument()) if parser.accept("^") else "1"
     if order not in _ORDERS:
         raise NotUnderstood("the order of a derivative is not known")
     return int(order)
 
 
-def _operand(parser: "Parser") -> Node:
+def _operand(parser: Parser) -> Node:
     return parser.factor() if parser.next in ("(", "[") else parser.signed(parser.product)
 
 
-def _gradient(parser: "Parser") -> Node:
+def _gradient(parser: Parser) -> Node:
     parser.take()
     lower, upper = parser.scripts()
     if upper:
@@ -124,12 +121,12 @@ def _gradient(parser: "Parser") -> Node:
     return Application(Symbol(r"\nabla"), (parser.factor(),))
 
 
-def _operator(parser: "Parser") -> Node:
+def _operator(parser: Parser) -> Node:
     name = parser.take()
     return Application(Symbol(name, text_of(parser.scripts()[0])), (parser.signed(parser.product),))
 
 
-RULES: dict[str, Callable[["Parser"], Node]] = {
+CONSTRUCTS: dict[str, Construct] = {
     r"\sum": _series,
     r"\prod": _series,
     r"\int": _integral,

@@ -1,11 +1,10 @@
 """One rule for each construct that opens with a token of its own: brackets, fractions, functions, matrices."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
-from drillbook.maths.syntax import calculus as calculus_syntax
-from drillbook.maths.syntax import probability as probability_syntax
+from drillbook.maths.syntax.calculus import derivative
 from drillbook.maths.syntax.cursor import text_of
+from drillbook.maths.syntax.expressions import Construct, Parser
 from drillbook.maths.syntax.tokens import Token, split, starts_symbol, word_of
 from drillbook.maths.syntax.tree import (
     Application,
@@ -29,11 +28,7 @@ from drillbook.maths.syntax.tree import (
     product_of,
 )
 
-if TYPE_CHECKING:
-    from drillbook.maths.syntax.parser import Parser
-
-Rule = Callable[["Parser"], Node]
-COMPARISONS = ("=", "<", ">", r"\le", r"\ge", r"\ne")
+_COMPARISONS = ("=", "<", ">", r"\le", r"\ge", r"\ne")
 _NAMED = {function.value: function for function in Function if function.value[0] == "\\"}
 _NAMED |= {r"\trace": Function.TRACE, r"\Tr": Function.TRACE, r"\Re": Function.REAL_PART}
 _NAMED |= {r"\Im": Function.IMAGINARY_PART}
@@ -45,11 +40,7 @@ _MATRICES = ("matrix", "bmatrix", "pmatrix", "smallmatrix", "vmatrix", "array")
 _OTHERWISE = ("otherwise", "else", "sinon", "sonst", "ellers", "altrimenti", "иначе")
 
 
-def construct_at(parser: "Parser") -> Rule | None:
-    return probability_syntax.rule_at(parser) or _RULES.get(parser.next)
-
-
-def _braces(parser: "Parser") -> Node:
+def _braces(parser: Parser) -> Node:
     inside = parser.enclosed()
     (top, *rest), marks = split(inside, (r"\over", r"\choose"))
     if len(marks) != 1:
@@ -58,7 +49,7 @@ def _braces(parser: "Parser") -> Node:
     return Quotient(*parts) if marks[0].text == r"\over" else Call(Function.BINOMIAL, parts)
 
 
-def _brackets(parser: "Parser") -> Node:
+def _brackets(parser: Parser) -> Node:
     is_square = parser.next == "["
     items = [parser.read(item) for item in split(parser.enclosed(), (",",))[0]]
     if items[1:]:
@@ -81,7 +72,7 @@ def _brackets(parser: "Parser") -> Node:
     return Group(inner)
 
 
-def _angle_brackets(parser: "Parser") -> Node:
+def _angle_brackets(parser: Parser) -> Node:
     """Around numbers they make a vector. Around letters they may be an inner product, a span or a mean."""
     row = Row(tuple(parser.read(item) for item in split(parser.enclosed(), (",",))[0]))
     if len(row.items) < 2 or free_symbols(row) or row.holds(Matrix) or any(item.holds(Row) for item in row.items):
@@ -89,7 +80,7 @@ def _angle_brackets(parser: "Parser") -> Node:
     return row
 
 
-def _bars(parser: "Parser") -> Node:
+def _bars(parser: Parser) -> Node:
     bar = parser.take()
     is_double = bar == "|" and parser.is_glued and bool(parser.accept("|"))
     parser.bars.append(bar)
@@ -100,14 +91,14 @@ def _bars(parser: "Parser") -> Node:
     return _length(parser, Call(Function.NORM if is_double or bar != "|" else Function.ABS, (inner,)))
 
 
-def _enclosure(parser: "Parser") -> Node:
+def _enclosure(parser: Parser) -> Node:
     function, inner = _ENCLOSURES[parser.next], parser.read(parser.enclosed())
     if function is Function.ABS and isinstance(inner, Matrix) and not inner.has_brackets:
         return Call(Function.DET, (Matrix(inner.rows),))
     return _length(parser, Call(function, (inner,)))
 
 
-def _length(parser: "Parser", length: Call) -> Node:
+def _length(parser: Parser, length: Call) -> Node:
     if parser.next == "^":
         at = parser.at
         lower, upper = parser.scripts()
@@ -124,24 +115,24 @@ def _of_kind(length: Call, subscript: Sequence[Token]) -> Node:
     return length
 
 
-def _fraction(parser: "Parser") -> Node:
+def _fraction(parser: Parser) -> Node:
     parser.take()
     top, bottom = parser.argument(), parser.argument()
-    return calculus_syntax.derivative(parser, top, bottom) or Quotient(parser.read(top), parser.read(bottom))
+    return derivative(parser, top, bottom) or Quotient(parser.read(top), parser.read(bottom))
 
 
-def _binomial(parser: "Parser") -> Node:
+def _binomial(parser: Parser) -> Node:
     parser.take()
     return Call(Function.BINOMIAL, (parser.read(parser.argument()), parser.read(parser.argument())))
 
 
-def _root(parser: "Parser") -> Node:
+def _root(parser: Parser) -> Node:
     parser.take()
     degree = (parser.read(parser.enclosed()),) if parser.next == "[" else ()
     return Call(Function.ROOT, (parser.read(parser.enclosed() if parser.next == "(" else parser.argument()), *degree))
 
 
-def _annotated(parser: "Parser") -> Node:
+def _annotated(parser: Parser) -> Node:
     is_cancelled = "cancel" in parser.take()
     inner = parser.read(parser.argument())
     if any(parser.scripts()) and is_cancelled:
@@ -149,7 +140,7 @@ def _annotated(parser: "Parser") -> Node:
     return Group(inner)
 
 
-def _function(parser: "Parser") -> Node:
+def _function(parser: Parser) -> Node:
     name = parser.take()
     function, (lower, upper) = _NAMED[name], parser.scripts()
     if function in (Function.MIN, Function.MAX) and (lower or parser.next not in (*_BRACKETS, r"\{")):
@@ -167,7 +158,7 @@ def _function(parser: "Parser") -> Node:
     return Call(_INVERSES[function], arguments)
 
 
-def _arguments(parser: "Parser", function: Function) -> tuple[Node, ...]:
+def _arguments(parser: Parser, function: Function) -> tuple[Node, ...]:
     """Without brackets, `\\sin 2x \\cos x` is the sine of 2x."""
     if parser.next in (*_BRACKETS, r"\{"):
         items = tuple(parser.read(item) for item in split(parser.enclosed(), (",",))[0])
@@ -184,7 +175,7 @@ def _arguments(parser: "Parser", function: Function) -> tuple[Node, ...]:
     return (parser.placed(product_of(factors), first),)
 
 
-def _rows(parser: "Parser") -> list[list[Sequence[Token]]]:
+def _rows(parser: Parser) -> list[list[Sequence[Token]]]:
     is_array = parser.next == r"\begin{array}"
     inside = parser.within(parser.enclosed())
     if is_array:
@@ -192,7 +183,7 @@ def _rows(parser: "Parser") -> list[list[Sequence[Token]]]:
     return [split(row, ("&",))[0] for row in split(inside.tokens[inside.at : -1], ("\\\\",))[0] if row]
 
 
-def _matrix(parser: "Parser") -> Node:
+def _matrix(parser: Parser) -> Node:
     environment = parser.next[7:-1]
     rows = tuple(Row(tuple(map(parser.read, row))) for row in _rows(parser))
     if len({len(row.items) for row in rows}) != 1:
@@ -203,13 +194,13 @@ def _matrix(parser: "Parser") -> Node:
     return Call(Function.DET, (matrix,)) if environment == "vmatrix" else matrix
 
 
-def _cases(parser: "Parser") -> Node:
+def _cases(parser: Parser) -> Node:
     values: list[Node] = []
     conditions: list[Comparison] = []
     for value, *rest in _rows(parser):
         written = [token for cell in rest for token in cell if token.text not in (",", ".")]
         words = " ".join(word_of(token.text) for token in written).split()
-        sides, relations = split([token for token in written if not word_of(token.text)], COMPARISONS)
+        sides, relations = split([token for token in written if not word_of(token.text)], _COMPARISONS)
         if len(conditions) < len(values) or not (relations or any(word.strip(",.") in _OTHERWISE for word in words)):
             raise NotUnderstood("the condition of a case cannot be read")
         values.append(parser.read(value[:-1] if value and value[-1].text == "," else value))
@@ -220,7 +211,7 @@ def _cases(parser: "Parser") -> Node:
     return Cases(tuple(values), tuple(conditions))
 
 
-_RULES: dict[str, Rule] = {
+CONSTRUCTS: dict[str, Construct] = {
     "{": _braces,
     "(": _brackets,
     "[": _brackets,
@@ -235,5 +226,4 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(_ENCLOSURES, _enclosure),
     **dict.fromkeys(_NAMED, _function),
     **dict.fromkeys((rf"\begin{{{name}}}" for name in _MATRICES), _matrix),
-    **calculus_syntax.RULES,
 }

@@ -1,24 +1,22 @@
 """The parser's rules for probabilities and expectations."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from drillbook.maths.syntax.cursor import text_of
+from drillbook.maths.syntax.expressions import Construct, Parser
 from drillbook.maths.syntax.tokens import Token, split
 from drillbook.maths.syntax.tree import Application, Call, Function, Node, NotUnderstood, Symbol, Unread
 
-if TYPE_CHECKING:
-    from drillbook.maths.syntax.parser import Parser
-
 _NAME = re.compile(r"\\(?:mathbb|mathbf|mathcal|mathsf) ?\{?([EPV])\}?|\\text\{([EP])\}|([EPp])|\\([Pp]r)")
-_OPENINGS = frozenset((r"\mathbb", r"\mathbf", r"\mathsf", r"\text{E}", r"\text{P}", "E", "P", "p", r"\Pr", r"\pr"))
+_OPENINGS = (r"\mathbb", r"\mathbf", r"\mathsf", r"\text{E}", r"\text{P}", "E", "P", "p", r"\Pr", r"\pr")
 _COMPLEMENT = re.compile(r"\\(?:neg|bar|overline) ?\{?([A-Z](?:_\w)?)\}?|([A-Z](?:_\w)?)(?:\^\{?[cC]\}?|')")
 _CONNECTIVES = ((("|",), Function.GIVEN), ((r"\cup",), Function.OR), ((",", r"\cap"), Function.AND))
 
 
-def rule_at(parser: "Parser") -> Callable[["Parser"], Node] | None:
-    if parser.next not in _OPENINGS or parser.notation.only_letters:
+def _probability(parser: Parser) -> Node | None:
+    """Or an expectation, or a variance."""
+    if parser.notation.only_letters:
         return None
     length = 1 if not parser.next.startswith(r"\math") else 4 if parser.peek(1) == "{" else 2
     written = text_of(parser.tokens[parser.at : parser.at + length][: len(parser.tokens) - parser.at - 1])
@@ -32,30 +30,29 @@ def rule_at(parser: "Parser") -> Callable[["Parser"], Node] | None:
             length += 1 + subscript.at
     if parser.peek(length) not in ("(", "[") or (letter == "p" and not parser.notation.has_densities):
         return None
-
-    def rule(parser: "Parser") -> Node:
-        parser.move_to(parser.at + length)
-        inside = parser.enclosed()
-        if letter not in "EV":
-            return Call(Function.PROBABILITY, (_event(parser, inside),))
-        (value, *conditions), _ = split(inside, ("|",))
-        if len(conditions) == 1:
-            return Application(Symbol(letter, "|" + text_of(conditions[0])), (parser.read(value),))
-        return Call(Function.EXPECTATION if letter == "E" else Function.VARIANCE, (parser.read(inside),))
-
-    return rule
+    parser.move_to(parser.at + length)
+    inside = parser.enclosed()
+    if letter not in "EV":
+        return Call(Function.PROBABILITY, (_event(parser, inside),))
+    (value, *conditions), _ = split(inside, ("|",))
+    if len(conditions) == 1:
+        return Application(Symbol(letter, "|" + text_of(conditions[0])), (parser.read(value),))
+    return Call(Function.EXPECTATION if letter == "E" else Function.VARIANCE, (parser.read(inside),))
 
 
-def _event(parser: "Parser", tokens: Sequence[Token]) -> Node:
+def _event(parser: Parser, tokens: Sequence[Token]) -> Node:
     if not tokens:
         raise NotUnderstood("an event is missing")
     if (tokens[0].text, tokens[-1].text) == (r"\{", r"\}") and split(tokens[1:-1], ("=", "<", ">", r"\le", r"\ge"))[1]:
         tokens = tokens if any(token.text == r"\{" for token in tokens[1:]) else tokens[1:-1]
-    place = {"start": tokens[0].start, "end": tokens[-1].end}
+    place = tokens[0].start, tokens[-1].end
     for marks, function in _CONNECTIVES:
         pieces, found = split(tokens, marks)
         if found and (function is not Function.GIVEN or len(found) == 1):
-            return Call(function, tuple(_event(parser, piece) for piece in pieces), **place)
+            return Call(function, tuple(_event(parser, piece) for piece in pieces)).placed(*place)
     if complement := _COMPLEMENT.fullmatch(text := text_of(tokens)):
-        return Call(Function.NOT, (Unread(complement[1] or complement[2], **place),), **place)
-    return Unread(text, **place)
+        return Call(Function.NOT, (Unread(complement[1] or complement[2]).placed(*place),)).placed(*place)
+    return Unread(text).placed(*place)
+
+
+CONSTRUCTS: dict[str, Construct] = dict.fromkeys(_OPENINGS, _probability)

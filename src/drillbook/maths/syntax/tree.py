@@ -1,17 +1,19 @@
 """An expression as a tree. Nodes are equal if they mean the same letter for letter, wherever they stand."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import Self
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 
 class NotUnderstood(Exception):
-    """It cannot be read, or could mean two things."""
+    """An expression cannot be read, or could mean two things."""
 
 
 class TooLarge(Exception):
-    """It is past one of our limits."""
+    """An expression or its value is past one of our limits."""
 
 
 class Function(Enum):
@@ -40,42 +42,46 @@ class Sign(Enum):
     __hash__ = object.__hash__
 
 
-# Nodes are not frozen, which would double the cost of parsing. Nothing changes one once it is parsed.
-@dataclass(unsafe_hash=True, slots=True)
-class Node:
-    """`start` and `end` are its place in the formula's text."""
+class Node(Struct, frozen=True, cache_hash=True, dict=True):
+    """A part of an expression. Its place, and what has been worked out about it, are no fields, so no part of `==`."""
 
-    start: int = field(default=0, compare=False, repr=False, kw_only=True)
-    end: int = field(default=0, compare=False, repr=False, kw_only=True)
-    _below: list["Node"] | None = field(default=None, compare=False, repr=False, init=False)
-    _free: list["Symbol"] | None = field(default=None, compare=False, repr=False, init=False)
+    start = end = 0  # in the formula's text
+
+    def placed(self, start: int, end: int) -> Self:
+        """Gives the node its place, and returns it."""
+        attributes = self.__dict__
+        attributes["start"], attributes["end"] = start, end
+        return self
 
     def parts(self) -> Sequence["Node"]:
         """The nodes in its own fields, in reading order."""
         return ()
 
     def walk(self) -> list["Node"]:
-        """Itself and all that it holds, in reading order."""
-        if self._below is None:  # kept without itself, since a cycle would be left for the collector
-            self._below = []
+        """The node and all that it holds, in reading order."""
+        below: list[Node] | None = self.__dict__.get("below")
+        if below is None:  # kept without the node itself, since a cycle would be left for the collector
+            below = self.__dict__["below"] = []
             for part in self.parts():
-                self._below += part.walk()
-        return [self, *self._below]
+                below += part.walk()
+        return [self, *below]
 
     def holds(self, *kinds: type["Node"]) -> bool:
-        """Whether it, or anything in it, is of one of these kinds."""
-        for node in self.walk():  # noqa: SIM110 - any() takes three times as long, and this is asked of every side
-            if isinstance(node, kinds):
-                return True
-        return False
+        """Whether the node, or anything in it, is of one of these kinds."""
+        held: set[type[Node]] | None = self.__dict__.get("kinds")
+        if held is None:
+            held = self.__dict__["kinds"] = set(map(type, self.walk()))
+            if not held.isdisjoint(_BINDERS):
+                held.add(Binder)
+        return not held.isdisjoint(kinds)
 
     def calls(self, *functions: Function) -> bool:
-        """Whether it, or anything in it, is a call of one of these."""
+        """Whether the node, or anything in it, is a call of one of these functions."""
         return self.holds(Call) and any(is_call(node, *functions) for node in self.walk())
 
     def with_part(self, old: "Node", new: "Node") -> Self:
-        """A copy in which that very part is replaced."""
-        values = [getattr(self, name) for name in _fields(self)]
+        """A copy of the node in which that very part is replaced."""
+        values = list(astuple(self))
         for at, value in enumerate(values):
             if value is old:
                 values[at] = new
@@ -83,29 +89,36 @@ class Node:
                 values[at] = tuple(new if item is old else item for item in value)
             else:
                 continue
-            return type(self)(*values, start=self.start, end=self.end)
+            return type(self)(*values).placed(self.start, self.end)
         raise ValueError(old)
 
     def with_parts(self, change: Callable[["Node"], "Node"]) -> Self:
-        """A copy in which each part is changed."""
+        """A copy of the node in which each part is changed."""
         values = []
-        for name in _fields(self):
-            value = getattr(self, name)
+        for value in astuple(self):
             if isinstance(value, Node):
                 value = change(value)
             elif isinstance(value, tuple) and value and isinstance(value[0], Node):
                 value = tuple(map(change, value))
             values.append(value)
-        return type(self)(*values, start=self.start, end=self.end)
+        return type(self)(*values).placed(self.start, self.end)
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Number(Node):
+class _Leaf(Node, frozen=True):
+    """A node with no parts. Most nodes are, and they need remember nothing."""
+
+    def walk(self) -> list[Node]:
+        return [self]
+
+    def holds(self, *kinds: type[Node]) -> bool:
+        return isinstance(self, kinds)
+
+
+class Number(_Leaf, frozen=True):
     text: str  # as written: whether "1,500" has thousands or decimals is decided when it is evaluated
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Symbol(Node):
+class Symbol(_Leaf, frozen=True):
     """A letter with its decoration, or a named quantity. `upper` holds primes, a star or an index such as `(i)`."""
 
     base: str
@@ -113,47 +126,45 @@ class Symbol(Node):
     upper: str = ""
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Unread(Node):
+class Unread(_Leaf, frozen=True):
     """A part that stands for itself, such as the event `X > 3`."""
 
     text: str
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Group(Node):
+class Group(Node, frozen=True):
+    """An expression in brackets."""
+
     inner: Node
 
     def parts(self) -> Sequence[Node]:
         return (self.inner,)
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Negative(Node):
+class Negative(Node, frozen=True):
     inner: Node
 
     def parts(self) -> Sequence[Node]:
         return (self.inner,)
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Transpose(Node):
+class Transpose(Node, frozen=True):
     inner: Node
 
     def parts(self) -> Sequence[Node]:
         return (self.inner,)
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Sum(Node):
+class Sum(Node, frozen=True):
     terms: tuple[Node, ...]
 
     def parts(self) -> Sequence[Node]:
         return self.terms
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Product(Node):
+class Product(Node, frozen=True):
+    """Factors, with a sign between each two."""
+
     factors: tuple[Node, ...]
     signs: tuple[Sign, ...]
 
@@ -161,8 +172,7 @@ class Product(Node):
         return self.factors
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Quotient(Node):
+class Quotient(Node, frozen=True):
     top: Node
     bottom: Node
 
@@ -170,8 +180,7 @@ class Quotient(Node):
         return self.top, self.bottom
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Power(Node):
+class Power(Node, frozen=True):
     base: Node
     exponent: Node
 
@@ -179,8 +188,9 @@ class Power(Node):
         return self.base, self.exponent
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Call(Node):
+class Call(Node, frozen=True):
+    """A function whose meaning we know, with its arguments."""
+
     function: Function
     arguments: tuple[Node, ...]
 
@@ -188,9 +198,8 @@ class Call(Node):
         return self.arguments
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Application(Node):
-    """Of a function of the note's own, or of an operator that we cannot compute, such as a limit."""
+class Application(Node, frozen=True):
+    """A function of the note's own, or an operator that we cannot compute, such as a limit, with its arguments."""
 
     function: Symbol
     arguments: tuple[Node, ...]
@@ -199,8 +208,7 @@ class Application(Node):
         return self.function, *self.arguments
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Row(Node):
+class Row(Node, frozen=True):
     """A tuple, or a row of a matrix."""
 
     items: tuple[Node, ...]
@@ -209,8 +217,7 @@ class Row(Node):
         return self.items
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Matrix(Node):
+class Matrix(Node, frozen=True):
     rows: tuple[Row, ...]
     has_brackets: bool = True  # without them it may only be a table
 
@@ -218,8 +225,9 @@ class Matrix(Node):
         return self.rows
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Comparison(Node):
+class Comparison(Node, frozen=True):
+    """The condition of a case, such as `0 < x \\le 1`."""
+
     sides: tuple[Node, ...]
     relations: tuple[str, ...]
 
@@ -227,9 +235,8 @@ class Comparison(Node):
         return self.sides
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Cases(Node):
-    """With one condition fewer than values, the last value holds otherwise."""
+class Cases(Node, frozen=True):
+    """A definition by cases. With one condition fewer than values, the last value holds otherwise."""
 
     values: tuple[Node, ...]
     conditions: tuple[Comparison, ...]
@@ -238,9 +245,8 @@ class Cases(Node):
         return *self.values, *self.conditions
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Derivative(Node):
-    """By a vector or a matrix, it is the gradient."""
+class Derivative(Node, frozen=True):
+    """A derivative. By a vector or a matrix, it is the gradient."""
 
     variable: Symbol
     body: Node
@@ -249,9 +255,8 @@ class Derivative(Node):
         return self.variable, self.body
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Binder(Node):
-    """`variable` runs between two `limits`, or over all its values if there are none."""
+class Binder(Node, frozen=True):
+    """An operator whose `variable` runs between two `limits`, or over all its values if there are none."""
 
     variable: Symbol
     limits: tuple[Node, ...]
@@ -261,37 +266,34 @@ class Binder(Node):
         return self.variable, *self.limits, self.body
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Summation(Binder):
-    pass
+class Summation(Binder, frozen=True):
+    """`\\sum`."""
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Multiplication(Binder):
-    pass
+class Multiplication(Binder, frozen=True):
+    """`\\prod`."""
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Integral(Binder):
-    pass
+class Integral(Binder, frozen=True):
+    """Without limits, an antiderivative."""
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class Evaluation(Binder):
+class Evaluation(Binder, frozen=True):
     """`[F(x)]_a^b`."""
 
 
-def _fields(node: Node) -> tuple[str, ...]:
-    return node.__match_args__
+_BINDERS = frozenset(Binder.__subclasses__())
 
 
 def ungrouped(node: Node) -> Node:
+    """The node without the brackets around it."""
     while isinstance(node, Group):
         node = node.inner
     return node
 
 
 def product_of(factors: list[Node]) -> Node:
+    """The factors side by side, with no sign between them."""
     return factors[0] if len(factors) == 1 else Product(tuple(factors), (Sign.NONE,) * (len(factors) - 1))
 
 
@@ -308,12 +310,13 @@ def has_a_slash(node: Node) -> bool:
 
 
 def free_symbols(node: Node) -> list[Symbol]:
-    """In reading order, with repeats. A function's name is none, nor is a variable that runs between limits."""
+    """The letters that a value depends on, in reading order, with repeats. A function's name is none of them."""
     if isinstance(node, Symbol):
         return [node]
-    if node._free is None:
-        node._free = _free_in_parts(node)
-    return node._free
+    free: list[Symbol] | None = node.__dict__.get("free")
+    if free is None:
+        free = node.__dict__["free"] = _free_in_parts(node)
+    return free
 
 
 def _free_in_parts(node: Node) -> list[Symbol]:
@@ -328,7 +331,7 @@ def _free_in_parts(node: Node) -> list[Symbol]:
 
 
 def only_variable(node: Node) -> Symbol:
-    """What a prime, or a pair of limits, must refer to."""
+    """The letter that a prime, or a pair of limits, must refer to."""
     symbols = set(free_symbols(node)) - {Symbol("e"), Symbol(r"\pi")}
     likely = symbols & {Symbol("x"), Symbol("t")} if len(symbols) > 1 else symbols
     if len(likely) != 1:
@@ -337,7 +340,7 @@ def only_variable(node: Node) -> Symbol:
 
 
 def substituted(node: Node, replacements: Mapping[Node, Node]) -> Node:
-    """Inside a replacement too."""
+    """The node with those parts replaced, inside a replacement too."""
     node = replacements.get(node, node)
     for part in node.parts():
         if (new := substituted(part, replacements)) is not part:
