@@ -10,7 +10,8 @@ from drillbook.checks.rounding import decimals, gaps, is_literal, may_be_inexact
 from drillbook.maths.evaluation.approximate import Context
 from drillbook.maths.evaluation.evaluate import Convention, Definition, Evaluator, values_of
 from drillbook.maths.evaluation.identity import USUAL, are_close, conventions_for
-from drillbook.maths.evaluation.operations import Value, is_exact, paired
+from drillbook.maths.evaluation.operations import paired
+from drillbook.maths.evaluation.values import Value, is_exact
 from drillbook.maths.syntax.parser import name_of
 from drillbook.maths.syntax.tree import (
     Node,

@@ -8,13 +8,14 @@ from math import gcd
 
 from drillbook.checks.misreadings import is_a_loose_sum
 from drillbook.checks.rounding import decimals, gaps, is_literal
-from drillbook.maths.evaluation.approximate import PRECISE, converted
+from drillbook.maths.evaluation.approximate import PRECISE
 from drillbook.maths.evaluation.calculus import INFINITY
 from drillbook.maths.evaluation.evaluate import FAILURES, IDENTITY, Evaluator
 from drillbook.maths.evaluation.exact import is_matrix
 from drillbook.maths.evaluation.identity import USUAL
-from drillbook.maths.evaluation.operations import Identity, Value, paired
+from drillbook.maths.evaluation.operations import paired
 from drillbook.maths.evaluation.surds import Inexact
+from drillbook.maths.evaluation.values import Identity, Value, precise, whole
 from drillbook.maths.syntax.tree import (
     Application,
     Binder,
@@ -63,11 +64,20 @@ class Difference:
         self.nodes = self.left.walk() + self.right.walk()
 
     @cached_property
-    def numbers(self) -> tuple[Value, Value] | None:
+    def numbers(self) -> tuple[complex, complex] | None:
         """None unless both values are numbers."""
         if any(isinstance(value, Identity) or is_matrix(value) for value in self.values):
             return None
-        return converted(self.values[0], PRECISE), converted(self.values[1], PRECISE)
+        return precise(self.values[0]), precise(self.values[1])
+
+    @cached_property
+    def whole_numbers(self) -> list[tuple[int, int]]:
+        """The entries of the two values in pairs; none unless all are exact and whole."""
+        pairs = paired(*self.values)
+        are_whole = all(
+            isinstance(entry, Fraction | int) and entry.denominator == 1 for pair in pairs for entry in pair
+        )
+        return [(whole(one), whole(other)) for one, other in pairs] if are_whole else []
 
     def has(self, *functions: Function) -> bool:
         return any(is_call(node, *functions) for node in self.nodes)
@@ -101,9 +111,8 @@ def _out_by(link: Difference) -> float:
 
 def _is_in_whole_numbers(link: Difference) -> bool:
     """Then nothing has been rounded, unless the result ends in zeros."""
-    are_whole = all(getattr(value, "denominator", 0) == 1 for pair in paired(*link.values) for value in pair)
     is_round = any(isinstance(side, Number) and side.text.endswith("00") for side in (link.left, link.right))
-    return are_whole and not (is_round or link.is_rough or decimals(link.left) or decimals(link.right))
+    return bool(link.whole_numbers) and not (is_round or link.is_rough or decimals(link.left) or decimals(link.right))
 
 
 def _is_an_estimate(link: Difference) -> bool:
@@ -234,14 +243,14 @@ def _is_in_degrees_and_radians(link: Difference) -> bool:
     return Symbol(r"\pi") in link.nodes and _is_near(smaller * 180 / PRECISE.pi, larger)
 
 
-def _is_near(one: Value, other: Value) -> bool:
+def _is_near(one: complex, other: complex) -> bool:
     return bool(abs(one - other) <= _ROUGH * abs(other))
 
 
-def _has_the_value(node: Node, value: Value) -> bool:
+def _has_the_value(node: Node, value: complex) -> bool:
     try:
-        return _is_near(Evaluator(context=PRECISE, convention=USUAL).value(node), value)
-    except (*FAILURES, TypeError, ValueError):
+        return _is_near(precise(Evaluator(context=PRECISE, convention=USUAL).value(node)), value)
+    except FAILURES:
         return False
 
 
@@ -295,10 +304,9 @@ def _ends_in_a_label(link: Difference) -> bool:
 
 def _has_reduced_entries(link: Difference) -> bool:
     """Of a Boolean matrix, or of one of residues."""
-    pairs = paired(*link.values)
-    if link.numbers or not all(getattr(value, "denominator", 0) == 1 for pair in pairs for value in pair):
+    if link.numbers or not (pairs := link.whole_numbers):
         return False
-    written, out_by = [int(other) for _, other in pairs], [int(one - other) for one, other in pairs if one != other]
+    written, out_by = [other for _, other in pairs], [one - other for one, other in pairs if one != other]
     is_boolean = all(other == min(one, 1) for one, other in pairs)
     has_a_modulus = gcd(*out_by) > max(*written, 1) and (len(out_by) > 1 or max(written) == 1)
     return min(written) >= 0 and (is_boolean or has_a_modulus)
@@ -309,8 +317,9 @@ def _multiplies_entry_by_entry(link: Difference) -> bool:
         return False
     try:
         first, *others = (Evaluator(convention=USUAL).value(factor) for factor in link.left.factors)
-        is_marked = Sign.NONE not in link.left.signs and [other.shape for other in others] == [first.shape]
-        return is_marked and all(one == other for one, other in paired(first * others[0], link.values[1]))
+        if Sign.NONE in link.left.signs or others[1:] or not (is_matrix(first) and is_matrix(second := others[0])):
+            return False
+        return first.shape == second.shape and all(a == b for a, b in paired(first * second, link.values[1]))
     except (*FAILURES, Inexact):
         return False
 

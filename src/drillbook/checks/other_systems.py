@@ -10,6 +10,7 @@ from operator import or_, xor
 from drillbook.checks.rounding import is_literal
 from drillbook.maths.evaluation.evaluate import FAILURES, Evaluator
 from drillbook.maths.evaluation.identity import BARRED_LETTER
+from drillbook.maths.evaluation.values import real, whole
 from drillbook.maths.syntax.tree import (
     Group,
     Negative,
@@ -109,16 +110,16 @@ def as_a_residue(left: Node, right: Node) -> tuple[int, int] | None:
     if not (is_whole and isinstance(right, Number) and right.text.isdigit()) or is_literal(left):
         return None
     try:
-        gap = abs(Evaluator().value(left) - int(right.text))
+        gap = abs(whole(Evaluator().value(left)) - int(right.text))
     except FAILURES:
         return None
-    return (int(gap), int(right.text)) if gap > max(int(right.text), 1) and gap.denominator == 1 else None
+    return (gap, int(right.text)) if gap > max(int(right.text), 1) else None
 
 
 def _overflows(left: Node, right: Node) -> bool:
     try:
         gap = Sum((left, Negative(right)))
-        return all(map(_is_of_a_ring, gap.walk())) and abs(Evaluator().value(gap)) in _WORD_SIZES
+        return all(map(_is_of_a_ring, gap.walk())) and abs(whole(Evaluator().value(gap))) in _WORD_SIZES
     except FAILURES:
         return False
 
@@ -138,7 +139,9 @@ def _holds_in_another_base(left: Node, right: Node, numbers: list[Number]) -> bo
     for base in (base for base in _BASES if all(int(max(number.text)) < base for number in numbers)):
         evaluator = Evaluator({number: int(number.text, base) for number in numbers})
         try:
-            if evaluator.value(left) == evaluator.value(right) >= 0:  # other bases are seldom written with a sign
+            if (
+                real(evaluator.value(left)) == real(evaluator.value(right)) >= 0
+            ):  # other bases are seldom written with a sign
                 return True
         except FAILURES:
             return False

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from drillbook.checks import arithmetic
 from drillbook.checks.rounding import decimals, gaps, is_literal
-from drillbook.maths.evaluation.approximate import PRECISE, converted
+from drillbook.maths.evaluation.approximate import PRECISE
 from drillbook.maths.evaluation.exact import is_matrix
+from drillbook.maths.evaluation.values import precise
 from drillbook.maths.syntax.tree import Node, Number, Quotient
 from drillbook.maths.syntax.units import Quantities, quantities_in
 from drillbook.notes.analysis.chains import Side
@@ -65,7 +66,7 @@ def _in_one_unit(side: Side, one: Quantities, other: Quantities, bare_right: Nod
     in_si, rescaled = _compared(side, one.in_si, other.in_si), _compared(side, one.rescaled, other.rescaled)
     if not (in_si and rescaled):
         return None
-    (a, b), (c, d) = ([converted(value, PRECISE) for value in each.compared.values] for each in (in_si, rescaled))
+    (a, b), (c, d) = ([precise(value) for value in each.compared.values] for each in (in_si, rescaled))
     [(gap, size)] = gaps([a * d, b * c])
     if abs(gap) > size * 1e-20:
         return None
@@ -77,7 +78,7 @@ def _in_one_unit(side: Side, one: Quantities, other: Quantities, bare_right: Nod
 
 
 def _may_be_converted(bare: InNumbers, factors: tuple[float, ...]) -> bool:
-    true, written = (abs(converted(value, PRECISE)) for value in bare.compared.values)
+    true, written = (abs(precise(value)) for value in bare.compared.values)
     if not (true and written):
         return True
     ratios = (ratio / factor for ratio in (true / written, written / true) for factor in factors)

@@ -1,11 +1,11 @@
 """Whether two values that differ may differ only by rounding."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
-from drillbook.maths.evaluation.approximate import PRECISE, converted
 from drillbook.maths.evaluation.evaluate import number_of
-from drillbook.maths.evaluation.operations import Value, paired
+from drillbook.maths.evaluation.operations import paired
+from drillbook.maths.evaluation.values import Identity, Value, precise
 from drillbook.maths.syntax.tree import (
     Call,
     Function,
@@ -63,9 +63,9 @@ def may_be_inexact(number: Number) -> bool:
     return len(number.text.replace(".", "").replace(",", "").lstrip("0")) > 1
 
 
-def gaps(values: list[Value]) -> list[tuple[Value, Value]]:
+def gaps(values: Sequence[Value]) -> list[tuple[complex, float]]:
     """For each entry, how far the sides are apart, and the size of the larger."""
-    pairs = ((converted(one, PRECISE), converted(other, PRECISE)) for one, other in paired(*values))
+    pairs = ((precise(one), precise(other)) for one, other in paired(*values))
     return [(one - other, max(abs(one), abs(other))) for one, other in pairs]
 
 
@@ -101,16 +101,16 @@ def may_be_rounded(left: Node, right: Node, evaluate: Evaluate, thousands: str, 
     )
 
 
-def _rounds_to_a_whole(result: Node, values: list[Value], is_right: bool, gap: Value, is_from_decimals: bool) -> bool:
+def _rounds_to_a_whole(result: Node, values: list[Value], is_right: bool, gap: complex, is_from_decimals: bool) -> bool:
     """Such as 1000/3 = 333, 9.82 · 70 = 690 and 1/8 = 13%."""
     numbers = [node.text.replace(",", "") for node in result.walk() if isinstance(node, Number)]
-    if not is_literal(result) or len(numbers) != 1 or decimals(result) or isinstance(values[0], tuple):
+    if not is_literal(result) or len(numbers) != 1 or decimals(result) or isinstance(values[0], Identity):
         return False
     # A percentage or an angle is rounded in its own unit.
-    written = abs(converted(values[is_right], PRECISE))
+    written = abs(precise(values[is_right]))
     scale = int(numbers[0]) / written if written else 1
-    size, gap = abs(converted(values[not is_right], PRECISE)) * scale, abs(gap) * scale
+    size, out_by = abs(precise(values[not is_right])) * scale, abs(gap) * scale
     if abs(size - round(size)) < 1e-20 or not (is_from_decimals or size >= 10 or is_call(result, Function.PERCENT)):
         return False
     zeros = len(numbers[0]) - max(2, len(numbers[0].rstrip("0")))
-    return bool(gap < 1 if size >= 10 and zeros <= 0 else gap <= 10 ** max(0, zeros) / 2)
+    return bool(out_by < 1 if size >= 10 and zeros <= 0 else out_by <= 10 ** max(0, zeros) / 2)

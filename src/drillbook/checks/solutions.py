@@ -9,7 +9,6 @@ from drillbook.checks.fault import Fault
 from drillbook.checks.rounding import decimals, is_literal
 from drillbook.maths.evaluation.evaluate import FAILURES, Evaluator
 from drillbook.maths.evaluation.identity import USUAL
-from drillbook.maths.evaluation.surds import Inexact
 from drillbook.maths.printing import latex
 from drillbook.maths.syntax.tree import Call, Negative, Node, Number, Quotient, Sum, Symbol, free_symbols
 from drillbook.model.problems import shorten
@@ -65,12 +64,13 @@ def _root_unlike(written: Node, difference: Node, unknown: Symbol) -> Fraction |
     if not is_literal(written) or written.holds(Call):
         return None
     try:
-        claimed = Evaluator(convention=USUAL).value(written)
-        one, two, five = (Evaluator({unknown: Fraction(at)}, convention=USUAL).value(difference) for at in (1, 2, 5))
-    except (*FAILURES, Inexact):
+        values = [Evaluator({unknown: Fraction(at)}, convention=USUAL).value(difference) for at in (1, 2, 5)]
+        values.append(Evaluator(convention=USUAL).value(written))
+    except FAILURES:
         return None
-    if not all(isinstance(value, Fraction | int) for value in (claimed, one, two, five)):
+    if len(fractions := [value for value in values if isinstance(value, Fraction)]) < len(values):
         return None
+    one, two, five, claimed = fractions
     if one == two or five - one != 4 * (two - one):
         return None
     root = 1 - Fraction(one) / (two - one)

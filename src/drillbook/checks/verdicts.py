@@ -17,7 +17,7 @@ from drillbook.checks.shapes import is_only_arranged
 from drillbook.checks.suspects import letters
 from drillbook.maths.evaluation.evaluate import FAILURES
 from drillbook.maths.evaluation.identity import Equation
-from drillbook.maths.evaluation.operations import Value
+from drillbook.maths.evaluation.values import Value
 from drillbook.maths.syntax.tokens import word_of
 from drillbook.maths.syntax.tree import Application, Binder, Node, Number, Symbol, TooLarge, free_symbols
 from drillbook.model import limits

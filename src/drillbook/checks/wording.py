@@ -7,9 +7,9 @@ from drillbook.checks.blame import Wrong
 from drillbook.checks.fault import Fault
 from drillbook.maths.evaluation.identity import CounterExample
 from drillbook.maths.evaluation.mending import Mend
-from drillbook.maths.evaluation.operations import Value
 from drillbook.maths.evaluation.points import IN_OUTCOME, SOME_FUNCTION, THE_EVENTS
 from drillbook.maths.evaluation.shapes import Clash
+from drillbook.maths.evaluation.values import Value
 from drillbook.maths.printing.latex import plain_text, typeset
 from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tree import Negative, Sum

@@ -11,10 +11,11 @@ from drillbook.checks.blame import Wrong, has_bounds
 from drillbook.checks.corrections import edited, in_one_row
 from drillbook.checks.fault import Fault
 from drillbook.checks.rounding import decimals, gaps, is_literal
-from drillbook.maths.evaluation.approximate import PRECISE, converted
+from drillbook.maths.evaluation.approximate import PRECISE
 from drillbook.maths.evaluation.evaluate import FAILURES, number_of
 from drillbook.maths.evaluation.exact import is_matrix
-from drillbook.maths.evaluation.operations import Value, is_exact, paired
+from drillbook.maths.evaluation.operations import paired
+from drillbook.maths.evaluation.values import Value, is_exact, precise
 from drillbook.maths.printing import latex
 from drillbook.maths.syntax.edits import Edit, Slip, Vocabulary, edits
 from drillbook.maths.syntax.tree import Binder, Matrix, Negative, Node, Number, Product, Quotient, Row, Sum
@@ -87,19 +88,19 @@ def _is_one_small_operation(side: Side) -> bool:
 
 
 def _looks_miscalculated(found: Mismatched) -> bool:
-    pairs = [(converted(one, PRECISE), converted(other, PRECISE)) for one, other in paired(*found.values)]
+    pairs = [(precise(one), precise(other)) for one, other in paired(*found.values)]
     wrong = [(true, written) for true, written in pairs if abs(true - written) > 1e-9 * abs(true)]
     if len(wrong) == 1 < len(pairs):
         return True  # one entry of a matrix
     return all(_is_near(*pair) or _has_like_digits(*pair) for pair in wrong)
 
 
-def _is_near(true: Value, written: Value) -> bool:
+def _is_near(true: complex, written: complex) -> bool:
     [(gap, size)] = gaps([true, written])
     return bool(abs(gap) <= _NEAR * size)
 
 
-def _has_like_digits(true: Value, written: Value) -> bool:
+def _has_like_digits(true: complex, written: complex) -> bool:
     """The same digits in any order, whatever the sign and the point; or one more or one less of several."""
     one, other = (
         _NO_DIGIT.sub("", PRECISE.nstr(abs(each), 12).partition("e")[0]).strip("0") for each in (true, written)
@@ -152,10 +153,10 @@ def _with_true_value(found: Mismatched, side: int) -> Side | None:
 def _with_its_number_replaced(side: Side, node: Node, true: Value, written: Value) -> str:
     """Empty where a fraction or a root says it better."""
     token = next((token for token in side.tokens if token.text[-1].isdigit()), None)
-    if token is None or not written or PRECISE.im(converted(true, PRECISE)):
+    if token is None or not written or PRECISE.im(precise(true)):
         return ""
     old = number_of(token.text, ",")
-    new = converted(true, PRECISE) / converted(written, PRECISE) * converted(old, PRECISE)
+    new = precise(true) / precise(written) * precise(old)
     typed = side.formula.tex[token.start : token.end]
     mark = next(
         (mark for mark in ("{,}", ",") if mark in typed and decimals(Number(token.text)) and "." not in typed), "."
@@ -166,12 +167,12 @@ def _with_its_number_replaced(side: Side, node: Node, true: Value, written: Valu
     if is_rounded and not places and isinstance(node, Number | Negative) and side.node == node and is_exact(true):
         return ""
     before, after = side.formula.tex[side.start : token.start], side.formula.tex[token.end : side.end]
-    if new < 0:
+    if new.real < 0:
         before = before.replace("-", "", 1) if "-" in before else before + "-"
     return before + digits.replace(".", mark) + after
 
 
-def _decimal(value: Value, places: int) -> str:
+def _decimal(value: float, places: int) -> str:
     """Exact if a few more places make it so. Else to those places, and to at least two digits, or three if whole."""
     for exact_places in range(places + 3):
         if abs(value * 10**exact_places - PRECISE.nint(value * 10**exact_places)) < 1e-20 * value:

@@ -2,19 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from mpmath import MPContext, fp
-
-from drillbook.maths.evaluation.surds import Surd, approximate
+from drillbook.maths.evaluation.surds import Scalar, Surd, approximate
 from drillbook.maths.syntax.tree import Function, TooLarge
 
-Context = Any  # one of these two
-QUICK: Context = fp
-PRECISE: Context = MPContext()
-PRECISE.dps = 50
+_DIGITS = 50
 _LARGEST_EXPONENT = 7_000  # of e; about as many digits as an exact number may have
 _LARGEST_ANGLE = 10**15
 _GAUSS_POINTS = (4, 7, 12, 20, 32)
@@ -22,38 +18,74 @@ _INTEGRAL_ERROR = 1e-9
 _FAR = 100
 _NAMES = {Function.ARCSIN: "asin", Function.ARCCOS: "acos", Function.ARCTAN: "atan", Function.LOG: "ln"}
 _GROWING = (Function.EXP, Function.SINH, Function.COSH, Function.TANH, Function.COTH, Function.FACTORIAL)
+_LARGEST_ARGUMENTS = {Function.LN: math.inf, Function.LOG: math.inf} | dict.fromkeys(_GROWING, _LARGEST_EXPONENT)
 
 
 class NoValue(ArithmeticError):
-    """Such as the logarithm of a negative number, or a series that does not settle."""
+    """An expression has no value, such as the logarithm of a negative number, or a series that does not settle."""
 
 
-def converted(value: Any, context: Context) -> Any:
+class Context:
+    """mpmath's constants and functions at one precision. mpmath is slow to load, so that waits until one is used."""
+
+    pi: float
+    e: float
+    inf: float
+    mpf: Callable[[float | str], float]
+    mpc: Callable[[float, float], complex]
+    isint: Callable[[complex], bool]
+    workdps: Callable[[int], AbstractContextManager[None]]
+
+    def __init__(self, digits: int | None) -> None:
+        """With no `digits`, it computes in doubles."""
+        self._digits = digits
+
+    def __getattr__(self, name: str) -> Any:
+        found = self.__dict__[name] = getattr(_mpmath_context(self._digits), name)
+        return found
+
+
+QUICK, PRECISE = Context(None), Context(_DIGITS)
+
+
+@cache
+def _mpmath_context(digits: int | None) -> object:
+    import mpmath
+
+    if digits is None:
+        return mpmath.fp
+    context = mpmath.MPContext()
+    context.dps = digits
+    return context
+
+
+def converted(value: Scalar, context: Context) -> complex:
     """An exact number in that context; any other as it is."""
-    if not isinstance(value, (Fraction, int, Surd)):
+    if isinstance(value, float) or not isinstance(value, (Fraction, int, Surd)):
         return value
     top, bottom = (approximate(value) if isinstance(value, Surd) else value).as_integer_ratio()
     return top / bottom if context is QUICK else context.mpf(top) / bottom
 
 
-def context_of(value: Any) -> Context:
-    return QUICK if isinstance(value, float | complex) else PRECISE
+def context_of(value: complex) -> Context:
+    return QUICK if isinstance(value, (float, complex)) else PRECISE
 
 
-def _checked(result: Any, *arguments: Any) -> Any:
+def _checked(result: complex, *arguments: complex) -> complex:
     """Real numbers give a real one or none, since a note on real functions means no branch of ours."""
     if result.imag and not any(argument.imag for argument in arguments):
         raise NoValue
     return result
 
 
-def require_finite(value: Any) -> Any:
+def require_finite(value: complex | Fraction) -> None:
+    """Raises NoValue for an infinity and for what is not a number."""
     if value - value != 0:
         raise NoValue
-    return value
 
 
-def power(base: Any, exponent: Any) -> Any:
+def power(base: complex, exponent: complex) -> complex:
+    """Raises NoValue or TooLarge."""
     context = context_of(base)
     if not base:
         if exponent.imag or exponent.real < 0:
@@ -64,15 +96,10 @@ def power(base: Any, exponent: Any) -> Any:
     return _checked(base**exponent, base, exponent)
 
 
-def function(name: Function, argument: Any) -> Any:
+def function(name: Function, argument: complex) -> complex:
+    """The value of a function such as the sine. Raises NoValue or TooLarge."""
     context = context_of(argument)
-    if abs(argument.imag) > _LARGEST_EXPONENT or abs(argument) > (
-        _LARGEST_EXPONENT
-        if name in _GROWING
-        else context.inf
-        if name in (Function.LN, Function.LOG)
-        else _LARGEST_ANGLE
-    ):
+    if abs(argument.imag) > _LARGEST_EXPONENT or abs(argument) > _LARGEST_ARGUMENTS.get(name, _LARGEST_ANGLE):
         raise TooLarge("a number has too many digits")
     try:
         return _checked(getattr(context, _NAMES.get(name) or name.name.lower())(argument), argument)
@@ -80,8 +107,8 @@ def function(name: Function, argument: Any) -> Any:
         raise NoValue from None
 
 
-def integral(integrand: Callable[[Any], Any], ends: Sequence[Any], context: Context) -> Any:
-    """To about ten digits, whatever the context: more would take thousands of steps."""
+def integral(integrand: Callable[[float], complex], ends: Sequence[complex], context: Context) -> complex:
+    """The definite integral, to about ten digits, whatever the context: more would take thousands of steps."""
     if any(end.imag for end in ends):
         raise NoValue
     low, high = (float(end.real) for end in ends)
@@ -132,9 +159,9 @@ def _up_to_any_ends(at: Callable[[float], complex], low: float, high: float) -> 
     return complex(value if abs(value) > 1e-13 else 0)
 
 
-def eigenvalues(rows: list[list[Any]]) -> list[Any]:
-    """The largest first. A repeated one loses a share of its digits, so they are found with more."""
-    with PRECISE.workdps(len(rows) * PRECISE.dps):
+def eigenvalues(rows: list[list[float]]) -> list[float]:
+    """The eigenvalues, the largest first. A repeated one loses a share of its digits, so they are found with more."""
+    with PRECISE.workdps(len(rows) * _DIGITS):
         found = PRECISE.eig(PRECISE.matrix(rows), left=False, right=False)
     if any(abs(each.imag) > 1e-30 for each in found):
         raise NoValue

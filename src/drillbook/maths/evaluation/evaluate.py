@@ -1,19 +1,18 @@
 """The value of an expression: exact, or in a context of mpmath's. It walks the tree, so no text is ever executed."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 from drillbook.maths.evaluation import calculus, operations, probability
-from drillbook.maths.evaluation.approximate import PRECISE, Context, NoValue, converted
+from drillbook.maths.evaluation.approximate import PRECISE, Context, NoValue
 from drillbook.maths.evaluation.exact import is_matrix
-from drillbook.maths.evaluation.operations import Identity, Mismatch, Value
+from drillbook.maths.evaluation.points import Point
+from drillbook.maths.evaluation.scope import Definition, Scope, Undefined
 from drillbook.maths.evaluation.surds import Inexact
-from drillbook.maths.syntax.indices import resolved
+from drillbook.maths.evaluation.values import Identity, Mismatch, Value, bounded, number, real
 from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tree import (
     Application,
@@ -41,15 +40,26 @@ from drillbook.maths.syntax.tree import (
     Symbol,
     TooLarge,
     Transpose,
+    Unread,
 )
 from drillbook.model import limits
 
-if TYPE_CHECKING:
-    from drillbook.maths.evaluation.points import Point
+__all__ = [
+    "CONSTANTS",
+    "FAILURES",
+    "IDENTITY",
+    "IMAGINARY_UNITS",
+    "Convention",
+    "Definition",
+    "Evaluator",
+    "Undefined",
+    "number_of",
+    "values_of",
+]
 
 FAILURES = (NotUnderstood, TooLarge, Mismatch, ArithmeticError)
 IDENTITY = re.compile(r"I|\\\w+\{I\}")
-CONSTANTS = {Symbol("e"): "e", Symbol(r"\pi"): "pi"}
+CONSTANTS = frozenset((Symbol("e"), Symbol(r"\pi")))
 IMAGINARY_UNITS = (Symbol("i"), Symbol("j"))
 _T = Symbol("T")
 _ENTRYWISE = frozenset((Function.EXP, Function.LN, Function.TANH))
@@ -60,14 +70,8 @@ _OF_ANGLES = frozenset((Function.SIN, Function.COS, Function.TAN, Function.COT, 
 _GIVE_ANGLES = frozenset((Function.ARCSIN, Function.ARCCOS, Function.ARCTAN))
 
 
-class Undefined(NotUnderstood):
-    def __init__(self, name: str) -> None:
-        super().__init__(f"{name} is not defined")
-        self.name = name
-
-
 class Convention(NamedTuple):
-    """What writers mean in different ways."""
+    """How to read what writers mean in different ways."""
 
     thousands: str = ""  # the mark that parts them; if none is named, "1,500" is not read
     in_degrees: bool = False
@@ -80,15 +84,9 @@ class Convention(NamedTuple):
 _PLAIN = Convention()
 
 
-class Definition(NamedTuple):
-    """Of a name, or of a function if it has `parameters`."""
-
-    body: Node
-    parameters: tuple[Symbol, ...] = ()
-
-
 @lru_cache(maxsize=4096)
 def number_of(text: str, thousands: str = "") -> Fraction:
+    """The value of a number as it is written. `thousands` is as in `Convention`."""
     if thousands == "." and _POINT_OF_THOUSANDS.fullmatch(text):
         return Fraction(text.replace(".", ""))
     if _COMMA_OF_THOUSANDS.fullmatch(text) and not thousands:
@@ -99,44 +97,42 @@ def number_of(text: str, thousands: str = "") -> Fraction:
     return Fraction(text.replace(",", "." if is_decimal else ""))
 
 
-@dataclass
-class Evaluator:
-    """`value` raises one of FAILURES. With no `context` it is exact, and raises Inexact where it cannot be."""
+class Evaluator(Scope):
+    """Gives expressions their values. With no `context` it is exact, and raises Inexact where it cannot be."""
 
-    known: Mapping[Node, Value] = field(default_factory=dict)
-    definitions: Mapping[Node, Definition] = field(default_factory=dict)  # a function's is under `Application(f, ())`
-    point: "Point | None" = None  # gives values to all that is still unknown
-    context: Context | None = None
-    convention: Convention = _PLAIN
-    has_entries: bool = False  # `A_{12}` is an entry of A, counted from 1
-    most_work: int = limits.EVALUATION_STEPS
-
-    def __post_init__(self) -> None:
-        self.work = 0  # about the number of multiplications so far
-        self.bound: dict[Symbol, Value] = {}  # by a sum, an integral, a derivative or a function's definition
-        self.indices: dict[str, int] = dict(self.point.counts) if self.point else {}
-        self.anchors: dict[Symbol, Value] = {}  # where each derivative is being taken
-        self.outcome: int | None = None  # of the random variables, inside an expectation
-        self.used: set[Node] = set()  # the definitions that were needed
-        self._expanding: list[Node] = []
+    def __init__(
+        self,
+        known: Mapping[Node, Value] | None = None,
+        definitions: Mapping[Node, Definition] | None = None,
+        point: Point | None = None,
+        context: Context | None = None,
+        convention: Convention = _PLAIN,
+        has_entries: bool = False,
+        most_work: int = limits.EVALUATION_STEPS,
+    ) -> None:
+        super().__init__(known or {}, definitions or {}, point, context, has_entries)
+        self.convention, self.most_work = convention, most_work
         self._remembered: dict[int, Value] = {}
         self._remembers = False
         self._leaves: dict[Hashable, Value] = {}
 
     def value(self, node: Node) -> Value:
+        """The value of an expression. Raises one of FAILURES."""
         is_outermost = (self._remembers or self._remembered) and not self.bound and self.outcome is None
         if is_outermost and (value := self._remembered.get(id(node))) is not None:
             return value
         try:
-            value = _RULES.get(type(node), Evaluator._unreadable)(self, node)
+            value = _RULES[type(node)](self, node)
         except Undefined:
             if (value := self.defined(node)) is None:
                 raise
         except RecursionError:
             raise TooLarge("its definitions are nested too deep") from None
-        if type(value) is not float or value - value:  # a finite double needs no further look
-            value = operations.bounded(value)
-            self.work += value.size * len(value) - 1 if is_matrix(value) else 0
+        # A finite double needs no further look, and a sum or a product of fractions has had one.
+        if (type(value) is not float or value - value) and not (type(value) is Fraction and type(node) in _BOUNDED):
+            value = bounded(value)
+            if is_matrix(value):
+                self.work += value.size * len(value) - 1
         self.work += 1
         if self.work > self.most_work:
             raise TooLarge(f"it takes more than {self.most_work:,} steps")
@@ -145,51 +141,12 @@ class Evaluator:
         return value
 
     def remember(self, node: Node) -> Value:
-        """Its parts are not computed again in edited copies of it. The caller keeps the node alive."""
+        """As `value`, but its parts are not computed again in edited copies of it. The caller keeps the node alive."""
         self._remembers = True
         try:
             return self.value(node)
         finally:
             self._remembers = False
-
-    def own(self, value: Value) -> Value:
-        """An exact value as one of this evaluator's."""
-        if self.context is None:
-            return value
-        if is_matrix(value):
-            return operations.matrix([[converted(cell, self.context) for cell in row] for row in value])
-        return Identity(self.own(value.scale)) if isinstance(value, Identity) else converted(value, self.context)
-
-    def approximating(self) -> Context:
-        if self.context is None:
-            raise Inexact
-        return self.context
-
-    @contextmanager
-    def binding(self, values: Mapping[Symbol, Value], indices: Mapping[str, int] | None = None) -> Iterator[None]:
-        outer = self.bound, self.indices
-        self.bound, self.indices = {**self.bound, **values}, {**self.indices, **(indices or {})}
-        try:
-            yield
-        finally:
-            self.bound, self.indices = outer
-
-    def defined(self, key: Node, arguments: tuple[Value, ...] = ()) -> Value | None:
-        definition = self.definitions.get(key) if self.definitions and key not in self._expanding else None
-        if definition is None or len(definition.parameters) != len(arguments):
-            return None
-        self.used.add(key)
-        self._expanding.append(key)
-        try:
-            with self.binding(dict(zip(definition.parameters, arguments, strict=True))):
-                return self.value(definition.body)
-        finally:
-            self._expanding.pop()
-
-    def unknown(self, node: Node) -> "Point":
-        if self.point is None:
-            raise Undefined(tex_of(node))
-        return self.point
 
     def _unreadable(self, node: Node) -> Value:
         raise NotUnderstood(f"{tex_of(node)} has no value")
@@ -202,12 +159,12 @@ class Evaluator:
         return value
 
     def _symbol(self, written: Symbol) -> Value:
-        symbol = resolved(written, self.indices) if self.indices and (written.lower or written.upper) else written
+        symbol = self.indexed(written)
         if self.bound and (value := self.bound.get(symbol)) is not None:
             return value
         if self.definitions and (value := self.defined(symbol)) is not None:
             return value
-        if (value := self._leaves.get(key := (symbol.base, symbol.lower, symbol.upper, self.outcome))) is None:
+        if (value := self._leaves.get(key := (symbol, self.outcome))) is None:
             value = self._leaves[key] = self._unbound(symbol)
         return value
 
@@ -215,7 +172,8 @@ class Evaluator:
         if symbol in self.known:
             return self.own(self.known[symbol])
         if symbol in CONSTANTS:
-            return +getattr(self.approximating(), CONSTANTS[symbol])
+            context = self.approximating()
+            return +(context.e if symbol.base == "e" else context.pi)
         if self.convention.has_imaginary_unit and symbol in IMAGINARY_UNITS:
             return self.approximating().mpc(0, 1)
         if self.convention.has_identity and IDENTITY.fullmatch(symbol.base):
@@ -223,13 +181,13 @@ class Evaluator:
         if symbol.base == r"\infty":
             raise NoValue
         if IDENTITY.fullmatch(symbol.base) and not symbol.upper and (not self.point or self.point.shapes):
-            identity = Identity(self.own(Fraction(1)))
+            identity = Identity(number(self.own(Fraction(1))))
             if not symbol.lower[1:]:
                 return identity.sized(int(symbol.lower)) if "1" <= symbol.lower <= "9" else identity
         entry = _ENTRY.fullmatch(symbol.lower) if self.has_entries else None
         if entry and is_matrix(whole := self.known.get(Symbol(symbol.base, "", symbol.upper))):
             return self.own(operations.entry(whole, [int(index) for index in entry.groups() if index]))
-        return self.own(self.unknown(symbol).symbol(symbol, self.outcome))
+        return self.own(self.point_for(symbol).symbol(symbol, self.outcome))
 
     def _product(self, node: Product) -> Value:
         values = list(map(self.value, node.factors))
@@ -261,36 +219,38 @@ class Evaluator:
         if self.has_entries and function in _ENTRYWISE and is_matrix(first) and 1 in first.shape:
             return operations.matrix([[operations.call(function, cell) for cell in row] for row in first])
         if function is Function.PERCENT:
-            return first if convention.percent_is_a_unit else operations.number(first) / 100
+            return first if convention.percent_is_a_unit else number(first) / 100
         if function is Function.DEGREES:
-            return first if convention.in_degrees else operations.number(first) * self.approximating().pi / 180
+            return first if convention.in_degrees else number(first) * self.approximating().pi / 180
         if convention.in_degrees and function in _OF_ANGLES:
-            first = operations.number(first) * self.approximating().pi / 180
+            first = number(first) * self.approximating().pi / 180
         if function is Function.LOG and (rest or convention.log_base):
             base = rest[0] if rest else self.own(convention.log_base)
-            return operations.call(function, first) / operations.call(function, base)
+            return number(operations.call(function, first)) / number(operations.call(function, base))
         value = self.own(operations.call(function, first, *rest))
-        return value * 180 / self.approximating().pi if convention.in_degrees and function in _GIVE_ANGLES else value
+        if convention.in_degrees and function in _GIVE_ANGLES:
+            return number(value) * 180 / self.approximating().pi
+        return value
 
     def _application(self, node: Application) -> Value:
         if (value := self.defined(node)) is not None:
             return value
-        return self.applied(node.function, tuple(self.value(argument) for argument in node.arguments))
+        return self._applied(node.function, tuple(self.value(argument) for argument in node.arguments))
 
-    def applied(self, written: Symbol, arguments: tuple[Value, ...]) -> Value:
-        function = resolved(written, self.indices) if self.indices and (written.lower or written.upper) else written
+    def _applied(self, written: Symbol, arguments: tuple[Value, ...]) -> Value:
+        function = self.indexed(written)
         if self.definitions and (value := self.defined(Application(function, ()), arguments)) is not None:
             return value
         if function.upper.endswith("'") and len(arguments) == 1:
             lower = Symbol(function.base, function.lower, function.upper[:-1])
-            return calculus.slope(self, lambda at: self.applied(lower, (at,)), operations.number(arguments[0]))
+            return calculus.slope(self, lambda at: self._applied(lower, (at,)), number(arguments[0]))
         if function.base == r"\Gamma" and not function.lower and len(arguments) == 1 and self.context:
-            return operations.call(Function.FACTORIAL, operations.number(arguments[0]) - 1)
+            return operations.call(Function.FACTORIAL, number(arguments[0]) - 1)
         if self.definitions and (self.point is None or not self.point.shapes):
             factor = self.defined(function) if function not in self.bound else None
             if is_matrix(factor):  # a matrix before a bracket multiplies it
-                return operations.multiply(factor, operations.bounded(operations.matrix([[a] for a in arguments])))
-        return self.unknown(function).function(function, arguments, self.own)
+                return operations.multiply(factor, bounded(operations.matrix([[a] for a in arguments])))
+        return self.point_for(function).function(function, arguments, self.own)
 
     def _cases(self, node: Cases) -> Value:
         for value, condition in zip(node.values, [*node.conditions, None], strict=False):
@@ -299,7 +259,7 @@ class Evaluator:
         raise NoValue
 
     def _holds(self, condition: Comparison) -> bool:
-        sides = [operations.real(self.value(side)) for side in condition.sides]
+        sides = [real(self.value(side)) for side in condition.sides]
         steps = zip(sides, condition.relations, sides[1:], strict=False)
         return all(relation in _TRUE_WHEN[(left > right) - (left < right)] for left, relation, right in steps)
 
@@ -314,8 +274,9 @@ def _refuse_applications(node: Product, values: list[Value]) -> None:
             raise NotUnderstood(f"{tex_of(before)}(…) may be a function")
 
 
+_BOUNDED = frozenset((Sum, Product, Quotient, Group, Negative))
 _TRUE_WHEN = {-1: ("<", r"\le", r"\ne"), 0: ("=", r"\le", r"\ge"), 1: (">", r"\ge", r"\ne")}
-_RULES: dict[type[Node], Callable[[Evaluator, Any], Value]] = {
+_RULES: dict[type[Node], Callable[..., Value]] = {
     Number: Evaluator._number,
     Symbol: Evaluator._symbol,
     Group: lambda self, node: self.value(node.inner),
@@ -330,6 +291,8 @@ _RULES: dict[type[Node], Callable[[Evaluator, Any], Value]] = {
     Call: Evaluator._call,
     Application: Evaluator._application,
     Cases: Evaluator._cases,
+    Comparison: Evaluator._unreadable,
+    Unread: Evaluator._unreadable,
     Summation: calculus.series,
     Multiplication: calculus.series,
     Integral: calculus.integral,
@@ -339,7 +302,7 @@ _RULES: dict[type[Node], Callable[[Evaluator, Any], Value]] = {
 
 
 def values_of(nodes: list[Node], make: Callable[[Context | None], Evaluator]) -> tuple[list[Value], Evaluator]:
-    """All exact if they can be, and else all at high precision. `make` gives an evaluator for a context."""
+    """The values, all exact if they can be, and else all at 50 digits. `make` gives an evaluator for a context."""
     try:
         evaluator = make(None)
         return [evaluator.value(node) for node in nodes], evaluator

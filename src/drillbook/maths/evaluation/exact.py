@@ -1,42 +1,52 @@
 """Exact linear algebra on NumPy arrays of Python integers and fractions. It makes no float of them."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd, isqrt, lcm
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast, overload
 
 if TYPE_CHECKING:
     import numpy as np
+    from typing_extensions import TypeIs
 
     Array = np.typing.NDArray[np.object_]
 else:
-    Array = Any
+    Array = object  # NumPy takes a fifth of a rebuild to load, and most notes hold no matrix
 Number = int | Fraction
 
 
-def array(rows: Any) -> Array:
-    import numpy as np  # which takes a fifth of a rebuild, and most notes hold no matrix
+def array(rows: Sequence[object] | Array) -> Array:
+    """A vector or a matrix that holds its entries as they are."""
+    import numpy as np
 
     return np.array(rows, dtype=object)
 
 
-def is_matrix(value: Any) -> bool:
-    return hasattr(value, "shape") and value.shape != ()
+def is_matrix(value: object) -> "TypeIs[Array]":
+    """Whether a value is a matrix or a vector."""
+    return getattr(value, "shape", ()) != ()
 
 
-def _quotient(top: Any, bottom: Any) -> Any:
-    if not (isinstance(top, int | Fraction) and isinstance(bottom, int | Fraction)):
-        return top / bottom
-    whole, remainder = divmod(top, bottom)
-    return Fraction(top, bottom) if remainder else whole
+def _quotient(top: Number, bottom: Number) -> Number:
+    """A whole result is an int. The evaluator's matrices may hold other numbers too, which are simply divided."""
+    if type(top) is int and type(bottom) is int:
+        return Fraction(top, bottom) if top % bottom else top // bottom
+    ratio = cast(Fraction, top / bottom)
+    return ratio.numerator if type(ratio) is Fraction and ratio.denominator == 1 else ratio
 
 
-def over(top: Any, bottom: Any) -> Any:
+@overload
+def over(top: Array, bottom: Number | Array) -> Array: ...
+@overload
+def over(top: Number, bottom: Number) -> Number: ...
+def over(top: Number | Array, bottom: Number | Array) -> Number | Array:
     """Division that stays exact, as `/` on two integers would not."""
-    if not is_matrix(top):
+    if not is_matrix(top) and not is_matrix(bottom):
         return _quotient(top, bottom)
     import numpy as np
 
-    return np.frompyfunc(_quotient, 2, 1)(top, bottom)
+    entries: Array = np.frompyfunc(_quotient, 2, 1)(np.asarray(top, object), np.asarray(bottom, object))
+    return entries
 
 
 def identity(size: int) -> Array:
@@ -51,17 +61,18 @@ def root(square: Number) -> Number:
     return result
 
 
-def unit(vector: Array) -> Any:
-    """For a vector whose length is a fraction."""
-    return over(vector, root(vector @ vector))
+def unit(vector: Array) -> Array:
+    """The unit vector along one whose length is a fraction."""
+    return over(vector, root(sum(vector * vector)))
 
 
 def design_matrix(features: Array) -> Array:
+    """The features, with a column of ones before them."""
     return array([[1, *cells(row)] for row in features])
 
 
 def eigenvalues(matrix: Array) -> tuple[Number, Number]:
-    """Of a 2×2 matrix where they are fractions; the larger first."""
+    """The eigenvalues of a 2×2 matrix, where they are fractions; the larger first."""
     trace = matrix.trace()
     gap = root(trace * trace - 4 * det(matrix))
     return over(trace + gap, 2), over(trace - gap, 2)
@@ -92,15 +103,16 @@ def rank(matrix: Array) -> int:
     return len(echelon(matrix)[1])
 
 
-def det(matrix: Array) -> Any:
+def det(matrix: Array) -> Number:
     if len(matrix) == 2:
-        return matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]
+        rows: list[list[Number]] = matrix.tolist()
+        return rows[0][0] * rows[1][1] - rows[0][1] * rows[1][0]
     _, pivots, product = echelon(matrix)
     return _quotient(product, 1) if len(pivots) == len(matrix) else 0
 
 
 def adjugate(matrix: Array) -> Array:
-    """Of a 2×2 matrix."""
+    """The adjugate of a 2×2 matrix."""
     (a, b), (c, d) = matrix.tolist()
     return array([[d, -b], [-c, a]])
 
@@ -114,8 +126,10 @@ def inverse(matrix: Array) -> Array:
     return reduced[:, size:]
 
 
-def solve(matrix: Array, right: Array) -> Any:
-    return over(adjugate(matrix) @ right, det(matrix)) if len(matrix) == 2 else inverse(matrix) @ right
+def solve(matrix: Array, right: Array) -> Array:
+    """The x for which `matrix @ x` is `right`."""
+    solution: Array = over(adjugate(matrix) @ right, det(matrix)) if len(matrix) == 2 else inverse(matrix) @ right
+    return solution
 
 
 def primitive(vector: Array) -> Array:
@@ -127,6 +141,7 @@ def primitive(vector: Array) -> Array:
 
 
 def null_vector(matrix: Array) -> Array | None:
+    """A vector in small whole numbers that the matrix sends to 0; None if there is none."""
     reduced, pivots, _ = echelon(matrix)
     free = next((column for column in range(matrix.shape[1]) if column not in pivots), None)
     if free is None:
@@ -136,5 +151,6 @@ def null_vector(matrix: Array) -> Array | None:
     return primitive(vector)
 
 
-def cells(value: Any) -> list[Any]:
+def cells(value: object) -> list[Any]:
+    """The entries of a matrix, row by row. Any other value is its own only entry."""
     return value.ravel().tolist() if is_matrix(value) else [value]

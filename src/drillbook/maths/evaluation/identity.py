@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ from drillbook.maths.evaluation import operations
 from drillbook.maths.evaluation.approximate import PRECISE, QUICK, Context
 from drillbook.maths.evaluation.evaluate import FAILURES, IMAGINARY_UNITS, Convention, Definition, Evaluator, values_of
 from drillbook.maths.evaluation.layouts import Layout, Role, Roles, guesses, layout_of
-from drillbook.maths.evaluation.operations import Value
 from drillbook.maths.evaluation.points import Point
 from drillbook.maths.evaluation.shapes import Clash, Family
+from drillbook.maths.evaluation.values import Value, is_exact, magnitude
 from drillbook.maths.syntax.tree import (
     Application,
     Binder,
@@ -75,21 +75,22 @@ class Assumptions(NamedTuple):
 
 
 class CounterExample(NamedTuple):
-    given: Mapping[str, Value]
+    given: Mapping[str, Value | str]
     left: Value
     right: Value
 
 
 def are_close(left: Value, right: Value, tolerance: float = _TOLERANCE) -> bool:
-    """Raises Mismatch."""
+    """Whether two values are equal, or nearly so if they are not exact. Raises Mismatch."""
+    if type(left) is float and type(right) is float and left and right:
+        return abs(left - right) <= tolerance * max(abs(left), abs(right))
     pairs = operations.paired(left, right)
-    if operations.is_exact(pairs[0][0]) and operations.is_exact(pairs[0][1]):
+    if is_exact(pairs[0][0]) and is_exact(pairs[0][1]):
         return all(one == other for one, other in pairs)
-    size = max(max(abs(one), abs(other)) for one, other in pairs)
-    has_zero = not all(any(side) for side in zip(*pairs, strict=True))
-    return all(
-        abs(one - other) <= max(tolerance * size, _NOISE * has_zero * tolerance / _TOLERANCE) for one, other in pairs
-    )
+    allowed = tolerance * max(magnitude(entry) for pair in pairs for entry in pair)
+    if not all(any(side) for side in zip(*pairs, strict=True)):  # one side is 0
+        allowed = max(allowed, _NOISE * tolerance / _TOLERANCE)
+    return all(magnitude(one - other) <= allowed for one, other in pairs)
 
 
 class Equation:
@@ -313,7 +314,8 @@ class Equation:
                 bar: Group(Negative(inside)) if is_negative else inside
                 for bar, inside, is_negative in zip(bars, insides, signs, strict=True)
             }
-            if Equation(*(substituted(side, opened) for side in self.written)).holds(assumed):  # type: ignore[arg-type]
+            left, right = (substituted(side, opened) for side in self.written)
+            if Equation(left, right).holds(assumed):
                 return True
         return False
 
@@ -323,10 +325,8 @@ class Equation:
         for seed in range(2 * _SMALL_SEEDS):
             sizes = layout if seed < _SMALL_SEEDS else self.layout(assumed)
             try:
-                (left, right), evaluator = values_of(
-                    list(self.sides),
-                    lambda context, s=seed % _SMALL_SEEDS, z=sizes: self.evaluator(assumed, z, s, context, True),  # type: ignore[misc]
-                )
+                make = partial(self.evaluator, assumed, sizes, seed % _SMALL_SEEDS, is_small=True)
+                (left, right), evaluator = values_of(list(self.sides), make)
                 if evaluator.point and not are_close(left, right, 1e-4):
                     return CounterExample(evaluator.point.shown, left, right)
             except FAILURES:

@@ -9,8 +9,8 @@ from drillbook.maths.evaluation.evaluate import FAILURES, IDENTITY, Evaluator
 from drillbook.maths.evaluation.exact import cells
 from drillbook.maths.evaluation.identity import Assumptions, Equation, are_close
 from drillbook.maths.evaluation.layouts import Role
-from drillbook.maths.evaluation.operations import Identity, Value, number, real
 from drillbook.maths.evaluation.shapes import Clash, family_of
+from drillbook.maths.evaluation.values import Identity, Value, number, real
 from drillbook.maths.syntax.edits import Edit, Slip, Vocabulary, edits, paths
 from drillbook.maths.syntax.tree import (
     Application,
@@ -127,7 +127,7 @@ def _solved(equation: Equation, side: int, evaluator: Evaluator, values: list[Va
             try:
                 larger = Edit(Slip.NUMBER, path, Number(str(int(old.text) + 1)))
                 rise = number(evaluator.value(equation.compared(larger.applied()))) - number(values[side])
-                wanted = int(old.text) + real((number(values[1 - side]) - values[side]) / rise)
+                wanted = int(old.text) + real((number(values[1 - side]) - number(values[side])) / rise)
                 if 0 < wanted < 1e9 and abs(wanted - round(wanted)) < 1e-5:
                     yield Edit(Slip.NUMBER, path, Number(str(round(wanted))))
             except FAILURES:

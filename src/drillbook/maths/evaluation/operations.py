@@ -1,129 +1,73 @@
-"""What each operation does to values. A vector is a matrix of one column, and a 1×1 matrix is a number."""
+"""What each operation does to values."""
 
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from drillbook.maths.evaluation import approximate as inexact
 from drillbook.maths.evaluation import exact
-from drillbook.maths.evaluation.exact import is_matrix
-from drillbook.maths.evaluation.surds import Inexact, Surd, approximate, square_root
+from drillbook.maths.evaluation.exact import Array, is_matrix
+from drillbook.maths.evaluation.surds import Inexact, Scalar, Surd, square_root
+from drillbook.maths.evaluation.values import (
+    Identity,
+    Mismatch,
+    bits,
+    bounded,
+    is_exact,
+    number,
+    real,
+    scaled,
+    shape_text,
+    whole,
+)
 from drillbook.maths.syntax.tree import Function, NotUnderstood, Sign, TooLarge
 from drillbook.model import limits
 
-Value = Any  # a number of any of our kinds, an array of them, or an Identity
-_EXACT = (Fraction, int, Surd)
+# TEMP, until drills/ imports these from values.py
+__all__ = ["Identity", "Mismatch", "bounded", "is_exact", "real"]
+Value = Any
 
 
-class Mismatch(Exception):
-    """The shapes do not agree."""
-
-
-class Identity(NamedTuple):
-    """A multiple of I, whose size is that of the matrix it meets."""
-
-    scale: Any
-
-    def sized(self, size: int) -> Any:
-        return exact.identity(size) * self.scale
-
-
-def is_exact(number: Value) -> bool:
-    return type(number) is not float and isinstance(number, _EXACT)
-
-
-def shape_text(value: Value) -> str:
-    return "{}×{}".format(*value.shape) if is_matrix(value) else "I" if isinstance(value, Identity) else "a number"
-
-
-def _bits(value: Value) -> int:
-    if type(value) is Fraction:
-        top, bottom = value.as_integer_ratio()
-        return (abs(top) | bottom).bit_length()
-    if isinstance(value, Surd):
-        return max(_bits(coefficient) + radicand.bit_length() for radicand, coefficient in value.terms.items())
-    if not is_exact(value):
-        size = abs(inexact.require_finite(value))
-        return 0 if isinstance(size, float) or not size else abs(int(inexact.PRECISE.mag(size)))
-    return int(value).bit_length()
-
-
-def bounded(value: Value) -> Value:
-    """Every result passes through here, so no later step meets a huge number."""
-    if isinstance(value, float):
-        return inexact.require_finite(value)
-    if is_matrix(value):
-        if value.size == 1:
-            return bounded(value[0, 0])
-        if type(value[0, 0]) is float:
-            inexact.require_finite(sum(value.flat))
-        elif max(map(_bits, value.flat)) > limits.ENTRY_BITS:
-            raise TooLarge("an entry of a matrix has too many digits")
-    elif _bits(value.scale if isinstance(value, Identity) else value) > limits.NUMBER_BITS:
-        raise TooLarge("a number has too many digits")
-    return Fraction(value) if isinstance(value, int) else value
-
-
-def number(value: Value) -> Value:
-    if type(value) is not float and (is_matrix(value) or isinstance(value, Identity)):
-        raise Mismatch(f"a number is needed, not {shape_text(value)}")
-    return value
-
-
-def real(value: Value) -> Value:
-    """A number that can be put in order."""
-    if is_exact(number(value)):
-        return approximate(value)
-    if value.imag:
-        raise inexact.NoValue
-    return value.real
-
-
-def whole(value: Value) -> int:
-    size = real(value)
-    if size != int(size):
-        raise Inexact
-    return int(size)
-
-
-def _square(value: Value) -> Value:
+def _square(value: Value) -> Array:
     if not is_matrix(value) or len(value) != value.shape[1]:
         raise Mismatch(f"a square matrix is needed, not {shape_text(value)}")
     return value
 
 
-def _array(value: Value) -> Value:
+def _entries(value: Value) -> list[Scalar]:
     if not is_matrix(value):
         raise Mismatch(f"a matrix is needed, not {shape_text(value)}")
-    return value
+    return exact.cells(value)
 
 
-def matrix(rows: Sequence[Sequence[Value]]) -> Value:
+def matrix(rows: Sequence[Sequence[Value]]) -> Array:
+    """The matrix with those entries, which must be numbers."""
     if any(is_matrix(cell) or isinstance(cell, Identity) for row in rows for cell in row):
         raise NotUnderstood("a matrix holds blocks")
     return exact.array(rows)
 
 
-def entry(values: Value, indices: list[int]) -> Value:
+def entry(values: Array, indices: list[int]) -> Scalar:
+    """One entry of a matrix, or of a vector if there is one index. They count from 1."""
     place = indices if len(indices) == 2 else [indices[0], 1] if values.shape[1] == 1 else [1, indices[0]]
     if (len(indices) == 1 and 1 not in values.shape) or place[0] > len(values) or place[1] > values.shape[1]:
         raise Mismatch(f"{shape_text(values)} has no such entry")
-    return values[place[0] - 1, place[1] - 1]
+    return number(values[place[0] - 1, place[1] - 1])
 
 
 def add(left: Value, right: Value) -> Value:
-    if isinstance(left, float) and isinstance(right, float):
+    if type(left) is float and type(right) is float:
         return left + right
-    if isinstance(left, Identity) and isinstance(right, Identity):
-        return Identity(left.scale + right.scale)
     if isinstance(left, Identity):
-        left, right = right, left
+        return Identity(left.scale + right.scale) if isinstance(right, Identity) else add(right, left)
     if isinstance(right, Identity):
         right = right.sized(len(_square(left)))
-    if getattr(left, "shape", ()) != getattr(right, "shape", ()):
-        raise Mismatch(f"{shape_text(left)} cannot be added to {shape_text(right)}")
-    return bounded(left + right)
+    if not is_matrix(left) and not is_matrix(right):
+        return bounded(left + right)
+    if is_matrix(left) and is_matrix(right) and left.shape == right.shape:
+        return bounded(left + right)
+    raise Mismatch(f"{shape_text(left)} cannot be added to {shape_text(right)}")
 
 
 def negative(value: Value) -> Value:
@@ -131,15 +75,19 @@ def negative(value: Value) -> Value:
 
 
 def multiply(left: Value, right: Value, sign: Sign = Sign.NONE) -> Value:
+    """The product, or the quotient. Between two vectors, the sign tells the dot product from the cross product."""
     if sign is Sign.SLASH:
         right = 1 / number(right)
-    if isinstance(left, float) and isinstance(right, float):
+    if type(left) is float and type(right) is float:
         return left * right
     if isinstance(left, Identity) or isinstance(right, Identity):
-        scaled = multiply(*(side.scale if isinstance(side, Identity) else side for side in (left, right)))
-        return scaled if is_matrix(scaled) else Identity(scaled)
-    if not (is_matrix(left) and is_matrix(right)):
-        return bounded(right * left if is_matrix(right) else left * right)
+        one, other = (side.scale if isinstance(side, Identity) else side for side in (left, right))
+        multiple = multiply(one, other)
+        return multiple if is_matrix(multiple) else Identity(number(multiple))
+    if not is_matrix(left):
+        return bounded(scaled(right, left) if is_matrix(right) else left * right)
+    if not is_matrix(right):
+        return bounded(scaled(left, right))
     if sign is not Sign.NONE and left.shape == right.shape and 1 in left.shape:
         if sign is Sign.DOT:
             return bounded((left * right).sum())
@@ -153,7 +101,7 @@ def multiply(left: Value, right: Value, sign: Sign = Sign.NONE) -> Value:
 
 
 def product(values: Sequence[Value], signs: Sequence[Sign]) -> Value:
-    """From the left, except that a row and what follows it may make a number first, as in X yᵀy."""
+    """The product from the left, except that a row and what follows it may make a number first, as in X yᵀy."""
     waiting: list[Value] = []
     result = values[0]
     for value, sign in zip(values[1:], signs, strict=True):
@@ -170,8 +118,8 @@ def product(values: Sequence[Value], signs: Sequence[Sign]) -> Value:
     return multiply(waiting[-1], result) if waiting else result
 
 
-def _root(value: Value, degree: Value = 2) -> Value:
-    value, degree = number(value), whole(degree)
+def _root(radicand: Value, order: Value = 2) -> Scalar:
+    value, degree = number(radicand), whole(order)
     if not 0 < degree <= 100:
         raise Inexact
     if not is_exact(value):
@@ -181,35 +129,41 @@ def _root(value: Value, degree: Value = 2) -> Value:
         return -result if is_odd_root_of_negative else result
     if degree == 2:
         return square_root(value)
-    if isinstance(value, Surd) or _bits(value) > 50 or (value < 0 and degree % 2 == 0):
+    if isinstance(value, Surd) or bits(value) > 50 or (value < 0 and degree % 2 == 0):
         raise Inexact
-    result = Fraction(round(abs(value.numerator) ** (1 / degree)), round(value.denominator ** (1 / degree)))
-    if result**degree != abs(value):
+    root = Fraction(round(abs(value.numerator) ** (1 / degree)), round(value.denominator ** (1 / degree)))
+    if root**degree != abs(value):
         raise Inexact
-    return result if value > 0 else -result
+    return root if value > 0 else -root
 
 
 def power(base: Value, exponent: Value) -> Value:
+    """A power of a number or of a square matrix. Raises Inexact where exact numbers give none."""
     if type(base) is float and type(exponent) is float:
         return inexact.power(base, exponent)
-    if isinstance(number(exponent), Surd) or isinstance(base, Identity):
+    if isinstance(exponent := number(exponent), Surd) or isinstance(base, Identity):
         raise Inexact
+    if is_matrix(base):
+        return _by_squaring(base, exponent if is_exact(exponent) else whole(exponent))
     if not is_exact(exponent):
-        if not is_matrix(base):
-            return inexact.power(base, exponent)
-        exponent = Fraction(whole(exponent))
-    if not is_matrix(base) and (not (base or exponent) or (exponent.denominator > 1 and approximate(base) < 0)):
+        return inexact.power(inexact.converted(base, inexact.context_of(exponent)), exponent)
+    if not (base or exponent) or (exponent.denominator > 1 and real(base) < 0):
         raise Inexact
+    return _by_squaring(base, exponent)
+
+
+def _by_squaring(base: Value, exponent: Fraction | int) -> Value:
+    times = exponent.numerator
     if exponent.denominator > 1:
         base = _root(base, exponent.denominator)
-    if exponent.numerator < 0:
-        base = bounded(exact.inverse(_square(base)) if is_matrix(base) else 1 / base)
-    if abs(exponent.numerator) > (limits.ENTRY_BITS if is_matrix(base) else limits.NUMBER_BITS):
+    if times < 0:
+        base = bounded(exact.inverse(_square(base)) if is_matrix(base) else 1 / number(base))
+    if abs(times) > (limits.ENTRY_BITS if is_matrix(base) else limits.NUMBER_BITS):
         raise TooLarge("an exponent is too large")
     result = _square(base) if is_matrix(base) else base
-    if not exponent:
+    if not times:
         return exact.identity(len(base)) if is_matrix(base) else Fraction(1)
-    for digit in f"{abs(exponent.numerator):b}"[1:]:
+    for digit in f"{abs(times):b}"[1:]:
         result = multiply(result, result)
         result = multiply(result, base) if digit == "1" else result
     return result
@@ -224,48 +178,58 @@ def _count(value: Value) -> int:
 
 
 def _factorial(value: Value) -> Value:
-    return math.factorial(_count(value)) if is_exact(number(value)) else inexact.function(Function.FACTORIAL, value)
+    scalar = number(value)
+    return math.factorial(_count(scalar)) if is_exact(scalar) else inexact.function(Function.FACTORIAL, scalar)
 
 
 def _binomial(top: Value, bottom: Value) -> Value:
-    if is_exact(number(top)):
-        return math.comb(_count(top), _count(bottom))
-    return math.prod(((top - step) / (step + 1) for step in range(_count(bottom))), start=top**0)
+    if is_exact(scalar := number(top)):
+        return math.comb(_count(scalar), _count(bottom))
+    return math.prod(((scalar - step) / (step + 1) for step in range(_count(bottom))), start=scalar**0)
 
 
 def _absolute(value: Value) -> Value:
     if is_matrix(value):
         return _norm(value) if 1 in value.shape else exact.det(_square(value))
-    return abs(value) if not is_exact(number(value)) else -value if approximate(value) < 0 else value
+    return abs(number(value))
 
 
 def _norm(value: Value) -> Value:
-    if is_matrix(value) and 1 not in value.shape:
+    if not is_matrix(value):
+        return abs(number(value))
+    if 1 not in value.shape:
         raise NotUnderstood("a matrix has several norms")
-    return (
-        _root(bounded(sum(_absolute(c) * _absolute(c) for c in value.flat))) if is_matrix(value) else _absolute(value)
-    )
+    return _root(bounded(sum(abs(cell) * abs(cell) for cell in exact.cells(value))))
 
 
 def _rank(value: Value) -> int:
-    if not all(map(is_exact, _array(value).flat)):
+    if not all(map(is_exact, _entries(value))) or not is_matrix(value):
         raise inexact.NoValue  # rounding would make it full
     return exact.rank(value)
 
 
+def _mean(value: Value) -> Scalar:
+    entries = _entries(value)
+    return number(bounded(sum(entries[1:], start=entries[0]))) / len(entries)
+
+
 def _eigenvalues(value: Value) -> Value:
     """A column, the largest first. They must be real."""
-    if len(_square(value)) == 2:
-        trace = bounded(value.trace())
-        gap = _root(bounded(trace * trace - 4 * exact.det(value)))
+    if len(square := _square(value)) == 2:
+        trace = number(bounded(square.trace()))
+        gap = _root(bounded(trace * trace - 4 * exact.det(square)))
         return matrix([[(trace + gap) / 2], [(trace - gap) / 2]])
-    if is_exact(value[0, 0]):
+    if is_exact(square[0, 0]):
         raise Inexact
-    return matrix([[each] for each in inexact.eigenvalues(value.tolist())])
+    return matrix([[each] for each in inexact.eigenvalues(square.tolist())])
+
+
+def _real_part(value: Value) -> Scalar:
+    return scalar if is_exact(scalar := number(value)) else scalar.real
 
 
 def transpose(value: Value) -> Value:
-    """That of a number is itself."""
+    """The transpose. That of a number is the number."""
     return value.T if is_matrix(value) else value
 
 
@@ -280,27 +244,30 @@ _FUNCTIONS: dict[Function, Callable[..., Value]] = {
     Function.DET: lambda value: exact.det(_square(value)),
     Function.TRACE: lambda value: _square(value).trace(),
     Function.RANK: _rank,
-    Function.GCD: lambda value: math.gcd(*(whole(bounded(cell)) for cell in _array(value).flat)),
-    Function.MEAN: lambda value: bounded(_array(value).sum()) / value.size,
+    Function.GCD: lambda value: math.gcd(*map(whole, _entries(value))),
+    Function.MEAN: _mean,
     Function.EIGENVALUES: _eigenvalues,
-    Function.MIN: lambda value: min(_array(value).flat, key=real),
-    Function.MAX: lambda value: max(_array(value).flat, key=real),
-    Function.REAL_PART: lambda value: value if is_exact(number(value)) else value.real,
-    Function.IMAGINARY_PART: lambda value: 0 if is_exact(number(value)) else value.imag,
+    Function.MIN: lambda value: min(_entries(value), key=real),
+    Function.MAX: lambda value: max(_entries(value), key=real),
+    Function.REAL_PART: _real_part,
+    Function.IMAGINARY_PART: lambda value: number(value).imag,
 }
 
 
 def call(function: Function, *values: Value) -> Value:
-    """Raises Inexact where exact numbers give none."""
+    """The value of a function that we know. Raises Inexact where exact numbers give none."""
     if function in _FUNCTIONS:
         return _FUNCTIONS[function](*values)
-    if is_exact(number(values[0])):
+    if is_exact(argument := number(values[0])):
         raise Inexact
-    return inexact.function(function, values[0])
+    return inexact.function(function, argument)
 
 
-def paired(left: Value, right: Value) -> list[tuple[Value, Value]]:
-    """Entry with entry. `0` and `I` take the other side's shape, and a row may stand for a column."""
+def paired(left: Value, right: Value) -> list[tuple[Scalar, Scalar]]:
+    """The entries of two values, each with its fellow. Raises Mismatch.
+
+    `0` and `I` take the other side's shape, and a row may stand for a column.
+    """
     if isinstance(left, Identity) and isinstance(right, Identity):
         return [(left.scale, right.scale)]
     if is_matrix(right) and not is_matrix(left):
@@ -316,5 +283,6 @@ def paired(left: Value, right: Value) -> list[tuple[Value, Value]]:
     return list(zip(exact.cells(left), exact.cells(right), strict=True))
 
 
-def differences(left: Value, right: Value) -> list[Value]:
+def differences(left: Value, right: Value) -> list[Scalar]:
+    """How far each entry of one value is from its fellow in the other. Raises Mismatch."""
     return [one + -other for one, other in paired(left, right)]

@@ -7,9 +7,10 @@ from fractions import Fraction
 from functools import lru_cache
 from math import prod
 
-from drillbook.maths.evaluation import exact, operations
-from drillbook.maths.evaluation.operations import Value
+from drillbook.maths.evaluation import exact
 from drillbook.maths.evaluation.shapes import Family, family_of
+from drillbook.maths.evaluation.surds import Scalar
+from drillbook.maths.evaluation.values import Value, number
 from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tree import Symbol
 
@@ -42,6 +43,8 @@ def _drawn_number(seed: int, name: str, is_small: bool, is_entry: bool) -> Fract
 
 
 class Point:
+    """Values for all that is unknown in an expression, each drawn from its name and the seed."""
+
     def __init__(
         self,
         seed: int,
@@ -58,19 +61,21 @@ class Point:
         tables = _SMALL_COUNTS if is_small else _COUNTS
         table = tables[seed % len(tables)]
         self.counts = {name: table[place % len(table)] for place, name in enumerate(counts)}
-        self._weights: dict[tuple[str, int], list[Value]] = {}
-        self.shown: dict[str, Value] = {}  # all that was drawn, as a reader is to be told it
+        self._weights: dict[tuple[str, int], list[Scalar]] = {}
+        self.values: dict[str, Value] = {}  # of the symbols that were drawn
+        self.shown: dict[str, Value | str] = {}  # all that was drawn, as a reader is to be told it
 
     def _number(self, name: str, is_entry: bool = False) -> Fraction:
         return _drawn_number(self.seed, name, self.is_small, is_entry)
 
     def symbol(self, symbol: Symbol, outcome: int | None) -> Value:
+        """The value of a symbol. A random variable has one in each outcome."""
         name = tex_of(symbol)
         if outcome is not None and _RANDOM.fullmatch(symbol.base):
             name += f"{IN_OUTCOME}{outcome}"
-        if name not in self.shown:
-            self.shown[name] = self._drawn(symbol, name)
-        return self.shown[name]
+        if name not in self.values:
+            self.values[name] = self.shown[name] = self._drawn(symbol, name)
+        return self.values[name]
 
     def _drawn(self, symbol: Symbol, name: str) -> Value:
         if name in self.counts:
@@ -83,21 +88,21 @@ class Point:
         return exact.array([[self._number(f"{name} {place}", is_entry=True) for place in row] for row in places])
 
     def function(self, function: Symbol, arguments: tuple[Value, ...], own: Callable[[Value], Value]) -> Value:
-        """A smooth function with no symmetry, whose values stay between 0 and 1."""
+        """The value of an unknown function: a smooth one with no symmetry, whose values stay between 0 and 1."""
         name, cells = tex_of(function), [cell for value in arguments for cell in exact.cells(value)]
         if self.is_small and len(cells) == 1:
             self.shown[f"{name}(t)"] = f"t^2 + {(constant := self._number(name))}"
-            return operations.number(cells[0]) * cells[0] + own(constant)
+            return (at := number(cells[0])) * at + number(own(constant))
         self.shown[rf"{name}(\cdot)"] = SOME_FUNCTION
         if (key := (name, len(cells))) not in self._weights:
-            self._weights[key] = [own(self._number(f"{name} {place}")) for place in range(len(cells) + 1)]
+            self._weights[key] = [number(own(self._number(f"{name} {place}"))) for place in range(len(cells) + 1)]
         mixed, *weights = self._weights[key]
         for weight, cell in zip(weights, cells, strict=True):
-            mixed = mixed + weight * operations.number(cell)
+            mixed = mixed + weight * number(cell)
         return (1 + 3 * mixed * mixed) / (9 + mixed + 3 * mixed * mixed)
 
     def chance(self, truths: Mapping[str, bool]) -> Fraction:
-        """That these events happen or not. In each of two equally likely worlds they are independent."""
+        """The chance that these events happen or not. In each of two equally likely worlds they are independent."""
         self.shown[THE_EVENTS] = "dependent on each other"
 
         parts = 4 if self.is_small else 97

@@ -7,6 +7,8 @@ from math import gcd, isqrt
 from typing import Union
 
 Real = Union[Fraction, "Surd"]
+# A number of any of our kinds. mpmath's are typed as the float and the complex whose interface they have.
+Scalar = Union[int, Fraction, "Surd", float, complex]
 _LARGEST_RADICAND = 10**10
 _MOST_TERMS = 8
 
@@ -15,7 +17,8 @@ class Inexact(ArithmeticError):
     """The value exists, but cannot be held exactly."""
 
 
-def square_root(value: Real) -> Real:
+def square_root(value: Real | int) -> Real:
+    """The exact square root. Raises Inexact where it is no surd."""
     if isinstance(value, Surd) or value < 0:
         raise Inexact
     radicand, outside = value.numerator * value.denominator, Fraction(1, value.denominator)
@@ -36,15 +39,19 @@ def square_root(value: Real) -> Real:
     return _real({inside * radicand: outside})
 
 
-def approximate(value: Real) -> Fraction:
-    """Right to 60 decimal places."""
+def approximate(value: Real | int) -> Fraction:
+    """The value as a fraction, right to 60 decimal places."""
     if not isinstance(value, Surd):
         return value if isinstance(value, Fraction) else Fraction(value)
     return sum((c * isqrt(r * 10**120) for r, c in value.terms.items()), Fraction(0)) / 10**60
 
 
-def _terms(value: Real | int) -> Mapping[int, Fraction]:
-    return value.terms if isinstance(value, Surd) else {1: Fraction(value)}
+def _terms(value: Scalar) -> Mapping[int, Fraction]:
+    if isinstance(value, Surd):
+        return value.terms
+    if not isinstance(value, int | Fraction):
+        raise Inexact
+    return {1: Fraction(value)}
 
 
 def _real(terms: Mapping[int, Fraction]) -> Real:
@@ -55,7 +62,9 @@ def _real(terms: Mapping[int, Fraction]) -> Real:
 
 
 class Surd:
-    """`terms` maps square-free numbers to the coefficients of their roots. It is never rational, so never zero."""
+    """A sum of roots: `terms` maps square-free numbers to their roots' coefficients. It is never rational, nor 0."""
+
+    imag = 0
 
     def __init__(self, terms: Mapping[int, Fraction]) -> None:
         self.terms = terms
@@ -66,30 +75,33 @@ class Surd:
     def __hash__(self) -> int:
         return hash(tuple(self.terms.items()))
 
+    def __abs__(self) -> Real:
+        return -self if approximate(self) < 0 else self
+
     def __neg__(self) -> Real:
         return self * -1
 
-    def __add__(self, other: Real | int) -> Real:
+    def __add__(self, other: Scalar) -> Real:
         theirs = _terms(other)
         return _real({r: self.terms.get(r, Fraction(0)) + theirs.get(r, 0) for r in {*self.terms, *theirs}})
 
-    def __sub__(self, other: Real | int) -> Real:
+    def __sub__(self, other: Scalar) -> Real:
         return self + -other
 
-    def __rsub__(self, other: Real | int) -> Real:
+    def __rsub__(self, other: Scalar) -> Real:
         return -self + other
 
-    def __mul__(self, other: Real | int) -> Real:
+    def __mul__(self, other: Scalar) -> Real:
         terms: dict[int, Fraction] = defaultdict(Fraction)
         for a, first in self.terms.items():
             for b, second in _terms(other).items():
                 terms[a * b // gcd(a, b) ** 2] += first * second * gcd(a, b)
         return _real(terms)
 
-    def __truediv__(self, other: Real | int) -> Real:
+    def __truediv__(self, other: Scalar) -> Real:
         return self * (Fraction(1) / other)
 
-    def __rtruediv__(self, other: Real | int) -> Real:
+    def __rtruediv__(self, other: Scalar) -> Real:
         # Multiplying by a conjugate clears one factor from under all the roots.
         factor = max(self.terms)
         for radicand in self.terms:

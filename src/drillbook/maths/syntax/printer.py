@@ -1,6 +1,7 @@
 """A tree as TeX that the parser reads back as the same tree."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from drillbook.maths.syntax.tree import (
     Application,
@@ -45,15 +46,15 @@ _WORDS = {Function.TRACE: "tr", Function.RANK: "rank", Function.VARIANCE: "Var",
 _WORDS |= {Function.REAL_PART: "Re", Function.IMAGINARY_PART: "Im", Function.MEAN: "mean", Function.EIGENVALUES: "eig"}
 
 
+@lru_cache(maxsize=4096)  # a drill prints its formula for each of its variants
 def tex_of(node: Node) -> str:
-    """Brackets are added only where a tree that was not parsed needs them."""
+    """The tree as TeX. Brackets are added only where a tree that was not parsed needs them."""
     match node:
         case Number():
             return node.text.replace(",", "{,}")
         case Symbol():
-            base, lower, upper = node.base, node.lower, node.upper
-            primes, rest = "'" * upper.count("'"), upper.replace("'", "")
-            return base + primes + f"_{{{lower}}}" * bool(lower) + f"^{{{rest}}}" * bool(rest)
+            primes, upper = "'" * node.upper.count("'"), node.upper.replace("'", "")
+            return node.base + primes + _script("_", node.lower) + _script("^", upper)
         case Group(inner):
             return f"({tex_of(inner)})"
         case Negative(inner):
@@ -76,7 +77,8 @@ def tex_of(node: Node) -> str:
         case Row(items):
             return f"({_listed(items)})"
         case Matrix(rows, has_brackets):
-            name, body = "b" * has_brackets + "matrix", r" \\ ".join(_listed(row.items, " & ") for row in rows)
+            name = "bmatrix" if has_brackets else "matrix"
+            body = r" \\ ".join(_listed(row.items, " & ") for row in rows)
             return rf"\begin{{{name}}} {body} \end{{{name}}}"
         case Comparison((first, *sides), relations):
             return tex_of(first) + "".join(f" {mark} {tex_of(s)}" for mark, s in zip(relations, sides, strict=True))
@@ -91,6 +93,10 @@ def tex_of(node: Node) -> str:
         case Unread():
             return node.text
     raise TypeError(node)
+
+
+def _script(mark: str, text: str) -> str:
+    return f"{mark}{{{text}}}" if text else ""
 
 
 def _listed(nodes: Iterable[Node], between: str = ", ") -> str:
