@@ -49,7 +49,7 @@ def _contradicted(link: Judged, stated: list[Side], maths: NoteMaths) -> Judged:
     for side, node in reversed(sides):
         if (doubt := algebra.doubt_about(Step(node, answer, Place.FLASHCARD), maths)) and doubt.mend:
             fault = wording.fault_of(doubt, side, link.right, Wrong.RIGHT, Place.FLASHCARD)
-            fault = fault._replace(doubted=(link.right.text,), correction=equation_of(link.left, EQUALS, side))
+            fault = fault._replace(doubted=(link.right,), correction=equation_of(link.left, EQUALS, side))
             return link._replace(fault=fault, blamed=link.right)
     return link
 
@@ -84,4 +84,4 @@ def _copied_slip(chain: Chain, at: int, edit: Edit) -> Fault:
     said = "is a slip elsewhere in this note, and stands here too."
     message, fix = f"{shorten(old)} {said}", f"There it holds with {shorten(new)}."
     text = shorten(side.text, 160)
-    return Fault("algebra", message, fix, text, "warning", edit.old.start, (side.text,), correction, f"${old}$ {said}")
+    return Fault("algebra", message, fix, text, "warning", edit.old.start, (side,), correction, f"${old}$ {said}")

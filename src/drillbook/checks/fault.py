@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from drillbook.model.problems import Severity
+from drillbook.notes.analysis.chains import Side
 
 
 class Fault(NamedTuple):
@@ -12,6 +13,6 @@ class Fault(NamedTuple):
     text: str
     severity: Severity = "error"
     at: int = 0  # in the formula's text
-    doubted: tuple[str, ...] = ()  # the sides that are wrong because of it; none if it concerns the whole formula
+    doubted: tuple[Side, ...] = ()  # the sides that are wrong because of it; none if it concerns the whole formula
     correction: str = ""
     explanation: str = ""  # the message in Markdown, with its mathematics between $; empty if it has none

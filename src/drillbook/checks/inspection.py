@@ -89,7 +89,7 @@ def inspection_of(analysis: NoteAnalysis, ignored: Collection[str]) -> Inspectio
         )
         if any(unsilenced([problem._replace(line=span.line)], note, ignored)):
             explanation = fault.explanation or _PIECE_OF_TEX.sub(r"`\g<0>`", fault.message)
-            finding = Finding(problem, tuple(map(fingerprint, fault.doubted)), explanation)
+            finding = Finding(problem, tuple(fingerprint(side.text) for side in fault.doubted), explanation)
             by_formula[fingerprint(span.text)].append(finding)
     return Inspection(dict(by_formula), equations, maths)
 

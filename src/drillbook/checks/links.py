@@ -91,7 +91,7 @@ class _ChainJudge:
         for at, outcome in enumerate(self.outcomes):
             link = Judged(sides[at], sides[at + 1], outcome if isinstance(outcome, Verdict) else Verdict.UNREAD)
             if isinstance(outcome, Fault):
-                link = link._replace(fault=outcome._replace(doubted=(link.right.text,)), blamed=link.right)
+                link = link._replace(fault=outcome._replace(doubted=(link.right,)), blamed=link.right)
             elif at == self.passed_over:
                 pass
             elif isinstance(outcome, Mismatched):
@@ -135,7 +135,7 @@ class _ChainJudge:
         """`mended` is the wrong side, corrected. Whatever is rightly made of a wrong side is wrong too."""
         end = next((later for later in range(at + 1, len(self.holds)) if not self.holds[later]), len(self.holds))
         first, last = (at + 1 if wrong is Wrong.RIGHT else at), (at if wrong is Wrong.LEFT else end)
-        fault = fault._replace(doubted=tuple(side.text for side in self.chain.sides[first : last + 1]))
+        fault = fault._replace(doubted=tuple(self.chain.sides[first : last + 1]))
         if mended:
             self.sides[first] = mended
             fault = fault._replace(correction=equation_of(self.sides[at], self.chain.relations[at], self.sides[at + 1]))

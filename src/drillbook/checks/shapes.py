@@ -75,7 +75,7 @@ def _clashes(side: Side, chain: Chain, inference: Inference, maths: NoteMaths) -
         is_certain &= not _takes_a_row_for_a_column(side, chain)
         fix = "Check the order, and each transpose."
         severity: Severity = "error" if is_certain else "warning"
-        fault = Fault("shape", str(clash), fix, shorten(side.text, 160), severity, clash.node.start, (side.text,))
+        fault = Fault("shape", str(clash), fix, shorten(side.text, 160), severity, clash.node.start, (side,))
         yield side, fault._replace(explanation=clash.explanation)
 
 

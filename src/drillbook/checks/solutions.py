@@ -42,7 +42,7 @@ def false_solutions(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
                 shorten(equation_of(unknown, EQUALS, written), 160),
                 "warning",
                 written.start,
-                (left.text, right.text, written.text),
+                (left, right, written),
                 explanation=f"${solved}$ is solved by ${true}$, not by ${written.text}$.",
             ),
         )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from drillbook.checks.fault import Fault
@@ -43,20 +43,34 @@ def _plain_commands() -> frozenset[str]:
     return frozenset(name for name in known_names() if name[0] == "\\") - {r"\left", r"\right"}
 
 
-def typesetting_faults(formula: str) -> Iterator[Fault]:
-    formula = tex.without_comments(with_percent_signs(formula))
+@lru_cache(maxsize=1024)  # notes repeat their short formulas
+def typesetting_faults(formula: str) -> tuple[Fault, ...]:
+    """All that is wrong with a formula as TeX."""
+    return tuple(_faults(formula))
+
+
+def _faults(formula: str) -> Iterator[Fault]:
+    if "%" in formula:
+        formula = tex.without_comments(with_percent_signs(formula))
     bare = _without_text(formula)
     if fault := next(_structure(bare), None):
         yield fault._replace(text=shorten(formula, 160))
-    elif _DOUBLE_SCRIPT.search(bare):
+    elif ("^" in bare or "_" in bare) and _DOUBLE_SCRIPT.search(bare):
         yield Fault("brace", "A symbol has two scripts of one kind.", "Group them with braces.", shorten(formula, 160))
     if "matrix" in formula:
         if headless := _HEADLESS.match(formula):
             formula = rf"\begin{{{headless[1]}}}{formula}"
         for matrix in _MATRIX.finditer(formula):
-            yield from _matrix_faults(matrix[0], matrix[2])
+            if not _is_plainly_regular(matrix[2]):
+                yield from _matrix_faults(matrix[0], matrix[2])
     elif "&" in formula and (lost := _LOST_ROW.search(formula)):
         yield Fault("row-break", r"A row ends with \ where \\ is meant.", r"Write \\.", shorten(lost[0]))
+
+
+def _is_plainly_regular(body: str) -> bool:
+    """Whether the rows of a matrix are equally long at a glance, as nearly all are."""
+    is_even = len({row.count("&") for row in body.split("\\\\")}) == 1
+    return is_even and r"\cr" not in body and not _LONE_BREAK.search(body)
 
 
 def _without_text(formula: str) -> str:

@@ -65,7 +65,7 @@ def _told(example: CounterExample | None, compared: str, in_markdown: bool) -> s
     if example is None:
         return ""
 
-    def shown(value: Value) -> str:
+    def shown(value: Value | str) -> str:
         if isinstance(value, str):
             return value
         return typeset(value) if in_markdown else shorten(plain_text(value))

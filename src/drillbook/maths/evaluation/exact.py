@@ -1,6 +1,5 @@
 """Exact linear algebra on NumPy arrays of Python integers and fractions. It makes no float of them."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd, isqrt, lcm
 from typing import TYPE_CHECKING, Any, cast, overload
@@ -15,8 +14,8 @@ else:
 Number = int | Fraction
 
 
-def array(rows: Sequence[object] | Array) -> Array:
-    """A vector or a matrix that holds its entries as they are."""
+def array(rows: object) -> Array:
+    """A vector from a sequence, or a matrix from a sequence of rows. It holds the entries as they are."""
     import numpy as np
 
     return np.array(rows, dtype=object)

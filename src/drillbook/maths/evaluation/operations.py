@@ -16,32 +16,34 @@ from drillbook.maths.evaluation.values import (
     bounded,
     is_exact,
     number,
-    real,
     scaled,
     shape_text,
     whole,
 )
+from drillbook.maths.evaluation.values import Value as Operand
+from drillbook.maths.evaluation.values import real as _real
 from drillbook.maths.syntax.tree import Function, NotUnderstood, Sign, TooLarge
 from drillbook.model import limits
 
 # TEMP, until drills/ imports these from values.py
 __all__ = ["Identity", "Mismatch", "bounded", "is_exact", "real"]
 Value = Any
+real: Callable[[Value], Value] = _real
 
 
-def _square(value: Value) -> Array:
+def _square(value: Operand) -> Array:
     if not is_matrix(value) or len(value) != value.shape[1]:
         raise Mismatch(f"a square matrix is needed, not {shape_text(value)}")
     return value
 
 
-def _entries(value: Value) -> list[Scalar]:
+def _entries(value: Operand) -> list[Scalar]:
     if not is_matrix(value):
         raise Mismatch(f"a matrix is needed, not {shape_text(value)}")
     return exact.cells(value)
 
 
-def matrix(rows: Sequence[Sequence[Value]]) -> Array:
+def matrix(rows: Sequence[Sequence[Operand]]) -> Array:
     """The matrix with those entries, which must be numbers."""
     if any(is_matrix(cell) or isinstance(cell, Identity) for row in rows for cell in row):
         raise NotUnderstood("a matrix holds blocks")
@@ -56,7 +58,7 @@ def entry(values: Array, indices: list[int]) -> Scalar:
     return number(values[place[0] - 1, place[1] - 1])
 
 
-def add(left: Value, right: Value) -> Value:
+def add(left: Operand, right: Operand) -> Operand:
     if type(left) is float and type(right) is float:
         return left + right
     if isinstance(left, Identity):
@@ -70,11 +72,11 @@ def add(left: Value, right: Value) -> Value:
     raise Mismatch(f"{shape_text(left)} cannot be added to {shape_text(right)}")
 
 
-def negative(value: Value) -> Value:
+def negative(value: Operand) -> Operand:
     return Identity(-value.scale) if isinstance(value, Identity) else -value
 
 
-def multiply(left: Value, right: Value, sign: Sign = Sign.NONE) -> Value:
+def multiply(left: Operand, right: Operand, sign: Sign = Sign.NONE) -> Operand:
     """The product, or the quotient. Between two vectors, the sign tells the dot product from the cross product."""
     if sign is Sign.SLASH:
         right = 1 / number(right)
@@ -100,9 +102,9 @@ def multiply(left: Value, right: Value, sign: Sign = Sign.NONE) -> Value:
     return bounded(left @ right)
 
 
-def product(values: Sequence[Value], signs: Sequence[Sign]) -> Value:
+def product(values: Sequence[Operand], signs: Sequence[Sign]) -> Operand:
     """The product from the left, except that a row and what follows it may make a number first, as in X yᵀy."""
-    waiting: list[Value] = []
+    waiting: list[Operand] = []
     result = values[0]
     for value, sign in zip(values[1:], signs, strict=True):
         if type(value) is float and type(result) is float and not waiting:
@@ -118,7 +120,7 @@ def product(values: Sequence[Value], signs: Sequence[Sign]) -> Value:
     return multiply(waiting[-1], result) if waiting else result
 
 
-def _root(radicand: Value, order: Value = 2) -> Scalar:
+def _root(radicand: Operand, order: Operand = 2) -> Scalar:
     value, degree = number(radicand), whole(order)
     if not 0 < degree <= 100:
         raise Inexact
@@ -137,7 +139,7 @@ def _root(radicand: Value, order: Value = 2) -> Scalar:
     return root if value > 0 else -root
 
 
-def power(base: Value, exponent: Value) -> Value:
+def power(base: Operand, exponent: Operand) -> Operand:
     """A power of a number or of a square matrix. Raises Inexact where exact numbers give none."""
     if type(base) is float and type(exponent) is float:
         return inexact.power(base, exponent)
@@ -152,7 +154,7 @@ def power(base: Value, exponent: Value) -> Value:
     return _by_squaring(base, exponent)
 
 
-def _by_squaring(base: Value, exponent: Fraction | int) -> Value:
+def _by_squaring(base: Operand, exponent: Fraction | int) -> Operand:
     times = exponent.numerator
     if exponent.denominator > 1:
         base = _root(base, exponent.denominator)
@@ -169,7 +171,7 @@ def _by_squaring(base: Value, exponent: Fraction | int) -> Value:
     return result
 
 
-def _count(value: Value) -> int:
+def _count(value: Operand) -> int:
     if whole(value) > 1000:
         raise TooLarge("a factorial is too large")
     if whole(value) < 0:
@@ -177,24 +179,24 @@ def _count(value: Value) -> int:
     return whole(value)
 
 
-def _factorial(value: Value) -> Value:
+def _factorial(value: Operand) -> Operand:
     scalar = number(value)
     return math.factorial(_count(scalar)) if is_exact(scalar) else inexact.function(Function.FACTORIAL, scalar)
 
 
-def _binomial(top: Value, bottom: Value) -> Value:
+def _binomial(top: Operand, bottom: Operand) -> Operand:
     if is_exact(scalar := number(top)):
         return math.comb(_count(scalar), _count(bottom))
     return math.prod(((scalar - step) / (step + 1) for step in range(_count(bottom))), start=scalar**0)
 
 
-def _absolute(value: Value) -> Value:
+def _absolute(value: Operand) -> Operand:
     if is_matrix(value):
         return _norm(value) if 1 in value.shape else exact.det(_square(value))
     return abs(number(value))
 
 
-def _norm(value: Value) -> Value:
+def _norm(value: Operand) -> Operand:
     if not is_matrix(value):
         return abs(number(value))
     if 1 not in value.shape:
@@ -202,18 +204,18 @@ def _norm(value: Value) -> Value:
     return _root(bounded(sum(abs(cell) * abs(cell) for cell in exact.cells(value))))
 
 
-def _rank(value: Value) -> int:
+def _rank(value: Operand) -> int:
     if not all(map(is_exact, _entries(value))) or not is_matrix(value):
         raise inexact.NoValue  # rounding would make it full
     return exact.rank(value)
 
 
-def _mean(value: Value) -> Scalar:
+def _mean(value: Operand) -> Scalar:
     entries = _entries(value)
     return number(bounded(sum(entries[1:], start=entries[0]))) / len(entries)
 
 
-def _eigenvalues(value: Value) -> Value:
+def _eigenvalues(value: Operand) -> Operand:
     """A column, the largest first. They must be real."""
     if len(square := _square(value)) == 2:
         trace = number(bounded(square.trace()))
@@ -224,16 +226,16 @@ def _eigenvalues(value: Value) -> Value:
     return matrix([[each] for each in inexact.eigenvalues(square.tolist())])
 
 
-def _real_part(value: Value) -> Scalar:
+def _real_part(value: Operand) -> Scalar:
     return scalar if is_exact(scalar := number(value)) else scalar.real
 
 
-def transpose(value: Value) -> Value:
+def transpose(value: Operand) -> Operand:
     """The transpose. That of a number is the number."""
     return value.T if is_matrix(value) else value
 
 
-_FUNCTIONS: dict[Function, Callable[..., Value]] = {
+_FUNCTIONS: dict[Function, Callable[..., Operand]] = {
     Function.ROOT: _root,
     Function.ABS: _absolute,
     Function.NORM: _norm,
@@ -254,7 +256,7 @@ _FUNCTIONS: dict[Function, Callable[..., Value]] = {
 }
 
 
-def call(function: Function, *values: Value) -> Value:
+def call(function: Function, *values: Operand) -> Operand:
     """The value of a function that we know. Raises Inexact where exact numbers give none."""
     if function in _FUNCTIONS:
         return _FUNCTIONS[function](*values)
@@ -263,7 +265,7 @@ def call(function: Function, *values: Value) -> Value:
     return inexact.function(function, argument)
 
 
-def paired(left: Value, right: Value) -> list[tuple[Scalar, Scalar]]:
+def paired(left: Operand, right: Operand) -> list[tuple[Scalar, Scalar]]:
     """The entries of two values, each with its fellow. Raises Mismatch.
 
     `0` and `I` take the other side's shape, and a row may stand for a column.
@@ -283,6 +285,6 @@ def paired(left: Value, right: Value) -> list[tuple[Scalar, Scalar]]:
     return list(zip(exact.cells(left), exact.cells(right), strict=True))
 
 
-def differences(left: Value, right: Value) -> list[Scalar]:
+def differences(left: Operand, right: Operand) -> list[Value]:
     """How far each entry of one value is from its fellow in the other. Raises Mismatch."""
     return [one + -other for one, other in paired(left, right)]

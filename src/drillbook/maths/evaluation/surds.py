@@ -78,8 +78,8 @@ class Surd:
     def __abs__(self) -> Real:
         return -self if approximate(self) < 0 else self
 
-    def __neg__(self) -> Real:
-        return self * -1
+    def __neg__(self) -> "Surd":
+        return Surd({radicand: -coefficient for radicand, coefficient in self.terms.items()})
 
     def __add__(self, other: Scalar) -> Real:
         theirs = _terms(other)
@@ -99,7 +99,7 @@ class Surd:
         return _real(terms)
 
     def __truediv__(self, other: Scalar) -> Real:
-        return self * (Fraction(1) / other)
+        return self * (1 / _real(_terms(other)))
 
     def __rtruediv__(self, other: Scalar) -> Real:
         # Multiplying by a conjugate clears one factor from under all the roots.
@@ -107,6 +107,6 @@ class Surd:
         for radicand in self.terms:
             factor = gcd(factor, radicand) if gcd(factor, radicand) > 1 else factor
         conjugate = Surd({r: -c if r % factor == 0 else c for r, c in self.terms.items()})
-        return conjugate * other / (self * conjugate)
+        return conjugate * other * (1 / (self * conjugate))
 
     __radd__, __rmul__ = __add__, __mul__

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Container, Sequence
 from functools import lru_cache
-from string import ascii_letters
 
 from msgspec import Struct
 
@@ -12,8 +11,14 @@ from drillbook.maths.syntax import lexicon
 
 COMMAND = r"\\(?:begin|end)\s*+\{[^{}]*+\}|\\[A-Za-z]+|\\."
 TOKEN = re.compile(rf"{COMMAND}|%[^\n]*|.", re.DOTALL)
-_NEXT = re.compile(rf"\s*+({COMMAND}|%[^\n]*|[A-Za-z]+|\.?[0-9]|.)", re.DOTALL)
-_AS_WRITTEN = lexicon.GREEK | {*ascii_letters, *"+-=<>^_&,;|/!'", r"\frac", r"\cdot", r"\sqrt", r"\sum", r"\partial"}
+_PIECE = rf"{COMMAND}|%[^\n]*|[A-Za-z]+|\.?[0-9]|."
+# Most tokens mean just what is written, and need no second look: a sign, a lone letter, a plain whole number.
+_PLAIN = r"[-+=<>^_&,;|/!']|[A-Za-z](?![A-Za-z])|[0-9]++(?![.,]|\{,|\\[, obd])"
+_NEXT = re.compile(rf"\s*+(?:({_PLAIN})|({_PIECE}))", re.DOTALL)
+_ARGUMENT = re.compile(rf"\s*+({_PIECE})", re.DOTALL)
+_BRACE = re.compile(r"\{|\}|\\.|%[^\n]*", re.DOTALL)  # and what may hide one
+_BRACKETS = frozenset("(){}[]")
+_AS_WRITTEN = lexicon.GREEK | {r"\frac", r"\cdot", r"\sqrt", r"\sum", r"\partial"}
 _PLAIN_NUMBER = r"[0-9]*\.[0-9]+|[0-9]+"
 _COMMA = r"(?:\{,\}|,\\!)"
 _THOUSANDS = r"[1-9][0-9]{{0,2}}(?:{0}[0-9]{{3}})+(?![0-9])(?:\.[0-9]+)?"
@@ -47,16 +52,19 @@ _CLOSERS = frozenset(CLOSER_OF.values())
 
 
 class Token(Struct, frozen=True, gc=False):
-    """A number is one token, with "," for any comma. A word is `\\text{word}`, unless it names a function."""
+    """A piece of a formula, with its place.
+
+    A number is one token, with "," for any comma. A word is `\\text{word}`, unless it names a function.
+    """
 
     text: str
     start: int
     end: int
 
 
-@lru_cache(maxsize=256)  # the checks, the cards, the drills and the topics each ask for the formulas of a note
+@lru_cache(maxsize=1024)  # the checks, the cards, the drills and the topics each ask for the formulas of a note
 def tokenize(tex: str, only_letters: bool = False) -> Sequence[Token]:
-    """`only_letters`: each letter is a variable, so that `tr` is no trace."""
+    """The tokens of a formula. `only_letters`: each letter is a variable, so that `tr` is no trace."""
     return _Tokenizer(tex, only_letters).run()
 
 
@@ -92,6 +100,7 @@ def word_of(text: str) -> str:
 
 
 def is_letter(text: str) -> bool:
+    """Whether a token is a Latin or a Greek letter."""
     return text.isalpha() or text in lexicon.GREEK
 
 
@@ -102,7 +111,7 @@ def starts_symbol(text: str) -> bool:
 def group_end(tex: str, start: int) -> int:
     """Just past the brace that closes the one at `start`, or -1."""
     depth = 0
-    for token in TOKEN.finditer(tex, start):
+    for token in _BRACE.finditer(tex, start):
         depth += (token[0] == "{") - (token[0] == "}")
         if depth == 0:
             return token.end()
@@ -118,10 +127,17 @@ class _Tokenizer:
         self.at = 0
 
     def run(self) -> list[Token]:
-        while found := _NEXT.match(self.tex, self.at):
-            text, (start, self.at) = found[1], found.span(1)
+        tex, tokens, next_at = self.tex, self.tokens, _NEXT.match
+        while found := next_at(tex, self.at):
+            if text := found[1]:
+                self.at = end = found.end()
+                tokens.append(Token(text, end - len(text), end))
+                continue
+            text, (start, self.at) = found[2], found.span(2)
             if text in _AS_WRITTEN:
-                self.tokens.append(Token(text, start, self.at))
+                tokens.append(Token(text, start, self.at))
+            elif text in _BRACKETS:
+                self.emit(text, start)
             elif text[0] == "\\":
                 self.command(text, start)
             elif text[0] == "%":
@@ -151,7 +167,7 @@ class _Tokenizer:
 
     def argument(self) -> str:
         """Passes over one argument, and returns its text."""
-        if not (found := _NEXT.match(self.tex, self.at + self.tex.startswith("*", self.at))):
+        if not (found := _ARGUMENT.match(self.tex, self.at + self.tex.startswith("*", self.at))):
             return ""
         start = found.start(1)
         if found[1] != "{":

@@ -34,6 +34,9 @@ class Function(Enum):
     __hash__ = object.__hash__  # Enum's own is written in Python, and each call looks its function up
 
 
+FUNCTIONS_OF_CHANCE = (Function.PROBABILITY, Function.EXPECTATION, Function.VARIANCE, Function.COVARIANCE)
+
+
 class Sign(Enum):
     """What stands between two factors."""
 
