@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from drillbook.model.card_kinds import CardKind, DerivedKind
 from drillbook.model.prompts import Prompt
+from drillbook.model.shown_formula import ShownFormula
 
 # In `Cloze.marked`, blank number n runs from BLANK_START n ";" to ";" BLANK_END. The semicolons let
 # emphasis open and close beside the marks.
@@ -68,6 +69,7 @@ class Derived(_TwoSides, frozen=True):
     whole_question: str = ""  # by which the ledger knows it, where less is shown
     signals: tuple[str, ...] = ()  # the names of those that gave it its tier
     quoted_for: str = ""  # the guid of the held card that this one was quoted to keep
+    formulas: tuple[ShownFormula, ...] | None = None  # those that it shows; None if that is all those of its lines
 
 
 class Drill(_TwoSides, frozen=True):
