@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from drillbook.apps.addon.plugin.locks import free_after_answer
-from drillbook.apps.addon.plugin.marks import LOGGED, MISTAKES, PLACED, POSITION, RETIRED, WAITING, mark, marks_in
+from drillbook.apps.addon.plugin.marks import Marks, marks_in, with_marks
 from drillbook.apps.addon.plugin.sweep import free_all, sweep
 from tests.support.anki import Anki
 from tests.support.needs import ROOT
@@ -16,7 +16,7 @@ from tests.support.needs import ROOT
 FACTS = "#flashcards/Old\n\nCapital of Peru? :: Lima\n\ndog ::: Hund\n\nThe ==mean== and the ==median== are averages.\n"
 FEWER_FACTS = "#flashcards/Old\n\ndog :: Hund\n\nThe mean and the ==median== are averages.\n"
 FIRST, SECOND, THIRD = (f"tag:drillbook::level::{number}" for number in (1, 2, 3))
-LARGEST = {WAITING: 0, RETIRED: 1, LOGGED: [9999, 9999], PLACED: 2**32 - 1, MISTAKES: "ffff9" * 4, POSITION: 2**31 - 1}
+LARGEST = Marks(waiting=0, retired=1, logged=[9999, 9999], placed=2**32 - 1, mistakes="ffff9" * 4, position=2**31 - 1)
 
 
 @pytest.fixture
@@ -107,8 +107,7 @@ def test_a_card_that_the_user_moved_back_stays_there_after_a_clearing(addon, vau
 def test_every_mark_is_put_back_and_one_undo_takes_the_clearing_back(addon, anki):
     card = addon.card("Peru")
     anki.col.tags.bulk_add([card.nid], "drillbook::retired")
-    for name, value in LARGEST.items():
-        mark(card, name, value)
+    card.custom_data = with_marks(card.custom_data, LARGEST)
     anki.col.update_card(card)
     sweep(anki.col)
     reschedule_as_fsrs_helper_does(addon.card("Peru"))
@@ -130,8 +129,7 @@ def test_marks_that_an_undo_took_stay_away(addon, vault, anki, pause):
 
 def test_all_our_marks_at_their_largest_leave_room_for_fsrs_helper(addon):
     card = addon.card("Peru")
-    for name, value in LARGEST.items():
-        mark(card, name, value)
+    card.custom_data = with_marks(card.custom_data, LARGEST)
     assert len(card.custom_data) < 65
     reschedule_as_fsrs_helper_does(card)
     assert marks_in(addon.card("Peru").custom_data) == LARGEST
@@ -141,13 +139,13 @@ def test_the_long_marks_of_release_2_are_made_short(addon):
     written = '{"dbDeck":4294967295,"dbLog":[0,0],"dbWait":0,"dbMiss":"12ab134cd256ef1789a2"}'
     set_custom_data(addon.card("Peru"), written)
     assert addon.update() == "up to date" and len(addon.card("Peru").custom_data) < 65
-    marks = {PLACED: 4294967295, LOGGED: [0, 0], WAITING: 0, MISTAKES: "12ab134cd256ef1789a2"}
+    marks = Marks(placed=4294967295, logged=[0, 0], waiting=0, mistakes="12ab134cd256ef1789a2")
     assert marks_in(addon.card("Peru").custom_data) == marks
 
 
 @pytest.mark.parametrize("fixtures", ["format-1", "format-2", "format-3"])
 def test_the_marks_of_earlier_releases_are_read_and_outlive_a_clearing(tmp_path, fixtures):
-    names = {"dbOff": RETIRED, "dbDeck": PLACED, "dbLog": LOGGED, "dbWait": WAITING, "dbPos": POSITION}
+    names = {"dbOff": "retired", "dbDeck": "placed", "dbLog": "logged", "dbWait": "waiting", "dbPos": "position"}
     backup = shutil.copy(ROOT / "tests" / "fixtures" / fixtures / "Studied.colpkg", tmp_path)
     with Anki(tmp_path / "anki", backup=backup) as anki:
         stored = {card.id: json.loads(card.custom_data) for card in anki.cards() if card.custom_data}
@@ -156,7 +154,7 @@ def test_the_marks_of_earlier_releases_are_read_and_outlive_a_clearing(tmp_path,
         sweep(anki.col)
         assert stored
         for card, data in stored.items():
-            expected = {names.get(key, MISTAKES): value for key, value in data.items()}
+            expected = Marks(**{names.get(key, "mistakes"): value for key, value in data.items()})
             assert marks_in(anki.col.get_card(card).custom_data) == expected
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from drillbook.apps.addon.installing import anki_folder, install_addon
-from drillbook.apps.addon.plugin.settings import Settings
+from drillbook.apps.addon.plugin.settings import AddonSettings
 from drillbook.model.problems import DrillbookError
 from tests.support.desktop import in_desktop, press
 from tests.support.desktop_addon import finished, menu
@@ -36,7 +36,7 @@ def from_one_command_to_a_deck(desktop, folder):
     desktop.when_asked(lambda dialog: press(dialog, "Cancel"))
     for _ in ("asked", "not asked again"):
         assert finished(desktop, desktop.reopen_profile) == "Drillbook: up to date."
-    assert Settings(menu().settings().folder.parent, "Brother").add_offered_vaults()
+    assert AddonSettings(menu().settings().folder.parent, "Brother").add_offered_vaults()
     set_up(folder, "Second")
     asked = desktop.when_asked(lambda dialog: press(dialog, "Save"))
     assert finished(desktop, desktop.reopen_profile) == "Drillbook: 1 new." and "this profile" in asked[0]

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from drillbook.apps.addon.plugin.edits_page import edits_html
-from drillbook.apps.addon.plugin.settings import Settings, VaultLocation
-from drillbook.apps.addon.plugin.stored_files import UnreadableFile
+from drillbook.apps.addon.plugin.settings import AddonSettings
+from drillbook.apps.addon.plugin.stored_files import UnreadableFile, VaultLocation
 from drillbook.apps.addon.plugin.sweep import sweep
 from tests.support.vault import run
 
@@ -28,16 +28,16 @@ def damage(request):
 
 
 def test_settings_are_not_saved_over_and_are_whole_once_mended(tmp_path, damage):
-    settings, file = Settings(tmp_path, "Student"), tmp_path / "user_files" / "settings.json"
+    settings, file = AddonSettings(tmp_path, "Student"), tmp_path / "user_files" / "settings.json"
     settings.vaults.append(VaultLocation("Notes"))
     settings.save()
     whole, damaged = file.read_bytes(), damage(file)
-    for action in (lambda: Settings(tmp_path, "Student"), settings.save):
+    for action in (lambda: AddonSettings(tmp_path, "Student"), settings.save):
         with pytest.raises(UnreadableFile, match=r"settings\.json could not be read \(it is damaged\)"):
             action()
     assert file.read_bytes() == damaged
     file.write_bytes(b"\xef\xbb\xbf" + whole)  # as Notepad saves it
-    assert Settings(tmp_path, "Student").vaults == [VaultLocation("Notes")]
+    assert AddonSettings(tmp_path, "Student").vaults == [VaultLocation("Notes")]
 
 
 def test_a_file_that_is_set_aside_replaces_none_that_was_set_aside_before(tmp_path):
@@ -45,15 +45,15 @@ def test_a_file_that_is_set_aside_replaces_none_that_was_set_aside_before(tmp_pa
     for data in (b'{"vaults": 1}', b'{"vaults": {"Student": [1]}}'):
         file.write_bytes(data)
         with pytest.raises(UnreadableFile) as raised:
-            Settings(tmp_path, "Student")
+            AddonSettings(tmp_path, "Student")
         raised.value.set_aside()
-    assert Settings(tmp_path, "Student").is_new and len({each.read_bytes() for each in file.parent.iterdir()}) == 2
+    assert AddonSettings(tmp_path, "Student").is_new and len({each.read_bytes() for each in file.parent.iterdir()}) == 2
 
 
 def test_a_file_that_cannot_be_opened_is_not_taken_for_empty(tmp_path):
     (tmp_path / "user_files" / "settings.json").mkdir(parents=True)
     with pytest.raises(UnreadableFile, match="could not be read"):
-        Settings(tmp_path, "Student")
+        AddonSettings(tmp_path, "Student")
 
 
 @pytest.mark.parametrize("pattern", ["records/*", "seen/*", "replaced-edits.json", "../anki/drillbook-marks.json"])

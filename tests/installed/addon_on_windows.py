@@ -16,7 +16,7 @@ package, runner, settings, update = (
     import_module(f"addon.{name}") for name in "package runner settings update".split()
 )
 
-chosen = settings.Settings(folder, "Student")
+chosen = settings.AddonSettings(folder, "Student")
 assert chosen.add_offered_vaults()
 [vault] = chosen.vaults
 col = Collection(str(Path(sys.argv[1], "collection.anki2")))

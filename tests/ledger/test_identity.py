@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import pytest
 
 from drillbook.build.options import Options
@@ -199,4 +201,4 @@ def test_choices_are_remembered(vault):
     vault.write("Note.md", "q :: a")
     first = vault.build(deck="Mine", drills="singularity", seed=5)
     again = build(vault.root, vault.package, Options())
-    assert again.after == first.after and again.after.choices[:4] == ("Mine", "Vault", "singularity", 5)
+    assert again.after == first.after and astuple(again.after.choices)[:4] == ("Mine", "Vault", "singularity", 5)

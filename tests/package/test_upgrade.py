@@ -24,7 +24,7 @@ OLD_ADDON = """
 import sys
 from pathlib import Path
 import anki.collection
-from drillbook.apps.addon.plugin.package import Package
+from drillbook.addon.plugin.package import Package
 try:
     Package(Path(sys.argv[1]))
 except Exception as refusal:

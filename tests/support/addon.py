@@ -8,9 +8,9 @@ import anki.collection  # noqa: F401  (the library cannot be entered through any
 
 import drillbook
 from drillbook.apps.addon.plugin.package import Package
-from drillbook.apps.addon.plugin.report import read_report
 from drillbook.apps.addon.plugin.report_page import headline, report_html
 from drillbook.apps.addon.plugin.update import Update, export_for_recovery
+from drillbook.model.schema import Report, from_json
 from tests.support.vault import run
 
 
@@ -46,7 +46,7 @@ class Addon:
         """Builds with the command and updates. Returns the headline, and the page."""
         file = self.vault.package.with_suffix(".json")
         assert run("build", self.vault.root, "-o", self.vault.package, "--report", file, "--jobs=1").returncode == 0
-        reports, update = [read_report(json.loads(file.read_bytes()))], self.survey(build=False)
+        reports, update = [from_json(Report, json.loads(file.read_bytes()))], self.survey(build=False)
         if update.is_needed():
             update.apply()
         return headline(reports, update.outcome()), report_html(reports, update.outcome())
@@ -55,7 +55,7 @@ class Addon:
         """As when the add-on has found cards that the ledger does not know, and the user agrees."""
         update, export = self.survey(), self.folder.parent / "export.apkg"
         assert update.strangers[0]
-        export_for_recovery(self.col, root := update.strangers[0][0].origin["root"], export)
+        export_for_recovery(self.col, root := update.strangers[0][0].root, export)
         result = run("recover", f"--deck={root}", export, self.vault.root)
         assert result.returncode == 0, result.stderr
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import msgpack
 
@@ -15,6 +15,7 @@ from drillbook.files import NOTE_SUFFIXES
 from drillbook.history import local_copies
 from drillbook.history.folders import ledger_folder
 from drillbook.model.problems import Problem, Refused
+from drillbook.model.schema import Report
 from drillbook.notes.vault.index import LEDGER_FILE, LEDGERS_AND_COPIES
 from drillbook.notes.vault.text import read_bytes
 from drillbook.notes.vault.vault import Vault, is_declared_root
@@ -25,7 +26,7 @@ class BuildOutput(NamedTuple):
 
     problems: list[Problem]
     summary: list[str]
-    report: dict[str, Any]
+    report: Report
 
 
 class _Stored(NamedTuple):

@@ -62,7 +62,7 @@ def _seen_from_above(ledger: Ledger, folder: str, now: int) -> Ledger:
 def _joined(ours: Ledger, theirs: Ledger) -> Ledger:
     drills = ours.choices if ours.entries else theirs.choices
     revisions = merge([ours.choices], [*ours.note_types.items(), *theirs.note_types.items()], ()).note_types
-    choices = ours.choices._replace(drills=drills.drills, seed=drills.seed)
+    choices = replace(ours.choices, drills=drills.drills, seed=drills.seed)
     sent = {guid: entry for guid, entry in ours.entries.items() if entry.was_sent}
     return Ledger(
         choices, revisions, {**ours.entries, **theirs.entries, **sent}, {**theirs.decisions, **ours.decisions}

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from drillbook.history.model import Deletion, Entry
+from drillbook.history.model import Entry
 from drillbook.history.sealing import is_sealed
 from drillbook.history.tokens import IDEOGRAPHS
+from drillbook.model.schema import ClozeDeletion
 
 _WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W_{IDEOGRAPHS}]+|[-+<>=]")
 _ADDRESS = re.compile(r"(?<=\])\([^\s]{0,400}\)")
@@ -70,7 +71,7 @@ def _with_the_same_answer(old: Entry, new: Entry) -> Iterator[_Option]:
                 yield _Option(place + 0.01 * (was.number - 1 in old.ordinals), was.number, now.number)
 
 
-def _fit_of_edit(was: Deletion, now: Deletion, by_place: bool) -> float:
+def _fit_of_edit(was: ClozeDeletion, now: ClozeDeletion, by_place: bool) -> float:
     """0 where they are two deletions. Otherwise, the more the surer."""
     before, after, place = words(was.answer), words(now.answer), same_surroundings(was, now)
     if place < _ONE_SIDE_ALIKE and min(len(before), len(after)) < 3:
@@ -96,7 +97,7 @@ def _likeness(one: Sequence[str], other: Sequence[str]) -> float:
     return max(by_words, by_letters, _ALIKE + by_words / 4 if shared == min(len(one), len(other)) else 0)
 
 
-def same_surroundings(one: Deletion, other: Deletion) -> float:
+def same_surroundings(one: ClozeDeletion, other: ClozeDeletion) -> float:
     """From 0 to 1, half for the words before and half for those after."""
     return (_same_start(one.before[::-1], other.before[::-1]) + _same_start(one.after, other.after)) / 2
 

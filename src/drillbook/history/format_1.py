@@ -4,6 +4,7 @@ import re
 
 from drillbook.model.card import Card
 from drillbook.model.prompts import Ask
+from drillbook.model.schema import KEPT_OF_A_LONG_TEXT
 
 # A formula's hints were never part of its identity, and no prompt that is added later will be.
 _FROZEN = {
@@ -33,6 +34,9 @@ def worded_front(card: Card) -> str:
 
 
 def without_prompts(kind: str, front: str) -> str:
+    """A front of format 1, as later formats have it. From one that was abridged, the prompts cannot be cut."""
+    if len(front) > 2 * KEPT_OF_A_LONG_TEXT:
+        return front
     if kind == "step":
         return front.partition(" " + _FROZEN[Ask.NEXT_LINE])[0]
     return _LAST_PROMPT.sub("", front) if kind in ("callout", "formula") else front

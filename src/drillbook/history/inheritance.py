@@ -12,8 +12,9 @@ from typing import NamedTuple
 from drillbook.history.changes import Changes
 from drillbook.history.cloze_numbers import same_surroundings, words
 from drillbook.history.difference import Difference, Usage, difference
-from drillbook.history.model import Deletion, Entry, Inheritance
+from drillbook.history.model import Entry
 from drillbook.history.tokens import tokenize
+from drillbook.model.schema import ClozeDeletion, Inheritance
 
 _SAME_PLACE = 0.5  # the words on one side of the deletion are the same
 _MOST_RIVALS = 40  # cards with one answer; more would cost quadratic time, and could not be told apart
@@ -22,7 +23,7 @@ _MOST_RIVALS = 40  # cards with one answer; more would cost quadratic time, and 
 class _AnkiCard(NamedTuple):
     entry: Entry
     ordinal: int
-    deletion: Deletion | None
+    deletion: ClozeDeletion | None
 
     @property
     def key(self) -> tuple[object, ...]:

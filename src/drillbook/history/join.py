@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
 
-from drillbook.history.model import Decision, Entry, Ledger, Verdict, later, note_type_of
+from drillbook.history.model import Entry, Ledger, later, note_type_of
 from drillbook.model.problems import DrillbookError
+from drillbook.model.schema import Decision, Verdict
 
 
 def _entry(ledger: Ledger, guid: str) -> Entry:

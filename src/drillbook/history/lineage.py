@@ -13,7 +13,7 @@ def with_lineage(ledger: Ledger) -> Ledger:
     """A ledger is named after its first contents, so the same notes at the same time still give the same bytes."""
     if ledger.choices.lineage or not ledger.entries:
         return ledger
-    return replace(ledger, choices=ledger.choices._replace(lineage=hashlib.sha256(text.dump(ledger)).hexdigest()[:12]))
+    return replace(ledger, choices=replace(ledger.choices, lineage=hashlib.sha256(text.dump(ledger)).hexdigest()[:12]))
 
 
 def is_version_of(ledger: Ledger, other: Ledger) -> bool:
@@ -32,7 +32,7 @@ def catch_up(ledger: Ledger, sent: Ledger) -> Ledger:
         elif theirs.mod > ours.mod:
             entries[guid] = superseding(theirs._replace(touched=max(theirs.touched, ours.touched)), ours)
     revisions = merge([ledger.choices], [*ledger.note_types.items(), *sent.note_types.items()], ()).note_types
-    choices = ledger.choices._replace(lineage=ledger.choices.lineage or sent.choices.lineage)
+    choices = replace(ledger.choices, lineage=ledger.choices.lineage or sent.choices.lineage)
     return Ledger(choices, revisions, entries, latest_decisions(ledger.decisions.items(), sent.decisions.items()))
 
 

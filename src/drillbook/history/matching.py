@@ -11,17 +11,17 @@ from typing import NamedTuple, TypeVar
 from drillbook.history.candidates import candidates
 from drillbook.history.evidence import Replacement, compare, general_changes, letter_likeness
 from drillbook.history.gaps import Gaps
-from drillbook.history.model import BUILT_IN, Entry, note_type_of
+from drillbook.history.model import Entry, note_type_of
 from drillbook.history.notes import Notes, file_name
 from drillbook.history.weighing import SAME_CARD, WORTH_ASKING, Pair, points_of
 from drillbook.model.card_kinds import DERIVED_KINDS
+from drillbook.model.schema import BUILT_IN, PROMPTED_KINDS
 
 Key = TypeVar("Key")
 Answer = tuple[str, str, str, str]  # a kind, a note, a heading and a text
 _PUNCTUATION = re.compile(r"[\s*_$]|[.,;:!](?!\d)")
 _TELLING_ANSWER = 20  # characters
 _DISPLAY = re.compile(r"\$\$.+?\$\$")
-_CUED_BY_US = ("callout", "formula", "step")
 _END_OF_A_CALLOUT = 100  # characters, which stay wherever its body is cut into question and answer
 _RANDOM_ID_LENGTH = 6
 _MOST_TWINS = 40  # cards with one text that are looked through for one that may pair
@@ -246,7 +246,7 @@ class _Matcher:
 
 def _answer_in_its_section(card: Entry) -> Answer | None:
     """A formula's legend does not count."""
-    if card.kind not in _CUED_BY_US:
+    if card.kind not in PROMPTED_KINDS:
         return None
     answer = formula[0] if card.kind == "formula" and (formula := _DISPLAY.search(card.back)) else card.back
     return card.kind, card.source, card.heading, answer[-_END_OF_A_CALLOUT:] if card.kind == "callout" else answer

@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import chain
 
 from drillbook.history.cloze_numbers import disputed_numbers
-from drillbook.history.model import Choices, Decision, Deletion, Entry, Ledger, Revision
+from drillbook.history.model import Entry, Ledger, Revision
 from drillbook.history.sealing import unsealed
+from drillbook.model.schema import Choices, ClozeDeletion, Decision
 
 
 def merge(choices: Iterable[Choices], revisions: Iterable[tuple[str, Revision]], entries: Iterable[Entry]) -> Ledger:
@@ -40,7 +41,7 @@ def _merge_entries(one: Entry, other: Entry) -> Entry:
     if loser.touched <= winner.settled or not (disputed := disputed_numbers(loser, winner)):
         return merged
     # Only Anki knows which text was studied under such a number, so neither keeps it until the add-on has looked.
-    siblings = tuple(Deletion(item.number) if item.number in disputed else item for item in merged.siblings)
+    siblings = tuple(ClozeDeletion(item.number) if item.number in disputed else item for item in merged.siblings)
     return merged._replace(siblings=siblings, digest="", settled=winner.touched)
 
 

@@ -2,30 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
 from typing import NamedTuple
 
 from drillbook.model.anchor import Anchor
+from drillbook.model.schema import BUILT_IN as BUILT_IN  # TEMP
+from drillbook.model.schema import Choices as Choices  # TEMP
+from drillbook.model.schema import ClozeDeletion, Inheritance
+from drillbook.model.schema import Decision as Decision  # TEMP
+from drillbook.model.schema import Verdict as Verdict  # TEMP
 
-BUILT_IN = "drill:"  # opens the key of a built-in drill; a block id can hold no colon
+Deletion = ClozeDeletion  # TEMP
 TOP = "^"  # what the first card of a note follows
-
-
-class Deletion(NamedTuple):
-    """One number of a cloze, with what it hides and the words around that. Blank if the number is in dispute."""
-
-    number: int
-    answer: str = ""
-    before: str = ""
-    after: str = ""
-
-
-class Inheritance(NamedTuple):
-    """One of an entry's cards continues a card of another Anki note, whose schedule the add-on hands over."""
-
-    ordinal: int
-    from_guid: str
-    from_ordinal: int
 
 
 class Entry(NamedTuple):
@@ -41,7 +28,7 @@ class Entry(NamedTuple):
     deck: str = ""
     ordinals: tuple[int, ...] = (0,)
     dropped: tuple[int, ...] = ()  # ordinals that Anki may still hold
-    siblings: tuple[Deletion, ...] = ()  # each cloze number ever given
+    siblings: tuple[ClozeDeletion, ...] = ()  # each cloze number ever given
     digest: str = ""
     mod: int = 0
     born: int = 0
@@ -58,7 +45,7 @@ class Entry(NamedTuple):
     anchor: Anchor | None = None  # its place in its note, for a card that our rules formed
 
     @property
-    def text(self) -> tuple[str, ...]:
+    def text(self) -> tuple[str, str, str, str, str, str]:
         """All that it is known by, but for its neighbours."""
         return self.kind, self.source, self.heading, self.front, self.back, self.key
 
@@ -68,8 +55,8 @@ class Entry(NamedTuple):
         return self.mod > 0
 
     @property
-    def deletions(self) -> list[Deletion]:
-        """Those that are in the note now."""
+    def deletions(self) -> list[ClozeDeletion]:
+        """The deletions that are in the note now."""
         return [deletion for deletion in self.siblings if deletion.number - 1 in self.ordinals]
 
     def with_text_of(self, other: "Entry") -> "Entry":
@@ -78,61 +65,33 @@ class Entry(NamedTuple):
         return self._replace(**{name: getattr(other, name) for name in names})
 
 
-class Choices(NamedTuple):
-    """What a later build would otherwise need flags for, and which vault this is."""
-
-    root: str = ""
-    vault: str = ""  # its name in Obsidian
-    drills: str = "auto"
-    seed: int = 0
-    touched: int = 0
-    folder: str = ""  # from Obsidian's vault to ours, where ours is a part of it
-    lineage: str = ""  # the same in every version of one ledger, and another in a vault of the same name
-
-
 class Revision(NamedTuple):
-    """Of a note type's templates."""
+    """The version of a note type's templates that was last sent."""
 
     digest: str
     mod: int
 
 
-class Verdict(StrEnum):
-    ACCEPTED = auto()
-    REJECTED = auto()
-    UNDECIDED = auto()  # an undo, which must outlast the older line in a merge
-    WITHDRAWN = auto()  # the undo of an acceptance, which leaves the card out though a build has sent it
-
-
-class Decision(NamedTuple):
-    """It has a line of its own, so that an edit of the card on another computer does not undo it. The later wins."""
-
-    touched: int
-    verdict: Verdict
-    heir: str = ""  # the guid of the card that took this one's place, and the decision with it
-
-    @property
-    def is_a_choice(self) -> bool:
-        return self.verdict in (Verdict.ACCEPTED, Verdict.REJECTED)
-
-
 @dataclass(frozen=True)
 class Ledger:
+    """All that one vault's builds remember."""
+
     choices: Choices = field(default_factory=Choices)
     note_types: Mapping[str, Revision] = field(default_factory=dict)
     entries: Mapping[str, Entry] = field(default_factory=dict)
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # by guid
 
     def choice_on(self, guid: str) -> Verdict | None:
-        """None for a card on which there is no choice, or whose choice has gone to another."""
+        """Whether a card is accepted or rejected. None if it is neither, or if its choice has gone to another."""
         decision = self.decisions.get(guid)
         return decision.verdict if decision and decision.is_a_choice and not decision.heir else None
 
 
 def note_type_of(kind: str) -> str:
+    """Which of our three note types holds a card of this kind."""
     return kind if kind in ("cloze", "drill") else "basic"
 
 
 def later(now: int, before: int) -> int:
-    """Anki compares whole seconds, and ignores a change whose time did not rise."""
+    """The time to give a change. Anki compares whole seconds, and ignores a change whose time did not rise."""
     return max(now, before + 1)

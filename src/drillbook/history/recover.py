@@ -7,10 +7,11 @@ from drillbook.history.cloze_numbers import is_renumbered
 from drillbook.history.decisions import with_choices_of
 from drillbook.history.lineage import with_lineage
 from drillbook.history.merge import latest_decisions, superseding
-from drillbook.history.model import Deletion, Entry, Ledger
+from drillbook.history.model import Entry, Ledger
 from drillbook.history.sealing import unsealed
 from drillbook.history.store import LedgerStore
 from drillbook.model.problems import DamagedLedger
+from drillbook.model.schema import ClozeDeletion
 
 _CLOCK_AHEAD = 3600  # seconds: quick builds push a `mod` ahead of the clock, and two computers may disagree
 
@@ -25,7 +26,7 @@ def restore(store: LedgerStore, found: Ledger) -> Path | None:
     if copy := store.last_saved_here(found.choices.root):
         mended = with_choices_of(mended, copy)
     # Under a new lineage, no build will bring back what a package made since the loss holds.
-    store.save(with_lineage(replace(mended, choices=mended.choices._replace(lineage=""))))
+    store.save(with_lineage(replace(mended, choices=replace(mended.choices, lineage=""))))
     return kept
 
 
@@ -61,7 +62,7 @@ def _mended_entry(ours: Entry, sent: Entry) -> Entry:
         return entry
     # The reviews are under the numbers that Anki holds, so those stand, and ours for the same texts are given up.
     answers = {deletion.answer for deletion in sent.deletions}
-    siblings = {own.number: Deletion(own.number) if own.answer in answers else own for own in ours.siblings}
+    siblings = {own.number: ClozeDeletion(own.number) if own.answer in answers else own for own in ours.siblings}
     siblings.update((deletion.number, deletion) for deletion in sent.siblings)
     touched = entry.touched + 1
     return entry._replace(

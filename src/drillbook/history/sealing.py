@@ -8,7 +8,8 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from drillbook.history.model import BUILT_IN, Deletion, Entry, note_type_of
+from drillbook.history.model import Entry, note_type_of
+from drillbook.model.schema import BUILT_IN, ClozeDeletion
 
 _SEAL = "\ufdef"  # opens a fingerprint; no note holds this character
 _DIGITS = 12
@@ -29,11 +30,11 @@ def _sealed_back(entry: Entry) -> str:
     return _fingerprint(entry.back, digits=_DIGITS_OF_AN_ANSWER)
 
 
-def _sealed_deletion(deletion: Deletion) -> Deletion:
+def _sealed_deletion(deletion: ClozeDeletion) -> ClozeDeletion:
     """A number in dispute stays blank."""
     if not deletion.answer or deletion.answer.startswith(_SEAL):
         return deletion
-    return Deletion(deletion.number, _fingerprint(deletion.before, deletion.answer, deletion.after))
+    return ClozeDeletion(deletion.number, _fingerprint(deletion.before, deletion.answer, deletion.after))
 
 
 def is_sealed(entry: Entry) -> bool:
@@ -68,7 +69,7 @@ def sealed(entry: Entry) -> Entry:
     )
 
 
-def shareable_deletions(entry: Entry) -> tuple[Deletion, ...]:
+def shareable_deletions(entry: Entry) -> tuple[ClozeDeletion, ...]:
     """Of a card in the deck. Those that it has dropped are sealed."""
     return tuple(each if each.number - 1 in entry.ordinals else _sealed_deletion(each) for each in entry.siblings)
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from msgspec import convert, json
 
 from drillbook.history.format_1 import without_prompts
-from drillbook.history.identity import is_abridged
 from drillbook.history.merge import latest_decisions, merge
-from drillbook.history.model import Choices, Decision, Entry, Ledger, Revision
+from drillbook.history.model import Entry, Ledger, Revision
+from drillbook.model.schema import Choices, Decision
 
 FORMAT = 4
 HEADER = "drillbook-ledger "
@@ -31,7 +31,7 @@ class Newer(Exception):
 
 
 def dump(ledger: Ledger) -> bytes:
-    records: list[object] = [ledger.choices._asdict()]
+    records: list[object] = [ledger.choices]
     records += [{"type": name, **revision._asdict()} for name, revision in sorted(ledger.note_types.items())]
     records += [{"card": guid, **decision._asdict()} for guid, decision in sorted(ledger.decisions.items())]
     records += [ledger.entries[guid] for guid in sorted(ledger.entries)]
@@ -59,7 +59,7 @@ def parse(text: str) -> Ledger:
                 record = json.decode(line)
                 decisions.append((convert(record.pop("card"), str), convert(list(Decision(**record)), Decision)))
             elif line != _END:
-                choices.append(convert(list(Choices(**json.decode(line))), Choices))
+                choices.append(convert(vars(Choices(**json.decode(line))), Choices))
         except (ValueError, TypeError, RecursionError):
             raise Damaged(number, "this line cannot be read") from None
     if lines[-1][1] != _END or not choices:
@@ -82,6 +82,6 @@ def entry_from(record: list[object]) -> Entry:
     entry = convert(record, Entry)
     if len(record) not in _WHOLE_LENGTHS or not entry.guid.isalnum():
         raise ValueError(record)
-    if len(record) == _FIELDS_OF_FORMAT_1 and not is_abridged(entry.front):
+    if len(record) == _FIELDS_OF_FORMAT_1:
         return entry._replace(front=without_prompts(entry.kind, entry.front))
     return entry

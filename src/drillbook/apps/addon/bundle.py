@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 from drillbook.files import staged
+from drillbook.model import schema
 from drillbook.model.problems import DrillbookError
 from drillbook.version import VERSION
 
@@ -19,8 +20,9 @@ MANIFEST = {
 
 
 def addon_files() -> dict[str, str]:
-    """Their texts, by name."""
+    """The texts of the add-on's files, by name."""
     files = {path.name: path.read_text(encoding="utf-8") for path in sorted(_PLUGIN.iterdir()) if path.is_file()}
+    files["schema.py"] = Path(schema.__file__).read_text(encoding="utf-8")
     files["__init__.py"] += "\nfrom .menu import install\n\ninstall()\n"
     files["manifest.json"] = json.dumps(MANIFEST)
     # -E and -P keep Anki's own Python settings, and whatever is in the current folder, out of ours.
@@ -29,6 +31,7 @@ def addon_files() -> dict[str, str]:
 
 
 def write_addon(output: Path) -> None:
+    """Writes the file that Anki installs on a double click."""
     if output.suffix.lower() != ".ankiaddon":
         raise DrillbookError(f"{output} cannot be the add-on. Name a file that ends in .ankiaddon.")
     try:

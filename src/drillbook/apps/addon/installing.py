@@ -11,13 +11,13 @@ import platformdirs
 
 from drillbook.apps.addon.bundle import MANIFEST, addon_files
 from drillbook.apps.addon.plugin.settings import offer_vault
-from drillbook.apps.addon.plugin.stored_files import UnreadableFile, read_json
+from drillbook.apps.addon.plugin.stored_files import StoredFile, UnreadableFile
 from drillbook.files import durable, staged
 from drillbook.model.problems import DrillbookError
 
 
 def anki_folder() -> Path:
-    """Where Anki itself looks."""
+    """The folder in which Anki keeps its profiles and add-ons."""
     if chosen := os.environ.get("ANKI_BASE"):
         return Path(chosen)
     if sys.platform == "darwin":  # where platformdirs follows XDG_DATA_HOME, and Anki does not
@@ -32,7 +32,7 @@ def install_addon(anki: Path, vault: Path | None) -> Path:
         raise DrillbookError(f"Anki keeps no profiles in {anki}. {advice}")
     folder = anki / "addons21" / str(MANIFEST["package"])
     try:
-        meta = {**read_json(folder / "meta.json", {}), **MANIFEST, "disabled": False}
+        meta = {**StoredFile(folder / "meta.json", dict[str, object]).read(), **MANIFEST, "disabled": False}
         _make_folder(anki, folder / "user_files")
         if vault:
             offer_vault(folder, vault)

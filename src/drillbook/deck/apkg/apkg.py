@@ -7,13 +7,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from drillbook.deck.apkg.collection import collection_bytes
-from drillbook.deck.apkg.manifest import MANIFEST, manifest
+from drillbook.deck.apkg.manifest import manifest
 from drillbook.deck.apkg.note_types import Design
 from drillbook.deck.order.course import Course
 from drillbook.files import durable
 from drillbook.history.issuing import Issued
 from drillbook.history.model import Ledger
 from drillbook.model.problems import DrillbookError
+from drillbook.model.schema import COLLECTION_ENTRY, MANIFEST_ENTRY, MEDIA_ENTRY
 from drillbook.notes.vault.index import FileIndex
 
 _PACKED_ALREADY = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".mp3", ".m4a", ".ogg", ".mp4", ".webm", ".mkv")
@@ -22,12 +23,13 @@ _PACKED_ALREADY = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".mp3", ".
 def write_package(
     path: Path, notes: Sequence[Issued], ledger: Ledger, course: Course, looks: Mapping[str, Design], files: FileIndex
 ) -> None:
+    """Writes the notes, their media and the manifest."""
     media = sorted({item.name: item for note in notes for item in note.face.media}.values())
     names = json.dumps({str(index): item.name for index, item in enumerate(media)})
     with durable(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(_entry("collection.anki2"), collection_bytes(notes, ledger, course, looks), compresslevel=1)
-        archive.writestr(_entry(MANIFEST), manifest(ledger, notes), compresslevel=1)
-        archive.writestr(_entry("media"), names)
+        archive.writestr(_entry(COLLECTION_ENTRY), collection_bytes(notes, ledger, course, looks), compresslevel=1)
+        archive.writestr(_entry(MANIFEST_ENTRY), manifest(ledger, notes), compresslevel=1)
+        archive.writestr(_entry(MEDIA_ENTRY), names)
         for index, item in enumerate(media):
             entry = _entry(str(index), compress=not item.name.endswith(_PACKED_ALREADY))
             if not item.source:

@@ -8,21 +8,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import UTC, date, datetime, time
-from typing import Any
 
 import genanki
 
 from drillbook.deck.apkg.fields import note_fields
-from drillbook.deck.apkg.note_types import NOTE_TYPES, ORIGIN_FIELD, SPARE_FIELDS, Design
+from drillbook.deck.apkg.note_types import NOTE_TYPES, Design
 from drillbook.deck.order.course import Course
 from drillbook.history.issuing import Issued
 from drillbook.history.model import Ledger, note_type_of
-from drillbook.history.searches import ID_FIELD
 from drillbook.model.card import Schedule
+from drillbook.model.schema import COLLECTION_CREATED, DAY, ID_FIELD, ORIGIN_FIELD, SPARE_FIELDS
 
-_CREATED = date(2014, 9, 19)  # genanki's collection; a review is due so many days after it
 _NOON = time(12, tzinfo=UTC)  # which is on that date in nearly every time zone
-_DAY = 86_400
 _BATCH = 500
 _SORTED_BY = 20  # characters; Anki fills this column anew on import
 _UNSEARCHED = ("Variants", ORIGIN_FIELD)
@@ -42,10 +39,11 @@ class _Batch:
     """Stands in for a cursor while genanki writes, and passes its rows to SQLite many at a time."""
 
     def __init__(self, cursor: sqlite3.Cursor) -> None:
-        self.cursor, self.lastrowid = cursor, 0
-        self.rows: dict[str, list[Sequence[Any]]] = defaultdict(list)
+        self.cursor = cursor
+        self.lastrowid: object = 0
+        self.rows: dict[str, list[Sequence[object]]] = defaultdict(list)
 
-    def execute(self, statement: str, row: Sequence[Any]) -> None:
+    def execute(self, statement: str, row: Sequence[object]) -> None:
         self.rows[statement].append(row)
         self.lastrowid = row[0]
 
@@ -60,12 +58,12 @@ class _ScheduledCard(genanki.Card):  # type: ignore[misc]
         super().__init__(ordinal)
         self.schedule = schedule
 
-    def write_to_db(self, cursor: _Batch, *arguments: Any) -> None:
+    def write_to_db(self, cursor: _Batch, *arguments: object) -> None:
         super().write_to_db(cursor, *arguments)
         known = self.schedule
-        due = (date.fromisoformat(known.due) - _CREATED).days
+        due = (date.fromisoformat(known.due) - COLLECTION_CREATED).days
         # FSRS reckons from the last review, which an SM-2 schedule gives only as its due date less its interval.
-        reviewed = datetime.combine(date.fromisoformat(known.due), _NOON).timestamp() - known.interval * _DAY
+        reviewed = datetime.combine(date.fromisoformat(known.due), _NOON).timestamp() - known.interval * DAY
         reviewed = min(reviewed, datetime.now(UTC).timestamp())
         memory = {"s": known.stability, "d": known.difficulty} if known.stability else {}
         data = json.dumps({**memory, "lrt": known.last_review or max(1, int(reviewed))})
@@ -76,13 +74,14 @@ class _ScheduledCard(genanki.Card):  # type: ignore[misc]
         )
 
 
-def _cards(ordinals: Sequence[int], schedules: Sequence[Schedule | None]) -> list[Any]:
+def _cards(ordinals: Sequence[int], schedules: Sequence[Schedule | None]) -> list[genanki.Card]:
     """genanki's own guess at a note's cards can silently be none."""
     pairs = itertools.zip_longest(ordinals, schedules[: len(ordinals)])
     return [_ScheduledCard(ordinal, schedule) if schedule else genanki.Card(ordinal) for ordinal, schedule in pairs]
 
 
 def collection_bytes(notes: Sequence[Issued], ledger: Ledger, course: Course, looks: Mapping[str, Design]) -> bytes:
+    """The database that holds these notes, with their cards, decks and note types."""
     used = {note_type_of(note.entry.kind) for note in notes}
     models = {name: _model(name, looks[name]) for name in NOTE_TYPES if name in used}
     decks = _decks(note.entry.deck for note in notes)
@@ -98,12 +97,12 @@ def collection_bytes(notes: Sequence[Issued], ledger: Ledger, course: Course, lo
         cursor.executescript("".join(f"DROP INDEX {name};" for name, _ in indexes))
         ids, batch = _ids(notes), _Batch(cursor)
         for written, issued in enumerate(notes, start=1):
-            card, entry, fields = issued.face.card, issued.entry, note_fields(issued, ledger.choices, course)
+            card, entry, fields = issued.card, issued.entry, note_fields(issued, ledger.choices, course)
             position = course.positions[entry.guid]
             note = _Note(
                 models[note_type_of(entry.kind)], fields, fields[0][:_SORTED_BY], card.tags, entry.guid, position
             )
-            note.cards = _cards(issued.ordinals, card.schedules)
+            note.cards = _cards(issued.ordinals, card.plugin_history.schedules)
             note.write_to_db(batch, entry.mod, decks[entry.deck.casefold()].deck_id, ids)
             if written % _BATCH == 0:
                 batch.flush()
@@ -119,7 +118,7 @@ def _ids(notes: Sequence[Issued]) -> Iterator[int]:
     return itertools.count(latest * 1000 - sum(1 + len(note.ordinals) for note in notes))
 
 
-def _model(name: str, look: Design) -> Any:
+def _model(name: str, look: Design) -> genanki.Model:
     note_type = NOTE_TYPES[name]
     fields = [
         {
@@ -140,9 +139,9 @@ def _model(name: str, look: Design) -> Any:
     return model
 
 
-def _decks(names: Iterable[str]) -> dict[str, Any]:
+def _decks(names: Iterable[str]) -> dict[str, genanki.Deck]:
     """With their parents, by lower-case name: to Anki, "Maths" and "maths" are one deck."""
-    decks: dict[str, Any] = {}
+    decks: dict[str, genanki.Deck] = {}
     for name in dict.fromkeys(names):
         parent = ""
         for part in name.split("::"):
@@ -153,7 +152,7 @@ def _decks(names: Iterable[str]) -> dict[str, Any]:
     return decks
 
 
-def _describe(cursor: sqlite3.Cursor, decks: Iterable[Any], models: list[dict[str, Any]]) -> None:
+def _describe(cursor: sqlite3.Cursor, decks: Iterable[genanki.Deck], models: list[dict[str, object]]) -> None:
     settings, listed = map(json.loads, cursor.execute("SELECT conf, decks FROM col").fetchone())
     listed.update((str(deck.deck_id), deck.to_json()) for deck in decks)
     # With the creation date pinned to UTC, a due date means the same day in every time zone.

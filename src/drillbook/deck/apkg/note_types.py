@@ -5,14 +5,14 @@ from functools import cache
 from typing import NamedTuple
 
 from drillbook import resources
-from drillbook.history.searches import ID_FIELD
+from drillbook.model.schema import FINDINGS_FIELD, ID_FIELD, ORIGIN_FIELD, SPARE_FIELDS
 
-ORIGIN_FIELD = "DrillbookOrigin"
-SPARE_FIELDS = ("Spare1", "Spare2", "Spare3", "Spare4")
-_LAST_FIELDS = ("Source", "Findings", ID_FIELD, ORIGIN_FIELD, *SPARE_FIELDS)
+_LAST_FIELDS = ("Source", FINDINGS_FIELD, ID_FIELD, ORIGIN_FIELD, *SPARE_FIELDS)
 
 
-class NoteType(NamedTuple):
+class FrozenNoteType(NamedTuple):
+    """What is frozen of a note type."""
+
     id: int
     name: str
     fields: tuple[str, ...]
@@ -31,14 +31,14 @@ class Design(NamedTuple):
 
 
 NOTE_TYPES = {
-    "basic": NoteType(
+    "basic": FrozenNoteType(
         1731640271001,
         "Drillbook Card",
         ("Front", "Back", "Context", "Reverse", "ReversePrompt", "ReverseContext", *_LAST_FIELDS),
         ("Forward", "Reverse"),
     ),
-    "cloze": NoteType(1731640271002, "Drillbook Cloze", ("Text", "Extra", "Context", *_LAST_FIELDS), ("Cloze",)),
-    "drill": NoteType(
+    "cloze": FrozenNoteType(1731640271002, "Drillbook Cloze", ("Text", "Extra", "Context", *_LAST_FIELDS), ("Cloze",)),
+    "drill": FrozenNoteType(
         1731640271003,
         "Drillbook Drill",
         ("Title", "Question", "Solution", "Variants", "Context", *_LAST_FIELDS),
@@ -48,6 +48,7 @@ NOTE_TYPES = {
 
 
 def designs() -> dict[str, Design]:
+    """The look of each note type, from the templates."""
     return {name: _design(name) for name in NOTE_TYPES}
 
 

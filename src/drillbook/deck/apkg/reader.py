@@ -1,70 +1,95 @@
 """Reads a ledger back from one of our packages, or from an export made by Anki."""
 
-import base64
-import json
 import shutil
 import sqlite3
 import tempfile
 import zipfile
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import zstandard
-from msgspec import convert
+from msgspec import Struct, convert, json
 
-from drillbook.deck.apkg.manifest import MANIFEST
-from drillbook.deck.apkg.note_types import SPARE_FIELDS
-from drillbook.history.model import Choices, Decision, Entry, Ledger
+from drillbook.history.format_1 import without_prompts
+from drillbook.history.model import Entry, Ledger
 from drillbook.history.text import entry_from
 from drillbook.model.problems import DrillbookError
+from drillbook.model.schema import (
+    COLLECTION_ENTRY,
+    FIELD_SEPARATOR,
+    MANIFEST_ENTRY,
+    SPARE_FIELDS,
+    Choices,
+    Decision,
+    Origin,
+    origin_in,
+)
 
 # Newest first: beside the real collection, Anki writes an older one that only says to upgrade.
-_COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
+_COLLECTIONS = ("collection.anki21b", "collection.anki21", COLLECTION_ENTRY)
 _FAILURES = (zipfile.BadZipFile, zlib.error, sqlite3.Error, zstandard.ZstdError, ValueError, KeyError, TypeError)
 _NOTES = """SELECT guid, notes.id / 1000, notes.mod, flds, group_concat(ord)
     FROM notes JOIN cards ON nid = notes.id GROUP BY notes.id ORDER BY notes.mod"""
 
 
+class _Recoverable(Struct):
+    """As much of a manifest, of any format, as a recovery reads."""
+
+    format: int
+    choices: Choices
+    retired: dict[str, object]  # in format 1, whole entries in plain
+    decisions: dict[str, Decision] = {}
+    sealed: list[object] = []
+
+    def retired_entries(self) -> list[Entry]:
+        records = list(self.retired.values()) if self.format == 1 else self.sealed
+        return list(map(entry_from, convert(records, list[list[object]])))
+
+
+class _FoundNote(NamedTuple):
+    origin: Origin
+    entry: Entry
+
+
 def read_ledger(path: Path, vault_name: str, root: str) -> Ledger:
-    """An export may hold several vaults; then the one with this name, or with the root deck `root`, is meant."""
+    """The ledger that a package implies. Of several vaults, the one with this name or the root deck `root` is meant."""
     try:
         with zipfile.ZipFile(path) as archive:
             found = list(_notes(archive))
-            state = json.loads(archive.read(MANIFEST)) if MANIFEST in archive.namelist() else None
-            retired = list(map(entry_from, _retired_records(state))) if state else []
-            decisions = convert(state.get("decisions", {}), dict[str, Decision]) if state else {}
+            has_manifest = MANIFEST_ENTRY in archive.namelist()
+            manifest = json.decode(archive.read(MANIFEST_ENTRY), type=_Recoverable) if has_manifest else None
+            retired = manifest.retired_entries() if manifest else []
     except OSError as error:
         raise DrillbookError(f"{path} could not be read ({error.strerror}).") from error
     except _FAILURES as error:
         raise DrillbookError(f"{path} is not an Anki package, or is damaged ({error}).") from error
-    roots = Counter(origin["root"] for origin, _ in found)
+    roots = {note.origin.root for note in found}
     if not roots:
         raise DrillbookError(f"{path} holds no cards from Drillbook. Export the deck as an .apkg, and name that.")
-    if root or len(roots) > 1:
-        found = [
-            (o, entry) for o, entry in found if (o["root"] == root if root else vault_name in (o["vault"], o["root"]))
-        ]
-        if not found:
-            raise DrillbookError(f"{path} holds the decks {', '.join(sorted(roots))}. Say which is meant with --deck.")
-    latest = found[-1][0]
-    drills, seed = next((origin["drills"] for origin, _ in reversed(found) if "drills" in origin), ("auto", 0))
-    choices = Choices(**state["choices"]) if state else Choices(latest["root"], latest["vault"], drills, seed)
-    entries = {entry.guid: entry for entry in [*retired, *(entry for _, entry in found)]}
-    return Ledger(choices, {}, entries, decisions)
+    if root:
+        found = [note for note in found if note.origin.root == root]
+    elif len(roots) > 1:
+        found = [note for note in found if vault_name in (note.origin.vault, note.origin.root)]
+    if not found:
+        raise DrillbookError(f"{path} holds the decks {', '.join(sorted(roots))}. Say which is meant with --deck.")
+    entries = {entry.guid: entry for entry in [*retired, *(note.entry for note in found)]}
+    if manifest:
+        return Ledger(manifest.choices, {}, entries, manifest.decisions)
+    return Ledger(_choices_in([note.origin for note in reversed(found)]), {}, entries)
 
 
-def _retired_records(state: dict[str, Any]) -> Iterable[list[object]]:
-    """A manifest of format 1 holds them in plain."""
-    records: Iterable[list[object]] = state["retired"].values() if state["format"] == 1 else state["sealed"]
-    return records
+def _choices_in(origins: list[Origin]) -> Choices:
+    """The origins are the latest first."""
+    root, vault = origins[0].root, origins[0].vault
+    drills = next((origin.drills for origin in origins if origin.drills), None)
+    return Choices(root, vault, *drills) if drills else Choices(root, vault)
 
 
-def _notes(archive: zipfile.ZipFile) -> Iterator[tuple[dict[str, Any], Entry]]:
-    name = next((name for name in _COLLECTIONS if name in archive.namelist()), _COLLECTIONS[-1])
+def _notes(archive: zipfile.ZipFile) -> Iterator[_FoundNote]:
+    name = next((name for name in _COLLECTIONS if name in archive.namelist()), COLLECTION_ENTRY)
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder, "collection")
         with archive.open(name) as packed, database.open("wb") as file:
@@ -75,24 +100,38 @@ def _notes(archive: zipfile.ZipFile) -> Iterator[tuple[dict[str, Any], Entry]]:
             connection.create_collation(
                 "unicase", lambda a, b: (a.casefold() > b.casefold()) - (a.casefold() < b.casefold())
             )
-            # Of two notes with one text, as after a join, the one that was added first has the history.
-            for guid, added, mod, fields, held in connection.execute(_NOTES):
-                if (origin := _origin(guid, fields.split("\x1f"))) is not None:
-                    *text, ordinals, siblings = origin["card"]
-                    cards = [origin["deck"], ordinals, sorted({*map(int, held.split(","))} - {*ordinals}), siblings]
-                    sent = min(mod, origin.get("mod", mod))  # a tag or an edit made in Anki raises the note's own
-                    record = [guid, *text, *cards, origin["hash"], mod, min(added, sent), sent, False, []]
-                    if origin.get("format", 1) > 1:
-                        record += ["", [], origin.get("refreshed", 0), 0, origin.get("position", 0)]
-                    yield origin, entry_from(record)
+            for guid, added, mod, fields, ordinals in connection.execute(_NOTES):
+                if origin := _origin(guid, fields.split(FIELD_SEPARATOR)):
+                    yield _FoundNote(origin, _entry(guid, origin, added, mod, set(map(int, ordinals.split(",")))))
 
 
-def _origin(guid: str, fields: list[str]) -> dict[str, Any] | None:
+def _origin(guid: str, fields: list[str]) -> Origin | None:
     """The origin follows the id. The user may have added fields, so they are not counted from either end."""
     if len(fields) <= len(SPARE_FIELDS) or guid not in fields[:-1]:
         return None
-    try:
-        origin = json.loads(base64.b64decode(fields[fields.index(guid) + 1]))
-    except ValueError:
-        return None
-    return origin if isinstance(origin, dict) and "card" in origin else None
+    return origin_in(fields[fields.index(guid) + 1])
+
+
+def _entry(guid: str, origin: Origin, added: int, mod: int, ordinals_in_anki: set[int]) -> Entry:
+    if not guid.isalnum():
+        raise ValueError(f"{guid} is none of our ids")
+    card, sent = origin.card, min(mod, origin.mod)  # a tag or an edit made in Anki raises the note's own `mod`
+    return Entry(
+        guid,
+        card.kind,
+        card.source,
+        card.heading,
+        without_prompts(card.kind, card.front) if origin.format == 1 else card.front,
+        card.back,
+        card.key,
+        deck=origin.deck,
+        ordinals=card.ordinals,
+        dropped=tuple(sorted(ordinals_in_anki - {*card.ordinals})),
+        siblings=card.deletions,
+        digest=origin.hash,
+        mod=mod,
+        born=min(added, sent),  # of two notes with one text, as after a join, the first has the history
+        touched=sent,
+        refreshed=origin.refreshed,
+        position=origin.position,
+    )

@@ -13,13 +13,14 @@ from anki.models import NotetypeId
 from . import decks, locks, schedules
 from .deletions import Deletions
 from .handovers import REPLACED_TAG
-from .holdings import ORIGIN, encoded, held_notes, rows
-from .marks import DROPPED_TAG, PLACED, POSITION, RETIRED, RETIRED_TAG, WAITING, WAITING_TAG, mark
+from .holdings import held_notes, rows
+from .marks import DROPPED_TAG, RETIRED_TAG, WAITING_TAG, mark
 from .mending import mended
 from .review_log import ReviewLog, save
 from .runner import Failed
+from .schema import ORIGIN_FIELD, SPARE_FIELDS, deck_checksum, to_json
 from .spacing import spread
-from .survey import Work, deck_mark, deck_names, outdated_note_types
+from .survey import Work, deck_names, outdated_note_types
 
 UNDO_NAME = "Drillbook Update"
 # Anki keeps the options of any import as the dialog's defaults.
@@ -28,8 +29,8 @@ _CARD_IDS = "SELECT guid, ord, cards.id FROM cards JOIN notes ON notes.id = nid"
 
 
 def apply(col: Collection, works: Sequence[Work], deletions: Deletions) -> OpChanges:
-    """If any part fails, all is undone."""
-    presets = {work.package.root: decks.preset_for(col, work.package.root) for work in works}
+    """Does the work for all packages. If any part fails, all is undone."""
+    presets = {work.package.choices.root: decks.preset_for(col, work.package.choices.root) for work in works}
     older_decks = deck_names(col)
     start = col.add_custom_undo_entry(UNDO_NAME)
 
@@ -80,7 +81,7 @@ def _move(col: Collection, work: Work, merge: Merge) -> None:
         if name not in targets:
             targets[name] = _deck_like(col, name, held.home)
             merge()
-        card = mark(col.get_card(held.id), PLACED, deck_mark(name))
+        card = mark(col.get_card(held.id), placed=deck_checksum(name))
         # A card in a filtered deck stays there, and goes to its new home afterwards.
         card.did, card.odid = (card.did, targets[name]) if card.odid else (targets[name], card.odid)
         cards.append(card)
@@ -140,9 +141,9 @@ def _update_notes(col: Collection, work: Work, merge: Merge) -> None:
         note, incoming = col.get_note(held.id), work.package.notes[guid]
         kept = {edit.field for edit in work.edits.get(guid, ()) if edit.is_kept}
         for ours, name, value in zip(incoming.names, incoming.names_in(held.note_type), incoming.values):
-            if name in note and name not in kept and (value or not ours.startswith("Spare")):
+            if name in note and name not in kept and (value or ours not in SPARE_FIELDS):
                 note[name] = value
-        sent = {tag.casefold() for tag in held.origin.get("tags", ())}
+        sent = {tag.casefold() for tag in held.origin.tags} if held.origin else set()
         note.tags = [*incoming.tags, *(tag for tag in note.tags if tag.casefold() not in sent)]
         notes.append(note)
     for entry, name in work.package.media_of(work.changed):
@@ -153,16 +154,15 @@ def _update_notes(col: Collection, work: Work, merge: Merge) -> None:
 
 def _reorder(col: Collection, work: Work, merge: Merge) -> None:
     notes = []
-    for held, guids in work.prerequisites:
+    for held, origin in work.origins:
         notes.append(col.get_note(held.id))
-        origin = {key: value for key, value in held.origin.items() if key != "after"}
-        notes[-1][ORIGIN] = encoded({**origin, "after": guids} if guids else origin)
+        notes[-1][ORIGIN_FIELD] = origin.as_field(to_json)
     col.update_notes(notes)
     cards = []
     for card, position in ((col.get_card(held_card.id), position) for held_card, position in work.positions):
         if card.type == CARD_TYPE_NEW:  # and not just mended
             card.due = position
-            cards.append(mark(card, POSITION, position))
+            cards.append(mark(card, position=position))
     save(col, cards)
 
 
@@ -172,7 +172,7 @@ def _pace(col: Collection, roots: Sequence[str], merge: Merge) -> None:
     locks.hold_back(col, waiting := locks.to_hold_back(col, held))
     merge()
     notes = {card.note for card in waiting}
-    for root in {note.origin["root"] for note in held.values() if note.id in notes}:
+    for root in {note.origin.root for note in held.values() if note.origin and note.id in notes}:
         decks.explain_waiting(col, root)
         merge()
     spread(col, filter(None, map(col.decks.id_for_name, roots)))
@@ -187,9 +187,7 @@ def _schedule(col: Collection, work: Work, merge: Merge) -> None:
 
 def _hand_over(col: Collection, work: Work, merge: Merge) -> None:
     # A card that the user had suspended stays out of the reviews under its new name.
-    paused = [
-        h for found in work.duplicates for h in found.handovers if h.giver.suspended and RETIRED not in h.giver.marks
-    ]
+    paused = [h for found in work.duplicates for h in found.handovers if h.giver.suspended and not h.giver.is_retired]
     if not (work.handovers or paused):
         return
     ids = {(guid, ordinal): card for guid, ordinal, card in rows(col, _CARD_IDS)}
@@ -203,11 +201,11 @@ def _hand_over(col: Collection, work: Work, merge: Merge) -> None:
 
 
 def _bring_back(col: Collection, work: Work, merge: Merge) -> None:
-    save(col, [mark(col.get_card(card.id), RETIRED, None) for _, card in work.returns])
-    col.sched.unsuspend_cards([card.id for _, card in work.returns if card.marks[RETIRED] and card.suspended])
+    save(col, [mark(col.get_card(card.id), retired=None) for _, card in work.returns])
+    col.sched.unsuspend_cards([card.id for _, card in work.returns if card.marks.retired and card.suspended])
     back = {card.id for _, card in work.returns}
     notes = {note.id: note for note, _ in work.returns}
-    partly = {note.id for note in notes.values() if any(RETIRED in c.marks and c.id not in back for c in note.cards)}
+    partly = {note.id for note in notes.values() if any(c.is_retired and c.id not in back for c in note.cards)}
     col.tags.bulk_remove(list(notes), f"{RETIRED_TAG} {DROPPED_TAG}")
     col.tags.bulk_add(list(partly), DROPPED_TAG)
 
@@ -217,10 +215,10 @@ def _retire(col: Collection, work: Work, merge: Merge) -> None:
     cards = [*(card for _, card, _ in work.retirements), *replaced.values()]
     # A card that waited was suspended by us. If it comes back it is woken, and may wait again.
     waiting = [card for card in cards if locks.is_waiting(card)]
-    save(col, [mark(col.get_card(card.id), WAITING, None) for card in waiting])
+    save(col, [mark(col.get_card(card.id), waiting=None) for card in waiting])
     col.tags.bulk_remove([card.note for card in waiting], WAITING_TAG)
     by_us = {card.id: locks.is_waiting(card) or not card.suspended for card in cards}
-    save(col, [mark(col.get_card(card), RETIRED, int(is_by_us)) for card, is_by_us in by_us.items()])
+    save(col, [mark(col.get_card(card), retired=int(is_by_us)) for card, is_by_us in by_us.items()])
     col.sched.suspend_cards([card.id for card in cards])
     for tag in (RETIRED_TAG, DROPPED_TAG):
         col.tags.bulk_add(list({note.id for note, _, given in work.retirements if given == tag}), tag)

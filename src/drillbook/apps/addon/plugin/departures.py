@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from .holdings import HeldCard, HeldNote, SentCard
+from .holdings import CardInAnki, NoteInAnki
 from .links import note_link
-from .marks import RETIRED
+from .schema import SentCard
 from .survey import Work
 
 
 class Departure(NamedTuple):
+    """A card that has left the deck."""
+
     guid: str
     link: str  # to its note, as HTML. It and `front` are empty if the user has typed over the note's origin
     front: str
@@ -19,7 +21,7 @@ class Departure(NamedTuple):
     is_new: bool  # this update suspended it
 
 
-def departures(held: Mapping[str, HeldNote], works: Sequence[Work]) -> list[Departure]:
+def departures(held: Mapping[str, NoteInAnki], works: Sequence[Work]) -> list[Departure]:
     """Those of this update, and then the earlier ones that are still suspended, the latest first."""
     leaving = {card.id for work in works for _, card, _ in work.retirements}
     returning = {card.id for work in works for _, card in work.returns}
@@ -28,17 +30,17 @@ def departures(held: Mapping[str, HeldNote], works: Sequence[Work]) -> list[Depa
         (guid, card)
         for guid, note in held.items()
         for card in note.cards
-        if card.id in leaving or (RETIRED in card.marks and card.suspended and card.id not in returning)
+        if card.id in leaving or (card.is_retired and card.suspended and card.id not in returning)
         if any(work.package.knows(guid) for work in works)
     ]
     cards.sort(key=lambda pair: (0, 0) if pair[1].id in leaving else (1, -pair[1].mod))
     return [_departure(guid, held[guid], card, guid in live, card.id in leaving) for guid, card in cards]
 
 
-def _departure(guid: str, note: HeldNote, card: HeldCard, note_stays: bool, is_new: bool) -> Departure:
+def _departure(guid: str, note: NoteInAnki, card: CardInAnki, note_stays: bool, is_new: bool) -> Departure:
     if not note.origin:
         return Departure(guid, "", "", "this part of the card is no longer in the note" if note_stays else "", is_new)
-    sent = SentCard(*note.origin["card"])
+    sent = note.origin.card
     reason = _why_dropped(sent, card.ordinal) if note_stays else ""
     return Departure(guid, note_link(note.origin, sent.source), sent.front, reason, is_new)
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 from aqt import qt
 
-from .settings import Settings, VaultLocation
-from .stored_files import UnreadableFile
+from .settings import AddonSettings
+from .stored_files import UnreadableFile, VaultLocation
 
 _Buttons = qt.QDialogButtonBox.StandardButton
 _TITLE = "Drillbook"
@@ -28,6 +28,7 @@ def choose(parent: qt.QWidget, question: str, answers: Sequence[str], no: str) -
 
 
 def ask(parent: qt.QWidget, question: str, yes: str, no: str) -> bool:
+    """Whether the user pressed the button `yes`."""
     return choose(parent, question, [yes], no) is not None
 
 
@@ -53,9 +54,9 @@ def _button(text: str, action: Callable[[], None]) -> qt.QPushButton:
 
 
 class VaultsDialog(qt.QDialog):
-    """Changes `settings` in place; the caller saves them if the dialog is accepted."""
+    """The list of vaults. It changes `settings` in place; the caller saves them if the dialog is accepted."""
 
-    def __init__(self, parent: qt.QWidget, settings: Settings) -> None:
+    def __init__(self, parent: qt.QWidget, settings: AddonSettings) -> None:
         super().__init__(parent)
         self.settings, self.vaults, self.program, self.trouble = settings, qt.QListWidget(), _label(), _label()
         self.setWindowTitle(_TITLE)

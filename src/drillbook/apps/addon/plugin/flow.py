@@ -17,15 +17,14 @@ from aqt.utils import showInfo, tooltip
 
 from . import runner
 from .dialogs import ask, choose, offer_to_set_aside
-from .edits import Edit
 from .edits_page import EDITS_TITLE, edits_html
 from .mismatches import SharedIds
 from .package import Package
 from .page import Page
-from .report import Report
 from .report_page import headline, problems_html, report_html
-from .settings import Settings, VaultLocation
-from .stored_files import UnreadableFile
+from .schema import Report
+from .settings import AddonSettings
+from .stored_files import EditInAnki, UnreadableFile, VaultLocation
 from .update import Update, export_for_recovery, root_deck_of
 from .upgrading import RestartNeeded, match_program
 
@@ -50,7 +49,9 @@ Nothing is deleted, and Edit > Undo takes it back. Otherwise you will have each 
 
 
 class Flow:
-    def __init__(self, mw: AnkiQt, settings: Settings, bring_back: bool, try_again: Callable[[], None]) -> None:
+    """One update of all vaults. Afterwards it holds the `headline` and the `html` of its report."""
+
+    def __init__(self, mw: AnkiQt, settings: AddonSettings, bring_back: bool, try_again: Callable[[], None]) -> None:
         self.mw, self.col, self.settings, self.bring_back = mw, mw.col, settings, bring_back
         self.try_again = try_again
         self._temporary = tempfile.TemporaryDirectory(prefix="drillbook-")
@@ -60,12 +61,14 @@ class Flow:
         self.is_running = True
         self.retires: bool | None = None  # the user's answer, once asked
         self.recovered: set[tuple[int, str]] = set()  # a vault's index and a root deck, so that each is offered once
-        self.kept_edits: list[Edit] = []
+        self.kept_edits: list[EditInAnki] = []
 
     def start(self) -> None:
         self._in_background(self._build, self._survey, uses_collection=False)
 
     def start_after(self, task: Callable[[], None]) -> None:
+        """Runs a command in the background, and then the update."""
+
         def run() -> None:
             match_program(self.settings.command)
             task()
@@ -108,10 +111,10 @@ class Flow:
             self._in_background(lambda: Update(self.col, packages, self.settings.folder, self.bring_back), self._decide)
 
     def _decide(self, update: Update) -> None:
-        for index, notes in enumerate(update.strangers):
-            if notes and (index, notes[0].origin["root"]) not in self.recovered:
-                question = _STRANGERS.format(count=len(notes), vault=self.settings.vaults[index].path)
-                self._offer_recovery(question, index, notes[0].origin["root"])
+        for index, strangers in enumerate(update.strangers):
+            if strangers and (index, strangers[0].root) not in self.recovered:
+                question = _STRANGERS.format(count=len(strangers), vault=self.settings.vaults[index].path)
+                self._offer_recovery(question, index, strangers[0].root)
                 return
         if update.count_duplicates() and self.settings.replaces_duplicates is None:
             question = _DUPLICATES.format(count=update.count_duplicates())
@@ -136,7 +139,7 @@ class Flow:
 
     def _explain_failed_build(self) -> None:
         index, report = next((index, report) for index, report in enumerate(self.reports) if report.failure)
-        root = root_deck_of(self.col, report) if report.has_damaged_ledger else ""
+        root = root_deck_of(self.col, report) if report.damaged_ledger else ""
         if root and (index, root) not in self.recovered:
             self._offer_recovery(_DAMAGED.format(failure=report.failure), index, root)
         else:

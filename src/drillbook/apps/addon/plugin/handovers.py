@@ -12,9 +12,10 @@ from anki.collection import Collection
 from anki.notes import NoteId
 from anki.utils import ids2str
 
-from .holdings import HeldCard, HeldNote, SentCard, cards_of, rows
+from .holdings import CardInAnki, NoteInAnki, cards_of, rows
 from .package import Package
 from .review_log import ReviewLog
+from .schema import FIELD_SEPARATOR, SentCard
 
 REPLACED_TAG = "drillbook::replaced"
 _CLOZE = re.compile(r"\{\{c(\d+)::(.*?)(?:::.*?)?\}\}", re.DOTALL)
@@ -24,7 +25,9 @@ _ALIKE, _WHOLE = 0.5, 0.9
 
 
 class Handover(NamedTuple):
-    giver: HeldCard
+    """A card whose schedule one of ours may take."""
+
+    giver: CardInAnki
     guid: str  # of our note, which may not have been imported yet
     ordinal: int
 
@@ -37,20 +40,25 @@ class Duplicate(NamedTuple):
     handovers: list[Handover]
 
 
-def inherited(held: dict[str, HeldNote], package: Package) -> Iterator[Handover]:
-    """A card may have gone through several notes between two updates, so each is asked in turn."""
-    for guid, ordinal in package.inherits:
+def inherited(held: dict[str, NoteInAnki], package: Package) -> Iterator[Handover]:
+    """The cards that ours continue. One may have gone through several notes between two updates."""
+    givers = {
+        (guid, each.ordinal): (each.from_guid, each.from_ordinal)
+        for guid, inheritances in package.manifest.inherits.items()
+        for each in inheritances
+    }
+    for guid, ordinal in givers:
         earlier, asked = (guid, ordinal), {(guid, ordinal)}
-        while guid in package.live and (earlier := package.inherits.get(earlier, earlier)) not in asked:
+        while guid in package.live and (earlier := givers.get(earlier, earlier)) not in asked:
             asked.add(earlier)
             cards = held[earlier[0]].cards if earlier[0] in held else []
             yield from (Handover(card, guid, ordinal) for card in cards if card.ordinal == earlier[1])
 
 
-def duplicates(col: Collection, held: dict[str, HeldNote], package: Package) -> list[Duplicate]:
-    """The Flashcards plugin and Obsidian_to_Anki write the id of their Anki note beside the card."""
+def duplicates(col: Collection, held: dict[str, NoteInAnki], package: Package) -> list[Duplicate]:
+    """Finds other plugins' notes by the ids that Flashcards and Obsidian_to_Anki write beside a card."""
     claims = defaultdict(list)
-    for guid, ids in package.other_plugins.items():
+    for guid, ids in package.manifest.other_plugins.items():
         for note in ids:
             claims[note].append(guid)
     query = f"SELECT id, guid, flds, tags FROM notes WHERE id IN {ids2str(claims)}"
@@ -58,7 +66,7 @@ def duplicates(col: Collection, held: dict[str, HeldNote], package: Package) -> 
     cards, found = cards_of(col, (note for note, _, _ in theirs)), []
     for note, text, tags in theirs:
         # An id may have been pasted along with a card that was then rewritten.
-        sent = {guid: package.notes[guid].card for guid in claims[note]}
+        sent = {guid: package.notes[guid].origin.card for guid in claims[note]}
         guid = max(sent, key=lambda guid: _likeness(text, f"{sent[guid].front} {sent[guid].back}"))
         by_ordinal = {card.ordinal: card for card in cards[note]}
         pairs = _counterparts(text, sent[guid])
@@ -74,7 +82,7 @@ def _counterparts(their_text: str, ours: SentCard) -> Iterator[tuple[int, int]]:
         hidden[int(number) - 1].append(text)
     if ours.kind != "cloze":
         if not hidden and (_share_in(ours.front, their_text) >= _WHOLE or _share_in(ours.back, their_text) >= _ALIKE):
-            first_field = their_text.partition("\x1f")[0]
+            first_field = their_text.partition(FIELD_SEPARATOR)[0]
             is_turned = len(ours.ordinals) > 1 and _likeness(first_field, ours.back) > _likeness(
                 first_field, ours.front
             )
@@ -104,8 +112,8 @@ def _words(text: str) -> set[str]:
     return set(_WORD.findall(html.unescape(_MARKUP.sub(" ", text)).casefold()))
 
 
-def is_due(handover: Handover, heir: HeldCard | None, log: ReviewLog) -> bool:
-    """Of two schedules the one with more reviews behind it is kept, unless the user has just set ours back."""
+def is_due(handover: Handover, heir: CardInAnki | None, log: ReviewLog) -> bool:
+    """Whether to hand a schedule over. The one with more reviews is kept, unless the user has just set ours back."""
     giver = handover.giver
     reps = giver.reps + len(log.uncounted(giver))
     if giver.is_new and reps == giver.reps:

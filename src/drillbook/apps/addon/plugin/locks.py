@@ -20,10 +20,11 @@ from anki.consts import (
 )
 from anki.notes import NoteId
 
-from .holdings import HeldCard, HeldNote, SentCard, cards_by_guid, cards_where, held_notes, origins_of
-from .marks import HAS_WAITING_MARK, LOGGED, RETIRED, WAITING, WAITING_TAG, mark
+from .holdings import CardInAnki, NoteInAnki, cards_by_guid, cards_where, held_notes, origins_of
+from .marks import HAS_WAITING_MARK, WAITING_TAG, mark
 from .review_log import AGAIN, ReviewLog, save
-from .schedules import DAY, requeue
+from .schedules import requeue
+from .schema import DAY
 from .spacing import spread
 from .undo_steps import undone_with_the_last_step
 
@@ -32,7 +33,9 @@ _FEWEST_SET_ASIDE = 3  # cards; the user who has suspended so many of a note, an
 
 
 class Release(NamedTuple):
-    card: HeldCard
+    """A waiting card that is to be freed."""
+
+    card: CardInAnki
     is_for_tomorrow: bool  # what it builds on was learnt only today
 
 
@@ -41,37 +44,34 @@ def levels_are_earned(col: Collection) -> bool:
 
 
 def switch(col: Collection, is_on: bool) -> None:
+    """Turns "Levels Are Earned" on or off, and holds back or frees the cards."""
     col.set_config(_SWITCH, is_on, undoable=True)
     hold_back(col, to_hold_back(col, held_notes(col)))
     free(col, to_free(col))
 
 
-def is_waiting(card: HeldCard) -> bool:
-    """One that was answered after we held it back has been freed by the user, and then suspended by them."""
-    reps_when_held = card.marks.get(LOGGED, [0])[0]
-    return bool(card.marks.get(WAITING)) and card.suspended and card.reps <= reps_when_held
+def is_waiting(card: CardInAnki) -> bool:
+    """Whether we hold the card back. One that was answered since was freed by the user, and then suspended by them."""
+    reps_when_held = card.marks.logged[0] if card.marks.logged else 0
+    return bool(card.marks.waiting) and card.suspended and card.reps <= reps_when_held
 
 
-def prerequisites(note: HeldNote) -> list[str]:
-    guids: list[str] = note.origin.get("after", [])
-    return guids
-
-
-def is_still_to_learn(cards: Sequence[HeldCard], log: ReviewLog) -> bool:
-    """Of one Anki note. Nothing waits for a card that the user has suspended or deleted."""
+def is_still_to_learn(cards: Sequence[CardInAnki], log: ReviewLog) -> bool:
+    """Whether others wait for the Anki note of these cards. None waits for one that the user suspended or deleted."""
     if not cards or (cards[0].suspended and not is_waiting(cards[0])):
         return False
     # In a preset with no learning steps, even "Again" makes it a review card.
     return cards[0].type != CARD_TYPE_REV or log.was_failed(cards[0].id)
 
 
-def to_hold_back(col: Collection, held: Mapping[str, HeldNote]) -> list[HeldCard]:
+def to_hold_back(col: Collection, held: Mapping[str, NoteInAnki]) -> list[CardInAnki]:
+    """The new cards that build on one which is still to learn."""
     candidates = [
-        (card, [held[guid].cards for guid in prerequisites(note) if guid in held])
+        (card, [held[guid].cards for guid in note.origin.after if guid in held])
         for note in (held.values() if levels_are_earned(col) else ())
-        if prerequisites(note)
+        if note.origin and note.origin.after
         for card in note.cards
-        if card.is_new and not (card.suspended or card.is_filtered) and WAITING not in card.marks
+        if card.is_new and not (card.suspended or card.is_filtered) and card.marks.waiting is None
     ]
     log = ReviewLog(col, {each.id for card, before in candidates for cards in ([card], *before) for each in cards})
     return [
@@ -82,20 +82,21 @@ def to_hold_back(col: Collection, held: Mapping[str, HeldNote]) -> list[HeldCard
     ]
 
 
-def hold_back(col: Collection, cards: Sequence[HeldCard]) -> None:
+def hold_back(col: Collection, cards: Sequence[CardInAnki]) -> None:
+    """Suspends, marks and tags the cards."""
     if cards:
-        save(col, [mark(col.get_card(card.id), WAITING, 1) for card in cards])
+        save(col, [mark(col.get_card(card.id), waiting=1) for card in cards])
         col.sched.suspend_cards([card.id for card in cards])
         col.tags.bulk_add([card.note for card in cards], WAITING_TAG)
 
 
 def to_free(col: Collection, only_after: str = "") -> list[Release]:
-    """With `only_after`, a guid, only the cards that wait for that note are looked at."""
+    """The cards that need wait no longer. With `only_after`, a guid, only those that wait for that note."""
     waiting = marked_as_waiting(col)
     if not levels_are_earned(col):
         return [Release(card, False) for card in waiting]
     origins = origins_of(col, (card.note for card in waiting))
-    needs = {card.id: origins.get(card.note, {}).get("after", []) for card in waiting}
+    needs = {card.id: origins[card.note].after if card.note in origins else () for card in waiting}
     waiting = [card for card in waiting if not only_after or only_after in needs[card.id]]
     needed = cards_by_guid(col, {guid for card in waiting for guid in needs[card.id]})
     log = ReviewLog(col, (card.id for cards in needed.values() for card in cards))
@@ -112,9 +113,9 @@ def to_free(col: Collection, only_after: str = "") -> list[Release]:
     return releases + [release for release in orphans if release.card.note not in aside]
 
 
-def marked_as_waiting(col: Collection) -> list[HeldCard]:
+def marked_as_waiting(col: Collection) -> list[CardInAnki]:
     is_tagged = f"nid IN (SELECT id FROM notes WHERE tags LIKE '% {WAITING_TAG} %')"
-    return [card for card in cards_where(col, f"{HAS_WAITING_MARK} OR {is_tagged}") if card.marks.get(WAITING)]
+    return [card for card in cards_where(col, f"{HAS_WAITING_MARK} OR {is_tagged}") if card.marks.waiting]
 
 
 def _were_answered_today(col: Collection, log: ReviewLog, cards: Iterable[CardId]) -> bool:
@@ -123,11 +124,11 @@ def _were_answered_today(col: Collection, log: ReviewLog, cards: Iterable[CardId
 
 def _notes_set_aside(col: Collection) -> set[NoteId]:
     """The Anki notes of each note in a vault that the user has suspended as a whole."""
-    by_source: dict[tuple[str, str], list[HeldCard]] = {}
+    by_source: dict[tuple[str, str], list[CardInAnki]] = {}
     for note in held_notes(col).values():
         if note.origin:
-            key = note.origin["root"], SentCard(*note.origin["card"]).source
-            by_source.setdefault(key, []).extend(card for card in note.cards if RETIRED not in card.marks)
+            key = note.origin.root, note.origin.card.source
+            by_source.setdefault(key, []).extend(card for card in note.cards if not card.is_retired)
     return {
         card.note
         for cards in by_source.values()
@@ -137,11 +138,12 @@ def _notes_set_aside(col: Collection) -> set[NoteId]:
 
 
 def free(col: Collection, releases: Sequence[Release], may_wait_again: bool = False) -> None:
+    """Wakes the cards, takes their tag away, and spreads them among the new cards to come."""
     if not releases:
         return
     cards, state = [], None if may_wait_again or not levels_are_earned(col) else 0
     for held, is_for_tomorrow in releases:
-        card = mark(col.get_card(held.id), WAITING, state)
+        card = mark(col.get_card(held.id), waiting=state)
         if is_waiting(held):
             # Every client wakes a buried card when the day turns.
             card.queue = QUEUE_TYPE_SIBLING_BURIED if is_for_tomorrow else QUEUE_TYPE_NEW
@@ -154,7 +156,7 @@ def free(col: Collection, releases: Sequence[Release], may_wait_again: bool = Fa
 
 
 def free_after_answer(col: Collection, card: CardId) -> list[Release]:
-    """Call it straight after the answer, with which it is then undone."""
+    """Frees the cards that waited for this one. Call it straight after the answer, with which it is then undone."""
     answered, answers = col.get_card(card), ReviewLog(col, [card]).reviews(card)[-2:]
     was_being_learnt = any(row.kind in (REVLOG_LRN, REVLOG_RELRN) or row.button == AGAIN for row in answers)
     if answered.type != CARD_TYPE_REV or not was_being_learnt:

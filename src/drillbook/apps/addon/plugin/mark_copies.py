@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from anki.cards import Card, CardId
 from anki.collection import Collection
@@ -16,20 +15,9 @@ from anki.consts import CARD_TYPE_NEW, QUEUE_TYPE_SUSPENDED
 from anki.utils import ids2str
 
 from .holdings import rows
-from .marks import (
-    DROPPED_TAG,
-    HAS_MARKS,
-    LOGGED,
-    RETIRED,
-    RETIRED_TAG,
-    WAITING,
-    WAITING_TAG,
-    marks_in,
-    needs_packing,
-    with_marks,
-)
+from .marks import DROPPED_TAG, HAS_MARKS, RETIRED_TAG, WAITING_TAG, Marks, marks_in, needs_packing, with_marks
 from .review_log import ReviewLog
-from .stored_files import UnreadableFile, reading, write_json
+from .stored_files import CardVersion, StoredFile, UnreadableFile
 from .undo_steps import undone_with_the_last_step
 
 _FILE = "drillbook-marks.json"
@@ -39,36 +27,25 @@ _VERSIONS = f"""SELECT id, mod, reps, queue = {QUEUE_TYPE_SUSPENDED}, CASE odid 
     CASE WHEN json_valid(data) THEN coalesce(json_extract(data, '$.cd'), '') ELSE '' END FROM cards"""
 
 
-class _CardVersion(NamedTuple):
-    id: CardId
-    mod: int
-    reps: int
-    suspended: int
-    home: int
-    position: int | None  # of a new card
-    custom_data: str
-
-
 def keep_marks(col: Collection) -> bool:
     """Restores cleared marks, and brings the copy up to date. Returns whether a card was changed."""
-    path = Path(col.path).with_name(_FILE)
-    with reading(path, []) as stored:
-        copied = {each.id: each for each in map(_CardVersion._make, stored)}
+    file = StoredFile(Path(col.path).with_name(_FILE), list[CardVersion])
+    copied = {each.id: each for each in file.read()}
     marked = _versions(col, HAS_MARKS)
     unmarked = _versions(col, f"id IN {ids2str(copied.keys() - marked.keys())}").values()
     cards = []
     for now in [*unmarked, *(each for each in marked.values() if needs_packing(each.custom_data))]:
-        card = col.get_card(now.id)
-        cleared = {} if now.id in marked else _cleared_marks(col, card, now, copied[now.id])
-        if cleared or now.id in marked:
-            card.custom_data = with_marks(card.custom_data, cleared)
+        card = col.get_card(CardId(now.id))
+        marks = marks_in(now.custom_data) if now.id in marked else _cleared_marks(col, card, now, copied[now.id])
+        if marks != Marks():
+            card.custom_data = with_marks(card.custom_data, marks)
             cards.append(card)
     if cards:
         with undone_with_the_last_step(col):
             col.update_cards(cards)
         marked = _versions(col, HAS_MARKS)
     if marked != copied:
-        write_json(path, list(marked.values()))
+        file.write(list(marked.values()))
     return bool(cards)
 
 
@@ -79,24 +56,24 @@ def keep_marks_quietly(col: Collection) -> bool:
     return False
 
 
-def _versions(col: Collection, condition: str) -> dict[CardId, _CardVersion]:
-    return {row[0]: _CardVersion(*row) for row in rows(col, f"{_VERSIONS} WHERE {condition}")}
+def _versions(col: Collection, condition: str) -> dict[int, CardVersion]:
+    return {row[0]: CardVersion(*row) for row in rows(col, f"{_VERSIONS} WHERE {condition}")}
 
 
-def _cleared_marks(col: Collection, card: Card, now: _CardVersion, copy: _CardVersion) -> dict[str, Any]:
+def _cleared_marks(col: Collection, card: Card, now: CardVersion, copy: CardVersion) -> Marks:
     """Those of the copy that still hold for a card that has none."""
     has_moved = (now.home, now.position) != (copy.home, copy.position)
     if now.mod < copy.mod or (now.mod == copy.mod and has_moved):  # `mod` counts whole seconds
-        return {}  # an undo, or a backup
+        return Marks()  # an undo, or a backup
     marks = marks_in(copy.custom_data)
     if card.usn != _NOT_YET_SYNCED:  # so it may be a phone's version
         if has_moved or now.suspended != copy.suspended:
-            return {}
+            return Marks()
         if now.reps != copy.reps or any(row.time > copy.mod for row in ReviewLog(col, [card.id]).of(card.id)):
-            marks.pop(LOGGED, None)
+            marks = marks._replace(logged=None)
     # The tags know whether the card has come back or was freed since the copy was made.
-    if RETIRED in marks and not any(map(card.note().has_tag, (RETIRED_TAG, DROPPED_TAG))):
-        del marks[RETIRED]
-    if marks.get(WAITING) and not card.note().has_tag(WAITING_TAG):
-        del marks[WAITING]
+    if marks.retired is not None and not any(map(card.note().has_tag, (RETIRED_TAG, DROPPED_TAG))):
+        marks = marks._replace(retired=None)
+    if marks.waiting and not card.note().has_tag(WAITING_TAG):
+        marks = marks._replace(waiting=None)
     return marks

@@ -8,7 +8,8 @@ from anki.consts import CARD_TYPE_LRN, CARD_TYPE_NEW, CARD_TYPE_RELEARNING, CARD
 from anki.decks import DeckConfigDict
 
 from .review_log import AGAIN, GOOD, HARD, LogRow, ReviewLog
-from .schedules import DAY, leave_filtered_deck, requeue, set_last_review
+from .schedules import leave_filtered_deck, requeue, set_last_review
+from .schema import DAY
 
 _LOWEST_EASE = 1300  # under FSRS the log holds a difficulty in the ease's place, always below this
 

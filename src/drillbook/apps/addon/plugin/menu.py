@@ -25,21 +25,23 @@ from .page import Actions, Page
 from .practice import start_practice
 from .report_page import REPORT_TITLE
 from .reviewing import Reviewing
-from .settings import Settings
+from .settings import AddonSettings
 from .stored_files import UnreadableFile
 from .weak_spots import WeakSpots, weak_spots
 from .weak_spots_page import WEAK_SPOTS_TITLE, weak_spots_html
 
 
 class Menu:
+    """What each item of the menu does, and when an update starts by itself."""
+
     def __init__(self, mw: AnkiQt) -> None:
         self.mw = mw
         self.flow: Flow | None = None
         self.preview: subprocess.Popen[bytes] | None = None
         self.awaits_sync = self.sync_failed = False
 
-    def settings(self) -> Settings:
-        return Settings(Path(__file__).parent, self.mw.pm.name or "")
+    def settings(self) -> AddonSettings:
+        return AddonSettings(Path(__file__).parent, self.mw.pm.name or "")
 
     def run(self, action: Callable[[], None]) -> None:
         """Every action starts here, as any may meet a file that cannot be read."""
@@ -108,10 +110,10 @@ class Menu:
 
     def show_weak_spots(self) -> None:
         def show(spots: WeakSpots) -> None:
-            subjects = [*spots.notes, *spots.kinds]
+            areas = [*spots.notes, *spots.kinds]
             actions: Actions = {
                 "weak": lambda _: self.practise(spots.forgotten),
-                "practise": lambda places: self.practise(card for at in places for card in subjects[at].cards),
+                "practise": lambda places: self.practise(card for at in places for card in areas[at].cards),
             }
             Page(self.mw, WEAK_SPOTS_TITLE, weak_spots_html(spots), actions)
 
@@ -145,9 +147,9 @@ class Menu:
         command, vaults = flow.settings.command, flow.settings.vaults
 
         def join(places: list[int]) -> None:
-            vault, pair = places
-            old, new = flow.reports[vault].unsure[pair]
-            self.run(partial(self.update, first=partial(runner.join, command, vaults[vault], old.id, new.id)))
+            vault, place = places
+            pair = flow.reports[vault].unsure[place]
+            self.run(partial(self.update, first=partial(runner.join, command, vaults[vault], pair.old.id, pair.new.id)))
 
         def forget(places: list[int]) -> None:
             vault, place = places
@@ -169,6 +171,7 @@ class Menu:
 
 
 def install() -> None:
+    """Puts the menu and our hooks into Anki."""
     mw = aqt.mw
     menu, pacing, submenu = Menu(mw), Pacing(mw), qt.QMenu("Drillbook", mw)
     for text, action in (

@@ -9,9 +9,9 @@ import html
 import json
 import re
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from .marks import MISTAKES, marks_in, with_marks
+from .marks import Marks, marks_in, with_marks
 
 _CODE_LENGTH, MOST_COUNTED, _MOST_KEPT = 4, 9, 4
 _KEY = re.compile(r'data-key="([^"]*)"')
@@ -20,12 +20,12 @@ _NUMBERS = re.compile(r"[-0-9.]+")
 
 
 def code_of(message: str) -> str:
-    """The same in every variant, whatever numbers the message names."""
+    """A mistake's code, which is the same in every variant, whatever numbers the message names."""
     return f"{zlib.crc32(_NUMBERS.sub('', message).encode()):08x}"[:_CODE_LENGTH]
 
 
 def messages_in(fields: Iterable[str]) -> dict[str, str]:
-    """Of a drill's note, by code, as plain text with MathJax's delimiters."""
+    """The messages of a drill's mistakes, by code, as plain text with MathJax's delimiters."""
     messages: dict[str, str] = {}
     for key in _KEY.findall("".join(fields)):
         try:
@@ -36,14 +36,16 @@ def messages_in(fields: Iterable[str]) -> dict[str, str]:
     return messages
 
 
-def counts_in(marks: Mapping[str, object]) -> dict[str, int]:
-    """By code, the latest first."""
-    found = re.findall(f"([0-9a-f]{{{_CODE_LENGTH}}})([1-9])", str(marks.get(MISTAKES, "")))
+def counts_in(marks: Marks) -> dict[str, int]:
+    """How often each mistake was made on a card, by code, the latest first."""
+    found = re.findall(f"([0-9a-f]{{{_CODE_LENGTH}}})([1-9])", marks.mistakes or "")
     return {code: int(count) for code, count in found}
 
 
 def with_mistakes(custom_data: str, codes: Iterable[str]) -> str:
-    counts = counts_in(marks_in(custom_data))
+    """A card's custom data, with each of these mistakes counted once more."""
+    marks = marks_in(custom_data)
+    counts = counts_in(marks)
     made = {code: min(counts.get(code, 0) + 1, MOST_COUNTED) for code in codes}
     kept = [*made.items(), *(item for item in counts.items() if item[0] not in made)][:_MOST_KEPT]
-    return with_marks(custom_data, {MISTAKES: "".join(f"{code}{count}" for code, count in kept) or None})
+    return with_marks(custom_data, marks._replace(mistakes="".join(f"{code}{count}" for code, count in kept) or None))

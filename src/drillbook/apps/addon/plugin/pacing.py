@@ -23,6 +23,8 @@ _USER_FILES = Path(__file__).with_name("user_files")
 
 
 class Pacing:
+    """The hooks that run outside a review, and the menu's switch "Levels Are Earned"."""
+
     def __init__(self, mw: AnkiQt) -> None:
         self.mw = mw
         self.switch = qt.QAction("Levels Are Earned", mw)

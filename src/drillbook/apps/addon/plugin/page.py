@@ -18,6 +18,8 @@ _STYLE, _SCRIPT = (Path(__file__).with_name(name).read_text(encoding="utf-8") fo
 
 
 class Page(qt.QDialog):
+    """Opens as it is made. A button with an action closes it."""
+
     def __init__(self, mw: AnkiQt, title: str, html: str, actions: Actions | None = None) -> None:
         super().__init__(mw)
         self.page_actions = actions or {}

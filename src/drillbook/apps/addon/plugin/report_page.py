@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .departures import Departure
 from .links import file_link
-from .report import Problem, Report
+from .schema import Report, ReportedProblem
 from .wording import count
 
 REPORT_TITLE = "Last Update"
@@ -16,7 +16,7 @@ _UNFOLDED = 20  # problems, or cards that left earlier
 
 
 class Outcome(NamedTuple):
-    """Of an update, in Anki."""
+    """What an update has left behind in Anki."""
 
     summary: str  # "4 new, 2 moved", or "up to date"
     waiting: int  # cards that are held back
@@ -25,6 +25,7 @@ class Outcome(NamedTuple):
 
 
 def headline(reports: Sequence[Report], outcome: Outcome) -> str:
+    """The line that Anki shows for a moment after an update."""
     matters = (
         (sum(report.count("error") for report in reports), "error"),
         (sum(report.count("warning") for report in reports), "warning"),
@@ -40,7 +41,7 @@ def headline(reports: Sequence[Report], outcome: Outcome) -> str:
 
 
 def report_html(reports: Sequence[Report], outcome: Outcome) -> str:
-    """Its buttons send "choose" with a vault's place, and "join" or "forget" with that and a place in its report."""
+    """The page. Its buttons send "choose" with a vault's place, or "join" or "forget" with that and an item's."""
     lines = [f"Cards: {outcome.summary}."]
     if outcome.waiting:
         lines.append(f"Waiting until an easier card is learnt: {count(outcome.waiting, 'card')}.")
@@ -65,6 +66,7 @@ def report_html(reports: Sequence[Report], outcome: Outcome) -> str:
 
 
 def problems_html(report: Report, names_the_vault: bool = False) -> str:
+    """The problems in one vault's notes, errors first."""
     if not report.problems:
         return ""
     counts = [count(number, name) for name in ("error", "warning") if (number := report.count(name))]
@@ -130,7 +132,7 @@ def _link(report: Report, source: str) -> str:
     return file_link(report.vault, report.folder + source, source) if source else ""
 
 
-def _problem(report: Report, problem: Problem) -> str:
+def _problem(report: Report, problem: ReportedProblem) -> str:
     place = _link(report, problem.source)
     details = (problem.text and f"<code>{escape(problem.text)}</code>", escape(problem.fix))
     below = "".join(f'<div class="quiet">{detail}</div>' for detail in details if detail)
@@ -139,10 +141,10 @@ def _problem(report: Report, problem: Problem) -> str:
 
 
 def _unsure(report: Report, vault: int) -> Iterator[str]:
-    for place, (old, new) in enumerate(report.unsure):
-        link = _link(report, new.source)
+    for place, pair in enumerate(report.unsure):
+        link = _link(report, pair.new.source)
         button = f'<button data-action="join {vault} {place}">Yes, keep its history</button>'
-        yield f"<p>{link}<br>Was: {escape(old.front)}<br>Now: {escape(new.front)}<br>{button}</p>"
+        yield f"<p>{link}<br>Was: {escape(pair.old.front)}<br>Now: {escape(pair.new.front)}<br>{button}</p>"
 
 
 def _left_out(report: Report, vault: int, names_the_vault: bool) -> Iterator[str]:

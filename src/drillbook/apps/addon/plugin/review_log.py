@@ -16,13 +16,15 @@ from anki.collection import Collection
 from anki.consts import REVLOG_CRAM, REVLOG_REV
 from anki.utils import ids2str
 
-from .holdings import HeldCard, rows
-from .marks import LOGGED, PLACED, RETIRED, mark
+from .holdings import CardInAnki, rows
+from .marks import mark
 
 AGAIN, HARD, GOOD = 1, 2, 3  # Anki's buttons
 
 
 class LogRow(NamedTuple):
+    """One row of Anki's review log."""
+
     id: int  # its time in milliseconds
     button: int  # 0 where the card was reset or rescheduled by hand
     interval: int  # days, or minus seconds
@@ -54,28 +56,30 @@ class ReviewLog:
                 self._rows[card].append(row)
 
     def of(self, card: CardId) -> list[LogRow]:
+        """All rows of one card."""
         return self._rows.get(card, [])
 
     def reviews(self, card: CardId) -> list[LogRow]:
+        """The rows of one card at which a button was pressed."""
         return [row for row in self.of(card) if row.button]
 
     def was_set_back(self, card: CardId) -> bool:
-        """By "Again", or by hand, at its last change."""
+        """Whether the card's last change was "Again", or was made by hand."""
         return any(row.button <= AGAIN for row in self.of(card)[-1:])
 
     def was_failed(self, card: CardId) -> bool:
-        """At its last change."""
+        """Whether the card's last change was "Again"."""
         return any(row.button == AGAIN for row in self.of(card)[-1:])
 
-    def uncounted(self, card: HeldCard) -> list[LogRow]:
-        """None if the card has been reset since, or was last rescheduled by hand, as that is the later word on it."""
+    def uncounted(self, card: CardInAnki) -> list[LogRow]:
+        """The reviews that the card has lost. A later reset, or a change by hand, is the last word, and leaves none."""
         log, reviews = self.of(card.id), self.reviews(card.id)
         if not (log and log[-1].button):
             return []
-        if LOGGED not in card.marks:
+        if card.marks.logged is None:
             # Release 1 left no counts. Then the card must be new, which no reviewed card is.
             return reviews[card.reps :] if card.is_new and len(log) == len(reviews) else []
-        reps, logged = card.marks[LOGGED]
+        reps, logged = card.marks.logged
         counted_since = card.reps - reps
         missing = len(reviews) - logged - counted_since
         if missing <= 0 or counted_since < 0:
@@ -89,11 +93,12 @@ class ReviewLog:
         return reviews[logged : logged + missing]
 
 
-def was_changed_by_us(card: HeldCard) -> bool:
-    return not {LOGGED, PLACED, RETIRED}.isdisjoint(card.marks)
+def was_changed_by_us(card: CardInAnki) -> bool:
+    """Whether a change of ours may have cost the card a phone's review."""
+    return any(each is not None for each in (card.marks.logged, card.marks.placed, card.marks.retired))
 
 
 def save(col: Collection, cards: list[Card]) -> None:
     """Every card that we change is saved here."""
     log = ReviewLog(col, (card.id for card in cards))
-    col.update_cards([mark(card, LOGGED, [card.reps, len(log.reviews(card.id))]) for card in cards])
+    col.update_cards([mark(card, logged=[card.reps, len(log.reviews(card.id))]) for card in cards])

@@ -16,9 +16,8 @@ from anki.consts import (
 )
 from anki.decks import DeckId
 
-from .package import Schedule
+from .package import PluginSchedule
 
-DAY = 86_400
 KEEPS_REVIEW_TIME = "last_review_time_secs" in cards_pb2.Card.DESCRIPTOR.fields_by_name  # older versions do not
 _FIRST_TIMESTAMP = 1_000_000_000  # a learning card is due at a time, or if less than this, on a day
 # Older versions of Anki lack the last two.
@@ -36,18 +35,19 @@ _PROGRESS = (
 )
 
 
-def from_plugin(col: Collection, card: Card, known: Schedule) -> Card:
+def from_plugin(col: Collection, card: Card, known: PluginSchedule) -> Card:
+    """The card, with the progress that the plugin knew."""
     today = date.fromtimestamp(col.sched.day_cutoff) - timedelta(1)
     card.type, card.due = CARD_TYPE_REV, col.sched.today + (known.due - today).days
     card.ivl, card.factor, card.reps, card.lapses = known.interval, known.factor, known.reps, known.lapses
-    if "s" in known.memory:
-        card.memory_state = FSRSMemoryState(stability=known.memory["s"], difficulty=known.memory["d"])
-    set_last_review(card, known.memory.get("lrt"))
+    if known.stability:
+        card.memory_state = FSRSMemoryState(stability=known.stability, difficulty=known.difficulty)
+    set_last_review(card, known.last_review)
     return requeue(card)
 
 
 def from_card(card: Card, giver: Card, last_review: int | None) -> Card:
-    """The log stays with the giver, so FSRS is told when its last review was."""
+    """The card, with the giver's progress. The log stays with the giver, so FSRS is told of its last review."""
     leave_filtered_deck(card)
     for name in _PROGRESS:
         if hasattr(giver, name):
@@ -63,7 +63,7 @@ def set_last_review(card: Card, time: int | None) -> None:
 
 
 def leave_filtered_deck(card: Card) -> None:
-    """As a review would."""
+    """Sends a card home, as a review would."""
     card.did, card.odid, card.odue = card.odid or card.did, DeckId(0), 0
 
 

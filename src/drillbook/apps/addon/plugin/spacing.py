@@ -15,8 +15,8 @@ from anki.utils import ids2str
 
 from .holdings import rows
 from .review_log import save
+from .schema import MOST_IN_A_ROW, kind_tag
 
-_MOST_IN_A_ROW = {"drillbook::step": 2, "drillbook::drill": 3}  # by tag, as in drillbook/study/order.py
 _LOOKED_AHEAD = 2000  # cards
 # Anki shows a note's further cards at the end of the day, so they part nothing.
 _UPCOMING = f"""SELECT first.id, due, tags FROM (
@@ -27,17 +27,19 @@ _UPCOMING = f"""SELECT first.id, due, tags FROM (
 
 
 class Upcoming(NamedTuple):
+    """A new card that is still to come."""
+
     id: CardId
     position: int
-    tag: str  # of a step or a drill; empty for a fact
+    kind: str  # "step" or "drill"; empty for a fact
 
 
 def spread(col: Collection, decks: Iterable[DeckId], late: Many[CardId] = ()) -> None:
-    """In the top decks above these. The `late` cards go behind today's new cards, which may be half done."""
+    """Spreads the new cards of the top decks above these. The `late` go behind today's, which may be half done."""
     cards = []
     for top in {next((parent["id"] for parent in col.decks.parents(deck)), deck) for deck in decks}:
         query = _UPCOMING.format(decks=ids2str(col.decks.deck_and_child_ids(top)))
-        upcoming = [Upcoming(card, position, _tag_among(tags)) for card, position, tags in rows(col, query)]
+        upcoming = [Upcoming(card, position, _kind_among(tags)) for card, position, tags in rows(col, query)]
         today = col.sched.deck_due_tree(top) if late else None
         for card_id, position in _new_positions(upcoming, late, today.new_count if today else 0).items():
             cards.append(col.get_card(card_id))
@@ -46,13 +48,13 @@ def spread(col: Collection, decks: Iterable[DeckId], late: Many[CardId] = ()) ->
         save(col, cards)
 
 
-def _tag_among(tags: str) -> str:
-    return next((tag for tag in _MOST_IN_A_ROW if f" {tag} " in tags), "")
+def _kind_among(tags: str) -> str:
+    return next((kind for kind in MOST_IN_A_ROW if f" {kind_tag(kind)} " in tags), "")
 
 
 def _new_positions(upcoming: list[Upcoming], late: Many[CardId], left_today: int) -> dict[CardId, int]:
     """A card that is late, or one too many between two facts, moves on to the next gap with room."""
-    if all(card.tag for card in upcoming):
+    if all(card.kind for card in upcoming):
         return {}
     moved: dict[CardId, int] = {}
     homeless: list[Upcoming] = []
@@ -60,18 +62,18 @@ def _new_positions(upcoming: list[Upcoming], late: Many[CardId], left_today: int
     last = passed = 0  # the position of the last card that stays, and how many stay
     takes_late_cards = False
     for card in upcoming:
-        if not card.tag:
+        if not card.kind:
             for other in _those_that_fit(homeless, gap, card.position - last - 1) if takes_late_cards else ():
                 homeless.remove(other)
                 moved[other.id] = last = last + 1
             gap.clear()
             takes_late_cards = passed >= left_today
-        elif gap[card.tag] == _MOST_IN_A_ROW[card.tag] or (card.id in late and not takes_late_cards):
+        elif gap[card.kind] == MOST_IN_A_ROW[card.kind] or (card.id in late and not takes_late_cards):
             homeless.append(card)
             continue
-        gap[card.tag] += 1
+        gap[card.kind] += 1
         last, passed = card.position, passed + 1
-    last_fact = max(card.position for card in upcoming if not card.tag)
+    last_fact = max(card.position for card in upcoming if not card.kind)
     rest = [card for card in homeless if card.position < last_fact]
     return {**moved, **{card.id: last_fact + number for number, card in enumerate(rest, 1)}}
 
@@ -79,7 +81,7 @@ def _new_positions(upcoming: list[Upcoming], late: Many[CardId], left_today: int
 def _those_that_fit(homeless: list[Upcoming], gap: Counter[str], free_positions: int) -> list[Upcoming]:
     fitting: list[Upcoming] = []
     for card in homeless:
-        if gap[card.tag] < _MOST_IN_A_ROW[card.tag] and len(fitting) < free_positions:
-            gap[card.tag] += 1
+        if gap[card.kind] < MOST_IN_A_ROW[card.kind] and len(fitting) < free_positions:
+            gap[card.kind] += 1
             fitting.append(card)
     return fitting

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from . import runner
-from .stored_files import read_json
+from .stored_files import StoredFile
 
 _FOLDER = Path(__file__).parent
 _OLDER_PROGRAM = """This add-on belongs to Drillbook {addon}, but {path} runs the older Drillbook {program}.
@@ -15,11 +15,11 @@ Upgrade that program, or choose a newer one under Tools › Drillbook › Vaults
 
 
 class RestartNeeded(Exception):
-    """The message is for the user."""
+    """A newer add-on is installed than the one that runs. The message is for the user."""
 
 
 def _installed_version() -> str:
-    return str(read_json(_FOLDER / "manifest.json", {}).get("human_version", ""))
+    return str(StoredFile(_FOLDER / "manifest.json", dict[str, object]).read().get("human_version", ""))
 
 
 _RUNNING_VERSION = _installed_version()  # Anki runs the code that it loaded until it is restarted

@@ -13,23 +13,24 @@ from anki.cards import CardId
 from anki.collection import Collection
 from anki.consts import CARD_TYPE_REV, REVLOG_CRAM, REVLOG_REV
 
-from .holdings import HeldCard, HeldNote, SentCard, held_notes, rows
+from .holdings import CardInAnki, NoteInAnki, held_notes, rows
 from .links import note_link
 from .locks import is_waiting
 from .mistakes import counts_in, messages_in
 from .practice import practisable_cards
 from .review_log import AGAIN
-from .schedules import DAY
+from .schema import BEFORE_LEVEL, BUILT_IN, DAY, Origin
 
 DAYS = 90  # of answers that are counted
 MASTERED_DAYS = 21  # the interval from which Anki calls a card mature
 LAST_ANSWERS = 3  # an "Again" among them makes a card forgotten
-_BUILT_IN = "drill:"
 _ANSWERS = f"""SELECT cid, ease, type FROM revlog
     WHERE id > ? AND ease > 0 AND (type != {REVLOG_CRAM} OR factor > 0) ORDER BY id"""
 
 
 class Standing(Enum):
+    """How the learner stands with one card."""
+
     MASTERED = "mastered"
     LEARNING = "learning"
     FORGOTTEN = "forgotten"
@@ -38,7 +39,7 @@ class Standing(Enum):
 
 
 @dataclass
-class Subject:
+class StudyArea:
     """A note, or a kind of drill."""
 
     title: str
@@ -60,14 +61,14 @@ class Subject:
 
 @dataclass
 class WeakSpots:
-    """The weakest come first."""
+    """The notes and the kinds of drill, the weakest first."""
 
-    notes: list[Subject]
-    kinds: list[Subject]
+    notes: list[StudyArea]
+    kinds: list[StudyArea]
 
     @property
     def forgotten(self) -> set[CardId]:
-        cards = (item for subject in (*self.notes, *self.kinds) for item in subject.cards.items())
+        cards = (item for area in (*self.notes, *self.kinds) for item in area.cards.items())
         return {card for card, standing in cards if standing is Standing.FORGOTTEN}
 
 
@@ -75,43 +76,43 @@ def weak_spots(col: Collection) -> WeakSpots:
     log, practisable = defaultdict(list), practisable_cards(col)
     for card_id, button, kind in rows(col, _ANSWERS, int(time.time() - DAYS * DAY) * 1000):
         log[card_id].append((button, kind))
-    notes: dict[tuple[str, str], Subject] = {}
-    kinds: dict[tuple[str, str], Subject] = {}
-    for note in sorted(held_notes(col).values(), key=lambda note: note.origin.get("position", 0)):
-        for card in note.cards if note.origin else ():
+    notes: dict[tuple[str, str], StudyArea] = {}
+    kinds: dict[tuple[str, str], StudyArea] = {}
+    known = [(note, note.origin) for note in held_notes(col).values() if note.origin]
+    for note, origin in sorted(known, key=lambda pair: pair[1].position):
+        for card in note.cards:
             if card.suspended and not is_waiting(card):
                 continue
             # A fact that is not yet learnt cannot be forgotten, but a drill can be failed at any time.
-            is_drill = SentCard(*note.origin["card"]).kind == "drill"
+            is_drill = origin.card.kind == "drill"
             buttons = [button for button, kind in log[card.id] if is_drill or kind == REVLOG_REV]
-            for subject in _subjects_of(note, notes, kinds):
-                subject.cards[card.id] = _standing(card, buttons)
-                subject.failures += buttons.count(AGAIN)
-                subject.can_be_practised |= card.id in practisable
-                subject.answers += len(buttons)
-                subject.mistakes.update(_mistakes(note, card))
-    ranked = (sorted(each.values(), key=lambda subject: subject.weakness, reverse=True) for each in (notes, kinds))
+            for area in _areas_of(origin, notes, kinds):
+                area.cards[card.id] = _standing(card, buttons)
+                area.failures += buttons.count(AGAIN)
+                area.can_be_practised |= card.id in practisable
+                area.answers += len(buttons)
+                area.mistakes.update(_mistakes(note, card))
+    ranked = (sorted(each.values(), key=lambda area: area.weakness, reverse=True) for each in (notes, kinds))
     return WeakSpots(*ranked)
 
 
-def _subjects_of(
-    note: HeldNote, notes: dict[tuple[str, str], Subject], kinds: dict[tuple[str, str], Subject]
-) -> list[Subject]:
-    """Those that are lacking are added."""
-    card = SentCard(*note.origin["card"])
+def _areas_of(
+    origin: Origin, notes: dict[tuple[str, str], StudyArea], kinds: dict[tuple[str, str], StudyArea]
+) -> list[StudyArea]:
+    """The note and the kind of drill that a card counts for. Those that are lacking are added."""
+    card = origin.card
     name = posixpath.splitext(card.source)[0]
     titles = [(notes, name)] if name else []
-    if card.key.startswith(_BUILT_IN):
-        titles.append((kinds, html.unescape(card.front).partition(" · ")[0]))
+    if card.key.startswith(BUILT_IN):
+        titles.append((kinds, html.unescape(card.front).partition(BEFORE_LEVEL)[0]))
     elif card.kind == "drill":
         titles.append((kinds, " › ".join(filter(None, [posixpath.basename(name), card.heading]))))
     return [
-        subjects.setdefault((note.origin["root"], title), Subject(title, note_link(note.origin, title)))
-        for subjects, title in titles
+        areas.setdefault((origin.root, title), StudyArea(title, note_link(origin, title))) for areas, title in titles
     ]
 
 
-def _standing(card: HeldCard, buttons: list[int]) -> Standing:
+def _standing(card: CardInAnki, buttons: list[int]) -> Standing:
     if card.is_new:
         return Standing.WAITING if is_waiting(card) else Standing.NEW
     if card.type == CARD_TYPE_REV and card.interval >= MASTERED_DAYS:
@@ -119,7 +120,7 @@ def _standing(card: HeldCard, buttons: list[int]) -> Standing:
     return Standing.FORGOTTEN if AGAIN in buttons[-LAST_ANSWERS:] else Standing.LEARNING
 
 
-def _mistakes(note: HeldNote, card: HeldCard) -> dict[str, int]:
+def _mistakes(note: NoteInAnki, card: CardInAnki) -> dict[str, int]:
     counts = counts_in(card.marks)
     messages = messages_in(note.fields.values()) if counts else {}
     return {messages[code]: count for code, count in counts.items() if code in messages}

@@ -1,0 +1,330 @@
+"""What the command and the add-on both know: our names in Anki, and the records that pass from one to the other.
+
+The add-on ships this very file, so it uses the standard library alone and runs on Python 3.9, as Anki 24.11 does.
+In JSON a dataclass is an object and a named tuple is an array. Users have these stored, so a new field goes last and
+has a default.
+"""
+
+import json
+import unicodedata
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from enum import Enum
+from functools import cache, partial
+from typing import Any, NamedTuple, Optional, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+
+T = TypeVar("T")
+
+# The fields that end each of our note types.
+FINDINGS_FIELD, ID_FIELD, ORIGIN_FIELD = "Findings", "DrillbookId", "DrillbookOrigin"
+SPARE_FIELDS = ("Spare1", "Spare2", "Spare3", "Spare4")
+FIELD_SEPARATOR = "\x1f"
+# What stands in a field for the vault's name and for a cloze's number while its hash is taken.
+VAULT_MARK, NUMBER_MARK = "\ufdd4", "\ufdd6"
+
+# The entries of a package.
+COLLECTION_ENTRY, MANIFEST_ENTRY, MEDIA_ENTRY = "collection.anki2", "drillbook.json", "media"
+COLLECTION_CREATED = date(2014, 9, 19)  # genanki's choice; a review is due so many days after it
+DAY = 86_400  # seconds
+MANIFEST_FORMAT = ORIGIN_FORMAT = 2
+
+BUILT_IN = "drill:"  # opens the key of a built-in drill; a block id can hold no colon
+BEFORE_LEVEL = " · "  # in the title of a built-in drill
+PROMPTED_KINDS = ("callout", "formula", "step")  # of card; we word a part of their fronts
+KEPT_OF_A_LONG_TEXT = 400  # characters at each end of a card's front or back
+MOST_IN_A_ROW = {"step": 2, "drill": 3}  # new cards of these kinds, between two facts
+
+
+def kind_tag(kind: str) -> str:
+    """The tag that every card of this kind has in Anki."""
+    return f"drillbook::{kind}"
+
+
+def deck_checksum(name: str) -> int:
+    """Stands for a deck whose name was a folder's, and may be private."""
+    return zlib.crc32(name.casefold().encode())
+
+
+def field_checksums(fields: Sequence[str]) -> list[int]:
+    """By these the add-on knows which fields were edited in Anki, which stores them in NFC."""
+    text = unicodedata.normalize("NFC", FIELD_SEPARATOR.join(fields))
+    return list(map(zlib.crc32, text.encode().split(b"\x1f")))
+
+
+# What the ledger and a package both hold.
+
+
+class ClozeDeletion(NamedTuple):
+    """One number of a cloze, with what it hides and the words around that. Blank if the number is in dispute."""
+
+    number: int
+    answer: str = ""
+    before: str = ""
+    after: str = ""
+
+
+class Inheritance(NamedTuple):
+    """One card of an Anki note continues a card of another, whose schedule the add-on hands over."""
+
+    ordinal: int
+    from_guid: str
+    from_ordinal: int
+
+
+@dataclass(frozen=True, order=True)
+class Choices:
+    """What a later build would otherwise need flags for, and which vault this is."""
+
+    root: str = ""
+    vault: str = ""  # its name in Obsidian
+    drills: str = "auto"
+    seed: int = 0
+    touched: int = 0
+    folder: str = ""  # from Obsidian's vault to ours, where ours is a part of it
+    lineage: str = ""  # the same in every version of one ledger, and another in a vault of the same name
+
+    def _replace(self, **changes: Any) -> "Choices":
+        return replace(self, **changes)
+
+
+class Verdict(str, Enum):
+    """What the learner has said of a card."""
+
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+    UNDECIDED = "undecided"  # an undo, which must outlast the older line in a merge
+    WITHDRAWN = "withdrawn"  # the undo of an acceptance, which leaves the card out though a build has sent it
+
+    def __str__(self) -> str:
+        return self.value
+
+
+class Decision(NamedTuple):
+    """A verdict with its time. It is kept apart from its card, so that an edit on another computer does not undo it."""
+
+    touched: int
+    verdict: Verdict
+    heir: str = ""  # the guid of the card that took this one's place, and the decision with it
+
+    @property
+    def is_a_choice(self) -> bool:
+        return self.verdict in (Verdict.ACCEPTED, Verdict.REJECTED)
+
+
+# The field DrillbookOrigin.
+
+
+class SentCard(NamedTuple):
+    """What the ledger knew an Anki note by when it was sent."""
+
+    kind: str
+    source: str
+    heading: str
+    front: str
+    back: str
+    key: str
+    ordinals: tuple[int, ...]
+    deletions: tuple[ClozeDeletion, ...]  # each cloze number ever given; one that was dropped has a fingerprint
+
+    @property
+    def deletions_in_use(self) -> list[ClozeDeletion]:
+        return [deletion for deletion in self.deletions if deletion.number - 1 in self.ordinals]
+
+    @property
+    def hidden(self) -> dict[int, str]:
+        """The hidden text of each ordinal that is in use."""
+        return {deletion.number - 1: deletion.answer for deletion in self.deletions_in_use}
+
+
+class DrillChoice(NamedTuple):
+    """The `Choices` that a drill was made with."""
+
+    drills: str
+    seed: int
+
+
+@dataclass
+class Origin:
+    """What was last sent for an Anki note. The add-on goes by it, and a lost ledger is recovered from it."""
+
+    format: int
+    root: str
+    vault: str
+    hash: str
+    card: SentCard
+    deck: str
+    tags: tuple[str, ...]
+    mod: int
+    # These are left out of the record where they are empty. Format 1 has only `drills`.
+    position: int = 0  # among the new cards
+    sent: Sequence[int] = ()  # the `field_checksums`
+    drills: Optional[DrillChoice] = None
+    after: Sequence[str] = ()  # the guids of the notes that it waits for
+    refreshed: int = 0  # when `--refresh` last asked to overwrite what was typed in Anki
+    folder: str = ""
+
+    def record(self) -> dict[str, object]:
+        """The origin as a JSON object."""
+        record = vars(self).copy()
+        for name in ("position", "sent", "drills", "after", "refreshed", "folder"):
+            if not record[name]:
+                del record[name]
+        return record
+
+    def as_field(self, encode: Callable[[object], bytes]) -> str:
+        """In base64, so that neither Anki's editor nor its search meddles with it. `encode` gives JSON."""
+        return b64encode(encode(self.record())).decode()
+
+
+def origin_in(text: str) -> Optional[Origin]:
+    """Reads the field DrillbookOrigin. None where the user has typed over it."""
+    try:
+        return from_json(Origin, json.loads(b64decode(text)))
+    except (ValueError, TypeError):
+        return None
+
+
+# The manifest in a package.
+
+
+@dataclass
+class LiveNote:
+    """An Anki note that is in the deck."""
+
+    deck: str  # empty if the package lacks the note, as when its file could not be read
+    ordinals: tuple[int, ...]
+    hash: str
+    former: Sequence[int]  # the `deck_checksum` of each deck that it was in before
+
+
+@dataclass
+class Manifest:
+    """The whole state of the deck, by guid, since many builds may pass between two imports."""
+
+    format: int
+    choices: Choices
+    live: dict[str, LiveNote]
+    retired: dict[str, int]  # the `mod` of each
+    inherits: dict[str, tuple[Inheritance, ...]]
+    other_plugins: dict[str, tuple[int, ...]]  # the ids of the Anki notes that another plugin made of a card
+    # Only a recovery reads these, for which the package has no note.
+    decisions: dict[str, Decision]
+    sealed: Sequence[Sequence[object]]  # the ledger's lines for the retired, with fingerprints in place of text
+
+
+# What `build --report` writes. docs/commands.md describes each key.
+
+
+@dataclass
+class ReportedProblem:
+    """A problem in a note, as `check --json` gives it."""
+
+    source: str
+    line: int
+    severity: str
+    code: str
+    message: str
+    fix: str
+    text: str
+    column: int
+    correction: str
+
+
+@dataclass
+class NamedCard:
+    """A card, as the report names it."""
+
+    id: str
+    source: str
+    front: str
+
+
+@dataclass
+class RetiredCard(NamedCard):
+    """A card that has left the deck."""
+
+    reason: str
+
+
+@dataclass
+class UnplacedChoice(NamedCard):
+    """An accepted or rejected card that the build cannot find in the notes."""
+
+    verdict: Verdict
+
+
+@dataclass
+class UnsurePair:
+    """A retired card, and a new one that may be it."""
+
+    old: NamedCard
+    new: NamedCard
+
+
+@dataclass
+class Report:
+    """What a build says of itself. The add-on shows it in its own words."""
+
+    version: str
+    failure: str = ""  # why nothing was built
+    damaged_ledger: bool = False
+    problems: list[ReportedProblem] = field(default_factory=list)
+    unsure: Sequence[UnsurePair] = ()
+    retired: Sequence[RetiredCard] = ()  # by this build or an earlier one
+    unplaced: Sequence[UnplacedChoice] = ()
+    unconfirmed: Sequence[NamedCard] = ()  # drills that stay only because the deck has them
+    suggested: int = 0  # cards that are offered
+    withheld: int = 0  # cards that a finding keeps out of the deck
+    keeps_ledger: bool = True
+    vault: str = ""  # its name in Obsidian; empty if it could not be opened
+    folder: str = ""  # from Obsidian's vault to ours
+
+    def count(self, severity: str) -> int:
+        """How many errors, or how many warnings, there are."""
+        return sum(problem.severity == severity for problem in self.problems)
+
+
+# JSON. The command has msgspec for this, which follows the same rules, but an add-on can install no library.
+
+
+def to_json(value: object) -> bytes:
+    """Writes plain data, and the records among it."""
+    return json.dumps(value, default=lambda each: each.record() if isinstance(each, Origin) else vars(each)).encode()
+
+
+def from_json(shape: type[T], value: object) -> T:
+    """Gives what `json.loads` returned its type. Raises TypeError or ValueError if it is of another shape."""
+    typed: T = _reader_of(cast(Hashable, shape))(value)
+    return typed
+
+
+@cache
+def _reader_of(shape: Any) -> Callable[[object], Any]:
+    """Made once for each type, since an update reads the origin of every note."""
+    if container := get_origin(shape):
+        item = _reader_of(get_args(shape)[-1 if container is dict else 0])
+        if container is Union:  # only with None
+            return lambda value: None if value is None else item(value)
+        if container is dict:
+            return lambda value: {key: item(each) for key, each in _checked(dict, value).items()}
+        sequence = list if container is list else tuple
+        return lambda value: sequence(map(item, _checked(list, value)))
+    if issubclass(shape, Enum):
+        return partial(shape)
+    readers = {name: _reader_of(hint) for name, hint in get_type_hints(shape).items()}
+    if issubclass(shape, tuple):
+        return lambda value: shape(*[read(each) for read, each in zip(readers.values(), _checked(list, value))])
+    if readers:  # a dataclass
+        return lambda value: shape(
+            **{name: readers[name](each) for name, each in _checked(dict, value).items() if name in readers}
+        )
+    return partial(_checked, shape)
+
+
+def _checked(shape: type[T], value: object) -> T:
+    if not isinstance(value, shape):
+        raise TypeError(f"{shape.__name__} was expected")
+    return value
