@@ -31,7 +31,7 @@ _SHOWN = 2
 
 
 def cards_of(plan: Plan) -> dict[str, Card]:
-    return {note.entry.guid: note.face.card for note in (*plan.outcome.issued, *plan.outcome.left_out)}
+    return {note.entry.guid: note.card for note in (*plan.outcome.issued, *plan.outcome.left_out)}
 
 
 def shown(card: Card) -> dict[str, str]:
@@ -71,9 +71,9 @@ def fates(before: dict[str, tuple[Card, Verdict]], was: set[Card], plan: Plan) -
 
 def new_histories(before: Plan, plan: Plan) -> Iterator[dict[str, object]]:
     """The cards with no choice that kept their reviews though a side changed much."""
-    was = {note.entry.guid: note.face.card for note in before.outcome.issued}
+    was = {note.entry.guid: note.card for note in before.outcome.issued}
     for note in plan.outcome.issued:
-        old, now = was.get(note.entry.guid), note.face.card
+        old, now = was.get(note.entry.guid), note.card
         if old and note.entry.guid not in plan.after.decisions and (old.front, old.back) != (now.front, now.back):
             alike = min(fuzz.ratio(old.front, now.front), fuzz.ratio(old.back, now.back))
             fate = "history kept" if alike >= _CHANGED_MUCH else "history kept, changed"

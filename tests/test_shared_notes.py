@@ -101,7 +101,7 @@ def test_each_note_gets_its_own_kinds_of_drill(samples):
     for sample in list(samples.root.glob("*.txt")):
         sample.rename(sample.with_suffix(".md"))
     kinds = defaultdict(set)
-    for _, entry, _ in samples.plan(drills="auto").outcome.issued:
+    for entry in (note.entry for note in samples.plan(drills="auto").outcome.issued):
         if entry.key.startswith(BUILT_IN):
             kinds[entry.source.removeprefix("course/")[0]].add(entry.key.removeprefix(BUILT_IN).partition("/")[0])
     assert kinds["B"] == {"bayes", "conjugate-prior", "gaussian", "mle", "sample-variance"}

@@ -41,7 +41,7 @@ def built(vault):
 
 
 def outcome(plan):
-    return plan.readings, [note.face for note in plan.outcome.issued], plan.looks
+    return plan.readings, [(note.card, note.rendered) for note in plan.outcome.issued], plan.looks
 
 
 def cold(vault, **options):

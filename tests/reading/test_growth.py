@@ -47,7 +47,7 @@ def growth(vault, measure, part, size):
         reader, readings = Reader(open_vault(vault.root), 0), []
         data = "\n\n".join(part.replace("@", str(number)) for number in range(parts)).encode()
         result = measure(lambda: readings.append(through_the_cache(reader.read("Note.md", data))))
-        assert not readings[0].failed and len(readings[0].faces) + len(readings[0].problems) >= parts
+        assert not readings[0].failed and len(readings[0].cards) + len(readings[0].problems) >= parts
         return result
 
     cost(4 * size)  # loads the modules, and compiles their patterns
@@ -92,7 +92,7 @@ def test_cards_with_no_blank_line_between_them(vault, card):
     def work(count):
         reader = Reader(open_vault(vault.root), 0)
         data = "\n".join(card.replace("@", str(number)) for number in range(count)).encode()
-        assert len([face for face in reader.read("Note.md", data).faces if face.card.kind == "basic"]) == count
+        assert len([found for found in reader.read("Note.md", data).cards if found.card.kind == "basic"]) == count
         return calls(lambda: reader.read("Note.md", data))
 
     assert work(400) < 5 * work(100)

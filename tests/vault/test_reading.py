@@ -28,7 +28,7 @@ NOTE = (
 )
 def test_how_a_file_was_saved_changes_nothing(vault, saved):
     def read(text):
-        return [(note.entry.guid, note.face.digest, note.face.card.line) for note in vault.plan(text).outcome.issued]
+        return [(note.entry.guid, note.rendered.digest, note.card.line) for note in vault.plan(text).outcome.issued]
 
     assert len(read(NOTE)) == 4 and read(saved) == read(NOTE)
 

@@ -12,12 +12,12 @@ from drillbook.build.drill_places import Places
 from drillbook.build.progress import Progress
 from drillbook.build.reading import Reading
 from drillbook.build.workers import spread
-from drillbook.deck.render.drill_face import drill_face, drill_fields
+from drillbook.deck.render.drill_face import drill_fields, render_drill, solution_markdown
 from drillbook.drills.catalogue import catalogue
 from drillbook.history.model import BUILT_IN
 from drillbook.model.card import Card, Location, Placement
 from drillbook.model.card_content import Drill
-from drillbook.model.rendered_card import RenderedCard
+from drillbook.model.rendered_card import FoundCard
 from drillbook.notes.vault.index import note_name
 
 _SECONDS_A_POOL = 0.04
@@ -41,9 +41,7 @@ def _drill_cards(drill: tuple[str, int], seed: int, fixed: bool) -> bytes:
     groups = {f"{key}/{number}": [variant] for number, variant in enumerate(pool, 1)} if fixed else {key: pool}
     return msgpack.encode(
         [
-            DrillCard(
-                key, group[0].question, "\n\n".join((group[0].result, *group[0].steps)), drill_fields(title, group)
-            )
+            DrillCard(key, group[0].question, solution_markdown(group[0]), drill_fields(title, group))
             for key, group in groups.items()
         ]
     )
@@ -65,20 +63,20 @@ def _drawn(
 
 def with_drills(
     readings: Sequence[Reading], places: Places, seed: int, fixed: bool, cache: Cache, jobs: int, progress: Progress
-) -> list[RenderedCard]:
-    """All faces in reading order: a note's drills follow its facts, easiest first."""
+) -> list[FoundCard]:
+    """All cards in reading order: a note's drills follow its facts, easiest first."""
     wanted = [(kind, level) for level in (1, 2, 3) for kind in catalogue() if (kind, level) in places]
     beside: dict[str, list[tuple[str, int, DrillCard]]] = defaultdict(list)
     for (kind, level), cards in _drawn(wanted, seed, fixed, cache, jobs, progress).items():
         beside[places[kind, level]] += [(kind, level, card) for card in cards]
-    faces: list[RenderedCard] = []
+    found: list[FoundCard] = []
     for reading in (*readings, Reading("", deck=("Drills",))):
-        faces += reading.faces
-        faces += (_face(reading, *drill) for drill in beside.get(reading.source, ()))
-    return faces
+        found += reading.cards
+        found += (_placed(reading, *drill) for drill in beside.get(reading.source, ()))
+    return found
 
 
-def _face(note: Reading, kind: str, level: int, drill: DrillCard) -> RenderedCard:
+def _placed(note: Reading, kind: str, level: int, drill: DrillCard) -> FoundCard:
     context = (note_name(note.source),) if note.source else ()
     tags = ("drillbook::drill", f"drillbook::drill::{kind}", f"drillbook::level::{level}")
     card = Card(
@@ -86,4 +84,4 @@ def _face(note: Reading, kind: str, level: int, drill: DrillCard) -> RenderedCar
         Drill(drill.front, drill.back, "built-in", identity=(drill.fields[0], "")),
         Placement(deck=note.deck, tags=tags),
     )
-    return drill_face(card, drill.fields)
+    return render_drill(card, drill.fields)

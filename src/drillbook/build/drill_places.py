@@ -48,8 +48,7 @@ def _without_rivals(reading: Reading, places: Places) -> Reading:
     beaten = {at: kind for at, kind in reading.rivals if places.get((kind, 1)) == reading.source}
     if not beaten:
         return reading
-    faces = list(reading.faces)
+    cards = list(reading.cards)
     for at, kind in beaten.items():
-        card = faces[at].card.with_tier(Tier.SKIPPED, f"the built-in drill {kind} practises it")
-        faces[at] = faces[at]._replace(card=card)
-    return reading._replace(faces=tuple(faces))
+        cards[at] = cards[at].with_tier(Tier.SKIPPED, f"the built-in drill {kind} practises it")
+    return reading._replace(cards=tuple(cards))

@@ -10,12 +10,12 @@ from contextlib import suppress
 from functools import cache, cached_property
 
 from drillbook.build.reading import Reading
-from drillbook.cards.held import HeldCard
-from drillbook.cards.note_text import JoinedRows, squeezed
 from drillbook.history.identity import parts_of
 from drillbook.history.model import Entry
 from drillbook.history.notes import file_name
+from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Refused
+from drillbook.notes.squeezed import JoinedRows, squeezed
 from drillbook.notes.vault.text import read_text
 from drillbook.notes.vault.vault import Vault
 

@@ -1,8 +1,8 @@
 """Reads a vault's notes: from the cache where nothing has changed, and in several processes where much has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from msgspec import msgpack
 
@@ -10,18 +10,25 @@ from drillbook.build.cache import Cache, digest
 from drillbook.build.progress import Progress
 from drillbook.build.reading import Reading
 from drillbook.build.workers import spread
-from drillbook.cards.held import HeldCard
+from drillbook.history.identity import CardText
+from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Refused
 from drillbook.notes.vault.library import Library
 from drillbook.notes.vault.text import read_bytes
 from drillbook.notes.vault.vault import Vault
 
-if TYPE_CHECKING:
-    from drillbook.build.reader import Reader
-
 _BYTES_A_SECOND = 150_000  # between notes of flashcards, which are quicker, and of formulas, which give drills
 _NOTE, _AGAIN = "note:", "note again:"
 _NEEDS = ("drillbook.build.reader", "drillbook.checks.mathematics")
+
+
+class _Task(NamedTuple):
+    """The arguments of `Reader.read`."""
+
+    source: str
+    data: bytes
+    held: Sequence[HeldCard]
+    wanted: Collection[CardText]
 
 
 class _Job:
@@ -31,45 +38,73 @@ class _Job:
         self.vault, self.seed = vault, seed
 
     @cached_property
-    def reader(self) -> "Reader":
+    def read(self) -> Callable[[str, bytes, Sequence[HeldCard], Collection[CardText]], Reading]:
         from drillbook.build.reader import Reader
 
-        return Reader(self.vault, self.seed)
+        return Reader(self.vault, self.seed).read
 
-    def __call__(self, note: tuple[str, bytes, Sequence[HeldCard]]) -> bytes:
-        return msgpack.encode(self.reader.read(*note))
+    def __call__(self, task: _Task) -> bytes:
+        return msgpack.encode(self.read(*task))
 
 
-def read_notes(
-    vault: Vault, sources: Mapping[str, Sequence[HeldCard]], seed: int, cache: Cache, jobs: int, progress: Progress
-) -> list[Reading]:
-    """Each source comes with the cards that are to be looked for in it, which is none at its first reading."""
-    library = Library(vault.index)
-    setting = digest(ascii((vault.settings, vault.syntax, vault.preamble, seed)).encode())
-    readings: dict[str, Reading] = {}
-    unread: list[tuple[str, bytes, Sequence[HeldCard]]] = []
+class CachedNotes:
+    """The readings of a vault's notes. `jobs` is the most processes to use, or 0 for as many as help."""
 
-    def name_and_key(source: str, data: bytes, held: Sequence[HeldCard]) -> tuple[str, bytes]:
-        return (_AGAIN if held else _NOTE) + source, digest(setting, data, msgpack.encode(held))
+    def __init__(self, vault: Vault, seed: int, cache: Cache, jobs: int, progress: Progress) -> None:
+        self._vault, self._cache, self._jobs, self._progress = vault, cache, jobs, progress
+        self._job, self._library = _Job(vault, seed), Library(vault.index)
+        self._settings = digest(ascii((vault.settings, vault.syntax, vault.preamble, seed)).encode())
+        self._likely_wanted: Mapping[str, Collection[CardText]] = {}
+        self._data: dict[str, bytes] = {}  # each note as it was first read, though it may be saved again meanwhile
 
-    for source, held in sources.items():
-        try:
-            data = read_bytes(vault.index.on_disk[source])
-        except Refused as refusal:
-            readings[source] = Reading(source, problems=(refusal.problem(source),), failed=True)
-            continue
-        known = cache.get(*name_and_key(source, data, held), Reading)
-        if known and all(map(library.still_holds, known.lookups)):
-            readings[source] = known
-        else:
-            unread.append((source, data, held))
-    unread.sort(key=lambda note: -len(note[1]))  # so that no worker is left with a long note at the end
-    seconds = sum(len(data) for _, data, _ in unread) / _BYTES_A_SECOND
-    for encoded, note in zip(spread(_Job(vault, seed), unread, seconds, jobs, _NEEDS), unread, strict=True):
-        source = note[0]
-        readings[source] = msgpack.decode(encoded, type=Reading)
-        if not readings[source].failed:
-            cache.put(*name_and_key(*note), encoded)
-        progress("Reading notes", len(readings), len(sources))
-    cache.forget(lambda name: name.startswith((_NOTE, _AGAIN)) and name.partition(":")[2] not in vault.index.on_disk)
-    return [readings[source] for source in sources]
+    def read(self, sources: Sequence[str], likely_wanted: Mapping[str, Collection[CardText]]) -> list[Reading]:
+        """A note that is not in the cache has its `likely_wanted` cards rendered too, which saves reading it twice."""
+        self._likely_wanted = likely_wanted
+        readings = self._readings(dict.fromkeys(sources, ()))
+        on_disk = self._vault.index.on_disk
+        self._cache.forget(lambda name: name.startswith((_NOTE, _AGAIN)) and name.partition(":")[2] not in on_disk)
+        return readings
+
+    def read_for_held_cards(self, sought: Mapping[str, Sequence[HeldCard]]) -> list[Reading]:
+        """`sought` has, for each note, the cards that are to be looked for in it."""
+        return self._readings(sought)
+
+    def render(self, wanted: Mapping[str, Collection[CardText]]) -> Iterator[Reading]:
+        """Reads notes again from the same bytes, and renders these of their cards too."""
+        return self._read_anew([_Task(source, self._data[source], (), texts) for source, texts in wanted.items()])
+
+    def _readings(self, sources: Mapping[str, Sequence[HeldCard]]) -> list[Reading]:
+        readings: dict[str, Reading] = {}
+        unread: list[_Task] = []
+        for source, held in sources.items():
+            try:
+                task = _Task(
+                    source, read_bytes(self._vault.index.on_disk[source]), held, self._likely_wanted.get(source, ())
+                )
+            except Refused as refusal:
+                readings[source] = Reading(source, problems=(refusal.problem(source),), failed=True)
+                continue
+            self._data.setdefault(source, task.data)
+            known = self._cache.get(*self._name_and_key(task), Reading)
+            if known and all(map(self._library.still_holds, known.lookups)):
+                readings[source] = known
+            else:
+                unread.append(task)
+        for reading in self._read_anew(unread):
+            readings[reading.source] = reading
+            self._progress("Reading notes", len(readings), len(sources))
+        return [readings[source] for source in sources]
+
+    def _read_anew(self, tasks: list[_Task]) -> Iterator[Reading]:
+        tasks.sort(key=lambda task: -len(task.data))  # so that no worker is left with a long note at the end
+        seconds = sum(len(task.data) for task in tasks) / _BYTES_A_SECOND
+        for encoded, task in zip(spread(self._job, tasks, seconds, self._jobs, _NEEDS), tasks, strict=True):
+            reading = msgpack.decode(encoded, type=Reading)
+            if not reading.failed:
+                self._cache.put(*self._name_and_key(task), encoded)
+            yield reading
+
+    def _name_and_key(self, task: _Task) -> tuple[str, bytes]:
+        """Which cards are rendered is no part of the key, since that changes no card."""
+        name = (_AGAIN if task.held else _NOTE) + task.source
+        return name, digest(self._settings, task.data, msgpack.encode(task.held))

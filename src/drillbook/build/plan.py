@@ -14,10 +14,11 @@ from drillbook.checks.study import duplicate_fronts
 from drillbook.deck.apkg.note_types import Design
 from drillbook.deck.order.course import Course
 from drillbook.history.changes import Changes
-from drillbook.history.issuing import Issued
+from drillbook.history.issuing import Issued, Listed
 from drillbook.history.model import BUILT_IN, Entry, Ledger, Revision, Verdict, later
-from drillbook.history.reconcile import Reconciled, Scope
+from drillbook.history.reconcile import Reconciled
 from drillbook.history.sealing import is_sealed
+from drillbook.history.selection import Scope
 from drillbook.model.card import Card, Skipped, Tier
 from drillbook.model.problems import DrillbookError, Problem, shorten
 from drillbook.notes.vault.text import nfc
@@ -63,7 +64,7 @@ class Plan:
         general = [problem for problem in self.vault.problems if self.vault.in_scope(problem.source)]
         general = [p for p in (*general, *self.memory.problems) if p.code not in self.vault.settings.ignore]
         own = [problem for reading in self.own_readings for problem in reading.problems]
-        twins = duplicate_fronts(note.face.card for note in self.outcome.issued)
+        twins = duplicate_fronts(note.card for note in self.outcome.issued)
         silenced = {(reading.source, line) for reading in self.own_readings for line in reading.may_repeat}
         return general + own + [twin for twin in twins if not {(twin.source, 0), twin[:2]} & silenced]
 
@@ -73,7 +74,7 @@ class Plan:
         found = [skipped for reading in self.own_readings for skipped in reading.skipped]
         for note in self.outcome.left_out:
             if not self.is_suggested(note):
-                card = note.face.card
+                card = note.card
                 found.append(Skipped(card.source, card.line, card.kind, shorten(card.front), self.why_out(note)))
         for choice in self.unplaced:
             reason = f"you {choice.verdict} it, and it is no longer found in your notes; its id is {choice.id}"
@@ -86,7 +87,7 @@ class Plan:
         return sum(self.why_out(note).startswith(WITHHELD) for note in self.outcome.left_out)
 
     @property
-    def suggested(self) -> list[Issued]:
+    def suggested(self) -> list[Any]:  # TEMP Listed
         return list(filter(self.is_suggested, self.outcome.left_out))
 
     @property
@@ -98,7 +99,7 @@ class Plan:
     def unconfirmed_drills(self) -> list[Issued]:
         """Those that are in the deck only because it held them: with no evidence, and never accepted."""
         drills = (note for note in self.outcome.issued if note.entry.kind == "drill")
-        guessed = (note for note in drills if note.face.card.tier is not Tier.SURE)
+        guessed = (note for note in drills if note.card.tier is not Tier.SURE)
         return [note for note in guessed if self.verdict_on(note) is Verdict.UNDECIDED]
 
     @cached_property
@@ -114,27 +115,27 @@ class Plan:
     @property
     def notes_without_cards(self) -> dict[str, str]:
         """For each note that gives neither a card nor a suggestion, a sentence that says why."""
-        giving = {note.face.card.source for note in (*self.outcome.issued, *self.outcome.left_out)}
+        giving = {note.card.source for note in (*self.outcome.issued, *self.outcome.left_out)}
         return why_no_cards(self.vault, self.own_readings, giving)
 
-    def verdict_on(self, note: Issued) -> Verdict:
+    def verdict_on(self, note: Listed) -> Verdict:
         decision = self.after.decisions.get(note.entry.guid)
         return decision.verdict if decision and decision.is_a_choice else Verdict.UNDECIDED
 
-    def is_suggested(self, note: Issued) -> bool:
+    def is_suggested(self, note: Listed) -> bool:
         is_open = self.verdict_on(note) is Verdict.UNDECIDED and note.entry.guid not in self.vault.settings.skip
-        return note.entry.retired and note.face.card.tier is Tier.SUGGESTED and is_open
+        return note.entry.retired and note.card.tier is Tier.SUGGESTED and is_open
 
-    def why_out(self, note: Issued) -> str:
+    def why_out(self, note: Listed) -> str:
         if note.entry.guid in self.vault.settings.skip:
             return "the setting skip names it"
         if self.verdict_on(note) is Verdict.REJECTED:
             return f"you rejected it; its id is {note.entry.guid}"
-        return note.face.card.doubt
+        return note.card.doubt
 
     def listing(self, suggested: bool = False) -> Iterator[dict[str, Any]]:
-        for face, entry, _ in self.suggested if suggested else self.outcome.issued:
-            card = face.card
+        for note in self.suggested if suggested else self.outcome.issued:
+            card, entry = note.card, note.entry
             where = {"source": card.source, "line": card.line, "deck": entry.deck, "tags": list(card.tags)}
             sides = {
                 "context": list(card.location.context),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from drillbook.model.card import Skipped
 from drillbook.model.problems import Problem, Tally
-from drillbook.model.rendered_card import RenderedCard
+from drillbook.model.rendered_card import FoundCard
 
 WITHHELD, DOUBTED = "withheld: ", "doubted: "  # the second, of a card that would be skipped anyway
 DOUBTED_EXAMPLE = ", and check doubts one of its lines"  # ends the reason why an example gives no drill
@@ -15,7 +15,7 @@ class Reading(NamedTuple):
     """A note that `failed` says nothing about its cards, so none of them is retired."""
 
     source: str
-    faces: tuple[RenderedCard, ...] = ()
+    cards: tuple[FoundCard, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     problems: tuple[Problem, ...] = ()
     topics: tuple[tuple[str, int], ...] = ()
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
     equations: Tally = Tally()
     may_repeat: tuple[int, ...] = ()  # lines where duplicate-front is silenced; 0 for all
     failed: bool = False
-    rivals: tuple[tuple[int, str], ...] = ()  # a formula's drill by its place in `faces`, and a built-in kind like it
+    rivals: tuple[tuple[int, str], ...] = ()  # a formula's drill by its place in `cards`, and a built-in kind like it
     kinds: tuple[str, ...] = ()  # those that the settings allow it
     why_switched_off: str = ""
 

@@ -10,10 +10,11 @@ from drillbook.build.cache import Cache
 from drillbook.build.drill_places import places_of, without_rivals
 from drillbook.build.held_cards import where_to_look
 from drillbook.build.memory import recall
-from drillbook.build.notes import read_notes
+from drillbook.build.notes import CachedNotes
 from drillbook.build.options import Options, with_chosen_drills
 from drillbook.build.plan import Plan, excluded_notes, failed_notes, revise_note_types, scope_of, sources_to_read
 from drillbook.build.progress import Progress, quietly
+from drillbook.build.selected_cards import likely_wanted, with_html
 from drillbook.build.subfolders import set_aside
 from drillbook.deck.apkg.note_types import Design, designs
 from drillbook.deck.order.course import course_of
@@ -23,6 +24,7 @@ from drillbook.history.lineage import with_lineage, would_lose_history
 from drillbook.history.model import Ledger
 from drillbook.history.pairing import pair, with_successors
 from drillbook.history.reconcile import reconcile
+from drillbook.history.selection import select
 from drillbook.history.store import LedgerStore
 from drillbook.model.problems import DrillbookError
 from drillbook.notes.vault.vault import Vault, open_vault
@@ -56,17 +58,24 @@ def _plan(
     memory = recall(vault, store, options, output, now)
     before, choices = memory.ledger, memory.choices
     vault = with_chosen_drills(vault, choices)
-    sources = dict.fromkeys(sources_to_read(vault, before), ())
-    readings = read_notes(vault, sources, choices.seed, cache, options.jobs, progress)
+    notes = CachedNotes(vault, choices.seed, cache, options.jobs, progress)
+
+    # Parse, analyse and extract each note.
+    readings = notes.read(sources_to_read(vault, before), likely_wanted(before))
     places = places_of(readings, choices, vault, before)
     readings = without_rivals(readings, places)
-    faces = with_drills(readings, places, choices.seed, vault.settings.fixed_drills, cache, options.jobs, progress)
-    pairing = pair(before, faces, failed_notes(vault, readings), memory.outdated_entries)
-    sought = where_to_look(vault, readings, lost_entries(pairing))
-    again = read_notes(vault, sought, choices.seed, cache, options.jobs, progress)
-    pairing = with_kept_cards(pairing, [face for reading in again for face in reading.faces])
+    found = with_drills(readings, places, choices.seed, vault.settings.fixed_drills, cache, options.jobs, progress)
+
+    # Say which card is which of the ledger's.
+    pairing = pair(before, found, failed_notes(vault, readings), memory.outdated_entries)
+    again = notes.read_for_held_cards(where_to_look(vault, readings, lost_entries(pairing)))
+    pairing = with_kept_cards(pairing, [card for reading in again for card in reading.cards])
     pairing = with_successors(pairing, before, excluded_notes(vault, readings))
-    outcome = reconcile(before, pairing, choices.root, scope_of(vault, [*readings, *again], memory, options), now)
+
+    # Select, render, reconcile and order.
+    scope = scope_of(vault, [*readings, *again], memory, options)
+    selection = with_html(select(before, pairing, choices.root, scope, now), pairing.cards, notes)
+    outcome = reconcile(before, pairing, selection, choices.root, scope, now)
     looks = cache.computed("designs", dict[str, Design], designs)
     course = course_of(outcome, vault.settings.callouts)
     entries = course.recorded_in(outcome.entries)

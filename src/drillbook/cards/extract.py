@@ -7,42 +7,46 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from drillbook.cards.derived.derive import add_derived_cards
-from drillbook.cards.held import HeldCard, quote_held_card
+from drillbook.cards.held import quote_held_card
 from drillbook.cards.note_text import NoteText
 from drillbook.cards.page import CardInRows, Page
 from drillbook.cards.placement import Placer
 from drillbook.cards.written.flashcards import add_flashcards
 from drillbook.cards.written.lost_cards import warn_of_lost_cards
 from drillbook.cards.written.to_anki.blocks import add_blocks
+from drillbook.cards.written.to_anki.file_settings import read_file_settings
 from drillbook.cards.written.to_anki.regexes import add_regex_cards
 from drillbook.maths.syntax.macros import Macros
 from drillbook.model.card import Card, Skipped
 from drillbook.model.card_kinds import DERIVED_KINDS, WRITTEN_KINDS
+from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Problem
 
 _SKIP = re.compile(r"drillbook:? +skip")
 
 
 class Extraction(NamedTuple):
+    """The cards of a note in reading order, and what was found in their place."""
+
     cards: list[Card]
     skipped: list[Skipped]
     problems: list[Problem]
     deck: tuple[str, ...]  # where the note's drills go
 
 
-def extract_cards(
-    page: Page, macros: Macros, add_drills: Callable[[], None], held: Sequence[HeldCard] = ()
-) -> Extraction:
-    """`add_drills` makes further cards of those that the page then has. The `held` stay if their text does."""
-    placer = Placer(page)
-    page.seeks_held_cards = bool(held)
+def add_text_cards(page: Page, macros: Macros) -> None:
+    """The first step: the cards that the user wrote, and those that we derive. Drills are made from these."""
+    read_file_settings(page)
     add_blocks(page)
-    plugin_rows = set(page.written_rows)
+    page.block_rows = set(page.written_rows)
     add_flashcards(page)
     if any(kind in DERIVED_KINDS for kind in page.settings.kinds):
         add_derived_cards(page, macros)
-    add_drills()
-    add_regex_cards(page, plugin_rows)
+
+
+def finish_cards(page: Page, held: Sequence[HeldCard] = ()) -> Extraction:
+    """The last step, once the page has its drills. The `held` cards stay if their text does."""
+    add_regex_cards(page, page.block_rows)
     if any(card.kind not in WRITTEN_KINDS for _, _, card in page.cards) or held:
         _anchor_cards(page, held)
     excluded = _excluded_rows(page)
@@ -54,8 +58,15 @@ def extract_cards(
         elif card.kind in page.settings.kinds:
             wanted.append(CardInRows(start, end, card))
     page.cards = wanted
+    placer = Placer(page)
     cards = placer.place()
     return Extraction(cards, sorted(page.skipped, key=lambda skipped: skipped.line), page.problems, placer.note_deck)
+
+
+def extract_cards(page: Page, macros: Macros, add_drills: Callable[[], None]) -> Extraction:  # TEMP
+    add_text_cards(page, macros)
+    add_drills()
+    return finish_cards(page)
 
 
 def _anchor_cards(page: Page, held: Sequence[HeldCard]) -> None:

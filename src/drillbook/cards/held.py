@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
 
-from drillbook.cards.note_text import NoteText, squeezed
+from drillbook.cards.note_text import NoteText
 from drillbook.cards.page import Page, Spot
-from drillbook.model.anchor import Anchor, is_in_its_slot, likeness, sides_alike
+from drillbook.model.anchor import is_in_its_slot, likeness, sides_alike
 from drillbook.model.card_content import Derived
 from drillbook.model.card_kinds import DERIVED_KINDS
+from drillbook.model.held_card import HeldCard
 from drillbook.model.prompts import Ask, Prompt
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.spans import MASK, quote_depth
+from drillbook.notes.squeezed import squeezed
 
 _OUR_OWN_TEX = re.compile(r"\\;\?|\\(?:begin|end)\{align\}|&\\;\\;\\vdots")
 _WORD = re.compile(r"\w+")
@@ -27,21 +28,11 @@ _LONGEST_SEARCHED = 1_000_000  # characters of a note, for an edited answer
 _MOST_PLACES = 50
 
 
-class HeldCard(NamedTuple):
-    """As the ledger has it: each side on one line, and in two parts if its middle was left out."""
-
-    guid: str
-    kind: str
-    question: tuple[str, ...]
-    answer: tuple[str, ...]
-    anchor: Anchor | None
-    is_from_here: bool  # its note was this one, or had this one's name
-
-    def may_have_answer(self, markdown: str) -> bool:
-        """Give or take an edit. The ledger then decides whether the two are one card."""
-        ours = squeezed(self.answer[0])
-        theirs = squeezed(markdown)[: len(ours) if self.answer[1:] else None]
-        return likeness(ours, theirs) >= _EDITED
+def may_have_answer(held: HeldCard, markdown: str) -> bool:
+    """Give or take an edit. The ledger then decides whether the two are one card."""
+    ours = squeezed(held.answer[0])
+    theirs = squeezed(markdown)[: len(ours) if held.answer[1:] else None]
+    return likeness(ours, theirs) >= _EDITED
 
 
 def quote_held_card(page: Page, note: NoteText, held: HeldCard) -> None:

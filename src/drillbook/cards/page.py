@@ -88,6 +88,7 @@ class Page:
         self.all_tags = [*note.frontmatter.tags, *(tag for _, tag in self.tags_by_row)]
         self.tagged = has_tag(self.all_tags, syntax.tags) or "cards-deck" in note.frontmatter.properties
         self.marked = self.tagged or syntax.folders_are_decks
+        self.target_deck, self.file_tags = "", list[str]()  # as the lines TARGET DECK and FILE TAGS say
         self.card_tags = card_tags(syntax)
         self.has_card_tags = self.card_tags.may_occur_in(note.body)
         self.has_native_clozes = "{{c" in note.text
@@ -97,6 +98,7 @@ class Page:
         self.written_rows: set[int] = set()
         # Rows beyond those, which a flashcard shows too. Other cards are still made of them, for whoever holds one.
         self.borrowed_rows: set[int] = set()
+        self.block_rows: set[int] = set()  # those of the written rows that are in a block of Obsidian_to_Anki
         self.plugin_ids = PluginIds(note, syntax.flashcards)
         self.outline = Outline(self.document.headings)
         self.skipped: list[Skipped] = []

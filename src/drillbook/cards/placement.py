@@ -7,21 +7,19 @@ from msgspec.structs import replace
 
 from drillbook.cards.deck_names import anki_tag, deck_path
 from drillbook.cards.page import Page, has_tag
-from drillbook.cards.written.to_anki.file_settings import file_tags, target_deck
 from drillbook.model import limits
 from drillbook.model.card import Card, Placement
 
 
 class Placer:
-    """Reads what a note says of decks and tags, before its cards are taken."""
+    """Reads what a note says of decks and tags."""
 
     def __init__(self, page: Page) -> None:
         self.page = page
         cards_deck = page.note.frontmatter.properties.get("cards-deck")
-        target = target_deck(page)
-        self.named = deck_path(page.settings.deck or (cards_deck if isinstance(cards_deck, str) else "") or target)
-        self.file_tags = file_tags(page)
-        page.marked = page.marked or bool(target)
+        self.named = deck_path(
+            page.settings.deck or (cards_deck if isinstance(cards_deck, str) else "") or page.target_deck
+        )
         self.folder = deck_path(page.note.source.rpartition("/")[0])
 
     def place(self) -> list[Card]:
@@ -31,7 +29,7 @@ class Placer:
         on_cards: dict[int, list[str]] = {}
         for row, tag in page.tags_by_row:
             on_cards.setdefault(row, []).append(tag)
-        note_tags = [*page.note.frontmatter.tags, *self.file_tags]
+        note_tags = [*page.note.frontmatter.tags, *page.file_tags]
         loose_rows = [row for row in on_cards if row not in own_rows]
         shared_tags = self._anki_tags([*note_tags, *(tag for row in loose_rows for tag in on_cards[row])])
         # So many tags are about parts of the note. On every card they would fill memory, and find nothing.

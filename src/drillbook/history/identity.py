@@ -10,6 +10,8 @@ from drillbook.history.model import BUILT_IN, Deletion, Entry
 from drillbook.model.card import Card
 from drillbook.model.card_content import BLANK_END, BLANK_START, Cloze
 
+CardText = tuple[str, str, str]  # its kind, front and back, as the ledger has them
+Address = tuple[int, tuple[str, ...]]
 _BLANK_MARKS = re.compile(f"{BLANK_START}[0-9]+;|;{BLANK_END}")
 _TEXT_KEPT = 400  # characters at each end of a long text
 
@@ -47,6 +49,16 @@ def describe(card: Card) -> Entry:
     front, back = identity_text(front), identity_text(back)
     text = (content.kind, location.source, location.heading, front, back, location.block_id)
     return Entry("", *text, ordinals=ordinals, siblings=deletions, anchor=location.anchor)
+
+
+def text_of(entry: Entry) -> CardText:
+    """By this a card is asked for among those of its note."""
+    return entry.kind, entry.front, entry.back
+
+
+def address_of(card: Card) -> Address:
+    """The same for a card in every reading of one text of its note, and another for each other card."""
+    return card.line, describe(card).text
 
 
 def front_in_format_1(card: Card, described: Entry) -> str:

@@ -3,39 +3,70 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from drillbook.history.cloze_numbers import cloze_numbers
 from drillbook.history.model import BUILT_IN, Entry, later
 from drillbook.history.sealing import unsealed
+from drillbook.history.selection import Selected
 from drillbook.model.card import Card
 from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.rendered_card import RenderedCard
 
 
-class Issued(NamedTuple):
-    """A card as it goes into the package. `ordinals` are in the order of the card's siblings."""
+class Listed(Struct, frozen=True, gc=False):
+    """A card with its entry in the ledger. `ordinals` are in the order of the card's siblings."""
 
-    face: RenderedCard
+    card: Card
     entry: Entry
     ordinals: Sequence[int]
+    rendered: RenderedCard | None
 
     @property
-    def card(self) -> Card:
-        return self.face.card
+    def face(self) -> Any:  # TEMP
+        return self
+
+    @property
+    def fields(self) -> Any:  # TEMP
+        return self.rendered and self.rendered.fields
+
+    @property
+    def media(self) -> Any:  # TEMP
+        return self.rendered and self.rendered.media
+
+
+class Issued(Listed, frozen=True):
+    """A card as it goes into the package."""
+
+    rendered: RenderedCard
 
 
 @dataclass(frozen=True)
 class Issuer:
+    """Writes the entries of one build."""
+
     root: str
     now: int
     refreshes: Callable[[str], bool]  # takes a note's path
     reseeds: bool
 
-    def issue(self, face: RenderedCard, card: Entry, before: Entry, follows: str, why_out: str) -> Issued:
-        """`why_out` is empty for a card in the deck."""
+    def issue(self, selected: Selected, described: Entry, before: Entry, follows: str) -> Listed:
+        """`follows` is the guid of the card above it. A card in the deck comes back as `Issued`."""
+        found, why_out = selected.found, selected.why_out
+        sent = None if why_out else found.rendered
+        entry, ordinals = self._entry(found.card, sent, described, before, follows, why_out)
+        return (
+            Issued(found.card, entry, ordinals, sent) if sent else Listed(found.card, entry, ordinals, found.rendered)
+        )
+
+    def _entry(
+        self, shown: Card, sent: RenderedCard | None, card: Entry, before: Entry, follows: str, why_out: str
+    ) -> tuple[Entry, Sequence[int]]:
+        """A card that is left out keeps the digest and the `mod` with which it was last sent."""
         ordinals: Sequence[int] = card.ordinals
-        siblings, digest, is_out = before.siblings, face.digest, bool(why_out)
+        siblings, digest, is_out = before.siblings, sent.digest if sent else "", sent is None
         if card.siblings:
             before = unsealed(before, card)
             numbers = cloze_numbers(before, card)
@@ -44,15 +75,15 @@ class Issuer:
             ordinals, siblings = [number - 1 for number in numbers], tuple(sorted(by_number.values()))
             digest = hashlib.sha256(f"{digest}{numbers}".encode()).hexdigest()[:16]
         live, refreshes = tuple(sorted(ordinals)), self.refreshes(card.source)
-        deck, is_unsent = "::".join((self.root, *face.card.placement.deck)), is_out and not before.was_sent
-        digest = "" if is_unsent else digest
+        deck, is_unsent = "::".join((self.root, *shown.placement.deck)), is_out and not before.was_sent
+        digest = "" if is_unsent else before.digest if is_out else digest
         was = (before.text, before.deck, before.ordinals, before.siblings, before.digest, before.retired)
         if not refreshes and was == (card.text, deck, live, siblings, digest, is_out):
             # New surroundings are no reason for this line to win a merge.
             if (before.follows, before.anchor, before.is_set_aside) != (follows, card.anchor, is_out) or is_out:
                 before = before._replace(follows=follows, anchor=card.anchor, is_set_aside=is_out, why_out=why_out)
-            return Issued(face, before, ordinals)
-        is_news = digest != before.digest and not self._is_only_restyled(face, card, before)
+            return before, ordinals
+        is_news = sent is not None and digest != before.digest and not self._is_only_restyled(shown, sent, card, before)
         mod = later(self.now, before.mod) if (refreshes or is_news) and not is_unsent else before.mod
         entry = Entry(
             before.guid,
@@ -81,19 +112,19 @@ class Issuer:
             why_out=why_out,
             anchor=card.anchor,
         )
-        return Issued(face, entry, ordinals)
+        return entry, ordinals
 
-    def _is_only_restyled(self, face: RenderedCard, card: Entry, before: Entry) -> bool:
+    def _is_only_restyled(self, shown: Card, sent: RenderedCard, card: Entry, before: Entry) -> bool:
         """Whether a card of format 1 differs only in how we show it.
 
         A plain import of it would replace the user's tags, so its `mod` stays. The add-on goes by the digest.
         """
-        if before.follows or not before.digest or before.retired or face.card.findings or face.media:
+        if before.follows or not before.digest or before.retired or shown.findings or sent.media:
             return False
         if card.kind == "drill":
             return card.key.startswith(BUILT_IN) and not self.reseeds
         is_as_written = card.front == before.front or card.kind in DERIVED_KINDS
-        is_whole = "![[" not in face.card.front + face.card.back
+        is_whole = "![[" not in shown.front + shown.back
         hides_the_same = [each.answer for each in card.siblings] == [each.answer for each in before.deletions]
         is_in_place = (card.source, card.back, len(card.ordinals)) == (before.source, before.back, len(before.ordinals))
         return is_as_written and is_whole and hides_the_same and is_in_place

@@ -10,28 +10,28 @@ from drillbook.history.offers import worth_matching
 from drillbook.history.sealing import is_sealed, unsealed_by
 from drillbook.history.successors import may_be_reworded, successors
 from drillbook.model.card import Tier
-from drillbook.model.rendered_card import RenderedCard
+from drillbook.model.rendered_card import FoundCard
 
 
 class Pairing(NamedTuple):
-    """The dictionaries are by a card's place among the `faces`."""
+    """The dictionaries are by a card's place among those `found`."""
 
-    faces: Sequence[RenderedCard]
-    cards: list[Entry]  # the faces as the ledger would know them
+    found: Sequence[FoundCard]
+    cards: list[Entry]  # the same cards, as the ledger would know them
     matching: Matching
     unpaired: list[Entry]  # where `retired` says that the text had left the notes before this build
     predecessors: Mapping[int, Entry] = {}  # an entry that keeps its reviews, but whose choice goes to this card
 
 
 def pair(
-    ledger: Ledger, faces: Sequence[RenderedCard], has_failed: Callable[[str], bool], outdated: Mapping[str, Entry]
+    ledger: Ledger, found: Sequence[FoundCard], has_failed: Callable[[str], bool], outdated: Mapping[str, Entry]
 ) -> Pairing:
     """`has_failed` takes a note's path. `outdated` are older versions of entries, which the notes may fit."""
-    cards = [describe(face.card) for face in faces]
-    known = _known_entries(ledger, faces, cards, has_failed, outdated)
-    matching = _matched(known, cards, {place for place, face in enumerate(faces) if face.card.tier is not Tier.SURE})
+    cards = [describe(each.card) for each in found]
+    known = _known_entries(ledger, found, cards, has_failed, outdated)
+    matching = _matched(known, cards, {place for place, each in enumerate(found) if each.card.tier is not Tier.SURE})
     paired = {entry.guid for entry in (*matching.pairs.values(), *matching.lost_copies.values())}
-    return Pairing(faces, cards, matching, [entry for entry in known if entry.guid not in paired])
+    return Pairing(found, cards, matching, [entry for entry in known if entry.guid not in paired])
 
 
 def with_successors(pairing: Pairing, ledger: Ledger, is_excluded: Callable[[str], bool]) -> Pairing:
@@ -57,12 +57,12 @@ def _matched(known: Sequence[Entry], cards: Sequence[Entry], offered: set[int]) 
     strangers = offered - worth_matching(known, cards, offered) if offered else offered
     places = [place for place in range(len(cards)) if place not in strangers]
     matching = match(known, [cards[place] for place in places])
-    return Matching(*({places[at]: entry for at, entry in found.items()} for found in matching))
+    return Matching(*({places[at]: entry for at, entry in pairs.items()} for pairs in matching))
 
 
 def _known_entries(
     ledger: Ledger,
-    faces: Sequence[RenderedCard],
+    found: Sequence[FoundCard],
     cards: Sequence[Entry],
     has_failed: Callable[[str], bool],
     outdated: Mapping[str, Entry],
@@ -81,7 +81,7 @@ def _known_entries(
             known[guid] = known[guid].with_text_of(older)._replace(retired=older.retired)
     # Our prompts cannot be cut from a front that format 1 abridged, so it is found by abridging today's in that way.
     worded = (
-        (front_in_format_1(face.card, card), card) for face, card in zip(faces, cards, strict=True) if face.card.prompts
+        (front_in_format_1(each.card, card), card) for each, card in zip(found, cards, strict=True) if each.card.prompts
     )
     if abridged := {front: card.front for front, card in worded if is_abridged(front)}:
         known.update(

@@ -1,9 +1,11 @@
-"""A card with its HTML."""
+"""A card's HTML, which is made only once the card is wanted."""
 
 import hashlib
 from typing import NamedTuple
 
-from drillbook.model.card import Card
+from msgspec import Struct
+
+from drillbook.model.card import Card, Tier
 
 FOLDER_MARK = "\ufdd7"  # stands in a link for the vault's folder, which is filled in when the card is shown
 
@@ -16,16 +18,25 @@ class Media(NamedTuple):
     text: str = ""
 
 
-class RenderedCard(NamedTuple):
+class RenderedCard(Struct, frozen=True, array_like=True, gc=False):
     """`fields` are the first fields of the card's note type, in order. `digest` covers them and the tags."""
 
-    card: Card
     fields: tuple[str, ...]
     media: tuple[Media, ...]
     digest: str
 
+    @staticmethod
+    def of(fields: tuple[str, ...], tags: tuple[str, ...], media: tuple[Media, ...] = ()) -> "RenderedCard":
+        # Format 1 had no such mark, and a digest that changed would send every card again.
+        text = "\x1f".join(fields + tags).replace(FOLDER_MARK, "")
+        return RenderedCard(fields, media, hashlib.sha256(text.encode()).hexdigest()[:16])
 
-def face(card: Card, fields: tuple[str, ...], media: tuple[Media, ...] = ()) -> RenderedCard:
-    # Format 1 had no such mark, and a digest that changed would send every card again.
-    digest = hashlib.sha256("\x1f".join(fields + card.tags).replace(FOLDER_MARK, "").encode()).hexdigest()[:16]
-    return RenderedCard(card, fields, media, digest)
+
+class FoundCard(Struct, frozen=True, array_like=True, gc=False):
+    """A card that the notes give, with its HTML if that has been made."""
+
+    card: Card
+    rendered: RenderedCard | None = None
+
+    def with_tier(self, tier: Tier, doubt: str) -> "FoundCard":
+        return FoundCard(self.card.with_tier(tier, doubt), self.rendered)

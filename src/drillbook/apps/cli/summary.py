@@ -153,12 +153,12 @@ def leftover_searches(retired: Sequence[Entry], dropped: Sequence[tuple[Entry, S
 def _advice(plan: Plan) -> Iterator[str]:
     issued, changes = plan.outcome.issued, plan.outcome.changes
     new = {entry.guid for entry in changes.new}
-    reversed_cards = (note.face.card for note in issued if note.face.card.is_two_way and note.entry.guid in new)
+    reversed_cards = (note.card for note in issued if note.card.is_two_way and note.entry.guid in new)
     if awkward := sum(not works_both_ways(card.front, card.back) for card in reversed_cards):
         yield f"Reverse cards that ask for a question, or from a long answer: {awkward:,}."
         yield '  To leave them out, write reverse = "auto" in drillbook.toml.'
     # A schedule arrives only with a card's first import, which may come several builds after the card was new.
-    if scheduled := sum(1 for note in issued for schedule in note.face.card.plugin_history.schedules if schedule):
+    if scheduled := sum(1 for note in issued for schedule in note.card.plugin_history.schedules if schedule):
         yield f"Schedules from the Spaced Repetition plugin: {count(scheduled, 'card')}."
         yield '  Turn on "Import any learning progress" when you first import them. A later import cannot bring them.'
     before, after = (sum(len(entry.inherits) for entry in each.entries.values()) for each in (plan.before, plan.after))
@@ -171,7 +171,7 @@ def _advice(plan: Plan) -> Iterator[str]:
         yield f"Suggested, and not in the deck: {count(suggested, 'card')}. Choose with: drillbook preview PATH"
     if withheld := plan.withheld:
         yield f"Withheld for a finding: {count(withheld, 'card')}. See which with: drillbook cards PATH --skipped"
-    if flagged := sum(bool(note.face.card.findings) for note in issued):
+    if flagged := sum(bool(note.card.findings) for note in issued):
         yield f"Tagged {CHECK_TAG}, with the finding beside its line: {count(flagged, 'Anki note')}."
     if plan.ledger_away:
         yield f"The vault is read-only, so its ledger is kept on this computer alone, as {plan.ledger_away}."

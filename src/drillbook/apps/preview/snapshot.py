@@ -4,12 +4,14 @@ import hashlib
 from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache, partial
+from html import escape
 from typing import Any
 
 from msgspec import json
 
 from drillbook.apps.preview.anki_template import card_sides
 from drillbook.apps.preview.excerpts import NoteExcerpts
+from drillbook.apps.preview.offers import OfferRenderer
 from drillbook.build.plan import Plan, Unplaced
 from drillbook.build.reading import DOUBTED, WITHHELD
 from drillbook.cards.deck_names import deck_path
@@ -17,10 +19,10 @@ from drillbook.deck.apkg.fields import shown_fields
 from drillbook.deck.apkg.note_types import NOTE_TYPES
 from drillbook.deck.render.links import note_url, with_vault
 from drillbook.history.decisions import is_wanted
-from drillbook.history.issuing import Issued
+from drillbook.history.issuing import Issued, Listed
 from drillbook.history.model import BUILT_IN, Decision, Verdict, note_type_of
-from drillbook.model.card import Skipped
-from drillbook.model.problems import Problem, shorten
+from drillbook.model.card import Card, Skipped, Tier
+from drillbook.model.problems import Problem, Refused, shorten
 
 GONE = b"null"  # the JSON for a card or an excerpt that is no longer there
 _SEARCHED_CHARACTERS = 2000
@@ -28,8 +30,8 @@ _NOTES_KEPT = 8
 _WITHDRAWN = Decision(0, Verdict.WITHDRAWN)
 
 
-def _place_in_its_note(note: Issued) -> tuple[object, ...]:
-    card = note.face.card
+def _place_in_its_note(note: Listed) -> tuple[object, ...]:
+    card = note.card
     built_in = card.location.block_id.split("/")[1::-1] if card.location.block_id.startswith(BUILT_IN) else []
     return card.kind == "drill", built_in, card.line, len(card.identity[0]) if card.identity else 0, card.back
 
@@ -38,7 +40,10 @@ class Snapshot:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.notes = {note.entry.guid: note for note in (*plan.outcome.issued, *plan.outcome.left_out)}
-        self.media = {item.name: item for note in self.notes.values() for item in note.face.media}
+        rendered = (note.rendered for note in self.notes.values() if note.rendered)
+        self.media = {item.name: item for each in rendered for item in each.media}
+        self._lookups = {reading.source: reading.lookups for reading in plan.readings}
+        self._offers = OfferRenderer(plan.vault, plan.after.choices.seed)
         # All that the page can choose on.
         self.entries = {guid: note.entry for guid, note in self.notes.items()}
         self.entries.update((choice.id, plan.after.entries[choice.id]) for choice in plan.unplaced)
@@ -48,12 +53,12 @@ class Snapshot:
 
     def _findings(self) -> dict[str, list[Problem]]:
         """By guid. A finding goes with the cards that show it, or else with the one card that holds its line."""
-        cards = {guid: note.face.card for guid, note in self.notes.items()}
+        cards = {guid: note.card for guid, note in self.notes.items()}
         found = defaultdict(list, {guid: list(card.findings) for guid, card in cards.items() if card.findings})
         shown = {problem for problems in found.values() for problem in problems}
         holders: dict[tuple[str, int], list[Issued]] = {(p.source, p.line): [] for p in self.plan.problems}
         for note in self.plan.outcome.issued if holders else ():
-            card = note.face.card
+            card = note.card
             for line in (
                 range(0) if note.entry.key.startswith(BUILT_IN) else range(card.line, card.location.last_line + 1)
             ):
@@ -61,7 +66,7 @@ class Snapshot:
         for problem in self.plan.problems:
             notes = [] if problem in shown else holders[problem.source, problem.line]
             if len(notes) > 1:  # a note that lost its line breaks has many cards on a line
-                notes = [note for note in notes if shorten(note.face.card.front) == problem.text]
+                notes = [note for note in notes if shorten(note.card.front) == problem.text]
             for note in notes:
                 found[note.entry.guid].append(problem)
         return found
@@ -70,7 +75,7 @@ class Snapshot:
         plan, findings, choices = self.plan, self._findings(), self.plan.after.choices
         placed = {problem for problems in findings.values() for problem in problems}
         # A note that failed, or is switched off, names no deck, and is listed with its folder.
-        read = (each for each in plan.own_readings if not each.failed and (each.faces or each.skipped or each.problems))
+        read = (each for each in plan.own_readings if not each.failed and (each.cards or each.skipped or each.problems))
         decks = {reading.source: "::".join((choices.root, *reading.deck)) for reading in read}
 
         def deck_of(source: str) -> str:
@@ -108,8 +113,8 @@ class Snapshot:
                 saved = self.plan.vault.index.path(item.source).stat().st_mtime_ns
         return {"excerpt": name, "hash": str(saved)}
 
-    def _listed(self, note: Issued, findings: list[Problem]) -> dict[str, Any]:
-        (card, *_, digest), entry = note.face, note.entry
+    def _listed(self, note: Listed, findings: list[Problem]) -> dict[str, Any]:
+        card, entry = note.card, note.entry
         is_barred = entry.guid in self.plan.vault.settings.skip
         is_built_in = entry.key.startswith(BUILT_IN)
         # The finding itself stands below the card.
@@ -121,7 +126,7 @@ class Snapshot:
 
         return {
             "id": entry.guid,
-            "hash": digest,
+            "hash": note.rendered.digest if note.rendered and card.tier is Tier.SURE else self._mark_of_offer(card),
             "kind": card.kind,
             "builtIn": entry.key.removeprefix(BUILT_IN).partition("/")[0] if is_built_in else "",
             "deck": entry.deck,
@@ -139,12 +144,26 @@ class Snapshot:
             "reason": self.plan.why_out(note) if is_barred else doubt,
         }
 
+    def _mark_of_offer(self, card: Card) -> str:
+        """It changes when the card's HTML may have, and stays when the card is accepted."""
+        text = card.identity if card.kind == "drill" else card.content
+        shown = text, card.location.context, card.findings, self._lookups.get(card.source), self.plan.after.choices.seed
+        return hashlib.sha256(json.encode(shown)).hexdigest()[:16]
+
     def card(self, guid: str) -> bytes:
         """Both sides of each of its Anki cards."""
         note = self.notes[guid]
         name = note_type_of(note.entry.kind)
         look = self.plan.looks[name]
-        values = [*shown_fields(note, self.plan.after.choices), guid]
+        try:
+            rendered = note.rendered or self._offers.render(note.card)
+        except Refused as refusal:
+            html = f'<div class="db">This card cannot be shown. {escape(refusal.message)}</div>'
+            return json.encode({"css": look.css, "sides": dict.fromkeys(note.ordinals, (html, html))})
+        if rendered is None:
+            return GONE
+        self.media.update((item.name, item) for item in rendered.media)
+        values = [*shown_fields(Issued(note.card, note.entry, note.ordinals, rendered), self.plan.after.choices), guid]
         fields = dict(zip(NOTE_TYPES[name].fields, values, strict=False))
         sides = {
             ordinal: card_sides(look.sides[0 if name == "cloze" else ordinal], fields, ordinal)

@@ -25,8 +25,8 @@ def study_order(notes: Sequence[Issued], prerequisites: Prerequisites, callouts:
     arrivals: dict[int, list[Issued]] = defaultdict(list)  # by the number of facts that must come first
     for _, grouped in groupby(notes, key=lambda note: note.entry.source):
         of_note = list(grouped)
-        own = [note for note in of_note if role_of(note.face.card) is Role.FACT]
-        definitions = {note.entry.guid for note in own if is_a_definition(note.face.card, callouts)}
+        own = [note for note in of_note if role_of(note.card) is Role.FACT]
+        definitions = {note.entry.guid for note in own if is_a_definition(note.card, callouts)}
         for after, note in _arrivals(of_note, len(own), definitions) if len(own) < len(of_note) else ():
             arrivals[len(facts) + after].append(note)
         facts += sorted(own, key=lambda note: note.entry.guid not in definitions)
@@ -45,18 +45,18 @@ def study_order(notes: Sequence[Issued], prerequisites: Prerequisites, callouts:
 
 def _arrivals(of_note: Sequence[Issued], facts: int, definitions: set[str]) -> Iterator[tuple[int, Issued]]:
     """Each step and drill of a note, with how many of the note's facts come before it."""
-    others = [note for note in of_note if role_of(note.face.card) is Role.FACT and note.entry.guid not in definitions]
+    others = [note for note in of_note if role_of(note.card) is Role.FACT and note.entry.guid not in definitions]
     # A built-in drill belongs to the whole note, so its kinds are spread over all but the opening third.
-    levels = [built_in_level(note.face.card) for note in of_note]
+    levels = [built_in_level(note.card) for note in of_note]
     kinds = {kind: place for place, kind in enumerate(dict.fromkeys(level[0] for level in levels if level))}
     first = max(len(definitions), -(-facts // 3))
     read = 0
     for note, level in zip(of_note, levels, strict=True):
-        role = role_of(note.face.card)
+        role = role_of(note.card)
         if level:
             yield first + (facts - first) * kinds[level[0]] // len(kinds), note
         elif role is Role.DRILL:  # they are listed after the note's other cards
-            yield len(definitions) + sum(fact.face.card.line <= note.face.card.line for fact in others), note
+            yield len(definitions) + sum(fact.card.line <= note.card.line for fact in others), note
         elif role is Role.STEP:
             yield len(definitions) + read, note
         elif note.entry.guid not in definitions:
@@ -81,11 +81,11 @@ class _Order:
             return
         earliest = max([len(self.notes), *map(self._earliest_after.__getitem__, needed)])
         self._queued += 1
-        heapq.heappush(self._queues[role_of(note.face.card)], (earliest, self._queued, note))
+        heapq.heappush(self._queues[role_of(note.card)], (earliest, self._queued, note))
 
     def add(self, note: Issued) -> None:
         self.notes.append(note)
-        distance = _AFTER_A_DRILL if role_of(note.face.card) is Role.DRILL else _AFTER_ANOTHER_CARD
+        distance = _AFTER_A_DRILL if role_of(note.card) is Role.DRILL else _AFTER_ANOTHER_CARD
         self._earliest_after[note.entry.guid] = len(self.notes) + distance
         for waiting in self._blocked.pop(note.entry.guid, ()):
             self.offer(waiting)

@@ -5,20 +5,20 @@ from itertools import pairwise
 
 from drillbook.deck.order.roles import built_in_level
 from drillbook.drills.catalogue import catalogue
-from drillbook.history.issuing import Issued
+from drillbook.history.issuing import Issued, Listed
 from drillbook.model.card import Card, Location
-from drillbook.model.card_kinds import DERIVED_DRILL_TAG
+from drillbook.model.card_content import Drill
 
 Prerequisites = Mapping[str, Sequence[str]]  # by guid, of the Anki notes that have any
 
 
-def prerequisites_of(notes: Sequence[Issued], left_out: Sequence[Issued]) -> Prerequisites:
+def prerequisites_of(notes: Sequence[Issued], left_out: Sequence[Listed]) -> Prerequisites:
     """`notes` are in reading order. A step that is `left_out` of the deck still joins the steps around it."""
     return {**dict(_of_levels(notes)), **dict(_of_formula_drills(notes)), **dict(_of_steps(notes, left_out))}
 
 
 def _of_levels(notes: Sequence[Issued]) -> Iterator[tuple[str, list[str]]]:
-    drills = [(found, entry.guid) for face, entry, _ in notes if entry.key and (found := built_in_level(face.card))]
+    drills = [(found, note.entry.guid) for note in notes if note.entry.key and (found := built_in_level(note.card))]
     # Where each variant is a card of its own, the first stands for its level.
     levels: dict[str, dict[int, str]] = {}
     for (kind, level), guid in drills:
@@ -37,24 +37,25 @@ def _of_levels(notes: Sequence[Issued]) -> Iterator[tuple[str, list[str]]]:
 
 def _of_formula_drills(notes: Sequence[Issued]) -> Iterator[tuple[str, list[str]]]:
     formulas = (note for note in notes if note.entry.kind in ("formula", "callout"))
-    stating = {(note.entry.source, note.face.card.question): note.entry.guid for note in formulas}
-    for face, entry, _ in notes:
-        if entry.kind == "drill" and f"{DERIVED_DRILL_TAG}formula" in face.card.tags:
-            source, question = entry.source, face.card.identity[0]
+    stating = {(note.entry.source, note.card.question): note.entry.guid for note in formulas}
+    for note in notes:
+        entry, content = note.entry, note.card.content
+        if isinstance(content, Drill) and content.origin == "formula":
+            source, question = entry.source, content.identity[0]
             # Where each variant is a card of its own, its number follows the question.
             if formula := stating.get((source, question)) or stating.get((source, question.rpartition(" #")[0])):
                 yield entry.guid, [formula]
 
 
-def _of_steps(notes: Sequence[Issued], left_out: Sequence[Issued]) -> Iterator[tuple[str, list[str]]]:
+def _of_steps(notes: Sequence[Issued], left_out: Sequence[Listed]) -> Iterator[tuple[str, list[str]]]:
     in_the_deck = {note.entry.guid for note in notes}
     steps = [note for note in (*notes, *left_out) if note.entry.kind == "step"]
     # The rows of one formula share a line, and each is known by all the rows above it.
-    steps.sort(key=lambda step: (step.entry.source, step.face.card.line, len("".join(step.face.card.identity[:1]))))
+    steps.sort(key=lambda step: (step.entry.source, step.card.line, len("".join(step.card.identity[:1]))))
     last_in_the_deck = ""
     for before, step in pairwise(steps):
         last_in_the_deck = before.entry.guid if before.entry.guid in in_the_deck else last_in_the_deck
-        if not _continues(step.face.card, before.face.card):
+        if not _continues(step.card, before.card):
             last_in_the_deck = ""
         elif last_in_the_deck and step.entry.guid in in_the_deck:
             yield step.entry.guid, [last_in_the_deck]

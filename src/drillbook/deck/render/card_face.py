@@ -16,15 +16,15 @@ from drillbook.model.card import Card
 from drillbook.model.card_content import Cloze, Derived, Flashcard
 from drillbook.model.card_kinds import full_name
 from drillbook.model.problems import Refused, shorten
-from drillbook.model.rendered_card import RenderedCard, face
+from drillbook.model.rendered_card import FoundCard, RenderedCard
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.spans import MASK
 
 _REVERSE_PROMPT = "Which question does this answer?"
 
 
-def card_face(card: Card, rendering: RenderContext) -> RenderedCard:
-    """Raises Refused for a card that would show nothing."""
+def render_card(card: Card, rendering: RenderContext) -> FoundCard:
+    """A cloze comes back without the siblings that it does not show. Raises Refused if a side shows nothing."""
 
     def directed(html: str) -> str:
         return f'<div dir="{rendering.direction}">{html}</div>' if rendering.direction and html else html
@@ -47,7 +47,7 @@ def card_face(card: Card, rendering: RenderContext) -> RenderedCard:
             reverse = ("yes", prompt, directed(context_html(sides.reverse_context, rendering)))
         fields = (directed(front), directed(back), context, *reverse)
     fields += (source_html(location.source, location.heading), rendering.other_doubts_html())
-    return face(card, fields, tuple(rendering.media.values()))
+    return FoundCard(card, RenderedCard.of(fields, card.tags, tuple(rendering.media.values())))
 
 
 def _two_sides(sides: Flashcard, rendering: RenderContext) -> tuple[str, str]:

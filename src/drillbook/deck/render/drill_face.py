@@ -11,7 +11,7 @@ from drillbook.deck.render.footer import source_html
 from drillbook.deck.render.formula import formula_html, text_html
 from drillbook.drills.variant import Variant
 from drillbook.model.card import Card
-from drillbook.model.rendered_card import Media, RenderedCard, face
+from drillbook.model.rendered_card import FoundCard, Media, RenderedCard
 
 _FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$")
 Render = Callable[[str], str]
@@ -50,10 +50,16 @@ def drill_fields(title: str, pool: Sequence[Variant], html: Render = plain_html)
     return (inert(text_html(title)), *sides[0], "".join(templates))
 
 
-def drill_face(card: Card, fields: tuple[str, ...], media: tuple[Media, ...] = (), doubts: str = "") -> RenderedCard:
+def render_drill(card: Card, fields: tuple[str, ...], media: tuple[Media, ...] = (), doubts: str = "") -> FoundCard:
     """`doubts` is HTML, for the foot of the back."""
     context = inert(text_html(" › ".join(card.location.context)))
-    return face(card, (*fields, context, source_html(card.source, card.location.heading), doubts), media)
+    fields += (context, source_html(card.source, card.location.heading), doubts)
+    return FoundCard(card, RenderedCard.of(fields, card.tags, media))
+
+
+def solution_markdown(variant: Variant) -> str:
+    """The back of a drill's card, as `cards` lists it."""
+    return "\n\n".join((variant.result, *variant.steps))
 
 
 def solution_html(variant: Variant, html: Render) -> str:

@@ -6,12 +6,12 @@ from drillbook.cards.page import Page
 from drillbook.cards.written.separators import line_content
 
 
-def target_deck(page: Page) -> str:
-    return _value(page, "TARGET DECK") or _value(page, page.syntax.to_anki.deck_line)
-
-
-def file_tags(page: Page) -> list[str]:
-    return (_value(page, "FILE TAGS") or _value(page, page.syntax.to_anki.tags_line)).replace("#", "").split()
+def read_file_settings(page: Page) -> None:
+    """Records on the page what they say. A note that names its deck is meant for cards."""
+    names = page.syntax.to_anki
+    page.target_deck = _value(page, "TARGET DECK") or _value(page, names.deck_line)
+    page.file_tags = (_value(page, "FILE TAGS") or _value(page, names.tags_line)).replace("#", "").split()
+    page.marked = page.marked or bool(page.target_deck)
 
 
 def _value(page: Page, name: str) -> str:

@@ -1,0 +1,56 @@
+"""Makes the HTML of a note's cards, one by one as they are wanted."""
+
+from bisect import bisect_left
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from drillbook.build.extraction import ExtractedCard, ExtractedNote, Pool
+from drillbook.deck.render.card_face import render_card
+from drillbook.deck.render.context import RenderContext
+from drillbook.deck.render.drill_face import after_a_cue, drill_fields, render_drill, solution_markdown
+from drillbook.model.problems import Problem
+from drillbook.model.rendered_card import FoundCard
+from drillbook.notes.vault.library import Library
+
+
+class NoteRenderer:
+    """Renders the cards of one note."""
+
+    def __init__(self, note: ExtractedNote, library: Library) -> None:
+        self._note, self._library = note, library
+
+    def render(self, extracted: ExtractedCard) -> tuple[FoundCard, list[Problem]]:
+        """The card with its HTML, and a warning for each embed or diagram that it cannot show. Raises Refused."""
+        card, note = extracted.card, self._note
+        if extracted.pool:
+            rendering = RenderContext(note.page, note.macros, self._library)
+            found = self._drill(extracted, extracted.pool, rendering)
+        else:
+            rendering = RenderContext(note.page, note.macros, self._library, extracted.doubts, extracted.damaged)
+            found = render_card(card, rendering)
+        problems = (
+            trouble.problem(card.source, self._line_of(text, card.line)) for text, trouble in rendering.troubles
+        )
+        return found, [problem._replace(severity="warning") for problem in problems]
+
+    def _drill(self, extracted: ExtractedCard, pool: Pool, rendering: RenderContext) -> FoundCard:
+        card, variants = extracted.card, pool.draw()
+        html = rendering.separate_html if pool.cue is None else after_a_cue(pool.cue, rendering.separate_html)
+        fields = drill_fields(pool.title, variants, html)
+        # A doubt goes on the back, where the formula stands.
+        foot = RenderContext(self._note.page, self._note.macros, self._library, extracted.doubts).other_doubts_html()
+        content = replace(card.content, question=variants[0].question, back=solution_markdown(variants[0]))
+        return render_drill(replace(card, content=content), fields, tuple(rendering.media.values()), foot)
+
+    def _line_of(self, markdown: str, card_line: int) -> int:
+        """The first line, from the card's own on, that holds this embed or fence."""
+        lines = self._lines_by_markdown.get(markdown, [])
+        return lines[later] if (later := bisect_left(lines, card_line)) < len(lines) else card_line
+
+    @cached_property
+    def _lines_by_markdown(self) -> dict[str, list[int]]:
+        lines: dict[str, list[int]] = {}
+        for span in self._note.page.masked.spans:
+            lines.setdefault(span.markdown, []).append(span.line)
+        return lines
