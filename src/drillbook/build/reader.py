@@ -70,7 +70,7 @@ class Reader:
             return "the note is switched off with drillbook: false"
         if note.why_no_cards:
             return note.why_no_cards
-        page = Page(note, settings, vault.syntax, lambda link: self.library.exists(link, note.source))
+        page = Page(note, settings, vault.syntax, lambda link: self.library.exists(link, note.source), self.macros)
         if has_tag(page.all_tags, settings.exclude_tags + vault.syntax.ignored_tags):
             return "a setting excludes a tag of the note"
         if settings.include_tags and not has_tag(page.all_tags, settings.include_tags):

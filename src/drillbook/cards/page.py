@@ -11,10 +11,13 @@ from msgspec.structs import replace
 from drillbook.cards.written.card_tags import card_tags
 from drillbook.cards.written.plugin_ids import PluginIds
 from drillbook.cards.written.schedule import parse_schedules
+from drillbook.maths.syntax.macros import Macros
 from drillbook.model.card import Card, Location, Placement, PluginHistory, Schedule, Skipped, Tier
 from drillbook.model.card_content import Cloze, Content, Derived, Drill, Flashcard, front_of
 from drillbook.model.problems import Problem, shorten
-from drillbook.notes.language import Language, Words, language_of
+from drillbook.notes.analysis.note_analysis import NoteAnalysis
+from drillbook.notes.analysis.prose import Prose
+from drillbook.notes.language import Language, Words
 from drillbook.notes.markdown.document import Block
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.outline import Outline
@@ -72,7 +75,16 @@ def _side(masked: Masked, text: str, deck_tags: set[str]) -> str:
 
 
 class Page:
-    def __init__(self, note: Note, settings: Settings, syntax: CardSyntax, has_file: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        note: Note,
+        settings: Settings,
+        syntax: CardSyntax,
+        has_file: Callable[[str], bool],
+        macros: Macros | None = None,
+    ) -> None:
+        """`macros` are the vault's."""
+        self.analysis = NoteAnalysis(note, macros or Macros(""), settings.callouts)  # TEMP: macros is required
         self.note, self.settings, self.syntax, self.has_file = note, settings, syntax, has_file
         self.document, self.masked = note.document, note.document.masked
         tags = {
@@ -106,9 +118,14 @@ class Page:
         self._headings: dict[str, str] = {}
         self._contexts: dict[tuple[int, ...], tuple[str, ...]] = {}
 
-    @cached_property
+    @property
     def language(self) -> Language:
-        return language_of("\n".join(self.document.lines))
+        return self.analysis.language
+
+    @cached_property
+    def prose(self) -> Prose:
+        """What the user's own cards have left of the note. Ask for it only once those are taken."""
+        return self.analysis.prose(self.written_rows)
 
     @cached_property
     def lowered(self) -> str:
