@@ -21,9 +21,9 @@ from drillbook.build.deciding import decide
 from drillbook.build.options import Options
 from drillbook.build.plan import Plan
 from drillbook.build.stages import plan_build
-from drillbook.history.model import Verdict
 from drillbook.history.store import LedgerStore
 from drillbook.model.card import Card
+from drillbook.model.schema import Verdict
 
 _CHOICES_A_STEP = 12
 _CHANGED_MUCH = 85  # of 100, on either side

@@ -61,6 +61,7 @@ def durable(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_atomically(target: Path, data: bytes) -> None:
+    """Replaces the file with these bytes, or leaves it as it was."""
     with staged(target) as temporary, durable(temporary) as file:
         file.write(data)
 

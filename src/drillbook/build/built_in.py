@@ -13,11 +13,11 @@ from drillbook.build.progress import Progress
 from drillbook.build.reading import Reading
 from drillbook.build.workers import spread
 from drillbook.deck.render.drill_face import drill_fields, render_drill, solution_markdown
-from drillbook.drills.catalogue import catalogue
-from drillbook.history.model import BUILT_IN
+from drillbook.drills.builtin.catalogue import catalogue
 from drillbook.model.card import Card, Location, Placement
 from drillbook.model.card_content import Drill
 from drillbook.model.rendered_card import FoundCard
+from drillbook.model.schema import BEFORE_LEVEL, BUILT_IN, kind_tag
 from drillbook.notes.vault.index import note_name
 
 _SECONDS_A_POOL = 0.04
@@ -33,11 +33,11 @@ class DrillCard(NamedTuple):
 
 
 def _drill_cards(drill: tuple[str, int], seed: int, fixed: bool) -> bytes:
-    from drillbook.drills.engine import load_kind, variants
+    from drillbook.drills.builtin.pools import kind_variants
 
     kind, level = drill
-    pool = variants(load_kind(kind), level, seed)
-    title, key = f"{catalogue()[kind].title} · level {level}", f"{BUILT_IN}{kind}/{level}"
+    pool = kind_variants(kind, level, seed)
+    title, key = f"{catalogue()[kind].title}{BEFORE_LEVEL}level {level}", f"{BUILT_IN}{kind}/{level}"
     groups = {f"{key}/{number}": [variant] for number, variant in enumerate(pool, 1)} if fixed else {key: pool}
     return msgpack.encode(
         [
@@ -78,7 +78,7 @@ def with_drills(
 
 def _placed(note: Reading, kind: str, level: int, drill: DrillCard) -> FoundCard:
     context = (note_name(note.source),) if note.source else ()
-    tags = ("drillbook::drill", f"drillbook::drill::{kind}", f"drillbook::level::{level}")
+    tags = (kind_tag("drill"), f"{kind_tag('drill')}::{kind}", f"drillbook::level::{level}")
     card = Card(
         Location(note.source, note.last_line, note.last_line, context=context, block_id=drill.key),
         Drill(drill.front, drill.back, "built-in", identity=(drill.fields[0], "")),

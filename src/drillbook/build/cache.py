@@ -24,6 +24,7 @@ _CHECKSUM_BYTES = 4
 
 
 def digest(*parts: bytes) -> bytes:
+    """A SHA-256 of the parts, which tells where each ends."""
     return hashlib.sha256(msgpack.encode(parts)).digest()
 
 
@@ -60,6 +61,7 @@ class Cache:
                 self._entries = msgpack.decode(data[start:], type=dict[str, tuple[bytes, Raw]])
 
     def get(self, name: str, key: bytes, shape: type[T]) -> T | None:
+        """The result under this name, or None if there is none for this key."""
         stored_key, data = self._entries.get(name, (None, b""))
         try:
             return msgpack.decode(data, type=shape) if stored_key == key else None
@@ -67,6 +69,7 @@ class Cache:
             return None
 
     def put(self, name: str, key: bytes, encoded: bytes) -> None:
+        """Keeps a result that is encoded as MessagePack."""
         self._entries[name], self._changed = (key, Raw(encoded)), True
 
     def computed(self, name: str, shape: type[T], compute: Callable[[], T]) -> T:
@@ -76,6 +79,7 @@ class Cache:
         return result
 
     def forget(self, is_gone: Callable[[str], bool]) -> None:
+        """Drops the results whose names `is_gone` accepts."""
         for name in list(filter(is_gone, self._entries)):
             del self._entries[name]
 

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from drillbook.build.plan import Plan
 from drillbook.history.decisions import with_decisions
 from drillbook.history.lineage import with_lineage
-from drillbook.history.model import Entry, Verdict
+from drillbook.history.model import Entry
 from drillbook.history.store import LedgerStore
 from drillbook.model.problems import DrillbookError
+from drillbook.model.schema import Verdict
 
 
 def decide(plan: Plan, verdicts: Mapping[str, Verdict]) -> None:
@@ -22,6 +23,7 @@ def decide(plan: Plan, verdicts: Mapping[str, Verdict]) -> None:
 
 
 def save_verdicts(plan: Plan, verdicts: Mapping[Entry, Verdict]) -> None:
+    """Adds the verdicts to the ledger as it is on disk now, which may be later than the plan's."""
     store = LedgerStore.of_vault(plan.vault.root, plan.options.state)
     with store.locked():
         ledger = store.load_caught_up(plan.after.choices.root)

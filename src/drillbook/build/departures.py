@@ -5,9 +5,10 @@ from collections.abc import Callable, Container, Sequence
 
 from drillbook.build.reading import DOUBTED_EXAMPLE, Reading
 from drillbook.files import NOTE_SUFFIXES
-from drillbook.history.model import BUILT_IN, Entry
+from drillbook.history.model import Entry
 from drillbook.model.card_kinds import DERIVED_DRILLS, WRITTEN_KINDS
 from drillbook.model.problems import shorten
+from drillbook.model.schema import BUILT_IN
 from drillbook.notes.vault.vault import Vault
 
 _COMPARED_CHARACTERS = 60

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from drillbook.build.reading import Reading
-from drillbook.drills.catalogue import catalogue
-from drillbook.drills.topics import place_drills
-from drillbook.history.model import BUILT_IN, Choices, Ledger
+from drillbook.drills.builtin.catalogue import catalogue
+from drillbook.drills.builtin.topics import place_drills
+from drillbook.history.model import Ledger
 from drillbook.model.card import Tier
+from drillbook.model.schema import BUILT_IN, Choices
 from drillbook.notes.vault.vault import Vault
 
 Places = dict[tuple[str, int], str]  # the note beside which each kind and level stands

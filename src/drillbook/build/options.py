@@ -6,8 +6,9 @@ from pathlib import Path
 
 from drillbook.cards.deck_names import deck_path
 from drillbook.drills.choice import is_chosen, parse_choice
-from drillbook.history.model import Choices, later
+from drillbook.history.model import later
 from drillbook.model.problems import DrillbookError
+from drillbook.model.schema import Choices
 from drillbook.notes.vault.text import nfc, whole_characters
 from drillbook.notes.vault.vault import Vault
 
@@ -26,16 +27,18 @@ class Options:
 
 
 def choose(vault: Vault, last: Choices, options: Options, now: int) -> Choices:
+    """The choices of this build: from the flags, else from the settings, else those of the `last` build."""
     settings = vault.settings
     named = options.deck or settings.deck or last.root or vault.name
-    chosen = last._replace(
+    chosen = replace(
+        last,
         root="::".join(deck_path(nfc(whole_characters(named)))) or "Drillbook",
         vault=vault.name_in_obsidian,
         folder=vault.folder_in_obsidian,
         drills=parse_choice([options.drills] if options.drills is not None else settings.drills or [last.drills]),
         seed=last.seed if options.seed is None else options.seed,
     )
-    return chosen if chosen == last else chosen._replace(touched=later(now, last.touched))
+    return chosen if chosen == last else replace(chosen, touched=later(now, last.touched))
 
 
 def with_chosen_drills(vault: Vault, choices: Choices) -> Vault:
@@ -45,6 +48,7 @@ def with_chosen_drills(vault: Vault, choices: Choices) -> Vault:
 
 
 def package_path(root: str, chosen: Path | None) -> Path:
+    """Where the package goes: to the `chosen` file, or into `output/` under the root deck's name."""
     name = re.sub(r'[<>:"/\\|?*]+', "-", root).strip(". ")
     output = chosen or Path("output", f"{name[:100] or 'deck'}.apkg")
     # This also keeps a slip of the hand from overwriting a note.

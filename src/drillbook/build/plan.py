@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from drillbook.build.departures import why_gone, why_no_cards
 from drillbook.build.memory import Memory
@@ -15,16 +15,32 @@ from drillbook.deck.apkg.note_types import Design
 from drillbook.deck.order.course import Course
 from drillbook.history.changes import Changes
 from drillbook.history.issuing import Issued, Listed
-from drillbook.history.model import BUILT_IN, Entry, Ledger, Revision, Verdict, later
+from drillbook.history.model import Entry, Ledger, Revision, later
 from drillbook.history.reconcile import Reconciled
 from drillbook.history.sealing import is_sealed
 from drillbook.history.selection import Scope
 from drillbook.model.card import Card, Skipped, Tier
 from drillbook.model.problems import DrillbookError, Problem, shorten
+from drillbook.model.schema import BUILT_IN, Verdict
 from drillbook.notes.vault.text import nfc
 from drillbook.notes.vault.vault import Vault, within
 
 _UNKNOWN_TEXT = "a card whose text was lost with the ledger"
+
+
+class CardListing(TypedDict):
+    """A card as `cards --json` prints it."""
+
+    id: str
+    kind: str
+    source: str
+    line: int
+    deck: str
+    tags: list[str]
+    context: list[str]
+    front: str
+    back: str
+    reverse: bool
 
 
 class Unplaced(NamedTuple):
@@ -38,6 +54,8 @@ class Unplaced(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """All that a build has worked out. The fields from `written` on are filled in once it has written."""
+
     vault: Vault
     options: Options
     readings: Sequence[Reading]
@@ -53,14 +71,17 @@ class Plan:
 
     @property
     def before(self) -> Ledger:
+        """The ledger before this build."""
         return self.memory.ledger
 
     @property
     def own_readings(self) -> list[Reading]:
+        """Those of the notes that the user named. Others are read only to follow cards that moved."""
         return [reading for reading in self.readings if self.vault.in_scope(reading.source)]
 
     @cached_property
     def problems(self) -> list[Problem]:
+        """The problems of the vault and of its notes, less those that the user has silenced."""
         general = [problem for problem in self.vault.problems if self.vault.in_scope(problem.source)]
         general = [p for p in (*general, *self.memory.problems) if p.code not in self.vault.settings.ignore]
         own = [problem for reading in self.own_readings for problem in reading.problems]
@@ -88,6 +109,7 @@ class Plan:
 
     @property
     def suggested(self) -> list[Any]:  # TEMP Listed
+        """The cards that are offered, and on which the learner has not decided."""
         return list(filter(self.is_suggested, self.outcome.left_out))
 
     @property
@@ -104,6 +126,7 @@ class Plan:
 
     @cached_property
     def unplaced(self) -> list[Unplaced]:
+        """The choices whose cards are no longer found in the notes."""
         entries = (self.after.entries.get(guid) for guid in self.after.decisions)
         gone = (entry for entry in entries if entry and entry.retired and not entry.is_set_aside)
         return [
@@ -119,6 +142,7 @@ class Plan:
         return why_no_cards(self.vault, self.own_readings, giving)
 
     def verdict_on(self, note: Listed) -> Verdict:
+        """Whether the learner has accepted or rejected this card, or neither."""
         decision = self.after.decisions.get(note.entry.guid)
         return decision.verdict if decision and decision.is_a_choice else Verdict.UNDECIDED
 
@@ -127,23 +151,29 @@ class Plan:
         return note.entry.retired and note.card.tier is Tier.SUGGESTED and is_open
 
     def why_out(self, note: Listed) -> str:
+        """Why a card is not in the deck, for the learner."""
         if note.entry.guid in self.vault.settings.skip:
             return "the setting skip names it"
         if self.verdict_on(note) is Verdict.REJECTED:
             return f"you rejected it; its id is {note.entry.guid}"
         return note.card.doubt
 
-    def listing(self, suggested: bool = False) -> Iterator[dict[str, Any]]:
+    def listing(self, suggested: bool = False) -> Iterator[CardListing]:
+        """The cards in the deck, or else the suggestions."""
         for note in self.suggested if suggested else self.outcome.issued:
             card, entry = note.card, note.entry
-            where = {"source": card.source, "line": card.line, "deck": entry.deck, "tags": list(card.tags)}
-            sides = {
-                "context": list(card.location.context),
-                "front": card.front,
-                "back": card.back,
-                "reverse": card.is_two_way,
-            }
-            yield {"id": entry.guid, "kind": card.kind, **where, **sides}
+            yield CardListing(
+                id=entry.guid,
+                kind=card.kind,
+                source=card.source,
+                line=card.line,
+                deck=entry.deck,
+                tags=list(card.tags),
+                context=list(card.location.context),
+                front=card.front,
+                back=card.back,
+                reverse=card.is_two_way,
+            )
 
     def as_unchanged_rebuild(self) -> "Plan | None":
         """The plan of the same build run again, where that is sure to change nothing."""
@@ -156,6 +186,7 @@ class Plan:
         return replace(self, outcome=outcome, memory=replace(memory, ledger=self.after))
 
     def require_cards(self, path: Path) -> None:
+        """Raises a DrillbookError that says why, if the deck would be empty."""
         if not self.outcome.issued:
             found = "no cards were found in its notes" if self.own_readings else "it holds no notes"
             found += '. Write one as "Question :: Answer"'
@@ -187,6 +218,7 @@ def excluded_notes(vault: Vault, readings: Sequence[Reading]) -> Callable[[str],
 
 
 def scope_of(vault: Vault, readings: Sequence[Reading], memory: Memory, options: Options) -> Scope:
+    """Which cards and entries this build may change."""
     refreshed = [_refreshed(vault, name) for name in options.refresh]
 
     in_scope = cache(vault.in_scope)

@@ -32,4 +32,5 @@ class Reading(NamedTuple):
 
     @property
     def gives_cards(self) -> bool:
+        """Whether the note was read and is not switched off, though it may have no card."""
         return not (self.failed or self.why_switched_off)

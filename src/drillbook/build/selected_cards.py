@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from drillbook.build.notes import CachedNotes
 from drillbook.history.identity import Address, CardText, address_of, text_of
-from drillbook.history.model import Entry, Ledger, Verdict
+from drillbook.history.model import Entry, Ledger
 from drillbook.history.selection import Selected, Selection
 from drillbook.model.card import Tier
 from drillbook.model.card_kinds import WRITTEN_KINDS
 from drillbook.model.problems import DrillbookError
 from drillbook.model.rendered_card import FoundCard
+from drillbook.model.schema import Verdict
 
 _NOT_SHOWN = "it cannot be shown"
 

@@ -41,6 +41,7 @@ def plan_build(
 
 
 def build(path: Path, output: Path | None, options: Options, progress: Progress = quietly) -> Plan:
+    """Plans a build and writes its ledger and its package, with the ledger locked meanwhile."""
     vault = open_vault(path)
     store = LedgerStore.of_vault(vault.root, options.state)
     with store.locked():

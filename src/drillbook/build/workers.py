@@ -19,6 +19,7 @@ _work: Callable[[Any], bytes]
 
 
 def start_method() -> str:
+    """How worker processes are started."""
     # A fork is much quicker, but unsafe on macOS and beside other threads.
     return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
 

@@ -12,4 +12,5 @@ def deck_path(name: str) -> tuple[str, ...]:
 
 
 def anki_tag(tag: str) -> str:
+    """A tag of Obsidian as Anki writes it, with `::` between its levels."""
     return "::".join(part.replace(" ", "_") for part in deck_path(tag.replace('"', "")))

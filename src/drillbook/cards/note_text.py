@@ -18,6 +18,7 @@ class NoteText:
 
     @cached_property
     def squeezed(self) -> JoinedRows:
+        """The note without its layout."""
         return JoinedRows(map(squeezed, self._rows))
 
     @cached_property
@@ -27,4 +28,5 @@ class NoteText:
         return {row: callout for callout in callouts for row in range(callout.start, callout.end)}
 
     def anchor(self, start_row: int, end_row: int) -> Anchor:
+        """The anchor of the text in these rows."""
         return anchor_in(self._sketch.text, self._sketch.start_of(start_row), self._sketch.start_of(end_row))

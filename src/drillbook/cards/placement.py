@@ -9,6 +9,7 @@ from drillbook.cards.deck_names import anki_tag, deck_path
 from drillbook.cards.page import Page, has_tag
 from drillbook.model import limits
 from drillbook.model.card import Card, Placement
+from drillbook.model.schema import kind_tag
 
 
 class Placer:
@@ -53,13 +54,14 @@ class Placer:
             earlier = bisect_right(running_rows, start)
             nearest = running[bisect_right(running_rows, running_rows[earlier - 1] - 1)][1] if earlier else first
             if (key := (card.kind, nearest, *own, "", *card.tags)) not in settled:
-                tags = {*shared_tags, *self._anki_tags([*own, *card.tags]), f"drillbook::{card.kind}"}
+                tags = {*shared_tags, *self._anki_tags([*own, *card.tags]), kind_tag(card.kind)}
                 settled[key] = self.deck(next(filter(self._is_deck, own), nearest)), tuple(sorted(tags))
             placed.append(replace(card, placement=Placement(card.tier, card.doubt, *settled[key])))
         self.note_deck = self.deck(first)
         return placed
 
     def deck(self, tag: str) -> tuple[str, ...]:
+        """The deck, below the root deck, of a card that stands under this tag."""
         by_tag = () if self.page.syntax.folders_are_decks else deck_path(tag)
         by_tag = by_tag[1:] if by_tag and by_tag[0].lower() == "flashcards" else by_tag
         return self.named or _renamed(by_tag or self.folder, self.page.settings.decks)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from drillbook.history.merge import latest_decisions
-from drillbook.history.model import Choices, Decision, Entry, Ledger, Verdict, later
+from drillbook.history.model import Entry, Ledger, later
 from drillbook.model.card import Card, Tier
+from drillbook.model.schema import Choices, Decision, Verdict
 
 
 def is_wanted(tier: Tier, entry: Entry | None, decision: Decision | None) -> bool:

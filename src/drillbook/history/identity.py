@@ -1,19 +1,17 @@
 """What the ledger knows a card by, and the guid that a new card gets."""
 
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Callable, Container
 
 from drillbook.history.format_1 import worded_front
-from drillbook.history.model import BUILT_IN, Deletion, Entry
+from drillbook.history.model import Entry
 from drillbook.model.card import Card
-from drillbook.model.card_content import BLANK_END, BLANK_START, Cloze
+from drillbook.model.card_content import BLANK_MARKS, Cloze
+from drillbook.model.schema import BUILT_IN, KEPT_OF_A_LONG_TEXT, ClozeDeletion
 
 CardText = tuple[str, str, str]  # its kind, front and back, as the ledger has them
 Address = tuple[int, tuple[str, ...]]
-_BLANK_MARKS = re.compile(f"{BLANK_START}[0-9]+;|;{BLANK_END}")
-_TEXT_KEPT = 400  # characters at each end of a long text
 
 
 def identity_text(markdown: str) -> str:
@@ -21,28 +19,29 @@ def identity_text(markdown: str) -> str:
     text = " ".join(markdown.split())
     if not is_abridged(text):
         return text
-    return f"{text[:_TEXT_KEPT]} …{hashlib.sha256(text.encode()).hexdigest()[:8]}… {text[-_TEXT_KEPT:]}"
+    start, end = parts_of(text)
+    return f"{start} …{hashlib.sha256(text.encode()).hexdigest()[:8]}… {end}"
 
 
 def parts_of(text: str) -> tuple[str, ...]:
     """Of an identity text: itself, or its two ends."""
-    return (text[:_TEXT_KEPT], text[-_TEXT_KEPT:]) if is_abridged(text) else (text,)
+    return (text[:KEPT_OF_A_LONG_TEXT], text[-KEPT_OF_A_LONG_TEXT:]) if is_abridged(text) else (text,)
 
 
 def is_abridged(text: str) -> bool:
-    return len(text) > 2 * _TEXT_KEPT
+    return len(text) > 2 * KEPT_OF_A_LONG_TEXT
 
 
 def describe(card: Card) -> Entry:
     """The card as an entry that has no guid yet. Its clozes are numbered in reading order."""
     content, location = card.content, card.location
     front, back = card.identity or (content.question, content.back)
-    deletions: tuple[Deletion, ...] = ()
+    deletions: tuple[ClozeDeletion, ...] = ()
     ordinals: tuple[int, ...] = (0, 1) if card.is_two_way else (0,)
     if isinstance(content, Cloze):
-        front = _BLANK_MARKS.sub("", content.marked)
+        front = BLANK_MARKS.sub("", content.marked)
         deletions = tuple(
-            Deletion(number, identity_text(sibling.answer), sibling.before, sibling.after)
+            ClozeDeletion(number, identity_text(sibling.answer), sibling.before, sibling.after)
             for number, sibling in enumerate(content.siblings, 1)
         )
         ordinals = tuple(range(len(deletions)))

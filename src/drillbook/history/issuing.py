@@ -8,12 +8,13 @@ from typing import Any
 from msgspec import Struct
 
 from drillbook.history.cloze_numbers import cloze_numbers
-from drillbook.history.model import BUILT_IN, Entry, later
+from drillbook.history.model import Entry, later
 from drillbook.history.sealing import unsealed
 from drillbook.history.selection import Selected
 from drillbook.model.card import Card
 from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.rendered_card import RenderedCard
+from drillbook.model.schema import BUILT_IN
 
 
 class Listed(Struct, frozen=True, gc=False):

@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from drillbook.history.identity import describe
 from drillbook.history.matching import Matching, match
-from drillbook.history.model import BUILT_IN, Entry
+from drillbook.history.model import Entry
 from drillbook.history.pairing import Pairing
 from drillbook.model.card import Card, Tier
 from drillbook.model.card_content import Derived
 from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.rendered_card import FoundCard
+from drillbook.model.schema import BUILT_IN
 from drillbook.notes.squeezed import squeezed
 
 KEPT = "Drillbook would not make this card today, and keeps it because your deck has had it"

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from drillbook.history.identity import describe, front_in_format_1, is_abridged
 from drillbook.history.matching import Matching, match
-from drillbook.history.model import BUILT_IN, Entry, Ledger
+from drillbook.history.model import Entry, Ledger
 from drillbook.history.offers import worth_matching
 from drillbook.history.sealing import is_sealed, unsealed_by
 from drillbook.history.successors import may_be_reworded, successors
 from drillbook.model.card import Tier
 from drillbook.model.rendered_card import FoundCard
+from drillbook.model.schema import BUILT_IN
 
 
 class Pairing(NamedTuple):

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 from drillbook.history.changes import Changes
 from drillbook.history.inheritance import inheritances
 from drillbook.history.issuing import Issued, Issuer
-from drillbook.history.model import TOP, Decision, Entry, Ledger, Verdict, later
+from drillbook.history.model import TOP, Entry, Ledger, later
 from drillbook.history.pairing import Pairing
 from drillbook.history.selection import Scope, Selection
+from drillbook.model.schema import Decision, Verdict
 
 _REPLACED = "its text has changed so much that it is a new card"
 _COPIED = "it was a copy of another card, which stays"

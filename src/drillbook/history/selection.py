@@ -10,11 +10,12 @@ from msgspec import Struct
 
 from drillbook.history.decisions import hand_on, why_left_out
 from drillbook.history.identity import Guids, front_in_format_1
-from drillbook.history.model import Decision, Entry, Ledger, later
+from drillbook.history.model import Entry, Ledger, later
 from drillbook.history.pairing import Pairing
 from drillbook.history.twins import without_twins
 from drillbook.model.card import Card, Tier
 from drillbook.model.rendered_card import FoundCard
+from drillbook.model.schema import Decision
 
 
 @dataclass(frozen=True)

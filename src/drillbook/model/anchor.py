@@ -25,6 +25,7 @@ class Anchor(NamedTuple):
 
 
 def sketch(text: str) -> str:
+    """One letter for each word of the text."""
     return "".join(map(_letter_for, _WORD.findall(text)))
 
 

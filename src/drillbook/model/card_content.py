@@ -1,5 +1,6 @@
 """What a card asks and answers. There are four sorts, and all their text is Markdown."""
 
+import re
 from collections.abc import Sequence
 from typing import ClassVar, Literal, NamedTuple
 
@@ -12,6 +13,7 @@ from drillbook.model.shown_formula import ShownFormula
 # In `Cloze.marked`, blank number n runs from BLANK_START n ";" to ";" BLANK_END. The semicolons let
 # emphasis open and close beside the marks.
 BLANK_START, BLANK_END = "\ufdd2", "\ufdd3"
+BLANK_MARKS = re.compile(f"{BLANK_START}[0-9]+;|;{BLANK_END}")
 
 DrillOrigin = Literal["built-in", "block", "formula", "example"]
 

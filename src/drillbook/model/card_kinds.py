@@ -48,4 +48,5 @@ _ABBREVIATIONS = {short: full for full, shorts in _FULL_NAMES.items() for short 
 
 
 def full_name(callout_type: str) -> str:
+    """The title for a type of callout: "Theorem" for `thm`."""
     return _ABBREVIATIONS.get(callout_type) or callout_type.capitalize()

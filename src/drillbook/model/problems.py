@@ -22,6 +22,8 @@ DUPLICATES_FIX = (
 
 
 class Problem(NamedTuple):
+    """Something wrong at a line of a file, with what to do about it. `text` quotes the place."""
+
     source: str
     line: int
     severity: Severity
@@ -53,7 +55,7 @@ class DrillbookError(Exception):
 
 
 class DamagedLedger(DrillbookError):
-    pass
+    """The ledger cannot be read."""
 
 
 class Refused(Exception):
@@ -64,6 +66,7 @@ class Refused(Exception):
         self.code, self.message, self.fix, self.line = code, message, fix, line
 
     def problem(self, source: str, line: int = 1) -> Problem:
+        """As an error in this file: at its own line if it knows one, else at `line`."""
         return Problem(source, self.line or line, "error", self.code, self.message, self.fix)
 
 
@@ -75,9 +78,11 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def shorten(text: str, width: int = 70) -> str:
+    """The text on one line, cut to `width` characters."""
     line = " ".join(text[: width * 4].split())
     return line if len(line) <= width else line[: width - 1] + "…"
 
 
 def count(number: int, noun: str) -> str:
+    """A number with its noun: "1 card", "1,200 cards"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -43,6 +43,7 @@ class Prompt(NamedTuple):
 
     @property
     def worded(self) -> str:
+        """The prompt as Markdown."""
         return WORDING[self.ask].format(self.about)
 
     @property

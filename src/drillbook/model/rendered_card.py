@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from drillbook.model.card import Card, Tier
+from drillbook.model.schema import FIELD_SEPARATOR
 
 FOLDER_MARK = "\ufdd7"  # stands in a link for the vault's folder, which is filled in when the card is shown
 
@@ -27,8 +28,9 @@ class RenderedCard(Struct, frozen=True, array_like=True, gc=False):
 
     @staticmethod
     def of(fields: tuple[str, ...], tags: tuple[str, ...], media: tuple[Media, ...] = ()) -> "RenderedCard":
+        """Works out the digest."""
         # Format 1 had no such mark, and a digest that changed would send every card again.
-        text = "\x1f".join(fields + tags).replace(FOLDER_MARK, "")
+        text = FIELD_SEPARATOR.join(fields + tags).replace(FOLDER_MARK, "")
         return RenderedCard(fields, media, hashlib.sha256(text.encode()).hexdigest()[:16])
 
 

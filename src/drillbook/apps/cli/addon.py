@@ -8,6 +8,7 @@ from drillbook.apps.cli.options import Commands, command
 
 
 def declare(commands: Commands) -> None:
+    """Adds the command and its flags to the parser."""
     add = command(commands, addon).add_argument
     default = Path("output", "drillbook.ankiaddon")
     add("-o", "--output", metavar="FILE.ankiaddon", type=Path, default=default, help=f"By default, {default}.")

@@ -17,6 +17,7 @@ _INTERRUPTED = 130
 
 
 def parser() -> ArgumentParser:
+    """The parser of the whole command line."""
     root = ArgumentParser(
         prog="drillbook",
         description="Turn Obsidian notes into an Anki deck that stays current and makes you compute.",
@@ -31,6 +32,7 @@ def parser() -> ArgumentParser:
 
 
 def main() -> None:
+    """Runs the command, and exits with its status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

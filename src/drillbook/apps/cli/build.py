@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def declare(commands: Commands) -> None:
+    """Adds the command and its flags to the parser."""
     add = command(commands, build, "path", *CHOICES).add_argument
     add("-o", "--output", metavar="FILE.apkg", type=Path, help="By default, output/DECK.apkg.")
     add("--refresh", metavar="NOTE", action="append", default=[], help="Send its cards again, over edits made in Anki.")

@@ -8,6 +8,7 @@ from drillbook.model.problems import count, shorten
 
 
 def declare(commands: Commands) -> None:
+    """Adds the command and its flags to the parser."""
     add = command(commands, cards, "path", *CHOICES, "--json").add_mutually_exclusive_group().add_argument
     add("--suggested", action="store_true", help="List the cards that are offered, and not in the deck.")
     add("--skipped", action="store_true", help="List what was passed over, and why.")

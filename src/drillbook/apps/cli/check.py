@@ -8,6 +8,7 @@ from drillbook.model.problems import Tally, count
 
 
 def declare(commands: Commands) -> None:
+    """Adds the command and its flags to the parser."""
     add = command(commands, check, "path", "--state", "--jobs", "--json").add_argument
     add("--strict", action="store_true", help="Fail on a warning too.")
 

@@ -8,6 +8,7 @@ from drillbook.model.problems import count
 
 
 def declare(commands: Commands) -> None:
+    """Adds this module's commands and their flags to the parser."""
     for run in (accept, reject, forget):
         parser = command(commands, run)
         parser.add_argument("ids", metavar="ID", nargs="+", help="As `drillbook cards` lists it.")

@@ -7,10 +7,13 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING
 
 from drillbook.build.progress import Progress
 from drillbook.model.problems import DUPLICATES_FIX, DrillbookError, Problem, count
+
+if TYPE_CHECKING:
+    from rich import progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SHOWN_PER_CODE = 10
@@ -19,27 +22,35 @@ _PATIENCE_SECONDS = 0.4
 
 
 def say(text: str = "") -> None:
+    """Prints a line of the result, with no character that a terminal would obey."""
     print(_CONTROL.sub("?", text), flush=True)
 
 
 def complain(text: str) -> None:
+    """Prints a line on standard error, in the same way."""
     print(_CONTROL.sub("?", text), file=sys.stderr, flush=True)
 
 
-def say_json(items: Iterable[Any]) -> None:
+def say_json(items: Iterable[object]) -> None:
+    """Prints one JSON array, with an item on each line."""
     text = "[" + ",\n ".join(json.dumps(item, ensure_ascii=False) for item in items) + "]"
     # JSON lets the control characters from U+007F stand as they are, and a terminal would obey them.
     print(_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text), flush=True)
 
 
 def describe(problem: Problem) -> str:
-    place = f"{problem.source}:{problem.line}" + f":{problem.column}" * (problem.column > _FAR_COLUMN)
-    lines = [f"{place}: {problem.severity}[{problem.code}]: {problem.message}"]
-    lines += [f"    {problem.text}"] * bool(problem.text) + [f"    fix: {problem.fix}"] * bool(problem.fix)
+    """A problem as it is printed: its place and message, the text that it is about, and the fix."""
+    column = f":{problem.column}" if problem.column > _FAR_COLUMN else ""
+    lines = [f"{problem.source}:{problem.line}{column}: {problem.severity}[{problem.code}]: {problem.message}"]
+    if problem.text:
+        lines.append(f"    {problem.text}")
+    if problem.fix:
+        lines.append(f"    fix: {problem.fix}")
     return "\n".join(lines)
 
 
 def summed_up(problems: Iterable[Problem], shown_per_code: int = sys.maxsize) -> Iterator[str]:
+    """The problems as text. Of each code only the first few are shown, and the rest are counted."""
     # A note that could not be read is always named. Bad frontmatter or another plugin's copies can be in every note.
     limits = {"encoding": sys.maxsize, "unreadable": sys.maxsize, "frontmatter": 1, "duplicates": 1}
     seen: Counter[tuple[str, str]] = Counter()
@@ -59,6 +70,7 @@ def summed_up(problems: Iterable[Problem], shown_per_code: int = sys.maxsize) ->
 
 
 def report(problems: Iterable[Problem]) -> None:
+    """Prints the problems on standard error."""
     for text in summed_up(problems, _SHOWN_PER_CODE):
         complain(text)
 
@@ -74,7 +86,7 @@ def fail(error: DrillbookError | OSError) -> int:
 def progress_bar() -> Iterator[Progress]:
     """Appears on a terminal, once the work has proved long."""
     started = time.monotonic()
-    bars: list[tuple[Any, Any]] = []
+    bars: list[tuple[progress.Progress, progress.TaskID]] = []
     with ExitStack() as stack:
 
         def show(task: str, done: int, total: int) -> None:

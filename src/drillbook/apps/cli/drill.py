@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from drillbook.apps.cli.console import report, say, say_json
 from drillbook.apps.cli.options import Commands, UsageError, between, command, fresh_seed
-from drillbook.drills.catalogue import catalogue, is_a_kind, require_kind
+from drillbook.drills.builtin.catalogue import catalogue, is_a_kind, require_kind
 from drillbook.model.card_kinds import DERIVED_DRILLS
 from drillbook.model.problems import DrillbookError
 
@@ -21,6 +21,7 @@ _FIELDS = ("given", "answer", "question", "steps", "result", "check")
 
 
 def declare(commands: Commands) -> None:
+    """Adds the command and its flags to the parser."""
     add = command(commands, drill, "--json").add_argument
     add("targets", metavar="KIND|PATH", nargs="*", help="Kinds of drill, notes or folders. Several are mixed.")
     add("--from", dest="origin", choices=_ORIGINS, help="Of a note or a folder: only these drills.")

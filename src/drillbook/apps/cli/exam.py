@@ -11,6 +11,7 @@ _USUAL, _MOST = 10, 200  # questions
 
 
 def declare(commands: Commands) -> None:
+    """Adds the command and its flags to the parser."""
     add = command(commands, exam, "path", "--state").add_argument
     output = Path("output", "exam.html")
     add(

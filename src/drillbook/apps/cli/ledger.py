@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def declare(commands: Commands) -> None:
+    """Adds this module's commands and their flags to the parser."""
     command(commands, leftovers, "path", "--state")
     joining = command(commands, join)
     joining.add_argument("old", metavar="OLD", help="The id of the retired card, which has the history.")

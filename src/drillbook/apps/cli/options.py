@@ -14,10 +14,12 @@ _MOST_JOBS = 61  # on Windows
 
 
 class UsageError(Exception):
-    pass
+    """The arguments make no sense together. The command's usage is printed with the message."""
 
 
 def between(low: int, high: int) -> Callable[[str], int]:
+    """The type of an argument that is a whole number in this range."""
+
     def number(text: str) -> int:
         if not low <= int(text) <= high:
             raise ArgumentTypeError(f"must be from {low} to {high}")
@@ -80,5 +82,6 @@ def command(commands: Commands, run: Callable[[Namespace], int], *shared: str) -
 
 
 def add_shared(parser: ArgumentParser, *names: str) -> None:
+    """Adds those of the arguments that several commands share."""
     for name in names:
         parser.add_argument(name, **_SHARED[name])

@@ -10,6 +10,7 @@ from drillbook.apps.cli.options import CHOICES, Commands, between, command
 
 
 def declare(commands: Commands) -> None:
+    """Adds the command and its flags to the parser."""
     add = command(commands, preview, "path", *CHOICES).add_argument
     add("--port", metavar="N", type=between(0, 65535), default=0, help="By default, any free one.")
     add("--no-open", action="store_true", help="Print the address, and do not open a browser.")

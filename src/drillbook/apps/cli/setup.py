@@ -8,6 +8,7 @@ from drillbook.apps.cli.options import Commands, command
 
 
 def declare(commands: Commands) -> None:
+    """Adds the command and its flags to the parser."""
     add = command(commands, setup).add_argument
     add("path", metavar="PATH", type=Path, nargs="?", help="A vault, or a folder in one. Not needed after an upgrade.")
     add("--anki-folder", metavar="DIR", type=Path, help="The folder with Anki's profiles, if you have moved it.")

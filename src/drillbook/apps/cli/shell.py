@@ -17,7 +17,7 @@ def command_lines(*arguments: str | Path) -> list[str]:
     words = ["drillbook", *map(str, arguments)]
     if sys.platform != "win32":
         return [_INDENT + shlex.join(words)]
-    words = [word + "." * word.endswith("\\") for word in words]  # or the backslash would escape the closing quote
+    words = [f"{word}." if word.endswith("\\") else word for word in words]  # or it would escape the closing quote
     if not any(map(_ACTS_IN_DOUBLE_QUOTES.search, words)):
         return [_INDENT + " ".join(map(_double_quoted, words))]
     return [

@@ -36,11 +36,8 @@ def summary(plan: Plan, is_repeat: bool = False) -> Iterator[str]:
         "moved": [entry for _, entry in changes.moved],
         "retired": changes.retired,
     }
-    yield (
-        "  "
-        + ", ".join(f"{len(entries):,} {name}" for name, entries in groups.items())
-        + f", {len(restored):,} back" * bool(restored)
-    )
+    counts = [f"{len(entries):,} {name}" for name, entries in groups.items()]
+    yield "  " + ", ".join([*counts, f"{len(restored):,} back"] if restored else counts)
     for name, entries in {**groups, "back": restored}.items() if plan.before.entries else ():
         if name == "retired":  # each of them, since no card may leave unseen
             yield from (f"    {name:8}{with_reason(entry)}" for entry in entries)
@@ -69,6 +66,7 @@ def _name(entry: Entry) -> str:
 
 
 def with_reason(entry: Entry) -> str:
+    """A card's note and front, and why it has left the deck."""
     return f"{_name(entry)} ({entry.why_out})" if entry.why_out else _name(entry)
 
 
@@ -119,7 +117,7 @@ def _doubts(plan: Plan) -> Iterator[str]:
     for old, new in unsure:
         pairs = enumerate(zip(old.front, new.front, strict=False))
         alike = max(0, next((place for place, (a, b) in pairs if a != b), 0) - _LEAD_IN)
-        was, now = (entry._replace(front="…" * bool(alike) + entry.front[alike:]) for entry in (old, new))
+        was, now = (entry._replace(front=f"…{entry.front[alike:]}") if alike else entry for entry in (old, new))
         yield f"  was {_name(was)}\n  now {_name(now)}"
         yield from _command(plan, "join", old.guid, new.guid)
 
@@ -136,6 +134,7 @@ def _chores(plan: Plan) -> Iterator[str]:
 
 
 def move_searches(moved: Iterable[Entry]) -> Iterator[str]:
+    """For each deck, the search that finds in Anki the cards that are to be moved there."""
     by_deck = defaultdict(list)
     for entry in moved:
         by_deck[entry.deck].append(entry)
@@ -144,6 +143,7 @@ def move_searches(moved: Iterable[Entry]) -> Iterator[str]:
 
 
 def leftover_searches(retired: Sequence[Entry], dropped: Sequence[tuple[Entry, Sequence[int]]]) -> Iterator[str]:
+    """The searches that find in Anki the cards that are to be suspended."""
     if retired:
         yield from ("  Suspend the retired cards:", f"    {notes_search(retired)}")
     if dropped:
@@ -190,7 +190,8 @@ def _advice(plan: Plan) -> Iterator[str]:
         yield "  If the ledger was lost or replaced, do not import yet. Run this, and build again:"
         yield from _command(plan, "recover", plan.rescued.absolute())
     elif plan.written:
-        yield from [f"The last package is kept as {plan.rescued}."] * bool(plan.rescued)
+        if plan.rescued:
+            yield f"The last package is kept as {plan.rescued}."
         yield f"Next: in Anki, choose File > Import and pick {plan.written}."
 
 

@@ -4,7 +4,6 @@ import base64
 import mimetypes
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from drillbook import resources
 from drillbook.build.exercises import Exercise
@@ -36,7 +35,7 @@ def write_exam(output: Path, title: str, seed: int, exercises: Sequence[Exercise
     return solutions
 
 
-def _question(exercise: Exercise, vault: Vault) -> dict[str, Any]:
+def _question(exercise: Exercise, vault: Vault) -> dict[str, object]:
     variant, rendering = exercise.variant, exercise.rendering
 
     def html(markdown: str) -> str:

@@ -12,6 +12,7 @@ _SOUND = re.compile(r"\[sound:([\w.-]+)\]")
 
 
 def card_sides(template: tuple[str, str], fields: Mapping[str, str], ordinal: int) -> tuple[str, str]:
+    """The front and the back of one Anki card, as Anki fills in their templates."""
     front = _filled(template[0], fields, ordinal, revealed=False)
     return front, _filled(template[1], {**fields, "FrontSide": front}, ordinal, revealed=True)
 

@@ -11,14 +11,14 @@ from functools import cached_property
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
+from socket import socket
 from socketserver import ThreadingTCPServer
-from typing import Any
 
 from msgspec import DecodeError, json
 
 from drillbook.apps.preview.session import Session
-from drillbook.history.model import Verdict
 from drillbook.model.problems import DrillbookError
+from drillbook.model.schema import Verdict
 from drillbook.resources import TEMPLATES, mathjax_folder
 
 _LOOPBACK = "127.0.0.1"
@@ -31,6 +31,8 @@ _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".
 
 
 class PreviewServer(ThreadingTCPServer):
+    """Listens on this computer alone. Give it a `session` before it serves."""
+
     daemon_threads = True
     allow_reuse_address = os.name != "nt"  # where it would let two servers share a port
     request_queue_size = 64
@@ -68,7 +70,7 @@ class PreviewServer(ThreadingTCPServer):
             "img-src * data:; media-src *; frame-ancestors 'self'; form-action 'none'"
         )
 
-    def handle_error(self, request: Any, client_address: Any) -> None:
+    def handle_error(self, request: socket | tuple[bytes, socket], client_address: tuple[str, int]) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # as when a tab closes
             super().handle_error(request, client_address)
 
@@ -143,7 +145,7 @@ class _Handler(BaseHTTPRequestHandler):
         file = self.server.files[path]
         return file.read_bytes(), _type_of(file)
 
-    def log_message(self, format: str, *arguments: Any) -> None:
+    def log_message(self, format: str, *arguments: object) -> None:
         pass
 
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from drillbook.apps.preview.snapshot import GONE, Snapshot
 from drillbook.build.deciding import save_verdicts
 from drillbook.build.plan import Plan
-from drillbook.history.model import Entry, Verdict
+from drillbook.history.model import Entry
 from drillbook.model.problems import DrillbookError
+from drillbook.model.schema import Verdict
 
 
 class State(NamedTuple):
@@ -22,12 +23,16 @@ class State(NamedTuple):
     recorded: Mapping[str, Verdict] = {}  # the verdicts saved since the snapshot was taken
 
 
-class Receipt(NamedTuple):
+class SaveResult(NamedTuple):
+    """What became of the verdicts that the page sent."""
+
     failure: str  # why none of the verdicts could be saved
     unknown: list[str]  # the ids that this run has never shown; the other verdicts were saved
 
 
 class Session:
+    """Holds the last plan, and replaces it when the notes or the ledger change."""
+
     def __init__(self, first: Plan, plan_again: Callable[[], Plan]) -> None:
         self._plan_again, self._lock = plan_again, threading.Lock()
         self._ever_shown: dict[str, Entry] = {}
@@ -54,7 +59,7 @@ class Session:
         snapshot = self.snapshot
         return GONE if guid in self._ever_shown and guid not in snapshot.notes else snapshot.card(guid)
 
-    def record(self, verdicts: Mapping[str, Verdict]) -> Receipt:
+    def record(self, verdicts: Mapping[str, Verdict]) -> SaveResult:
         """It does not wait for a new plan. The change of the ledger brings one about."""
         with self._lock:
             known = {guid: verdict for guid, verdict in verdicts.items() if guid in self._ever_shown}
@@ -64,6 +69,6 @@ class Session:
                 if known:
                     save_verdicts(self.snapshot.plan, {self._ever_shown[guid]: known[guid] for guid in known})
             except (DrillbookError, OSError) as error:
-                return Receipt(str(error), [])
+                return SaveResult(str(error), [])
             self.state = self.state._replace(recorded={**self.state.recorded, **known})
-        return Receipt("", [guid for guid in verdicts if guid not in known])
+        return SaveResult("", [guid for guid in verdicts if guid not in known])

@@ -5,7 +5,6 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache, partial
 from html import escape
-from typing import Any
 
 from msgspec import json
 
@@ -20,9 +19,10 @@ from drillbook.deck.apkg.note_types import NOTE_TYPES
 from drillbook.deck.render.links import note_url, with_vault
 from drillbook.history.decisions import is_wanted
 from drillbook.history.issuing import Issued, Listed
-from drillbook.history.model import BUILT_IN, Decision, Verdict, note_type_of
+from drillbook.history.model import note_type_of
 from drillbook.model.card import Card, Skipped, Tier
 from drillbook.model.problems import Problem, Refused, shorten
+from drillbook.model.schema import BUILT_IN, Decision, Verdict
 
 GONE = b"null"  # the JSON for a card or an excerpt that is no longer there
 _SEARCHED_CHARACTERS = 2000
@@ -37,6 +37,8 @@ def _place_in_its_note(note: Listed) -> tuple[object, ...]:
 
 
 class Snapshot:
+    """Answers the page's requests from one plan. `index` is the JSON that lists all cards and findings."""
+
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.notes = {note.entry.guid: note for note in (*plan.outcome.issued, *plan.outcome.left_out)}
@@ -71,7 +73,7 @@ class Snapshot:
                 found[note.entry.guid].append(problem)
         return found
 
-    def _index(self) -> dict[str, Any]:
+    def _index(self) -> dict[str, object]:
         plan, findings, choices = self.plan, self._findings(), self.plan.after.choices
         placed = {problem for problems in findings.values() for problem in problems}
         # A note that failed, or is switched off, names no deck, and is listed with its folder.
@@ -82,7 +84,7 @@ class Snapshot:
             folder = "::".join((choices.root, *deck_path(source.rpartition("/")[0])))
             return decks.get(source, folder)
 
-        def in_its_deck(item: Problem | Skipped | Unplaced) -> dict[str, Any]:
+        def in_its_deck(item: Problem | Skipped | Unplaced) -> dict[str, object]:
             return {**item._asdict(), "deck": deck_of(item.source)}
 
         passed_over = [skipped for reading in plan.own_readings for skipped in reading.skipped]
@@ -113,7 +115,7 @@ class Snapshot:
                 saved = self.plan.vault.index.path(item.source).stat().st_mtime_ns
         return {"excerpt": name, "hash": str(saved)}
 
-    def _listed(self, note: Listed, findings: list[Problem]) -> dict[str, Any]:
+    def _listed(self, note: Listed, findings: list[Problem]) -> dict[str, object]:
         card, entry = note.card, note.entry
         is_barred = entry.guid in self.plan.vault.settings.skip
         is_built_in = entry.key.startswith(BUILT_IN)
@@ -172,6 +174,7 @@ class Snapshot:
         return json.encode({"css": look.css, "sides": sides})
 
     def excerpt(self, name: str) -> bytes:
+        """The HTML of a piece of a note that is on no card, as JSON."""
         if (item := self._excerpted.get(name)) is None:
             return GONE
         excerpts = self._excerpts_of(item.source)
@@ -180,5 +183,6 @@ class Snapshot:
         return json.encode({"css": self.plan.looks["basic"].css, "html": html})
 
     def file(self, name: str) -> bytes:
+        """The media file that a card shows under this name."""
         item = self.media[name]
         return self.plan.vault.index.path(item.source).read_bytes() if item.source else item.text.encode()

@@ -9,12 +9,16 @@ from drillbook.notes.vault.obsidian import CardSyntax
 
 
 class Tagged(NamedTuple):
+    """A line that a tag such as `#card` makes a question."""
+
     text: str  # the line without its tags
     reverse: bool
     answer: str = ""  # where that follows the tag on the same line
 
 
 class CardTags:
+    """The tags that mark a card in this vault."""
+
     def __init__(self, syntax: CardSyntax) -> None:
         names = {"card", syntax.flashcards.tag}
         self.all = {name + ending for name in names for ending in ("", "-reverse", "/reverse")}
@@ -28,6 +32,7 @@ class CardTags:
         self._unspaced = re.compile(rf"[#＃](?<![&/(\[#\\].)({choices})(?=(?:\s|{MASK.pattern})*+$)", re.IGNORECASE)
 
     def may_occur_in(self, text: str) -> bool:
+        """A quick test that is false only if the text has none of the tags."""
         return self._openings.search(text) is not None
 
     def without_unspaced(self, line: str) -> tuple[str, str]:
@@ -38,6 +43,7 @@ class CardTags:
         return line[: found.start()] + line[found.end() :], found[1]
 
     def on(self, masked: Masked, line: str) -> Tagged | None:
+        """What a card's tag makes of this line, or None if it has none."""
         line, unspaced = self.without_unspaced(line)
         tags = (tag.lower() for tag in (*(span.text for span in masked.spans_in(line, "tag")), unspaced))
         tag = next((tag for tag in tags if tag in self._of_cards), None)

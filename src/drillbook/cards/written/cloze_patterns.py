@@ -46,6 +46,7 @@ def _compile(pattern: str) -> tuple[re.Pattern[str], str] | None:
 
 
 def pattern_deletions(line: str, patterns: tuple[str, ...]) -> list[Deletion]:
+    """The deletions in a line, by the cloze patterns of Spaced Repetition."""
     found: list[Deletion] = []
     for compiled in filter(None, map(_compile, patterns)):
         expression, closer = compiled
@@ -83,6 +84,7 @@ def numbered_deletions(text: str) -> list[Deletion]:
 
 
 def logseq_deletions(text: str) -> list[Deletion]:
+    """The deletions that are written as `{{cloze …}}`."""
     return [Deletion(*found.span(), found[1], "", "") for found in _LOGSEQ.finditer(text)]
 
 

@@ -14,9 +14,9 @@ from drillbook.cards.written.cloze_patterns import (
 )
 from drillbook.cards.written.plugin_ids import ANCHOR, is_a_plugins_id
 from drillbook.cards.written.reverse import is_question
-from drillbook.cards.written.separators import line_content
 from drillbook.model.card_content import Flashcard
 from drillbook.notes.markdown.lexer import mask
+from drillbook.notes.markdown.line_content import line_content
 from drillbook.notes.markdown.spans import dedent
 
 _FRAME = re.compile(r"#{1,6} .*|(?:[-*_] *){3,}|>? *\[!sr\|.*")
@@ -81,6 +81,7 @@ def _holds_deletions(page: Page, line: str) -> bool:
 
 
 def makes_cloze(page: Page, line: str) -> bool:
+    """Whether the line has a deletion that counts in this note."""
     is_native = page.has_native_clozes and "{{c" in page.masked.markdown(line)
     return is_native or (page.marked and _holds_deletions(page, line))
 

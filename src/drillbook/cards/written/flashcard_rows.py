@@ -17,6 +17,8 @@ _HEADING = re.compile(r"#{1,6} ")
 
 
 class Rows:
+    """The rows of a note, as the scanner for flashcards asks about them. A `depth` is a number of quote marks."""
+
     def __init__(self, page: Page) -> None:
         self.page, self.lines, self.syntax = page, page.document.lines, page.syntax
         self.bare = [page.document.visible(line).strip().strip(_NO_WIDTH).strip() for line in self.lines]
@@ -38,11 +40,13 @@ class Rows:
         return RULE.fullmatch(self.bare[row]) is not None
 
     def next_with_text(self, row: int, depth: int) -> int:
+        """The first row from this one on that is not blank."""
         while self.is_blank(row, depth):
             row += 1
         return row
 
     def end_of_paragraph(self, row: int, depth: int) -> int:
+        """The row after the last of the paragraph that this row is in."""
         if row not in self._last_paragraph.get(depth, ()):
             end = row
             while end < len(self.lines) and quote_depth(self.lines[end]) >= depth and not self.is_blank(end, depth):
@@ -62,9 +66,11 @@ class Rows:
         return bool(self.syntax.end_marker) and self.bare[row] == self.syntax.end_marker
 
     def is_bookkeeping(self, row: int) -> bool:
+        """Whether the row holds only what a plugin wrote: ids and schedules."""
         return METADATA_CALLOUT in self.lines[row] or (OPEN in self.lines[row] and not self.bare[row].strip("> "))
 
     def after_bookkeeping(self, row: int) -> int:
+        """The first row from this one on that is no bookkeeping."""
         while row < len(self.lines) and self.is_bookkeeping(row):
             row += 1
         return row
@@ -78,11 +84,13 @@ class Rows:
         )
 
     def is_separator(self, row: int) -> bool:
+        """Whether the row is the `?` or `??` of a card of several lines."""
         return self.bare[row].lstrip("> \t") in self.separators.multi_line and (
             row not in self.code_rows or self.page.marked
         )
 
     def split(self, row: int) -> Split | None:
+        """The two sides of the one-line card in this row, if it is one."""
         if not self.separators.any.search(self.lines[row]):
             return None
         if row not in self.splits:
@@ -93,11 +101,13 @@ class Rows:
         return self.splits[row]
 
     def is_scheduled(self, row: int) -> bool:
+        """Whether a plugin has put a schedule or its id beside the row."""
         beside = self.lines[row : self.after_bookkeeping(row + 1)] if self.lines[row].strip("> ") else []
         marks = self.page.masked.spans_in("".join(beside), "schedule", "block_id")
         return any(mark.kind == "schedule" or is_a_plugins_id(mark.text) for mark in marks)
 
     def tag_on(self, row: int) -> Tagged | None:
+        """What a tag such as `#card` makes of this row, if it has one."""
         return self.page.card_tags.on(self.page.masked, self.lines[row]) if self.page.has_card_tags else None
 
     def opens_block(self, row: int) -> bool:
@@ -119,6 +129,7 @@ class Rows:
         )
 
     def end_of_answer(self, first: int, depth: int) -> int:
+        """The row after the answer that begins at `first`, as Spaced Repetition ends it."""
         paragraph, has_text = first, False
         for row in range(first, len(self.lines)):
             if self.is_end_marker(row) or row in self.page.written_rows or quote_depth(self.lines[row]) < depth:
@@ -180,6 +191,7 @@ class Rows:
         return end
 
     def is_indented(self, row: int, under: int) -> bool:
+        """Whether the row is indented more than the row `under`."""
         depth = quote_depth(self.lines[under])
         text, above = (unquote(self.lines[each], depth).expandtabs(4) for each in (row, under))
         return bool(text.strip()) and len(text) - len(text.lstrip()) > len(above) - len(above.lstrip())

@@ -23,10 +23,11 @@ from drillbook.cards.written.longer_sides import (
 )
 from drillbook.cards.written.parent_bullets import Parents
 from drillbook.cards.written.reverse import wants_reverse
-from drillbook.cards.written.separators import HEADING_MARKS, ITEM, line_content
+from drillbook.cards.written.separators import ITEM
 from drillbook.model.card import Tier
 from drillbook.model.card_content import Flashcard
 from drillbook.notes.markdown.callout import HEADER
+from drillbook.notes.markdown.line_content import HEADING_MARKS, line_content
 from drillbook.notes.markdown.spans import dedent, quote_depth, unquote
 
 _UNSPACED_HEADING = re.compile(r"^#{2,6}")  # which the Flashcards plugin takes for one
@@ -35,6 +36,7 @@ _HIDES = re.compile(r"\{\{c(?:\d+::|loze )|\{\d:")
 
 
 def add_flashcards(page: Page) -> None:
+    """Adds to the page the flashcards and clozes that the user wrote."""
     earlier = len(page.cards)
     _Scanner(page).run()
     # Only now is it known which of the headings above those cards are inside a flashcard.

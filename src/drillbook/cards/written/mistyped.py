@@ -5,9 +5,10 @@ from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from drillbook.cards.page import Page, has_tag
-from drillbook.cards.written.separators import COMMON_FIELDS, ITEM, line_content, separators_of
+from drillbook.cards.written.separators import COMMON_FIELDS, ITEM, separators_of
 from drillbook.cards.written.to_anki.note_types import NoteType
 from drillbook.model.card import Tier
+from drillbook.notes.markdown.line_content import line_content
 
 # A line with nothing but such marks, the key beside ? or : held or not.
 _LIKE_A_LINE_SEPARATOR = re.compile(r"[-*_\\ .:;]*+[?？¿؟][?？¿؟*_ .:;!/>]*+|/{1,2}|[:;：]{2,3}")

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from drillbook.cards.written.flashcard_rows import Rows
-from drillbook.cards.written.separators import ITEM, line_content
+from drillbook.cards.written.separators import ITEM
 from drillbook.model.problems import shorten
 from drillbook.notes.markdown.callout import HEADER
+from drillbook.notes.markdown.line_content import line_content
 from drillbook.notes.markdown.spans import QUOTES, leading, quote_depth
 
 _LONGEST_TITLE = 200  # characters
@@ -26,6 +27,8 @@ class _Place(NamedTuple):
 
 
 class Parents:
+    """For each row, the bullets and callouts that it stands in."""
+
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self._parent_of: dict[int, int] = {}

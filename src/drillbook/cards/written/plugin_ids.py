@@ -11,10 +11,13 @@ ANCHOR = re.compile("q-[a-km-np-z2-9]{4}")  # the block id that version 2 of Fla
 
 
 def is_a_plugins_id(block_id: str) -> bool:
+    """Whether a block id has the form that a flashcard plugin gives."""
     return bool(ANKI_ID.fullmatch(block_id) or ANCHOR.fullmatch(block_id))
 
 
 class PluginIds:
+    """The ids that other plugins have written into one note."""
+
     def __init__(self, note: Note, syntax: FlashcardsSyntax) -> None:
         # Version 2 lists its cards in this property, as `q-k3m6: { nid: 1700000000022, hash: … }`.
         listed = note.frontmatter.properties.get("flashcards")

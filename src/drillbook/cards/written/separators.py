@@ -6,10 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from drillbook.cards.page import Page
-from drillbook.notes.markdown.callout import HEADER
 from drillbook.notes.markdown.comparison import comparison_sign
-from drillbook.notes.markdown.spans import CONTAINER, MASK, leading
-from drillbook.notes.markdown.task import CHECKBOX
+from drillbook.notes.markdown.line_content import line_content as line_content  # TEMP alias
+from drillbook.notes.markdown.spans import MASK
 from drillbook.notes.vault.obsidian import CardSyntax
 
 # A separator inside any of these belongs to it: a link, a bracketed field, a native cloze, an address, a tag.
@@ -20,7 +19,6 @@ _ENCLOSED = (
 LIKE_A_FIELD = "it looks like a Dataview field; a space before :: makes it a card"
 ITEM = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]")
 CELL_EDGE = re.compile(r"(?<!\\)\|")
-HEADING_MARKS = re.compile(r"(?!# of )#{1,6} +")
 _YEAR = re.compile(r"\d{4,}+[.)] +$")
 _NAMES_A_DECK = re.compile(r"[*_]*+(?:cards-deck|(?:target )?deck|(?:file )?tags)[*_]*+ ?:.*\S$", re.IGNORECASE)
 _FIELD_KEY = re.compile(r"[*_]{0,2}([^\W\d][\w/-]+)[*_]{0,2}")
@@ -36,6 +34,8 @@ _SEPARATORS_OF_PROSE = ("--", "->", "=>", "==", "<>", "<->", "...", "//")
 
 
 class Split(NamedTuple):
+    """A one-line card, cut at its separator."""
+
     front: str
     back: str
     reverse: bool
@@ -46,16 +46,6 @@ class Split(NamedTuple):
 def _finder(*separators: str) -> re.Pattern[str]:
     longest_first = sorted(filter(None, separators), key=len, reverse=True)
     return re.compile(f"(?P<separator>{'|'.join(map(re.escape, longest_first)) or '(?!)'})|{_ENCLOSED}")
-
-
-def line_content(line: str) -> str:
-    """A line less its quote marks, bullet, checkbox, callout header and heading marks."""
-    if line[:1].isalpha():
-        return line
-    text = line[len(leading(CONTAINER, line)) :]
-    for marker in (CHECKBOX if text != line else None, HEADER, HEADING_MARKS):
-        text = text[len(leading(marker, text)) :] if marker else text
-    return text
 
 
 def question_line(lines: Sequence[str], row: int, separator: re.Pattern[str]) -> str:

@@ -13,6 +13,8 @@ from drillbook.notes.vault.vault import reading_order
 
 
 class Course(NamedTuple):
+    """Where each card comes among the new ones, and what it waits for."""
+
     positions: Mapping[str, int]  # by guid
     prerequisites: Prerequisites
 

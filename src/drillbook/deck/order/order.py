@@ -10,10 +10,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from drillbook.deck.order.prerequisites import Prerequisites
-from drillbook.deck.order.roles import Role, built_in_level, is_a_definition, role_of
+from drillbook.deck.order.roles import StudyRole, built_in_level, is_a_definition, role_of
 from drillbook.history.issuing import Issued
+from drillbook.model.schema import MOST_IN_A_ROW
 
-_MOST_IN_A_ROW = {Role.STEP: 2, Role.DRILL: 3}
+_MOST_IN_A_ROW = {role: MOST_IN_A_ROW[role] for role in (StudyRole.STEP, StudyRole.DRILL)}
 _BACKLOG_FOR_ONE_MORE = 5  # so many more cards are ready, and one more goes between two facts
 # How many cards come between a card and what it builds on. Anki offers twenty new cards a day.
 _AFTER_A_DRILL, _AFTER_ANOTHER_CARD = 20, 2
@@ -25,7 +26,7 @@ def study_order(notes: Sequence[Issued], prerequisites: Prerequisites, callouts:
     arrivals: dict[int, list[Issued]] = defaultdict(list)  # by the number of facts that must come first
     for _, grouped in groupby(notes, key=lambda note: note.entry.source):
         of_note = list(grouped)
-        own = [note for note in of_note if role_of(note.card) is Role.FACT]
+        own = [note for note in of_note if role_of(note.card) is StudyRole.FACT]
         definitions = {note.entry.guid for note in own if is_a_definition(note.card, callouts)}
         for after, note in _arrivals(of_note, len(own), definitions) if len(own) < len(of_note) else ():
             arrivals[len(facts) + after].append(note)
@@ -45,7 +46,7 @@ def study_order(notes: Sequence[Issued], prerequisites: Prerequisites, callouts:
 
 def _arrivals(of_note: Sequence[Issued], facts: int, definitions: set[str]) -> Iterator[tuple[int, Issued]]:
     """Each step and drill of a note, with how many of the note's facts come before it."""
-    others = [note for note in of_note if role_of(note.card) is Role.FACT and note.entry.guid not in definitions]
+    others = [note for note in of_note if role_of(note.card) is StudyRole.FACT and note.entry.guid not in definitions]
     # A built-in drill belongs to the whole note, so its kinds are spread over all but the opening third.
     levels = [built_in_level(note.card) for note in of_note]
     kinds = {kind: place for place, kind in enumerate(dict.fromkeys(level[0] for level in levels if level))}
@@ -55,9 +56,9 @@ def _arrivals(of_note: Sequence[Issued], facts: int, definitions: set[str]) -> I
         role = role_of(note.card)
         if level:
             yield first + (facts - first) * kinds[level[0]] // len(kinds), note
-        elif role is Role.DRILL:  # they are listed after the note's other cards
+        elif role is StudyRole.DRILL:  # they are listed after the note's other cards
             yield len(definitions) + sum(fact.card.line <= note.card.line for fact in others), note
-        elif role is Role.STEP:
+        elif role is StudyRole.STEP:
             yield len(definitions) + read, note
         elif note.entry.guid not in definitions:
             read += 1
@@ -71,7 +72,7 @@ class _Order:
         self._prerequisites = prerequisites
         self._earliest_after: dict[str, int] = {}  # by guid, the first place for what builds on that note
         self._blocked: dict[str, list[Issued]] = defaultdict(list)  # by the guid that they wait for
-        self._queues: dict[Role, list[tuple[int, int, Issued]]] = {role: [] for role in _MOST_IN_A_ROW}
+        self._queues: dict[StudyRole, list[tuple[int, int, Issued]]] = {role: [] for role in _MOST_IN_A_ROW}
         self._queued = 0
 
     def offer(self, note: Issued) -> None:
@@ -85,7 +86,7 @@ class _Order:
 
     def add(self, note: Issued) -> None:
         self.notes.append(note)
-        distance = _AFTER_A_DRILL if role_of(note.card) is Role.DRILL else _AFTER_ANOTHER_CARD
+        distance = _AFTER_A_DRILL if role_of(note.card) is StudyRole.DRILL else _AFTER_ANOTHER_CARD
         self._earliest_after[note.entry.guid] = len(self.notes) + distance
         for waiting in self._blocked.pop(note.entry.guid, ()):
             self.offer(waiting)
@@ -100,6 +101,6 @@ class _Order:
     def add_the_rest(self) -> None:
         """With no facts left, drills keep the steps apart for as long as there are any."""
         while any(self._queues.values()):
-            for role, most in ((Role.DRILL, _MOST_IN_A_ROW[Role.DRILL]), (Role.STEP, 1)):
+            for role, most in ((StudyRole.DRILL, _MOST_IN_A_ROW[StudyRole.DRILL]), (StudyRole.STEP, 1)):
                 for _ in range(min(most, len(self._queues[role]))):
                     self.add(heapq.heappop(self._queues[role])[2])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from drillbook.deck.order.roles import built_in_level
-from drillbook.drills.catalogue import catalogue
+from drillbook.drills.builtin.catalogue import catalogue
 from drillbook.history.issuing import Issued, Listed
 from drillbook.model.card import Card, Location
 from drillbook.model.card_content import Drill

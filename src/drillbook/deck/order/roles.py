@@ -3,23 +3,25 @@
 from collections.abc import Mapping
 from enum import StrEnum, auto
 
-from drillbook.history.model import BUILT_IN
 from drillbook.model.card import Card
 from drillbook.model.card_content import Derived
 from drillbook.model.card_kinds import DEFAULT_MEANINGS
 from drillbook.model.prompts import Ask
+from drillbook.model.schema import BUILT_IN
 
 
-class Role(StrEnum):
+class StudyRole(StrEnum):
+    """Steps and drills are spread among the facts."""
+
     FACT = auto()
     STEP = auto()
     DRILL = auto()
 
 
-_ROLES, _OTHERWISE = {"step": Role.STEP, "drill": Role.DRILL}, Role.FACT
+_ROLES, _OTHERWISE = {"step": StudyRole.STEP, "drill": StudyRole.DRILL}, StudyRole.FACT
 
 
-def role_of(card: Card) -> Role:
+def role_of(card: Card) -> StudyRole:
     return _ROLES.get(card.kind, _OTHERWISE)
 
 

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 
-from drillbook.model.card_content import BLANK_END, BLANK_START, Blank
+from drillbook.model.card_content import BLANK_END, BLANK_MARKS, BLANK_START, Blank
+from drillbook.model.schema import NUMBER_MARK
 
-# These stand in for marks that we do mean, and for values that are known only later.
-VAULT, SOUND, NUMBER = "\ufdd4", "\ufdd5", "\ufdd6"
+SOUND = "\ufdd5"  # stands in for a "[sound:" that we do mean
 
 _ACTIVE_BRACKET = re.compile(r"\[(?=sound:|/?latex\]|/?\$\$?\]|/?anki:|\[type:)", re.IGNORECASE)
 _CLOZE_MARKS = re.compile(rf"\{{(?=\{{|{BLANK_START})|\}}(?=\}}|;{BLANK_END}|$)|:(?=:|;{BLANK_END}|$)")
 _BLANK = re.compile(f"{BLANK_START}([0-9]+);([^{BLANK_START}]*?);{BLANK_END}")
-_HALF_A_BLANK = re.compile(f"{BLANK_START}[0-9]+;|;{BLANK_END}")  # where the other half is not shown
-_SIBLING = re.compile(f"{NUMBER}([0-9]+){NUMBER}")
+_SIBLING = re.compile(f"{NUMBER_MARK}([0-9]+){NUMBER_MARK}")
 
 
 def inert(html: str) -> str:
+    """The HTML with nothing in it that Anki would act on, such as `[sound:` or `{{c1`."""
     if "[" in html:
         html = _ACTIVE_BRACKET.sub("&#91;", html)
     return html.replace(SOUND, "[sound:").replace("{{c", "&#123;{c")
@@ -31,15 +31,18 @@ def with_clozes(html: str, blanks: Sequence[Blank], hints: Sequence[str]) -> tup
 
     def cloze(found: re.Match[str]) -> str:
         blank, hint, text = blanks[int(found[1])], hints[int(found[1])], found[2]
+        hint = f"::{_without_cloze_marks(hint)}" if hint else ""
         asked.update(blank.asked)
         # Nested, as `{{c1,2::…}}` would need a recent Anki.
         for sibling in reversed(blank.asked):
-            text = f"{{{{c{NUMBER}{sibling}{NUMBER}::{text}{'::' * bool(hint)}{_without_cloze_marks(hint)}}}}}"
-        classes = " ".join(f"hide-{NUMBER}{sibling}{NUMBER}" for sibling in blank.hidden)
+            text = f"{{{{c{NUMBER_MARK}{sibling}{NUMBER_MARK}::{text}{hint}}}}}"
+        classes = " ".join(f"hide-{NUMBER_MARK}{sibling}{NUMBER_MARK}" for sibling in blank.hidden)
         return f'<span class="{classes}">{text}</span>' if classes else text
 
-    return _HALF_A_BLANK.sub("", _BLANK.sub(cloze, _without_cloze_marks(html))), asked
+    # A mark is left over where the other half of its blank is not shown.
+    return BLANK_MARKS.sub("", _BLANK.sub(cloze, _without_cloze_marks(html))), asked
 
 
 def numbered(html: str, numbers: Sequence[int]) -> str:
+    """Fills in the cloze number of each sibling."""
     return _SIBLING.sub(lambda found: str(numbers[int(found[1])]), html)

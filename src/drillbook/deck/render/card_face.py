@@ -79,6 +79,8 @@ def _cloze(card: Card, cloze: Cloze, rendering: RenderContext) -> tuple[Card, st
 
 
 def context_html(parts: Iterable[str], rendering: RenderContext) -> str:
+    """The headings above a card, on one line."""
+
     def part_html(part: str) -> str:
         masked = mask(part)
         pieces = MASK.split(" ".join(masked.lines))

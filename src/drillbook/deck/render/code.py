@@ -8,6 +8,7 @@ _LONGEST_COLOURED = 20_000
 
 
 def code_html(code: str, language: str) -> str:
+    """A block of code, coloured where its language is known."""
     return f'<pre class="code" dir="ltr"><code>{_coloured(code, language) or escape(code, quote=False)}</code></pre>'
 
 

@@ -14,6 +14,7 @@ DRAWN_BY_PLUGINS = frozenset(
 
 
 def draw_diagram(source: str) -> str:
+    """A Mermaid diagram as SVG. Raises Refused if it cannot be drawn."""
     try:
         import mmdr
     except ImportError:

@@ -11,6 +11,8 @@ _OF_SOUND_TEX = ("arithmetic", "algebra", "shape")  # findings whose text can be
 
 
 class Doubt(NamedTuple):
+    """A finding as a card shows it."""
+
     problem: Problem
     explanation: str  # Markdown
     beside: tuple[str, ...]  # fingerprints of formulas on the card

@@ -42,6 +42,7 @@ def after_a_cue(cue: str, markdown: Render) -> Render:
 
 
 def drill_fields(title: str, pool: Sequence[Variant], html: Render = plain_html) -> tuple[str, ...]:
+    """The title, the two sides of the first variant, and the pool."""
     sides = [(html(variant.question), solution_html(variant, html)) for variant in pool]
     templates = (
         f'<template data-key="{_key(variant, html)}"><div>{question}</div><div>{solution}</div></template>'
@@ -63,6 +64,7 @@ def solution_markdown(variant: Variant) -> str:
 
 
 def solution_html(variant: Variant, html: Render) -> str:
+    """The result with its picture, its working, its check and the typical mistake."""
     steps = "".join(f"<li>{html(step)}</li>" for step in variant.steps)
     asides = (("check", "Check", variant.check), ("pitfall", "Typical mistake", variant.warning))
     notes = "".join(

@@ -10,4 +10,5 @@ from drillbook.notes.vault.index import note_name
 
 @lru_cache(maxsize=256)
 def source_html(source: str, heading: str = "") -> str:
+    """The link to a note, or to a heading in it."""
     return inert(f'<a href="{note_url(source, heading)}">{text_html(note_name(source))}</a>') if source else ""

@@ -14,6 +14,7 @@ _SUSPECTS = ("\\label", "\\href", "\\mmlToken", "ref{")
 
 
 def formula_html(tex: str, display: bool) -> str:
+    """A formula between MathJax's marks, less what would fail or be unsafe on a card."""
     tex = without_comments(tex)
     if any(map(tex.__contains__, _SUSPECTS)):
         tex = _REFERENCE.sub(r"\\text{(\1)}", _UNWANTED.sub(" ", tex))
@@ -21,7 +22,9 @@ def formula_html(tex: str, display: bool) -> str:
         tex = with_plain_text(tex)
     if BLANK_START in tex:  # Anki's "[...]" must not be read as an optional argument
         tex = tex.replace(BLANK_START, "{ " + BLANK_START).replace(BLANK_END, BLANK_END + " }")
-    tex = escape(tex.strip() + " " * tex.rstrip().endswith("\\"), quote=False)
+    tex = escape(tex.strip(), quote=False)
+    if tex.endswith("\\"):  # which would escape the closing mark
+        tex += " "
     return f"\\[{tex}\\]" if display else f"\\({tex}\\)"
 
 

@@ -3,15 +3,15 @@
 from functools import lru_cache
 from urllib.parse import quote
 
-from drillbook.deck.render.anki_text import VAULT
 from drillbook.model.rendered_card import FOLDER_MARK
+from drillbook.model.schema import VAULT_MARK
 
 
 @lru_cache(maxsize=4096)
 def link_url(target: str, anchor: str = "") -> str:
     """Escaped for an attribute. The vault's name is filled in last, so that renaming the vault changes no card."""
     target = target.removesuffix(".md") + (f"#{anchor}" if anchor else "")
-    return f"obsidian://open?vault={VAULT}&amp;file={_quoted(target)}"
+    return f"obsidian://open?vault={VAULT_MARK}&amp;file={_quoted(target)}"
 
 
 def note_url(source: str, anchor: str = "") -> str:
@@ -25,4 +25,5 @@ def _quoted(text: str) -> str:
 
 
 def with_vault(html: str, vault_name: str, folder: str) -> str:
-    return html.replace(VAULT, _quoted(vault_name)).replace(FOLDER_MARK, _quoted(folder))
+    """Fills in the vault's name and our folder in every link."""
+    return html.replace(VAULT_MARK, _quoted(vault_name)).replace(FOLDER_MARK, _quoted(folder))

@@ -18,6 +18,7 @@ def media_name(source: str, digest: str) -> str:
 
 
 def image_html(address: str, options: Iterable[str]) -> str:
+    """A picture, at the size that an option such as `300x200` gives."""
     attributes = ""
     for option in options:
         if size := _SIZE.fullmatch(option.strip()):
@@ -27,8 +28,10 @@ def image_html(address: str, options: Iterable[str]) -> str:
 
 
 def sound_html(name: str) -> str:
+    """Anki's mark for a sound or a video."""
     return f"{SOUND}{name}]"
 
 
 def placeholder_html(name: str) -> str:
+    """Stands for something that a card cannot show."""
     return f'<span class="missing">{escape(name)}</span>'

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from html import escape
-from typing import Any
 
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
+from markdown_it.utils import EnvType, OptionsDict
 
 from drillbook.deck.render.formula import text_html
 from drillbook.deck.render.literal_marks import TEXT_GUARD
@@ -23,34 +23,37 @@ _NEVER_CLOSED = ("br", "hr", "wbr")
 
 
 def callout_opening(callout_type: str, element: str = "div") -> str:
+    """The opening tag of a callout's frame."""
     return f'<{element} class="callout" data-callout="{escape(full_name(callout_type).lower())}">'
 
 
 class CardRenderer(RendererHTML):
-    def text(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    """markdown-it calls the method that has the name of a token's type."""
+
+    def text(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         return text_html(tokens[idx].content)
 
-    def softbreak(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def softbreak(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         beside = (token.meta["span"].kind for token in tokens[max(0, idx - 1) : idx + 2] if token.type == "span")
         return "\n" if "display" in beside else "<br>"
 
-    def span(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def span(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         return str(env["rendering"].span_html(tokens[idx].meta["span"]))
 
-    def image(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def image(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         token = tokens[idx]
         return str(env["rendering"].image_html(_unmasked(str(token.attrs["src"]), env), token.content.split("|")))
 
-    def link_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def link_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         return f'<a href="{env["rendering"].link_address(_unmasked(str(tokens[idx].attrs["href"]), env))}">'
 
-    def code_inline(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def code_inline(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         return f"<code>{escape(_unmasked(tokens[idx].content, env), quote=False)}</code>"
 
-    def code_block(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def code_block(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         return f'<pre class="code"><code>{escape(_unmasked(tokens[idx].content, env), quote=False)}</code></pre>'
 
-    def html_inline(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def html_inline(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         if _only_names_a_tag(tokens, idx, env):
             return text_html(tokens[idx].content)
         env["rendering"].holds_html = True
@@ -59,7 +62,7 @@ class CardRenderer(RendererHTML):
 
     html_block = html_inline
 
-    def ordered_list_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def ordered_list_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         """Markdown counts on from the first number. Years, or steps in another order, must keep their own."""
         opening = tokens[idx]
         end = next(at for at in range(idx + 1, len(tokens)) if tokens[at].level == opening.level)
@@ -73,16 +76,16 @@ class CardRenderer(RendererHTML):
             opening.attrSet("style", "list-style-position: inside")
         return self.renderToken(tokens, idx, options, env)
 
-    def blockquote_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def blockquote_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         token = tokens[idx]
         element = "blockquote" if not token.info else "details" if _stays_folded(token, env) else "div"
         env.setdefault("quotes", []).append(element)
         return callout_opening(token.info, element) if token.info else "<blockquote>"
 
-    def blockquote_close(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def blockquote_close(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         return f"</{env['quotes'].pop()}>"
 
-    def callout_title_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def callout_title_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         classes = "callout-title"
         if env["quotes"][-1] == "details":
             tokens[idx].tag = tokens[idx + 2].tag = "summary"
@@ -90,24 +93,24 @@ class CardRenderer(RendererHTML):
         default_title = "" if tokens[idx + 1].content else escape(full_name(tokens[idx].info))
         return f'<{tokens[idx].tag} class="{classes}">{default_title}'
 
-    def furigana(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def furigana(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         pairs = (f"{escape(base)}<rt>{escape(reading)}</rt>" for base, reading in tokens[idx].meta["pairs"])
         return f"<ruby>{''.join(pairs)}</ruby>"
 
-    def table_open(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def table_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         return '<div class="scroll"><table>'
 
-    def table_close(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def table_close(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         return "</table></div>"
 
-    def footnote_reference(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def footnote_reference(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         return str(env["rendering"].footnote_html(tokens[idx].info, _unmasked(tokens[idx].content, env)))
 
-    def footnote_definition(self, tokens: Tokens, idx: int, options: Any, env: Any) -> str:
+    def footnote_definition(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         return ""
 
 
-def _stays_folded(callout: Token, env: Any) -> bool:
+def _stays_folded(callout: Token, env: EnvType) -> bool:
     """On a side that asks, unless the blank to be filled is in it."""
     if not (env["folds"] and callout.meta["folded"]):
         return False
@@ -115,7 +118,7 @@ def _stays_folded(callout: Token, env: Any) -> bool:
     return BLANK_START not in _unmasked("\n".join(env["lines"][start:end]), env)
 
 
-def _only_names_a_tag(tokens: Tokens, idx: int, env: Any) -> bool:
+def _only_names_a_tag(tokens: Tokens, idx: int, env: EnvType) -> bool:
     """As in `Vec<U>` and "What does <table> do?": it is never closed, and does not open on a word that it formats."""
     tag = _BARE_TAG.fullmatch(tokens[idx].content)
     if tag is None or tag[1].lower() in _NEVER_CLOSED:
@@ -127,7 +130,7 @@ def _only_names_a_tag(tokens: Tokens, idx: int, env: Any) -> bool:
     return tag[1].lower() not in env["closed_tags"] and (is_in_a_word or not formats)
 
 
-def _unmasked(text: str, env: Any) -> str:
+def _unmasked(text: str, env: EnvType) -> str:
     # In an address, markdown-it has percent-encoded the mask.
     text = text.replace("%EF%B7%90", "\ufdd0").replace("%EF%B7%91", "\ufdd1") if "%EF%B7" in text else text
     spans = env["spans"]

@@ -8,6 +8,7 @@ _REST = re.compile(r"://[^\s<>\[\]\ufdd0-\ufdef]*[^\s<>\[\]\ufdd0-\ufdef.,;:!?)'
 
 
 def bare_url(state: StateInline, silent: bool) -> bool:
+    """The inline rule that makes a link of an address such as https://example.org."""
     if silent or state.src[state.pos] != ":" or state.linkLevel:
         return False
     scheme = next((name for name in ("https", "http") if state.src.endswith(name, 0, state.pos)), "")

@@ -8,10 +8,12 @@ HEADER = re.compile(r"\[!([^\]|\n]{1,60})(?:\|[^\]\n]{0,200})?\](?P<fold>[+-]?)(
 
 
 def callout_type(header: re.Match[str]) -> str:
+    """The type that a match of `HEADER` names, in small letters."""
     return header[1].strip(" :").lower()
 
 
 def callout_title(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The block rule for the line `[!type] Title` that opens a quote."""
     if not state.tokens or state.tokens[-1].type != "blockquote_open":
         return False
     header = HEADER.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])

@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 from markdown_it.token import Token
+from markdown_it.utils import EnvType
 
 from drillbook.model import limits
 from drillbook.model.problems import Refused
@@ -46,6 +46,7 @@ class Block:
     children: list["Block"] = field(default_factory=list)
 
     def walk(self) -> Iterator["Block"]:
+        """All the blocks inside it, in reading order."""
         for child in self.children:
             yield child
             if child.children:
@@ -53,14 +54,16 @@ class Block:
 
 
 class Document:
+    """A "row" is an index into `lines`, where a formula or a fence of many lines is one mask."""
+
     def __init__(self, text: str, numbers: Sequence[int] | None = None) -> None:
         self.masked = without_properties(mask(*with_callouts(text, numbers)))
         self.lines = self.masked.lines
         self.has_bookkeeping = any(span.kind in BOOKKEEPING for span in self.masked.spans)
-        env: dict[str, Any] = {"spans": self.masked.spans}
+        env: EnvType = {"spans": self.masked.spans}
         tokens: list[Token] = []
         parser().block.parse("\n".join(self.lines) + "\n", parser(), env, tokens)
-        self.references: dict[str, Any] = env.get("references", {})
+        self.references: dict[str, object] = env.get("references", {})
         self.root = _tree(tokens, self.masked)
         self.blocks = list(self.root.walk())
         self.headings = [block for block in self.root.children if block.kind == "heading"]
@@ -68,14 +71,17 @@ class Document:
         self._outline = Outline(self.headings)
 
     def headings_above(self, row: int) -> tuple[Block, ...]:
+        """The headings of the sections that hold this row, the outermost first."""
         return self._outline.above(row)
 
     def section_end(self, heading: Block) -> int:
+        """The row after the last of a heading's section."""
         places = range(bisect_right(self._heading_starts, heading.start), len(self.headings))
         later = map(self.headings.__getitem__, places)
         return next((other.start for other in later if other.level <= heading.level), len(self.lines))
 
     def number(self, row: int) -> int:
+        """The line of the file on which a row begins."""
         return self.masked.numbers[min(row, len(self.lines) - 1)] if self.lines else 1
 
     def row_at(self, line: int) -> int:
@@ -101,14 +107,17 @@ class Document:
         return self.masked.without(text, *BOOKKEEPING) if self.has_bookkeeping else text
 
     def body_of(self, callout: Block) -> str:
+        """The masked text of a callout, less its title and its quote marks."""
         return self.text_of(callout.start + 1, callout.end, callout.level + 1)
 
     @cached_property
     def formulas(self) -> list[str]:
+        """The TeX of every formula, in order."""
         return [span.text for span in self.masked.spans if span.kind in ("maths", "display")]
 
     @cached_property
     def footnotes(self) -> dict[str, str]:
+        """The Markdown of each footnote, by its label."""
         return {block.info: self.masked.markdown(block.text) for block in self.blocks if block.kind == "footnote"}
 
 

@@ -15,10 +15,12 @@ _NEW_ITEM = re.compile(r"\n[ \t>]*+(?:[-*] |\d+\. |\|)|::")
 
 
 def reads_as_prose(text: str) -> bool:
+    """Whether the text has a run of words, as a formula has not."""
     return _RUN_OF_WORDS.search(_TEXT_GROUP.sub("#", text)) is not None
 
 
 def is_inline_maths(content: str, following: str) -> bool:
+    """Whether the text between two dollar signs is a formula. `following` is the character after them."""
     if not content.strip():
         return False
     if following.isdigit() and (content[0].isdigit() or content[-1].isspace()):

@@ -20,6 +20,7 @@ class Excerpts:
         self._document = document
 
     def markdown(self, anchor: str) -> str | None:
+        """The text that a heading or a `^block` names. None if the note has no such place."""
         document = self._document
         if anchor.startswith("^"):
             block = self._block(anchor[1:])

@@ -10,6 +10,7 @@ _DEFINITION = re.compile(r"\[\^([^\[\]\s]{1,100}+)\]:[ \t]*(.*)")
 
 
 def footnote_definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The block rule for `[^label]: text`."""
     found = _DEFINITION.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])
     if found is None or silent:
         return found is not None
@@ -24,6 +25,7 @@ def footnote_definition(state: StateBlock, start: int, end: int, silent: bool) -
 
 
 def footnote_reference(state: StateInline, silent: bool) -> bool:
+    """The inline rule for `[^label]` and `^[text]`."""
     if silent or state.src[state.pos] not in "[^":
         return False
     found = _REFERENCE.match(state.src, state.pos, state.posMax)

@@ -13,6 +13,7 @@ def _ruby() -> re.Pattern[str]:
 
 
 def furigana(state: StateInline, silent: bool) -> bool:
+    """The inline rule for `{base|reading}`."""
     found = _ruby().match(state.src, state.pos, state.posMax) if state.env.get("furigana") else None
     if found is None:
         return False

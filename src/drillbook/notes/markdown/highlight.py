@@ -4,6 +4,7 @@ from markdown_it.rules_inline import StateInline
 
 
 def highlight(state: StateInline, silent: bool) -> bool:
+    """The inline rule for `==text==`."""
     start, limit = state.pos + 2, state.posMax
     if silent or not state.src.startswith("==", state.pos) or start >= limit or state.src[start] in "= \t\n":
         return False

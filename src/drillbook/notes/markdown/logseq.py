@@ -12,6 +12,7 @@ _PROPERTY = re.compile(
 
 
 def without_properties(masked: Masked) -> Masked:
+    """The text less the lines that are only a property of Logseq."""
     kept = [row for row, line in enumerate(masked.lines) if not (":: " in line and _PROPERTY.fullmatch(line))]
     if len(kept) == len(masked.lines):
         return masked

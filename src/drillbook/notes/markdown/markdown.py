@@ -21,6 +21,7 @@ from drillbook.notes.markdown.verbatim import fenced_block, inline_span
 
 @cache
 def parser() -> MarkdownIt:
+    """The one parser, made when it is first needed."""
     # A list level is two levels of tokens. The margin lets us see that the limit was passed.
     markdown = MarkdownIt("commonmark", {"breaks": True, "xhtmlOut": False, "maxNesting": 2 * limits.NESTING + 6})
     markdown.enable(["table", "strikethrough"]).disable(["fence", "normalize"])

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 
 
 class Outline:
+    """Says which headings stand above a row."""
+
     def __init__(self, headings: Sequence["Block"]) -> None:
         self._headings = headings
         self._starts = [heading.start for heading in headings]

@@ -20,6 +20,8 @@ BOOKKEEPING: tuple[SpanKind, ...] = ("block_id", "schedule")
 
 
 class Span(NamedTuple):
+    """A stretch that Markdown leaves as it is. `text` is its content, and `markdown` also has its marks."""
+
     kind: SpanKind
     text: str
     markdown: str
@@ -37,14 +39,17 @@ class Masked(NamedTuple):
     unclosed: list[tuple[int, str]]
 
     def spans_in(self, text: str, *kinds: SpanKind) -> list[Span]:
+        """The spans whose masks are in the text: those of these kinds, or all."""
         found = [self.spans[int(index)] for index in MASK.findall(text)]
         return [span for span in found if span.kind in kinds] if kinds else found
 
     def sole_span(self, text: str) -> Span | None:
+        """The span whose mask is all of the text, if there is one."""
         match = MASK.fullmatch(text.strip())
         return self.spans[int(match[1])] if match else None
 
     def without(self, text: str, *kinds: SpanKind) -> str:
+        """The text less the masks of these kinds."""
         if OPEN not in text:
             return text
         return MASK.sub(lambda mask: "" if self.spans[int(mask[1])].kind in kinds else mask[0], text)
@@ -69,6 +74,7 @@ class Masked(NamedTuple):
 
 
 def leading(pattern: re.Pattern[str], text: str, start: int = 0) -> str:
+    """What the pattern matches at `start`, or nothing."""
     match = pattern.match(text, start)
     return match[0] if match else ""
 
@@ -79,6 +85,7 @@ def continuation(container: str) -> str:
 
 
 def quote_depth(line: str) -> int:
+    """How many quote marks open the line."""
     return leading(QUOTES, line).count(">")
 
 

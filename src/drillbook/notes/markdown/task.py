@@ -8,6 +8,7 @@ CHECKBOX = re.compile(r"\[([^A-WYZ0-9])\][ \t]+")  # `[A]` is a concentration or
 
 
 def task_boxes(state: StateCore) -> None:
+    """The rule that shows the box of each task."""
     for item, inline in zip(state.tokens, state.tokens[2:], strict=False):
         if item.type == "list_item_open" and inline.type == "inline" and (box := CHECKBOX.match(inline.content)):
             item.attrSet("class", "task")

@@ -18,6 +18,7 @@ _LONGEST_WORD = 60
 
 
 def typed_code(state: StateInline, silent: bool) -> bool:
+    """The inline rule that keeps code which was typed without backticks as it is."""
     found = _CODE.match(state.src, state.pos, state.posMax)
     text = found[0] if found and (not found["name"] or found["name"] in _PYTHON_NAMES) else _kept_escape(state)
     if not text:

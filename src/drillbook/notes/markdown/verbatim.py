@@ -7,6 +7,7 @@ from drillbook.notes.markdown.spans import MASK, OPEN
 
 
 def fenced_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The block rule for the mask of a fence."""
     found = MASK.match(state.src, state.bMarks[start] + state.tShift[start])
     if found is None or (span := state.env["spans"][int(found[1])]).kind != "fence":
         return False
@@ -18,6 +19,7 @@ def fenced_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def inline_span(state: StateInline, silent: bool) -> bool:
+    """The inline rule for any mask."""
     if state.src[state.pos] != OPEN or (found := MASK.match(state.src, state.pos)) is None:
         return False
     if not silent:

@@ -1,11 +1,13 @@
 """The settings of two plugins that put cards into Anki: Flashcards, and Obsidian_to_Anki."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from drillbook.notes.vault.text import clean, whole_characters
 
 
 class FlashcardsSyntax(NamedTuple):
+    """How the Flashcards plugin is set to read notes."""
+
     is_set_up: bool = False
     tag: str = "card"
     one_line: str = "::"
@@ -14,6 +16,8 @@ class FlashcardsSyntax(NamedTuple):
 
 
 class ToAnkiSyntax(NamedTuple):
+    """How Obsidian_to_Anki is set to read notes."""
+
     is_set_up: bool = False
     begin: str = "START"
     end: str = "END"
@@ -31,7 +35,7 @@ class ToAnkiSyntax(NamedTuple):
     our_folder: str = ""  # goes before a source, to give a path like the last two
 
 
-def _table(value: object) -> dict[str, Any]:
+def _table(value: object) -> dict[str, object]:
     return value if isinstance(value, dict) else {}
 
 
@@ -44,7 +48,8 @@ def _texts(value: object) -> tuple[str, ...]:
     return tuple(filter(None, map(_text, value))) if isinstance(value, list) else ()
 
 
-def flashcards_syntax(stored: dict[str, Any]) -> FlashcardsSyntax:
+def flashcards_syntax(stored: dict[str, object]) -> FlashcardsSyntax:
+    """From the JSON that the plugin has stored."""
     default = FlashcardsSyntax()
     version = 1 if "flashcardsTag" in stored else 0
     if not {"hashtag", "inlineReverseSeparator", "contextStrategy"}.isdisjoint(stored):
@@ -65,7 +70,8 @@ def _separator(value: object) -> str:
     return "\\".join(part.replace("\\", "") for part in _text(value).strip().split("\\\\"))
 
 
-def to_anki_syntax(stored: dict[str, Any], our_folder: str) -> ToAnkiSyntax:
+def to_anki_syntax(stored: dict[str, object], our_folder: str) -> ToAnkiSyntax:
+    """From the JSON that the plugin has stored."""
     if not stored:
         return ToAnkiSyntax()
     settings, default = _table(stored.get("settings")) or stored, ToAnkiSyntax()

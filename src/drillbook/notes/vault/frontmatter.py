@@ -2,10 +2,13 @@
 
 import re
 from functools import cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from drillbook.model import limits
 from drillbook.notes.vault.text import clean, whole_characters
+
+if TYPE_CHECKING:
+    import yaml
 
 _FRONTMATTER = re.compile(r"\A\s*?^---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _PROPERTY = re.compile(r"^(?=[^\s#-][^:\n]*+:)", re.MULTILINE)
@@ -14,7 +17,9 @@ _KEY = re.compile(r"^[^\s:][^:\n]*+:(?: |$)", re.MULTILINE)
 
 
 class Frontmatter(NamedTuple):
-    properties: dict[str, Any]
+    """A note's properties, with their names in small letters. If the YAML is not `valid`, those that are."""
+
+    properties: dict[str, object]
     tags: tuple[str, ...]
     valid: bool
 
@@ -41,17 +46,17 @@ def split_frontmatter(text: str) -> tuple[Frontmatter, str]:
 
 
 @cache
-def _loader() -> Any:
+def _loader() -> "type[yaml.BaseLoader]":
     import yaml
 
     class Loader(yaml.BaseLoader):  # which builds only strings, lists and dicts
-        def construct_scalar(self, node: Any) -> str:
+        def construct_scalar(self, node: yaml.ScalarNode) -> str:
             return clean(whole_characters(str(super().construct_scalar(node))))
 
     return Loader
 
 
-def _load(source: str) -> dict[str, Any] | None:
+def _load(source: str) -> dict[str, object] | None:
     import yaml
 
     try:

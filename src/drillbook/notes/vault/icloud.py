@@ -15,6 +15,7 @@ def name_behind(name: str) -> str | None:
 
 
 def is_evicted(path: Path) -> bool:
+    """Whether iCloud has left only a placeholder for the file."""
     return not path.exists() and path.with_name(f".{path.name}{_SUFFIX}").exists()
 
 

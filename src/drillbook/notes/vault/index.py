@@ -59,6 +59,7 @@ class FileIndex:
         self.on_disk[source] = path
 
     def path(self, source: str) -> Path:
+        """Where the file with this path in the vault lies on disk."""
         return Path(self.on_disk[source])
 
     def resolve(self, link: str, origin: str) -> str | None:
@@ -80,6 +81,7 @@ class FileIndex:
 
 
 def note_name(source: str) -> str:
+    """A note's name, without its folder and its ending."""
     return posixpath.splitext(posixpath.basename(source))[0]
 
 

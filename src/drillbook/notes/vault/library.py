@@ -19,6 +19,8 @@ _UNREAD = "unread"  # for the digest of a file that only had to exist
 
 
 class Library:
+    """Finds, reads and remembers the files that notes link to. An `origin` is the note that holds the link."""
+
     def __init__(self, index: FileIndex) -> None:
         self.index = index
         self.lookups: set[Lookup] = set()
@@ -26,11 +28,13 @@ class Library:
         self._notes: dict[str, Note] = {}
 
     def find(self, link: str, origin: str) -> str | None:
+        """The file that a link names, for a card that shows its content."""
         lookup = self._look_up(link, origin)
         self.lookups.add(lookup)
         return lookup[2] or None
 
     def exists(self, link: str, origin: str) -> bool:
+        """Whether a link names a file, where its content does not matter."""
         source = self.index.resolve(link, origin) or ""
         self.lookups.add((link, origin, source, _UNREAD))
         return bool(source)
@@ -43,6 +47,7 @@ class Library:
                 raise Refused("unreadable", message, icloud.DOWNLOAD)
 
     def still_holds(self, lookup: Lookup) -> bool:
+        """Whether a look-up of an earlier build gives the same now."""
         link, origin, source, digest = lookup
         if digest == _UNREAD:
             return (self.index.resolve(link, origin) or "") == source
@@ -66,6 +71,7 @@ class Library:
         return self._digests[source]
 
     def note(self, source: str) -> "Note | None":
+        """A note that another embeds. None if it cannot be read."""
         from drillbook.notes.vault.note import parse_note
 
         if source not in self._notes:

@@ -14,6 +14,8 @@ from drillbook.notes.vault.repair.restore import restore_line_breaks
 
 @dataclass(frozen=True)
 class Note:
+    """A parsed note. `source` is its path from the vault's root."""
+
     source: str
     text: str
     body: str  # the text with blank lines in place of its frontmatter
@@ -29,6 +31,7 @@ class Note:
 
     @cached_property
     def excerpts(self) -> Excerpts:
+        """The parts of it that an embed can name."""
         return Excerpts(self.document)
 
     @property
@@ -38,6 +41,7 @@ class Note:
 
 
 def parse_note(source: str, text: str) -> Note:
+    """Reads the frontmatter, restores lost line breaks, and parses the Markdown."""
     frontmatter, body = split_frontmatter(text)
     if reason := excalidraw_file(source, frontmatter, body):
         return Note(source, "", "", frontmatter, Document(""), False, (), reason)

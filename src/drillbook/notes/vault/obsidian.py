@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from drillbook.model.problems import DrillbookError, Problem, Refused
 from drillbook.notes.vault import icloud
@@ -55,7 +54,7 @@ class CardSyntax:
     furigana: bool = False
 
 
-def _load(root: Path, name: str) -> dict[str, Any]:
+def _load(root: Path, name: str) -> dict[str, object]:
     path = root / name
     icloud.require_downloaded(path)
     if not path.is_file():
@@ -78,7 +77,7 @@ def vault_around(root: Path) -> Path:
 def card_syntax(root: Path, folder: str) -> CardSyntax:
     """`folder` is where our notes are in Obsidian's vault: empty, or a path with a closing slash."""
     stored = _load(root, _SPACED_REPETITION).get("settings")
-    settings: dict[str, Any] = stored if isinstance(stored, dict) else {}
+    settings: dict[str, object] = stored if isinstance(stored, dict) else {}
     default = CardSyntax()
 
     def text(key: str, fallback: str) -> str:
@@ -110,6 +109,7 @@ def card_syntax(root: Path, folder: str) -> CardSyntax:
 
 
 def regex_problems(root: Path, syntax: ToAnkiSyntax) -> Iterator[Problem]:
+    """A warning for each regular expression of Obsidian_to_Anki that we cannot use."""
     for name, regex in syntax.regexes:
         try:
             compiled(regex)
@@ -129,6 +129,7 @@ def _has_furigana(root: Path) -> bool:
 
 
 def template_folders(root: Path) -> tuple[str, ...]:
+    """The folders that the plugins Templates and Templater are set to."""
     chosen = (
         _load(root, _TEMPLATES).get("folder"),
         _load(root, _TEMPLATER).get("templates_folder"),
@@ -137,5 +138,6 @@ def template_folders(root: Path) -> tuple[str, ...]:
 
 
 def preamble_name(root: Path) -> str:
+    """The path of the file with the vault's TeX macros."""
     name = _load(root, _EXTENDED_MATHJAX).get("preamblePath")
     return name.strip("/") if isinstance(name, str) and name.strip() else DEFAULT_PREAMBLE

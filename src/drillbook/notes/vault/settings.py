@@ -17,6 +17,8 @@ SETTINGS_FILE = "drillbook.toml"
 
 @dataclass(frozen=True)
 class Settings:
+    """The settings of a vault or of one note. docs/settings.md explains each."""
+
     deck: str = ""
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -87,7 +89,7 @@ def _table(read: Callable[[object], str]) -> Callable[[object], dict[str, str]]:
     return table
 
 
-_READERS: dict[str, Callable[[object], Any]] = {
+_READERS: dict[str, Callable[[object], object]] = {
     "deck": _text,
     "include": _paths,
     "exclude": _paths,
@@ -122,6 +124,7 @@ def _line_of(key: str, text: str) -> int:
 
 
 def load_settings(root: Path) -> Settings:
+    """Reads `drillbook.toml`. Raises a DrillbookError with the line of any fault."""
     path = root / SETTINGS_FILE
     icloud.require_downloaded(path)
     if not path.is_file():
@@ -145,7 +148,7 @@ def load_settings(root: Path) -> Settings:
     return Settings(**values)
 
 
-def note_settings(vault: Settings, properties: Mapping[str, Any], text: str) -> Settings | None:
+def note_settings(vault: Settings, properties: Mapping[str, object], text: str) -> Settings | None:
     """The settings for one note, where `deck` names a subdeck; None if the note opts out."""
     own = properties.get("drillbook", {})
     if isinstance(own, str):

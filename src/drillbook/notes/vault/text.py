@@ -15,6 +15,7 @@ _SAVE_AS_UTF8 = "Open it in a text editor and save it with the encoding UTF-8."
 
 
 def read_bytes(path: Path | str) -> bytes:
+    """Raises Refused for a file that is too large or cannot be read."""
     try:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123
             if os.fstat(file.fileno()).st_size > limits.NOTE_BYTES:
@@ -30,6 +31,7 @@ def read_bytes(path: Path | str) -> bytes:
 
 
 def decode(data: bytes) -> str:
+    """The cleaned text of a file in UTF-8. Raises Refused for any other."""
     try:
         text = data.decode("utf-8")
     except UnicodeDecodeError as error:
@@ -43,6 +45,7 @@ def decode(data: bytes) -> str:
 
 
 def clean(text: str) -> str:
+    """The text with plain line ends and spaces, and without invisible marks."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").replace("\u202f", " ")
     return nfc(_INVISIBLE.sub("", text))
 
@@ -53,8 +56,10 @@ def whole_characters(text: str) -> str:
 
 
 def nfc(text: str) -> str:
+    """The text with each accent joined to its letter, as Anki stores it."""
     return unicodedata.normalize("NFC", text)
 
 
 def read_text(path: Path) -> str:
+    """The cleaned text of a file. Raises Refused."""
     return decode(read_bytes(path))

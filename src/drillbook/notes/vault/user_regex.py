@@ -24,6 +24,7 @@ class BadRegex(Exception):
 
 @cache
 def compiled(source: str, suffix: str = "") -> "Pattern[str]":
+    """The user's expression, followed by `suffix`. Raises BadRegex."""
     import regex
 
     if len(source) > limits.REGEX_CHARACTERS:
@@ -61,7 +62,7 @@ def mark_of(source: str) -> re.Pattern[str] | None:
         if piece == "|" and not depth:
             return None
         if depth or piece[0] in "()[.^$+" or (piece[0] == "\\" and piece[1:].isalnum()):
-            runs.append("\n" * (piece == "^" and not depth))
+            runs.append("\n" if piece == "^" and not depth else "")
         elif piece[0] in "?*{":  # the character before it may be missing
             runs[-1:] = [runs[-1][:-1], ""]
         else:
@@ -69,8 +70,9 @@ def mark_of(source: str) -> re.Pattern[str] | None:
     run = next((run for run in runs if len(run.strip()) > 1 and not run.strip().isalnum()), "")
     if not (mark := run.strip()):
         return None
-    before = "^" if run[0] == "\n" else r"(?<!\w)" * mark[0].isalnum()
-    return re.compile(before + re.escape(mark) + r"(?![\w/-])" * mark[-1].isalnum())
+    before = "^" if run[0] == "\n" else r"(?<!\w)" if mark[0].isalnum() else ""
+    after = r"(?![\w/-])" if mark[-1].isalnum() else ""
+    return re.compile(before + re.escape(mark) + after)
 
 
 def matches_of(source: str, suffix: str, text: str) -> "list[Match[str]]":

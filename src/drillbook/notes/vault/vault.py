@@ -34,10 +34,12 @@ class Vault:
 
     @property
     def name(self) -> str:
+        """The name of the root folder."""
         return _name_of(self.root)
 
     @property
     def name_in_obsidian(self) -> str:
+        """The name of the vault that Obsidian opens, of which ours may be a part."""
         return _name_of(self.obsidian_root)
 
     @property
@@ -46,6 +48,7 @@ class Vault:
         return _folder_below(self.obsidian_root, self.root)
 
     def in_scope(self, source: str) -> bool:
+        """Whether the note is in what the user named."""
         return within(source, self.scope)
 
     def notes(self, known: Collection[str]) -> list[str]:
@@ -75,6 +78,7 @@ def _folder_below(top: Path, folder: Path) -> str:
 
 
 def within(source: str, scope: str) -> bool:
+    """Whether a path is the `scope` or lies below it. An empty scope holds everything."""
     return not scope or source == scope or source.startswith(scope + "/")
 
 
@@ -97,6 +101,7 @@ def matches(source: str, patterns: Iterable[str]) -> bool:
 
 
 def find_root(path: Path) -> Path:
+    """The nearest folder at or above the path that has a ledger, settings or `.obsidian`; else its own folder."""
     if not path.exists():
         raise DrillbookError(f"{path} does not exist. Give the path of a vault, a folder in one, or a note.")
     folder = path.resolve() if path.is_dir() else path.absolute().parent.resolve()
@@ -105,6 +110,7 @@ def find_root(path: Path) -> Path:
 
 
 def is_declared_root(folder: Path) -> bool:
+    """Whether the folder has `.obsidian` or `drillbook.toml`."""
     return _is_there(folder / ".obsidian") or _is_there(folder / SETTINGS_FILE)
 
 
@@ -113,6 +119,7 @@ def _is_there(path: Path) -> bool:
 
 
 def open_vault(path: Path) -> Vault:
+    """Lists the files of the vault around a path, and reads its settings."""
     root = find_root(path)
     if not path.is_dir() and path.suffix.lower() not in NOTE_SUFFIXES:
         raise DrillbookError(f"{path} is not a note. Drillbook reads .md and .txt files.")

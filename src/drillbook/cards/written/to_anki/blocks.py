@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from drillbook.cards.page import Page
 from drillbook.cards.written.to_anki.fields import ID, Fields, Place, add_card, split_id
-from drillbook.cards.written.to_anki.note_types import NoteType, Role
+from drillbook.cards.written.to_anki.note_types import FieldRole, NoteType
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.spans import dedent
 
@@ -16,6 +16,7 @@ _LIST_THE_FIELDS = "Keep the plugin's data.json in the vault, since it lists the
 
 
 def add_blocks(page: Page) -> None:
+    """Adds to the page the cards between `START` and `END`, and between `STARTI` and `ENDI`."""
     syntax, body = page.syntax.to_anki, page.note.body
     if syntax.begin in body or "START" in body:
         for place, text in _blocks(page):
@@ -61,7 +62,7 @@ def _add_block(page: Page, place: Place, text: str) -> None:
     masked = mask(text)
     roles = fields.note_type.roles()
     labels = [found[1] for found in map(_ANY_LABEL.match, masked.lines) if found]
-    has_sides = any(roles.get(label) is Role.BACK for label in labels) or "{{c" in text
+    has_sides = any(roles.get(label) is FieldRole.BACK for label in labels) or "{{c" in text
     if not (fields.note_type.is_known or has_sides or anki_id):
         rows = page.document.rows_of(*place)
         page.skip("basic", rows.start, name, "this START block names no note type or field that is known")
@@ -74,25 +75,29 @@ def _add_block(page: Page, place: Place, text: str) -> None:
         roles = roles | _guessed_roles(masked.lines, roles)
     for label, lines in _by_label(masked.lines, roles):
         fields.add(
-            roles.get(label, Role.FRONT), page.markdown_of(masked.markdown("\n".join(dedent(lines)).strip())), label
+            roles.get(label, FieldRole.FRONT),
+            page.markdown_of(masked.markdown("\n".join(dedent(lines)).strip())),
+            label,
         )
     _add(page, fields, place)
 
 
-def _guessed_roles(lines: list[str], known: dict[str, Role]) -> dict[str, Role]:
+def _guessed_roles(lines: list[str], known: dict[str, FieldRole]) -> dict[str, FieldRole]:
     """Where just one line after the first has a label, the back begins there."""
     first, *later = [found[1] if (found := _ANY_LABEL.match(line)) else "" for line in lines]
     labels = [label for label in later if label and label not in known]
-    return {labels[0]: Role.BACK} if len(labels) == 1 and labels[0] != first else {}
+    return {labels[0]: FieldRole.BACK} if len(labels) == 1 and labels[0] != first else {}
 
 
-def _by_label(lines: list[str], roles: dict[str, Role]) -> list[tuple[str, list[str]]]:
+def _by_label(lines: list[str], roles: dict[str, FieldRole]) -> list[tuple[str, list[str]]]:
     fields: list[tuple[str, list[str]]] = [("", [])]
     for line in lines:
         label, colon, rest = line.partition(":")
         # Once both sides have begun, "Text:" is a word of the answer, and does not lead back to the question.
-        has_a_front = any(roles.get(name, Role.FRONT) is Role.FRONT and any(text) for name, text in fields[:2])
-        is_too_late = roles.get(label) is Role.FRONT and has_a_front and roles.get(fields[-1][0]) is Role.BACK
+        has_a_front = any(
+            roles.get(name, FieldRole.FRONT) is FieldRole.FRONT and any(text) for name, text in fields[:2]
+        )
+        is_too_late = roles.get(label) is FieldRole.FRONT and has_a_front and roles.get(fields[-1][0]) is FieldRole.BACK
         if colon and label in roles and not is_too_late:
             fields.append((label, [rest.removeprefix(" ")]))
         else:
@@ -120,12 +125,12 @@ def _add_inline_notes(page: Page, number: int, line: str) -> None:
         labels = "|".join(map(re.escape, sorted(roles, key=len, reverse=True)))
         lines = re.sub(rf"(?<!\S)({labels}):(?!\S)", r"\n\1:", " ".join(masked.lines)).split("\n")
         for label, parts in _by_label(lines, roles):
-            fields.add(roles.get(label, Role.FRONT), page.markdown_of(masked.markdown(" ".join(parts))), label)
+            fields.add(roles.get(label, FieldRole.FRONT), page.markdown_of(masked.markdown(" ".join(parts))), label)
         _add(page, fields, Place(number, number))
 
 
 def _add(page: Page, fields: Fields, place: Place) -> None:
-    rows, syntax, front = page.document.rows_of(*place), page.syntax.to_anki, fields.text(Role.FRONT)
+    rows, syntax, front = page.document.rows_of(*place), page.syntax.to_anki, fields.text(FieldRole.FRONT)
     page.written_rows.update(rows)
     page.outline.hide(rows.start, rows.stop)
     page.outline.hide_underlined(rows.start, rows.stop)

@@ -9,7 +9,7 @@ from drillbook.cards.written.cloze_card import add_deletions, add_native_cloze
 from drillbook.cards.written.cloze_patterns import curly_deletions
 from drillbook.cards.written.plugin_ids import ANKI_ID
 from drillbook.cards.written.reverse import wants_reverse
-from drillbook.cards.written.to_anki.note_types import NoteType, Role
+from drillbook.cards.written.to_anki.note_types import FieldRole, NoteType
 from drillbook.model.card_content import Flashcard
 from drillbook.notes.markdown.lexer import mask
 
@@ -26,20 +26,25 @@ class Place(NamedTuple):
 
 
 class Fields:
+    """Gathers the text of one of the plugin's notes, by the role of each field."""
+
     def __init__(self, note_type: NoteType, anki_id: str) -> None:
         self.note_type, self.anki_id = note_type, anki_id
-        self._texts: dict[Role, list[str]] = defaultdict(list)
+        self._texts: dict[FieldRole, list[str]] = defaultdict(list)
 
-    def add(self, role: Role, markdown: str, name: str = "") -> None:
+    def add(self, role: FieldRole, markdown: str, name: str = "") -> None:
+        """Adds the text of a field. That of a further field is shown with its `name`."""
         if markdown.strip():
-            self._texts[role].append(f"**{name}:** {markdown}" if role is Role.FURTHER and name else markdown)
+            self._texts[role].append(f"**{name}:** {markdown}" if role is FieldRole.FURTHER and name else markdown)
 
-    def text(self, role: Role) -> str:
+    def text(self, role: FieldRole) -> str:
+        """All the text of the fields with this role."""
         return "\n".join(self._texts[role]).strip()
 
     @property
     def back(self) -> str:
-        return "\n\n".join(filter(None, [self.text(Role.BACK), *self._texts[Role.FURTHER]]))
+        """The answer, with the further fields below it."""
+        return "\n\n".join(filter(None, [self.text(FieldRole.BACK), *self._texts[FieldRole.FURTHER]]))
 
 
 def split_id(text: str) -> tuple[str, str]:
@@ -56,14 +61,14 @@ def _is_inline(field: str) -> bool:
 def add_card(page: Page, fields: Fields, place: Place, curly: bool, highlights: bool) -> bool:
     """False if the fields make no card. `curly` and `highlights` say what else is a cloze, beside `{{c1::…}}`."""
     rows = page.document.rows_of(*place)
-    front, back = fields.text(Role.FRONT), fields.back
-    spot = Spot(rows.start, rows.stop, tags=tuple(fields.text(Role.TAGS).replace("#", "").split()))
+    front, back = fields.text(FieldRole.FRONT), fields.back
+    spot = Spot(rows.start, rows.stop, tags=tuple(fields.text(FieldRole.TAGS).replace("#", "").split()))
     if fields.anki_id or place.first == place.last:  # one line may hold several notes
         anki_ids = (int(fields.anki_id),) if ANKI_ID.fullmatch(fields.anki_id) else ()
         spot = spot._replace(block_id=fields.anki_id, anki_ids=anki_ids)
     if not rows:  # it is hidden in a comment
         spot = spot._replace(line=place.first, last_line=place.last)
-    is_marked_two_way = fields.note_type.is_reversed or bool(fields.text(Role.ADD_REVERSE))
+    is_marked_two_way = fields.note_type.is_reversed or bool(fields.text(FieldRole.ADD_REVERSE))
     is_two_way = is_marked_two_way and wants_reverse(page.settings.reverse, front, back)
     sides = Flashcard(front, back, is_two_way, _is_inline(front), _is_inline(back))
     may_be_cloze = fields.note_type.is_cloze or not (back or fields.note_type.name.lower().startswith("basic"))

@@ -3,7 +3,7 @@
 import re
 
 from drillbook.cards.page import Page
-from drillbook.cards.written.separators import line_content
+from drillbook.notes.markdown.line_content import line_content
 
 
 def read_file_settings(page: Page) -> None:

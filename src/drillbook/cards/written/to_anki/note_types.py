@@ -6,7 +6,9 @@ from enum import Enum, auto
 from drillbook.notes.vault.anki_plugins import ToAnkiSyntax
 
 
-class Role(Enum):
+class FieldRole(Enum):
+    """What a field is for on the card."""
+
     FRONT = auto()
     BACK = auto()
     FURTHER = auto()  # shown under the back, with its name
@@ -15,14 +17,15 @@ class Role(Enum):
 
 
 _FIELDS = {
-    Role.FRONT: "Front|Text|Vorderseite|Recto|Texte|Anverso|Texto|Fronte|Testo|Frente|Voorkant|Tekst|Przód|Líc|"
+    FieldRole.FRONT: "Front|Text|Vorderseite|Recto|Texte|Anverso|Texto|Fronte|Testo|Frente|Voorkant|Tekst|Przód|Líc|"
     "Framsida|Forside|Вопрос|Текст|Передня сторона|Ön|Metin|表面|テキスト|正面|文字|앞면|Mặt trước",
-    Role.BACK: "Back|Back Extra|Extra|Rückseite|Rückseite Extra|Verso|Verso Extra|Reverso|Reverso Extra|Retro|"
+    FieldRole.BACK: "Back|Back Extra|Extra|Rückseite|Rückseite Extra|Verso|Verso Extra|Reverso|Reverso Extra|Retro|"
     "Retro Extra|Achterkant|Tył|Tył dodatkowy|Rub|Baksida|Bagside|Ответ|Дополнение оборота|Зворотна сторона|Geri|"
     "Arka|裏面|裏面の追加情報|背面|背面额外|뒷면|Mặt sau",
-    Role.ADD_REVERSE: "Add Reverse|Umgekehrte Richtung hinzufügen|Ajouter le verso|Añadir reverso|Aggiungi inversa|"
-    "Adicionar Invertido|Omgekeerde toevoegen|Dodaj rewers|Добавить обратную|反転カードを追加|增加翻转的卡片",
-    Role.TAGS: "Tags",
+    FieldRole.ADD_REVERSE: "Add Reverse|Umgekehrte Richtung hinzufügen|Ajouter le verso|Añadir reverso|"
+    "Aggiungi inversa|Adicionar Invertido|Omgekeerde toevoegen|Dodaj rewers|"
+    "Добавить обратную|反転カードを追加|增加翻转的卡片",
+    FieldRole.TAGS: "Tags",
 }
 _ROLES = {name: role for role, names in _FIELDS.items() for name in names.split("|")}
 _BASIC = re.compile(
@@ -47,6 +50,8 @@ _OPTIONAL = re.compile(
 
 
 class NoteType:
+    """An Anki note type, as far as its name and the plugin's settings show it."""
+
     def __init__(self, name: str, syntax: ToAnkiSyntax) -> None:
         self.name = name
         self.fields = next((fields for known, fields in syntax.fields if known == name), ())
@@ -54,12 +59,13 @@ class NoteType:
         self.is_known = bool(self.fields or self.is_cloze or _BASIC.match(name))
         self.is_reversed = _REVERSED.search(name) is not None and not _OPTIONAL.search(name)
 
-    def role_at(self, place: int) -> Role:
+    def role_at(self, place: int) -> FieldRole:
+        """The role of the field at this place, counted from 0."""
         if place < 2:
-            return (Role.FRONT, Role.BACK)[place]
-        return Role.ADD_REVERSE if place == 2 and _OPTIONAL.search(self.name) else Role.FURTHER
+            return (FieldRole.FRONT, FieldRole.BACK)[place]
+        return FieldRole.ADD_REVERSE if place == 2 and _OPTIONAL.search(self.name) else FieldRole.FURTHER
 
-    def roles(self) -> dict[str, Role]:
+    def roles(self) -> dict[str, FieldRole]:
         """By the name of the field. Where the settings list this type's fields, only the English ones are added."""
         if not self.fields:
             return _ROLES

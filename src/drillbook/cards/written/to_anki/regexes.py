@@ -8,11 +8,11 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from drillbook.cards.page import CardInRows, Page
-from drillbook.cards.written.separators import line_content
 from drillbook.cards.written.to_anki.fields import ID, Fields, Place, add_card, split_id
-from drillbook.cards.written.to_anki.note_types import NoteType, Role
+from drillbook.cards.written.to_anki.note_types import FieldRole, NoteType
 from drillbook.model.card import Tier
 from drillbook.model.problems import Refused
+from drillbook.notes.markdown.line_content import line_content
 from drillbook.notes.markdown.spans import dedent, unquote
 from drillbook.notes.vault.user_regex import BadRegex, mark_of, matches_of
 from drillbook.notes.vault.vault import matches, within
@@ -85,7 +85,7 @@ class _Search:
             if add_card(self.page, fields, place, syntax.curly_clozes, syntax.highlights_are_clozes):
                 self.taken[start:end] = b"\1" * (end - start)
                 self._hide_headings(place, fields)
-            elif not note_type.is_cloze and fields.text(Role.FRONT):
+            elif not note_type.is_cloze and fields.text(FieldRole.FRONT):
                 message = (
                     f'Obsidian_to_Anki\'s regex for "{note_type.name}" finds no answer here, so this was left out.'
                 )
@@ -93,7 +93,7 @@ class _Search:
 
     def _hide_headings(self, place: Place, fields: Fields) -> None:
         """A regex may run on into the next section, so only lower headings count as a part of the answer."""
-        outline, first = self.page.outline, place.first + fields.text(Role.FRONT).count("\n") + 1
+        outline, first = self.page.outline, place.first + fields.text(FieldRole.FRONT).count("\n") + 1
         if fields.back and (rows := self.page.document.rows_of(first, place.last)):
             outline.hide(
                 rows.start, rows.stop, max((heading.level for heading in outline.above(rows.start)), default=0)
@@ -106,7 +106,7 @@ class _Search:
                     groups = [group or "" for group in found.groups()]
                     anki_id = groups.pop() if id_suffix else ""
                     fields = Fields(note_type, anki_id or split_id(found[0])[1])
-                    fields.add(Role.TAGS, groups.pop().removeprefix("Tags: ") if tags_suffix else "")
+                    fields.add(FieldRole.TAGS, groups.pop().removeprefix("Tags: ") if tags_suffix else "")
                     start, text = found.end() - len(found[0].lstrip()), found[0].strip()
                     # A cloze's context shows the headings above it, less any that would give an answer away.
                     if note_type.is_cloze and groups and (headings := _HEADINGS.match(text)):

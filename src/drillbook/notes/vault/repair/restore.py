@@ -11,6 +11,8 @@ _BARE_TITLE = re.compile(r"[A-Z][^.$*\[\]|>=]{2,60}(?<![:,;])")
 
 
 class Repair(NamedTuple):
+    """A note with its line breaks restored. `numbers` has the line of the file for each line of `text`."""
+
     text: str
     numbers: list[int]
     first_line: int

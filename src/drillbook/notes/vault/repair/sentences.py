@@ -24,10 +24,12 @@ MINOR_WORDS = frozenset("a an and as at by for from in is of on or the to vs vs.
 
 
 def sentence_starts(text: str) -> list[int]:
+    """Where a sentence begins after another has ended."""
     return [found.end() for found in _SENTENCE_END.finditer(text)]
 
 
 def lost_breaks(text: str) -> list[int]:
+    """Where a sentence seems to begin though no mark has ended the last."""
     return [found.end() for found in _UNPUNCTUATED.finditer(text)]
 
 
