@@ -11,6 +11,8 @@ from urllib.parse import unquote, urlsplit
 from tests.support.needs import missing
 
 ANKI_WEB = Path(next(iter(find_spec("_aqt").submodule_search_locations))) / "data" / "web"
+# The headless shell opens a page in a quarter of the time, since it makes no window around it.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _PAGE = b"""<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="/_anki/css/reviewer.css">
 <script>window.sent = []; window.bridgeCommand = window.pycmd = (command) => sent.push(command);</script>
 <body><div id="_mark" hidden></div><div id="_flag" hidden></div><div id="qa"></div>
@@ -37,11 +39,11 @@ FAILURES = r"""(root) => {
 def launch_chromium():
     from playwright.sync_api import sync_playwright
 
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    path = next(filter(None, map(shutil.which, _BROWSERS)), None)
     if path is None:
         missing("Chromium is not on the PATH")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         yield browser
         browser.close()
 
