@@ -1,5 +1,6 @@
 """The markdown-it parser with Obsidian's rules. It reads text that the lexer has masked."""
 
+import re
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -12,11 +13,13 @@ from drillbook.notes.markdown.footnote import footnote_definition, footnote_refe
 from drillbook.notes.markdown.furigana import furigana
 from drillbook.notes.markdown.highlight import highlight
 from drillbook.notes.markdown.reference import link_definition
-from drillbook.notes.markdown.rule_index import index_rules
+from drillbook.notes.markdown.spans import OPEN
 from drillbook.notes.markdown.table import table_anywhere
 from drillbook.notes.markdown.task import task_boxes
 from drillbook.notes.markdown.typed_code import typed_code
 from drillbook.notes.markdown.verbatim import fenced_block, inline_span
+
+_INLINE_MARK = re.compile(r"[\n\\`*_\[<&{]|~~|==|://")  # with which some inline rule starts
 
 
 @cache
@@ -39,5 +42,10 @@ def parser() -> MarkdownIt:
     inline.push("furigana", furigana)
     inline.push("highlight", highlight)
     inline.push("bare_url", bare_url)
-    index_rules(markdown)
+    markdown.inline.add_terminator_char(OPEN)
     return markdown
+
+
+def is_unmarked(text: str) -> bool:
+    """Whether masked text holds only words and masks, so that the inline rules have nothing to parse."""
+    return _INLINE_MARK.search(text) is None
