@@ -10,7 +10,7 @@ from drillbook.cards.derived.setting import is_worked
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
 from drillbook.checks.inspection import Inspection
-from drillbook.drills.topics import kinds_stated_in
+from drillbook.drills.builtin.topics import kinds_stated_in
 from drillbook.drills.variant import DERIVED_POOL_SIZE, Variant
 from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model.card import CannotMakeCard, Card, Tier
@@ -107,7 +107,7 @@ def _example_drills(page: Page, note: "Surroundings", seed: int, count: int, is_
     from drillbook.drills.from_notes.examples.finding import examples_of
 
     for example in examples_of(page, note.maths.formulas):
-        from drillbook.drills.from_notes.examples.kind import example_pool
+        from drillbook.drills.from_notes.examples.recipes import example_pool
 
         formulas = tuple(each.original for each in example.formulas)
         why_skipped = _why_doubted(formulas, note)
@@ -117,7 +117,7 @@ def _example_drills(page: Page, note: "Surroundings", seed: int, count: int, is_
             why = f"example: {reason}{DOUBTED_EXAMPLE if why_skipped else ''}"
             page.skip("drill", example.start, f"{example.title}: {example.text}", why)
             continue
-        setup, doubt = pool.recipe.task_end, pool.recipe.why_unsure
+        setup, doubt = pool.recipe.template.task_end, pool.recipe.why_unsure
         identity = f"{example.title}\n\n{example.text[:setup].strip()}", example.text[setup:].strip()
         line, title = page.document.number(example.start), shorten(example.title, _LONGEST_TITLE)
         if why_skipped and not is_held(identity[1]):
@@ -198,7 +198,7 @@ def _formula_drills(page: Page, note: "Surroundings", seed: int, count: int, is_
         if why_skipped and not is_in_the_deck:
             page.skip("drill", start, formula.span.text, why_skipped)
             continue
-        from drillbook.drills.from_notes.formulas.drilling import pool_of
+        from drillbook.drills.from_notes.formulas.recipes import pool_of
 
         cue = _as_a_sentence(name, (*context, opening) if card and card.kind == "callout" else context)
         try:

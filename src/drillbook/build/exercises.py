@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from drillbook.deck.order.roles import built_in_level
-from drillbook.drills.catalogue import catalogue
-from drillbook.drills.engine import load_kind, variants
+from drillbook.drills.builtin.catalogue import catalogue
+from drillbook.drills.builtin.pools import kind_variants
 from drillbook.drills.variant import DERIVED_POOL_SIZE, POOL_SIZE, Variant
 from drillbook.model.card_kinds import DERIVED_DRILL_TAG
 from drillbook.model.problems import DrillbookError, Problem, Refused
@@ -51,7 +51,7 @@ class Drill(NamedTuple):
 
 
 def of_kind(kind: str, level: int, seed: int, count: int, source: str = "", line: int = 0) -> list[Exercise]:
-    title, drawn = f"{catalogue()[kind].title} · level {level}", variants(load_kind(kind), level, seed, count)
+    title, drawn = f"{catalogue()[kind].title} · level {level}", kind_variants(kind, level, seed, count)
     return [Exercise(kind, level, title, variant, source, line) for variant in drawn]
 
 

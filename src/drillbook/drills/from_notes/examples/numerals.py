@@ -1,7 +1,7 @@
 """The numbers that an example shows: where each stands, and how another is written in its place."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from drillbook.maths.evaluation.operations import Value
 from drillbook.maths.printing import latex
 from drillbook.maths.syntax.tokens import nesting, tokenize
 
+Changes = dict[tuple[int, int], str]  # the new text for each stretch of an example
 _IN_PROSE = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _IS_A_LABEL = re.compile(
     r"(?:^[-*_# (]*(?=[0-9]{1,2}[.)][*_]* )|(?i:\b(?:step|example|exercise|figure|eq\.?|equation|part|case|trin|"
@@ -110,7 +111,7 @@ def written_like(numeral: Numeral, value: Value, is_rounded: bool, prefers_fract
     )
 
 
-def spliced(text: str, start: int, end: int, changes: Mapping[tuple[int, int], str]) -> str:
+def spliced(text: str, start: int, end: int, changes: Changes) -> str:
     """That stretch of the text, with the changes that fall in it."""
     pieces, at = list[str](), start
     for (first, last), new in sorted(changes.items()):

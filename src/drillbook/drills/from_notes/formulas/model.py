@@ -28,6 +28,7 @@ from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tree import (
     Application,
     Call,
+    Cases,
     Function,
     Group,
     Node,
@@ -68,6 +69,11 @@ class Model:
     @property
     def quantities(self) -> list[Quantity]:
         return list(self.expansion.quantities.values())
+
+    @property
+    def has_branches(self) -> bool:
+        """Whether it chooses between cases, as a hinge loss does."""
+        return self.body.holds(Cases) or self.body.calls(Function.MAX)
 
 
 def model_of(

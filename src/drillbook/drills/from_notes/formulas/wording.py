@@ -4,11 +4,12 @@ import re
 from fractions import Fraction
 
 from drillbook.drills import values
+from drillbook.drills.drill import DrillText
+from drillbook.drills.from_notes.formulas.givens import Givens
 from drillbook.drills.from_notes.formulas.model import Model
 from drillbook.drills.from_notes.formulas.quantities import LENGTH, Quantity
 from drillbook.drills.from_notes.formulas.sorts import is_an_angle
 from drillbook.drills.from_notes.formulas.spelling import key_of
-from drillbook.drills.kind import Case, Text
 from drillbook.drills.substitution import literal, partly_worked
 from drillbook.maths.evaluation.exact import cells
 from drillbook.maths.evaluation.operations import Value
@@ -19,9 +20,9 @@ _FOLLOWS_THE_NOTE = "This follows the formula as your note gives it."
 _TALL_BRACKETS = re.compile(r"\\frac|\\sqrt|\\begin")
 
 
-def write(model: Model, cue: str, case: Case) -> Text:
+def write(model: Model, cue: str, drawn: Givens, substituted: Node, answer: Value) -> DrillText:
     left, expansion = model.statement.left, model.expansion
-    givens = [_given(quantity, getattr(case, quantity.name)) for quantity in model.quantities]
+    givens = [_given(quantity, drawn[quantity]) for quantity in model.quantities]
     givens += (f"${tex_of(symbol)} = {value}$" for symbol, value in expansion.fixed.items())
     is_an_update = key_of(left) in expansion.quantities
     verb = "Estimate" if model.statement.is_rough else "Find"
@@ -29,13 +30,13 @@ def write(model: Model, cue: str, case: Case) -> Text:
     sentences = [f"{verb} {'the new ' * is_an_update}${left}$ for {listed}.", *_indices(model), *model.conventions]
     if model.constants:
         sentences.append("All is in SI units.")
-    result = values.result(case.answer)
+    result = values.result(answer)
     steps = [f"$${model.statement.written}$$", *(f"With ${definition}$." for definition in model.definitions)]
-    steps.append(f"$${left} = {_printed(case.substituted)}$$")
-    worked = partly_worked(case.substituted, case.answer)
+    steps.append(f"$${left} = {_printed(substituted)}$$")
+    worked = partly_worked(substituted, answer)
     steps.append(f"$${left} {f'{worked[0]} {_printed(worked[1])} ' if worked else ''}{result}$$")
-    is_exact = all(values.tolerance(cell) == 0 for cell in cells(case.answer))
-    return Text(
+    is_exact = all(values.tolerance(cell) == 0 for cell in cells(answer))
+    return DrillText(
         (cue + ("\n\n" if "\n" in cue or not cue.endswith(".") else " ") + " ".join(sentences)).lstrip(),
         f"${left} {result}$",
         tuple(steps),
