@@ -1,9 +1,7 @@
-"""Scores the derived cards' tiers against labelled cards, leaving one vault out at a time, and fits the weights.
+"""Fits the weights of the derived cards' signals to model-labelled cards, and scores them.
 
-python -m benchmarks.card_labels FOLDER [--fit]
-
-FOLDER holds each repository that `card_labels.tsv` names, at its commit, as OWNER+NAME. A label points at a card by its
-note, line, kind, and place among those of that line and kind.
+`card_labels.tsv` points at each labelled card by its repository, note, line, kind, and place among those of that line
+and kind. `card_labels_signals.tsv` has each card's label with its signals, so only `measure` needs the notes.
 """
 
 import argparse
@@ -16,115 +14,185 @@ from typing import NamedTuple
 import numpy as np
 
 from drillbook.build.reader import Reader
-from drillbook.cards.derived.signals import Signal
-from drillbook.cards.derived.tiers import BARS, WEIGHTS_FILE, chance_of, tier_of
-from drillbook.cards.extract import extract_cards
-from drillbook.model.card import Card, Tier
+from drillbook.cards.derived.signals import Signal, Weighted
+from drillbook.cards.derived.tiers import WEIGHTED, WEIGHTS_FILE, Weights, chance_of, tier_of
+from drillbook.cards.extract import add_text_cards, finish_cards
+from drillbook.model.card import Tier
+from drillbook.model.card_content import Derived
 from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.problems import Refused
 from drillbook.notes.vault.note import parse_note
 from drillbook.notes.vault.text import read_text
 from drillbook.notes.vault.vault import open_vault
 
-LABELS = Path(__file__).parent / "card_labels.tsv"
-_PENALTY = 2.0  # on the squares of the weights
-# Public vaults have too few of these to learn from, so their weights start from what we know of our user's notes.
-_EXPECTED = {
-    Signal.ANSWERED_BOLD_QUESTION: 3.5,
-    Signal.STEP_UNDER_HEADING: 3.0,
-    Signal.STEP_WITH_REMARK: 3.0,
-    Signal.STARTS_A_DERIVATION: 2.0,
-    Signal.TITLED_FORMULA: 2.0,
-    Signal.ASKS_FOR_AN_ATTRIBUTE: 2.0,
-    Signal.BOXED: 1.5,
-    Signal.IN_NAVIGATION: -3.0,
-}
-_SETTLED = (Signal.ASKED_FOR, *BARS)
-Pointer = tuple[str, int, str, int]
+POINTERS = Path(__file__).parent / "card_labels.tsv"
+VECTORS = Path(__file__).parent / "card_labels_signals.tsv"
+_PENALTY = 2.0  # on the square of each weight's distance from the expected one
+_SETTLED = 1e-4  # a step of the fit that is smaller than this is the last
+# A card with any other veto or grant is left out of the fit, since its weights are not what makes it fair or unfair.
+_FITTED = frozenset((*WEIGHTED, Signal.PLAIN_FORM, Signal.MAY_BE_A_REMARK))
+_EXPECTED = {signal: signal.effect.expected for signal in Signal if isinstance(signal.effect, Weighted)}
 
 
-class Labelled(NamedTuple):
-    repository: str
+class CardPointer(NamedTuple):
+    """Which card of a vault is meant."""
+
+    source: str
+    line: int
     kind: str
-    signals: frozenset[Signal]
+    place: int
+
+
+class LabelledCard(NamedTuple):
+    """A card's signals, and whether a model judged it fair."""
+
+    vault: int
+    kind: str
     is_fair: bool
+    signals: frozenset[Signal]
 
 
-def derived_cards(root: Path, sources: Iterable[str] | None = None) -> Iterator[tuple[Pointer, Card]]:
-    """Of every tier. The mathematics is not checked."""
+def derived_cards(root: Path, sources: Iterable[str]) -> Iterator[tuple[CardPointer, Derived]]:
+    """The derived cards of these notes, of every tier. Nothing is checked, and no drill is made."""
     vault = open_vault(root)
     reader = Reader(vault, 0)
-    for source in vault.notes(()) if sources is None else sources:
+    for source in sources:
         try:
             page = reader.page(parse_note(source, read_text(vault.index.path(source))))
         except Refused:
             continue
+        if page is None:
+            continue
+        add_text_cards(page, page.analysis.macros)
         seen: Counter[tuple[int, str]] = Counter()
-        cards = extract_cards(page, reader.macros.extended(page.document.formulas), lambda: None).cards if page else []
-        for card in (card for card in cards if card.kind in DERIVED_KINDS):
-            seen[card.line, card.kind] += 1
-            yield (source, card.line, card.kind, seen[card.line, card.kind]), card
+        for card in finish_cards(page).cards:
+            if isinstance(card.content, Derived):
+                seen[card.line, card.kind] += 1
+                yield CardPointer(source, card.line, card.kind, seen[card.line, card.kind]), card.content
 
 
-def _own_signals(card: Card) -> frozenset[Signal]:
-    """Which of two cards for one fact gives way depends on the weights, so that is left aside."""
-    return frozenset(Signal[name] for name in card.signals) - {Signal.ASKED_ALREADY}
+def measure(folder: Path) -> None:
+    """Writes the signals that today's code gives each labelled card."""
+    labels: dict[str, dict[CardPointer, str]] = defaultdict(dict)
+    for row in _rows(POINTERS):
+        pointer = CardPointer(row["path"], int(row["line"]), row["kind"], int(row["place"]))
+        labels[row["repository"]][pointer] = row["label"]
+    lines = []
+    for vault, (repository, own) in enumerate(labels.items(), 1):
+        for pointer, card in derived_cards(folder / repository.replace("/", "+"), sorted({p.source for p in own})):
+            # Which of two cards for one fact gives way depends on the weights, so that is left aside.
+            names = (name.lower() for name in card.signals if name != Signal.ASKED_ALREADY.name)
+            if pointer in own:
+                lines.append(f"{vault}\t{card.kind}\t{own[pointer]}\t{' '.join(names)}")
+    VECTORS.write_text("\n".join(["vault\tkind\tmodel_label\tsignals", *sorted(lines), ""]), encoding="utf-8")
+    print(f"{len(lines):,} of {sum(map(len, labels.values())):,} labels point at a card that is still drafted.")
 
 
-def labelled_cards(folder: Path) -> list[Labelled]:
-    labels: dict[str, dict[Pointer, str]] = defaultdict(dict)
-    with LABELS.open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file, delimiter="\t"):
-            labels[row["repository"]][row["path"], int(row["line"]), row["kind"], int(row["place"])] = row["label"]
-    found = [
-        Labelled(repository, card.kind, _own_signals(card), own[pointer] == "fair")
-        for repository, own in labels.items()
-        for pointer, card in derived_cards(folder / repository.replace("/", "+"), {pointer[0] for pointer in own})
-        if pointer in own
+def labelled_cards() -> list[LabelledCard]:
+    """The cards as they were last measured, less any signal that has been deleted since."""
+    known = {signal.name.lower(): signal for signal in Signal}
+    return [
+        LabelledCard(
+            int(row["vault"]),
+            row["kind"],
+            row["model_label"] == "fair",
+            frozenset(known[name] for name in row["signals"].split() if name in known),
+        )
+        for row in _rows(VECTORS)
     ]
-    print(f"{len(found):,} of {sum(map(len, labels.values())):,} labels point at a card that is still drafted.")
-    return found
 
 
-def fitted(cards: Sequence[Labelled]) -> dict[Signal, float]:
-    """Logistic regression by Newton's method."""
-    weighed = [card for card in cards if card.signals.isdisjoint(_SETTLED)]
-    seen = np.array([[signal in card.signals for signal in Signal] for card in weighed], dtype=float)
-    fair, worth = np.array([card.is_fair for card in weighed], dtype=float), np.zeros(len(Signal))
-    expected = np.array([_EXPECTED.get(signal, 0) for signal in Signal])
-    for _ in range(12):
-        chance = 1 / (1 + np.exp(-seen @ worth))
-        curvature = (seen.T * (chance * (1 - chance))) @ seen + _PENALTY * np.eye(len(Signal))
-        worth += np.linalg.solve(curvature, seen.T @ (fair - chance) - _PENALTY * (worth - expected))
-    return dict(zip(Signal, worth.round(2).tolist(), strict=True))
+class Regression:
+    """A logistic regression of the labels on the weighted signals."""
+
+    def __init__(self, cards: Sequence[LabelledCard]) -> None:
+        cards = [card for card in cards if card.signals <= _FITTED]
+        self._seen = np.array([[signal in card.signals for signal in WEIGHTED] for card in cards], dtype=float)
+        self._is_fair = np.array([card.is_fair for card in cards], dtype=float)
+        self._vaults = np.array([card.vault for card in cards])
+        self._expected = np.array([_EXPECTED[signal] for signal in WEIGHTED], dtype=float)
+
+    def weights(self, without_vault: int = 0) -> Weights:
+        """The weights that fit all the vaults, or all but one."""
+        return dict(zip(WEIGHTED, self._fit(without_vault)[0].tolist(), strict=True))
+
+    def worth_of_signals(self) -> Weights:
+        """For each signal, by how much the log loss on the vaults left out would rise without it."""
+        rise = np.zeros(len(WEIGHTED))
+        for vault in np.unique(self._vaults):
+            weights, covariance = self._fit(vault)
+            seen, sign = self._seen[self._vaults == vault], 1 - 2 * self._is_fair[self._vaults == vault, None]
+            odds = (seen @ weights)[:, None]
+            # One step of Newton's method says how the other weights would make up for each one that is set to zero.
+            odds_without = odds - (seen @ covariance) * weights / covariance.diagonal()
+            rise += (np.logaddexp(0, sign * odds_without) - np.logaddexp(0, sign * odds)).sum(axis=0)
+        return dict(zip(WEIGHTED, rise.tolist(), strict=True))
+
+    def _fit(self, without_vault: int) -> tuple[np.ndarray, np.ndarray]:
+        """The weights and their covariance, by Newton's method."""
+        seen, is_fair = self._seen[self._vaults != without_vault], self._is_fair[self._vaults != without_vault]
+        weights = np.zeros(len(WEIGHTED))
+        while True:
+            chance = 1 / (1 + np.exp(-seen @ weights))
+            covariance = np.linalg.inv((seen.T * (chance * (1 - chance))) @ seen + _PENALTY * np.eye(len(WEIGHTED)))
+            step = covariance @ (seen.T @ (is_fair - chance) - _PENALTY * (weights - self._expected))
+            weights += step
+            if np.abs(step).max() < _SETTLED:
+                return weights, covariance
 
 
-def _report(name: str, tiered: Sequence[tuple[Labelled, Tier]]) -> None:
+def fit() -> None:
+    """Writes the weights that fit all the vaults."""
+    header = "# What each signal adds to the log-odds that a card is fair. Written by benchmarks/card_labels.py."
+    weights = Regression(labelled_cards()).weights()
+    lines = [f"{signal.name.lower()} = {weight:z.2f}" for signal, weight in weights.items()]
+    WEIGHTS_FILE.write_text("\n".join([header, *lines, ""]), encoding="utf-8")
+
+
+def tiers_of_vaults_left_out(cards: Sequence[LabelledCard]) -> list[tuple[LabelledCard, Tier]]:
+    """Each card with its tier by the weights that fit the other vaults."""
+    regression = Regression(cards)
+    weights = {vault: regression.weights(without_vault=vault) for vault in {card.vault for card in cards}}
+    return [(card, tier_of(chance_of(card.signals, weights[card.vault]))) for card in cards]
+
+
+def score() -> None:
+    """Prints how many cards of each tier are fair, and what each signal is worth."""
+    cards = labelled_cards()
+    tiered = tiers_of_vaults_left_out(cards)
+    print("Labelled cards with each signal, and the rise in log loss without it. Under 2 is no more than noise.")
+    for signal, worth in sorted(Regression(cards).worth_of_signals().items(), key=lambda each: -each[1]):
+        print(f"{signal.name.lower():24} {sum(signal in card.signals for card in cards):5} {worth:z6.1f}")
+    print("\nFair cards in each tier (model-labelled), with weights fitted to the other vaults:")
+    for kind in DERIVED_KINDS:
+        _print_shares(kind, [(card, tier) for card, tier in tiered if card.kind == kind])
+    _print_shares("In all", tiered)
+
+
+def _print_shares(name: str, tiered: Sequence[tuple[LabelledCard, Tier]]) -> None:
     fair, drawn = Counter(tier for card, tier in tiered if card.is_fair), Counter(tier for _, tier in tiered)
-    print(f"{name:44}", *(f"{tier} {fair[tier]:4}/{drawn[tier]:<4}" for tier in Tier))
+    print(f"{name:12}", *(f"{tier} {fair[tier]:4}/{drawn[tier]:<4}" for tier in Tier))
+
+
+def _rows(table: Path) -> Iterator[dict[str, str]]:
+    with table.open(encoding="utf-8", newline="") as file:
+        yield from csv.DictReader(file, delimiter="\t")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--fit", action="store_true", help="Write the weights that fit all the vaults.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("score", help=score.__doc__)
+    commands.add_parser("fit", help=fit.__doc__)
+    measuring = commands.add_parser("measure", help=measure.__doc__)
+    measuring.add_argument("folder", type=Path, help="It holds each repository at its commit, as OWNER+NAME.")
     given = parser.parse_args()
-    cards, tiered = labelled_cards(given.folder), []
-    print("Fair cards in each tier, with weights fitted to the other vaults:")
-    for repository in sorted({card.repository for card in cards}):
-        worth = fitted([card for card in cards if card.repository != repository])
-        own = [(card, tier_of(chance_of(card.signals, worth))) for card in cards if card.repository == repository]
-        _report(repository, own)
-        tiered += own
-    for kind in DERIVED_KINDS:
-        _report(kind, [each for each in tiered if each[0].kind == kind])
-    _report("In all", tiered)
-    if given.fit:
-        lines = [
-            f"{signal.name.lower()} = {worth}" for signal, worth in fitted(cards).items() if signal not in _SETTLED
-        ]
-        header = "# What each signal adds to the log-odds that a card is fair. Written by benchmarks/card_labels.py."
-        WEIGHTS_FILE.write_text("\n".join([header, *lines, ""]), encoding="utf-8")
+    if given.command == "measure":
+        measure(given.folder)
+    elif given.command == "fit":
+        fit()
+    else:
+        score()
 
 
 if __name__ == "__main__":

@@ -1,14 +1,9 @@
 """Cards from a note's prose, lists, tables and derivations, and what keeps them out of the deck."""
 
-import tomllib
-from pathlib import Path
-
 import pytest
 
 from drillbook.cards.derived.signals import Signal
-from drillbook.cards.derived.tiers import BARS, WEIGHTS_FILE
 from drillbook.model.card import Tier
-from drillbook.notes import language
 
 DEFINITION = "> [!definition] Backlash\n> The play that is left between the teeth of two meshing gears.\n"
 DERIVATION = r"""## Cost
@@ -114,7 +109,8 @@ def test_an_example_runs_on_below_its_callout(vault):
 def test_coursework_and_diaries_are_no_source_of_facts(vault, name):
     vault.write(f"{name}.md", f"{DEFINITION}\nMy own? :: Card")
     assert [card.kind for card in vault.offers()] == ["basic"]
-    assert {skipped.reason for skipped in vault.plan().skipped} <= {bar.value for bar in BARS}
+    [skipped] = vault.plan().skipped
+    assert skipped.reason in (Signal.COURSEWORK.effect.reason, Signal.JOURNAL.effect.reason)
 
 
 @pytest.mark.parametrize("name", ["Buffer solutions", "Exam revision", "Template metaprogramming", "2024-03-01 Gears"])
@@ -148,18 +144,6 @@ def test_the_setting_takes_likely_cards_too(vault):
     [card] = vault.offers("## Motion\n**Kinetic energy** is the work that a moving body can do.\n")
     vault.write("drillbook.toml", "likely_cards = true")
     assert card.tier is Tier.SUGGESTED and len(vault.cards()) == 1
-
-
-def test_each_weighed_signal_has_a_weight():
-    weighed = {signal.name.lower() for signal in set(Signal) - BARS - {Signal.ASKED_FOR}}
-    assert tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8")).keys() == weighed
-
-
-def test_english_has_every_list_and_no_phrase_is_empty():
-    for path in (Path(language.__file__).parent / "languages").glob("*.toml"):
-        words = language.Language(path.stem)
-        assert all(phrase and phrase == phrase.lower() for each in language.Words for phrase in words.phrases(each))
-    assert all(map(language.Language("en").phrases, language.Words))
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from drillbook.cards.derived.card_words import CardWords
 from drillbook.cards.derived.clauses import hypothesis_of, opening_clause
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.derived.terms import STRESSED
@@ -20,19 +21,18 @@ _LABEL = re.compile(
     r"[ \t-]*(?:[❌✗✘✅✓✔]\ufe0f? *|\*\*([^*\n]{1,40}?)(?::\*\*|\*\*:|(?<=\?)\*\*) *|([A-Z][a-z]+(?: [a-z]+)?): +)"
 )
 _CROSS, _TICK = re.compile("[❌✗✘]"), re.compile("[✅✓✔]")
-_ANSWER = re.compile(
-    r"> ?\[!(?:answer|solution|success|check|done|[^\]]*+\][+-]? *(?:show |correct )?(?:answer|solution))|"
-    r"[*_]*(?:A|(?:Correct )?Answer|Solution)[*_]*:",
-    re.IGNORECASE,
-)
+_SOLUTION_TYPE = re.compile(r"> ?\[!(?:answer|solution|success|check|done)", re.IGNORECASE)
+_TITLED_CALLOUT = r"> ?\[![^\]]*+\][+-]? *{}"
 _CHOICE = re.compile(r" *(?:[-*+] |\d[.)] |[*(]*[A-Ha-h][.):])")
-_FOLDED = re.compile(r"> ?\[!(?!hint|help)[^\]]*+\]-(?! *hint)", re.IGNORECASE)
-_ASKS_TO_CHOOSE = re.compile(r"^(?:which|choose|pick|select)\b|^[- *(]*b[.):]|^- \[ \]", re.IGNORECASE | re.MULTILINE)
+_SECOND_CHOICE = re.compile(r"^[- *(]*[bB][.):]|^- \[ \]", re.MULTILINE)
+_FOLDED = r"> ?\[!(?!(?i:hint|help))[^\]]*+\]-(?! *{})"
 _TICKED = re.compile(r"^( *[-*+] \[)[xX](?=\])", re.MULTILINE)
 _LONGEST_TERM = 4  # words
 
 
-class Callout(NamedTuple):
+class CalloutText(NamedTuple):
+    """The parts of a callout, or of a statement that is read as one."""
+
     type: str
     meaning: str
     title: str  # empty unless it names a subject
@@ -41,7 +41,9 @@ class Callout(NamedTuple):
     has_twin: bool = False  # another of its kind and title stands under the same heading
 
 
-class Sides(NamedTuple):
+class CalloutSides(NamedTuple):
+    """How a callout is asked."""
+
     question: str
     answer: str
     signals: tuple[Signal, ...]
@@ -63,12 +65,13 @@ def telling_title(page: Page, title: str) -> str:
     return title if language.telling_words(text) or "$" in text or is_a_whole_question else ""
 
 
-def _heading(page: Page, callout: Callout) -> str:
+def _heading(page: Page, callout: CalloutText) -> str:
     named = [part for part in page.context(callout.row) if page.language.telling_words(part)]
     return named[-1] if named else page.note.name
 
 
-def statement_sides(page: Page, callout: Callout) -> Sides:
+def statement_sides(page: Page, callout: CalloutText) -> CalloutSides:
+    """A definition, a theorem or a formula is asked by its title, if it has one of its own."""
     is_known = DEFAULT_MEANINGS.get(callout.type) in ("definition", "theorem", "formula")
     sort = full_name(callout.type).lower() if is_known else callout.meaning
     if not callout.title or callout.has_twin:
@@ -77,13 +80,13 @@ def statement_sides(page: Page, callout: Callout) -> Sides:
     form = Signal.TITLED_DEFINITION if callout.meaning == "definition" else Signal.TITLED_THEOREM
     form = Signal.TITLED_FORMULA if sort in ("formula", "equation") else form
     if is_question(page.plain(title)):
-        return Sides(title, callout.body, (form,))
+        return CalloutSides(title, callout.body, (form,))
     if word_count(title) > 4 and page.language.has(Words.IS, words):
-        return Sides(title, callout.body, (form, Signal.TITLE_IS_A_CLAIM), (Prompt(Ask.EXPLAIN),), title)
-    return Sides(title, callout.body, (form,), (Prompt(Ask.STATE, sort),), title)
+        return CalloutSides(title, callout.body, (form,), (Prompt(Ask.EXPLAIN),), title)
+    return CalloutSides(title, callout.body, (form,), (Prompt(Ask.STATE, sort),), title)
 
 
-def _untitled_statement(page: Page, callout: Callout, sort: str) -> Sides:
+def _untitled_statement(page: Page, callout: CalloutText, sort: str) -> CalloutSides:
     """The heading stays its question, by which the ledger knows it. The body supplies what tells it from others."""
     heading, body, state = callout.title or _heading(page, callout), callout.body, Prompt(Ask.STATE, sort)
     if callout.meaning == "definition":
@@ -91,69 +94,82 @@ def _untitled_statement(page: Page, callout: Callout, sort: str) -> Sides:
         terms = list(dict.fromkeys(term for term in stressed if page.language.telling_words(page.plain(term))))
         named = ", ".join(terms)
         if terms and callout.has_twin:
-            return Sides(named, body, (Signal.DEFINITION_BY_TERM,), (state,), named)
+            return CalloutSides(named, body, (Signal.DEFINITION_BY_TERM,), (state,), named)
         opening = content_words(page.plain(body.partition("\n")[0])[:60])
         is_about_the_heading = page.language.telling_words(heading) <= opening - content_words(page.plain(named))
         if terms and word_count(page.plain(terms[0])) <= _LONGEST_TERM and not is_about_the_heading:
             named = terms[0]  # later stresses are as often a part of the answer
             is_the_heading = content_words(page.plain(named)) <= content_words(heading)
             hint = () if is_the_heading else (Prompt(Ask.QUOTE, f"**{page.markdown(named)}**"),)
-            return Sides(heading, body, (Signal.DEFINITION_BY_TERM,), (*hint, state), named)
+            return CalloutSides(heading, body, (Signal.DEFINITION_BY_TERM,), (*hint, state), named)
     elif hypothesis := hypothesis_of(page, body):
         if callout.has_twin:
-            return Sides(f"{hypothesis} …", body, (Signal.THEOREM_BY_HYPOTHESIS,), (Prompt(Ask.COMPLETE, sort),))
+            return CalloutSides(f"{hypothesis} …", body, (Signal.THEOREM_BY_HYPOTHESIS,), (Prompt(Ask.COMPLETE, sort),))
         prompts = Prompt(Ask.QUOTE, f"{page.markdown(hypothesis)} …"), Prompt(Ask.COMPLETE, sort)
-        return Sides(heading, body, (Signal.THEOREM_BY_HYPOTHESIS,), prompts)
+        return CalloutSides(heading, body, (Signal.THEOREM_BY_HYPOTHESIS,), prompts)
     if callout.has_twin:
-        raise CannotMakeCard(
-            "nothing tells it from another under the same heading; give it a title that names its subject"
-        )
+        raise CannotMakeCard("Nothing tells this callout from another under the same heading. Give it a title.")
     form = Signal.UNTITLED_DEFINITION if callout.meaning == "definition" else Signal.UNTITLED_THEOREM
-    return Sides(heading, body, (form,), () if is_question(heading) else (state,), heading)
+    return CalloutSides(heading, body, (form,), () if is_question(heading) else (state,), heading)
 
 
-def _question(page: Page, callout: Callout) -> Sides:
+def _question(page: Page, callout: CalloutText) -> CalloutSides:
     title, form = "" if callout.has_twin else callout.title, (Signal.CALLOUT_QUESTION,)
-    if quiz := _quiz(callout):
+    if quiz := _quiz(page, callout):
         return quiz
     question, rest = _opening_question(callout.body)
     if title and (is_question(page.plain(title)) or not (question and rest)):
-        return Sides(title, callout.body, form if is_question(page.plain(title)) else (Signal.TITLED_REMARK,))
+        return CalloutSides(title, callout.body, form if is_question(page.plain(title)) else (Signal.TITLED_REMARK,))
     if not question and callout.type in ("intuition", "mnemonic") and not callout.has_twin:
-        return Sides(
+        return CalloutSides(
             _heading(page, callout), callout.body, (Signal.TITLED_REMARK,), (Prompt(Ask.RECALL, callout.type),)
         )
     if not question:
         question, _, rest = callout.body.partition("\n\n" if "\n\n" in callout.body else "\n")
         form = (Signal.EXAMPLE,)
     if not question.strip() or not rest.strip():
-        raise CannotMakeCard("it has a question but no answer")
-    return Sides("\n\n".join(filter(None, [title, question])), rest.strip("\n"), form)
+        raise CannotMakeCard("The callout has a question, but no answer below it.")
+    return CalloutSides("\n\n".join(filter(None, [title, question])), rest.strip("\n"), form)
 
 
-def _quiz(callout: Callout) -> Sides | None:
+def _quiz(page: Page, callout: CalloutText) -> CalloutSides | None:
     """All above an answer that is nested or labelled is asked, the choices too. A tick on a choice is an answer."""
     lines = callout.body.split("\n")
-    choices = [row for row, line in enumerate(lines) if _CHOICE.match(line)]
-    # Below choices, any nested callout that is folded holds the answer. "A:" is then no label, but the first of them.
-    is_a_quiz = callout.type in MEANT_AS_CARDS or _ASKS_TO_CHOOSE.search(f"{callout.title}\n{callout.body}")
-    has_choices = bool(is_a_quiz) and len(choices) > 1
-    after_choices = range(choices[1] + 1, len(lines)) if has_choices else ()
-    folded = (row for row in after_choices if _FOLDED.match(lines[row]))
-    first_choice = next((row for row in choices if "".join(lines[row + 1 : row + 2]).lstrip("*").startswith("B:")), -1)
-    marked = (row for row, line in enumerate(lines) if _ANSWER.match(line) and row != first_choice)
-    cut = next(marked, next(folded, len(lines)))
+    choices = _rows_of_choices(page, callout, lines)
+    cut = _start_of_answer(page, lines, choices)
     asked, answer = "\n".join(lines[:cut]).strip(), "\n".join(lines[cut:])
     if _TICKED.search(asked) and "[ ]" in asked:
         asked, answer = _TICKED.sub(r"\1 ", asked), callout.body
     title = "" if callout.has_twin else callout.title
     # Under a title that asks, prose above "Solution:" is as often the start of the answer.
-    is_labelled_late = is_question(title) and not has_choices and answer[:1] != ">"
+    is_labelled_late = is_question(title) and not choices and answer[:1] != ">"
     if not (asked and answer) or is_labelled_late:
         return None
-    offers_choices = has_choices and choices[1] < cut
+    offers_choices = choices and choices[1] < cut
     signals = (Signal.CALLOUT_QUESTION, Signal.ASKED_FOR) if offers_choices else (Signal.CALLOUT_QUESTION,)
-    return Sides("\n\n".join(filter(None, [title, asked])), answer, signals)
+    return CalloutSides("\n\n".join(filter(None, [title, asked])), answer, signals)
+
+
+def _rows_of_choices(page: Page, callout: CalloutText, lines: list[str]) -> list[int]:
+    """The rows of a list of two or more, if something says that one is to be chosen."""
+    rows, text = [row for row, line in enumerate(lines) if _CHOICE.match(line)], f"{callout.title}\n{callout.body}"
+    if len(rows) < 2:
+        return []
+    asks_to_choose = page.language.pattern(CardWords.CHOOSE, "(?m:^){}").search(text)
+    return rows if asks_to_choose or callout.type in MEANT_AS_CARDS or _SECOND_CHOICE.search(text) else []
+
+
+def _start_of_answer(page: Page, lines: list[str], choices: list[int]) -> int:
+    """The row that is marked as the answer, or else the first folded callout below the choices, or else the end."""
+    titled = page.language.pattern(CardWords.SOLUTION_TITLE, _TITLED_CALLOUT)
+    labelled = page.language.pattern(CardWords.SOLUTION_LABEL, "[*_]*{}[*_]*:")
+    for row, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
+        is_a_first_choice = _CHOICE.match(line) and following.lstrip("*").startswith("B:")  # "A:" is then no label
+        if not is_a_first_choice and (_SOLUTION_TYPE.match(line) or titled.match(line) or labelled.match(line)):
+            return row
+    below_choices = range(choices[1] + 1, len(lines)) if choices else ()
+    folded = (row for row in below_choices if page.language.pattern(CardWords.HINT, _FOLDED).match(lines[row]))
+    return next(folded, len(lines))
 
 
 def _opening_question(body: str) -> tuple[str, str]:
@@ -169,7 +185,7 @@ def _label(line: str) -> str:
     return found[0] if (found := _LABEL.match(line)) else ""
 
 
-def _mistake(page: Page, callout: Callout) -> Sides:
+def _mistake(page: Page, callout: CalloutText) -> CalloutSides:
     lines, language = callout.body.split("\n"), page.language
     labels = [_label(line) for line in lines]
     wrong = (at for at, label in enumerate(labels) if _CROSS.search(label) or language.has(Words.WRONG, label))
@@ -185,14 +201,14 @@ def _mistake(page: Page, callout: Callout) -> Sides:
         rest = "\n".join(lines[:start] + lines[end:]).strip("\n")
     elif callout.title:
         # Unlabelled, the body may be stating the truth, which must never be called wrong.
-        return Sides(callout.title, callout.body, (Signal.TITLED_REMARK,), (Prompt(Ask.NAME_THE_MISTAKE),))
+        return CalloutSides(callout.title, callout.body, (Signal.TITLED_REMARK,), (Prompt(Ask.NAME_THE_MISTAKE),))
     else:
-        raise CannotMakeCard('the wrong belief is not marked; put it in quotes or after "**Wrong:**"')
+        raise CannotMakeCard('The callout does not mark what is wrong. Put that in quotes, or after "**Wrong:**".')
     answer = "\n\n".join(filter(None, [callout.title and f"**{callout.title.replace('**', '')}**", rest]))
-    return Sides(belief.strip(), answer, (Signal.ASKED_FOR,), (Prompt(Ask.FIND_THE_FLAW),))
+    return CalloutSides(belief.strip(), answer, (Signal.ASKED_FOR,), (Prompt(Ask.FIND_THE_FLAW),))
 
 
-def _example(page: Page, callout: Callout) -> Sides:
+def _example(page: Page, callout: CalloutText) -> CalloutSides:
     lines, language = callout.body.split("\n"), page.language
     labelled = language.has(Words.SETUP, _label(lines[0]))
     marked_end = next((i for i, line in enumerate(lines) if i and language.has(Words.WORKING, _label(line))), None)
@@ -201,17 +217,17 @@ def _example(page: Page, callout: Callout) -> Sides:
     if callout.title and not working.strip() and not re.search(r"[$\d?]", page.plain(setup)):
         return _note(page, callout)
     if not working.strip() or not page.plain(setup) or any(line.startswith("#") for line in lines):
-        raise CannotMakeCard("it does not have one setup followed by its working")
+        raise CannotMakeCard("The example is not one task followed by its working, so it cannot be split in two.")
     task = page.plain(f"{callout.title} {setup}", maths=False)
     if not (labelled or marked_end or "?" in task or language.has(Words.TASK, task)):
         if callout.title and word_count(callout.title) <= _LONGEST_TERM:
             return _note(page, callout)  # the type was chosen for its colour
-        raise CannotMakeCard("its setup sets no task")
+        raise CannotMakeCard("The example does not open with a task or a question.")
     if not (labelled or marked_end or re.search(r"[$\d?]", page.plain(setup))):
-        raise CannotMakeCard("its setup gives nothing to work on")
+        raise CannotMakeCard("The example opens with a task, but with no numbers or formulas to work on.")
     title = callout.title and f"**{callout.title.replace('**', '')}**"
     form = Signal.ASKED_FOR if labelled and (marked_end or callout.type == "example") else Signal.EXAMPLE
-    return Sides("\n\n".join(filter(None, [title, setup])), working, (form,), (Prompt(Ask.WORK_THROUGH),))
+    return CalloutSides("\n\n".join(filter(None, [title, setup])), working, (form,), (Prompt(Ask.WORK_THROUGH),))
 
 
 def _end_of_setup(page: Page, lines: list[str]) -> int:
@@ -221,21 +237,21 @@ def _end_of_setup(page: Page, lines: list[str]) -> int:
     return following + 1 if following and not has_givens and page.masked.sole_span(lines[following]) else 1
 
 
-def _note(page: Page, callout: Callout) -> Sides:
+def _note(page: Page, callout: CalloutText) -> CalloutSides:
     language, body = page.language, callout.body
     title, words = page.plain(callout.title), page.plain(body, maths=False)
     unlinked = page.plain(page.masked.without(body, "link"))
     if not re.search(r"\$|(?:\w+\W+){2}\w|[^\x00-\u2fff]{4}", unlinked):
-        raise CannotMakeCard("it holds only links or pictures")
+        raise CannotMakeCard("The callout holds little but links or pictures.")
     if not (callout.title or callout.has_twin or opening_clause(page, body)) and word_count(words) > 5:
         heading = _heading(page, callout)
-        return Sides(heading, body, (Signal.UNTITLED_REMARK,), (Prompt(Ask.EXPLAIN),), heading)
+        return CalloutSides(heading, body, (Signal.UNTITLED_REMARK,), (Prompt(Ask.EXPLAIN),), heading)
     if not callout.title or callout.has_twin:
         return _completion(page, body)
     if is_question(title):
-        return _quiz(callout) or Sides(callout.title, body, (Signal.CALLOUT_QUESTION,))
+        return _quiz(page, callout) or CalloutSides(callout.title, body, (Signal.CALLOUT_QUESTION,))
     if not page.plain(page.masked.without(body, "fence")):
-        raise CannotMakeCard("it is a listing, and its title asks nothing")
+        raise CannotMakeCard("The callout holds only code, and its title is not a question.")
     if "!" in title or language.has(Words.CLAIM, title):
         # A title such as "No negative weights" is the answer, so the reason is asked, if there is one.
         has_reason = language.has(Words.REASON, words) and not title.endswith("!")
@@ -243,23 +259,23 @@ def _note(page: Page, callout: Callout) -> Sides:
         if is_bare and not has_reason and opening_clause(page, body):
             return _completion(page, body)
         if has_reason or is_bare:
-            return Sides(callout.title, body, (Signal.TITLED_REMARK, Signal.TITLE_IS_A_CLAIM), (Prompt(Ask.WHY),))
+            return CalloutSides(callout.title, body, (Signal.TITLED_REMARK,), (Prompt(Ask.WHY),))
     if body.startswith("1. "):
         ask = Ask.STEPS
     elif not words.strip(" ."):
         ask = Ask.STATE_IN_SYMBOLS
     else:
         ask = Ask.WARNING if callout.type in ("warning", "caution", "attention") else Ask.EXPLAIN
-    return Sides(callout.title, body, (Signal.TITLED_REMARK,), (Prompt(ask),), callout.title)
+    return CalloutSides(callout.title, body, (Signal.TITLED_REMARK,), (Prompt(ask),), callout.title)
 
 
-def _completion(page: Page, body: str) -> Sides:
+def _completion(page: Page, body: str) -> CalloutSides:
     if not (opening := opening_clause(page, body)):
-        raise CannotMakeCard("it has no title that asks, and no opening clause to complete")
-    return Sides(f"{opening} …", body, (Signal.COMPLETION,))
+        raise CannotMakeCard("The callout has no title that names its subject, so there is nothing to ask by.")
+    return CalloutSides(f"{opening} …", body, (Signal.COMPLETION,))
 
 
-SIDES_BY_MEANING: dict[str, Callable[[Page, Callout], Sides]] = {
+SIDES_BY_MEANING: dict[str, Callable[[Page, CalloutText], CalloutSides]] = {
     "definition": statement_sides,
     "theorem": statement_sides,
     "formula": statement_sides,

@@ -2,22 +2,23 @@
 
 import re
 
+from drillbook.cards.derived.card_words import CardWords
 from drillbook.cards.page import Page
 from drillbook.notes.language import Words
 from drillbook.notes.markdown.spans import MASK
 from drillbook.notes.words import content_words
 
-_CLAUSE_END = re.compile(r"\([^()]*+\)|(?P<end>[,:，](?= |\n|$)| (?=then ))|(?P<stop>[.!?](?= |\n|$)|\n)")
+_CLAUSE_END = r"\([^()]*+\)|(?P<end>[,:，](?= |\n|$)| (?=(?![A-Z]){} ))|(?P<stop>[.!?](?= |\n|$)|\n)"
 _SENTENCE_END = re.compile(r"[.!?] |\n")
 _LONGEST_HYPOTHESIS = 400  # characters
 
 
 def _closed(opening: str) -> str:
-    return opening + "**" * (opening.count("**") % 2)
+    return f"{opening}**" if opening.count("**") % 2 else opening
 
 
 def hypothesis_of(page: Page, statement: str) -> str:
-    """Up to the "then" or the "if and only if" that opens its conclusion, with that word; or nothing."""
+    """A statement up to the "then" or the "if and only if" that opens its conclusion, with that word; or nothing."""
     language, text = page.language, statement[:_LONGEST_HYPOTHESIS]
     hinge = language.find(Words.HINGE, text, 12)
     is_two_way = hinge is not None and (" " in hinge[0] or not language.opens(Words.PREMISE, text))
@@ -28,12 +29,13 @@ def hypothesis_of(page: Page, statement: str) -> str:
 
 
 def opening_clause(page: Page, body: str) -> str:
-    """Of the first sentence, where the rest of that says something new; or nothing."""
+    """The opening clause of the first sentence, where the rest of that says something new; or nothing."""
     language = page.language
     is_conditional = language.opens(Words.CONDITION, body)
     if language.opens(Words.MID_THOUGHT, page.plain(body[:200])) and not is_conditional:
         return ""
-    clause = next((found for found in _CLAUSE_END.finditer(body) if found.lastgroup), None)
+    ends = language.pattern(CardWords.BEFORE_A_CONCLUSION, _CLAUSE_END).finditer(body)
+    clause = next((found for found in ends if found.lastgroup), None)
     sentence = _SENTENCE_END.split(body, maxsplit=1)[0]
     hinges = (language.find(words, sentence, 1) for words in (Words.HINGE, Words.DEFINES, Words.BECAUSE))
     hinge = min((found.end() for found in hinges if found), default=0)

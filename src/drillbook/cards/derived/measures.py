@@ -1,128 +1,269 @@
-"""The signals that any draft gives by its two sides."""
+"""The signals that are measured on every draft. Each is a function with its signal's name, and a line in `MEASURES`."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache
 
 from drillbook.cards.derived.draft import Draft
-from drillbook.cards.derived.passages import leads_on
-from drillbook.cards.derived.signals import Signal, that_hold
+from drillbook.cards.derived.signals import Fault, Signal
 from drillbook.cards.page import Page
 from drillbook.maths.syntax import tex
-from drillbook.notes.language import Words, word_count
-from drillbook.notes.markdown.lexer import mask
+from drillbook.notes.analysis.passages import leads_on
+from drillbook.notes.analysis.sections import Role
+from drillbook.notes.language import WordList, Words, word_count
 from drillbook.notes.markdown.plain import plain
 from drillbook.notes.words import content_words
 
-_TEX_TOKEN = re.compile(r"\\[A-Za-z]+|[^\s^_]")
-_TOKENS_A_WORD = 2.5
-_TINY, _MEDIUM, _LONG, _HUGE, _LONG_FRONT = 4, 25, 45, 80, 45  # words
-_MANY_PARTS = 4
-_WORDY_CUE = 10  # words
-_LONGEST_NAME = 5  # words
-_PARTICULAR = re.compile(r"(?<![\w.^_{])\d[\d.,]*\d|\d ?%")
-_PART = re.compile(r"^[> \t]*(?:[-*+]|\d+[.)]) |[.!?] +[A-Z]|\n\n", re.MULTILINE)
-_ACTIVITY = re.compile(r"[A-Z]?[a-z]{2,}ing (?:an?|the|with|of|for|to|in|from)\b|(?i:how) ")
+Measure = Callable[[Page, Draft], bool]
+
+_TINY, _MEDIUM, _LONG, _HUGE = 4, 25, 45, 80  # words
+_FAR = 8  # passages
+_PARTICULAR_NUMBER = re.compile(r"\d(?:(?<![\w.^_{]\d)[\d.,]*\d| ?%)")
+_SECOND_PART = re.compile(r"^[> \t]*(?:[-*+]|\d+[.)]) |[.!?] +[A-Z]|\n\n", re.MULTILINE)
+_PLAIN_FORMS = (
+    {Signal.TITLED_DEFINITION},
+    {Signal.TITLED_THEOREM},
+    {Signal.TITLED_FORMULA},
+    {Signal.UNTITLED_DEFINITION},
+    {Signal.IN_A_QUESTION_CALLOUT},
+    {Signal.FORMULA_BY_TAG},
+    {Signal.FORMULA_BY_HEADING, Signal.ALONE_IN_SECTION},
+)
+_BY_A_LABEL = {Signal.STRESSED_LABEL, Signal.PLAIN_LABEL, Signal.SHORT_SECTION, Signal.SECTION_OPENING}
 
 
-def _size_of(formulas: list[str]) -> float:
-    return sum(len(_TEX_TOKEN.findall(tex.fingerprint(formula))) for formula in formulas) / _TOKENS_A_WORD
+def coursework(page: Page, draft: Draft) -> bool:
+    """Its note is homework or an exam."""
+    return page.analysis.is_coursework
 
 
-class Side:
-    """One side of a card, from its Markdown."""
-
-    def __init__(self, markdown: str) -> None:
-        self.markdown, self.masked = markdown, mask(markdown)
-        self.text = "\n".join(self.masked.lines)
-        self.words = plain(self.masked, self.text, maths=False)
-        self.formulas = [span.text for span in self.masked.spans if span.kind in ("maths", "display")]
-
-    @cached_property
-    def size(self) -> float:
-        """In words, to which its formulas are converted."""
-        return word_count(self.words) + _size_of(self.formulas)
-
-    def has(self, *kinds: str) -> bool:
-        return any(span.kind in kinds for span in self.masked.spans)
+def journal(page: Page, draft: Draft) -> bool:
+    """Its note is a diary, a template or about the vault."""
+    return page.analysis.is_journal
 
 
-def measured(page: Page, draft: Draft, front: Side, back: Side) -> set[Signal]:
-    found = {**_of_the_front(page, draft, front, back), **_of_the_back(page, draft, front, back)}
-    if draft.subject:
-        found |= _of_the_subject(page, draft, back)
-    if page.note.repaired:  # where a heading ends is then our guess
-        found[Signal.SUBJECT_IS_A_CLAUSE] = False
-    return that_hold(found)
+def in_an_example(page: Page, draft: Draft) -> bool:
+    """It stands in an example or an exercise, and is not itself one."""
+    return page.analysis.sections.is_worked(draft.start) and Signal.EXAMPLE not in draft.signals
 
 
-def _of_the_subject(page: Page, draft: Draft, back: Side) -> dict[Signal, object]:
-    language, context = page.language, page.context(draft.start)
-    subject = re.sub(r"\([^()]*\)|\$[^$]*\$", "", draft.subject).strip()
-    words, said = language.telling_words(subject), back.words.lower()
-    repeats = said.count(subject.lower(), 0, len(subject) + 10)  # where the answer is the whole sentence
-
-    def names(title: str) -> bool:
-        theirs = language.telling_words(re.sub(r"\([^()]*\)", "", title))
-        return bool(words) and 3 * len(words & theirs) >= 2 * len(words | theirs)
-
-    return {
-        Signal.NAMES_THE_NOTE: names(page.note.name) or names(context[0]),
-        Signal.NAMES_THE_HEADING: len(context) > 1 and names(context[-1]),
-        Signal.NAMES_A_LAW: words and language.has(Words.LAW, subject),
-        Signal.SUBJECT_IS_ONE_WORD: word_count(subject) == 1,
-        Signal.SUBJECT_IS_A_PHRASE: word_count(subject) > _LONGEST_NAME,
-        Signal.SUBJECT_IS_GENERIC: not words,
-        Signal.SUBJECT_IS_AN_ACTIVITY: _ACTIVITY.match(subject),
-        Signal.BACK_IS_ON_THE_SUBJECT: words and draft.kind != "term" and words <= content_words(back.words),
-        Signal.SUBJECT_IS_A_CLAUSE: any(language.opens(each, subject) for each in (Words.CONDITION, Words.TASK))
-        or language.has(Words.CLAIM, subject)
-        or language.has(Words.EXAMPLE, subject),
-        Signal.BACK_IS_CIRCULAR: draft.kind == "term" and words and all(said.count(word) > repeats for word in words),
-        Signal.BACK_DEFINES: draft.kind != "formula"
-        and any(language.has(each, back.words) for each in (Words.DEFINES, Words.CALLED, Words.HINGE)),
-        Signal.BACK_SAYS_WHICH: draft.kind != "formula" and language.has(Words.RELATIVE, back.words),
-        Signal.BACK_IS_EVASIVE: draft.kind != "formula" and language.has(Words.EVASIVE, back.words[:120]),
-        Signal.SUBJECT_RECURS: words and page.lowered.count(subject.lower().rstrip("s")) > 2,
-    }
+def in_a_proof(page: Page, draft: Draft) -> bool:
+    """It stands in a proof."""
+    return Role.PROOF in page.analysis.sections.roles_at(draft.start)
 
 
-def _of_the_front(page: Page, draft: Draft, front: Side, back: Side) -> dict[Signal, object]:
-    language = page.language
-    answered = language.telling_words(back.words)
-    shown = content_words(f"{front.words} {page.note.name}")
-    has_new_maths = bool({*map(tex.fingerprint, back.formulas)} - {*map(tex.fingerprint, front.formulas)})
-    shows_what_it_means = draft.kind == "question" and "\n\n" in draft.question
-    lines = (plain(front.masked, line, maths=False) for line in front.masked.lines)
-    return {
-        Signal.FRONT_LEANS: any(language.opens(Words.MID_THOUGHT, line) for line in lines)
-        or (language.has(Words.PRONOUN, front.words) and not shows_what_it_means)
-        or language.has(Words.ELSEWHERE, front.words),
-        Signal.FRONT_IS_LONG: front.size > _LONG_FRONT,
-        Signal.CUE_IS_WORDY: draft.kind == "formula" and word_count(front.words) > _WORDY_CUE,
-        Signal.FRONT_NARRATES: language.has(Words.NARRATOR, front.words),
-        Signal.PARTICULAR: language.has(Words.INSTANCE, front.words) or _PARTICULAR.search(front.words[8:]),
-        Signal.GIVEN_AWAY: answered and not has_new_maths and len(answered - shown) <= len(answered) // 3,
-    }
+def in_a_derivation(page: Page, draft: Draft) -> bool:
+    """It stands in a derivation, where only steps, questions and statements are at home."""
+    is_at_home = draft.kind in ("step", "question", "callout", "statement")
+    return not is_at_home and Role.DERIVATION in page.analysis.sections.roles_at(draft.start)
 
 
-def _of_the_back(page: Page, draft: Draft, front: Side, back: Side) -> dict[Signal, object]:
-    language = page.language
-    # A formula's legend is there to be read, not to be recalled.
-    has_a_legend = draft.kind == "formula" and draft.answer.startswith("$$")
-    size = _size_of(back.formulas[:1]) if has_a_legend else back.size
-    return {
-        Signal.BACK_IS_TINY: size < _TINY and draft.kind != "table",
-        Signal.BACK_IS_MEDIUM: size > _MEDIUM,
-        Signal.BACK_IS_LONG: size > _LONG,
-        Signal.BACK_IS_HUGE: size > _HUGE,
-        Signal.BACK_IS_ONE_SENTENCE: draft.kind not in ("formula", "step") and not _PART.search(back.text),
-        Signal.BACK_HAS_PARTS: draft.kind != "formula" and len(_PART.findall(back.text)) >= _MANY_PARTS,
-        Signal.BACK_HAS_MATHS: draft.kind not in ("formula", "step") and any("=" in each for each in back.formulas),
-        Signal.BACK_HAS_CODE: back.has("fence", "code") or front.has("fence", "code"),
-        Signal.BACK_HAS_PICTURE: back.has("embed") or "![" in back.text,
-        Signal.BACK_LEANS: language.has(Words.ELSEWHERE, back.words) or "http" in back.text,
-        Signal.BACK_IS_CUT: leads_on(page, back.text),
-        Signal.BACK_IS_PERSONAL: language.has(Words.PERSONAL, back.words)
-        or ("?" in back.words and draft.kind != "table"),
-        Signal.BACK_HAS_NUMBERS: len(_PARTICULAR.findall(back.markdown)) > 1,
-    }
+def in_navigation(page: Page, draft: Draft) -> bool:
+    """It stands under a heading such as "See also"."""
+    return Role.NAVIGATION in page.analysis.sections.roles_at(draft.start)
+
+
+def deep_in_section(page: Page, draft: Draft) -> bool:
+    """Many passages stand between it and its heading."""
+    headings = page.document.headings_above(draft.start)
+    rows = range(headings[-1].end if headings else 0, draft.start)  # TEMP
+    return sum(each.start in rows and each.sort.name != "BREAK" for each in page.prose.passages) > _FAR
+
+
+def names_a_law(page: Page, draft: Draft) -> bool:
+    """Its subject is a name such as "Hooke's law"."""
+    return bool(_subject_words(page, draft)) and page.language.has(Words.LAW, draft.bare_subject)
+
+
+def subject_is_one_word(page: Page, draft: Draft) -> bool:
+    """Its subject is a single word."""
+    return word_count(draft.bare_subject) == 1
+
+
+def subject_is_generic(page: Page, draft: Draft) -> bool:
+    """Its subject has only words such as "Overview"."""
+    return bool(draft.subject) and not _subject_words(page, draft)
+
+
+def subject_is_a_clause(page: Page, draft: Draft) -> bool:
+    """Its subject is a condition, a task, a claim or an example, and no name."""
+    language, subject = page.language, draft.bare_subject
+    if not subject or page.note.repaired:  # where a heading ends is then our guess
+        return False
+    opens_as_one = language.opens(Words.CONDITION, subject) or language.opens(Words.TASK, subject)
+    return opens_as_one or language.has(Words.CLAIM, subject) or language.has(Words.EXAMPLE, subject)
+
+
+def front_leans(page: Page, draft: Draft) -> bool:
+    """Its question opens in the middle of a thought, or points to something else."""
+    language, front = page.language, draft.front
+    shows_what_it_points_to = draft.kind == "question" and "\n\n" in draft.question
+    lines = (plain(front.masked, line, maths=False) for line in front.masked.lines if line)
+    return (
+        (not shows_what_it_points_to and language.has(Words.PRONOUN, front.words))
+        or language.has(Words.ELSEWHERE, front.words)
+        or any(language.opens(Words.MID_THOUGHT, line) for line in (lines if "\n" in front.text else [front.words]))
+    )
+
+
+def particular(page: Page, draft: Draft) -> bool:
+    """Its question speaks of an instance, or has a number after any that it is numbered with."""
+    words = draft.front.words
+    return page.language.has(Words.INSTANCE, words) or _PARTICULAR_NUMBER.search(words[8:]) is not None
+
+
+def given_away(page: Page, draft: Draft) -> bool:
+    """Its question and the note's name have all the formulas of its answer, and two thirds of the words."""
+    if not {*map(tex.fingerprint, draft.back.formulas)} <= {*map(tex.fingerprint, draft.front.formulas)}:
+        return False
+    answered = page.language.telling_words(draft.back.words)
+    unshown = answered - content_words(f"{draft.front.words} {page.note.name}")
+    return bool(answered) and len(unshown) <= len(answered) // 3
+
+
+def back_is_tiny(page: Page, draft: Draft) -> bool:
+    """Its answer is a few words, and no cell of a table."""
+    return draft.answer_size < _TINY and draft.kind != "table"
+
+
+def back_is_medium(page: Page, draft: Draft) -> bool:
+    """Its answer is more than one short fact."""
+    return draft.answer_size > _MEDIUM
+
+
+def back_is_long(page: Page, draft: Draft) -> bool:
+    """Its answer is a paragraph or more."""
+    return draft.answer_size > _LONG
+
+
+def back_is_huge(page: Page, draft: Draft) -> bool:
+    """Its answer is too long to recall."""
+    return draft.answer_size > _HUGE
+
+
+def back_is_one_sentence(page: Page, draft: Draft) -> bool:
+    """Its answer is prose, with no second sentence and no list."""
+    return draft.kind not in ("formula", "step") and not _SECOND_PART.search(draft.back.text)
+
+
+def back_is_cut(page: Page, draft: Draft) -> bool:
+    """Its answer ends as no sentence does."""
+    return leads_on(page.language, draft.back.text)
+
+
+def back_leans(page: Page, draft: Draft) -> bool:
+    """Its answer points to a figure, a page or a web address."""
+    return "http" in draft.back.text or page.language.has(Words.ELSEWHERE, draft.back.words)
+
+
+def back_is_personal(page: Page, draft: Draft) -> bool:
+    """In its answer the writer speaks of themselves, or asks something."""
+    words = draft.back.words
+    return ("?" in words and draft.kind != "table") or page.language.has(Words.PERSONAL, words)
+
+
+def back_is_evasive(page: Page, draft: Draft) -> bool:
+    """Its answer opens by saying that the subject is useful, common or the like."""
+    return _explains_with(Words.EVASIVE, page, draft, draft.back.words[:120])
+
+
+def back_says_which(page: Page, draft: Draft) -> bool:
+    """Its answer sets the subject apart with a "that" or an "if", as a definition does."""
+    return _explains_with(Words.RELATIVE, page, draft, draft.back.words)
+
+
+def back_has_numbers(page: Page, draft: Draft) -> bool:
+    """Its answer has several percentages, or numbers of more than one digit."""
+    return len(_PARTICULAR_NUMBER.findall(draft.answer)) > 1
+
+
+def back_has_maths(page: Page, draft: Draft) -> bool:
+    """Its answer is prose with an equation."""
+    return draft.kind not in ("formula", "step") and any("=" in formula for formula in draft.back.formulas)
+
+
+def back_has_picture(page: Page, draft: Draft) -> bool:
+    """Its answer embeds something."""
+    return "![" in draft.back.text or any(span.kind == "embed" for span in draft.back.masked.spans)
+
+
+def back_is_on_the_subject(page: Page, draft: Draft) -> bool:
+    """Its answer uses all the words of the title that asks."""
+    words = _subject_words(page, draft)
+    return draft.kind != "term" and bool(words) and words <= content_words(draft.back.words)
+
+
+def back_repeats_the_term(page: Page, draft: Draft) -> bool:
+    """Its answer uses all the words of the term, other than to open with it."""
+    if draft.kind != "term" or not (words := _subject_words(page, draft)):
+        return False
+    said, term = draft.back.words.lower(), draft.bare_subject.lower()
+    at_the_start = said.count(term, 0, len(term) + 10)
+    return all(said.count(word) > at_the_start for word in words)
+
+
+def may_be_a_remark(page: Page, draft: Draft) -> bool:
+    """Only a label or a heading asks it."""
+    return not _BY_A_LABEL.isdisjoint(draft.signals)
+
+
+def plain_form(page: Page, draft: Draft) -> bool:
+    """It is written in a form of which its writer expects a card, and has no fault."""
+    is_plain = any(map(draft.signals.issuperset, _PLAIN_FORMS))
+    return is_plain and not any(isinstance(signal.effect, Fault) for signal in draft.signals)
+
+
+MEASURES: list[Measure] = [
+    coursework,
+    journal,
+    in_an_example,
+    in_a_proof,
+    in_a_derivation,
+    in_navigation,
+    deep_in_section,
+    names_a_law,
+    subject_is_one_word,
+    subject_is_generic,
+    subject_is_a_clause,
+    front_leans,
+    particular,
+    given_away,
+    back_is_tiny,
+    back_is_medium,
+    back_is_long,
+    back_is_huge,
+    back_is_one_sentence,
+    back_is_cut,
+    back_leans,
+    back_is_personal,
+    back_is_evasive,
+    back_says_which,
+    back_has_numbers,
+    back_has_maths,
+    back_has_picture,
+    back_is_on_the_subject,
+    back_repeats_the_term,
+    may_be_a_remark,
+    plain_form,  # last, since it looks for faults among the others
+]
+
+
+def add_measured_signals(page: Page, draft: Draft) -> None:
+    """Adds the signal of each measure that holds."""
+    for measure in MEASURES:
+        if measure(page, draft):
+            draft.signals.add(signal_of(measure))
+
+
+@cache
+def signal_of(measure: Measure) -> Signal:
+    """The signal that has a measure's name."""
+    return Signal[measure.__name__.upper()]
+
+
+def _subject_words(page: Page, draft: Draft) -> frozenset[str]:
+    return page.language.telling_words(draft.bare_subject)
+
+
+def _explains_with(words: WordList, page: Page, draft: Draft, answer: str) -> bool:
+    return bool(draft.subject) and draft.kind != "formula" and page.language.has(words, answer)

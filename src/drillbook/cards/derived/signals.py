@@ -1,160 +1,199 @@
-"""What we can tell of a drafted card. A signal's value is shown as the reason when it counts against one."""
+"""All that we can tell of a drafted card, and what each such signal does to it.
+
+A signal is a veto, a grant, or has a weight. Of a card's vetoes and grants, the one that is listed first counts. A card
+with neither is judged by the sum of its weights, which `benchmarks/card_labels.py` fits and writes to `weights.toml`.
+
+A `reason` is shown to a student who asks why the card is only suggested, or is skipped.
+"""
 
 from collections.abc import Mapping
-from enum import Enum, unique
+from dataclasses import dataclass
+from enum import Enum
+
+# The chance of being fair from which a card is in the deck, is there with `likely_cards`, and is offered.
+SURE, LIKELY, SUGGESTED = 0.8, 0.6, 0.25
 
 
-@unique
+@dataclass(eq=False)
+class Veto:
+    """The card's chance is no higher than this, whatever its weights."""
+
+    reason: str
+    at_most: float = 0
+
+
+@dataclass(eq=False)
+class Grant:
+    """The card has just this chance, whatever its weights."""
+
+    chance: float
+    reason: str = ""
+
+
+@dataclass(eq=False)
+class Weighted:
+    """The signal adds its weight. The fit starts from the `expected` one, and stays near it while labels are few."""
+
+    reason: str = ""
+    expected: float = 0
+
+
+class Fault(Weighted):
+    """A weighted signal that shows something to be wrong. It is the first reason given, and rules out a plain form."""
+
+
 class Signal(Enum):
-    # These settle the tier by themselves.
-    ASKED_FOR = "you wrote it as a question and its answer"
-    COURSEWORK = "the note is homework or an exam"
-    JOURNAL = "the note is a diary, a template or about the vault"
-    OWN_FLASHCARD = "a flashcard of yours asks it"
-    NO_QUESTION = "no fair question can be formed from it"
-    ASKED_ALREADY = "another card asks it"
+    """Something that holds of a draft. Its card rule sets it, or a function of the same name in `measures.py`."""
 
-    # How the card was formed. Each card has one of these.
-    TITLED_DEFINITION = "it is a definition with a title"
-    TITLED_FORMULA = "it is a formula with a title"
-    TITLED_THEOREM = "it is a theorem with a title"
-    DEFINITION_BY_TERM = "it is a definition, asked by the term that it stresses"
-    THEOREM_BY_HYPOTHESIS = "it is a theorem with no name, asked from its hypothesis"
-    UNTITLED_DEFINITION = "the definition has no title, so its heading has to ask"
-    UNTITLED_THEOREM = "the theorem has no title, so its heading has to ask"
-    EXAMPLE = "it is an example with particular numbers"
-    UNTITLED_REMARK = "it is a remark with no title, so its heading has to ask"
-    TITLED_REMARK = "it is a remark, and its title asks nothing"
-    COMPLETION = "it has no title, so its opening words have to ask"
-    CALLOUT_QUESTION = "it is a question in a callout"
-    ANSWERED_BOLD_QUESTION = "it is a question in bold, answered in the same line"
-    BOLD_QUESTION = "it is a question in bold"
-    PLAIN_QUESTION = "it is a question in the text, which may be rhetorical"
-    HEADING_QUESTION = "it is a heading that asks"
-    FORMULA_BY_TAG = "it is a formula with a tag"
-    FORMULA_BY_HEADING = "it is a formula that only its heading names"
-    FORMULA_BY_LABEL = "it is a formula with a label"
-    FORMULA_BY_SENTENCE = "it is a formula that only a sentence names"
-    FORMULA_UNNAMED = "nothing before it says which formula is wanted"
-    FORMULA_WHOLE = "it has no left side to ask by"
-    FORMULA_SEVERAL = "it holds several formulas"
-    FORMULA_PART = "it is a part of a long formula"
-    STEP_WITH_REMARK = "it is a step with a numbered remark"
-    STEP_WITH_REASON = "it is a step, and its reason may fit several next lines"
-    STEP_WITH_GOAL = "it is a step with no reason given"
-    STEP_UNDER_HEADING = "it is a step that its heading names"
-    STEP_AFTER_WORDS = "it is a step, and the sentence before it may fit several next lines"
-    TERM_THEN_VERB = "it is a stressed term with a defining verb"
-    SUBJECT_THEN_VERB = "it is the first sentence on its subject, which may not define it"
-    PLAIN_DEFINITION = "it reads like a definition, but stresses no term"
-    TERM_IN_A_SENTENCE = "it is a stressed term with no defining verb"
-    TERM_CALLED = "it is a sentence that gives something a name"
-    TERM_WITH_CONDITION = "it is a term with its condition"
-    STRESSED_LABEL = "it is a label with some text, which is often no definition"
-    PLAIN_LABEL = "it is a plain label with some text, which is seldom a definition"
-    LABELLED_FORMULA = "it is a formula in the text, with a label"
-    FORMULA_IN_A_SENTENCE = "it is a formula inside a sentence"
-    SHORT_SECTION = "it is a short section, and its heading asks nothing"
-    SECTION_OPENING = "it is only the opening of its section"
-    COUNTED_LIST = "it is a list that is counted"
-    INTRODUCED_LIST = "it is a list that may not be complete"
-    TABLE_ROW = "it is a row of a table"
+    __hash__ = object.__hash__  # Enum's own is slow, and every draft has a set of these
 
-    # The note and the place.
-    NOTE_HAS_MATHS = "the note has mathematics"
-    NOTE_HAS_CODE = "the note is mostly about code"
-    NOTE_IS_PERSONAL = "the note is written as thoughts to oneself"
-    NOTE_IS_LONG = "the note is long"
-    IN_AN_EXAMPLE = "it is in a worked example or an exercise"
-    IN_A_PROOF = "it is in a proof"
-    IN_A_DERIVATION = "it is a line of a derivation"
-    IN_NAVIGATION = "it stands among links and references"
-    IN_A_PROCEDURE = "it is a step of a procedure"
-    OPENS_SECTION = "it opens its section"
-    DEEP_IN_SECTION = "it stands far below its heading"
-    IN_A_SUBLIST = "it is a point under another point"
-    VAGUE_HEADING = "its heading names no subject"
-    UNKNOWN_CALLOUT = "its type of callout is not mapped to a kind of card"
-    IN_A_QUESTION_CALLOUT = "its callout is of a type that asks"
-    LOOSE_STATEMENT = "it is in no callout, so its end is a guess"
+    def __init__(self, effect: Veto | Grant | Weighted) -> None:
+        self.effect = effect
 
-    # The front.
-    NAMES_THE_NOTE = "it asks for the subject of the note"
-    NAMES_THE_HEADING = "it asks for the subject of its section"
-    NAMES_A_LAW = "it asks for a named law"
-    SUBJECT_IS_ONE_WORD = "its subject is one word"
-    SUBJECT_IS_A_PHRASE = "its subject is too long to be a name"
-    SUBJECT_IS_GENERIC = "its question names no subject"
-    SUBJECT_IS_AN_ACTIVITY = "its title names an activity, not a fact"
-    SUBJECT_IS_A_CLAUSE = "its subject is a piece of a sentence"
-    SUBJECT_RECURS = "the note uses that term again"
-    LABEL_RECURS = "the note has that label in several places"
-    TITLE_IS_A_CLAIM = "its title says what there is to know"
-    HAS_RIVAL = "the same question would fit another answer under this heading"
-    FRONT_LEANS = "its question leans on the text before it"
-    FRONT_IS_LONG = "its question is long"
-    FRONT_NARRATES = "its question is a piece of narrative"
-    FRONT_IS_DEFINING = "it is said to be a definition"
-    ASKS_WHY = "it asks why"
-    ASKS_WHAT = "it asks what, when or how"
-    PARTICULAR = "it is about a particular case"
-    GIVEN_AWAY = "its question gives the answer away"
+    # Vetoes and grants, the strongest first.
+    NO_QUESTION = Veto("No fair question can be formed from it.")
+    ASKED_FOR = Grant(1)  # written as a question and its answer
+    COURSEWORK = Veto("The note looks like homework or an exam, so no cards are made from its text.")
+    JOURNAL = Veto("The note looks like a diary, a template or a page about your vault, so no cards are made from it.")
+    OWN_FLASHCARD = Veto("One of your own flashcards already asks this.")
+    ASKED_ALREADY = Veto("Another card of this note already asks this.")
+    NO_SINGLE_MOVE = Veto("This line takes several steps at once, so it has no single right answer.")
+    PLAIN_FORM = Grant(1)
+    # Nothing but its meaning tells a label that is defined from one that only opens a remark.
+    MAY_BE_A_REMARK = Veto("The text after a label or a heading may only comment on it, and not define it.", LIKELY)
+    # Few of these are fair by themselves, but the writer set them apart, or may want a whole derivation.
+    UNTITLED_THEOREM = Grant(SUGGESTED, "The theorem has no name, and the heading may not tell you which one is meant.")
+    COMPLETION = Grant(SUGGESTED, "The callout has no title, and its opening words could be finished in many ways.")
+    FORMULA_PART = Grant(SUGGESTED, "The formula is too long to learn whole, so only one of its terms is asked.")
+    STEP_WITH_REASON = Grant(SUGGESTED, "The words that describe this step may fit several different next lines.")
+    STEP_WITH_GOAL = Grant(SUGGESTED, "The note does not say what this step does, so other lines may be right too.")
 
-    # The back.
-    BACK_IS_TINY = "its answer holds little to recall"
-    BACK_IS_MEDIUM = "its answer is more than one short fact"
-    BACK_IS_LONG = "its answer is long"
-    BACK_IS_HUGE = "its answer is too long to recall"
-    BACK_HAS_PARTS = "its answer has many parts"
-    BACK_HAS_MATHS = "its answer has a formula"
-    BACK_HAS_CODE = "its answer has code"
-    BACK_HAS_PICTURE = "its answer rests on a picture"
-    BACK_LEANS = "its answer points to something that is not on the card"
-    BACK_IS_CUT = "its answer breaks off"
-    BACK_IS_PERSONAL = "it is a remark of the writer's to themselves"
-    BACK_HAS_NUMBERS = "its answer has particular numbers"
-    BACK_IS_ON_THE_SUBJECT = "its answer speaks of what is asked"
-    BACK_IS_ONE_SENTENCE = "its answer is one sentence, which may not say all"
-    BACK_DEFINES = "its answer is worded as a definition"
-    BACK_SAYS_WHICH = "its answer sets its subject apart"
-    BACK_IS_EVASIVE = "its answer comments on its subject, and may not define it"
-    BACK_IS_CIRCULAR = "its answer uses the words that it should explain"
-    BACK_IS_A_NAME = "its answer opens as a definition does"
+    # How a callout or a statement asks.
+    TITLED_DEFINITION = Weighted()
+    TITLED_THEOREM = Weighted()
+    TITLED_FORMULA = Weighted(expected=2)
+    UNTITLED_DEFINITION = Weighted("The definition has no title, and the heading may not say what it defines.")
+    DEFINITION_BY_TERM = Weighted("The definition has no title, and the stressed word may not be what it defines.")
+    THEOREM_BY_HYPOTHESIS = Weighted("The theorem has no name, and other conclusions may follow from how it opens.")
+    EXAMPLE = Weighted("It is a worked example, and you may come to remember its numbers instead of its method.")
+    TITLED_REMARK = Fault("The callout's title is not a question, so it may be unclear what you should answer.")
+    UNTITLED_REMARK = Fault("The callout has no title, and the heading does not say what you should answer.")
+    CALLOUT_QUESTION = Weighted("The callout's question may have more than one good answer.")
+    IN_A_QUESTION_CALLOUT = Weighted()
+    LOOSE_STATEMENT = Fault("The statement is not in a callout, so Drillbook had to guess where it ends.")
 
-    # Formulas and steps.
-    BOXED = "it is boxed"
-    LEFT_IS_A_LETTER = "its left side is a lone symbol"
-    LEFT_IS_A_VARIABLE = "nothing says what its symbol stands for"
-    LEFT_IS_NAMED = "its left side is a name"
-    LEFT_IS_LONG = "its left side is a long expression"
-    CUE_IS_WORDY = "the words before it may say what it is"
-    LEFT_IS_INTRODUCED = "the text says what its symbol stands for"
-    STARTS_A_DERIVATION = "a derivation starts from it"
-    LEFT_RECURS = "the note often returns to its left side"
-    ALONE_IN_SECTION = "it is the only formula of its section"
-    HAS_DOTS = "it writes out terms with dots"
-    HAS_LEGEND = "its symbols are explained"
-    IS_A_CHAIN = "it has several right sides"
-    IS_DERIVED = "it is derived from the lines before it"
-    NOT_AN_EQUALITY = "it is no plain equality"
-    UNREADABLE_MATHS = "its mathematics could not be read"
-    SMALL_FORMULA = "it is a very short formula"
-    LARGE_FORMULA = "it is a large formula"
-    NO_SINGLE_MOVE = "it is no single move"
-    MANY_STEPS = "it is one of many steps"
+    # How a question is put.
+    ANSWERED_BOLD_QUESTION = Weighted(expected=3.5)  # the answer is in the same line
+    BOLD_QUESTION = Fault("The text below this question may not be its answer.")
+    PLAIN_QUESTION = Fault("The question may be rhetorical, and the text after it may not answer it.")
+    HEADING_QUESTION = Weighted("The text below this heading may not be the whole answer to its question.")
+    ASKS_WHAT = Weighted()
 
-    # Lists and tables.
-    NAMES_A_CATEGORY = "it says what the list is a list of"
-    LEADS_INTO_ITS_LIST = "its question ends in a colon"
-    ITEMS_ARE_NAMES = "its items are names"
-    TWO_ITEMS = "it has only two items"
-    ITEMS_ON_THE_FRONT = "its question names its items"
-    ITEMS_HAVE_PARTS = "its items have points of their own"
-    AMONG_TERMS = "it is one of several terms that are explained alike"
-    ASKS_FOR_AN_ATTRIBUTE = "its columns name what can be learnt"
-    MANY_ITEMS = "it has many items"
-    ONE_CELL = "it asks for one cell"
+    # How a formula or a step is asked.
+    FORMULA_BY_TAG = Weighted()
+    FORMULA_BY_LABEL = Weighted("The label above the formula may not say clearly which formula is wanted.")
+    FORMULA_BY_HEADING = Weighted("Only the heading names this formula, and it may fit other formulas too.")
+    FORMULA_BY_SENTENCE = Weighted("The sentence before the formula may not say clearly which formula is wanted.")
+    FORMULA_UNNAMED = Weighted("No heading or label names this formula, so it may be unclear which one is wanted.")
+    FORMULA_WHOLE = Fault("The formula has no single left side to show, so you would have to recall all of it.")
+    FORMULA_SEVERAL = Weighted("The card asks for several formulas at once.")
+    STEP_WITH_REMARK = Weighted(expected=3)  # a numbered one, below the derivation
+    STEP_UNDER_HEADING = Weighted(expected=3)
+    STARTS_A_DERIVATION = Weighted(expected=2)
+    ALONE_IN_SECTION = Weighted()
+    LEFT_IS_NAMED = Weighted()
+    HAS_LEGEND = Weighted()
+    HAS_DOTS = Fault("The formula leaves terms out with dots, so it can be written in many ways.")
+    IS_DERIVED = Fault("The formula follows from the lines before it, which the card does not show.")
+    UNREADABLE_MATHS = Weighted()  # by our parser
+
+    # How a term is defined.
+    TERM_THEN_VERB = Weighted("The sentence may only say something about the term, and not define it.")
+    TERM_CALLED = Weighted("The sentence names the term, but may not say all that it means.")
+    TERM_WITH_CONDITION = Weighted("The condition in this sentence may not be the term's whole definition.")
+    SUBJECT_THEN_VERB = Weighted("It is the first sentence on its subject, but it may not be a definition.")
+    PLAIN_DEFINITION = Fault("The sentence reads like a definition, but no term in it is bold or in italics.")
+    TERM_IN_A_SENTENCE = Fault("The sentence opens with a bold term, but may not say what that term means.")
+    STRESSED_LABEL = Fault("The text after a bold label is often a comment, and not a definition.")
+    PLAIN_LABEL = Fault("The words before the colon may not be a term that the rest of the line defines.")
+    LABELLED_FORMULA = Weighted("The label before the formula may not say clearly which formula is wanted.")
+    FORMULA_IN_A_SENTENCE = Weighted("The formula stands inside a sentence, so it may be only a passing detail.")
+    SHORT_SECTION = Fault("The heading is not a question, so it may be unclear what you should answer.")
+    SECTION_OPENING = Fault("The answer is only the start of a longer section, and may leave out the main point.")
+    AMONG_TERMS = Weighted()  # that are labelled alike
+    LABEL_RECURS = Fault("The note uses this label in several places, so the question has several answers.")
+    BACK_IS_A_NAME = Weighted()  # as in "is a function that"
+
+    # How a list or a table is asked.
+    COUNTED_LIST = Weighted("The line above the list may not say clearly which items are wanted.")
+    INTRODUCED_LIST = Fault("The note does not say how many items there are, so the list may not be complete.")
+    NAMES_A_CATEGORY = Weighted()
+    LEADS_INTO_ITS_LIST = Weighted()
+    TWO_ITEMS = Fault("The list has only two items, which are often just examples.")
+    ITEMS_HAVE_PARTS = Fault("The items have points of their own, which makes the list hard to recall.")
+    IN_A_SUBLIST = Fault("It stands under another bullet, and may make no sense without that one.")
+    TABLE_ROW = Weighted("It is one row of a table, and such a table is often only meant for looking things up.")
+    ASKS_FOR_AN_ATTRIBUTE = Weighted(expected=2)
+
+    # Where it stands.
+    IN_AN_EXAMPLE = Fault("It stands in an example or an exercise, so it may hold only for that case.")
+    IN_A_PROOF = Fault("It stands in a proof, so it may make no sense on its own.")
+    IN_A_DERIVATION = Fault("It is a line of a derivation, and may not be a result worth learning.")
+    IN_NAVIGATION = Fault("It stands in a section of links or references.", expected=-3)
+    DEEP_IN_SECTION = Fault("It stands far below its heading, so the heading may not tell you what it is about.")
+
+    # Its front.
+    NAMES_A_LAW = Weighted()
+    SUBJECT_IS_ONE_WORD = Weighted()
+    SUBJECT_IS_GENERIC = Fault("Its question does not name a subject, so you would not know what is being asked.")
+    SUBJECT_IS_A_CLAUSE = Fault("It asks by a piece of a sentence, and not by a name.")
+    HAS_RIVAL = Fault("The same question would fit another answer under this heading.")
+    FRONT_LEANS = Fault("Its question refers to text that is not on the card.")
+    PARTICULAR = Fault("It is about one particular case, and may not be a general fact.")
+    GIVEN_AWAY = Fault("Its question gives away most of the answer.")
+
+    # Its back.
+    BACK_IS_TINY = Weighted("Its answer is so short that there may be little to learn.")
+    BACK_IS_MEDIUM = Weighted()
+    BACK_IS_LONG = Fault("Its answer is long, which makes it hard to recall.")
+    BACK_IS_HUGE = Fault("Its answer is too long to recall in one go.")
+    BACK_IS_ONE_SENTENCE = Weighted()
+    BACK_IS_CUT = Fault("Its answer breaks off before the thought is finished.")
+    BACK_LEANS = Fault("Its answer refers to something that is not on the card.")
+    BACK_IS_PERSONAL = Fault("Its answer reads like a remark or a question to yourself, and not like a fact.")
+    BACK_IS_EVASIVE = Weighted("Its answer may only comment on the subject, and not say what it is.")
+    BACK_HAS_NUMBERS = Fault("Its answer has particular numbers, which may not be worth learning by heart.")
+    BACK_HAS_MATHS = Weighted()
+    BACK_HAS_PICTURE = Weighted()
+    BACK_SAYS_WHICH = Weighted()
+    BACK_IS_ON_THE_SUBJECT = Weighted()
+    BACK_REPEATS_THE_TERM = Weighted()
+
+    # TEMP from here
+    GONE = Weighted()
+    STEP_AFTER_WORDS = STEP_WITH_REASON
+    NOTE_HAS_CODE = GONE
+    NOTE_HAS_MATHS = GONE
+    NOTE_IS_PERSONAL = GONE
+    NOTE_IS_LONG = GONE
+    OPENS_SECTION = GONE
+    VAGUE_HEADING = GONE
+    BOXED = GONE
+    IN_A_PROCEDURE = GONE
+    FRONT_IS_DEFINING = GONE
+    LEFT_IS_INTRODUCED = GONE
+    LEFT_IS_A_LETTER = GONE
+    LEFT_IS_A_VARIABLE = GONE
+    LEFT_RECURS = GONE
+    LEFT_IS_LONG = GONE
+    NOT_AN_EQUALITY = GONE
+    IS_A_CHAIN = GONE
+    SMALL_FORMULA = GONE
+    LARGE_FORMULA = GONE
+    MANY_STEPS = GONE
+    # TEMP to here
 
 
 def that_hold(tested: Mapping[Signal, object]) -> set[Signal]:
+    """The signals whose tests are true."""
     return {signal for signal, holds in tested.items() if holds}

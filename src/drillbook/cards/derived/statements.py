@@ -1,14 +1,14 @@
-"""A definition or a theorem that stands under a label or a heading, in no callout, is asked as a callout would be."""
+"""A definition or a theorem that stands under a label or a heading, in no callout."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from drillbook.cards.derived.callout_sides import Callout, statement_sides
-from drillbook.cards.derived.draft import Draft, row_fact, term_fact
-from drillbook.cards.derived.passages import Passage, Sort, end_of_thought, is_cut_short, joined
+from drillbook.cards.derived.callout_sides import CalloutText, statement_sides
+from drillbook.cards.derived.draft import Draft, draft_of, row_fact, term_fact
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
-from drillbook.model.card import CannotMakeCard
+from drillbook.notes.analysis.passages import Passage, Sort, is_cut_short, joined
 from drillbook.notes.language import Words
 from drillbook.notes.markdown.spans import leading
 
@@ -16,71 +16,66 @@ from drillbook.notes.markdown.spans import leading
 _NUMBER = re.compile(r"\.? ?(?:[A-Z]?\d[\d.]*|[IVX]+\b)?")
 _AFTER_A_LABEL = re.compile(r"[*_ ]*(?:[(（\[]([^()（）]{2,80})[)）\]])?[*_ ]*(?:[.:：–—-][*_]*|\*\*|$)[.:]? *")
 _NAME_IN_BOLD = re.compile(r"[:：.–— -]+([^*]{3,80}?)[.:]?\*\*[.:]? *")
+_LONGEST_STATEMENT = 12  # passages
 
 
-def statement_drafts(page: Page, passages: Sequence[Passage]) -> Iterator[Draft]:
+class _Label(NamedTuple):
+    meaning: str  # "definition" or "theorem"
+    title: str
+    rest: str = ""  # of its passage
+
+
+def labelled_statements(page: Page) -> Iterator[Draft]:
+    """What follows "Definition" or "Theorem" is asked as it would be in a callout."""
+    passages = page.prose.passages
     for at, passage in enumerate(passages):
-        if passage.sort in (Sort.BREAK, Sort.TABLE) or not (found := _labelled(page, passage)):
+        if not passage.text or passage.sort is Sort.TABLE or not (label := _label_of(page, passage)):
             continue
-        meaning, title, rest = found
-        first = at if rest else at + 1
-        if first == len(passages) or (not rest and passages[first].sort not in (Sort.TEXT, Sort.ITEM)):
+        first = at if label.rest else at + 1
+        if first == len(passages) or passages[first].sort not in (Sort.TEXT, Sort.ITEM):
             continue
-        end = _end(page, passages, first, passage.depth)
+        end = _end(page, first, passage.depth)
         if is_cut_short(passages, at, end):
             continue
-        whole = [passage._replace(text=rest), *passages[at + 1 : end]] if rest else passages[first:end]
-        title = title if page.language.telling_words(page.plain(title)) else ""
-        try:
-            sides = statement_sides(page, Callout(meaning, meaning, title, joined(whole, passage.depth), passage.start))
-        except CannotMakeCard as reason:
-            page.skip("statement", passage.start, page.plain(passage.text), str(reason))
-            continue
-        subject = page.plain(sides.subject)
-        yield Draft(
-            "statement",
-            passage.start,
-            passages[end - 1].end,
-            page.markdown(sides.question),
-            page.markdown(sides.answer),
-            {*sides.signals, Signal.LOOSE_STATEMENT},
-            sides.prompts,
-            subject,
-            {row_fact(passages[first].start), *([term_fact(subject)] if subject else [])},
-        )
+        opening = [passage._replace(text=label.rest)] if label.rest else []
+        body = joined([*opening, *passages[at + 1 : end]], passage.depth)
+        title = label.title if page.language.telling_words(page.plain(label.title)) else ""
+        sides = statement_sides(page, CalloutText(label.meaning, label.meaning, title, body, passage.start))
+        subject, signals = page.plain(sides.subject), [*sides.signals, Signal.LOOSE_STATEMENT]
+        facts = [row_fact(passages[first].start), *([term_fact(subject)] if subject else [])]
+        rows = range(passage.start, passages[end - 1].end)
+        yield draft_of(page, "statement", rows, sides.question, sides.answer, signals, sides.prompts, subject, facts)
 
 
-def _labelled(page: Page, passage: Passage) -> tuple[str, str, str] | None:
-    """What it states, its name, and the text after its label."""
+def _label_of(page: Page, passage: Passage) -> _Label | None:
     language, text = page.language, passage.text
     for words in (Words.DEFINITION, Words.THEOREM):
         if not (label := language.opening(words, text)):
             continue
         rest = text[len(label) :]
         rest = rest[len(leading(_NUMBER, rest).rstrip(".")) :]
-        if passage.sort is Sort.HEADING:
-            if not (after := _AFTER_A_LABEL.match(rest)):
-                return words.value, text, ""  # "Theorem of Pythagoras"
-            return words.value, after[1] or rest[after.end() :].strip("*_: "), ""
+        after = _AFTER_A_LABEL.match(rest)
+        if passage.sort is Sort.HEADING:  # which may also read "Theorem of Pythagoras"
+            return _Label(words.value, after[1] or rest[after.end() :].strip("*_: ") if after else text)
         if "**" in label and (named := _NAME_IN_BOLD.match(rest)):
-            return words.value, named[1].strip("()"), rest[named.end() :]
-        if after := _AFTER_A_LABEL.match(rest):
-            return words.value, after[1] or "", rest[after.end() :]
+            return _Label(words.value, named[1].strip("()"), rest[named.end() :])
+        if after:
+            return _Label(words.value, after[1] or "", rest[after.end() :])
     is_a_named_law = passage.sort is Sort.HEADING and language.ends(Words.THEOREM, re.sub(r"\(.*\)", "", text))
-    return ("theorem", text, "") if is_a_named_law and not language.has(Words.PROOF, text) else None
+    return _Label("theorem", text) if is_a_named_law and not language.has(Words.PROOF, text) else None
 
 
-def _end(page: Page, passages: Sequence[Passage], first: int, depth: int) -> int:
-    """A statement is its first paragraph or list, and goes on for as long as it has only set the rendering."""
-    end = end_of_thought(page, passages, first)
-    while end < min(len(passages), first + 12) and (following := passages[end]).sort in (Sort.TEXT, Sort.ITEM):
-        is_new = _labelled(page, following) or following.text.startswith("**") or following.depth < depth
-        is_new = is_new or any(page.language.opens(words, following.text) for words in (Words.PROOF, Words.EXAMPLE))
-        is_in_its_list = following.depth > depth and passages[first].depth > depth
-        concludes = page.language.opens(Words.THEN, following.text)
-        if is_new or not (
-            concludes or is_in_its_list or (not following.opens_paragraph and following.sort is Sort.TEXT)
-        ):
+def _end(page: Page, first: int, depth: int) -> int:
+    """A statement is its first paragraph or list, and goes on for as long as it has only set the scene."""
+    language, passages, end = page.language, page.prose.passages, page.prose.end_of_thought(first)
+    while end < min(len(passages), first + _LONGEST_STATEMENT) and passages[end].sort in (Sort.TEXT, Sort.ITEM):
+        following = passages[end]
+        is_new = _label_of(page, following) or following.text.startswith("**") or following.depth < depth
+        if is_new or language.opens(Words.PROOF, following.text) or language.opens(Words.EXAMPLE, following.text):
             break
-        end = end_of_thought(page, passages, end)
+        is_in_its_list = following.depth > depth and passages[first].depth > depth
+        is_in_its_paragraph = following.sort is Sort.TEXT and not following.opens_paragraph
+        if not (is_in_its_list or is_in_its_paragraph or language.opens(Words.THEN, following.text)):
+            break
+        end = page.prose.end_of_thought(end)
     return end

@@ -1,4 +1,4 @@
-"""A term that the prose defines, by a verb or as a label."""
+"""A term that the prose defines."""
 
 import re
 from collections import Counter
@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from drillbook.cards.derived.draft import Draft, formula_fact, term_fact
+from drillbook.cards.derived.card_words import CardWords
+from drillbook.cards.derived.draft import Draft, draft_of, formula_fact, term_fact
 from drillbook.cards.derived.equations import asked_by_left_sides, equation_of
-from drillbook.cards.derived.passages import Passage, Sort, end_of_thought, is_cut_short, joined, sentences
 from drillbook.cards.derived.signals import Signal, that_hold
 from drillbook.cards.page import Page
 from drillbook.model.card import CannotMakeCard
 from drillbook.model.prompts import Ask, Prompt
+from drillbook.notes.analysis.passages import Passage, Sort, is_cut_short, joined, sentences
 from drillbook.notes.language import Words, word_count
 from drillbook.notes.markdown.spans import CLOSE, OPEN, leading
 
@@ -23,7 +24,7 @@ STRESSED = re.compile(
 _MATHS_OR_LINK = rf"{OPEN}\d+{CLOSE}"
 # Between a term and its verb: its abbreviation, its symbol, or what it is the term of.
 _BESIDE = re.compile(rf"(?: ?(?:[(（][^()（）]{{1,60}}[)）]|,? ?{_MATHS_OR_LINK},?|, [^,.]{{1,70}},))*+ ?")
-_OF_WHAT = re.compile(r"(?:(?:of|for|between|on|in|de|du|d'|di|del\w*|von|eine[rs]|af) [^,.:;]{1,45}? )??")
+_OF_WHAT = r"{} [^,.:;]{1,45} "
 # "**Term**: ", "**Term:** ", "**Term** (T) – ", "**Term**" alone, or "Term: ".
 LABEL = re.compile(
     r"(?:(?P<mark>\*\*\*|\*\*|__|==|\*|_)(?P<stressed>[^*_=]{2,70}?)"
@@ -42,74 +43,74 @@ class _Found(NamedTuple):
     form: Signal
     term: str
     answer: str
-    is_last: bool  # in its passage, so that what follows may complete it
     question: str = ""  # where the term alone does not ask
-    is_defining: bool = False
+    is_last: bool = True  # in its passage, so that what follows may complete it
 
 
-def term_drafts(page: Page, passages: Sequence[Passage]) -> Iterator[Draft]:
-    labelled = [LABEL.match(passage.text) for passage in passages]
-    labels = Counter(label[0].lower() for label in labelled if label)
-    for at, (passage, label) in enumerate(zip(passages, labelled, strict=True)):
+def defined_terms(page: Page) -> Iterator[Draft]:
+    """A term asks for the sentence that defines it with a verb, or for the text that it labels."""
+    passages = page.prose.passages
+    labels = [LABEL.match(passage.text) for passage in passages]
+    uses = Counter(label[0].lower() for label in labels if label)
+    for at, (passage, label) in enumerate(zip(passages, labels, strict=True)):
         if passage.sort not in (Sort.TEXT, Sort.ITEM):
             continue
         opens_section = not at or passages[at - 1].sort in (Sort.HEADING, Sort.BREAK)
-        by_verbs = list(_by_verbs(page, passage, opens_section))
-        by_verbs = [found for found in by_verbs if not (label and found.form in _WEAK)]
+        by_verbs = [found for found in _by_verbs(page, passage, opens_section) if not (label and found.form in _WEAK)]
         for found in by_verbs or _by_label(page, label, passage):
-            if draft := _draft(page, passages, at, found):
-                if label and not by_verbs and labels[label[0].lower()] > 1:
+            if draft := _draft(page, at, found):
+                if label and not by_verbs and uses[label[0].lower()] > 1:
                     draft.signals.add(Signal.LABEL_RECURS)
-                beside = (passages[near] for near in (at - 1, at + 1) if 0 <= near < len(passages) and labelled[near])
+                beside = (passages[near] for near in (at - 1, at + 1) if 0 <= near < len(passages) and labels[near])
                 if label and any(each.depth == passage.depth for each in beside):
                     draft.signals.add(Signal.AMONG_TERMS)
                 yield draft
 
 
-def _draft(page: Page, passages: Sequence[Passage], at: int, found: _Found) -> Draft | None:
-    passage, language, subject = passages[at], page.language, page.plain(found.term)
-    if not language.telling_words(page.plain(found.term, maths=False)) or word_count(subject) > _LONGEST_TERM:
+def _draft(page: Page, at: int, found: _Found) -> Draft | None:
+    passages = page.prose.passages
+    passage, subject = passages[at], page.plain(found.term)
+    if not page.language.telling_words(page.plain(found.term, maths=False)) or word_count(subject) > _LONGEST_TERM:
         return None
-    end = end_of_thought(page, passages, at) if found.is_last else at + 1
-    if not found.answer and end == at + 1 and passage.sort is Sort.ITEM:
-        while end < len(passages) and passages[end].depth > passage.depth:
-            end += 1
+    end = _end_of_answer(page, at, found)
     answer = joined([passage._replace(text=found.answer), *passages[at + 1 : end]], passage.depth)
     if not page.plain(answer) or is_cut_short(passages, at, end):
         return None
     question, form = found.question or f"**{found.term.strip('*_')}**", found.form
     prompts = () if found.question else (Prompt(Ask.DEFINE),)
-    facts = {term_fact(subject)}
-    facts |= {formula_fact(span.text) for span in page.masked.spans_in(answer, "display")}
-    question = page.markdown(question)
+    facts = {term_fact(subject), *(formula_fact(span.text) for span in page.masked.spans_in(answer, "display"))}
     if (formula := page.masked.sole_span(answer.rstrip(".,"))) and formula.kind in ("maths", "display"):
         if not found.answer:
             return None  # a display with a label is a formula's card
         form, prompts, facts = Signal.LABELLED_FORMULA, (), {formula_fact(formula.text)}
+    signals = {form: True, Signal.IN_A_SUBLIST: passage.depth > 1, Signal.BACK_IS_A_NAME: _names_a_class(page, found)}
+    rows = range(passage.start, passages[end - 1].end)
+    draft = draft_of(page, "term", rows, question, answer, that_hold(signals), prompts, subject, facts)
+    if formula and form is Signal.LABELLED_FORMULA:
         try:
-            question += f"\n\n$${asked_by_left_sides([equation_of(formula.text, formula.text)])}$$"
+            draft.question += f"\n\n$${asked_by_left_sides([equation_of(formula.text, formula.text)])}$$"
         except CannotMakeCard:
-            prompts = (Prompt(Ask.STATE_IN_SYMBOLS),)
-    signals = {
-        form: True,
-        Signal.FRONT_IS_DEFINING: found.is_defining,
-        Signal.IN_A_SUBLIST: passage.depth > 1,
-        Signal.BACK_IS_A_NAME: _names_a_class(page, found),
-    }
-    held = that_hold(signals)
-    last_row = passages[end - 1].end
-    return Draft("term", passage.start, last_row, question, page.markdown(answer), held, prompts, subject, facts)
+            draft.prompts = (Prompt(Ask.STATE_IN_SYMBOLS),)
+    return draft
+
+
+def _end_of_answer(page: Page, at: int, found: _Found) -> int:
+    """The answer runs to the end of its thought. A bullet that is only a term is answered by those under it."""
+    passages = page.prose.passages
+    end = page.prose.end_of_thought(at) if found.is_last else at + 1
+    if not found.answer and end == at + 1 and passages[at].sort is Sort.ITEM:
+        while end < len(passages) and passages[end].depth > passages[at].depth:
+            end += 1
+    return end
 
 
 def _names_a_class(page: Page, found: _Found) -> bool:
     """As in "is a function that", and unlike "is often used"."""
-    is_a_label = found.form in (Signal.STRESSED_LABEL, Signal.PLAIN_LABEL)
-    verb = (
-        None
-        if is_a_label
-        else page.language.find(Words.IS, found.answer, found.answer.find(found.term) + len(found.term))
-    )
-    return page.language.opens(Words.ARTICLES, found.answer[verb.end() if verb else 0 :]) and bool(verb or is_a_label)
+    language, answer = page.language, found.answer
+    if found.form in (Signal.STRESSED_LABEL, Signal.PLAIN_LABEL):
+        return language.opens(Words.ARTICLES, answer)
+    verb = language.find(Words.IS, answer, answer.find(found.term) + len(found.term))
+    return verb is not None and language.opens(Words.ARTICLES, answer[verb.end() :])
 
 
 def _by_label(page: Page, label: re.Match[str] | None, passage: Passage) -> Iterator[_Found]:
@@ -120,23 +121,20 @@ def _by_label(page: Page, label: re.Match[str] | None, passage: Passage) -> Iter
     if any(page.language.is_only(words, name) for words in _PARTS_OF_A_CALLOUT):
         return
     if label["stressed"]:
-        yield _Found(Signal.STRESSED_LABEL, label["stressed"].strip(), rest, True)
+        yield _Found(Signal.STRESSED_LABEL, label["stressed"].strip(), rest)
     elif rest and word_count(page.plain(label["plain"])) <= 4 and not page.language.has(Words.IS, label["plain"]):
-        yield _Found(Signal.PLAIN_LABEL, label["plain"].strip(), rest, True)
+        yield _Found(Signal.PLAIN_LABEL, label["plain"].strip(), rest)
 
 
 def _by_verbs(page: Page, passage: Passage, opens_section: bool) -> Iterator[_Found]:
     said = sentences(passage.text)
     for place, sentence in enumerate(said):
-        is_last = place == len(said) - 1
-        stressed = (
-            _stressed_term(page, said, place, each) for each in islice(STRESSED.finditer(sentence), _MOST_STRESSES)
-        )
-        found = next(filter(None, stressed), None)
+        stresses = islice(STRESSED.finditer(sentence), _MOST_STRESSES)
+        found = next(filter(None, (_stressed_term(page, said, place, stress) for stress in stresses)), None)
         found = found or _unstressed_term(page, passage, sentence, opens_section and place == 0)
         found = found or _opening_term(page, sentence)
         if found:
-            yield found._replace(is_last=is_last)
+            yield found._replace(is_last=place == len(said) - 1)
 
 
 def _stressed_term(page: Page, said: Sequence[str], place: int, stress: re.Match[str]) -> _Found | None:
@@ -148,32 +146,30 @@ def _stressed_term(page: Page, said: Sequence[str], place: int, stress: re.Match
     # "In geometry, a **chord** is…"
     has_an_aside = ", " in before and word_count(before) < 7
     opening = language.without(Words.ARTICLES, before.rpartition(", ")[2]) if has_an_aside else lead
-    if not opening.strip(" *_") and (verb := _defining_verb(page, after)) is not None:
-        return _Found(Signal.TERM_THEN_VERB, term, sentence, True, is_defining=verb)
+    if not opening.strip(" *_") and _verb_after_a_term(page, after):
+        return _Found(Signal.TERM_THEN_VERB, term, sentence)
     lead = lead.rstrip(' *_"“')
     is_called, hinge = language.ends(Words.CALLED, lead), language.find(Words.HINGE, after)
     is_predicate = hinge and (is_called or language.ends(Words.IS, lead))
     if hinge and is_predicate and word_count(after[: hinge.start()]) <= _MOST_BEFORE_A_CONDITION:
         question = sentence[: stress.end() + hinge.end()]
         if not language.has(Words.HINGE, before):
-            return _Found(Signal.TERM_WITH_CONDITION, term, sentence, True, f"{question} …")
+            return _Found(Signal.TERM_WITH_CONDITION, term, sentence, f"{question} …")
     if is_called or (not lead and language.opens(Words.CALLED, after)):
         leans = place and language.opens(Words.MID_THOUGHT, sentence)
-        return _Found(Signal.TERM_CALLED, term, " ".join(said[place - bool(leans) : place + 1]), True)
+        return _Found(Signal.TERM_CALLED, term, f"{said[place - 1]} {sentence}" if leans else sentence)
     return None
 
 
-def _defining_verb(page: Page, after: str) -> bool | None:
-    """True for a verb such as "refers to", False for a plain "is", and None where no such verb follows."""
-    rest = after[len(leading(_BESIDE, after)) :]
+def _verb_after_a_term(page: Page, after: str) -> Words | None:
+    """The list of the verb that follows: `DEFINES` for one such as "refers to", and `IS` for a plainer one."""
+    language, rest = page.language, after[len(leading(_BESIDE, after)) :]
     for words in (Words.DEFINES, Words.IS):
-        verb = page.language.find(words, rest[:90])
-        if (
-            verb
-            and _OF_WHAT.fullmatch(rest[: verb.start()])
-            and not page.language.opens(Words.CLAIM, rest[verb.end() :])
-        ):
-            return words is Words.DEFINES
+        if not (verb := language.find(words, rest[:90])):
+            continue
+        is_its_verb = not verb.start() or language.pattern(CardWords.OF_WHAT, _OF_WHAT).fullmatch(rest[: verb.start()])
+        if is_its_verb and not language.opens(Words.CLAIM, rest[verb.end() :]):
+            return words
     return None
 
 
@@ -181,36 +177,31 @@ def _opening_term(page: Page, sentence: str) -> _Found | None:
     """As in "**Tax credits** reduce the bill"."""
     if "** " not in sentence:
         return None
-    stress = STRESSED.match(sentence, len(page.language.opening(Words.ARTICLES, sentence)) + 1) or STRESSED.match(
-        sentence
-    )
-    if (
-        stress
-        and stress[1] == "**"
-        and re.match(r" [^\W\d]", sentence[stress.end() :])
-        and stress["term"][-1].isalpha()
-    ):
-        return _Found(Signal.TERM_IN_A_SENTENCE, stress["term"], sentence, True)
-    return None
+    after_an_article = len(page.language.opening(Words.ARTICLES, sentence)) + 1
+    stress = STRESSED.match(sentence, after_an_article) or STRESSED.match(sentence)
+    if not stress or stress[1] != "**" or not stress["term"][-1].isalpha():
+        return None
+    is_before_a_word = re.match(r" [^\W\d]", sentence[stress.end() :])
+    return _Found(Signal.TERM_IN_A_SENTENCE, stress["term"], sentence) if is_before_a_word else None
 
 
 def _unstressed_term(page: Page, passage: Passage, sentence: str, opens_section: bool) -> _Found | None:
-    """It counts for more if it is a link, or what the heading or the note is named for."""
+    """A sentence's subject before a defining verb. It counts for more if it is a link, or its heading names it."""
     language = page.language
     if not (verb := language.find(Words.DEFINES, sentence[:120]) or language.find(Words.IS, sentence[:120])):
         return None
     start = len(language.opening(Words.ARTICLES, sentence))
     term = sentence[start : verb.start()].strip(" ,")
     words = language.telling_words(_IN_BRACKETS.sub("", page.plain(term, maths=False))) if term else set()
-    if not words or (is_defining := _defining_verb(page, sentence[start + len(term) + 1 :].lstrip(","))) is None:
+    if not words or not (verbs := _verb_after_a_term(page, sentence[start + len(term) + 1 :].lstrip(","))):
         return None
     titles = map(language.telling_words, page.context(passage.start) if opens_section else ())
     is_its_subject = any(words <= title and 2 * len(words) > len(title) - 1 for title in titles)
     is_a_link = (span := page.masked.sole_span(term)) is not None and span.kind == "link"
-    found = _Found(Signal.SUBJECT_THEN_VERB, term.replace("**", ""), sentence, True, is_defining=is_defining)
+    found = _Found(Signal.SUBJECT_THEN_VERB, term.replace("**", ""), sentence)
     if is_its_subject or is_a_link:
         return found
-    if not (is_defining or (start and _names_a_class(page, found))):
+    if not (verbs is Words.DEFINES or (start and _names_a_class(page, found))):
         return None
     leans = any(language.opens(each, term) for each in (Words.MID_THOUGHT, Words.CONDITION)) or re.search("[,:(]", term)
     return None if leans else found._replace(form=Signal.PLAIN_DEFINITION)

@@ -1,7 +1,4 @@
-"""From a card's signals to the chance that it is fair, and so to its tier.
-
-What each signal is worth is in `weights.toml`, which `benchmarks/card_labels.py` fits to labelled cards.
-"""
+"""From a card's signals to the chance that it is fair, to its tier, and to the reason why it is not sure."""
 
 import math
 import tomllib
@@ -9,63 +6,58 @@ from collections.abc import Mapping, Set
 from functools import cache
 from pathlib import Path
 
-from drillbook.cards.derived.signals import Signal
+from drillbook.cards.derived.signals import LIKELY, SUGGESTED, SURE, Fault, Grant, Signal, Veto, Weighted
 from drillbook.model.card import Tier
 
-WEIGHTS_FILE = Path(__file__).parent / "weights.toml"
-SURE_FROM, LIKELY_FROM, SUGGESTED_FROM = 0.8, 0.6, 0.25
-BARS = frozenset((Signal.COURSEWORK, Signal.JOURNAL, Signal.OWN_FLASHCARD, Signal.NO_QUESTION, Signal.ASKED_ALREADY))
+Weights = Mapping[Signal, float]
 
-# Whoever writes one of these expects a card, and with no fault four in five of the labelled ones are fair.
-_PLAIN_FORMS = (
-    {Signal.TITLED_DEFINITION},
-    {Signal.TITLED_THEOREM},
-    {Signal.TITLED_FORMULA},
-    {Signal.UNTITLED_DEFINITION},
-    {Signal.IN_A_QUESTION_CALLOUT},
-    {Signal.FORMULA_BY_TAG},
-    {Signal.FORMULA_BY_HEADING, Signal.ALONE_IN_SECTION},
-)
-_FAULT = -0.35  # a weight below this
-_NO_FAULTS = (Signal.BACK_IS_TINY, Signal.UNREADABLE_MATHS)  # in a plain form
-# Nothing but its meaning tells a label that is defined from one that only opens a remark.
-_NEVER_SURE = (Signal.STRESSED_LABEL, Signal.PLAIN_LABEL, Signal.SHORT_SECTION, Signal.SECTION_OPENING)
-# Few of these are fair by themselves, but the writer set them apart, or may want a whole derivation.
-_ALWAYS_OFFERED = (
-    *(Signal.UNTITLED_THEOREM, Signal.COMPLETION, Signal.TITLED_REMARK, Signal.CALLOUT_QUESTION),
-    *(Signal.STEP_WITH_REASON, Signal.STEP_WITH_GOAL, Signal.STEP_AFTER_WORDS, Signal.FORMULA_PART),
-)
+WEIGHTS_FILE = Path(__file__).parent / "weights.toml"
+WEIGHTED = [signal for signal in Signal if isinstance(signal.effect, Weighted)]
+_STATED = [signal for signal in Signal if not isinstance(signal.effect, Weighted)]
+_NO_REASON = "Drillbook found nothing wrong with it, but is not sure that it is worth learning."
 
 
 @cache
-def weights() -> Mapping[Signal, float]:
+def fitted_weights() -> Weights:
+    """What each weighted signal adds to the log-odds that a card is fair."""
     table = tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-    return {signal: float(table.get(signal.name.lower(), 0)) for signal in Signal}
+    return {signal: table.get(signal.name.lower(), 0) for signal in WEIGHTED}
 
 
-def chance_of(signals: Set[Signal], worth: Mapping[Signal, float]) -> float:
-    """That a card with these signals is fair."""
-    if Signal.ASKED_FOR in signals and Signal.NO_QUESTION not in signals:
-        return 1
-    if not BARS.isdisjoint(signals):
-        return 0
-    chance = 1 / (1 + math.exp(-math.fsum(map(worth.__getitem__, signals))))
-    has_a_fault = any(worth[signal] < _FAULT and signal not in _NO_FAULTS for signal in signals)
-    if not has_a_fault and any(form <= signals for form in _PLAIN_FORMS):
-        return max(chance, SURE_FROM)
-    if not signals.isdisjoint(_NEVER_SURE):
-        return min(chance, SURE_FROM - 0.01)
-    is_offered = not signals.isdisjoint(_ALWAYS_OFFERED) and Signal.NO_SINGLE_MOVE not in signals
-    return max(chance, SUGGESTED_FROM) if is_offered else chance
+def chance_of(signals: Set[Signal], weights: Weights) -> float:
+    """The chance that a card with these signals is fair."""
+    stated = _first_stated(signals)
+    match stated.effect if stated else None:
+        case Grant(chance=chance):
+            return chance
+        case Veto(at_most=at_most):
+            return min(at_most, _weighed(signals, weights))
+    return _weighed(signals, weights)
 
 
 def tier_of(chance: float, takes_likely: bool = False) -> Tier:
-    if chance >= (LIKELY_FROM if takes_likely else SURE_FROM):
+    """The tier of a card with this chance. `takes_likely` is the setting `likely_cards`."""
+    if chance >= (LIKELY if takes_likely else SURE):
         return Tier.SURE
-    return Tier.SUGGESTED if chance >= SUGGESTED_FROM else Tier.SKIPPED
+    return Tier.SUGGESTED if chance >= SUGGESTED else Tier.SKIPPED
 
 
-def doubt_about(signals: Set[Signal]) -> str:
-    """What counts most against the card."""
-    worst = min(signals, key=lambda signal: (signal not in BARS, weights()[signal], signal.name))
-    return worst.value if worst in BARS or weights()[worst] < 0 else "too little shows that it is worth keeping"
+def strongest_doubt(signals: Set[Signal], weights: Weights) -> Signal | None:
+    """The veto or grant that set a card's chance, or else the signal with a reason that counts most against it."""
+    if (stated := _first_stated(signals)) and chance_of(signals, weights) != _weighed(signals, weights):
+        return stated
+    doubts = (signal for signal in signals if signal.effect.reason and signal in weights)
+    return min(doubts, key=lambda each: (not isinstance(each.effect, Fault), weights[each], each.name), default=None)
+
+
+def reason_of(doubt: Signal | None) -> str:
+    """The sentence that tells a student of this doubt."""
+    return doubt.effect.reason if doubt else _NO_REASON
+
+
+def _first_stated(signals: Set[Signal]) -> Signal | None:
+    return None if signals.isdisjoint(_STATED) else next(signal for signal in _STATED if signal in signals)
+
+
+def _weighed(signals: Set[Signal], weights: Weights) -> float:
+    return 1 / (1 + math.exp(-math.fsum([weights.get(signal, 0) for signal in signals])))
