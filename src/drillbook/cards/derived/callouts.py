@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from drillbook.cards.derived.callout_sides import SIDES_BY_MEANING, CalloutSides, CalloutText, telling_title
 from drillbook.cards.derived.draft import Draft, draft_of, formula_fact, row_fact, term_fact
-from drillbook.cards.derived.signals import Signal, that_hold
+from drillbook.cards.derived.questions import what_it_asks
+from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
 from drillbook.cards.written.schedule import METADATA_CALLOUT
 from drillbook.model.card import CannotMakeCard
@@ -51,15 +52,16 @@ def _text_of(page: Page, block: Block) -> CalloutText:
 def _draft(page: Page, block: Block, callout: CalloutText, below: Sequence[Passage]) -> Draft:
     is_chosen = block.info in page.settings.callouts
     if callout.meaning == "none" and (is_chosen or callout.type in _NO_FACTS):
-        raise CannotMakeCard(f'Callouts of the type "{callout.type}" give no cards. The setting callouts changes that.')
+        raise CannotMakeCard(
+            f'The type "{callout.type}" is not mapped to a kind of card. The setting "callouts" can give it one.'
+        )
     if not page.written_rows.isdisjoint(range(block.start, block.end)):
         raise CannotMakeCard("The callout holds flashcards of your own, and those are its cards.")
     if below:
         callout = callout._replace(body=f"{callout.body}\n\n{joined(below, 0)}")
     sides, why_no_question = _sides(page, block, callout)
     _require_content(page, sides)
-    signals = {*sides.signals, *_signals_of(page, callout, sides)}
-    subject = page.plain(sides.subject)
+    signals, subject = _signals_of(page, callout, sides), page.plain(sides.subject)
     facts = {term_fact(subject) if callout.meaning == "definition" and subject else row_fact(block.start)}
     if formula := page.masked.sole_span(sides.answer):
         facts.add(formula_fact(formula.text))
@@ -86,13 +88,14 @@ def _sides(page: Page, block: Block, callout: CalloutText) -> tuple[CalloutSides
 
 
 def _signals_of(page: Page, callout: CalloutText, sides: CalloutSides) -> set[Signal]:
-    asks = Signal.CALLOUT_QUESTION in sides.signals
-    signals = {
-        Signal.HAS_RIVAL: callout.has_twin and callout.meaning != "question",
-        Signal.IN_A_QUESTION_CALLOUT: asks and callout.meaning == "question",
-        Signal.ASKS_WHAT: asks and page.language.opens(Words.ASKS_WHAT, page.plain(sides.question)),
-    }
-    return that_hold(signals)
+    signals = set(sides.signals)
+    if callout.has_twin and callout.meaning != "question":
+        signals.add(Signal.HAS_RIVAL)
+    if Signal.CALLOUT_QUESTION in signals:
+        signals |= what_it_asks(page, page.plain(sides.question))
+        if callout.meaning == "question":
+            signals.add(Signal.IN_A_QUESTION_CALLOUT)
+    return signals
 
 
 def _working_below(page: Page, callout: CalloutText, start: int) -> list[Passage]:

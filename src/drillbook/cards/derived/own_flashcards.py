@@ -42,7 +42,7 @@ class _OwnFlashcards:
         if not (asked := self._language.telling_words(draft.subject or draft.front.words)):
             return None
         candidates = self._by_word.get(min(asked), [])[:_MOST_COMPARED]
-        if draft.kind == "question" and self._language.opens(Words.ASKS_WHY, draft.question.rpartition("\n\n")[2]):
+        if Signal.ASKS_WHY in draft.signals:
             asked |= _FOR_A_REASON
         for theirs, card in candidates:
             is_most_of_theirs = asked <= theirs and 2 * len(asked) > len(theirs)

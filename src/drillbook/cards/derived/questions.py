@@ -28,6 +28,12 @@ def answered_questions(page: Page) -> Iterator[Draft]:
             yield _draft(page, at, asked, answer)
 
 
+def what_it_asks(page: Page, question: str) -> set[Signal]:
+    """The signals of a question's opening words."""
+    openings = ((Words.ASKS_WHY, Signal.ASKS_WHY), (Words.ASKS_WHAT, Signal.ASKS_WHAT))
+    return {signal for words, signal in openings if page.language.opens(words, question)}
+
+
 def _question_opening(page: Page, passage: Passage) -> re.Match[str] | None:
     if "?" not in passage.text and "？" not in passage.text:
         return None
@@ -38,9 +44,8 @@ def _question_opening(page: Page, passage: Passage) -> re.Match[str] | None:
 def _draft(page: Page, at: int, asked: re.Match[str], answer: list[Passage]) -> Draft:
     language, passage, question = page.language, page.prose.passages[at], asked["question"].replace("**", "")
     words = page.plain(question, maths=False)
-    signals, facts = {_form(passage, asked)}, {row_fact(answer[0].start)}
-    if language.opens(Words.ASKS_WHAT, words):
-        signals.add(Signal.ASKS_WHAT)
+    signals, facts = {_form(passage, asked), *what_it_asks(page, words)}, {row_fact(answer[0].start)}
+    if Signal.ASKS_WHAT in signals:
         facts.add(term_fact(language.without(Words.ASKS_WHAT, words)))
     is_vague = not language.telling_words(words) or language.has(Words.PRONOUN, words)
     if is_vague and passage.sort is not Sort.HEADING and (scene := _scene(page, at)):

@@ -88,6 +88,7 @@ class Signal(Enum):
     PLAIN_QUESTION = Fault("The question may be rhetorical, and the text after it may not answer it.")
     HEADING_QUESTION = Weighted("The text below this heading may not be the whole answer to its question.")
     ASKS_WHAT = Weighted()
+    ASKS_WHY = Weighted()
 
     # How a formula or a step is asked.
     FORMULA_BY_TAG = Weighted()
