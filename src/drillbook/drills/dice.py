@@ -1,13 +1,14 @@
 """Batches of random integers. The first axis of every array runs over the batch."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Batch = NDArray[Any]
+Batch = NDArray[Any]  # of integers, floats or truth values
+Draws = Iterable[dict[str, Any]]  # the givens of each instance by name, before they become a kind's typed record
 
 
 class Dice:
@@ -57,7 +58,7 @@ class Dice:
         return [int(index) for index in self._random.permutation(count)]
 
 
-def kept(keep: Batch, **batches: Batch) -> Iterator[dict[str, Any]]:
+def kept(keep: Batch, **batches: Batch) -> Draws:
     """The instances that `keep` selects, in Python's own integers, which cannot overflow."""
     for index in np.flatnonzero(keep):
         yield {

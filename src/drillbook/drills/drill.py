@@ -40,6 +40,7 @@ class AnswerPart(NamedTuple):
     origin: Value = None
     blank_size: int = 0  # of a vector that only some draws have
     points: Sequence[Mapping[str, float]] = ()
+    unit: str = ""  # plain text, such as "%"
 
     @property
     def is_verdict(self) -> bool:
@@ -70,7 +71,7 @@ class DrillText(NamedTuple):
     picture: str = ""  # as SVG
 
 
-class Drill(ABC, Generic[G, S]):
+class DrillSource(ABC, Generic[G, S]):
     """A source of questions. The engine calls the methods in this order; `solve`, `prove` and `write` may reject."""
 
     name: str  # for the message about a failed proof
@@ -103,6 +104,9 @@ class Drill(ABC, Generic[G, S]):
     @abstractmethod
     def write(self, givens: G, solution: S) -> DrillText:
         """The question and its working."""
+
+
+Drill = DrillSource  # until its users have switched
 
 
 def marked_as(rule: Rule, value: Value) -> Hashable:

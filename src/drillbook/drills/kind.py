@@ -1,93 +1,99 @@
-"""What a kind of drill declares. The engine does the rest."""
+"""What a built-in kind of drill declares. docs/adding-a-kind.md works through an example."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from types import SimpleNamespace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Generic, NamedTuple, NoReturn, TypeVar, dataclass_transform
 
-from drillbook.drills.dice import Dice
-from drillbook.drills.drill import Rejected as Rejected
-from drillbook.drills.values import as_fraction, is_rational
-from drillbook.drills.variant import POOL_SIZE
-from drillbook.maths.evaluation.exact import array, cells, primitive
+from msgspec import Struct, StructMeta, structs
 
-Values = Mapping[str, Any]
-# An instance's values as attributes, with its `level`.
-Case = SimpleNamespace
+from drillbook.drills.dice import Dice, Draws
+from drillbook.drills.drill import Rule, Values
+
 LEVELS = (1, 2, 3)
-Rule = Literal["exact", "scale", "signs", "set", "expression"]
+RealNumber = Any  # a fraction, a Surd, or one of mpmath's numbers, which have no types
+NumberOrArray = Any  # a number at one level, and a vector or a matrix at another
 
 
-class Text(NamedTuple):
-    """An instance in words: Markdown with `$` maths."""
+class _Absent:
+    """Any use of it fails, also as a truth value."""
 
-    question: str
-    result: str
-    steps: tuple[str, ...]
-    check: str = ""
-    warning: str = ""
-    hint: str = ""  # on what may be typed
+    def __bool__(self) -> NoReturn:
+        raise TypeError("this field has no value at this level")
 
 
-def marked_as(rule: Rule, value: Any) -> Hashable:
-    """Equal for two values that would be marked alike."""
-    numbers = cells(value)
-    if value is None or isinstance(value, bool):
-        return value
-    if not is_rational(value):
-        numbers = list(map(as_fraction, numbers))
-    if rule == "scale":
-        return tuple(primitive(array(numbers)))
-    return tuple(map(abs, numbers) if rule == "signs" else sorted(numbers) if rule == "set" else numbers)
+ABSENT: Any = _Absent()  # the default of a field that only some levels, or some forms of a question, have
 
 
-@dataclass(frozen=True)
-class Ask:
-    """One part of the answer.
+class _ByKeyword(StructMeta):
+    """Spares each record its `kw_only=True`, which msgspec does not hand down."""
 
-    Under the rule "scale" any non-zero multiple is right, measured from the value named by `origin` if there is one.
-    Under "signs" a column of Q and the same row of R may change sign together. A "set" may be typed in any order.
-    An "expression" has as its value the column of its values at the `points`.
-    """
+    def __new__(
+        cls, name: str, bases: tuple[type, ...], namespace: dict[str, object], frozen: bool = True
+    ) -> "_ByKeyword":
+        return super().__new__(cls, name, bases, namespace, kw_only=True, frozen=frozen)
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class Record(Struct, metaclass=_ByKeyword, frozen=True):
+    """The base of a kind's answer and of its solution. A record is built with keywords, and cannot be changed."""
+
+
+class Givens(Record):
+    """The base of a kind's givens. `drillbook drill --json` lists them in the order of their fields."""
+
+    level: int
+
+
+def fields_of(record: Record) -> Values:
+    """The fields that have a value, by name."""
+    return {name: value for name, value in structs.asdict(record).items() if value is not ABSENT}
+
+
+G = TypeVar("G", bound=Givens)
+A = TypeVar("A", bound=Record)  # the answer, with a field for each Ask
+S = TypeVar("S", bound=Record)  # the solution, which extends the answer by what the working shows
+
+
+class Ask(NamedTuple):
+    """One part of the answer, by the name of its field. `AnswerPart` in drill.py explains the rules of marking."""
 
     name: str
     label: str
     rule: Rule = "exact"
     levels: tuple[int, ...] = LEVELS
-    origin: str = ""
+    within: Callable[[RealNumber], Fraction] | None = None  # by how much a typed decimal may miss that number
     choices: int = 0  # how many answers are possible, where they are few
-    witness: bool = False  # backs a verdict, and so may repeat with it
-    blank_size: Callable[[Case], int] | None = None  # of a vector that only some instances have
-    within: Callable[[Any], Fraction] | None = None  # by how much a decimal may miss that number
-    points: Callable[[Case], list[dict[str, float]]] | None = None
+    backs_a_verdict: bool = False  # and so may repeat with it
+    origin: str = ""  # the given from which a multiple is measured
+    as_long_as: str = ""  # the given whose length a vector has, where it may also be left blank
 
 
 @dataclass(frozen=True)
-class Mistake:
-    """A wrong method or a shortcut. `gives` returns the parts of the answer that it produces."""
+class Mistake(Generic[G, A, S]):
+    """A wrong method or a shortcut. `gives` returns the parts of the answer that it produces, or None."""
 
-    message: str | Callable[[Case], str]
-    gives: Callable[[Case], Values]
+    message: str | Callable[[G, S], str]
+    gives: Callable[[G, S], A | None]
     levels: tuple[int, ...] = LEVELS
+    only_with: str = ""  # a given that only some forms of the question have
 
 
 @dataclass(frozen=True)
-class Kind:
-    """
-    `draw` yields one batch of givens. `solve` returns the answer and whatever else the template prints.
-    `prove` tests the answer by a second route. A built-in kind has a `wording` (see wording.py), no whole number in
-    whose text may exceed `largest`, and its `prove` sees only the givens and the answer. Any other has `write`.
+class Kind(Generic[G, A, S]):
+    """A built-in drill, at all its levels.
+
+    `draw` yields one batch of givens. `solve` returns the answer and whatever else the `wording` prints (see
+    builtin/wording.py). `prove` tests the answer by a second route, and is shown nothing else of the solution.
     """
 
-    name: str
-    draw: Callable[[Dice, int], Iterable[Values]]
-    solve: Callable[[Case], Values]
-    prove: Callable[[Case], bool]
+    givens: type[G]
+    answer: type[A]
+    draw: Callable[[Dice, int], Draws]
+    solve: Callable[[G], S]
+    prove: Callable[[G, A], bool]
+    wording: str
     asks: tuple[Ask, ...]
-    mistakes: tuple[Mistake, ...]
-    picture: Callable[[Case], str] | None = None
-    largest: int = 120
-    wording: str = ""
-    write: Callable[[Case], Text] | None = None
-    fewest: int = POOL_SIZE  # variants in a pool
+    mistakes: tuple[Mistake[G, A, S], ...]
+    picture: Callable[[G, S], str] | None = None
+    largest: int = 120  # a draw whose text holds a larger whole number is dropped

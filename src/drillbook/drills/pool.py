@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from drillbook.drills.dice import Dice
-from drillbook.drills.drill import AnswerPart, Drill, G, Rejected, S, WrongAnswer
-from drillbook.drills.kind import Ask, Case
+from drillbook.drills.drill import AnswerPart, DrillSource, G, Rejected, S, WrongAnswer
 from drillbook.drills.marking.answer_key import answer_key
 from drillbook.drills.values import as_fraction, to_json
 from drillbook.drills.variant import Variant
@@ -40,7 +39,9 @@ class TooFew(Exception):
         self.draws = draws
 
 
-def fill_pool(drill: Drill[G, S], dice: Dice, size: int, used: set[Hashable] | None = None) -> list[Instance[G, S]]:
+def fill_pool(
+    drill: DrillSource[G, S], dice: Dice, size: int, used: set[Hashable] | None = None
+) -> list[Instance[G, S]]:
     """A pool, which is smaller than `size` where the drill has fewer instances. Raises TooFew.
 
     `used` gathers the draws of pool after pool, which then come again only when new ones have grown scarce.
@@ -49,7 +50,7 @@ def fill_pool(drill: Drill[G, S], dice: Dice, size: int, used: set[Hashable] | N
 
 
 class _Pool(Generic[G, S]):
-    def __init__(self, drill: Drill[G, S], size: int) -> None:
+    def __init__(self, drill: DrillSource[G, S], size: int) -> None:
         self.drill, self.size, self.enough = drill, size, min(drill.fewest, size)
         self.members: list[Instance[G, S]] = []
         # For each part: how often each answer is the right one, and how often each mistake gives the right one.
@@ -130,33 +131,10 @@ class _Pool(Generic[G, S]):
                 f"An answer of the drill {drill.name} failed its proof, so nothing was written: {shown}"
             )
         text = drill.write(givens, solution)
-        key = answer_key(*_as_asks(parts), wrong, text.hint)
+        key = answer_key(parts, wrong, text.hint)
         return Variant(
             given, answer, text.question, text.result, text.steps, text.check, text.warning, key, text.picture
         )
-
-
-def _as_asks(parts: Sequence[AnswerPart]) -> tuple[list[Ask], Case]:
-    """Until answer_key takes the parts themselves."""
-
-    def ask(part: AnswerPart) -> Ask:
-        origin = "" if part.origin is None else f"origin {part.name}"
-        size = (lambda _: part.blank_size) if part.blank_size else None
-        return Ask(
-            part.name,
-            part.label,
-            part.rule,
-            (),
-            origin,
-            0,
-            False,
-            size,
-            part.within,
-            lambda _: list(map(dict, part.points)),
-        )
-
-    origins = {f"origin {part.name}": part.origin for part in parts}
-    return list(map(ask, parts)), Case(**{part.name: part.value for part in parts}, **origins)
 
 
 def _hits(parts: Sequence[AnswerPart], wrong: Sequence[WrongAnswer]) -> Iterator[tuple[AnswerPart, str]]:

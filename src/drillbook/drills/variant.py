@@ -2,12 +2,14 @@
 
 from typing import Any, NamedTuple
 
+from drillbook.drills.marking.key import AnswerKey
+
 POOL_SIZE = 40
 DERIVED_POOL_SIZE = 20  # of a formula or an example, of which a vault may have hundreds
 
 
 class Variant(NamedTuple):
-    """Text is Markdown with `$` maths. `key` is what a typed answer is marked against; see marking.py."""
+    """Text is Markdown with `$` maths. `key` is what a typed answer is marked against."""
 
     given: dict[str, Any]
     answer: dict[str, Any]
@@ -16,7 +18,7 @@ class Variant(NamedTuple):
     steps: tuple[str, ...]
     check: str
     warning: str
-    key: dict[str, Any]
+    key: AnswerKey
     picture: str = ""
 
     def with_flat_columns(self) -> "Variant":

@@ -11,7 +11,7 @@ from drillbook.drills.blocks.reading import Block, Step, refusal
 from drillbook.drills.blocks.text import Prose
 from drillbook.drills.blocks.values import BlockValues, Runner
 from drillbook.drills.dice import Batch, Dice
-from drillbook.drills.drill import AnswerPart, Drill, DrillText, Values, WrongAnswer
+from drillbook.drills.drill import AnswerPart, DrillSource, DrillText, Values, WrongAnswer
 from drillbook.drills.pool import Instance, TooFew, fill_pool
 from drillbook.drills.substitution import folded
 from drillbook.drills.values import Known
@@ -51,7 +51,7 @@ def block_variants(block: Block, macros: Macros, seed: int, count: int = POOL_SI
     return BlockPool([variant._replace(check=_WEAK) if doubt else variant for variant in variants], doubt)
 
 
-class _BlockDrill(Drill[Known, BlockValues]):
+class _BlockDrill(DrillSource[Known, BlockValues]):
     name, fewest = "block", 1
 
     def __init__(self, block: Block, macros: Macros, count: int) -> None:

@@ -1,12 +1,14 @@
 """Exact tests for the proofs. They go by minors, and share no code with the elimination that the solvers use."""
 
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
+from drillbook.drills.kind import NumberOrArray
+from drillbook.maths.evaluation.exact import Array, Number
 
-def _expand(rows: list[list[Any]]) -> Any:
+
+def _expand(rows: list[list[Number]]) -> Number:
     if len(rows) == 1:
         return rows[0][0]
     minors = (_expand([row[:column] + row[column + 1 :] for row in rows[1:]]) for column in range(len(rows)))
@@ -16,11 +18,12 @@ def _expand(rows: list[list[Any]]) -> Any:
     )
 
 
-def determinant(matrix: Any) -> Any:
+def determinant(matrix: Array) -> Number:
+    """By expansion along the first row."""
     return _expand(matrix.tolist())
 
 
-def largest_minor(matrix: Any) -> int:
+def largest_minor(matrix: Array) -> int:
     """The size of the largest non-zero minor, which is the rank."""
     rows = matrix.tolist()
     for size in range(min(matrix.shape), 0, -1):
@@ -31,7 +34,7 @@ def largest_minor(matrix: Any) -> int:
     return 0
 
 
-def is_semidefinite(matrix: Any) -> bool:
+def is_semidefinite(matrix: Array) -> bool:
     rows, size = matrix.tolist(), len(matrix)
     subsets = (subset for count in range(1, size + 1) for subset in combinations(range(size), count))
     return equal(matrix, matrix.T) and all(
@@ -39,19 +42,21 @@ def is_semidefinite(matrix: Any) -> bool:
     )
 
 
-def is_zero(value: Any) -> bool:
+def is_zero(value: NumberOrArray) -> bool:
     return not any(np.ravel(value))
 
 
-def equal(left: Any, right: Any) -> bool:
+def equal(left: NumberOrArray, right: NumberOrArray) -> bool:
+    """Whether two numbers or arrays have the same shape and entries."""
     return np.shape(left) == np.shape(right) and is_zero(left - right)
 
 
-def is_null_vector(matrix: Any, vector: Any) -> bool:
+def is_null_vector(matrix: Array, vector: Array) -> bool:
     """The vector spans the null space, so its multiples are all the right answers."""
     return not is_zero(vector) and is_zero(matrix @ vector) and largest_minor(matrix) == len(vector) - 1
 
 
-def is_top_eigenpair(matrix: Any, value: Any, vector: Any) -> bool:
+def is_top_eigenpair(matrix: Array, value: Number, vector: Array) -> bool:
+    """Whether it is the largest eigenvalue of a symmetric matrix, and the vector spans its eigenvectors."""
     gap = np.diag([value] * len(matrix)).astype(object) - matrix
     return is_null_vector(gap, vector) and is_semidefinite(gap)

@@ -6,14 +6,13 @@ that starts with `%%` is a statement.
 """
 
 from functools import cache
-from typing import Any
 
 import jinja2
 
 from drillbook import resources
 from drillbook.drills import values
 from drillbook.drills.builtin import working
-from drillbook.drills.kind import Text, Values
+from drillbook.drills.drill import DrillText, Values
 from drillbook.maths.evaluation import exact
 from drillbook.maths.printing import latex
 
@@ -21,7 +20,7 @@ from drillbook.maths.printing import latex
 @cache
 def _environment() -> jinja2.Environment:
     environment = resources.environment("cards", line_statement_prefix="%%", finalize=latex.latex)
-    helpers: dict[str, Any] = {
+    helpers: dict[str, object] = {
         "p": latex.factor,
         "squared": latex.squared,
         "total": latex.signed_sum,
@@ -41,6 +40,11 @@ def _environment() -> jinja2.Environment:
         "solving": working.solving,
         "expanding": working.expanding,
         "finding_a_null_vector": working.finding_a_null_vector,
+        "decimals": working.in_decimals,
+        "decimal_sum": working.decimal_sum,
+        "decimal_product": working.decimal_product,
+        "decimal_products": working.decimal_products,
+        "table": working.table,
         "over": exact.over,
         "determinant": exact.det,
         "zip": zip,
@@ -56,7 +60,7 @@ def _template(wording: str) -> jinja2.Template:
     return _environment().from_string(wording)
 
 
-def write_out(wording: str, case: Values) -> Text:
+def write_out(wording: str, case: Values) -> DrillText:
     sections: dict[str, list[str]] = {}
     lines: list[str] = []
     for line in map(str.strip, _template(wording).render(case).split("\n")):
@@ -66,4 +70,4 @@ def write_out(wording: str, case: Values) -> Text:
             lines.append(line)
     result, check, warning = (" ".join(sections[name]) for name in ("result", "check", "mistake"))
     hint = " ".join(sections.get("hint", ()))
-    return Text("\n".join(sections["question"]), result, tuple(sections["working"]), check, warning, hint)
+    return DrillText("\n".join(sections["question"]), result, tuple(sections["working"]), check, warning, hint)

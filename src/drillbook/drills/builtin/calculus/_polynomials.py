@@ -4,23 +4,27 @@ In several variables the givens hold `terms`, each a row of its coefficient and 
 the coefficients, from the highest power down.
 """
 
+import operator
 from collections.abc import Iterable, Sequence
 from math import prod
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills.dice import Batch
-from drillbook.maths.evaluation.exact import array
+from drillbook.drills.kind import RealNumber
+from drillbook.maths.evaluation.exact import Array, Number, array
 from drillbook.maths.printing import latex
 
 
 class Polynomial:
-    def __init__(self, terms: Iterable[Sequence[Any]], names: str = "xy") -> None:
-        self.terms, self.names = [tuple(term) for term in terms if term[0]], names
+    """Each term is its coefficient, and then its power of each variable in `names`."""
+
+    def __init__(self, terms: Iterable[Iterable[Number]], names: str = "xy") -> None:
+        self.terms, self.names = [term for term in map(tuple, terms) if term[0]], names
 
     @classmethod
-    def of(cls, coefficients: Sequence[Any], name: str = "x") -> "Polynomial":
+    def of(cls, coefficients: Sequence[RealNumber] | Array, name: str = "x") -> "Polynomial":
+        """In one variable, from the highest power down."""
         return cls(zip(coefficients, reversed(range(len(coefficients))), strict=True), name)
 
     def by(self, name: str) -> "Polynomial":
@@ -29,43 +33,50 @@ class Polynomial:
         lowered = ((term[0] * term[at], *term[1:at], term[at] - 1, *term[at + 1 :]) for term in self.terms)
         return Polynomial(lowered, self.names)
 
-    def _values(self, point: Iterable[Any]) -> list[Any]:
-        return [prod(map(pow, point, term[1:]), start=term[0]) for term in self.terms]
+    def _values(self, point: Iterable[RealNumber]) -> list[RealNumber]:
+        return [prod(map(operator.pow, point, term[1:]), start=term[0]) for term in self.terms]
 
-    def at(self, *point: Any) -> Any:
+    def at(self, *point: RealNumber) -> RealNumber:
+        """The value at the point."""
         return sum(self._values(point))
 
-    def gradient(self, point: Any) -> Any:
+    def gradient(self, point: Sequence[Number] | Array) -> Array:
         return array([self.by(name).at(*point) for name in self.names])
 
-    def hessian(self, point: Any) -> Any:
+    def hessian(self, point: Sequence[Number] | Array) -> Array:
         return array([self.by(name).gradient(point) for name in self.names])
 
     @property
     def tex(self) -> str:
-        def monomial(powers: Sequence[int]) -> str:
+        def monomial(powers: Sequence[Number]) -> str:
             pairs = zip(self.names, powers, strict=True)
-            return "".join(name + f"^{power}" * (power > 1) for name, power in pairs if power)
+            return "".join(_raised(name, power) for name, power in pairs if power)
 
         return latex.combination((term[0] for term in self.terms), (monomial(term[1:]) for term in self.terms))
 
-    def filled(self, *point: Any) -> str:
+    def filled(self, *point: Number) -> str:
         """With the point's numbers put in."""
 
-        def product(coefficient: Any, *powers: int) -> str:
+        def product(coefficient: Number, *powers: Number) -> str:
             pairs = zip(point, powers, strict=True)
-            factors = (latex.factor(value) + f"^{power}" * (power > 1) for value, power in pairs if power)
+            factors = (_raised(latex.factor(value), power) for value, power in pairs if power)
             return r" \cdot ".join((latex.latex(coefficient), *factors))
 
         return latex.signed_sum(product(*term) for term in self.terms)
 
-    def added_up(self, *point: Any) -> str:
+    def added_up(self, *point: Number) -> str:
         """The value at the point, after those of the terms if there are several."""
         values = [value for value in self._values(point) if value]
-        return f"{latex.signed_sum(values)} = " * (len(values) > 1) + latex.latex(sum(values))
+        total = latex.latex(sum(values))
+        return f"{latex.signed_sum(values)} = {total}" if len(values) > 1 else total
+
+
+def _raised(base: str, power: Number) -> str:
+    return f"{base}^{power}" if power > 1 else base
 
 
 def with_powers(coefficients: Batch, powers: Batch) -> Batch:
+    """A batch of terms."""
     return np.concatenate([coefficients[:, :, None], powers], axis=2)
 
 
@@ -88,5 +99,6 @@ def hessians(terms: Batch, points: Batch) -> Batch:
 
 
 def with_linear_part(terms: Batch, coefficients: Batch) -> Batch:
+    """The terms, and two more: a multiple of x and one of y."""
     powers = np.broadcast_to(np.eye(2, dtype=int), (len(terms), 2, 2))
     return np.concatenate([terms, with_powers(coefficients, powers)], axis=1)

@@ -1,42 +1,57 @@
 """The gradient: partial derivatives; through a composition; a directional derivative."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from drillbook.drills.builtin import proofs
+from drillbook.drills.builtin.calculus import _compositions as compositions
 from drillbook.drills.builtin.calculus import _differences as differences
-from drillbook.drills.builtin.calculus._compositions import (
-    CUBE,
-    LOG,
-    RECIPROCAL,
-    ROOT,
-    SQUARE,
-    inputs_for,
-    named,
-    nudged,
-    outer_of,
-)
+from drillbook.drills.builtin.calculus._compositions import CUBE, LOG, RECIPROCAL, ROOT, SQUARE, Outer
 from drillbook.drills.builtin.calculus._polynomials import Polynomial, derivatives, gradients, with_powers
 from drillbook.drills.builtin.pictures import calculus
-from drillbook.drills.dice import Dice, dot, kept, largest, whole_lengths
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, over, root
+from drillbook.drills.dice import Dice, Draws, dot, kept, largest, whole_lengths
+from drillbook.drills.kind import ABSENT, Ask, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, over, root
 
 OUTERS = (SQUARE, CUBE, RECIPROCAL, ROOT, LOG)
 MIXED = [(1, 1), (2, 1), (1, 2)]
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(compositions.CompositionGivens):
+    terms: Array = ABSENT
+    inner: Array = ABSENT
+    point: Array
+    direction: Array = ABSENT
+
+
+class _Answer(Record):
+    gradient: Array = ABSENT
+    slope: Number = ABSENT
+
+
+class _Solution(_Answer):
+    f: Polynomial
+    partials: Array
+    held: Polynomial = ABSENT
+    outer: Outer = ABSENT
+    u: int = ABSENT
+    rate: Number = ABSENT
+    nudge: Callable[[], str] = ABSENT  # the check, which is costly and so waits until a draw is kept
+    length: Number = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """The first term holds both variables, so that one has to be held fixed."""
     point, first = dice.nonzero(3, 2), dice.whole(1, 3, 1)
     if level == 2:
         powers = np.stack([dice.pick(MIXED), dice.pick([(1, 0), (2, 0), (0, 1), (0, 2)]), 0 * point], axis=1)
         terms, chosen = with_powers(np.hstack([first, dice.nonzero(3, 1), 0 * first]), powers), dice.whole(0, 4)
-        terms[:, 2, 0] = inputs_for(OUTERS, chosen, dice.whole(0, 119)) - derivatives(terms, point)
+        terms[:, 2, 0] = compositions.inputs_for(OUTERS, chosen, dice.whole(0, 119)) - derivatives(terms, point)
         slopes = gradients(terms, point)
         fair = slopes.all(axis=1) & (largest(slopes) <= 9) & (largest(terms) <= 9)
-        return named(OUTERS, kept(fair, chosen=chosen, inner=terms, point=point))
+        return compositions.named(OUTERS, kept(fair, chosen=chosen, inner=terms, point=point))
     mixed, highest = (dice.pick([*MIXED[1:], (2, 2), (3, 1), (1, 3)]), 3) if level == 1 else (dice.pick(MIXED), 2)
     powers = np.concatenate([mixed[:, None], dice.whole(1, highest, 2, 1) * np.eye(2, dtype=int)], axis=1)
     terms = with_powers(np.hstack([first, dice.nonzero(4, 2)]), powers)
@@ -50,41 +65,41 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     )
 
 
-def solve(c: Case) -> Values:
-    f = Polynomial(c.inner if c.level == 2 else c.terms)
-    partials, (x, y) = f.gradient(c.point), c.point
-    working = {"f": f, "partials": partials, "x": x, "y": y}
-    if c.level == 1:
+def solve(g: _Givens) -> _Solution:
+    f = Polynomial(g.inner if g.level == 2 else g.terms)
+    partials, (x, y) = f.gradient(g.point), g.point
+    if g.level == 1:
         held = [sum(a * y**j for a, i, j in f.terms if i == power) for power in (3, 2, 1, 0)]
-        return {"gradient": partials, "held": Polynomial.of(held), **working}
-    if c.level == 3:
-        length = root(c.direction @ c.direction)
-        return {"slope": over(partials @ c.direction, length), "length": length, **working}
-    outer, u = outer_of(c), f.at(x, y)
-    working |= {"outer": outer, "u": u, "rate": outer.slope(u)}
-    working["nudge"] = lambda: nudged(lambda moved: outer.precise(f.at(moved, y)), x, f"f(#, {y})")
-    return {"gradient": outer.slope(u) * partials, **working}
+        return _Solution(gradient=partials, held=Polynomial.of(held), f=f, partials=partials)
+    if g.level == 3:
+        length = root(g.direction @ g.direction)
+        return _Solution(slope=over(partials @ g.direction, length), length=length, f=f, partials=partials)
+    outer, u = compositions.outer_of(g), f.at(x, y)
+    nudge = partial(compositions.nudged, lambda moved: outer.precise(f.at(moved, y)), x, f"f(#, {y})")
+    rate = outer.slope(u)
+    return _Solution(gradient=rate * partials, f=f, partials=partials, outer=outer, u=u, rate=rate, nudge=nudge)
 
 
-def prove(c: Case) -> bool:
-    if c.level == 2:
-        outer, inner = outer_of(c).precise, differences.in_two_variables(c.inner)
-        lines = (differences.along(lambda x, y: outer(inner(x, y)), c.point, axis) for axis in ((1, 0), (0, 1)))
-        return all(differences.has_slope(line, 0, slope) for line, slope in zip(lines, c.gradient, strict=True))
-    f = differences.in_two_variables(c.terms)
-    if c.level == 1:
-        return proofs.equal(c.gradient, differences.gradient(f, c.point))
-    rise = differences.slope(differences.along(f, c.point, c.direction))
-    return bool(rise * c.slope > 0 and rise**2 == c.slope**2 * sum(c.direction**2))
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 2:
+        outer, inner = compositions.outer_of(g).precise, differences.in_two_variables(g.inner)
+        lines = (differences.along(lambda x, y: outer(inner(x, y)), g.point, axis) for axis in ((1, 0), (0, 1)))
+        return all(differences.has_slope(line, 0, slope) for line, slope in zip(lines, answer.gradient, strict=True))
+    f = differences.in_two_variables(g.terms)
+    if g.level == 1:
+        return proofs.equal(answer.gradient, differences.gradient(f, g.point))
+    rise = differences.slope(differences.along(f, g.point, g.direction))
+    return bool(rise * answer.slope > 0 and rise**2 == answer.slope**2 * sum(g.direction**2))
 
 
-def _without_the_fixed_factor(c: Case) -> Values:
-    a, i, j = c.terms[0]
-    lone = array([a * i * c.x ** (i - 1), a * j * c.y ** (j - 1)])
-    return {"gradient": Polynomial(c.terms[1:]).gradient(c.point) + lone}
+def _without_the_fixed_factor(g: _Givens, s: _Solution) -> _Answer:
+    (a, i, j), (x, y) = g.terms[0], g.point
+    lone = array([a * i * x ** (i - 1), a * j * y ** (j - 1)])
+    return _Answer(gradient=Polynomial(g.terms[1:]).gradient(g.point) + lone)
 
 
 WORDING = r"""
+%% set x, y = point
 [question]
 %% if level < 3
 Find the gradient of $f$ at $(x, y) = (<<x>>, <<y>>)$.
@@ -121,23 +136,30 @@ No direction is steeper than the gradient, whose length is $\sqrt{<<partials.dot
 """
 
 KIND = Kind(
-    "gradient",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("gradient", r"$\nabla f$", levels=(1, 2)), Ask("slope", "$D_v f$", levels=(3,))),
     mistakes=(
-        Mistake("The derivative by $x$ comes first.", lambda c: {"gradient": c.gradient[::-1]}, (1, 2)),
+        Mistake("The derivative by $x$ comes first.", lambda g, s: _Answer(gradient=s.gradient[::-1]), (1, 2)),
         Mistake("In a product, the fixed variable stays as a factor.", _without_the_fixed_factor, (1,)),
         Mistake(
-            "That is the inner gradient. Multiply it by the outer derivative.", lambda c: {"gradient": c.partials}, (2,)
+            "That is the inner gradient. Multiply it by the outer derivative.",
+            lambda g, s: _Answer(gradient=s.partials),
+            (2,),
         ),
         Mistake(
-            "You left out the inner function's partial derivatives.", lambda c: {"gradient": array([c.rate] * 2)}, (2,)
+            "You left out the inner function's partial derivatives.",
+            lambda g, s: _Answer(gradient=array([s.rate] * 2)),
+            (2,),
         ),
-        Mistake("You did not divide by the length of $v$.", lambda c: {"slope": c.slope * c.length}, (3,)),
-        Mistake("Divide by the length of $v$, not by its square.", lambda c: {"slope": over(c.slope, c.length)}, (3,)),
+        Mistake("You did not divide by the length of $v$.", lambda g, s: _Answer(slope=s.slope * s.length), (3,)),
+        Mistake(
+            "Divide by the length of $v$, not by its square.", lambda g, s: _Answer(slope=over(s.slope, s.length)), (3,)
+        ),
     ),
-    picture=lambda c: calculus.component(c.partials, c.direction) if c.level == 3 else "",
+    picture=lambda g, s: calculus.component(s.partials, g.direction) if g.level == 3 else "",
 )

@@ -1,8 +1,5 @@
 """The Hessian: the matrix; classify a stationary point; find the extremum."""
 
-from collections.abc import Iterable
-from typing import Any
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
@@ -14,15 +11,37 @@ from drillbook.drills.builtin.calculus._polynomials import (
     with_linear_part,
     with_powers,
 )
-from drillbook.drills.dice import Dice, determinants, kept, largest
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, det, over, primitive, root
+from drillbook.drills.dice import Dice, Draws, determinants, kept, largest
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, array, det, over, primitive, root
 
 CUBICS = [((3, 0), (1, 1), (0, 2)), ((0, 3), (2, 0), (1, 1)), ((2, 1), (2, 0), (0, 2)), ((1, 2), (2, 0), (0, 2))]
 MINIMUM, SADDLE, MAXIMUM = 1, 0, -1
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    terms: Array
+    point: Array = ABSENT
+    is_minimum: bool = ABSENT
+
+
+class _Answer(Record):
+    hessian: Array = ABSENT
+    det: int = ABSENT
+    shape: int = ABSENT
+    extremum: Array = ABSENT
+
+
+class _Solution(_Answer):
+    f: Polynomial
+    across: Array = ABSENT
+    saddle: Array = ABSENT
+    m: int = ABSENT
+    quadratic: Polynomial = ABSENT
+    both: list[Array] = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     point = dice.nonzero(2, 2)
     if level == 3:  # the stationary points lie on y = mx, at x = r and x = s
         a, c, (m, r), s = dice.nonzero(1), dice.nonzero(3), (dice.nonzero(2), dice.nonzero(3)), dice.whole(-3, 3)
@@ -42,46 +61,39 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair, terms=terms, point=point)
 
 
-def solve(c: Case) -> Values:
-    f = Polynomial(c.terms)
-    if c.level == 3:
-        a, square, mixed, last, linear = c.terms[:, 0]
+def solve(g: _Givens) -> _Solution:
+    f = Polynomial(g.terms)
+    if g.level == 3:
+        a, square, mixed, last, linear = g.terms[:, 0]
         m = over(-mixed, 2 * last)
         quadratic = (3 * a, 2 * square + mixed * m, linear)
         gap = root(quadratic[1] ** 2 - 4 * quadratic[0] * linear)
         both = [over(sign * gap - quadratic[1], 6 * a) * array([1, m]) for sign in (-1, 1)]
         saddle, extremum = sorted(both, key=lambda point: det(f.hessian(point)))
-        return {
-            "extremum": extremum,
-            "saddle": saddle,
-            "f": f,
-            "m": m,
-            "quadratic": Polynomial.of(quadratic),
-            "both": both,
-        }
-    H = f.hessian(c.point)
+        return _Solution(extremum=extremum, saddle=saddle, f=f, m=m, quadratic=Polynomial.of(quadratic), both=both)
+    H = f.hessian(g.point)
     shape = SADDLE if det(H) < 0 else MINIMUM if H[0, 0] > 0 else MAXIMUM
-    return {"hessian": H, "det": det(H), "shape": shape, "f": f, "across": primitive(array([-H[0, 1], H[0, 0]]))}
+    return _Solution(hessian=H, det=det(H), shape=shape, f=f, across=primitive(array([-H[0, 1], H[0, 0]])))
 
 
-def _shape(H: Any) -> int:
+def _shape(H: Array) -> int:
     return MINIMUM if proofs.is_semidefinite(H) else MAXIMUM if proofs.is_semidefinite(-H) else SADDLE
 
 
-def prove(c: Case) -> bool:
-    f, point = differences.in_two_variables(c.terms), c.extremum if c.level == 3 else c.point
+def prove(g: _Givens, answer: _Answer) -> bool:
+    f, point = differences.in_two_variables(g.terms), answer.extremum if g.level == 3 else g.point
     H = differences.hessian(f, point)
-    if c.level == 1:
-        return proofs.equal(c.hessian, H)
+    if g.level == 1:
+        return proofs.equal(answer.hessian, H)
     if not (proofs.is_zero(differences.gradient(f, point)) and proofs.determinant(H)):
         return False
-    if c.level == 3:  # a cubic has at most one strict minimum: the line through two would hold two
-        return _shape(H) == (MINIMUM if c.is_minimum else MAXIMUM)
-    return bool(c.det == proofs.determinant(H) and c.shape == _shape(H))
+    if g.level == 3:  # a cubic has at most one strict minimum: the line through two would hold two
+        return _shape(H) == (MINIMUM if g.is_minimum else MAXIMUM)
+    return bool(answer.det == proofs.determinant(H) and answer.shape == _shape(H))
 
 
-def _by_the_diagonal(c: Case) -> Values:
-    return {"shape": MINIMUM if c.hessian[0, 0] > 0 else MAXIMUM} if c.shape == SADDLE else {}
+def _by_the_diagonal(g: _Givens, s: _Solution) -> _Answer | None:
+    return _Answer(shape=MINIMUM if s.hessian[0, 0] > 0 else MAXIMUM) if s.shape == SADDLE else None
 
 
 WORDING = r"""
@@ -142,7 +154,8 @@ At that point $f_x$ is $<<fx.added_up(*extremum)>>$ and $f_y$ is $<<fy.added_up(
 """
 
 KIND = Kind(
-    "hessian",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -154,20 +167,26 @@ KIND = Kind(
         Ask("extremum", "$(x, y)$", levels=(3,)),
     ),
     mistakes=(
-        Mistake("You left out the mixed derivative.", lambda c: {"hessian": np.diag(c.hessian.diagonal())}, (1,)),
-        Mistake("You doubled the mixed derivative.", lambda c: {"hessian": c.hessian * array([[1, 2], [2, 1]])}, (1,)),
-        Mistake("$f_{xx}$ goes at the top left.", lambda c: {"hessian": c.hessian[::-1, ::-1]}, (1,)),
-        Mistake("Subtract the square of $f_{xy}$.", lambda c: {"det": c.hessian.diagonal().prod()}, (2,)),
         Mistake(
-            "You added the square of $f_{xy}$. Subtract it.", lambda c: {"det": c.det + 2 * c.hessian[0, 1] ** 2}, (2,)
+            "You left out the mixed derivative.", lambda g, s: _Answer(hessian=np.diag(s.hessian.diagonal())), (1,)
+        ),
+        Mistake(
+            "You doubled the mixed derivative.", lambda g, s: _Answer(hessian=s.hessian * array([[1, 2], [2, 1]])), (1,)
+        ),
+        Mistake("$f_{xx}$ goes at the top left.", lambda g, s: _Answer(hessian=s.hessian[::-1, ::-1]), (1,)),
+        Mistake("Subtract the square of $f_{xy}$.", lambda g, s: _Answer(det=s.hessian.diagonal().prod()), (2,)),
+        Mistake(
+            "You added the square of $f_{xy}$. Subtract it.",
+            lambda g, s: _Answer(det=s.det + 2 * s.hessian[0, 1] ** 2),
+            (2,),
         ),
         Mistake("The diagonal is not enough. A negative determinant means a saddle.", _by_the_diagonal, (2,)),
         Mistake(
             "Positive curvature means a minimum, and negative a maximum.",
-            lambda c: {"shape": -c.shape} if c.shape else {},
+            lambda g, s: _Answer(shape=-s.shape) if s.shape else None,
             (2,),
         ),
-        Mistake("That stationary point is the saddle.", lambda c: {"extremum": c.saddle}, (3,)),
+        Mistake("That stationary point is the saddle.", lambda g, s: _Answer(extremum=s.saddle), (3,)),
     ),
     largest=150,
 )

@@ -1,20 +1,40 @@
 """Lagrange multipliers: on a line; on a circle; under an inequality."""
 
-from collections.abc import Iterable
-from typing import Any
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.calculus import _differences as differences
 from drillbook.drills.builtin.pictures import calculus
-from drillbook.drills.dice import Dice, dot, kept, largest
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, over, root
+from drillbook.drills.dice import Dice, Draws, dot, kept, largest
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, RealNumber, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, over, root
 from drillbook.maths.printing.latex import combination
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    weights: Array = ABSENT
+    slopes: Array = ABSENT
+    radius_squared: int = ABSENT
+    is_maximum: bool = ABSENT
+    centre: Array = ABSENT
+    normal: Array = ABSENT
+    bound: int = ABSENT
+
+
+class _Answer(Record):
+    point: Array = ABSENT
+    multiplier: Number = ABSENT
+
+
+class _Solution(_Answer):
+    middle: Array = ABSENT
+    rates: Array = ABSENT
+    on_the_line: int = ABSENT
+    offsets: list[str] = ABSENT
+    size: Number = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """The point where a level curve touches the constraint comes first."""
     point = dice.nonzero(4, 2)
     if level == 2:
@@ -33,45 +53,53 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair, weights=weights, centre=centre, **line)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 2:
-        size = root(over(c.slopes @ c.slopes, 4 * c.radius_squared))
-        multiplier = size if c.is_maximum else -size
-        return {"point": over(c.slopes, 2 * multiplier), "multiplier": multiplier, "size": size}
-    centre, rates = c.centre if c.level == 3 else array([0, 0]), over(c.normal, 2 * c.weights)
-    on_the_line = over(c.bound - c.normal @ centre, c.normal @ rates)
-    multiplier = max(on_the_line, 0) if c.level == 3 else on_the_line
+def solve(g: _Givens) -> _Solution:
+    if g.level == 2:
+        size = root(over(g.slopes @ g.slopes, 4 * g.radius_squared))
+        multiplier = size if g.is_maximum else -size
+        return _Solution(point=over(g.slopes, 2 * multiplier), multiplier=multiplier, size=size)
+    centre, rates = g.centre if g.level == 3 else array([0, 0]), over(g.normal, 2 * g.weights)
+    on_the_line = over(g.bound - g.normal @ centre, g.normal @ rates)
+    multiplier = max(on_the_line, 0) if g.level == 3 else on_the_line
     offsets = [combination((1, -middle), (name, "")) for name, middle in zip("xy", centre, strict=True)]
-    offsets = [f"({offset})" if c.level == 3 else offset for offset in offsets]
-    working = {"middle": centre, "rates": rates, "on_the_line": on_the_line, "offsets": offsets}
-    return {"point": centre + over(multiplier * c.normal, 2 * c.weights), "multiplier": multiplier, **working}
+    offsets = [f"({offset})" if g.level == 3 else offset for offset in offsets]
+    return _Solution(
+        point=centre + over(multiplier * g.normal, 2 * g.weights),
+        multiplier=multiplier,
+        middle=centre,
+        rates=rates,
+        on_the_line=on_the_line,
+        offsets=offsets,
+    )
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """An allowed point where the Lagrangian is lowest or highest, and equals f, is the optimum."""
 
-    def slack(x: Any, y: Any) -> Any:
-        return x * x + y * y - c.radius_squared if c.level == 2 else c.normal[0] * x + c.normal[1] * y - c.bound
+    def slack(x: Number, y: Number) -> Number:
+        return x * x + y * y - g.radius_squared if g.level == 2 else g.normal[0] * x + g.normal[1] * y - g.bound
 
-    def lagrangian(x: Any, y: Any) -> Any:
-        (a, b), (u, v) = c.slopes if c.level == 2 else c.weights, c.centre if c.level == 3 else (0, 0)
-        return (a * x + b * y if c.level == 2 else a * (x - u) ** 2 + b * (y - v) ** 2) - c.multiplier * slack(x, y)
+    def lagrangian(x: Number, y: Number) -> RealNumber:
+        (a, b), (u, v) = g.slopes if g.level == 2 else g.weights, g.centre if g.level == 3 else (0, 0)
+        return (a * x + b * y if g.level == 2 else a * (x - u) ** 2 + b * (y - v) ** 2) - answer.multiplier * slack(
+            x, y
+        )
 
-    left = slack(*c.point)
-    is_allowed = left == 0 if c.level < 3 else left >= 0 and c.multiplier >= 0 and left * c.multiplier == 0
-    curves_rightly = c.level != 2 or (c.multiplier > 0) == c.is_maximum
-    return bool(is_allowed and curves_rightly and proofs.is_zero(differences.gradient(lagrangian, c.point)))
-
-
-def picture(c: Case) -> str:
-    if c.level == 2:
-        return calculus.circle_and_level_line(c.radius_squared, c.point)
-    value = c.weights @ (c.point - c.middle) ** 2
-    return calculus.line_and_level_curve(c.normal, c.bound, c.middle, c.weights, value, c.point, c.level == 3)
+    left = slack(*answer.point)
+    is_allowed = left == 0 if g.level < 3 else left >= 0 and answer.multiplier >= 0 and left * answer.multiplier == 0
+    curves_rightly = g.level != 2 or (answer.multiplier > 0) == g.is_maximum
+    return bool(is_allowed and curves_rightly and proofs.is_zero(differences.gradient(lagrangian, answer.point)))
 
 
-def _as_an_equation(c: Case) -> Values:
-    return {} if c.multiplier else {"point": c.centre + c.on_the_line * c.rates, "multiplier": c.on_the_line}
+def picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 2:
+        return calculus.circle_and_level_line(g.radius_squared, s.point)
+    value = g.weights @ (s.point - s.middle) ** 2
+    return calculus.line_and_level_curve(g.normal, g.bound, s.middle, g.weights, value, s.point, g.level == 3)
+
+
+def _as_an_equation(g: _Givens, s: _Solution) -> _Answer | None:
+    return None if s.multiplier else _Answer(point=g.centre + s.on_the_line * s.rates, multiplier=s.on_the_line)
 
 
 WORDING = r"""
@@ -115,7 +143,8 @@ There $f$ is $0$, and a sum of squares cannot be lower.
 """
 
 KIND = Kind(
-    "lagrange",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -124,28 +153,30 @@ KIND = Kind(
     mistakes=(
         Mistake(
             r"The sign is reversed: this Lagrangian subtracts the term with $\lambda$.",
-            lambda c: {"multiplier": -c.multiplier} if c.multiplier else {},
+            lambda g, s: _Answer(multiplier=-s.multiplier) if s.multiplier else None,
             (1, 3),
         ),
         Mistake(
             "You lost the factor $2$ from differentiating a square.",
-            lambda c: (
-                {"multiplier": c.multiplier * 2 if c.level == 2 else over(c.multiplier, 2)} if c.multiplier else {}
+            lambda g, s: (
+                _Answer(multiplier=s.multiplier * 2 if g.level == 2 else over(s.multiplier, 2))
+                if s.multiplier
+                else None
             ),
         ),
         Mistake(
             "That point of the line is nearest to the origin, but $f$ weights $x$ and $y$ differently.",
-            lambda c: {"point": over(c.bound * c.normal, c.normal @ c.normal)},
+            lambda g, s: _Answer(point=over(g.bound * g.normal, g.normal @ g.normal)),
             (1,),
         ),
         Mistake(
             "That belongs to the other candidate. Compare $f$ at both.",
-            lambda c: {"point": -c.point, "multiplier": -c.multiplier},
+            lambda g, s: _Answer(point=-s.point, multiplier=-s.multiplier),
             (2,),
         ),
         Mistake(
             "The free minimum breaks the constraint.",
-            lambda c: {"point": c.centre, "multiplier": 0} if c.multiplier else {},
+            lambda g, s: _Answer(point=g.centre, multiplier=0) if s.multiplier else None,
             (3,),
         ),
         Mistake("The free minimum is allowed, so the constraint is inactive.", _as_an_equation, (3,)),

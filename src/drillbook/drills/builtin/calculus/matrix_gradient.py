@@ -1,18 +1,35 @@
 """Gradients in matrix form: a symmetric quadratic form; a non-symmetric matrix; a squared norm."""
 
-from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.calculus import _differences as differences
 from drillbook.drills.builtin.calculus._polynomials import Polynomial
-from drillbook.drills.dice import Dice, kept, largest, times
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, over
+from drillbook.drills.dice import Dice, Draws, kept, largest, times
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, RealNumber, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    A: Array
+    b: Array
+    x: Array
+    is_halved: bool
+
+
+class _Answer(Record):
+    gradient: Array
+
+
+class _Solution(_Answer):
+    scale: Number
+    quadratic: Array = ABSENT
+    held: Polynomial = ABSENT
+    errors: Array = ABSENT
+    rest: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     x, is_halved = dice.nonzero(3, 2), dice.coin()
     if level == 3:
         A, errors = dice.nonzero(3, 2, 2), dice.nonzero(3, 2)
@@ -28,33 +45,30 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair, A=A, b=dice.nonzero(5, 2), x=x, is_halved=is_halved)
 
 
-def solve(c: Case) -> Values:
-    scale, ((a, upper), (lower, _)) = Fraction(1, 2) if c.is_halved else 1, c.A
-    if c.level == 3:
-        errors = c.A @ c.x - c.b
-        return {
-            "gradient": 2 * scale * (c.A.T @ errors),
-            "errors": errors,
-            "rest": c.A[:, 1] * c.x[1] - c.b,
-            "scale": scale,
-        }
-    quadratic = scale * ((c.A + c.A.T) @ c.x)
-    held = Polynomial.of((scale * a, scale * (upper + lower) * c.x[1] + c.b[0], 0), "t")
-    return {"gradient": quadratic + c.b, "quadratic": quadratic, "held": held, "scale": scale}
+def solve(g: _Givens) -> _Solution:
+    scale, ((a, upper), (lower, _)) = Fraction(1, 2) if g.is_halved else 1, g.A
+    if g.level == 3:
+        errors = g.A @ g.x - g.b
+        return _Solution(
+            gradient=2 * scale * (g.A.T @ errors), errors=errors, rest=g.A[:, 1] * g.x[1] - g.b, scale=scale
+        )
+    quadratic = scale * ((g.A + g.A.T) @ g.x)
+    held = Polynomial.of((scale * a, scale * (upper + lower) * g.x[1] + g.b[0], 0), "t")
+    return _Solution(gradient=quadratic + g.b, quadratic=quadratic, held=held, scale=scale)
 
 
-def prove(c: Case) -> bool:
-    def f(*entries: Any) -> Any:
+def prove(g: _Givens, answer: _Answer) -> bool:
+    def f(*entries: Number) -> RealNumber:
         x = array(entries)
-        whole = sum((c.A @ x - c.b) ** 2) if c.level == 3 else x @ c.A @ x
-        return over(whole, 2 if c.is_halved else 1) + (0 if c.level == 3 else c.b @ x)
+        whole = sum((g.A @ x - g.b) ** 2) if g.level == 3 else x @ g.A @ x
+        return over(whole, 2 if g.is_halved else 1) + (0 if g.level == 3 else g.b @ x)
 
-    return proofs.equal(c.gradient, differences.gradient(f, c.x))
+    return proofs.equal(answer.gradient, differences.gradient(f, g.x))
 
 
-def _wrong_factor(c: Case) -> Values:
-    linear = 0 if c.level == 3 else c.b
-    return {"gradient": over(c.gradient - linear, 2) + linear}
+def _wrong_factor(g: _Givens, s: _Solution) -> _Answer:
+    linear = 0 if g.level == 3 else g.b
+    return _Answer(gradient=over(s.gradient - linear, 2) + linear)
 
 
 WORDING = r"""
@@ -89,7 +103,8 @@ Hold $x_2$ at $<<x[1]>>$ and write $t$ for $x_1$. Then $<<"2" if is_halved else 
 """
 
 KIND = Kind(
-    "matrix-gradient",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -99,21 +114,21 @@ KIND = Kind(
         Mistake("You lost the factor $2$ that comes from the square.", _wrong_factor, (1, 3)),
         Mistake(
             r"You left out the factor $\frac{1}{2}$.",
-            lambda c: {"gradient": 2 * c.gradient - c.b * (c.level < 3)} if c.is_halved else {},
+            lambda g, s: _Answer(gradient=2 * s.gradient - g.b * (g.level < 3)) if g.is_halved else None,
         ),
-        Mistake("You left out $b$, the gradient of $b^Tx$.", lambda c: {"gradient": c.quadratic}, (1, 2)),
+        Mistake("You left out $b$, the gradient of $b^Tx$.", lambda g, s: _Answer(gradient=s.quadratic), (1, 2)),
         Mistake(
             "$A$ is not symmetric, so use $A + A^T$ for $2A$.",
-            lambda c: {"gradient": 2 * c.scale * (c.A @ c.x) + c.b},
+            lambda g, s: _Answer(gradient=2 * s.scale * (g.A @ g.x) + g.b),
             (2,),
         ),
-        Mistake("Use $A + A^T$ for $2A^T$.", lambda c: {"gradient": 2 * c.scale * (c.A.T @ c.x) + c.b}, (2,)),
-        Mistake("Multiply by $A^T$, not by $A$.", lambda c: {"gradient": 2 * c.scale * (c.A @ c.errors)}, (3,)),
+        Mistake("Use $A + A^T$ for $2A^T$.", lambda g, s: _Answer(gradient=2 * s.scale * (g.A.T @ g.x) + g.b), (2,)),
+        Mistake("Multiply by $A^T$, not by $A$.", lambda g, s: _Answer(gradient=2 * s.scale * (g.A @ s.errors)), (3,)),
         Mistake(
             "You left out the inner derivative: multiply by $A^T$.",
-            lambda c: {"gradient": 2 * c.scale * c.errors},
+            lambda g, s: _Answer(gradient=2 * s.scale * s.errors),
             (3,),
         ),
-        Mistake("The sign is reversed: the inside is $Ax - b$.", lambda c: {"gradient": -c.gradient}, (3,)),
+        Mistake("The sign is reversed: the inside is $Ax - b$.", lambda g, s: _Answer(gradient=-s.gradient), (3,)),
     ),
 )

@@ -1,7 +1,5 @@
 """Newton's method: towards a root; towards a minimum; in two dimensions."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
@@ -15,16 +13,35 @@ from drillbook.drills.builtin.calculus._polynomials import (
     with_powers,
 )
 from drillbook.drills.builtin.pictures import calculus
-from drillbook.drills.dice import Dice, determinants, kept, largest, times
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, determinants, kept, largest, times
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, NumberOrArray, Record
 from drillbook.maths.evaluation import exact
-from drillbook.maths.evaluation.exact import over
+from drillbook.maths.evaluation.exact import Array, over
 
 # With positive first and last coefficients, each of these has a minimum.
 QUARTICS = [((4, 0), (1, 1), (0, 2)), ((0, 4), (1, 1), (2, 0)), ((2, 2), (2, 0), (0, 2))]
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    coefficients: Array = ABSENT
+    terms: Array = ABSENT
+    start: NumberOrArray
+
+
+class _Answer(Record):
+    landing: NumberOrArray
+
+
+class _Solution(_Answer):
+    step: NumberOrArray
+    f: Polynomial
+    top: int = ABSENT
+    bottom: int = ABSENT
+    gradient: Array = ABSENT
+    H: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """Only steps that improve on the start, and land on a simple fraction."""
     if level == 3:
         start, powers, middle = dice.nonzero(2, 2), dice.pick(QUARTICS), dice.nonzero(4)
@@ -51,36 +68,36 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair, coefficients=coefficients, start=start)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 3:
-        f = Polynomial(c.terms)
-        g, H = f.gradient(c.start), f.hessian(c.start)
-        step = exact.solve(H, g)
-        return {"landing": c.start - step, "step": step, "f": f, "g": g, "H": H}
-    f = Polynomial.of(c.coefficients)
-    target = f if c.level == 1 else f.by("x")
-    top, bottom = target.at(c.start), target.by("x").at(c.start)
-    return {"landing": c.start - over(top, bottom), "step": over(top, bottom), "f": f, "top": top, "bottom": bottom}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 3:
+        f = Polynomial(g.terms)
+        gradient, H = f.gradient(g.start), f.hessian(g.start)
+        step = exact.solve(H, gradient)
+        return _Solution(landing=g.start - step, step=step, f=f, gradient=gradient, H=H)
+    f = Polynomial.of(g.coefficients)
+    target = f if g.level == 1 else f.by("x")
+    top, bottom = target.at(g.start), target.by("x").at(g.start)
+    return _Solution(landing=g.start - over(top, bottom), step=over(top, bottom), f=f, top=top, bottom=bottom)
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """The tangent is zero where the step lands, or the quadratic approximation is lowest there."""
-    moved = c.landing - c.start
-    if c.level == 3:
-        f = differences.in_two_variables(c.terms)
-        H = differences.hessian(f, c.start)
-        return proofs.is_semidefinite(H) and proofs.is_zero(differences.gradient(f, c.start) + H @ moved)
-    f = differences.in_one_variable(c.coefficients)
-    slope, curvature = differences.slope(f, c.start), differences.curvature(f, c.start)
-    return bool(f(c.start) + slope * moved == 0 if c.level == 1 else curvature > 0 and slope + curvature * moved == 0)
+    moved = answer.landing - g.start
+    if g.level == 3:
+        f = differences.in_two_variables(g.terms)
+        H = differences.hessian(f, g.start)
+        return proofs.is_semidefinite(H) and proofs.is_zero(differences.gradient(f, g.start) + H @ moved)
+    f = differences.in_one_variable(g.coefficients)
+    slope, curvature = differences.slope(f, g.start), differences.curvature(f, g.start)
+    return bool(f(g.start) + slope * moved == 0 if g.level == 1 else curvature > 0 and slope + curvature * moved == 0)
 
 
-def picture(c: Case) -> str:
-    if c.level == 3:
+def picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 3:
         return ""
-    model = Polynomial.of((c.bottom, c.top) if c.level == 1 else (c.bottom / 2, c.top, c.f.at(c.start)))
+    model = Polynomial.of((s.bottom, s.top) if g.level == 1 else (s.bottom / 2, s.top, s.f.at(g.start)))
     return calculus.newton(
-        differences.in_one_variable(c.coefficients.tolist()), lambda x: model.at(x - c.start), c.start, c.landing
+        differences.in_one_variable(g.coefficients.tolist()), lambda x: model.at(x - g.start), g.start, s.landing
     )
 
 
@@ -108,39 +125,48 @@ Go to the bottom of the parabola with that slope and curvature: $$x_1 = x_0 - \f
 %% else
 The first derivatives are $f_x = <<fx.tex>>$ and $f_y = <<f.by("y").tex>>$.
 The second are $f_{xx} = <<fx.by("x").tex>>$, $f_{xy} = <<fx.by("y").tex>>$ and $f_{yy} = <<f.by("y").by("y").tex>>$.
-At the start, the gradient is $g = <<g>>$ and the Hessian is $H = <<H>>$.
-Solve $Hs = g$. <<solving(H, g, "s")>>
+At the start, the gradient is $g = <<gradient>>$ and the Hessian is $H = <<H>>$.
+Solve $Hs = g$. <<solving(H, gradient, "s")>>
 Subtract that from the start: $$<<start>> - <<step>> = <<landing>>$$
 %% endif
 [check]
 %% if level < 3
 The step moves $x$ by $<<(-step)>>$. The <<"tangent's height" if level == 1 else "parabola's slope">> there is $<<top>> + <<products([bottom], [-step])>> = 0$.
 %% else
-$Hs$ gives the gradient back: $$<<H>> <<step>> = <<g>>$$
+$Hs$ gives the gradient back: $$<<H>> <<step>> = <<gradient>>$$
 %% endif
 [mistake]
 <<["Dividing the slope by the value. The value goes on top.", "Using $f / f'$, which looks for a root of $f$ and not for a minimum.", "Dividing each entry of the gradient by the diagonal of $H$, which ignores the mixed derivative."][level - 1]>>
 """
 
 KIND = Kind(
-    "newton-step",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("landing", "new point"),),
     mistakes=(
-        Mistake("You added the correction. Subtract it.", lambda c: {"landing": c.start + c.step}),
-        Mistake("That is the move alone. Add it to the start.", lambda c: {"landing": -c.step}),
-        Mistake("Your fraction is upside down.", lambda c: {"landing": c.start - over(c.bottom, c.top)}, (1, 2)),
+        Mistake("You added the correction. Subtract it.", lambda g, s: _Answer(landing=g.start + s.step)),
+        Mistake("That is the move alone. Add it to the start.", lambda g, s: _Answer(landing=-s.step)),
+        Mistake("Your fraction is upside down.", lambda g, s: _Answer(landing=g.start - over(s.bottom, s.top)), (1, 2)),
         Mistake(
             "That heads for a root of $f$. A minimum is a root of $f'$.",
-            lambda c: {"landing": c.start - over(c.f.at(c.start), c.top)},
+            lambda g, s: _Answer(landing=g.start - over(s.f.at(g.start), s.top)),
             (2,),
         ),
-        Mistake("That is a gradient step. Divide by the curvature.", lambda c: {"landing": c.start - c.top}, (2,)),
-        Mistake("That is a gradient step. Multiply by $H^{-1}$.", lambda c: {"landing": c.start - c.g}, (3,)),
-        Mistake("You used only the diagonal of $H$.", lambda c: {"landing": c.start - over(c.g, c.H.diagonal())}, (3,)),
+        Mistake(
+            "That is a gradient step. Divide by the curvature.", lambda g, s: _Answer(landing=g.start - s.top), (2,)
+        ),
+        Mistake(
+            "That is a gradient step. Multiply by $H^{-1}$.", lambda g, s: _Answer(landing=g.start - s.gradient), (3,)
+        ),
+        Mistake(
+            "You used only the diagonal of $H$.",
+            lambda g, s: _Answer(landing=g.start - over(s.gradient, s.H.diagonal())),
+            (3,),
+        ),
     ),
     picture=picture,
     largest=150,

@@ -1,20 +1,18 @@
 """What several classifiers' drills share."""
 
 from collections.abc import Iterable
-from typing import Any
 
+from drillbook.drills.builtin.working import decimal_factor
+from drillbook.maths.evaluation.exact import Number
 from drillbook.maths.printing.latex import decimal
 
 
-def decimals(vector: Iterable[Any]) -> str:
+def decimals(vector: Iterable[Number]) -> str:
+    """A vector as a row of decimals in brackets."""
     return f"({', '.join(map(decimal, vector))})"
 
 
-def written_score(w: Iterable[Any], x: Iterable[Any], b: Any) -> str:
+def written_score(w: Iterable[Number], x: Iterable[Number], b: Number) -> str:
     """The sum w·x + b with its numbers, as decimals."""
-
-    def factor(value: Any) -> str:
-        return f"({decimal(value)})" if value < 0 else decimal(value)
-
-    terms = [rf"{decimal(weight)} \cdot {factor(feature)}" for weight, feature in zip(w, x, strict=True)]
+    terms = [rf"{decimal(weight)} \cdot {decimal_factor(feature)}" for weight, feature in zip(w, x, strict=True)]
     return " + ".join([*terms, decimal(b)]).replace("+ -", "- ")

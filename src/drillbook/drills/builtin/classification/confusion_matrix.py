@@ -1,19 +1,46 @@
 """The confusion matrix: precision and recall; F1 at a threshold; three classes."""
 
-from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills import values
 from drillbook.drills.builtin.pictures import classification
-from drillbook.drills.dice import Dice, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import over
+from drillbook.drills.dice import Dice, Draws, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    counts: Array = ABSENT
+    rows_are_true: bool = ABSENT
+    scores: Array = ABSENT
+    labels: Array = ABSENT
+    threshold: Fraction = ABSENT
+    chosen_class: int = ABSENT
+
+
+class _Answer(Record):
+    precision: Number = ABSENT
+    recall: Number = ABSENT
+    f1: Number = ABSENT
+    macro_recall: Number = ABSENT
+
+
+class _Solution(_Answer):
+    table: Array = ABSENT
+    k: int = ABSENT
+    right: Array = ABSENT
+    precisions: Array = ABSENT
+    recalls: Array = ABSENT
+    positives: Array = ABSENT
+    negatives: Array = ABSENT
+    tp: int = ABSENT
+    fp: int = ABSENT
+    fn: int = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """Books differ on which way round the matrix goes, so both ways come."""
     if level == 2:
         tenths, labels, cut = dice.distinct(1, 9, 8), dice.whole(0, 1, 8), dice.whole(3, 7)
@@ -33,49 +60,50 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair, counts=counts, rows_are_true=rows_are_true, chosen_class=dice.whole(1, 3))
 
 
-def solve(c: Case) -> Values:
-    if c.level == 2:
-        positives, negatives = c.scores[c.labels == 1], c.scores[c.labels == 0]
+def solve(g: _Givens) -> _Solution:
+    if g.level == 2:
+        positives, negatives = g.scores[g.labels == 1], g.scores[g.labels == 0]
         hits, alarms, misses = (
-            positives[positives >= c.threshold],
-            negatives[negatives >= c.threshold],
-            positives[positives < c.threshold],
+            positives[positives >= g.threshold],
+            negatives[negatives >= g.threshold],
+            positives[positives < g.threshold],
         )
         tp, fp, fn = len(hits), len(alarms), len(misses)
         P, R = Fraction(tp, tp + fp), Fraction(tp, tp + fn)
-        solved = {
-            "f1": 2 * P * R / (P + R),
-            "positives": positives,
-            "negatives": negatives,
-            "tp": tp,
-            "fp": fp,
-            "fn": fn,
-        }
-        return {"precision": P, "recall": R, **solved}
-    table, k = c.counts if c.rows_are_true else c.counts.T, c.chosen_class - 1 if c.level == 3 else 0
+        return _Solution(
+            precision=P, recall=R, f1=2 * P * R / (P + R), positives=positives, negatives=negatives, tp=tp, fp=fp, fn=fn
+        )
+    table, k = g.counts if g.rows_are_true else g.counts.T, g.chosen_class - 1 if g.level == 3 else 0
     right = table.diagonal()
     precisions, recalls = over(right, table.sum(axis=0)), over(right, table.sum(axis=1))
-    working = {"table": table, "k": k, "right": right, "precisions": precisions, "recalls": recalls}
-    answer = {"precision": precisions[k], "recall": recalls[k], "macro_recall": over(sum(recalls), len(table))}
-    return {**answer, **working}
+    return _Solution(
+        precision=precisions[k],
+        recall=recalls[k],
+        macro_recall=over(sum(recalls), len(table)),
+        table=table,
+        k=k,
+        right=right,
+        precisions=precisions,
+        recalls=recalls,
+    )
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """By counting the examples one by one."""
-    if c.level == 2:
-        truly = {index for index, label in enumerate(c.labels) if label}
-        called = {index for index, score in enumerate(c.scores) if not score < c.threshold}
-        return bool(c.f1 * (len(truly) + len(called)) == 2 * len(truly & called))
-    examples = [at if c.rows_are_true else at[::-1] for at, count in np.ndenumerate(c.counts) for _ in range(count)]
+    if g.level == 2:
+        truly = {index for index, label in enumerate(g.labels) if label}
+        called = {index for index, score in enumerate(g.scores) if not score < g.threshold}
+        return bool(answer.f1 * (len(truly) + len(called)) == 2 * len(truly & called))
+    examples = [at if g.rows_are_true else at[::-1] for at, count in np.ndenumerate(g.counts) for _ in range(count)]
 
-    def share_right(side: int, number: int) -> Any:
+    def share_right(side: int, number: int) -> Fraction:
         outcomes = [pair[0] == pair[1] for pair in examples if pair[side] == number]
         return Fraction(sum(outcomes), len(outcomes))
 
-    if c.level == 1:
-        return bool((c.precision, c.recall) == (share_right(1, 0), share_right(0, 0)))
+    if g.level == 1:
+        return bool((answer.precision, answer.recall) == (share_right(1, 0), share_right(0, 0)))
     mean = sum(share_right(0, number) for number in range(3)) / 3
-    return bool((c.precision, c.macro_recall) == (share_right(1, c.chosen_class - 1), mean))
+    return bool((answer.precision, answer.macro_recall) == (share_right(1, g.chosen_class - 1), mean))
 
 
 WORDING = r"""
@@ -132,28 +160,18 @@ Pooling the counts of all classes. That is the micro average, which is just the 
 """
 
 
-def _accuracy(c: Case) -> Any:
-    return over(c.table.trace(), c.table.sum())
+def _accuracy(s: _Solution) -> Number:
+    return Fraction(s.table.trace(), s.table.sum())
 
 
-def _without_the_tie(c: Case) -> Values:
-    is_positive = c.threshold in c.positives
-    return {"f1": over(2 * (c.tp - is_positive), 2 * c.tp + c.fp + c.fn - 1)}
+def _without_the_tie(g: _Givens, s: _Solution) -> _Answer:
+    is_positive = g.threshold in s.positives
+    return _Answer(f1=over(2 * (s.tp - is_positive), 2 * s.tp + s.fp + s.fn - 1))
 
-
-MISTAKES = (
-    Mistake("That is the recall. Precision divides by the predicted count.", lambda c: {"precision": c.recall}, (1, 3)),
-    Mistake("That is the precision. Recall divides by the true count.", lambda c: {"recall": c.precision}, (1,)),
-    Mistake("That is the accuracy.", lambda c: dict.fromkeys(("precision", "recall"), _accuracy(c)), (1,)),
-    Mistake("That is the plain mean, not the harmonic one.", lambda c: {"f1": (c.precision + c.recall) / 2}, (2,)),
-    Mistake("You left out the factor $2$.", lambda c: {"f1": c.f1 / 2}, (2,)),
-    Mistake("A score equal to the threshold is predicted positive.", _without_the_tie, (2,)),
-    Mistake("That is the micro average. Average the three recalls.", lambda c: {"macro_recall": _accuracy(c)}, (3,)),
-    Mistake("You averaged the precisions.", lambda c: {"macro_recall": over(sum(c.precisions), 3)}, (3,)),
-)
 
 KIND = Kind(
-    "confusion-matrix",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -164,6 +182,29 @@ KIND = Kind(
         Ask("f1", "$F_1$", levels=(2,), within=values.tolerance),
         Ask("macro_recall", "macro recall", levels=(3,), within=values.tolerance),
     ),
-    mistakes=MISTAKES,
-    picture=lambda c: classification.threshold(c.scores, c.labels, c.threshold) if c.level == 2 else "",
+    mistakes=(
+        Mistake(
+            "That is the recall. Precision divides by the predicted count.",
+            lambda g, s: _Answer(precision=s.recall),
+            (1, 3),
+        ),
+        Mistake(
+            "That is the precision. Recall divides by the true count.", lambda g, s: _Answer(recall=s.precision), (1,)
+        ),
+        Mistake("That is the accuracy.", lambda g, s: _Answer(precision=_accuracy(s), recall=_accuracy(s)), (1,)),
+        Mistake(
+            "That is the plain mean, not the harmonic one.",
+            lambda g, s: _Answer(f1=over(s.precision + s.recall, 2)),
+            (2,),
+        ),
+        Mistake("You left out the factor $2$.", lambda g, s: _Answer(f1=over(s.f1, 2)), (2,)),
+        Mistake("A score equal to the threshold is predicted positive.", _without_the_tie, (2,)),
+        Mistake(
+            "That is the micro average. Average the three recalls.",
+            lambda g, s: _Answer(macro_recall=_accuracy(s)),
+            (3,),
+        ),
+        Mistake("You averaged the precisions.", lambda g, s: _Answer(macro_recall=over(sum(s.precisions), 3)), (3,)),
+    ),
+    picture=lambda g, s: classification.threshold(g.scores, g.labels, g.threshold) if g.level == 2 else "",
 )

@@ -4,19 +4,42 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 from math import prod
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills import values
 from drillbook.drills.builtin.pictures import classification
-from drillbook.drills.dice import Dice, determinants, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
+from drillbook.drills.dice import Batch, Dice, Draws, determinants, kept
+from drillbook.drills.drill import Rejected
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, RealNumber, Record
 from drillbook.maths.evaluation.approximate import PRECISE
-from drillbook.maths.evaluation.exact import over
+from drillbook.maths.evaluation.exact import Array, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    counts: Array = ABSENT
+    split: Array = ABSENT
+    split_a: Array = ABSENT
+    split_b: Array = ABSENT
+
+
+class _Answer(Record):
+    gini: Fraction = ABSENT
+    gain: RealNumber = ABSENT
+    gini_a: Fraction = ABSENT
+    gini_b: Fraction = ABSENT
+    a_is_better: bool = ABSENT
+
+
+class _Solution(_Answer):
+    parent: Array = ABSENT
+    before: RealNumber = ABSENT
+    children: list[RealNumber] = ABSENT
+    after: RealNumber = ABSENT
+    ginis: list[list[Fraction]] = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """A split has a row for each child and a column for each class. Its children differ in size, so weights matter."""
     if level == 1:
         counts = dice.whole(1, 8, 3)
@@ -25,9 +48,11 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     lefts = (dice.whole(0, 2519, 2) % (parent + 1) for _ in range(2))
     first, second = (np.stack([left, parent - left], axis=1) for left in lefts)
 
-    def is_fair(split: Any) -> Any:
+    def is_fair(split: Batch) -> Batch:
         sizes, pure = split.sum(axis=2), (split == 0).sum(axis=(1, 2))
-        return (sizes >= 2).all(axis=1) & (sizes[:, 0] != sizes[:, 1]) & (pure < 2) & (abs(determinants(split)) > 3)
+        return np.asarray(
+            (sizes >= 2).all(axis=1) & (sizes[:, 0] != sizes[:, 1]) & (pure < 2) & (abs(determinants(split)) > 3)
+        )
 
     if level == 2:  # A pure child passes the other tests far more often, so most are left out.
         is_wanted = (first.all(axis=(1, 2)) & (abs(determinants(first)) > 12)) | (dice.whole(1, 8) == 1)
@@ -38,63 +63,61 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair, split_a=first, split_b=second)
 
 
-def _gini(counts: Any) -> Fraction:
+def _gini(counts: Array) -> Fraction:
     return 1 - Fraction(counts @ counts, sum(counts) ** 2)
 
 
 @cache
-def _entropy(*counts: int) -> Any:
+def _entropy(*counts: int) -> RealNumber:
     shares = [PRECISE.mpf(count) / sum(counts) for count in counts if count]
     return -sum(share * PRECISE.log(share, 2) for share in shares)
 
 
-def _weighted(split: Any, impurities: Iterable[Any]) -> Any:
+def _weighted(split: Array, impurities: Iterable[RealNumber]) -> RealNumber:
     return sum(sum(child) * impurity for child, impurity in zip(split, impurities, strict=True)) / split.sum()
 
 
-def _adds_up_as_printed(split: Any, *entropies: Any) -> bool:
+def _adds_up_as_printed(split: Array, *entropies: RealNumber) -> bool:
     """The entropies have four places, and the gain three."""
     before, after, *children = (round(float(each) * 10**4) for each in entropies)
     gain = round(float(entropies[0] - entropies[1]) * 10**3)
     return bool(abs(_weighted(split, children) - after) < 0.5 and abs(before - after - 10 * gain) < 5)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 1:
-        return {"gini": _gini(c.counts)}
-    if c.level == 2:
-        parent = c.split.sum(axis=0)
-        before, children = _entropy(*parent), [_entropy(*child) for child in c.split]
-        after = _weighted(c.split, children)
-        if not _adds_up_as_printed(c.split, before, after, *children):
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        return _Solution(gini=_gini(g.counts))
+    if g.level == 2:
+        parent = g.split.sum(axis=0)
+        before, children = _entropy(*parent), [_entropy(*child) for child in g.split]
+        after = _weighted(g.split, children)
+        if not _adds_up_as_printed(g.split, before, after, *children):
             raise Rejected("the rounded steps would not add up")
-        working = {"parent": parent, "before": before, "children": children, "after": after}
-        return {"gain": before - after, **working}
-    ginis = [[_gini(child) for child in split] for split in (c.split_a, c.split_b)]
-    a, b = _weighted(c.split_a, ginis[0]), _weighted(c.split_b, ginis[1])
+        return _Solution(gain=before - after, parent=parent, before=before, children=children, after=after)
+    ginis = [[_gini(child) for child in split] for split in (g.split_a, g.split_b)]
+    a, b = _weighted(g.split_a, ginis[0]), _weighted(g.split_b, ginis[1])
     if abs(a - b) < Fraction(1, 50):
         raise Rejected("the splits are about as good")
-    parent = c.split_a.sum(axis=0)
-    working = {"ginis": ginis, "parent": parent, "before": _gini(parent)}
-    return {"gini_a": a, "gini_b": b, "a_is_better": a < b, **working}
+    parent = g.split_a.sum(axis=0)
+    return _Solution(gini_a=a, gini_b=b, a_is_better=a < b, ginis=ginis, parent=parent, before=_gini(parent))
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """Gini impurity is the chance that two draws differ, and the gain is the mutual information of child and class."""
 
-    def differing_pairs(counts: Any) -> int:
+    def differing_pairs(counts: Array) -> int:
         return sum(one * other for i, one in enumerate(counts) for j, other in enumerate(counts) if i != j)
 
-    def self_powers(counts: Any) -> int:
+    def self_powers(counts: Iterable[int]) -> int:
         return int(prod(count**count for count in counts))
 
-    if c.level == 1:
-        return bool(c.gini * sum(c.counts) ** 2 == differing_pairs(c.counts))
-    if c.level == 2:
-        size, margins = c.split.sum(), self_powers([*c.split.sum(axis=0), *c.split.sum(axis=1)])
-        return bool(abs(2 ** (size * c.gain) * margins / self_powers([size, *c.split.ravel()]) - 1) < 1e-30)
-    a, b = (sum(Fraction(differing_pairs(row), sum(row) * s.sum()) for row in s) for s in (c.split_a, c.split_b))
-    return bool((c.gini_a, c.gini_b, c.a_is_better) == (a, b, b > a))
+    if g.level == 1:
+        return bool(answer.gini * sum(g.counts) ** 2 == differing_pairs(g.counts))
+    if g.level == 2:
+        size, margins = g.split.sum(), self_powers([*g.split.sum(axis=0), *g.split.sum(axis=1)])
+        return bool(abs(2 ** (size * answer.gain) * margins / self_powers([size, *g.split.ravel()]) - 1) < 1e-30)
+    a, b = (sum(Fraction(differing_pairs(row), sum(row) * s.sum()) for row in s) for s in (g.split_a, g.split_b))
+    return bool((answer.gini_a, answer.gini_b, answer.a_is_better) == (a, b, b > a))
 
 
 WORDING = r"""
@@ -160,38 +183,21 @@ Give three decimal places.
 %% endif
 """
 
-MISTAKES = (
-    Mistake("That is the sum of the squared shares. Subtract it from $1$.", lambda c: {"gini": 1 - c.gini}, (1,)),
-    Mistake("That is the misclassification rate.", lambda c: {"gini": 1 - over(max(c.counts), sum(c.counts))}, (1,)),
-    Mistake("That is the entropy that is left. Subtract it from the parent's.", lambda c: {"gain": c.after}, (2,)),
-    Mistake("Weight the children by their sizes.", lambda c: {"gain": c.before - sum(c.children) / 2}, (2,)),
-    Mistake("That is in nats. Bits need logarithms to base $2$.", lambda c: {"gain": c.gain * PRECISE.ln2}, (2,)),
-    Mistake(
-        "Weight the children by their sizes.",
-        lambda c: {"gini_a": sum(c.ginis[0]) / 2, "gini_b": sum(c.ginis[1]) / 2},
-        (3,),
-    ),
-    Mistake(
-        "That is the fall in impurity. Give what is left.",
-        lambda c: {"gini_a": c.before - c.gini_a, "gini_b": c.before - c.gini_b},
-        (3,),
-    ),
-)
 
-
-def picture(c: Case) -> str:
-    if c.level == 2:
-        return classification.split(c.split, [f"entropy {float(bits):.3g}" for bits in (c.before, *c.children)])
-    if c.level == 3:
-        name, split, ginis = ("A", c.split_a, c.ginis[0]) if c.a_is_better else ("B", c.split_b, c.ginis[1])
+def picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 2:
+        return classification.split(g.split, [f"entropy {float(bits):.3g}" for bits in (s.before, *s.children)])
+    if g.level == 3:
+        name, split, ginis = ("A", g.split_a, s.ginis[0]) if s.a_is_better else ("B", g.split_b, s.ginis[1])
         return classification.split(
-            split, [f"Gini {c.before}, before split {name}", *(f"Gini {gini}" for gini in ginis)]
+            split, [f"Gini {s.before}, before split {name}", *(f"Gini {gini}" for gini in ginis)]
         )
     return ""
 
 
 KIND = Kind(
-    "information-gain",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -203,7 +209,33 @@ KIND = Kind(
         Ask("gini_b", "$G_B$", levels=(3,), within=values.tolerance),
         Ask("a_is_better", "A is better", levels=(3,)),
     ),
-    mistakes=MISTAKES,
+    mistakes=(
+        Mistake(
+            "That is the sum of the squared shares. Subtract it from $1$.", lambda g, s: _Answer(gini=1 - s.gini), (1,)
+        ),
+        Mistake(
+            "That is the misclassification rate.",
+            lambda g, s: _Answer(gini=1 - over(max(g.counts), sum(g.counts))),
+            (1,),
+        ),
+        Mistake(
+            "That is the entropy that is left. Subtract it from the parent's.", lambda g, s: _Answer(gain=s.after), (2,)
+        ),
+        Mistake("Weight the children by their sizes.", lambda g, s: _Answer(gain=s.before - sum(s.children) / 2), (2,)),
+        Mistake(
+            "That is in nats. Bits need logarithms to base $2$.", lambda g, s: _Answer(gain=s.gain * PRECISE.ln2), (2,)
+        ),
+        Mistake(
+            "Weight the children by their sizes.",
+            lambda g, s: _Answer(gini_a=over(sum(s.ginis[0]), 2), gini_b=over(sum(s.ginis[1]), 2)),
+            (3,),
+        ),
+        Mistake(
+            "That is the fall in impurity. Give what is left.",
+            lambda g, s: _Answer(gini_a=s.before - s.gini_a, gini_b=s.before - s.gini_b),
+            (3,),
+        ),
+    ),
     picture=picture,
     largest=150,
 )

@@ -1,24 +1,54 @@
 """Logistic regression: a probability; the loss and its gradient; a step and its boundary."""
 
-from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills import values
 from drillbook.drills.builtin.classification._shared import decimals, written_score
 from drillbook.drills.builtin.pictures import classification
-from drillbook.drills.dice import Dice, dot, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, dot, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, NumberOrArray, RealNumber, Record
 from drillbook.maths.evaluation.approximate import PRECISE, converted
-from drillbook.maths.evaluation.exact import over
+from drillbook.maths.evaluation.exact import Array, Number, over
 from drillbook.maths.printing.latex import combination
 
 _TINY = PRECISE.mpf(10) ** -20
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    w: Array = ABSENT
+    b: Number = ABSENT
+    base: int = ABSENT
+    w_multiples: Array = ABSENT
+    b_multiple: int = ABSENT
+    x: Array
+    y: NumberOrArray = ABSENT
+    rate: int = ABSENT
+
+
+class _Answer(Record):
+    probability: RealNumber = ABSENT
+    loss: RealNumber = ABSENT
+    gradient: Array = ABSENT
+    w: Fraction = ABSENT
+    b: Number = ABSENT
+    boundary: Fraction = ABSENT
+
+
+class _Solution(_Answer):
+    z: Number = ABSENT
+    weights: str = ABSENT
+    score: str = ABSENT
+    log: list[str] = ABSENT
+    n: int = ABSENT
+    own: Fraction = ABSENT
+    errors: Array = ABSENT
+    by_w: Fraction = ABSENT
+    by_b: Fraction = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     w, x, b = dice.nonzero(5 if level == 1 else 2, 2), dice.nonzero(3, 2), dice.nonzero(5 if level == 1 else 3)
     size = abs(dot(w, x) + b)
     if level == 1:
@@ -32,49 +62,57 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(slopes_the_right_way, x=x, y=y, rate=dice.pick((1, 2, 3, 4, 6)))
 
 
-def _sigmoid(z: Any) -> Any:
+def _sigmoid(z: RealNumber) -> RealNumber:
     return 1 / (1 + PRECISE.exp(-converted(z, PRECISE)))
 
 
-def _loss(probability: Fraction) -> Any:
+def _loss(probability: Number) -> RealNumber:
     return -PRECISE.ln(converted(probability, PRECISE))
 
 
-def solve(c: Case) -> Values:
-    if c.level == 1:
-        z = c.w @ c.x + c.b
-        working = {"z": z, "weights": decimals(c.w), "score": written_score(c.w, c.x, c.b)}
-        return {"probability": _sigmoid(z), **working}
-    if c.level == 2:
-        n = c.w_multiples @ c.x + c.b_multiple
-        p = 1 / (1 + Fraction(c.base) ** -n)
-        own = p if c.y else 1 - p
-        working = {"n": n, "probability": p, "own": own, "score": written_score(c.w_multiples, c.x, c.b_multiple)}
-        return {"loss": _loss(own), "gradient": (p - c.y) * c.x, "log": [rf"\ln {c.base}"], **working}
-    errors = Fraction(1, 2) - c.y
-    by_w, by_b = errors @ c.x / 3, sum(errors) / 3
-    w, b = -c.rate * by_w, -c.rate * by_b
-    return {"w": w, "b": b, "boundary": -b / w, "errors": errors, "by_w": by_w, "by_b": by_b}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        z = g.w @ g.x + g.b
+        return _Solution(probability=_sigmoid(z), z=z, weights=decimals(g.w), score=written_score(g.w, g.x, g.b))
+    if g.level == 2:
+        n = g.w_multiples @ g.x + g.b_multiple
+        p = 1 / (1 + Fraction(g.base) ** -n)
+        own = p if g.y else 1 - p
+        return _Solution(
+            loss=_loss(own),
+            gradient=(p - g.y) * g.x,
+            log=[rf"\ln {g.base}"],
+            n=n,
+            probability=p,
+            own=own,
+            score=written_score(g.w_multiples, g.x, g.b_multiple),
+        )
+    errors = Fraction(1, 2) - g.y
+    by_w, by_b = errors @ g.x / 3, over(sum(errors), 3)
+    w, b = -g.rate * by_w, -g.rate * by_b
+    return _Solution(w=w, b=b, boundary=-b / w, errors=errors, by_w=by_w, by_b=by_b)
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """The score is the log-odds, and the derivatives are difference quotients of the loss."""
 
-    def loss(z: Any, y: int) -> Any:
+    def loss(z: RealNumber, y: int) -> RealNumber:
         return PRECISE.ln(1 + PRECISE.exp(-z if y else z))
 
-    def agree(*pairs: tuple[Any, Any]) -> bool:
+    def agree(*pairs: tuple[RealNumber, RealNumber]) -> bool:
         return all(abs(converted(one, PRECISE) - converted(other, PRECISE)) < 1e-15 for one, other in pairs)
 
-    if c.level == 1:
-        return 0 < c.probability < 1 and agree((PRECISE.ln(c.probability / (1 - c.probability)), c.b + sum(c.w * c.x)))
-    if c.level == 2:
-        z = PRECISE.ln(c.base) * (c.b_multiple + sum(c.w_multiples * c.x))
-        slopes = [(loss(z + _TINY * x, c.y) - c.loss) / _TINY for x in c.x]
-        return agree((c.loss, loss(z, c.y)), *zip(slopes, c.gradient, strict=True))
-    falls = [3 * PRECISE.ln2 - sum(loss(_TINY * x, y) for x, y in zip(xs, c.y, strict=True)) for xs in (c.x, (1, 1, 1))]
-    moves = [c.rate * fall / (3 * _TINY) for fall in falls]
-    return agree(*zip(moves, (c.w, c.b), strict=True)) and c.w * c.boundary + c.b == 0
+    if g.level == 1:
+        return 0 < answer.probability < 1 and agree(
+            (PRECISE.ln(answer.probability / (1 - answer.probability)), g.b + sum(g.w * g.x))
+        )
+    if g.level == 2:
+        z = PRECISE.ln(g.base) * (g.b_multiple + sum(g.w_multiples * g.x))
+        slopes = [(loss(z + _TINY * x, g.y) - answer.loss) / _TINY for x in g.x]
+        return agree((answer.loss, loss(z, g.y)), *zip(slopes, answer.gradient, strict=True))
+    falls = [3 * PRECISE.ln2 - sum(loss(_TINY * x, y) for x, y in zip(xs, g.y, strict=True)) for xs in (g.x, (1, 1, 1))]
+    moves = [g.rate * fall / (3 * _TINY) for fall in falls]
+    return agree(*zip(moves, (answer.w, answer.b), strict=True)) and answer.w * answer.boundary + answer.b == 0
 
 
 WORDING = r"""
@@ -139,33 +177,18 @@ Give <<"p" if level == 1 else "L">> to three decimal places, or type it exactly,
 %% endif
 """
 
-MISTAKES = (
-    Mistake(
-        "That is for class $0$. The sigmoid has $e^{-z}$ in it.", lambda c: {"probability": 1 - c.probability}, (1,)
-    ),
-    Mistake("You left out the bias.", lambda c: {"probability": _sigmoid(c.z - c.b)}, (1,)),
-    Mistake("That is the score. Put it through the sigmoid.", lambda c: {"probability": c.z}, (1,)),
-    Mistake("You took the probability of the other class.", lambda c: {"loss": _loss(1 - c.own)}, (2,)),
-    Mistake("The loss is minus the logarithm, and so is positive.", lambda c: {"loss": -c.loss}, (2,)),
-    Mistake("The error is $p - y$, not $y - p$.", lambda c: {"gradient": -c.gradient}, (2,)),
-    Mistake("The factor $p(1 - p)$ cancels out.", lambda c: {"gradient": c.own * (1 - c.own) * c.gradient}, (2,)),
-    Mistake("You stepped with the gradient. Descent goes against it.", lambda c: {"w": -c.w, "b": -c.b}, (3,)),
-    Mistake("You summed over the examples; this loss is their mean.", lambda c: {"w": 3 * c.w, "b": 3 * c.b}, (3,)),
-    Mistake(r"A score of $0$ predicts $\frac{1}{2}$, not $0$.", lambda c: {"b": over(c.rate * sum(c.y), 3)}, (3,)),
-    Mistake("The score is zero at $-b/w$, not at $b/w$.", lambda c: {"boundary": -c.boundary}, (3,)),
-)
 
-
-def picture(c: Case) -> str:
-    if c.level == 1:
-        return classification.sigmoid(float(c.z), f"{float(c.z):g}", values.rounded(c.probability, 3))
-    if c.level == 2:
-        return classification.sigmoid(c.n * np.log(c.base), combination([c.n], [f" ln {c.base}"]), str(c.probability))
-    return classification.fitted_sigmoid(c.x, c.y, c.w, c.b, c.boundary)
+def picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 1:
+        return classification.sigmoid(float(s.z), f"{float(s.z):g}", values.rounded(s.probability, 3))
+    if g.level == 2:
+        return classification.sigmoid(s.n * np.log(g.base), combination([s.n], [f" ln {g.base}"]), str(s.probability))
+    return classification.fitted_sigmoid(g.x, g.y, s.w, s.b, s.boundary)
 
 
 KIND = Kind(
-    "logistic",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -178,6 +201,28 @@ KIND = Kind(
         Ask("b", "$b$", levels=(3,), within=values.tolerance),
         Ask("boundary", "boundary", levels=(3,), within=values.tolerance),
     ),
-    mistakes=MISTAKES,
+    mistakes=(
+        Mistake(
+            "That is for class $0$. The sigmoid has $e^{-z}$ in it.",
+            lambda g, s: _Answer(probability=1 - s.probability),
+            (1,),
+        ),
+        Mistake("You left out the bias.", lambda g, s: _Answer(probability=_sigmoid(s.z - g.b)), (1,)),
+        Mistake("That is the score. Put it through the sigmoid.", lambda g, s: _Answer(probability=s.z), (1,)),
+        Mistake("You took the probability of the other class.", lambda g, s: _Answer(loss=_loss(1 - s.own)), (2,)),
+        Mistake("The loss is minus the logarithm, and so is positive.", lambda g, s: _Answer(loss=-s.loss), (2,)),
+        Mistake("The error is $p - y$, not $y - p$.", lambda g, s: _Answer(gradient=-s.gradient), (2,)),
+        Mistake(
+            "The factor $p(1 - p)$ cancels out.", lambda g, s: _Answer(gradient=s.own * (1 - s.own) * s.gradient), (2,)
+        ),
+        Mistake("You stepped with the gradient. Descent goes against it.", lambda g, s: _Answer(w=-s.w, b=-s.b), (3,)),
+        Mistake(
+            "You summed over the examples; this loss is their mean.", lambda g, s: _Answer(w=3 * s.w, b=3 * s.b), (3,)
+        ),
+        Mistake(
+            r"A score of $0$ predicts $\frac{1}{2}$, not $0$.", lambda g, s: _Answer(b=over(g.rate * sum(g.y), 3)), (3,)
+        ),
+        Mistake("The score is zero at $-b/w$, not at $b/w$.", lambda g, s: _Answer(boundary=-s.boundary), (3,)),
+    ),
     picture=picture,
 )

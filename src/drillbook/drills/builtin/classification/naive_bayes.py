@@ -1,21 +1,38 @@
 """Naive Bayes: from probabilities; from counts; with Laplace smoothing."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 from math import prod
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills import values
-from drillbook.drills.dice import Dice, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, over
-
-_WORDED = {"words": ("offer", "report", "today")}
+from drillbook.drills.dice import Batch, Dice, Draws, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    prior: Fraction = ABSENT
+    likelihoods: Array = ABSENT
+    emails: Array = ABSENT
+    counts: Array = ABSENT
+    present: Array = ABSENT
+    message: Array = ABSENT
+
+
+class _Answer(Record):
+    posterior: Number
+
+
+class _Solution(_Answer):
+    scores: Array
+    priors: Array
+    tops: Array
+    bottoms: Array
+    factors: Array
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """In each table a row is a word; the first column is for spam and the second for ham."""
     if level == 3:
         counts, message = dice.whole(0, 4, 3, 2), np.sort(dice.distinct(0, 2, 2))
@@ -40,42 +57,49 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return ({**g, "prior": over(g["prior"], 10), "likelihoods": over(g["likelihoods"], 10)} for g in given)
 
 
-def _is_simple(weights: Any) -> Any:
+def _is_simple(weights: Batch) -> Batch:
     """Whether each pair's shares of its sum have a small denominator."""
-    return weights.sum(axis=1) <= 50 * np.gcd.reduce(weights, axis=1)
+    return np.asarray(weights.sum(axis=1) <= 50 * np.gcd.reduce(weights, axis=1))
 
 
-def _posterior(priors: Any, factors: Any) -> Any:
+def _posterior(priors: int | Array, factors: Array) -> Fraction:
     spam, ham = priors * factors.prod(axis=0)
-    return over(spam, spam + ham)
+    return Fraction(spam, spam + ham)
 
 
-def solve(c: Case) -> Values:
-    priors = array([c.prior, 1 - c.prior]) if c.level == 1 else over(c.emails, sum(c.emails))
-    if c.level == 3:
-        tops, bottoms = c.counts[list(c.message)] + 1, c.counts.sum(axis=0) + 3
+def solve(g: _Givens) -> _Solution:
+    priors = array([g.prior, 1 - g.prior]) if g.level == 1 else over(g.emails, sum(g.emails))
+    if g.level == 3:
+        tops, bottoms = g.counts[list(g.message)] + 1, g.counts.sum(axis=0) + 3
     else:
-        tops, bottoms = (c.likelihoods, array([1, 1])) if c.level == 1 else (c.counts, c.emails)
-        tops = array([row if is_in else bottoms - row for row, is_in in zip(tops, c.present, strict=True)])
+        tops, bottoms = (g.likelihoods, array([1, 1])) if g.level == 1 else (g.counts, g.emails)
+        tops = array([row if is_in else bottoms - row for row, is_in in zip(tops, g.present, strict=True)])
     factors = over(tops, bottoms)
-    working = {"priors": priors, "tops": tops, "bottoms": bottoms, "factors": factors}
     scores = priors * factors.prod(axis=0)
-    return {"posterior": over(scores[0], sum(scores)), "scores": scores, **working, **_WORDED}
+    return _Solution(
+        posterior=over(scores[0], sum(scores)),
+        scores=scores,
+        priors=priors,
+        tops=tops,
+        bottoms=bottoms,
+        factors=factors,
+    )
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """The posterior odds are the prior odds times each word's likelihood ratio."""
-    odds = c.prior / (1 - c.prior) if c.level == 1 else Fraction(*c.emails)
-    if c.level == 3:
-        spam, ham = ([*np.repeat(range(3), list(column)), *range(3)] for column in c.counts.T)
-        ratios = [Fraction(spam.count(word) * len(ham), ham.count(word) * len(spam)) for word in c.message]
+    odds = g.prior / (1 - g.prior) if g.level == 1 else Fraction(*g.emails)
+    if g.level == 3:
+        spam, ham = ([*np.repeat(range(3), list(column)), *range(3)] for column in g.counts.T)
+        ratios = [Fraction(spam.count(word) * len(ham), ham.count(word) * len(spam)) for word in g.message]
     else:
-        rows = c.likelihoods if c.level == 1 else [list(map(Fraction, row, c.emails)) for row in c.counts]
-        ratios = [s / h if is_in else (1 - s) / (1 - h) for (s, h), is_in in zip(rows, c.present, strict=True)]
-    return bool(c.posterior == (1 - c.posterior) * odds * prod(ratios))
+        rows = g.likelihoods if g.level == 1 else [list(map(Fraction, row, g.emails)) for row in g.counts]
+        ratios = [s / h if is_in else (1 - s) / (1 - h) for (s, h), is_in in zip(rows, g.present, strict=True)]
+    return bool(answer.posterior == (1 - answer.posterior) * odds * prod(ratios))
 
 
 WORDING = r"""
+%% set words = ("offer", "report", "today")
 [question]
 %% set show = decimal if level == 1 else p
 %% if level == 1
@@ -125,37 +149,37 @@ Skipping the missing word. Its absence has a probability in each class too.
 """
 
 
-def _present_words_only(c: Case) -> Values:
-    return {} if all(c.present) else {"posterior": _posterior(c.priors, c.factors[c.present == 1])}
+def _present_words_only(g: _Givens, s: _Solution) -> _Answer | None:
+    return None if all(g.present) else _Answer(posterior=_posterior(s.priors, s.factors[g.present == 1]))
 
-
-MISTAKES = (
-    Mistake(
-        "That is the joint probability. Divide it by the sum for both classes.", lambda c: {"posterior": c.scores[0]}
-    ),
-    Mistake("You left out the priors.", lambda c: {"posterior": _posterior(1, c.factors)}),
-    Mistake("That is the probability of ham.", lambda c: {"posterior": 1 - c.posterior}),
-    Mistake("That is the prior. The words change it.", lambda c: {"posterior": c.priors[0]}),
-    Mistake("You skipped the missing word. Its absence is evidence too.", _present_words_only, (1, 2)),
-    Mistake(
-        "You did not smooth, so one zero count decided everything.",
-        lambda c: {"posterior": _posterior(c.priors, c.tops - 1)},
-        (3,),
-    ),
-    Mistake(
-        "Add the size of the vocabulary, $3$, to each class's total.",
-        lambda c: {"posterior": _posterior(c.priors, over(c.tops, c.bottoms - 3))},
-        (3,),
-    ),
-)
 
 KIND = Kind(
-    "naive-bayes",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("posterior", r"$P(\text{spam} \mid \text{email})$", within=values.tolerance),),
-    mistakes=MISTAKES,
+    mistakes=(
+        Mistake(
+            "That is the joint probability. Divide it by the sum for both classes.",
+            lambda g, s: _Answer(posterior=s.scores[0]),
+        ),
+        Mistake("You left out the priors.", lambda g, s: _Answer(posterior=_posterior(1, s.factors))),
+        Mistake("That is the probability of ham.", lambda g, s: _Answer(posterior=1 - s.posterior)),
+        Mistake("That is the prior. The words change it.", lambda g, s: _Answer(posterior=s.priors[0])),
+        Mistake("You skipped the missing word. Its absence is evidence too.", _present_words_only, (1, 2)),
+        Mistake(
+            "You did not smooth, so one zero count decided everything.",
+            lambda g, s: _Answer(posterior=_posterior(s.priors, s.tops - 1)),
+            (3,),
+        ),
+        Mistake(
+            "Add the size of the vocabulary, $3$, to each class's total.",
+            lambda g, s: _Answer(posterior=_posterior(s.priors, over(s.tops, s.bottoms - 3))),
+            (3,),
+        ),
+    ),
     largest=200,
 )

@@ -1,21 +1,40 @@
 """The softmax: logits that are logarithms; a shift and a temperature; the cross-entropy's gradient."""
 
-from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 from drillbook.drills import values
 from drillbook.drills.builtin.pictures import classification
-from drillbook.drills.dice import Dice, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, RealNumber, Record
 from drillbook.maths.evaluation.approximate import PRECISE, converted
-from drillbook.maths.evaluation.exact import array, over, root
+from drillbook.maths.evaluation.exact import Array, Number, array, over, root
 from drillbook.maths.printing.latex import combination
 
 _TINY = PRECISE.mpf(10) ** -20
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    bases: Array
+    multiples: Array = ABSENT
+    shift: int = ABSENT
+    temperature: Number = ABSENT
+    true_class: int = ABSENT
+
+
+class _Answer(Record):
+    probabilities: Array = ABSENT
+    loss: RealNumber = ABSENT
+    gradient: Array = ABSENT
+
+
+class _Solution(_Answer):
+    powers: Array
+    logits: list[str]
+    target: Array = ABSENT
+    own: Fraction = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """Each logit is a multiple of the logarithm of a base; at level 2, plus a shift."""
     bases = dice.distinct(1, 6, 3)
     if level == 2:
@@ -33,43 +52,47 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair & (multiples > 0).all(axis=1), bases=bases, multiples=multiples, true_class=dice.whole(1, 3))
 
 
-def _shares(weights: Any) -> Any:
-    return over(weights, sum(weights))
+def _shares(weights: Array) -> Array:
+    shares: Array = over(weights, sum(weights))
+    return shares
 
 
-def _logs(c: Case) -> Any:
-    return array([PRECISE.ln(base) for base in c.bases]) * (1 if c.level == 2 else c.multiples)
+def _logs(g: _Givens) -> Array:
+    multiples = (1, 1, 1) if g.level == 2 else g.multiples
+    return array([PRECISE.ln(base) * multiple for base, multiple in zip(g.bases, multiples, strict=True)])
 
 
-def solve(c: Case) -> Values:
-    logs = [rf"\ln {base}" if base > 1 else "" for base in c.bases]
-    if c.level == 2:
-        powers = array([root(base) if c.temperature == 2 else base**2 for base in c.bases])
-        logits = [f"{c.shift} + {log}" if log else str(c.shift) for log in logs]
+def solve(g: _Givens) -> _Solution:
+    logs = [rf"\ln {base}" if base > 1 else "" for base in g.bases]
+    if g.level == 2:
+        powers = array([root(base) if g.temperature == 2 else base**2 for base in g.bases])
+        logits = [f"{g.shift} + {log}" if log else str(g.shift) for log in logs]
     else:
-        powers = array([Fraction(base) ** multiple for base, multiple in zip(c.bases, c.multiples, strict=True)])
-        logits = [combination([k], [log]) if log else "0" for k, log in zip(c.multiples, logs, strict=True)]
+        powers = array([Fraction(base) ** multiple for base, multiple in zip(g.bases, g.multiples, strict=True)])
+        logits = [combination([k], [log]) if log else "0" for k, log in zip(g.multiples, logs, strict=True)]
     p = _shares(powers)
-    solved = {"probabilities": p, "powers": powers, "logits": logits}
-    if c.level == 3:
-        target, own = array([int(number == c.true_class) for number in (1, 2, 3)]), p[c.true_class - 1]
-        solved |= {"target": target, "own": own, "gradient": p - target, "loss": -PRECISE.ln(converted(own, PRECISE))}
-    return solved
+    if g.level < 3:
+        return _Solution(probabilities=p, powers=powers, logits=logits)
+    target, own = array([int(number == g.true_class) for number in (1, 2, 3)]), p[g.true_class - 1]
+    loss = -PRECISE.ln(converted(own, PRECISE))
+    return _Solution(
+        probabilities=p, loss=loss, gradient=p - target, powers=powers, logits=logits, target=target, own=own
+    )
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """From the logits as real numbers; the gradient by difference quotients."""
-    z = (_logs(c) + c.shift) / converted(c.temperature, PRECISE) if c.level == 2 else _logs(c)
+    z = (_logs(g) + g.shift) / converted(g.temperature, PRECISE) if g.level == 2 else _logs(g)
     exponentials = [PRECISE.exp(logit) for logit in z]
     total = sum(exponentials)
-    if c.level < 3:
-        pairs = [(each / total, share) for each, share in zip(exponentials, c.probabilities, strict=True)]
+    if g.level < 3:
+        pairs = [(each / total, share) for each, share in zip(exponentials, answer.probabilities, strict=True)]
     else:
-        true = c.true_class - 1
+        true = g.true_class - 1
         loss = PRECISE.ln(total) - z[true]
         totals = (total - exponentials[k] + PRECISE.exp(z[k] + _TINY) for k in range(3))
         moved = (PRECISE.ln(each) - z[true] - _TINY * (k == true) for k, each in enumerate(totals))
-        pairs = [(loss, c.loss), *zip(((each - loss) / _TINY for each in moved), c.gradient, strict=True)]
+        pairs = [(loss, answer.loss), *zip(((each - loss) / _TINY for each in moved), answer.gradient, strict=True)]
     return all(abs(found - converted(claimed, PRECISE)) < 1e-15 for found, claimed in pairs)
 
 
@@ -121,28 +144,10 @@ Type fractions, or give three significant figures.
 %% endif
 """
 
-MISTAKES = (
-    Mistake("Those are the exponentials. Divide them by their sum.", lambda c: {"probabilities": c.powers}, (1, 2)),
-    Mistake(r"$e^{k \ln a}$ is $a^k$, not $ka$.", lambda c: {"probabilities": _shares(c.multiples * c.bases)}, (1,)),
-    Mistake(
-        "That is a sigmoid of each logit. The softmax divides by one sum over all classes.",
-        lambda c: {"probabilities": over(c.powers, 1 + c.powers)},
-        (1,),
-    ),
-    Mistake("You left out the temperature.", lambda c: {"probabilities": _shares(c.bases)}, (2,)),
-    Mistake(
-        "You multiplied the logits by $T$. Divide them by it.",
-        lambda c: {"probabilities": _shares(c.bases ** converted(c.temperature, PRECISE))},
-        (2,),
-    ),
-    Mistake("The loss is minus the logarithm, and so is positive.", lambda c: {"loss": -c.loss}, (3,)),
-    Mistake("Subtract the target from $p$, not $p$ from the target.", lambda c: {"gradient": -c.gradient}, (3,)),
-    Mistake("The other logits have a gradient too.", lambda c: {"gradient": c.gradient * c.target}, (3,)),
-    Mistake("That is the gradient by $p$, not by the logits.", lambda c: {"gradient": -c.target / c.own}, (3,)),
-)
 
 KIND = Kind(
-    "softmax",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -152,6 +157,36 @@ KIND = Kind(
         Ask("loss", "$L$", levels=(3,), within=lambda _: values.half_unit(3)),
         Ask("gradient", r"$\nabla_z L$", levels=(3,), within=values.tolerance),
     ),
-    mistakes=MISTAKES,
-    picture=lambda c: classification.probabilities(c.probabilities, c.true_class if c.level == 3 else 0),
+    mistakes=(
+        Mistake(
+            "Those are the exponentials. Divide them by their sum.",
+            lambda g, s: _Answer(probabilities=s.powers),
+            (1, 2),
+        ),
+        Mistake(
+            r"$e^{k \ln a}$ is $a^k$, not $ka$.",
+            lambda g, s: _Answer(probabilities=_shares(g.multiples * g.bases)),
+            (1,),
+        ),
+        Mistake(
+            "That is a sigmoid of each logit. The softmax divides by one sum over all classes.",
+            lambda g, s: _Answer(probabilities=over(s.powers, 1 + s.powers)),
+            (1,),
+        ),
+        Mistake("You left out the temperature.", lambda g, s: _Answer(probabilities=_shares(g.bases)), (2,)),
+        Mistake(
+            "You multiplied the logits by $T$. Divide them by it.",
+            lambda g, s: _Answer(probabilities=_shares(g.bases ** converted(g.temperature, PRECISE))),
+            (2,),
+        ),
+        Mistake("The loss is minus the logarithm, and so is positive.", lambda g, s: _Answer(loss=-s.loss), (3,)),
+        Mistake(
+            "Subtract the target from $p$, not $p$ from the target.", lambda g, s: _Answer(gradient=-s.gradient), (3,)
+        ),
+        Mistake("The other logits have a gradient too.", lambda g, s: _Answer(gradient=s.gradient * s.target), (3,)),
+        Mistake(
+            "That is the gradient by $p$, not by the logits.", lambda g, s: _Answer(gradient=-s.target / s.own), (3,)
+        ),
+    ),
+    picture=lambda g, s: classification.probabilities(s.probabilities, g.true_class if g.level == 3 else 0),
 )

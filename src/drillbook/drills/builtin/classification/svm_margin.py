@@ -1,21 +1,50 @@
 """The margin of a support vector machine: distance and margin; slack and hinge loss; from the support vectors."""
 
-from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills import values
 from drillbook.drills.builtin.classification._shared import decimals, written_score
 from drillbook.drills.builtin.pictures import classification
-from drillbook.drills.dice import Dice, dot, kept, times
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, dot, kept, times
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, RealNumber, Record
 from drillbook.maths.evaluation.approximate import PRECISE, converted
-from drillbook.maths.evaluation.exact import array, over
+from drillbook.maths.evaluation.exact import Array, Number, array, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    w: Array = ABSENT
+    b: Number = ABSENT
+    x: Array = ABSENT
+    examples: Array = ABSENT
+    labels: Array = ABSENT
+    C: int = ABSENT
+    positive: Array = ABSENT
+    negative: Array = ABSENT
+
+
+class _Answer(Record):
+    distance: RealNumber = ABSENT
+    width: RealNumber = ABSENT
+    slacks: Array = ABSENT
+    objective: Fraction = ABSENT
+    w: Array = ABSENT
+    b: Fraction = ABSENT
+
+
+class _Solution(_Answer):
+    score: int = ABSENT
+    square: int = ABSENT
+    length: RealNumber = ABSENT
+    written: list[str] | str = ABSENT
+    margins: Array = ABSENT
+    weights: str = ABSENT
+    all_slacks: str = ABSENT
+    gap: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 1:
         w, b, x = dice.nonzero(4, 2), dice.nonzero(4), dice.nonzero(3, 2)
         size = abs(dot(w, x) + b)
@@ -36,43 +65,58 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return ({**each, "w": over(each["w"], 2), "b": over(each["b"], 2)} for each in given)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 1:
-        score, square = c.w @ c.x + c.b, c.w @ c.w
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        score, square = g.w @ g.x + g.b, g.w @ g.w
         length = Fraction(5) if square == 25 else PRECISE.sqrt(square)
-        working = {"score": score, "square": square, "length": length, "written": written_score(c.w, c.x, c.b)}
-        answer = {"distance": abs(score) / length, "width": 2 / length}
-        return {**answer, **working}
-    if c.level == 2:
-        margins = c.labels * (c.examples @ c.w + c.b)
+        return _Solution(
+            distance=abs(score) / length,
+            width=2 / length,
+            score=score,
+            square=square,
+            length=length,
+            written=written_score(g.w, g.x, g.b),
+        )
+    if g.level == 2:
+        margins = g.labels * (g.examples @ g.w + g.b)
         slacks = array([max(0, 1 - margin) for margin in margins])
-        written = [written_score(c.w, x, c.b) for x in c.examples]
-        working = {"margins": margins, "written": written, "weights": decimals(c.w), "all_slacks": decimals(slacks)}
-        return {"slacks": slacks, "objective": over(c.w @ c.w, 2) + c.C * sum(slacks), **working}
-    gap = c.positive - c.negative
+        written = [written_score(g.w, x, g.b) for x in g.examples]
+        return _Solution(
+            slacks=slacks,
+            objective=over(g.w @ g.w, 2) + g.C * sum(slacks),
+            margins=margins,
+            written=written,
+            weights=decimals(g.w),
+            all_slacks=decimals(slacks),
+        )
+    gap = g.positive - g.negative
     w = over(2 * gap, gap @ gap)
-    return {"w": w, "b": 1 - w @ c.positive, "gap": gap}
+    return _Solution(w=w, b=1 - w @ g.positive, gap=gap)
 
 
-def prove(c: Case) -> bool:
-    def score(point: Any) -> Any:
-        return c.b + sum(weight * cell for weight, cell in zip(c.w, point, strict=True))
+def prove(g: _Givens, answer: _Answer) -> bool:
+    w, b = (answer.w, answer.b) if g.level == 3 else (g.w, g.b)
 
-    def is_height(height: Any, point: Any, level: int) -> bool:
+    def score(point: Array) -> Number:
+        return b + sum(weight * cell for weight, cell in zip(w, point, strict=True))
+
+    def is_height(height: RealNumber, point: Array, level: int) -> bool:
         """Of a triangle whose base lies on the line where the score is `level`."""
-        x, y = array([Fraction(level - c.b, c.w[0]), 0]) - point
-        twice_the_area = abs(x * c.w[0] + y * c.w[1])
-        return bool(abs(converted(height, PRECISE) * PRECISE.hypot(*c.w) - converted(twice_the_area, PRECISE)) < 1e-30)
+        x, y = array([Fraction(level - g.b, g.w[0]), 0]) - point
+        twice_the_area = abs(x * g.w[0] + y * g.w[1])
+        return bool(abs(converted(height, PRECISE) * PRECISE.hypot(*g.w) - converted(twice_the_area, PRECISE)) < 1e-30)
 
-    if c.level == 1:
-        return is_height(c.distance, c.x, 0) and is_height(c.width, array([0, Fraction(1 - c.b, c.w[1])]), -1)
-    if c.level == 2:  # Each slack is the least that meets its constraint.
-        spare = [label * score(x) + slack - 1 for x, label, slack in zip(c.examples, c.labels, c.slacks, strict=True)]
-        is_least = all(min(pair) == 0 for pair in zip(spare, c.slacks, strict=True))
-        return is_least and bool(2 * (c.objective - sum(c.C * c.slacks)) == c.w[0] ** 2 + c.w[1] ** 2)
+    if g.level == 1:
+        return is_height(answer.distance, g.x, 0) and is_height(answer.width, array([0, Fraction(1 - g.b, g.w[1])]), -1)
+    if g.level == 2:  # Each slack is the least that meets its constraint.
+        spare = [
+            label * score(x) + slack - 1 for x, label, slack in zip(g.examples, g.labels, answer.slacks, strict=True)
+        ]
+        is_least = all(min(pair) == 0 for pair in zip(spare, answer.slacks, strict=True))
+        return is_least and bool(2 * (answer.objective - sum(g.C * answer.slacks)) == g.w[0] ** 2 + g.w[1] ** 2)
     # No margin is wider than the distance between the two points.
-    is_widest = sum(c.w**2) * sum((c.positive - c.negative) ** 2) == 4
-    return bool(is_widest and (score(c.positive), score(c.negative)) == (1, -1))
+    is_widest = sum(w**2) * sum((g.positive - g.negative) ** 2) == 4
+    return bool(is_widest and (score(g.positive), score(g.negative)) == (1, -1))
 
 
 WORDING = r"""
@@ -138,38 +182,18 @@ Type each exactly, as in 7/sqrt(6), or give three significant figures.
 %% endif
 """
 
-MISTAKES = (
-    Mistake(r"That is the score. Divide its size by $\lVert w \rVert$.", lambda c: {"distance": abs(c.score)}, (1,)),
-    Mistake("A distance is never negative.", lambda c: {"distance": -c.distance}, (1,)),
-    Mistake("You left out the bias.", lambda c: {"distance": abs(c.score - c.b) / c.length}, (1,)),
-    Mistake("That is from the boundary to one edge. Double it.", lambda c: {"width": c.width / 2}, (1,)),
-    Mistake(
-        r"You divided by $\lVert w \rVert^2$. Take its square root.",
-        lambda c: {"distance": over(abs(c.score), c.square), "width": over(2, c.square)},
-        (1,),
-    ),
-    Mistake("A slack is never negative. Beyond the margin it is $0$.", lambda c: {"slacks": 1 - c.margins}, (2,)),
-    Mistake("A point inside the margin has slack too.", lambda c: {"slacks": c.slacks * (c.margins < 0)}, (2,)),
-    Mistake("Measure from the margin's edge, not the boundary.", lambda c: {"slacks": np.maximum(0, -c.margins)}, (2,)),
-    Mistake(r"You left out the $\frac{1}{2}$.", lambda c: {"objective": c.w @ c.w + c.C * sum(c.slacks)}, (2,)),
-    Mistake(r"That is the direction of $w$. Scale it so that the points score $\pm 1$.", lambda c: {"w": c.gap}, (3,)),
-    Mistake(
-        "The score rises by $2$ between the points, not by $1$.", lambda c: {"w": over(c.w, 2), "b": over(c.b, 2)}, (3,)
-    ),
-    Mistake("The sign is wrong. The positive point must score $+1$.", lambda c: {"w": -c.w, "b": -c.b}, (3,)),
-)
 
-
-def picture(c: Case) -> str:
-    if c.level == 1:
-        return classification.margin(c.w, c.b, [c.x], [c.score], [""])
-    if c.level == 2:
-        return classification.margin(c.w, c.b, c.examples, c.labels, ("x₁", "x₂", "x₃"))
-    return classification.margin(c.w, c.b, [c.positive, c.negative], (1, -1), ("+1", "-1"))
+def picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 1:
+        return classification.margin(g.w, g.b, [g.x], [s.score], [""])
+    if g.level == 2:
+        return classification.margin(g.w, g.b, g.examples, g.labels, ("x₁", "x₂", "x₃"))
+    return classification.margin(s.w, s.b, [g.positive, g.negative], (1, -1), ("+1", "-1"))
 
 
 KIND = Kind(
-    "svm-margin",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -182,6 +206,45 @@ KIND = Kind(
         Ask("w", "$w$", levels=(3,), within=values.tolerance),
         Ask("b", "$b$", levels=(3,), within=values.tolerance),
     ),
-    mistakes=MISTAKES,
+    mistakes=(
+        Mistake(
+            r"That is the score. Divide its size by $\lVert w \rVert$.",
+            lambda g, s: _Answer(distance=abs(s.score)),
+            (1,),
+        ),
+        Mistake("A distance is never negative.", lambda g, s: _Answer(distance=-s.distance), (1,)),
+        Mistake("You left out the bias.", lambda g, s: _Answer(distance=abs(s.score - g.b) / s.length), (1,)),
+        Mistake("That is from the boundary to one edge. Double it.", lambda g, s: _Answer(width=s.width / 2), (1,)),
+        Mistake(
+            r"You divided by $\lVert w \rVert^2$. Take its square root.",
+            lambda g, s: _Answer(distance=over(abs(s.score), s.square), width=over(2, s.square)),
+            (1,),
+        ),
+        Mistake(
+            "A slack is never negative. Beyond the margin it is $0$.", lambda g, s: _Answer(slacks=1 - s.margins), (2,)
+        ),
+        Mistake(
+            "A point inside the margin has slack too.", lambda g, s: _Answer(slacks=s.slacks * (s.margins < 0)), (2,)
+        ),
+        Mistake(
+            "Measure from the margin's edge, not the boundary.",
+            lambda g, s: _Answer(slacks=np.maximum(0, -s.margins)),
+            (2,),
+        ),
+        Mistake(
+            r"You left out the $\frac{1}{2}$.", lambda g, s: _Answer(objective=g.w @ g.w + g.C * sum(s.slacks)), (2,)
+        ),
+        Mistake(
+            r"That is the direction of $w$. Scale it so that the points score $\pm 1$.",
+            lambda g, s: _Answer(w=s.gap),
+            (3,),
+        ),
+        Mistake(
+            "The score rises by $2$ between the points, not by $1$.",
+            lambda g, s: _Answer(w=over(s.w, 2), b=over(s.b, 2)),
+            (3,),
+        ),
+        Mistake("The sign is wrong. The positive point must score $+1$.", lambda g, s: _Answer(w=-s.w, b=-s.b), (3,)),
+    ),
     picture=picture,
 )

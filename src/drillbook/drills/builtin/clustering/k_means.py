@@ -2,25 +2,44 @@
 
 from collections.abc import Iterable
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import clustering
-from drillbook.drills.dice import Batch, Dice, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import Array, array, over
+from drillbook.drills.dice import Batch, Dice, Draws, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, NumberOrArray, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, over
 
 
-class Step(NamedTuple):
+class _Step(NamedTuple):
     distances: Array  # squared, from each point to each centre
     nearest: list[int]
     clusters: list[Array]
     centres: Array  # after it
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    x: Array
+    centres: Array
+
+
+class _Answer(Record):
+    first: NumberOrArray = ABSENT
+    second: NumberOrArray = ABSENT
+    objective: Number = ABSENT
+
+
+class _Solution(_Answer):
+    steps: list[_Step]
+    last: _Step
+    path: list[Array]
+    deviations: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """On a line, `split` points end up on the left."""
     if level == 2:
         return _in_the_plane(dice)
@@ -44,7 +63,7 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair & settles & has_short_decimals, x=x, centres=centres)
 
 
-def _in_the_plane(dice: Dice) -> Iterable[Values]:
+def _in_the_plane(dice: Dice) -> Draws:
     """Neither coordinate alone settles every point."""
     places = np.stack(np.divmod(dice.distinct(0, 48, 7), 7), axis=2)
     x, centres = places[:, :5], places[:, 5:]
@@ -64,59 +83,54 @@ def _parted(points: Batch, centres: Batch) -> tuple[Batch, Batch, Batch]:
     return left.sum(axis=1), np.stack(means, axis=1), (abs(offsets) > 1e-9).all(axis=1) & left[:, 0] & ~left[:, -1]
 
 
-def _step(points: Array, centres: Array) -> Step:
+def _step(points: Array, centres: Array) -> _Step:
     distances = ((points[:, None] - centres) ** 2).reshape(len(points), 2, -1).sum(axis=2)
     nearest = [int(first > second) for first, second in distances]
     clusters = [points[np.equal(nearest, index)] for index in (0, 1)]
-    return Step(distances, nearest, clusters, array([over(each.sum(axis=0), len(each)) for each in clusters]))
+    return _Step(distances, nearest, clusters, array([over(each.sum(axis=0), len(each)) for each in clusters]))
 
 
-def solve(c: Case) -> Values:
-    steps = [_step(c.x, c.centres)]
-    while c.level == 3 and (following := _step(c.x, steps[-1].centres)).nearest != steps[-1].nearest:
+def solve(g: _Givens) -> _Solution:
+    steps = [_step(g.x, g.centres)]
+    while g.level == 3 and (following := _step(g.x, steps[-1].centres)).nearest != steps[-1].nearest:
         steps.append(following)
     last = steps[-1]
-    found = {
-        "first": last.centres[0],
-        "second": last.centres[1],
-        "steps": steps,
-        "last": last,
-        "path": [c.centres, *(step.centres for step in steps)],
-    }
-    if c.level < 3:
-        return found
-    deviations = c.x - last.centres[last.nearest]
-    return {"objective": deviations @ deviations, "deviations": deviations, **found}
+    (first, second), path = last.centres, [g.centres, *(step.centres for step in steps)]
+    moved = _Solution(first=first, second=second, steps=steps, last=last, path=path)
+    if g.level < 3:
+        return moved
+    deviations = g.x - last.centres[last.nearest]
+    return replace(moved, objective=deviations @ deviations, deviations=deviations)
 
 
-def _sides(points: Array, first: Any, second: Any) -> list[list[Any]]:
+def _sides(points: Array, first: NumberOrArray, second: NumberOrArray) -> list[list[NumberOrArray]]:
     """Of the bisector of the centres. A point on it is on neither side."""
     heights = [np.dot(2 * point - first - second, second - first) for point in points]
     return [[point for point, height in zip(points, heights, strict=True) if sign * height > 0] for sign in (-1, 1)]
 
 
-def prove(c: Case) -> bool:
-    sides, earlier = _sides(c.x, *c.centres), None
-    while c.level == 3 and sides != earlier and sum(map(len, sides)) == len(c.x):
+def prove(g: _Givens, answer: _Answer) -> bool:
+    sides, earlier = _sides(g.x, *g.centres), None
+    while g.level == 3 and sides != earlier and sum(map(len, sides)) == len(g.x):
         # Times the product of the sizes, the means are whole.
         (left, right), scale = sides, len(sides[0]) * len(sides[1])
-        scaled = _sides(scale * c.x, len(right) * sum(left), len(left) * sum(right))
+        scaled = _sides(scale * g.x, len(right) * sum(left), len(left) * sum(right))
         earlier, sides = sides, [[point // scale for point in side] for side in scaled]
     balances = (
         proofs.is_zero(sum(point - centre for point in side))
-        for side, centre in zip(sides, (c.first, c.second), strict=True)
+        for side, centre in zip(sides, (answer.first, answer.second), strict=True)
     )
-    if sum(map(len, sides)) != len(c.x) or not all(balances):
+    if sum(map(len, sides)) != len(g.x) or not all(balances):
         return False
-    return c.level < 3 or bool(
-        c.objective == sum(over(sum((a - b) ** 2 for a, b in combinations(side, 2)), len(side)) for side in sides)
+    return g.level < 3 or bool(
+        answer.objective == sum(over(sum((a - b) ** 2 for a, b in combinations(side, 2)), len(side)) for side in sides)
     )
 
 
-def picture(c: Case) -> str:
-    if c.level == 2:
-        return clustering.in_the_plane(c.x, c.last.nearest, *c.path)
-    return clustering.on_a_line(c.x, c.last.nearest, c.path)
+def picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 2:
+        return clustering.in_the_plane(g.x, s.last.nearest, *s.path)
+    return clustering.on_a_line(g.x, s.last.nearest, s.path)
 
 
 WORDING = r"""
@@ -175,16 +189,18 @@ Stopping after one step. Once the centres have moved, a point may be nearer to t
 """
 
 
-def _centres(centres: Iterable[Any]) -> Values:
-    return dict(zip(("first", "second"), centres, strict=True))
+def _centres(centres: Iterable[NumberOrArray]) -> _Answer:
+    first, second = centres
+    return _Answer(first=first, second=second)
 
 
-def _at_the_widest_gap(c: Case) -> Values:
-    return _centres(over(sum(side), len(side)) for side in np.split(c.x, [np.diff(c.x).argmax() + 1]))
+def _at_the_widest_gap(g: _Givens, s: _Solution) -> _Answer:
+    return _centres(over(sum(side), len(side)) for side in np.split(g.x, [np.diff(g.x).argmax() + 1]))
 
 
 KIND = Kind(
-    "k-means",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -193,23 +209,23 @@ KIND = Kind(
     mistakes=(
         Mistake(
             "You averaged the old centre in. Take the mean of the points alone.",
-            lambda c: _centres(
+            lambda g, s: _centres(
                 over(each.sum(axis=0) + old, len(each) + 1)
-                for each, old in zip(c.last.clusters, c.centres, strict=True)
+                for each, old in zip(s.last.clusters, g.centres, strict=True)
             ),
             (1, 2),
         ),
         Mistake(
             "Divide by the size of the cluster, not by the number of all the points.",
-            lambda c: _centres(over(each.sum(axis=0), len(c.x)) for each in c.last.clusters),
+            lambda g, s: _centres(over(each.sum(axis=0), len(g.x)) for each in s.last.clusters),
             (1, 2),
         ),
         Mistake("You parted the points at their widest gap. Each goes to its nearer centre.", _at_the_widest_gap, (1,)),
-        Mistake("You stopped after one step. A point still changes sides.", lambda c: _centres(c.path[1]), (3,)),
-        Mistake("You did not square the distances.", lambda c: {"objective": sum(abs(c.deviations))}, (3,)),
+        Mistake("You stopped after one step. A point still changes sides.", lambda g, s: _centres(s.path[1]), (3,)),
+        Mistake("You did not square the distances.", lambda g, s: _Answer(objective=sum(abs(s.deviations))), (3,)),
         Mistake(
             "That is the mean squared distance. $J$ is the sum.",
-            lambda c: {"objective": over(c.objective, len(c.x))},
+            lambda g, s: _Answer(objective=over(s.objective, len(g.x))),
             (3,),
         ),
     ),

@@ -1,16 +1,36 @@
 """Correlation: from a covariance matrix; from data; in new units."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, determinants, gram, is_square, kept, largest
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, over, root
+from drillbook.drills.dice import Dice, Draws, determinants, gram, is_square, kept, largest
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, over, root
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    S: Array = ABSENT
+    x: Array = ABSENT
+    y: Array = ABSENT
+    scales: Array = ABSENT
+    shifts: Array = ABSENT
+
+
+class _Answer(Record):
+    covariance: int = ABSENT
+    r: Number = ABSENT
+
+
+class _Solution(_Answer):
+    S: Array
+    spread: Number
+    plain: Number  # the correlation in the old units
+    scale: int
+    Z: Array = ABSENT
+    means: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """The product of the variances is a square, so that r is a fraction."""
     deviations = dice.centred(4, 4, 2)
     if level == 2:
@@ -28,27 +48,27 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair & (largest(scales) > 1), S=S, scales=scales, shifts=dice.nonzero(9, 2))
 
 
-def solve(c: Case) -> Values:
-    working = {}
-    if c.level == 2:
-        means = over(array([sum(c.x), sum(c.y)]), len(c.x))
-        Z = np.column_stack([c.x, c.y]) - means
-        working = {"S": Z.T @ Z, "Z": Z, "means": means}
-    (xx, xy), (_, yy) = working["S"] if working else c.S
-    plain, scale = over(xy, root(xx * yy)), c.scales.prod() if c.level == 3 else 1
-    sizes = {"xx": xx, "xy": xy, "yy": yy, "spread": root(xx * yy), "plain": plain, "scale": scale}
-    return {"r": plain if scale > 0 else -plain, "covariance": scale * xy, **sizes, **working}
+def solve(g: _Givens) -> _Solution:
+    S, means, Z = g.S, ABSENT, ABSENT
+    if g.level == 2:
+        means = over(array([sum(g.x), sum(g.y)]), len(g.x))
+        Z = np.column_stack([g.x, g.y]) - means
+        S = Z.T @ Z
+    spread, scale = root(S[0, 0] * S[1, 1]), g.scales.prod() if g.level == 3 else 1
+    plain = over(S[0, 1], spread)
+    r = plain if scale > 0 else -plain
+    return _Solution(r=r, covariance=scale * S[0, 1], S=S, spread=spread, plain=plain, scale=scale, Z=Z, means=means)
 
 
-def prove(c: Case) -> bool:
-    if c.level == 2:
-        data = np.column_stack([c.x, c.y])
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 2:
+        data = np.column_stack([g.x, g.y])
         S = len(data) * data.T @ data - np.outer(data.sum(axis=0), data.sum(axis=0))
     else:
-        S = c.S if c.level == 1 else np.diag(c.scales) @ c.S @ np.diag(c.scales)
-    if c.level == 3 and not proofs.equal(c.covariance, S[0, 1]):
+        S = g.S if g.level == 1 else np.diag(g.scales) @ g.S @ np.diag(g.scales)
+    if g.level == 3 and not proofs.equal(answer.covariance, S[0, 1]):
         return False
-    return bool(c.r**2 * S[0, 0] * S[1, 1] == S[0, 1] ** 2 and c.r * S[0, 1] > 0)
+    return bool(answer.r**2 * S[0, 0] * S[1, 1] == S[0, 1] ** 2 and answer.r * S[0, 1] > 0)
 
 
 WORDING = r"""
@@ -67,6 +87,7 @@ In new units, $u = <<combination([scales[0], shifts[0]], ["x", ""])>>$ and $v = 
 [result]
 <% if level == 3 %>The covariance is $<<covariance>>$, and <% endif %>$r = <<r>>$
 [working]
+%% set (xx, xy), (_, yy) = S
 %% if level == 2
 The means are <<listed(means)>>. Subtract them: $$Z = <<Z>>$$
 The sums of squares and products are $$Z^TZ = <<S>>$$ Dividing them all by $n - 1$ would not change $r$.
@@ -83,18 +104,21 @@ $r$ lies between $-1$ and $1$, and has the sign of the covariance.
 """
 
 KIND = Kind(
-    "correlation",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("covariance", "covariance", levels=(3,)), Ask("r", "$r$")),
     mistakes=(
-        Mistake("You divided by the variances, not by their square roots.", lambda c: {"r": over(c.r, c.spread)}),
-        Mistake("That is $r^2$.", lambda c: {"r": c.r**2}),
-        Mistake("The sign is wrong: $r$ has the sign of the covariance.", lambda c: {"r": -c.r}),
-        Mistake("Units cancel in $r$; only its sign can change.", lambda c: {"r": c.plain * c.scale}, (3,)),
-        Mistake("The covariance is multiplied by both factors.", lambda c: {"covariance": c.xy}, (3,)),
+        Mistake(
+            "You divided by the variances, not by their square roots.", lambda g, s: _Answer(r=over(s.r, s.spread))
+        ),
+        Mistake("That is $r^2$.", lambda g, s: _Answer(r=s.r**2)),
+        Mistake("The sign is wrong: $r$ has the sign of the covariance.", lambda g, s: _Answer(r=-s.r)),
+        Mistake("Units cancel in $r$; only its sign can change.", lambda g, s: _Answer(r=s.plain * s.scale), (3,)),
+        Mistake("The covariance is multiplied by both factors.", lambda g, s: _Answer(covariance=s.S[0, 1]), (3,)),
     ),
     largest=200,
 )

@@ -1,17 +1,30 @@
 """The covariance matrix: centred; not centred; three features."""
 
-from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, gram, kept, largest
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import over
+from drillbook.drills.dice import Dice, Draws, gram, kept, largest
+from drillbook.drills.kind import Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    X: Array
+
+
+class _Answer(Record):
+    S: Array
+
+
+class _Solution(_Answer):
+    mean: Array
+    Z: Array
+    n: int
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """Deviations that sum to zero, plus a mean."""
     points, features = ((4, 2), (4, 2), (3, 3))[level - 1]
     deviations = dice.centred(3, points, features)
@@ -19,15 +32,15 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept((largest(deviations) <= 3) & gram(deviations).all(axis=(1, 2)), X=X)
 
 
-def solve(c: Case) -> Values:
-    mean = over(c.X.sum(axis=0), len(c.X))
-    Z = c.X - mean
-    return {"S": over(Z.T @ Z, len(Z) - 1), "mean": mean, "Z": Z, "n": len(Z)}
+def solve(g: _Givens) -> _Solution:
+    mean = over(g.X.sum(axis=0), len(g.X))
+    Z = g.X - mean
+    return _Solution(S=over(Z.T @ Z, len(Z) - 1), mean=mean, Z=Z, n=len(Z))
 
 
-def prove(c: Case) -> bool:
-    pairwise = sum(np.outer(a - b, a - b) for a, b in combinations(c.X, 2))
-    return proofs.equal(c.S * len(c.X) * (len(c.X) - 1), pairwise)
+def prove(g: _Givens, answer: _Answer) -> bool:
+    pairwise = sum(np.outer(a - b, a - b) for a, b in combinations(g.X, 2))
+    return proofs.equal(answer.S * len(g.X) * (len(g.X) - 1), pairwise)
 
 
 WORDING = r"""
@@ -50,16 +63,17 @@ $S$ is symmetric, and its trace is the total variance: $\operatorname{tr} S = \f
 """
 
 KIND = Kind(
-    "covariance",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("S", "$S$"),),
     mistakes=(
-        Mistake("You divided by $n$; this one divides by $n - 1$.", lambda c: {"S": over(c.Z.T @ c.Z, c.n)}),
-        Mistake("You did not divide by $n - 1$.", lambda c: {"S": c.Z.T @ c.Z}),
-        Mistake("You did not subtract the means.", lambda c: {"S": over(c.X.T @ c.X, c.n - 1)}, (2, 3)),
-        Mistake("You paired the points, not the features.", lambda c: {"S": over(c.Z @ c.Z.T, c.n - 1)}, (3,)),
+        Mistake("You divided by $n$; this one divides by $n - 1$.", lambda g, s: _Answer(S=over(s.Z.T @ s.Z, s.n))),
+        Mistake("You did not divide by $n - 1$.", lambda g, s: _Answer(S=s.Z.T @ s.Z)),
+        Mistake("You did not subtract the means.", lambda g, s: _Answer(S=over(g.X.T @ g.X, s.n - 1)), (2, 3)),
+        Mistake("You paired the points, not the features.", lambda g, s: _Answer(S=over(s.Z @ s.Z.T, s.n - 1)), (3,)),
     ),
 )

@@ -1,19 +1,35 @@
 """Explained variance: the share; the fewest components; from standard deviations."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 from itertools import accumulate, combinations
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills.builtin.pictures import fitting
-from drillbook.drills.dice import Dice, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, over, root
+from drillbook.drills.dice import Dice, Draws, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, over, root
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    eigenvalues: Array
+    k: int = ABSENT
+    percent: int = ABSENT
+
+
+class _Answer(Record):
+    count: int = ABSENT
+    share: Number = ABSENT
+
+
+class _Solution(_Answer):
+    ordered: Array
+    whole: int
+    running: list[int]
+    spreads: list[Number]
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """Five different eigenvalues, in no order, with a round total or whole roots."""
     if level == 3:
         squares = dice.distinct(1, 8, 5) ** 2
@@ -34,33 +50,43 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair & ~reached[:, 0] & reached[:, 3], eigenvalues=values, percent=percent)
 
 
-def _keep(c: Case, values: Any) -> Values:
+def _keep(g: _Givens, values: Array) -> _Answer:
     total = sum(values)
-    if c.level == 1:
-        count = c.k
-    elif c.level == 2:
-        count = next(k for k, held in enumerate(accumulate(values), 1) if 100 * held >= c.percent * total)
+    if g.level == 1:
+        count = g.k
+    elif g.level == 2:
+        count = next(k for k, held in enumerate(accumulate(values), 1) if 100 * held >= g.percent * total)
     else:
         count = sum(len(values) * value > total for value in values)
-    return {"count": count, "share": over(sum(values[:count]), total)}
+    return _Answer(count=count, share=over(sum(values[:count]), total))
 
 
-def solve(c: Case) -> Values:
-    ordered = array(sorted(c.eigenvalues, reverse=True))
-    working = {"ordered": ordered, "whole": sum(ordered), "running": list(accumulate(ordered))}
-    return {**_keep(c, ordered), **working, "spreads": list(map(root, c.eigenvalues)) if c.level == 3 else []}
+def solve(g: _Givens) -> _Solution:
+    ordered = array(sorted(g.eigenvalues, reverse=True))
+    first = _keep(g, ordered)
+    return _Solution(
+        count=first.count,
+        share=first.share,
+        ordered=ordered,
+        whole=sum(ordered),
+        running=list(accumulate(ordered)),
+        spreads=list(map(root, g.eigenvalues)) if g.level == 3 else [],
+    )
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     def best(count: int) -> Fraction:
-        return Fraction(max(map(sum, combinations(c.eigenvalues, count))), sum(c.eigenvalues))
+        return Fraction(max(map(sum, combinations(g.eigenvalues, count))), sum(g.eigenvalues))
 
-    if c.level == 1:
-        return bool(c.share == best(c.k))
-    if c.level == 2:
-        return bool(c.share == best(c.count) >= Fraction(c.percent, 100) > best(c.count - 1))
-    average = Fraction(1, len(c.eigenvalues))
-    return bool(c.share == best(c.count) and c.share - best(c.count - 1) > average > best(c.count + 1) - c.share)
+    if g.level == 1:
+        return bool(answer.share == best(g.k))
+    if g.level == 2:
+        return bool(answer.share == best(answer.count) >= Fraction(g.percent, 100) > best(answer.count - 1))
+    average = Fraction(1, len(g.eigenvalues))
+    return bool(
+        answer.share == best(answer.count)
+        and answer.share - best(answer.count - 1) > average > best(answer.count + 1) - answer.share
+    )
 
 
 WORDING = r"""
@@ -101,7 +127,8 @@ Squaring the eigenvalues. Singular values are squared; eigenvalues of the covari
 """
 
 KIND = Kind(
-    "explained-variance",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -112,15 +139,17 @@ KIND = Kind(
         Ask("share", "share"),
     ),
     mistakes=(
-        Mistake("You squared the eigenvalues. They are variances already.", lambda c: _keep(c, c.ordered**2), (1, 2)),
+        Mistake(
+            "You squared the eigenvalues. They are variances already.", lambda g, s: _keep(g, s.ordered**2), (1, 2)
+        ),
         Mistake(
             "Square the standard deviations first. Variances add up, and they do not.",
-            lambda c: {"share": over(sum(sorted(c.spreads)[-c.count :]), sum(c.spreads))},
+            lambda g, s: _Answer(share=over(sum(sorted(s.spreads)[-s.count :]), sum(s.spreads))),
             (3,),
         ),
-        Mistake("Put the eigenvalues in order first.", lambda c: _keep(c, c.eigenvalues), (1, 2)),
-        Mistake("That is the share that is left out.", lambda c: {"share": 1 - c.share}),
+        Mistake("Put the eigenvalues in order first.", lambda g, s: _keep(g, g.eigenvalues), (1, 2)),
+        Mistake("That is the share that is left out.", lambda g, s: _Answer(share=1 - s.share)),
     ),
-    picture=lambda c: fitting.scree(c.ordered, c.count),
+    picture=lambda g, s: fitting.scree(s.ordered, s.count),
     largest=200,
 )

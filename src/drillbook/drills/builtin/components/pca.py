@@ -1,17 +1,35 @@
 """The first principal component: centred; not centred; with scores."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import fitting
-from drillbook.drills.dice import Dice, determinants, dot, gram, is_square, kept, largest, times
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import eigenvalues, identity, null_vector, over
+from drillbook.drills.builtin.working import null_direction
+from drillbook.drills.dice import Dice, Draws, determinants, dot, gram, is_square, kept, largest, times
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, eigenvalues, identity, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    X: Array
+
+
+class _Answer(Record):
+    direction: Array = ABSENT
+    variance: Number = ABSENT
+    scores: Array = ABSENT
+
+
+class _Solution(_Answer):
+    mean: Array
+    Z: Array
+    M: Array
+    top: Number
+    lower: Number
+    shifted: Array
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """The discriminant is a square, and no point lies on the axis, where it would show the answer."""
     Z, mean = dice.centred(3, 4, 2), dice.whole(1, 5, 2)
     M = gram(Z)
@@ -26,24 +44,33 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair, X=Z + mean[:, None, :] * (level > 1))
 
 
-def solve(c: Case) -> Values:
-    mean = over(c.X.sum(axis=0), len(c.X))
-    Z = c.X - mean
+def solve(g: _Givens) -> _Solution:
+    mean = over(g.X.sum(axis=0), len(g.X))
+    Z = g.X - mean
     M = Z.T @ Z
     top, lower = eigenvalues(M)
-    v = null_vector(M - top * identity(2))
-    working = {"mean": mean, "Z": Z, "M": M, "top": top, "lower": lower, "shifted": M - top * identity(2)}
-    return {"direction": v, "variance": over(top, len(Z) - 1), "scores": Z @ v, **working}
+    v = null_direction(M - top * identity(2))
+    return _Solution(
+        direction=v,
+        variance=over(top, len(Z) - 1),
+        scores=Z @ v,
+        mean=mean,
+        Z=Z,
+        M=M,
+        top=top,
+        lower=lower,
+        shifted=M - top * identity(2),
+    )
 
 
-def prove(c: Case) -> bool:
-    n, v = len(c.X), c.direction
-    stretched = n * c.X - c.X.sum(axis=0)  # n times the deviations
+def prove(g: _Givens, answer: _Answer) -> bool:
+    n, v = len(g.X), answer.direction
+    stretched = n * g.X - g.X.sum(axis=0)  # n times the deviations
     along, across = stretched @ v, stretched @ (v[::-1] * [1, -1])
     principal = along @ across == 0 and along @ along > across @ across
-    if c.level == 3 and not proofs.equal(n * c.scores, along):
+    if g.level == 3 and not proofs.equal(n * answer.scores, along):
         return False
-    return bool(principal and c.variance * (n - 1) * n * n * (v @ v) == along @ along)
+    return bool(principal and answer.variance * (n - 1) * n * n * (v @ v) == along @ along)
 
 
 WORDING = r"""
@@ -75,22 +102,29 @@ $$Mv = <<M.dot(direction)>> = <<top>> v$$
 """
 
 KIND = Kind(
-    "pca",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("direction", "$v$", "scale"), Ask("variance", "variance"), Ask("scores", "scores", "scale", (3,))),
     mistakes=(
-        Mistake("That is the regression line, which measures errors vertically.", lambda c: {"direction": c.M[0]}),
+        Mistake(
+            "That is the regression line, which measures errors vertically.", lambda g, s: _Answer(direction=s.M[0])
+        ),
         Mistake(
             "That is the second component, with the least variance.",
-            lambda c: {"direction": c.direction[::-1] * [1, -1], "variance": over(c.lower, len(c.X) - 1)},
+            lambda g, s: _Answer(direction=s.direction[::-1] * [1, -1], variance=over(s.lower, len(g.X) - 1)),
         ),
-        Mistake("You did not divide by $n - 1$.", lambda c: {"variance": c.top}),
-        Mistake("You divided by $n$; this one divides by $n - 1$.", lambda c: {"variance": over(c.top, len(c.X))}),
-        Mistake("You projected the points without centring them.", lambda c: {"scores": c.X @ c.direction}, (3,)),
+        Mistake("You did not divide by $n - 1$.", lambda g, s: _Answer(variance=s.top)),
+        Mistake(
+            "You divided by $n$; this one divides by $n - 1$.", lambda g, s: _Answer(variance=over(s.top, len(g.X)))
+        ),
+        Mistake(
+            "You projected the points without centring them.", lambda g, s: _Answer(scores=g.X @ s.direction), (3,)
+        ),
     ),
-    picture=lambda c: fitting.projections(c.X, c.mean, c.direction),
+    picture=lambda g, s: fitting.projections(g.X, s.mean, s.direction),
     largest=200,
 )

@@ -1,17 +1,40 @@
 """Reconstruction error: one point; a data set; the best k."""
 
-from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
 
 from drillbook.drills.builtin.pictures import fitting
-from drillbook.drills.dice import Dice, dot, kept, largest, times, whole_lengths
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, unit
+from drillbook.drills.dice import Dice, Draws, dot, kept, largest, times, whole_lengths
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, unit
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    x: Array = ABSENT
+    X: Array = ABSENT
+    w: Array = ABSENT
+    eigenvalues: Array = ABSENT
+    n: int = ABSENT
+    k: int = ABSENT
+    budget: int = ABSENT
+
+
+class _Answer(Record):
+    count: int = ABSENT
+    error: Number = ABSENT
+
+
+class _Solution(_Answer):
+    held: Number
+    whole: int = ABSENT
+    scores: Array = ABSENT
+    rows: Array = ABSENT
+    lost: int = ABSENT
+    ordered: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 3:
         # The budget lies between the errors with k components and with one fewer.
         values, n, k = dice.distinct(1, 9, 4), dice.whole(4, 9), dice.whole(1, 3)
@@ -28,25 +51,25 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return ({**given, "w": unit(given["w"])} for given in drawn)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 3:
-        ordered = array(sorted(c.eigenvalues, reverse=True))
-        count = next(first for first in range(5) if (c.n - 1) * sum(ordered[first:]) <= c.budget)
+def solve(g: _Givens) -> _Solution:
+    if g.level == 3:
+        ordered = array(sorted(g.eigenvalues, reverse=True))
+        count = next(first for first in range(5) if (g.n - 1) * sum(ordered[first:]) <= g.budget)
         held, lost = sum(ordered[:count]), sum(ordered[count:])
-        return {"count": count, "error": (c.n - 1) * lost, "held": (c.n - 1) * held, "lost": lost, "ordered": ordered}
-    X = c.x[None, :] if c.level == 1 else c.X
-    scores, whole = X @ c.w, (X * X).sum()
-    return {"error": whole - scores @ scores, "held": scores @ scores, "whole": whole, "scores": scores, "rows": X}
+        return _Solution(count=count, error=(g.n - 1) * lost, held=(g.n - 1) * held, lost=lost, ordered=ordered)
+    X = g.x[None, :] if g.level == 1 else g.X
+    scores, whole = X @ g.w, (X * X).sum()
+    return _Solution(error=whole - scores @ scores, held=scores @ scores, whole=whole, scores=scores, rows=X)
 
 
-def prove(c: Case) -> bool:
-    if c.level == 3:
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 3:
         least, with_one_fewer = (
-            (c.n - 1) * min(map(sum, combinations(c.eigenvalues, left))) for left in (4 - c.k, 5 - c.k)
+            (g.n - 1) * min(map(sum, combinations(g.eigenvalues, left))) for left in (4 - g.k, 5 - g.k)
         )
-        return bool(c.count == c.k and c.error == least <= c.budget < with_one_fewer)
-    residuals = [x - np.outer(c.w, c.w) @ x for x in ([c.x] if c.level == 1 else c.X)]
-    return bool(c.w @ c.w == 1 and c.error == sum(residual @ residual for residual in residuals))
+        return bool(answer.count == g.k and answer.error == least <= g.budget < with_one_fewer)
+    residuals = [x - np.outer(g.w, g.w) @ x for x in ([g.x] if g.level == 1 else g.X)]
+    return bool(g.w @ g.w == 1 and answer.error == sum(residual @ residual for residual in residuals))
 
 
 WORDING = r"""
@@ -90,18 +113,19 @@ Reporting what is kept instead of what is lost.
 """
 
 KIND = Kind(
-    "reconstruction-error",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("count", "$k$", levels=(3,), choices=3), Ask("error", "error")),
     mistakes=(
-        Mistake("That is the part that is kept. The error is the rest.", lambda c: {"error": c.held}),
-        Mistake("You did not square the scores.", lambda c: {"error": c.whole - sum(abs(c.scores))}, (1, 2)),
-        Mistake("That is the variance lost. Multiply it by $n - 1$.", lambda c: {"error": c.lost}, (3,)),
-        Mistake("The covariance divided by $n - 1$, not by $n$.", lambda c: {"error": c.n * c.lost}, (3,)),
+        Mistake("That is the part that is kept. The error is the rest.", lambda g, s: _Answer(error=s.held)),
+        Mistake("You did not square the scores.", lambda g, s: _Answer(error=s.whole - sum(abs(s.scores))), (1, 2)),
+        Mistake("That is the variance lost. Multiply it by $n - 1$.", lambda g, s: _Answer(error=s.lost), (3,)),
+        Mistake("The covariance divided by $n - 1$, not by $n$.", lambda g, s: _Answer(error=g.n * s.lost), (3,)),
     ),
-    picture=lambda c: fitting.scree(c.ordered, c.k) if c.level == 3 else fitting.projections(c.rows, (0, 0), c.w),
+    picture=lambda g, s: fitting.scree(s.ordered, g.k) if g.level == 3 else fitting.projections(s.rows, (0, 0), g.w),
     largest=200,
 )

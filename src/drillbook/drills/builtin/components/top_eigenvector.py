@@ -1,19 +1,37 @@
 """The top eigenvector: symmetric; not symmetric; 3×3."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, dot, kept, largest, outer
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, det, identity, null_vector, over, root
+from drillbook.drills.builtin.working import null_direction
+from drillbook.drills.dice import Dice, Draws, dot, kept, largest, outer
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, array, det, identity, over, root
 
 # Drawn before the matrix: most small symmetric matrices with whole eigenvalues have the eigenvector (1, ±1).
 DIRECTIONS = [(a, sign * b) for a, b in ((1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2)) for sign in (1, -1)]
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    A: Array
+    known: int = ABSENT
+
+
+class _Answer(Record):
+    eigenvalue: int = ABSENT
+    vector: Array = ABSENT
+
+
+class _Solution(_Answer):
+    shifted: Array
+    trace: int
+    determinant: int
+    sum: int
+    product: int
+    lower: int
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """A = cI + vuᵀ has the eigenvector v. In three dimensions A = cI + vvᵀ + j·uuᵀ, with u ⊥ v."""
     if level < 3:
         v = dice.pick(DIRECTIONS)
@@ -28,24 +46,32 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair & ((A == 0).sum(axis=(1, 2)) <= 2), A=A, known=c)
 
 
-def solve(c: Case) -> Values:
-    trace, determinant = c.A.trace(), det(c.A)
-    total, product = (trace - c.known, over(determinant, c.known)) if c.level == 3 else (trace, determinant)
+def solve(g: _Givens) -> _Solution:
+    trace, determinant = g.A.trace(), det(g.A)
+    total, product = (trace - g.known, over(determinant, g.known)) if g.level == 3 else (trace, determinant)
     gap = root(total * total - 4 * product)
     top, lower = over(total + gap, 2), over(total - gap, 2)
-    shifted = c.A - top * identity(len(c.A))
-    working = {"trace": trace, "determinant": determinant, "sum": total, "product": product, "lower": lower}
-    return {"eigenvalue": top, "vector": null_vector(shifted), "shifted": shifted, **working}
+    shifted = g.A - top * identity(len(g.A))
+    return _Solution(
+        eigenvalue=top,
+        vector=null_direction(shifted),
+        shifted=shifted,
+        trace=trace,
+        determinant=determinant,
+        sum=total,
+        product=product,
+        lower=lower,
+    )
 
 
-def prove(c: Case) -> bool:
-    if c.level == 3 and (c.known >= c.eigenvalue or proofs.determinant(c.A - np.diag([c.known] * 3))):
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 3 and (g.known >= answer.eigenvalue or proofs.determinant(g.A - np.diag([g.known] * 3))):
         return False
-    if c.level == 2:  # the other eigenvalue is the rest of the trace
-        return bool(2 * c.eigenvalue > c.A.trace()) and proofs.is_null_vector(
-            c.A - np.diag([c.eigenvalue] * 2), c.vector
+    if g.level == 2:  # the other eigenvalue is the rest of the trace
+        return bool(2 * answer.eigenvalue > g.A.trace()) and proofs.is_null_vector(
+            g.A - np.diag([answer.eigenvalue] * 2), answer.vector
         )
-    return proofs.is_top_eigenpair(c.A, c.eigenvalue, c.vector)
+    return proofs.is_top_eigenpair(g.A, answer.eigenvalue, answer.vector)
 
 
 WORDING = r"""
@@ -78,7 +104,8 @@ Taking the eigenvector of a lower eigenvalue. "Largest" counts the sign, so it i
 """
 
 KIND = Kind(
-    "top-eigenvector",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -87,16 +114,16 @@ KIND = Kind(
     mistakes=(
         Mistake(
             "That belongs to a lower eigenvalue. The top one is the largest, counting its sign.",
-            lambda c: {"eigenvalue": c.lower, "vector": null_vector(c.A - c.lower * identity(len(c.A)))},
+            lambda g, s: _Answer(eigenvalue=s.lower, vector=null_direction(g.A - s.lower * identity(len(g.A)))),
         ),
         Mistake(
             "The diagonal holds the eigenvalues only in a triangular matrix.",
-            lambda c: {"eigenvalue": max(c.A.diagonal())},
+            lambda g, s: _Answer(eigenvalue=max(g.A.diagonal())),
         ),
-        Mistake("You swapped the entries of the vector.", lambda c: {"vector": array(c.vector[::-1])}, (1, 2)),
+        Mistake("You swapped the entries of the vector.", lambda g, s: _Answer(vector=array(s.vector[::-1])), (1, 2)),
         Mistake(
             "That is an eigenvector of $A^T$. Use the rows of $A - \\lambda I$, not its columns.",
-            lambda c: {"vector": null_vector(c.shifted.T)},
+            lambda g, s: _Answer(vector=null_direction(s.shifted.T)),
             (2,),
         ),
     ),

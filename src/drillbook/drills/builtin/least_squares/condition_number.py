@@ -1,17 +1,37 @@
 """The condition number: from singular values; of a Gram matrix; rescaled, then penalised."""
 
-from collections.abc import Iterable
-from typing import Any
+from fractions import Fraction
 
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, gram, kept, largest, positive_definite
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, eigenvalues, identity, over
+from drillbook.drills.dice import Dice, Draws, gram, kept, largest, positive_definite
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, eigenvalues, identity, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    singular_values: Array = ABSENT
+    G: Array = ABSENT
+    X: Array = ABSENT
+    factor: int = ABSENT
+
+
+class _Answer(Record):
+    of_X: Number = ABSENT
+    of_gram: Number = ABSENT
+    before: Number = ABSENT
+    after: Number = ABSENT
+    penalty: Number = ABSENT
+
+
+class _Solution(_Answer):
+    top: Number = ABSENT
+    lower: Number = ABSENT
+    sizes: tuple[int, ...] = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 1:
         values = dice.distinct(2, 24, 3)
         return kept(values.max(axis=1) * 2 % values.min(axis=1) == 0, singular_values=values)
@@ -25,39 +45,47 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(orthogonal & (sizes[:, 1] > 2 * sizes[:, 0]), X=X, factor=factor)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 1:
-        ratio = over(max(c.singular_values), min(c.singular_values))
-        return {"of_X": ratio, "of_gram": ratio**2}
-    if c.level == 2:
-        top, lower = eigenvalues(c.G)
-        return {"of_gram": over(top, lower), "top": top, "lower": lower}
-    first, second = (c.X.T @ c.X).diagonal()
-    lower, top = sorted((first, second * c.factor**2))
-    working = {"sizes": (first, second), "top": top, "lower": lower}
-    return {"before": _ratio(first, second), "after": over(top, lower), "penalty": top - 2 * lower, **working}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        ratio = over(max(g.singular_values), min(g.singular_values))
+        return _Solution(of_X=ratio, of_gram=ratio**2)
+    if g.level == 2:
+        top, lower = eigenvalues(g.G)
+        return _Solution(of_gram=over(top, lower), top=top, lower=lower)
+    first, second = (g.X.T @ g.X).diagonal()
+    lower, top = sorted((first, second * g.factor**2))
+    return _Solution(
+        before=_ratio(first, second),
+        after=over(top, lower),
+        penalty=top - 2 * lower,
+        sizes=(first, second),
+        top=top,
+        lower=lower,
+    )
 
 
-def _ratio(*sizes: Any) -> Any:
-    return over(max(sizes), min(sizes))
+def _ratio(*sizes: int) -> Number:
+    return Fraction(max(sizes), min(sizes))
 
 
-def _conditions(G: Any, ratio: Any) -> bool:
+def _conditions(G: Array, ratio: Number) -> bool:
     """For eigenvalues a ≥ b, (a + b)²/ab depends only on a/b."""
     return bool(ratio >= 1 and G.trace() ** 2 * ratio == (ratio + 1) ** 2 * proofs.determinant(G))
 
 
-def prove(c: Case) -> bool:
-    if c.level == 1:
-        gaps = [c.of_X * b - a for a in c.singular_values for b in c.singular_values]
-        squared_gaps = [c.of_gram * b * b - a * a for a in c.singular_values for b in c.singular_values]
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 1:
+        gaps = [answer.of_X * b - a for a in g.singular_values for b in g.singular_values]
+        squared_gaps = [answer.of_gram * b * b - a * a for a in g.singular_values for b in g.singular_values]
         return bool(min(gaps) == 0 == min(squared_gaps))
-    if c.level == 2:
-        return _conditions(c.G, c.of_gram)
-    rescaled = c.X * array([1, c.factor])
+    if g.level == 2:
+        return _conditions(g.G, answer.of_gram)
+    rescaled = g.X * array([1, g.factor])
     G = rescaled.T @ rescaled
     return (
-        _conditions(c.X.T @ c.X, c.before) and _conditions(G, c.after) and _conditions(G + c.penalty * identity(2), 2)
+        _conditions(g.X.T @ g.X, answer.before)
+        and _conditions(G, answer.after)
+        and _conditions(G + answer.penalty * identity(2), 2)
     )
 
 
@@ -107,7 +135,8 @@ A condition number is never below $1$, and scaling the whole matrix leaves it as
 """
 
 KIND = Kind(
-    "condition-number",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -120,18 +149,22 @@ KIND = Kind(
         Ask("penalty", r"$\lambda$", levels=(3,)),
     ),
     mistakes=(
-        Mistake(r"That is $\kappa(X)$. Forming $X^TX$ squares it.", lambda c: {"of_gram": c.of_X}, (1,)),
-        Mistake("You doubled it; it is squared.", lambda c: {"of_gram": 2 * c.of_X}, (1,)),
-        Mistake("The larger one goes on top.", lambda c: {"of_gram": over(1, c.of_gram)}, (1, 2)),
-        Mistake("You used the diagonal, not the eigenvalues.", lambda c: {"of_gram": _ratio(*c.G.diagonal())}, (2,)),
+        Mistake(r"That is $\kappa(X)$. Forming $X^TX$ squares it.", lambda g, s: _Answer(of_gram=s.of_X), (1,)),
+        Mistake("You doubled it; it is squared.", lambda g, s: _Answer(of_gram=2 * s.of_X), (1,)),
+        Mistake("The larger one goes on top.", lambda g, s: _Answer(of_gram=over(1, s.of_gram)), (1, 2)),
+        Mistake(
+            "You used the diagonal, not the eigenvalues.", lambda g, s: _Answer(of_gram=_ratio(*g.G.diagonal())), (2,)
+        ),
         Mistake(
             "Scaling a column scales its entry of $X^TX$ by the square.",
-            lambda c: {"after": _ratio(c.sizes[0], c.sizes[1] * c.factor)},
+            lambda g, s: _Answer(after=_ratio(s.sizes[0], s.sizes[1] * g.factor)),
             (3,),
         ),
-        Mistake("Scaling one column does change the condition number.", lambda c: {"after": c.before}, (3,)),
+        Mistake("Scaling one column does change the condition number.", lambda g, s: _Answer(after=s.before), (3,)),
         Mistake(
-            "The penalty raises the largest eigenvalue too.", lambda c: {"penalty": over(c.top, 2) - c.lower}, (3,)
+            "The penalty raises the largest eigenvalue too.",
+            lambda g, s: _Answer(penalty=over(s.top, 2) - s.lower),
+            (3,),
         ),
     ),
     largest=150,

@@ -1,19 +1,34 @@
 """The least squares cost: residuals given; from data; at the optimum."""
 
-from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import fitting
-from drillbook.drills.dice import Dice, kept, largest, normals, times, with_ones
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, kept, largest, normals, times, with_ones
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
 from drillbook.maths.evaluation import exact
-from drillbook.maths.evaluation.exact import over
+from drillbook.maths.evaluation.exact import Array, Number, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    e: Array = ABSENT
+    X: Array = ABSENT
+    y: Array = ABSENT
+    theta: Array = ABSENT
+
+
+class _Answer(Record):
+    cost: Number
+
+
+class _Solution(_Answer):
+    e: Array
+    theta: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """The residuals come first. One is at least 2 in size, so that squaring matters."""
     if level == 1:
         e = dice.whole(-4, 4, 4)
@@ -25,22 +40,22 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(small, X=X, y=y, theta=theta) if level == 2 else kept(small, X=X, y=y)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 1:
-        return {"cost": over(c.e @ c.e, 2 * len(c.e))}
-    theta = c.theta if c.level == 2 else exact.solve(c.X.T @ c.X, c.X.T @ c.y)
-    e = c.y - c.X @ theta
-    return {"cost": over(e @ e, 2 * len(e)), "theta": theta, "e": e}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        return _Solution(cost=over(g.e @ g.e, 2 * len(g.e)), e=g.e)
+    theta = g.theta if g.level == 2 else exact.solve(g.X.T @ g.X, g.X.T @ g.y)
+    e = g.y - g.X @ theta
+    return _Solution(cost=over(e @ e, 2 * len(e)), theta=theta, e=e)
 
 
-def prove(c: Case) -> bool:
-    if c.level == 1:
-        return bool(2 * len(c.e) * c.cost == sum(c.e) ** 2 - 2 * sum(a * b for a, b in combinations(c.e, 2)))
-    squares, G = 2 * len(c.y) * c.cost, c.X.T @ c.X
-    if c.level == 2:
-        return bool(squares == c.theta @ G @ c.theta - 2 * c.theta @ (c.X.T @ c.y) + c.y @ c.y)
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 1:
+        return bool(2 * len(g.e) * answer.cost == sum(g.e) ** 2 - 2 * sum(a * b for a, b in combinations(g.e, 2)))
+    squares, G = 2 * len(g.y) * answer.cost, g.X.T @ g.X
+    if g.level == 2:
+        return bool(squares == g.theta @ G @ g.theta - 2 * g.theta @ (g.X.T @ g.y) + g.y @ g.y)
     # The squared distance from y to the columns is a ratio of squared volumes.
-    both = np.column_stack([c.X, c.y])
+    both = np.column_stack([g.X, g.y])
     return bool(squares * proofs.determinant(G) == proofs.determinant(both.T @ both))
 
 
@@ -76,17 +91,18 @@ Dividing by $m$ where the cost has $2m$.
 """
 
 KIND = Kind(
-    "cost",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("cost", "$J$"),),
     mistakes=(
-        Mistake("You divided by $m$; this cost divides by $2m$.", lambda c: {"cost": 2 * c.cost}),
-        Mistake("That is the sum of squares. Divide it by $2m$.", lambda c: {"cost": c.e @ c.e}),
-        Mistake("You did not square the residuals.", lambda c: {"cost": over(sum(abs(c.e)), 2 * len(c.e))}),
-        Mistake("You added before squaring.", lambda c: {"cost": over(sum(c.e) ** 2, 2 * len(c.e))}),
+        Mistake("You divided by $m$; this cost divides by $2m$.", lambda g, s: _Answer(cost=2 * s.cost)),
+        Mistake("That is the sum of squares. Divide it by $2m$.", lambda g, s: _Answer(cost=s.e @ s.e)),
+        Mistake("You did not square the residuals.", lambda g, s: _Answer(cost=over(sum(abs(s.e)), 2 * len(s.e)))),
+        Mistake("You added before squaring.", lambda g, s: _Answer(cost=over(sum(s.e) ** 2, 2 * len(s.e)))),
     ),
-    picture=lambda c: fitting.fitted_line(c.X[:, 1], c.y, *c.theta) if c.level > 1 else "",
+    picture=lambda g, s: fitting.fitted_line(g.X[:, 1], g.y, *s.theta) if g.level > 1 else "",
 )

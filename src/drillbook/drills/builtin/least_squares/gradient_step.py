@@ -1,18 +1,37 @@
 """Gradient descent: the gradient; one step; the largest rate."""
 
-from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, kept, largest, positive_definite, times, with_ones
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, eigenvalues, identity, over
+from drillbook.drills.dice import Dice, Draws, kept, largest, positive_definite, times, with_ones
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, eigenvalues, identity, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    X: Array = ABSENT
+    y: Array = ABSENT
+    theta: Array = ABSENT
+    rate: Fraction = ABSENT
+    G: Array = ABSENT
+    m: int = ABSENT
+
+
+class _Answer(Record):
+    gradient: Array = ABSENT
+    updated: Array = ABSENT
+    limit: Number = ABSENT
+
+
+class _Solution(_Answer):
+    errors: Array = ABSENT
+    top: Number = ABSENT
+    lower: Number = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 3:
         G = positive_definite(dice)
         return kept(largest(G) <= 11, G=G, m=dice.whole(3, 6))
@@ -27,35 +46,40 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return ({**given, "rate": Fraction(1, given["rate"])} for given in drawn)
 
 
-def _gradient(c: Case, theta: Any) -> Any:
-    return over(c.X.T @ (c.X @ theta - c.y), len(c.y))
+def _gradient(g: _Givens, theta: Array) -> Array:
+    gradient: Array = over(g.X.T @ (g.X @ theta - g.y), len(g.y))
+    return gradient
 
 
-def solve(c: Case) -> Values:
-    if c.level == 3:
-        top, lower = eigenvalues(c.G)
-        return {"limit": over(2 * c.m, top), "top": top, "lower": lower}
-    gradient = _gradient(c, c.theta)
-    updated = c.theta - c.rate * gradient if c.level == 2 else None
-    return {"gradient": gradient, "updated": updated, "errors": c.X @ c.theta - c.y}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 3:
+        top, lower = eigenvalues(g.G)
+        return _Solution(limit=over(2 * g.m, top), top=top, lower=lower)
+    gradient = _gradient(g, g.theta)
+    updated = g.theta - g.rate * gradient if g.level == 2 else ABSENT
+    return _Solution(gradient=gradient, updated=updated, errors=g.X @ g.theta - g.y)
 
 
-def prove(c: Case) -> bool:
-    if c.level == 3:  # a step multiplies the error by I − αG/m, whose lowest eigenvalue is −1 at the limit
-        margin = 2 * c.m * identity(2) - c.limit * c.G
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 3:  # a step multiplies the error by I − αG/m, whose lowest eigenvalue is −1 at the limit
+        margin = 2 * g.m * identity(2) - answer.limit * g.G
         return proofs.is_semidefinite(margin) and proofs.determinant(margin) == 0
 
-    def cost(theta: Any) -> Fraction:
-        return Fraction(sum((c.X @ theta - c.y) ** 2), 2 * len(c.y))
+    def cost(theta: Array) -> Fraction:
+        return Fraction(sum((g.X @ theta - g.y) ** 2), 2 * len(g.y))
 
     # For a quadratic, a central difference is exact.
-    slopes = array([(cost(c.theta + step) - cost(c.theta - step)) / 2 for step in identity(2)])
-    return proofs.equal(c.gradient, slopes) if c.level == 1 else proofs.equal(c.theta - c.updated, c.rate * slopes)
+    slopes = array([(cost(g.theta + step) - cost(g.theta - step)) / 2 for step in identity(2)])
+    return (
+        proofs.equal(answer.gradient, slopes)
+        if g.level == 1
+        else proofs.equal(g.theta - answer.updated, g.rate * slopes)
+    )
 
 
-def _in_sequence(c: Case) -> Values:
-    halfway = array([c.updated[0], c.theta[1]])
-    return {"updated": array([halfway[0], c.theta[1] - c.rate * _gradient(c, halfway)[1]])}
+def _in_sequence(g: _Givens, s: _Solution) -> _Answer:
+    halfway = array([s.updated[0], g.theta[1]])
+    return _Answer(updated=array([halfway[0], g.theta[1] - g.rate * _gradient(g, halfway)[1]]))
 
 
 WORDING = r"""
@@ -99,7 +123,8 @@ The first entry of the gradient is the mean error: $\frac{<<total(errors)>>}{<<y
 """
 
 KIND = Kind(
-    "gradient-step",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -110,15 +135,21 @@ KIND = Kind(
         Ask("limit", r"$\alpha_\text{max}$", levels=(3,)),
     ),
     mistakes=(
-        Mistake("The sign is reversed: use predictions minus targets.", lambda c: {"gradient": -c.gradient}, (1,)),
-        Mistake("You did not divide by $m$.", lambda c: {"gradient": c.gradient * len(c.y)}, (1,)),
-        Mistake("You stepped uphill. Subtract the gradient.", lambda c: {"updated": 2 * c.theta - c.updated}, (2,)),
-        Mistake("You did not divide by $m$.", lambda c: {"updated": c.theta - c.rate * c.X.T @ c.errors}, (2,)),
-        Mistake(r"You used the new $\theta_0$ to update $\theta_1$. Update both at once.", _in_sequence, (2,)),
-        Mistake("The largest eigenvalue sets the limit.", lambda c: {"limit": over(2 * c.m, c.lower)}, (3,)),
         Mistake(
-            "There it starts to overshoot; it diverges at twice that.", lambda c: {"limit": over(c.m, c.top)}, (3,)
+            "The sign is reversed: use predictions minus targets.", lambda g, s: _Answer(gradient=-s.gradient), (1,)
         ),
-        Mistake("You left out the factor $1/m$ of the cost.", lambda c: {"limit": over(2, c.top)}, (3,)),
+        Mistake("You did not divide by $m$.", lambda g, s: _Answer(gradient=s.gradient * len(g.y)), (1,)),
+        Mistake(
+            "You stepped uphill. Subtract the gradient.", lambda g, s: _Answer(updated=2 * g.theta - s.updated), (2,)
+        ),
+        Mistake("You did not divide by $m$.", lambda g, s: _Answer(updated=g.theta - g.rate * g.X.T @ s.errors), (2,)),
+        Mistake(r"You used the new $\theta_0$ to update $\theta_1$. Update both at once.", _in_sequence, (2,)),
+        Mistake("The largest eigenvalue sets the limit.", lambda g, s: _Answer(limit=over(2 * g.m, s.lower)), (3,)),
+        Mistake(
+            "There it starts to overshoot; it diverges at twice that.",
+            lambda g, s: _Answer(limit=over(g.m, s.top)),
+            (3,),
+        ),
+        Mistake("You left out the factor $1/m$ of the cost.", lambda g, s: _Answer(limit=over(2, s.top)), (3,)),
     ),
 )

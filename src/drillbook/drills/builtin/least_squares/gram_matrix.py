@@ -1,16 +1,30 @@
 """The Gram matrix: X given; from points; two features."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, determinants, gram, kept, with_ones
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import design_matrix
+from drillbook.drills.dice import Dice, Draws, determinants, gram, kept, with_ones
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, design_matrix
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    X: Array = ABSENT
+    x: Array = ABSENT
+    y: Array = ABSENT
+    features: Array = ABSENT
+
+
+class _Answer(Record):
+    gram: Array = ABSENT
+    moment: Array = ABSENT
+
+
+class _Solution(_Answer):
+    X: Array
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 1:
         X = dice.whole(-2, 4, 3, 2)
         return kept((determinants(gram(X)) != 0) & ((X == 0).sum(axis=(1, 2)) < 2), X=X)
@@ -19,20 +33,20 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(independent, x=x, y=dice.whole(-2, 4, 4)) if level == 2 else kept(independent, features=x)
 
 
-def _matrix(c: Case) -> np.ndarray:
-    return np.asarray(c.X if c.level == 1 else design_matrix(c.x if c.level == 2 else c.features))
+def _matrix(g: _Givens) -> Array:
+    return g.X if g.level == 1 else design_matrix(g.x if g.level == 2 else g.features)
 
 
-def solve(c: Case) -> Values:
-    X = _matrix(c)
-    return {"X": X, "gram": X.T @ X, "moment": X.T @ c.y if c.level == 2 else None}
+def solve(g: _Givens) -> _Solution:
+    X = _matrix(g)
+    return _Solution(X=X, gram=X.T @ X, moment=X.T @ g.y if g.level == 2 else ABSENT)
 
 
-def prove(c: Case) -> bool:
-    rows = _matrix(c)
-    if c.level == 2 and not proofs.equal(c.moment, sum(row * y for row, y in zip(rows, c.y, strict=True))):
+def prove(g: _Givens, answer: _Answer) -> bool:
+    rows = _matrix(g)
+    if g.level == 2 and not proofs.equal(answer.moment, sum(row * y for row, y in zip(rows, g.y, strict=True))):
         return False
-    return proofs.equal(c.gram, sum(np.outer(row, row) for row in rows))
+    return proofs.equal(answer.gram, sum(np.outer(row, row) for row in rows))
 
 
 WORDING = r"""
@@ -69,21 +83,22 @@ $X^TX$ is symmetric, with one row and one column for each column of $X$.
 """
 
 KIND = Kind(
-    "gram-matrix",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("gram", "$X^TX$"), Ask("moment", "$X^Ty$", levels=(2,))),
     mistakes=(
-        Mistake("That is $XX^T$: you multiplied rows, not columns.", lambda c: {"gram": c.X @ c.X.T}, (3,)),
+        Mistake("That is $XX^T$: you multiplied rows, not columns.", lambda g, s: _Answer(gram=s.X @ s.X.T), (3,)),
         Mistake(
             "You multiplied the sums of the columns. Multiply entry by entry first, then add.",
-            lambda c: {"gram": np.outer(c.X.sum(axis=0), c.X.sum(axis=0))},
+            lambda g, s: _Answer(gram=np.outer(s.X.sum(axis=0), s.X.sum(axis=0))),
         ),
         Mistake(
             "The column of ones has a 1 for every example, so the first entry counts them.",
-            lambda c: {"gram": c.gram - np.diag([len(c.X) - 1] + [0] * (len(c.gram) - 1))},
+            lambda g, s: _Answer(gram=s.gram - np.diag([len(s.X) - 1] + [0] * (len(s.gram) - 1))),
             (2, 3),
         ),
     ),

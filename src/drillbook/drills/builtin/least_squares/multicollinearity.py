@@ -1,16 +1,31 @@
 """Multicollinearity: a multiple; three features; equal predictions."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, has_parallel_rows, kept, largest, times, with_ones
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, null_vector, over
+from drillbook.drills.builtin.working import null_direction
+from drillbook.drills.dice import Dice, Draws, has_parallel_rows, kept, largest, times, with_ones
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    X: Array
+    theta: Array = ABSENT
+
+
+class _Answer(Record):
+    z: Array = ABSENT
+    other: Array = ABSENT
+
+
+class _Solution(_Answer):
+    slope: Number = ABSENT
+    offset: Number = ABSENT
+    weights: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """The relation comes first: the last feature is made of the others, and from level 2 of an offset too."""
     if level == 2:
         # The first rows differ in one feature at a time, so that each weight can be read off.
@@ -26,13 +41,13 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair, X=X, theta=dice.nonzero(3, 3)) if level == 3 else kept(fair, X=X)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 2:
-        z = null_vector(c.X)
-        return {"z": z, "weights": None if z is None else over(-z[:3], z[3])}
-    (_, x1, y1), (_, x2, y2) = c.X[:2]
-    slope, z = over(y2 - y1, x2 - x1), null_vector(c.X)
-    return {"z": z, "other": c.theta + z if c.level == 3 else None, "slope": slope, "offset": y1 - slope * x1}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 2:
+        z = null_direction(g.X)
+        return _Solution(z=z, weights=over(-z[:3], z[3]))
+    (_, x1, y1), (_, x2, y2) = g.X[:2]
+    slope, z = over(y2 - y1, x2 - x1), null_direction(g.X)
+    return _Solution(z=z, other=g.theta + z if g.level == 3 else ABSENT, slope=slope, offset=y1 - slope * x1)
 
 
 WORDING = r"""
@@ -76,19 +91,22 @@ $$Xz = <<X.dot(z)>>$$
 """
 
 KIND = Kind(
-    "multicollinearity",
+    _Givens,
+    _Answer,
     draw,
     solve,
-    prove=lambda c: proofs.is_null_vector(c.X, c.other - c.theta if c.level == 3 else c.z),
+    prove=lambda g, answer: proofs.is_null_vector(g.X, answer.other - g.theta if g.level == 3 else answer.z),
     wording=WORDING,
     asks=(Ask("z", "$z$", "scale", (1, 2)), Ask("other", r"$\theta'$", "scale", (3,), origin="theta")),
     mistakes=(
         Mistake(
-            "One sign is wrong: move every term to one side.", lambda c: {"z": np.append(c.z[:-1], -c.z[-1])}, (1, 2)
+            "One sign is wrong: move every term to one side.",
+            lambda g, s: _Answer(z=np.append(s.z[:-1], -s.z[-1])),
+            (1, 2),
         ),
-        Mistake("You swapped the weights of the two features.", lambda c: {"z": c.z[[0, 2, 1]]}, (1,)),
-        Mistake("You overlooked the column of ones.", lambda c: {"z": np.append(0, c.z[1:])}, (2,)),
-        Mistake("The intercept must change too.", lambda c: {"other": c.theta + c.z * array([0, 1, 1])}, (3,)),
-        Mistake(r"That vector predicts zero. Add it to $\theta$.", lambda c: {"other": c.z}, (3,)),
+        Mistake("You swapped the weights of the two features.", lambda g, s: _Answer(z=s.z[[0, 2, 1]]), (1,)),
+        Mistake("You overlooked the column of ones.", lambda g, s: _Answer(z=np.append(0, s.z[1:])), (2,)),
+        Mistake("The intercept must change too.", lambda g, s: _Answer(other=g.theta + s.z * array([0, 1, 1])), (3,)),
+        Mistake(r"That vector predicts zero. Add it to $\theta$.", lambda g, s: _Answer(other=s.z), (3,)),
     ),
 )

@@ -1,17 +1,31 @@
 """A fit with no intercept: the slope; the residuals; the extra error."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import fitting
-from drillbook.drills.dice import Dice, dot, kept, largest
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import over
+from drillbook.drills.dice import Dice, Draws, dot, kept, largest
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    x: Array
+    y: Array
+
+
+class _Answer(Record):
+    slope: Number = ABSENT
+    residuals: Array = ABSENT
+    error: Number = ABSENT
+
+
+class _Solution(_Answer):
+    a: int
+    b: int
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """The points lie on y = ax + b with b ≠ 0, so all of the error is the price of leaving b out."""
     x = np.sort(dice.distinct(-3, 4, 3))
     y = dice.nonzero(3, 1) * x + dice.nonzero(6, 1)
@@ -19,23 +33,23 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(nice & (dot(x, y) != 0) & (largest(y) <= 9), x=x, y=y)
 
 
-def solve(c: Case) -> Values:
-    slope, true_slope = over(c.x @ c.y, c.x @ c.x), over(c.y[1] - c.y[0], c.x[1] - c.x[0])
-    e = c.y - slope * c.x
-    return {"slope": slope, "residuals": e, "error": e @ e, "a": true_slope, "b": c.y[0] - true_slope * c.x[0]}
+def solve(g: _Givens) -> _Solution:
+    slope, true_slope = over(g.x @ g.y, g.x @ g.x), over(g.y[1] - g.y[0], g.x[1] - g.x[0])
+    e = g.y - slope * g.x
+    return _Solution(slope=slope, residuals=e, error=e @ e, a=true_slope, b=g.y[0] - true_slope * g.x[0])
 
 
-def prove(c: Case) -> bool:
-    e = c.y - c.slope * c.x
-    if c.level == 3:
-        both = np.column_stack([c.x, c.y])
-        return bool(c.x @ e == 0 and c.error * (c.x @ c.x) == proofs.determinant(both.T @ both))
-    return bool(c.x @ e == 0) and (c.level == 1 or proofs.equal(c.residuals, e))
+def prove(g: _Givens, answer: _Answer) -> bool:
+    e = g.y - answer.slope * g.x
+    if g.level == 3:
+        both = np.column_stack([g.x, g.y])
+        return bool(g.x @ e == 0 and answer.error * (g.x @ g.x) == proofs.determinant(both.T @ both))
+    return bool(g.x @ e == 0) and (g.level == 1 or proofs.equal(answer.residuals, e))
 
 
-def _with_slope(c: Case, slope: object) -> Values:
-    e = c.y - slope * c.x
-    return {"slope": slope, "residuals": e, "error": e @ e}
+def _with_slope(g: _Givens, slope: Number) -> _Answer:
+    e = g.y - slope * g.x
+    return _Answer(slope=slope, residuals=e, error=e @ e)
 
 
 WORDING = r"""
@@ -60,17 +74,18 @@ Keeping the true slope, $<<a>>$, and dropping only the intercept.
 """
 
 KIND = Kind(
-    "no-intercept",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("slope", r"$\theta$"), Ask("residuals", "$e$", levels=(2,)), Ask("error", "$e^Te$", levels=(3,))),
     mistakes=(
-        Mistake("You kept the true slope. A line through the origin has to tilt.", lambda c: _with_slope(c, c.a)),
-        Mistake("You divided the sums; use $x^Ty$ and $x^Tx$.", lambda c: {"slope": over(sum(c.y), sum(c.x))}),
-        Mistake("A residual is the target minus the prediction.", lambda c: {"residuals": -c.residuals}, (2,)),
+        Mistake("You kept the true slope. A line through the origin has to tilt.", lambda g, s: _with_slope(g, s.a)),
+        Mistake("You divided the sums; use $x^Ty$ and $x^Tx$.", lambda g, s: _Answer(slope=over(sum(g.y), sum(g.x)))),
+        Mistake("A residual is the target minus the prediction.", lambda g, s: _Answer(residuals=-s.residuals), (2,)),
     ),
-    picture=lambda c: fitting.fitted_line(c.x, c.y, 0, c.slope),
+    picture=lambda g, s: fitting.fitted_line(g.x, g.y, 0, s.slope),
     largest=200,
 )

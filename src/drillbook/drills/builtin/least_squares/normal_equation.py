@@ -1,17 +1,34 @@
 """The normal equation: three points; four points; two features."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import fitting
-from drillbook.drills.dice import Dice, determinants, gram, kept, largest, normals, times, with_ones
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import adjugate, array, det, over
+from drillbook.drills.dice import Dice, Draws, determinants, gram, kept, largest, normals, times, with_ones
+from drillbook.drills.kind import Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, adjugate, array, det, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    X: Array
+    y: Array
+
+
+class _Answer(Record):
+    theta: Array
+
+
+class _Solution(_Answer):
+    e: Array
+    G: Array
+    b: Array
+    block: Array
+    d: int
+    adjugate: Array
+    scaled: Array
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """y = Xθ + r, where r is orthogonal to the columns of X and is not zero."""
     if level == 2:
         X = with_ones(np.sort(dice.distinct(-2, 3, 4)))
@@ -29,28 +46,29 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(small & (determinants(gram(X)) != 0), X=X, y=y)
 
 
-def solve(c: Case) -> Values:
-    G, b = c.X.T @ c.X, c.X.T @ c.y
+def solve(g: _Givens) -> _Solution:
+    G, b = g.X.T @ g.X, g.X.T @ g.y
     block = G[-2:, -2:]
     d, scaled = det(block), adjugate(block) @ b[-2:]
-    intercept = [over(b[0], G[0, 0])] if c.level == 3 else []
+    intercept = [over(b[0], G[0, 0])] if g.level == 3 else []
     theta = array([*intercept, *over(scaled, d)])
-    working = {"G": G, "b": b, "block": block, "d": d, "adjugate": adjugate(block), "scaled": scaled}
-    return {"theta": theta, "e": c.y - c.X @ theta, **working}
+    return _Solution(
+        theta=theta, e=g.y - g.X @ theta, G=G, b=b, block=block, d=d, adjugate=adjugate(block), scaled=scaled
+    )
 
 
-def prove(c: Case) -> bool:
-    return proofs.is_zero(c.X.T @ (c.y - c.X @ c.theta)) and proofs.largest_minor(c.X) == len(c.theta)
+def prove(g: _Givens, answer: _Answer) -> bool:
+    return proofs.is_zero(g.X.T @ (g.y - g.X @ answer.theta)) and proofs.largest_minor(g.X) == len(answer.theta)
 
 
-def _with(c: Case, last_two: object) -> Values:
-    return {"theta": np.concatenate([c.theta[:-2], array(last_two)])}
+def _with(s: _Solution, last_two: Array) -> _Answer:
+    return _Answer(theta=np.concatenate([s.theta[:-2], array(last_two)]))
 
 
-def _end_points(c: Case) -> Values:
-    slope = over(c.y[-1] - c.y[0], c.X[-1, 1] - c.X[0, 1])
+def _end_points(g: _Givens, s: _Solution) -> _Answer:
+    slope = over(g.y[-1] - g.y[0], g.X[-1, 1] - g.X[0, 1])
     # With the right slope the shortcut is as good as right, whatever its intercept.
-    return {"theta": c.theta if slope == c.theta[1] else array([c.y[0] - slope * c.X[0, 1], slope])}
+    return _Answer(theta=s.theta if slope == s.theta[1] else array([g.y[0] - slope * g.X[0, 1], slope]))
 
 
 WORDING = r"""
@@ -81,27 +99,28 @@ Forgetting to divide by the determinant, or to change the two signs in the adjug
 """
 
 KIND = Kind(
-    "normal-equation",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("theta", r"$\theta$"),),
     mistakes=(
-        Mistake("You did not divide by the determinant.", lambda c: _with(c, c.scaled)),
+        Mistake("You did not divide by the determinant.", lambda g, s: _with(s, s.scaled)),
         Mistake(
             "You did not change the signs of the adjugate's off-diagonal entries.",
-            lambda c: _with(c, over((c.adjugate * array([[1, -1], [-1, 1]])) @ c.b[-2:], c.d)),
+            lambda g, s: _with(s, over((s.adjugate * array([[1, -1], [-1, 1]])) @ s.b[-2:], s.d)),
         ),
         Mistake(
             "You did not swap the diagonal entries in the adjugate.",
-            lambda c: _with(c, over(c.adjugate[::-1, ::-1] @ c.b[-2:], c.d)),
+            lambda g, s: _with(s, over(s.adjugate[::-1, ::-1] @ s.b[-2:], s.d)),
         ),
         Mistake("That is the line through the two end points, which ignores the rest.", _end_points, (1, 2)),
         Mistake(
             "You fitted each column on its own, which works only when the columns are orthogonal.",
-            lambda c: {"theta": over(c.b, c.G.diagonal())},
+            lambda g, s: _Answer(theta=over(s.b, s.G.diagonal())),
         ),
     ),
-    picture=lambda c: fitting.fitted_line(c.X[:, 1], c.y, *c.theta) if c.level < 3 else "",
+    picture=lambda g, s: fitting.fitted_line(g.X[:, 1], g.y, *s.theta) if g.level < 3 else "",
 )

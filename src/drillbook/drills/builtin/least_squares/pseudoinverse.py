@@ -1,17 +1,30 @@
 """The pseudoinverse: a column; rank one; the shortest solution."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, determinants, gram, kept, largest, outer, times
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, determinants, gram, kept, largest, outer, times
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
 from drillbook.maths.evaluation import exact
-from drillbook.maths.evaluation.exact import over
+from drillbook.maths.evaluation.exact import Array, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    A: Array
+    y: Array = ABSENT
+
+
+class _Answer(Record):
+    pseudoinverse: Array = ABSENT
+    theta: Array = ABSENT
+
+
+class _Solution(_Answer):
+    size: int = ABSENT
+    weights: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level < 3:
         A = dice.nonzero(4, 3, 1) if level == 1 else outer(dice.nonzero(3, 2), dice.nonzero(3, 2))
         return kept((A * A).sum(axis=(1, 2)) <= 65, A=A)
@@ -21,18 +34,18 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept((determinants(gram(columns)) != 0) & (largest(y) <= 9) & (abs(theta).min(axis=1) > 0), A=A, y=y)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 3:
-        weights = exact.solve(c.A @ c.A.T, c.y)
-        return {"theta": c.A.T @ weights, "weights": weights}
-    size = (c.A * c.A).sum()
-    return {"pseudoinverse": over(c.A.T, size), "size": size}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 3:
+        weights = exact.solve(g.A @ g.A.T, g.y)
+        return _Solution(theta=g.A.T @ weights, weights=weights)
+    size = (g.A * g.A).sum()
+    return _Solution(pseudoinverse=over(g.A.T, size), size=size)
 
 
-def prove(c: Case) -> bool:
-    if c.level == 3:  # the shortest solution is the one in the row space
-        return proofs.equal(c.A @ c.theta, c.y) and proofs.largest_minor(np.vstack([c.A, c.theta])) == 2
-    A, P = c.A, c.pseudoinverse
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 3:  # the shortest solution is the one in the row space
+        return proofs.equal(g.A @ answer.theta, g.y) and proofs.largest_minor(np.vstack([g.A, answer.theta])) == 2
+    A, P = g.A, answer.pseudoinverse
     penrose = ((A @ P @ A, A), (P @ A @ P, P), (A @ P, (A @ P).T), (P @ A, (P @ A).T))
     return all(proofs.equal(*sides) for sides in penrose)
 
@@ -70,21 +83,24 @@ $A\theta = <<y>>$, and $\theta$ is a combination of the rows, so none of its len
 """
 
 KIND = Kind(
-    "pseudoinverse",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("pseudoinverse", "$A^+$", levels=(1, 2)), Ask("theta", r"$\theta$", levels=(3,))),
     mistakes=(
-        Mistake("You took the reciprocal of each entry.", lambda c: {"pseudoinverse": over(c.A.T**0, c.A.T)}, (1, 2)),
-        Mistake("You did not divide by the sum of the squares.", lambda c: {"pseudoinverse": c.A.T}, (1, 2)),
-        Mistake("You did not transpose.", lambda c: {"pseudoinverse": c.pseudoinverse.T}, (2,)),
+        Mistake(
+            "You took the reciprocal of each entry.", lambda g, s: _Answer(pseudoinverse=over(g.A.T**0, g.A.T)), (1, 2)
+        ),
+        Mistake("You did not divide by the sum of the squares.", lambda g, s: _Answer(pseudoinverse=g.A.T), (1, 2)),
+        Mistake("You did not transpose.", lambda g, s: _Answer(pseudoinverse=s.pseudoinverse.T), (2,)),
         Mistake(
             "That solves the equations, but is not the shortest solution.",
-            lambda c: {"theta": np.append(exact.solve(c.A[:, :2], c.y), 0)},
+            lambda g, s: _Answer(theta=np.append(exact.solve(g.A[:, :2], g.y), 0)),
             (3,),
         ),
-        Mistake("That is $A^Ty$; you left out the inverse of $AA^T$.", lambda c: {"theta": c.A.T @ c.y}, (3,)),
+        Mistake("That is $A^Ty$; you left out the inverse of $AA^T$.", lambda g, s: _Answer(theta=g.A.T @ g.y), (3,)),
     ),
 )

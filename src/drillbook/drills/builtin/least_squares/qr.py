@@ -1,14 +1,12 @@
 """QR factorisation: the first column; 3×2; factor, then fit."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, dot, kept, largest, times, whole_lengths
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, dot, kept, largest, times, whole_lengths
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
 from drillbook.maths.evaluation import exact
-from drillbook.maths.evaluation.exact import Array, array, identity, over, root, unit
+from drillbook.maths.evaluation.exact import Array, Number, array, identity, over, root, unit
 
 # Orthogonal columns of length 3, and of length 7.
 _FRAMES = ([(1, 2, 2), (2, 1, -2), (2, -2, 1)], [(2, 3, 6), (3, -6, 2), (6, 2, -3)])
@@ -26,7 +24,27 @@ _COLUMNS = [
 ]
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    X: Array = ABSENT
+    Q: Array = ABSENT
+    R: Array = ABSENT
+    y: Array = ABSENT
+
+
+class _Answer(Record):
+    q: Array = ABSENT
+    r: Number = ABSENT
+    Q: Array = ABSENT
+    R: Array = ABSENT
+    theta: Array = ABSENT
+
+
+class _Solution(_Answer):
+    b: Array = ABSENT
+    X: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 1:
         X = np.stack([whole_lengths(dice, _COLUMNS), dice.whole(-3, 3, 3)], axis=2)
         return kept(largest(np.cross(X[:, :, 0], X[:, :, 1])) > 0, X=X)
@@ -48,20 +66,22 @@ def _factors(X: Array) -> tuple[Array, Array]:
     return np.column_stack([q, unit(rest)]), array([[root(first @ first), q @ second], [0, root(rest @ rest)]])
 
 
-def solve(c: Case) -> Values:
-    if c.level == 3:
-        return {"theta": exact.solve(c.R, c.Q.T @ c.y), "b": c.Q.T @ c.y, "X": c.Q @ c.R}
-    if c.level == 1:
-        return {"q": unit(c.X[:, 0]), "r": root(c.X[:, 0] @ c.X[:, 0])}
-    return dict(zip("QR", _factors(c.X), strict=True))
+def solve(g: _Givens) -> _Solution:
+    if g.level == 3:
+        return _Solution(theta=exact.solve(g.R, g.Q.T @ g.y), b=g.Q.T @ g.y, X=g.Q @ g.R)
+    if g.level == 1:
+        return _Solution(q=unit(g.X[:, 0]), r=root(g.X[:, 0] @ g.X[:, 0]))
+    Q, R = _factors(g.X)
+    return _Solution(Q=Q, R=R)
 
 
-def prove(c: Case) -> bool:
-    if c.level == 1:
-        return bool(c.q @ c.q == 1) and proofs.equal(c.r * c.q, c.X[:, 0])
-    factors = proofs.equal(c.Q.T @ c.Q, identity(2)) and c.R[1, 0] == 0 and proofs.determinant(c.R) != 0
-    X = c.Q @ c.R
-    return factors and (proofs.equal(X, c.X) if c.level == 2 else proofs.is_zero(X.T @ (c.y - X @ c.theta)))
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 1:
+        return bool(answer.q @ answer.q == 1) and proofs.equal(answer.r * answer.q, g.X[:, 0])
+    Q, R = (answer.Q, answer.R) if g.level == 2 else (g.Q, g.R)
+    factors = proofs.equal(Q.T @ Q, identity(2)) and R[1, 0] == 0 and proofs.determinant(R) != 0
+    X = Q @ R
+    return factors and (proofs.equal(X, g.X) if g.level == 2 else proofs.is_zero(X.T @ (g.y - X @ answer.theta)))
 
 
 WORDING = r"""
@@ -105,7 +125,8 @@ Solve from the bottom up: the second entry of $\theta$ is $<<quotient(b[1], R[1,
 """
 
 KIND = Kind(
-    "qr",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -118,12 +139,16 @@ KIND = Kind(
         Ask("theta", r"$\theta$", levels=(3,)),
     ),
     mistakes=(
-        Mistake("You did not normalise: a column of $Q$ has length 1.", lambda c: {"q": c.X[:, 0]}, (1,)),
-        Mistake("You left out the square root.", lambda c: {"q": over(c.q, c.r), "r": c.r**2}, (1,)),
-        Mistake("You did not normalise: a column of $Q$ has length 1.", lambda c: {"Q": c.Q * c.R.diagonal()}, (2,)),
-        Mistake("You transposed $R$. It is upper triangular.", lambda c: {"R": c.R.T}, (2,)),
-        Mistake("That is $Q^Ty$. Now solve with $R$.", lambda c: {"theta": c.b}, (3,)),
-        Mistake("You left out the entry above the diagonal.", lambda c: {"theta": over(c.b, c.R.diagonal())}, (3,)),
+        Mistake("You did not normalise: a column of $Q$ has length 1.", lambda g, s: _Answer(q=g.X[:, 0]), (1,)),
+        Mistake("You left out the square root.", lambda g, s: _Answer(q=over(s.q, s.r), r=s.r**2), (1,)),
+        Mistake(
+            "You did not normalise: a column of $Q$ has length 1.", lambda g, s: _Answer(Q=s.Q * s.R.diagonal()), (2,)
+        ),
+        Mistake("You transposed $R$. It is upper triangular.", lambda g, s: _Answer(R=s.R.T), (2,)),
+        Mistake("That is $Q^Ty$. Now solve with $R$.", lambda g, s: _Answer(theta=s.b), (3,)),
+        Mistake(
+            "You left out the entry above the diagonal.", lambda g, s: _Answer(theta=over(s.b, g.R.diagonal())), (3,)
+        ),
     ),
     largest=170,
 )

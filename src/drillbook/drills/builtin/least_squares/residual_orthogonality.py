@@ -1,18 +1,35 @@
 """Residuals are orthogonal: is it optimal?; one missing; two missing."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import fitting
-from drillbook.drills.dice import Dice, dot, kept, largest, times, with_ones
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, dot, kept, largest, times, with_ones
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, NumberOrArray, Record
 from drillbook.maths.evaluation import exact
-from drillbook.maths.evaluation.exact import array, design_matrix, over
+from drillbook.maths.evaluation.exact import Array, array, design_matrix, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    X: Array = ABSENT
+    y: Array = ABSENT
+    theta: Array = ABSENT
+    x: Array = ABSENT
+    known: Array = ABSENT
+
+
+class _Answer(Record):
+    optimal: bool = ABSENT
+    balance: Array = ABSENT
+    missing: NumberOrArray = ABSENT
+
+
+class _Solution(_Answer):
+    e: Array = ABSENT
+    pull: int = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     x = np.sort(dice.distinct(-2, 4, 4))
     if level == 2:
         known = dice.nonzero(4, 3)
@@ -30,24 +47,24 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     )
 
 
-def solve(c: Case) -> Values:
-    if c.level == 1:
-        e = c.y - c.X @ c.theta
-        return {"optimal": not any(c.X.T @ e), "balance": c.X.T @ e, "e": e}
-    pull = c.x[: len(c.known)] @ c.known
-    if c.level == 2:
-        return {"missing": over(-pull, c.x[3]), "pull": pull}
-    return {"missing": exact.solve(design_matrix(c.x[2:]).T, array([-sum(c.known), -pull])), "pull": pull}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        e = g.y - g.X @ g.theta
+        return _Solution(optimal=not any(g.X.T @ e), balance=g.X.T @ e, e=e)
+    pull = g.x[: len(g.known)] @ g.known
+    if g.level == 2:
+        return _Solution(missing=over(-pull, g.x[3]), pull=pull)
+    return _Solution(missing=exact.solve(design_matrix(g.x[2:]).T, array([-sum(g.known), -pull])), pull=pull)
 
 
-def prove(c: Case) -> bool:
-    if c.level > 1:
-        e = np.append(c.known, c.missing)
-        return bool(c.x @ e == 0 and (c.level == 2 or sum(e) == 0))
-    G, b = c.X.T @ c.X, c.X.T @ c.y
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level > 1:
+        e = np.append(g.known, answer.missing)
+        return bool(g.x @ e == 0 and (g.level == 2 or sum(e) == 0))
+    G, b = g.X.T @ g.X, g.X.T @ g.y
     by_cramer = array([proofs.determinant(np.column_stack(pair)) for pair in ((b, G[1]), (G[0], b))])
-    is_the_fit = proofs.equal(by_cramer, c.theta * proofs.determinant(G))
-    return c.optimal == is_the_fit and proofs.equal(c.balance, b - G @ c.theta)
+    is_the_fit = proofs.equal(by_cramer, g.theta * proofs.determinant(G))
+    return answer.optimal == is_the_fit and proofs.equal(answer.balance, b - G @ g.theta)
 
 
 WORDING = r"""
@@ -91,22 +108,29 @@ $<<products(x, known.tolist() + ([missing] if level == 2 else missing.tolist()))
 """
 
 KIND = Kind(
-    "residual-orthogonality",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(
         Ask("optimal", "Optimal?", levels=(1,)),
-        Ask("balance", "$X^Te$", levels=(1,), witness=True),
+        Ask("balance", "$X^Te$", levels=(1,), backs_a_verdict=True),
         Ask("missing", "$e_4$", levels=(2,)),
         Ask("missing", "$e_3, e_4$", levels=(3,)),
     ),
     mistakes=(
-        Mistake("The residuals add up to zero, but must be orthogonal to $x$ too.", lambda c: {"optimal": True}, (1,)),
-        Mistake("With no intercept the residuals need not add up to zero.", lambda c: {"missing": -sum(c.known)}, (2,)),
-        Mistake("You lost a sign in moving the known terms across.", lambda c: {"missing": -c.missing}, (2, 3)),
-        Mistake("Those add up to zero, but are not orthogonal to $x$.", lambda c: {"missing": -c.known}, (3,)),
+        Mistake(
+            "The residuals add up to zero, but must be orthogonal to $x$ too.", lambda g, s: _Answer(optimal=True), (1,)
+        ),
+        Mistake(
+            "With no intercept the residuals need not add up to zero.",
+            lambda g, s: _Answer(missing=-sum(g.known)),
+            (2,),
+        ),
+        Mistake("You lost a sign in moving the known terms across.", lambda g, s: _Answer(missing=-s.missing), (2, 3)),
+        Mistake("Those add up to zero, but are not orthogonal to $x$.", lambda g, s: _Answer(missing=-g.known), (3,)),
     ),
-    picture=lambda c: fitting.fitted_line(c.X[:, 1], c.y, *c.theta) if c.level == 1 else "",
+    picture=lambda g, s: fitting.fitted_line(g.X[:, 1], g.y, *g.theta) if g.level == 1 else "",
 )

@@ -1,17 +1,35 @@
 """Ridge regression: one feature; a singular X; a free intercept."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, determinants, gram, kept, outer, times, whole_lengths, with_ones
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, determinants, gram, kept, outer, times, whole_lengths, with_ones
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, NumberOrArray, Record
 from drillbook.maths.evaluation import exact
 from drillbook.maths.evaluation.exact import Array, adjugate, array, det, identity, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    x: Array = ABSENT
+    X: Array = ABSENT
+    y: Array
+    penalty: int
+
+
+class _Answer(Record):
+    theta: NumberOrArray
+
+
+class _Solution(_Answer):
+    G: Array = ABSENT
+    b: Array = ABSENT
+    D: Array = ABSENT
+    M: Array = ABSENT
+    d: int = ABSENT
+    adjugate: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     penalty, y = dice.whole(1, 5), dice.whole(-3, 5, 3)
     if level == 1:
         x = dice.nonzero(3, 3)
@@ -30,22 +48,22 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(nice & scaled.all(axis=1) & ((X == 0).sum(axis=(1, 2)) < 3), X=X, y=y, penalty=penalty)
 
 
-def _penalised(c: Case) -> Array:
-    return array([[int(c.level == 2), 0], [0, 1]])
+def _penalised(g: _Givens) -> Array:
+    return array([[int(g.level == 2), 0], [0, 1]])
 
 
-def solve(c: Case) -> Values:
-    if c.level == 1:
-        return {"theta": over(c.x @ c.y, c.x @ c.x + c.penalty)}
-    G, b, D = c.X.T @ c.X, c.X.T @ c.y, _penalised(c)
-    M = G + c.penalty * D
-    return {"theta": exact.solve(M, b), "G": G, "b": b, "D": D, "M": M, "d": det(M), "adjugate": adjugate(M)}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        return _Solution(theta=over(g.x @ g.y, g.x @ g.x + g.penalty))
+    G, b, D = g.X.T @ g.X, g.X.T @ g.y, _penalised(g)
+    M = G + g.penalty * D
+    return _Solution(theta=exact.solve(M, b), G=G, b=b, D=D, M=M, d=det(M), adjugate=adjugate(M))
 
 
-def prove(c: Case) -> bool:
-    if c.level == 1:
-        return bool(c.x @ (c.y - c.theta * c.x) == c.penalty * c.theta)
-    return proofs.equal(c.X.T @ (c.y - c.X @ c.theta), c.penalty * _penalised(c) @ c.theta)
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 1:
+        return bool(g.x @ (g.y - answer.theta * g.x) == g.penalty * answer.theta)
+    return proofs.equal(g.X.T @ (g.y - g.X @ answer.theta), g.penalty * _penalised(g) @ answer.theta)
 
 
 WORDING = r"""
@@ -83,28 +101,31 @@ $$M\theta = <<b>> = X^Ty$$
 """
 
 KIND = Kind(
-    "ridge",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("theta", r"$\theta$"),),
     mistakes=(
-        Mistake("You left out the penalty.", lambda c: {"theta": over(c.x @ c.y, c.x @ c.x)}, (1,)),
+        Mistake("You left out the penalty.", lambda g, s: _Answer(theta=over(g.x @ g.y, g.x @ g.x)), (1,)),
         Mistake(
-            r"You subtracted $\lambda$; it is added.", lambda c: {"theta": over(c.x @ c.y, c.x @ c.x - c.penalty)}, (1,)
+            r"You subtracted $\lambda$; it is added.",
+            lambda g, s: _Answer(theta=over(g.x @ g.y, g.x @ g.x - g.penalty)),
+            (1,),
         ),
-        Mistake("You left out the penalty.", lambda c: {"theta": exact.solve(c.G, c.b)}, (3,)),
+        Mistake("You left out the penalty.", lambda g, s: _Answer(theta=exact.solve(s.G, s.b)), (3,)),
         Mistake(
             r"You added $\lambda$ to every entry. It goes on the diagonal only.",
-            lambda c: {"theta": exact.solve(c.G + c.penalty, c.b)},
+            lambda g, s: _Answer(theta=exact.solve(s.G + g.penalty, s.b)),
             (2, 3),
         ),
         Mistake(
             "You penalised the intercept too.",
-            lambda c: {"theta": exact.solve(c.G + c.penalty * identity(2), c.b)},
+            lambda g, s: _Answer(theta=exact.solve(s.G + g.penalty * identity(2), s.b)),
             (3,),
         ),
-        Mistake("You did not divide by the determinant.", lambda c: {"theta": c.adjugate @ c.b}, (2, 3)),
+        Mistake("You did not divide by the determinant.", lambda g, s: _Answer(theta=s.adjugate @ s.b), (2, 3)),
     ),
 )

@@ -2,18 +2,38 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, determinants, is_square, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, det, eigenvalues, identity, inverse
+from drillbook.drills.dice import Dice, Draws, determinants, is_square, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, det, eigenvalues, identity, inverse
 from drillbook.maths.printing.latex import combination
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    A: Array
+    power: int = ABSENT
+    shift: int = ABSENT
+
+
+class _Answer(Record):
+    eigenvalues: Array
+
+
+class _Solution(_Answer):
+    factors: str
+    block: Array
+    roots: Array
+    apart: list[int]
+    trace: int
+    product: int
+    line: str  # with two zeros, at level 2
+    place: int
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """The 2×2 block is not symmetric, and has two different whole eigenvalues."""
     A = dice.nonzero(6 if level == 1 else 5, 2, 2)
     trace = A[:, 0, 0] + A[:, 1, 1]
@@ -33,44 +53,44 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair, A=whole)
 
 
-def _rising(values: Iterable[Any]) -> Any:
+def _rising(values: Iterable[Number]) -> Array:
     return array(sorted(values))
 
 
-def _mapped(values: Iterable[Any], power: int, shift: int) -> Any:
+def _mapped(values: Iterable[Number], power: int, shift: int) -> Array:
     return _rising(Fraction(value) ** power + shift for value in values)
 
 
-def solve(c: Case) -> Values:
-    block, working, apart = c.A, {}, []
-    if c.level == 2:
-        lines = {"row": c.A, "column": c.A.T}
+def solve(g: _Givens) -> _Solution:
+    block, apart, line, place = g.A, [], "", 0
+    if g.level == 2:
+        lines = {"row": g.A, "column": g.A.T}
         line, place = next((name, i) for name, M in lines.items() for i in range(3) if list(M[i]).count(0) == 2)
-        block, apart = np.delete(np.delete(c.A, place, 0), place, 1), [c.A[place, place]]
-        working = {"line": line, "place": place}
+        block, apart = np.delete(np.delete(g.A, place, 0), place, 1), [g.A[place, place]]
     roots = _rising(eigenvalues(block))
     # A root of zero leaves a bare λ, which goes first.
     brackets = ("(" + combination((1, -root), (r"\lambda", "")) + ")" for root in roots if root)
-    return {
-        "eigenvalues": _mapped(roots, c.power, c.shift) if c.level == 3 else _rising([*roots, *apart]),
-        "factors": r"\lambda" * (0 in roots) + "".join(brackets),
-        "block": block,
-        "roots": roots,
-        "apart": apart,
-        "trace": block.trace(),
-        "product": det(block),
-        **working,
-    }
+    return _Solution(
+        eigenvalues=_mapped(roots, g.power, g.shift) if g.level == 3 else _rising([*roots, *apart]),
+        factors=(r"\lambda" if 0 in roots else "") + "".join(brackets),
+        block=block,
+        roots=roots,
+        apart=apart,
+        trace=block.trace(),
+        product=det(block),
+        line=line,
+        place=place,
+    )
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """Two monic polynomials of degree n are the same if they agree at n points."""
-    size = len(c.A)
-    B = c.A
-    if c.level == 3:
-        B = (inverse(c.A) if c.power < 0 else np.linalg.matrix_power(c.A, c.power)) + c.shift * identity(size)
-    return len(c.eigenvalues) == size and all(
-        proofs.determinant(B - point * identity(size)) == np.prod(c.eigenvalues - point) for point in range(size)
+    size = len(g.A)
+    B = g.A
+    if g.level == 3:
+        B = (inverse(g.A) if g.power < 0 else np.linalg.matrix_power(g.A, g.power)) + g.shift * identity(size)
+    return len(answer.eigenvalues) == size and all(
+        proofs.determinant(B - point * identity(size)) == np.prod(answer.eigenvalues - point) for point in range(size)
     )
 
 
@@ -108,7 +128,8 @@ They add up to the trace, $<<total(A.diagonal())>> = <<A.trace()>>$. <<"They" if
 """
 
 KIND = Kind(
-    "eigenvalues",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -117,21 +138,23 @@ KIND = Kind(
     mistakes=(
         Mistake(
             "That is the diagonal, but this matrix is not triangular.",
-            lambda c: {"eigenvalues": _rising(c.A.diagonal())},
+            lambda g, s: _Answer(eigenvalues=_rising(g.A.diagonal())),
             (1, 2),
         ),
         Mistake(
             r"The roots of the quadratic have the wrong signs: a factor $\lambda - r$ has the root $r$.",
-            lambda c: {"eigenvalues": _rising([*-c.roots, *c.apart])},
+            lambda g, s: _Answer(eigenvalues=_rising([*-s.roots, *s.apart])),
             (1, 2),
         ),
-        Mistake("Those are the eigenvalues of $A$, not of $B$.", lambda c: {"eigenvalues": c.roots}, (3,)),
+        Mistake("Those are the eigenvalues of $A$, not of $B$.", lambda g, s: _Answer(eigenvalues=s.roots), (3,)),
         Mistake(
-            "Adding $cI$ adds $c$ to every eigenvalue.", lambda c: {"eigenvalues": _mapped(c.roots, c.power, 0)}, (3,)
+            "Adding $cI$ adds $c$ to every eigenvalue.",
+            lambda g, s: _Answer(eigenvalues=_mapped(s.roots, g.power, 0)),
+            (3,),
         ),
         Mistake(
             "You shifted before taking the power. The power comes first.",
-            lambda c: {"eigenvalues": _mapped(c.roots + c.shift, c.power, 0)},
+            lambda g, s: _Answer(eigenvalues=_mapped(s.roots + g.shift, g.power, 0)),
             (3,),
         ),
     ),

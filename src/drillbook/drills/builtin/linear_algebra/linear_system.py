@@ -1,18 +1,33 @@
 """A linear system: one elimination; elimination in two rounds; a free variable."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures.linear_algebra import crossing_lines
-from drillbook.drills.dice import Dice, has_parallel_rows, kept, largest, times
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, has_parallel_rows, kept, largest, times
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
 from drillbook.maths.evaluation.exact import Array, array, over
 from drillbook.maths.printing.latex import combination
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    A: Array
+    b: Array
+
+
+class _Answer(Record):
+    solution: Array = ABSENT
+    direction: Array = ABSENT
+
+
+class _Solution(_Answer):
+    rows: Array
+    rounds: list[tuple[str, Array]]
+    U: Array
+    right: Array
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """A = LU, so that every multiplier is whole. At level 3 the last row of U is zero."""
     size = 2 if level == 1 else 3
     L = np.tril(dice.nonzero(3 if level == 1 else 2, size, size), -1) + np.eye(size, dtype=int)
@@ -48,21 +63,20 @@ def _substituted(U: Array, right: Array, free: int = 0, sign: int = -1) -> Array
     return x
 
 
-def solve(c: Case) -> Values:
-    rows = np.column_stack([c.A, c.b])
+def solve(g: _Givens) -> _Solution:
+    rows = np.column_stack([g.A, g.b])
     rounds = _rounds(rows)
     U, right = rounds[-1][1][:, :-1], rounds[-1][1][:, -1]
-    working = {"rows": rows, "rounds": rounds, "U": U, "right": right}
-    direction = _substituted(U, 0 * right, free=1) if c.level == 3 else None
-    return {"solution": _substituted(U, right), "direction": direction, **working}
+    direction = _substituted(U, 0 * right, free=1) if g.level == 3 else ABSENT
+    return _Solution(solution=_substituted(U, right), direction=direction, rows=rows, rounds=rounds, U=U, right=right)
 
 
-def prove(c: Case) -> bool:
-    if not proofs.equal(c.A @ c.solution, c.b):
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if not proofs.equal(g.A @ answer.solution, g.b):
         return False
-    if c.level < 3:
-        return bool(proofs.determinant(c.A))
-    return proofs.is_null_vector(c.A, c.direction) and c.solution[2] == 0 != c.direction[2]
+    if g.level < 3:
+        return bool(proofs.determinant(g.A))
+    return proofs.is_null_vector(g.A, answer.direction) and answer.solution[2] == 0 != answer.direction[2]
 
 
 WORDING = r"""
@@ -118,7 +132,8 @@ In the last equation, $p$ gives the right-hand side and $d$ gives zero: $$<<term
 """
 
 KIND = Kind(
-    "linear-system",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -131,22 +146,23 @@ KIND = Kind(
     ),
     mistakes=(
         Mistake(
-            "You left the right-hand side out of the row operations.", lambda c: {"solution": _substituted(c.U, c.b)}
+            "You left the right-hand side out of the row operations.",
+            lambda g, s: _Answer(solution=_substituted(s.U, g.b)),
         ),
         Mistake(
             "A known term changes its sign when it moves to the other side.",
-            lambda c: {"solution": _substituted(c.U, c.right, sign=1)},
+            lambda g, s: _Answer(solution=_substituted(s.U, s.right, sign=1)),
         ),
         Mistake(
             "The terms of the free variable change their sign when they move to the other side.",
-            lambda c: {"direction": c.direction * array([-1, -1, 1])},
+            lambda g, s: _Answer(direction=s.direction * array([-1, -1, 1])),
             (3,),
         ),
         Mistake(
             "That is another solution. A direction is the difference of two solutions.",
-            lambda c: {"direction": c.solution + c.direction},
+            lambda g, s: _Answer(direction=s.solution + s.direction),
             (3,),
         ),
     ),
-    picture=lambda c: crossing_lines(c.A, c.solution) if c.level == 1 else "",
+    picture=lambda g, s: crossing_lines(g.A, s.solution) if g.level == 1 else "",
 )

@@ -1,16 +1,30 @@
 """The matrix product: rows times columns; shapes and transposes; a diagonal in between."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, kept, largest
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, kept, largest
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
 from drillbook.maths.evaluation.exact import Array, array
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    A: Array
+    D: Array = ABSENT
+    B: Array
+
+
+class _Answer(Record):
+    product: Array
+
+
+class _Solution(_Answer):
+    left: Array
+    right: Array
+    layers: list[Array]
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 2:
         A, B = dice.whole(-3, 4, 2, 3), dice.whole(-3, 4, 2, 3)
         # With more brackets, a row times a column would not fit a phone.
@@ -24,25 +38,27 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept((largest(A @ D) <= 9) & (largest(A @ D @ B) <= 25), A=A, D=D, B=B)
 
 
-def _factors(c: Case) -> tuple[Array, Array]:
-    if c.level == 2:
-        return (c.A.T, c.B) if len(c.A) == 3 else (c.A, c.B.T)
-    return c.A * c.D.diagonal() if c.level == 3 else c.A, c.B
+def _factors(g: _Givens) -> tuple[Array, Array]:
+    if g.level == 2:
+        return (g.A.T, g.B) if len(g.A) == 3 else (g.A, g.B.T)
+    return g.A * g.D.diagonal() if g.level == 3 else g.A, g.B
 
 
-def solve(c: Case) -> Values:
-    left, right = _factors(c)
+def solve(g: _Givens) -> _Solution:
+    left, right = _factors(g)
     product = array([[sum(row * column) for column in right.T] for row in left])
     layers = [np.outer(column, row) for column, row in zip(left.T, right, strict=True)]
-    return {"product": product, "left": left, "right": right, "layers": layers}
+    return _Solution(product=product, left=left, right=right, layers=layers)
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """The product acts on each of two independent vectors as its factors do in turn."""
     probes = array([[1, 1], [1, -1]])
-    if c.level == 2:
-        return proofs.equal(c.product @ probes, c.A.T @ (c.B @ probes) if len(c.A) == 3 else c.A @ (c.B.T @ probes))
-    return proofs.equal(c.product @ probes, c.A @ (c.D @ (c.B @ probes) if c.level == 3 else c.B @ probes))
+    if g.level == 2:
+        return proofs.equal(
+            answer.product @ probes, g.A.T @ (g.B @ probes) if len(g.A) == 3 else g.A @ (g.B.T @ probes)
+        )
+    return proofs.equal(answer.product @ probes, g.A @ (g.D @ (g.B @ probes) if g.level == 3 else g.B @ probes))
 
 
 WORDING = r"""
@@ -81,24 +97,29 @@ The left matrix of the last product, times the row sums of the right one, gives 
 """
 
 
-def _reshaped(c: Case) -> Values:
-    return {"product": c.A.reshape(2, 3) @ c.B.reshape(3, 2)}
+def _reshaped(g: _Givens, s: _Solution) -> _Answer:
+    return _Answer(product=g.A.reshape(2, 3) @ g.B.reshape(3, 2))
 
 
 KIND = Kind(
-    "matrix-product",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("product", "$C$"),),
     mistakes=(
-        Mistake("You multiplied entry by entry. Take rows times columns.", lambda c: {"product": c.A * c.B}, (1,)),
-        Mistake("That is $BA$. The order matters.", lambda c: {"product": c.B @ c.A}, (1,)),
-        Mistake("You used the rows of $B$, not its columns.", lambda c: {"product": c.A @ c.B.T}, (1,)),
-        Mistake("That is the transpose: the first factor gives the rows.", lambda c: {"product": c.product.T}),
+        Mistake(
+            "You multiplied entry by entry. Take rows times columns.", lambda g, s: _Answer(product=g.A * g.B), (1,)
+        ),
+        Mistake("That is $BA$. The order matters.", lambda g, s: _Answer(product=g.B @ g.A), (1,)),
+        Mistake("You used the rows of $B$, not its columns.", lambda g, s: _Answer(product=g.A @ g.B.T), (1,)),
+        Mistake("That is the transpose: the first factor gives the rows.", lambda g, s: _Answer(product=s.product.T)),
         Mistake("You refilled the matrix in reading order. A transpose turns each row into a column.", _reshaped, (2,)),
-        Mistake("That is $DAB$. On the right, $D$ scales columns.", lambda c: {"product": c.D @ c.A @ c.B}, (3,)),
-        Mistake("That is $ABD$. On the left, $D$ scales rows.", lambda c: {"product": c.A @ c.B @ c.D}, (3,)),
+        Mistake(
+            "That is $DAB$. On the right, $D$ scales columns.", lambda g, s: _Answer(product=g.D @ g.A @ g.B), (3,)
+        ),
+        Mistake("That is $ABD$. On the left, $D$ scales rows.", lambda g, s: _Answer(product=g.A @ g.B @ g.D), (3,)),
     ),
 )

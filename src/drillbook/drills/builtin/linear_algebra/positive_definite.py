@@ -1,16 +1,35 @@
 """Positive definite?: a quadratic form; leading minors; the Cholesky factor."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, determinants, gram, kept, largest
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
+from drillbook.drills.dice import Dice, Draws, determinants, gram, kept, largest
+from drillbook.drills.drill import Rejected
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
 from drillbook.maths.evaluation.exact import Array, array, det, over, primitive, root
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    coefficients: Array = ABSENT
+    A: Array = ABSENT
+
+
+class _Answer(Record):
+    definite: bool = ABSENT
+    det: int = ABSENT
+    minors: Array = ABSENT
+    factor: Array = ABSENT
+
+
+class _Solution(_Answer):
+    A: Array = ABSENT
+    failing: int = ABSENT
+    witness: Array | None = ABSENT
+    blocks: list[Array] = ABSENT
+    cofactors: list[int] = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """The determinant is small, so that the verdict does not show in the size of the entries."""
     if level == 1:
         a, b, d = dice.whole(1, 9), dice.nonzero(6), dice.whole(1, 9)
@@ -42,29 +61,37 @@ def _witness(A: Array, size: int) -> Array:
     return primitive(array([*leading] + [0] * (len(A) - size)))
 
 
-def solve(c: Case) -> Values:
-    if c.level == 3:
-        return {"factor": _cholesky(c.A)}
-    A = c.A if c.level == 2 else over(c.coefficients[[[0, 1], [1, 2]],], array([[1, 2], [2, 1]]))
+def solve(g: _Givens) -> _Solution:
+    if g.level == 3:
+        return _Solution(factor=_cholesky(g.A))
+    A = g.A if g.level == 2 else over(g.coefficients[[[0, 1], [1, 2]],], array([[1, 2], [2, 1]]))
     minors = array([A[0, 0], *(det(A[:size, :size]) for size in range(2, len(A) + 1))])
     failing = next((size for size, minor in enumerate(minors, 1) if minor <= 0), 0)
     witness = _witness(A, failing) if failing else None
     if witness is not None and max(abs(witness)) > 9:
         raise Rejected("the witness is too large for a quick check")
-    blocks = [np.delete(A[1:], column, axis=1) for column in range(3)] if c.level == 2 else []
-    working = {"A": A, "failing": failing, "witness": witness, "blocks": blocks, "cofactors": list(map(det, blocks))}
-    return {"definite": not failing, "det": minors[-1], "minors": minors, **working}
+    blocks = [np.delete(A[1:], column, axis=1) for column in range(3)] if g.level == 2 else []
+    return _Solution(
+        definite=not failing,
+        det=minors[-1],
+        minors=minors,
+        A=A,
+        failing=failing,
+        witness=witness,
+        blocks=blocks,
+        cofactors=list(map(det, blocks)),
+    )
 
 
-def prove(c: Case) -> bool:
-    if c.level == 1:  # q(x, 1) has no real root, and is positive somewhere
-        a, b, d = c.coefficients
-        return bool(-4 * c.det == b * b - 4 * a * d and c.definite == (b * b < 4 * a * d and a + b + d > 0))
-    if c.level == 2:
-        minors = [proofs.determinant(c.A[:size, :size]) for size in (1, 2, 3)]
-        return list(c.minors) == minors and c.definite == (proofs.is_semidefinite(c.A) and minors[2] != 0)
-    L = c.factor
-    return proofs.equal(L @ L.T, c.A) and proofs.is_zero(np.triu(L, 1)) and min(L.diagonal()) > 0
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 1:  # q(x, 1) has no real root, and is positive somewhere
+        a, b, d = g.coefficients
+        return bool(-4 * answer.det == b * b - 4 * a * d and answer.definite == (b * b < 4 * a * d and a + b + d > 0))
+    if g.level == 2:
+        minors = [proofs.determinant(g.A[:size, :size]) for size in (1, 2, 3)]
+        return list(answer.minors) == minors and answer.definite == (proofs.is_semidefinite(g.A) and minors[2] != 0)
+    L = answer.factor
+    return proofs.equal(L @ L.T, g.A) and proofs.is_zero(np.triu(L, 1)) and min(L.diagonal()) > 0
 
 
 WORDING = r"""
@@ -120,14 +147,15 @@ Then the other 2×2 principal minors must be positive too: $<<cross(A[::2].T[::2
 """
 
 
-def _why_not(c: Case) -> str:
-    if c.det > 0:
+def _why_not(g: _Givens, s: _Solution) -> str:
+    if s.det > 0:
         return "A positive determinant is not enough: two negative eigenvalues give one too."
-    return "A positive diagonal is not enough." if c.det else "The determinant is zero, so it is only semidefinite."
+    return "A positive diagonal is not enough." if s.det else "The determinant is zero, so it is only semidefinite."
 
 
 KIND = Kind(
-    "positive-definite",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -139,21 +167,21 @@ KIND = Kind(
         Ask("factor", "$L$", levels=(3,)),
     ),
     mistakes=(
-        Mistake(_why_not, lambda c: {"definite": True}, (1, 2)),
+        Mistake(_why_not, lambda g, s: _Answer(definite=True), (1, 2)),
         Mistake(
             "You put the whole coefficient of $xy$ into both entries. Each gets half.",
-            lambda c: {"det": c.det - 3 * c.A[0, 1] ** 2},
+            lambda g, s: _Answer(det=s.det - 3 * s.A[0, 1] ** 2),
             (1,),
         ),
         Mistake(
             "You added the middle term of the expansion; the signs go +, −, +.",
-            lambda c: {"minors": array([*c.minors[:2], c.A[0] @ c.cofactors])},
+            lambda g, s: _Answer(minors=array([*s.minors[:2], s.A[0] @ s.cofactors])),
             (2,),
         ),
-        Mistake("That is $L^T$. The zeros belong above the diagonal.", lambda c: {"factor": c.factor.T}, (3,)),
+        Mistake("That is $L^T$. The zeros belong above the diagonal.", lambda g, s: _Answer(factor=s.factor.T), (3,)),
         Mistake(
             "That is the $L$ of elimination. Multiply each column by the root of its pivot.",
-            lambda c: {"factor": over(c.factor, c.factor.diagonal())},
+            lambda g, s: _Answer(factor=over(s.factor, s.factor.diagonal())),
             (3,),
         ),
     ),

@@ -1,18 +1,31 @@
 """Projection: on a unit vector; on any vector; on a plane."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import fitting
-from drillbook.drills.dice import Dice, determinants, dot, gram, kept, largest, normals, times, whole_lengths
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, determinants, dot, gram, kept, largest, normals, times, whole_lengths
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
 from drillbook.maths.evaluation import exact
-from drillbook.maths.evaluation.exact import over, unit
+from drillbook.maths.evaluation.exact import Array, Number, over, unit
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    w: Array = ABSENT
+    W: Array = ABSENT
+    x: Array
+
+
+class _Answer(Record):
+    projection: Array
+
+
+class _Solution(_Answer):
+    weight: Number = ABSENT
+    weights: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 3:
         W = dice.whole(-1, 2, 3, 2)
         x = times(W, dice.nonzero(2, 2)) + normals(W) * dice.nonzero(1, 1)
@@ -32,18 +45,22 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return ({**given, "w": unit(given["w"])} for given in kept(aslant & (dot(w, x) % 5 == 0), w=w, x=x))
 
 
-def solve(c: Case) -> Values:
-    if c.level == 3:
-        weights = exact.solve(c.W.T @ c.W, c.W.T @ c.x)
-        return {"projection": c.W @ weights, "weights": weights}
-    weight = over(c.w @ c.x, c.w @ c.w)
-    return {"projection": weight * c.w, "weight": weight}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 3:
+        weights = exact.solve(g.W.T @ g.W, g.W.T @ g.x)
+        return _Solution(projection=g.W @ weights, weights=weights)
+    weight = over(g.w @ g.x, g.w @ g.w)
+    return _Solution(projection=weight * g.w, weight=weight)
 
 
-def prove(c: Case) -> bool:
-    span, rest = c.W if c.level == 3 else c.w[:, None], c.x - c.projection
-    inside = proofs.largest_minor(np.column_stack([span, c.projection])) == span.shape[1]
-    return inside and proofs.is_zero(rest @ span) and bool(c.x @ c.x == c.projection @ c.projection + rest @ rest)
+def prove(g: _Givens, answer: _Answer) -> bool:
+    span, rest = g.W if g.level == 3 else g.w[:, None], g.x - answer.projection
+    inside = proofs.largest_minor(np.column_stack([span, answer.projection])) == span.shape[1]
+    return (
+        inside
+        and proofs.is_zero(rest @ span)
+        and bool(g.x @ g.x == answer.projection @ answer.projection + rest @ rest)
+    )
 
 
 WORDING = r"""
@@ -80,7 +97,8 @@ What is left is orthogonal to the line: $$x - p = <<x - projection>>, \quad w^T(
 """
 
 KIND = Kind(
-    "projection",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -88,15 +106,16 @@ KIND = Kind(
     asks=(Ask("projection", "$p$"),),
     mistakes=(
         Mistake(
-            "That is the residual, the part of $x$ that is left over.", lambda c: {"projection": c.x - c.projection}
+            "That is the residual, the part of $x$ that is left over.",
+            lambda g, s: _Answer(projection=g.x - s.projection),
         ),
-        Mistake("You did not divide by $w^Tw$.", lambda c: {"projection": (c.w @ c.x) * c.w}, (2,)),
-        Mistake("You projected $w$ on $x$.", lambda c: {"projection": over(c.w @ c.x, c.x @ c.x) * c.x}, (1, 2)),
+        Mistake("You did not divide by $w^Tw$.", lambda g, s: _Answer(projection=(g.w @ g.x) * g.w), (2,)),
+        Mistake("You projected $w$ on $x$.", lambda g, s: _Answer(projection=over(g.w @ g.x, g.x @ g.x) * g.x), (1, 2)),
         Mistake(
             "You added the projections on each column, which works only when they are orthogonal.",
-            lambda c: {"projection": c.W @ over(c.W.T @ c.x, (c.W.T @ c.W).diagonal())},
+            lambda g, s: _Answer(projection=g.W @ over(g.W.T @ g.x, (g.W.T @ g.W).diagonal())),
             (3,),
         ),
     ),
-    picture=lambda c: fitting.projections([c.x], (0, 0), c.w) if c.level == 1 else "",
+    picture=lambda g, s: fitting.projections([g.x], (0, 0), g.w) if g.level == 1 else "",
 )

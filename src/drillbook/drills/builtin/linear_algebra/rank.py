@@ -1,17 +1,29 @@
 """The rank: 3×2; 3×4; a repeated row."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, has_parallel_rows, kept, largest
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, has_parallel_rows, kept, largest
+from drillbook.drills.kind import Ask, Givens, Kind, Mistake, Record
 from drillbook.maths.evaluation.exact import Array, array, echelon, null_vector, primitive
 from drillbook.maths.printing.latex import combination
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    A: Array
+
+
+class _Answer(Record):
+    rank: int
+
+
+class _Solution(_Answer):
+    stages: list[tuple[str, Array]]
+    witness: Array | None
+    minor: Array
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """A product of thin factors, with ±1 in one cell for the full rank, so that the two look alike."""
     rows, inner, columns = ((3, 1, 2), (3, 2, 4), (3, 2, 3))[level - 1]
     limit = 4 if level == 1 else 2
@@ -32,22 +44,27 @@ def _stages(A: Array) -> list[tuple[str, Array]]:
         below = [row for row in range(top, len(A)) if A[row, column]]
         if not below:
             continue
-        A, moves = A.copy(), [f"rows {top + 1} and {below[0] + 1} swapped first"] * (below[0] != top)
+        A, moves = A.copy(), [f"rows {top + 1} and {below[0] + 1} swapped first"] if below[0] != top else []
         A[[top, below[0]]] = A[[below[0], top]]
         for row in below[1:]:
             own, pivots = primitive(array([A[top, column], -A[row, column]]))
             A[row] = own * A[row] + pivots * A[top]
             moves.append(rf"$R_{row + 1} \to {combination((own, pivots), (f'R_{row + 1}', f'R_{top + 1}'))}$")
-        stages += [(", ".join(moves), A)] * bool(moves)
+        if moves:
+            stages.append((", ".join(moves), A))
         top += 1
     return stages
 
 
-def solve(c: Case) -> Values:
-    stages, tall = _stages(c.A), c.A.T if c.level == 2 else c.A
+def solve(g: _Givens) -> _Solution:
+    stages, tall = _stages(g.A), g.A.T if g.level == 2 else g.A
     independent = tall[echelon(tall.T)[1]]
-    working = {"stages": stages, "witness": null_vector(tall), "minor": independent.T if c.level == 2 else independent}
-    return {"rank": sum(map(any, stages[-1][1].tolist())), **working}
+    return _Solution(
+        rank=sum(map(any, stages[-1][1].tolist())),
+        stages=stages,
+        witness=null_vector(tall),
+        minor=independent.T if g.level == 2 else independent,
+    )
 
 
 WORDING = r"""
@@ -81,14 +98,15 @@ The columns are dependent: $$A <<witness>> = <<A.dot(witness)>>$$
 """
 
 KIND = Kind(
-    "rank",
+    _Givens,
+    _Answer,
     draw,
     solve,
-    prove=lambda c: bool(c.rank == proofs.largest_minor(c.A)),
+    prove=lambda g, answer: bool(answer.rank == proofs.largest_minor(g.A)),
     wording=WORDING,
     asks=(Ask("rank", "rank", choices=2),),
     mistakes=(
-        Mistake("That is the most that the shape allows; here one is lost.", lambda c: {"rank": min(c.A.shape)}),
-        Mistake("A repeated row costs no rank if the others are independent.", lambda c: {"rank": 2}, (3,)),
+        Mistake("That is the most that the shape allows; here one is lost.", lambda g, s: _Answer(rank=min(g.A.shape))),
+        Mistake("A repeated row costs no rank if the others are independent.", lambda g, s: _Answer(rank=2), (3,)),
     ),
 )

@@ -1,16 +1,25 @@
 """Singular or invertible?: 2×2; 3×3; a Gram matrix."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.dice import Dice, determinants, gram, has_parallel_rows, kept, largest, outer, times
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import det, null_vector
+from drillbook.drills.dice import Dice, Draws, determinants, gram, has_parallel_rows, kept, largest, outer, times
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, det, null_vector
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    A: Array
+    X: Array = ABSENT
+
+
+class _Answer(Record):
+    singular: bool = ABSENT
+    det: int = ABSENT
+    null_vector: Array | None = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """The verdict comes first. An invertible matrix is a singular one with ±1 in a cell, so the two look alike."""
     invertible = dice.coin()
     if level == 1:
@@ -26,16 +35,17 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair & (largest(A) <= 10) & ~has_parallel_rows(X), A=A, X=X)
 
 
-def solve(c: Case) -> Values:
-    vector = null_vector(c.A)
-    minors = [np.delete(c.A[1:], column, axis=1) for column in range(3)] if c.level > 1 else []
-    return {"singular": vector is not None, "det": det(c.A), "null_vector": vector, "values": list(map(det, minors))}
+def solve(g: _Givens) -> _Answer:
+    vector = null_vector(g.A)
+    return _Answer(singular=vector is not None, det=det(g.A), null_vector=vector)
 
 
-def prove(c: Case) -> bool:
-    if c.det != proofs.determinant(c.A) or (c.level == 3 and not proofs.equal(c.A, c.X.T @ c.X)):
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if answer.det != proofs.determinant(g.A) or (g.level == 3 and not proofs.equal(g.A, g.X.T @ g.X)):
         return False
-    return proofs.is_null_vector(c.A, c.null_vector) if c.singular else c.det != 0 and c.null_vector is None
+    if answer.null_vector is None:
+        return not answer.singular and answer.det != 0
+    return answer.singular and proofs.is_null_vector(g.A, answer.null_vector)
 
 
 WORDING = r"""
@@ -88,30 +98,31 @@ Only looking for proportional rows. One row can be a combination of the other tw
 """
 
 KIND = Kind(
-    "singularity",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(
         Ask("singular", "Singular?"),
-        Ask("det", r"$\det A$", witness=True),
-        Ask("null_vector", "If singular, $v$", "scale", blank_size=lambda c: len(c.A)),
+        Ask("det", r"$\det A$", backs_a_verdict=True),
+        Ask("null_vector", "If singular, $v$", "scale", as_long_as="A"),
     ),
     mistakes=(
         Mistake(
             "You added the two products; the second is subtracted.",
-            lambda c: {"det": c.det + 2 * c.A[0, 1] * c.A[1, 0]},
+            lambda g, s: _Answer(det=s.det + 2 * g.A[0, 1] * g.A[1, 0]),
             (1,),
         ),
         Mistake(
             "You added the middle term of the expansion; the signs go +, −, +.",
-            lambda c: {"det": c.A[0] @ c.values},
+            lambda g, s: _Answer(det=g.A[0] @ [det(np.delete(g.A[1:], column, axis=1)) for column in range(3)]),
             (2, 3),
         ),
         Mistake(
             "No two rows are proportional, but one is a combination of the other two.",
-            lambda c: {"singular": False},
+            lambda g, s: _Answer(singular=False),
             (2, 3),
         ),
     ),

@@ -1,8 +1,6 @@
 """The singular value decomposition: singular values; singular vectors; the best rank-one approximation."""
 
-from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
@@ -10,13 +8,34 @@ from drillbook.drills import values
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import fitting
 from drillbook.drills.builtin.pictures.linear_algebra import stretched_circle
-from drillbook.drills.dice import Dice, determinants, gram, is_square, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, eigenvalues, identity, over, primitive
+from drillbook.drills.dice import Dice, Draws, determinants, gram, is_square, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, RealNumber, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, eigenvalues, identity, over, primitive
 from drillbook.maths.evaluation.surds import approximate, square_root
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    A: Array
+
+
+class _Answer(Record):
+    first: RealNumber = ABSENT
+    second: RealNumber = ABSENT
+    right: Array = ABSENT
+    left: Array = ABSENT
+    nearest: Array = ABSENT
+    error: RealNumber = ABSENT
+
+
+class _Solution(_Answer):
+    G: Array
+    top: Number
+    lower: Number
+    shifted: Array
+    other: Array
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """AᵀA is not diagonal and has whole eigenvalues. The singular values are their roots, and seldom whole."""
     A = dice.whole(-3, 3, 3, 2)
     G = gram(A)
@@ -27,36 +46,46 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair & (determinants(G) > 0) & (determinants(G) <= 200), A=A)
 
 
-def _root(square: Any) -> Any:
+def _root(square: Number) -> RealNumber:
     return square_root(Fraction(square))
 
 
-def solve(c: Case) -> Values:
-    G = c.A.T @ c.A
+def solve(g: _Givens) -> _Solution:
+    G = g.A.T @ g.A
     top, lower = eigenvalues(G)
     shifted = G - top * identity(2)
     v, other = primitive(array([shifted[0, 1], -shifted[0, 0]])), primitive(shifted[0])
-    working = {"G": G, "top": top, "lower": lower, "shifted": shifted, "other": other}
-    sizes = {"first": _root(top), "second": _root(lower), "error": _root(lower)}
-    nearest = over(np.outer(c.A @ v, v), v @ v) if c.level == 3 else None
-    return {"right": v, "left": c.A @ v, "nearest": nearest, **sizes, **working}
+    nearest = over(np.outer(g.A @ v, v), v @ v) if g.level == 3 else ABSENT
+    return _Solution(
+        right=v,
+        left=g.A @ v,
+        nearest=nearest,
+        first=_root(top),
+        second=_root(lower),
+        error=_root(lower),
+        G=G,
+        top=top,
+        lower=lower,
+        shifted=shifted,
+        other=other,
+    )
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """By AAᵀ or by orthogonality, neither of which the solver uses."""
-    if c.level == 1:
-        shifted = (c.A @ c.A.T - np.diag([size * size] * 3) for size in (c.first, c.second))
-        return not any(map(proofs.determinant, shifted)) and approximate(c.first) > approximate(c.second) > 0
-    if c.level == 2:
-        square = c.first * c.first
-        is_top = values.is_rational(square) and proofs.is_top_eigenpair(c.A @ c.A.T, square, c.left)
-        parallel = proofs.largest_minor(array([c.left @ c.A, c.right])) == 1 and any(c.right)
-        return is_top and parallel and approximate(c.first) > 0
+    if g.level == 1:
+        shifted = (g.A @ g.A.T - np.diag([size * size] * 3) for size in (answer.first, answer.second))
+        return not any(map(proofs.determinant, shifted)) and approximate(answer.first) > approximate(answer.second) > 0
+    if g.level == 2:
+        square = answer.first * answer.first
+        is_top = values.is_rational(square) and proofs.is_top_eigenpair(g.A @ g.A.T, square, answer.left)
+        parallel = proofs.largest_minor(array([answer.left @ g.A, answer.right])) == 1 and any(answer.right)
+        return is_top and parallel and approximate(answer.first) > 0
     # Two parts of rank one with orthogonal rows and orthogonal columns are the two terms of the decomposition.
-    rest = c.A - c.nearest
-    apart = proofs.is_zero(c.nearest @ rest.T) and proofs.is_zero(c.nearest.T @ rest)
-    larger = (c.nearest * c.nearest).sum() > (rest * rest).sum() == c.error * c.error
-    return apart and larger and proofs.largest_minor(c.nearest) == 1 and approximate(c.error) > 0
+    rest = g.A - answer.nearest
+    apart = proofs.is_zero(answer.nearest @ rest.T) and proofs.is_zero(answer.nearest.T @ rest)
+    larger = (answer.nearest * answer.nearest).sum() > (rest * rest).sum() == answer.error * answer.error
+    return apart and larger and proofs.largest_minor(answer.nearest) == 1 and approximate(answer.error) > 0
 
 
 WORDING = r"""
@@ -109,14 +138,15 @@ The squared entries of what is left add up to $\sigma_2^2 = <<lower>>$: $$A - B 
 """
 
 
-def _picture(c: Case) -> str:
-    if c.level == 3:
-        return fitting.projections(c.A, (0, 0), c.right)
-    return stretched_circle(c.top**0.5, c.lower**0.5) if c.level == 1 else ""
+def _picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 3:
+        return fitting.projections(g.A, (0, 0), s.right)
+    return stretched_circle(s.top**0.5, s.lower**0.5) if g.level == 1 else ""
 
 
 KIND = Kind(
-    "svd",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -132,21 +162,23 @@ KIND = Kind(
     mistakes=(
         Mistake(
             "That is an eigenvalue of $A^TA$. Take its square root.",
-            lambda c: {"first": c.top, "second": c.lower, "error": c.lower},
+            lambda g, s: _Answer(first=s.top, second=s.lower, error=s.lower),
         ),
         Mistake(
             "That is the length of a column, which is a singular value only if the columns are orthogonal.",
-            lambda c: {"first": _root(max(c.G.diagonal())), "second": _root(min(c.G.diagonal()))},
+            lambda g, s: _Answer(first=_root(max(s.G.diagonal())), second=_root(min(s.G.diagonal()))),
             (1, 2),
         ),
         Mistake(
             "That belongs to the smaller singular value.",
-            lambda c: {"first": c.second, "right": c.other, "left": c.A @ c.other},
+            lambda g, s: _Answer(first=s.second, right=s.other, left=g.A @ s.other),
             (1, 2),
         ),
-        Mistake("You kept the term of the smaller singular value.", lambda c: {"nearest": c.A - c.nearest}, (3,)),
-        Mistake("You did not divide by $v^Tv$.", lambda c: {"nearest": np.outer(c.left, c.right)}, (3,)),
-        Mistake("That is the singular value that is kept.", lambda c: {"error": c.first}, (3,)),
+        Mistake(
+            "You kept the term of the smaller singular value.", lambda g, s: _Answer(nearest=g.A - s.nearest), (3,)
+        ),
+        Mistake("You did not divide by $v^Tv$.", lambda g, s: _Answer(nearest=np.outer(s.left, s.right)), (3,)),
+        Mistake("That is the singular value that is kept.", lambda g, s: _Answer(error=s.first), (3,)),
     ),
     picture=_picture,
     largest=200,

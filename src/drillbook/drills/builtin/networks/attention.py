@@ -2,18 +2,35 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills.builtin.pictures import networks
-from drillbook.drills.dice import Dice, kept, times
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.dice import Dice, Draws, kept, times
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, RealNumber, Record
 from drillbook.maths.evaluation.approximate import PRECISE
 from drillbook.maths.evaluation.exact import Array, array, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    exp_scores: Array = ABSENT
+    base: int = ABSENT
+    query: Array = ABSENT
+    K: Array = ABSENT
+    V: Array
+
+
+class _Answer(Record):
+    weights: Array = ABSENT
+    output: Array = ABSENT
+
+
+class _Solution(_Answer):
+    exps: Array
+    dots: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """A score is the logarithm of its entry in `exp_scores`. The query is ln(base) times `query`."""
     V = np.stack([dice.distinct(-4, 6, 3) for _ in range(2)], axis=2)
     if level == 1:
@@ -29,38 +46,39 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(fair & (products.min(axis=1) >= -2) & (products.max(axis=1) <= 6), base=base, query=query, K=K, V=V)
 
 
-def _attend(exps: Array, V: Array) -> Values:
+def _attend(exps: Array, V: Array) -> _Answer:
     """With a row for each query."""
     sums = exps.sum(axis=1, keepdims=True)
-    return {"weights": over(exps, sums), "output": over(exps @ V, sums)}
+    return _Answer(weights=over(exps, sums), output=over(exps @ V, sums))
 
 
-def _normalised(row: Array) -> Values:
-    return {"weights": row / row.sum()}
+def _normalised(row: Array) -> _Answer:
+    return _Answer(weights=row / row.sum())
 
 
-def _powers(base: Any, exponents: Iterable[int]) -> Array:
+def _powers(base: RealNumber, exponents: Iterable[int]) -> Array:
     return array([[base**exponent for exponent in exponents]])
 
 
-def solve(c: Case) -> Values:
-    if c.level == 2:
-        dots = c.K @ c.query
-        exps = _powers(Fraction(c.base), dots // 2)
-        return {**_attend(exps, c.V), "exps": exps, "dots": dots}
-    exps = c.exp_scores.reshape(1, 3) if c.level == 1 else np.tril(c.exp_scores)
-    return {**_attend(exps, c.V), "exps": exps}
-
-
-def prove(c: Case) -> bool:
-    """As a network computes it, in floating point."""
-    if c.level == 2:
-        scores = np.log(c.base) * c.query.astype(float) @ c.K.T.astype(float) / np.sqrt(len(c.query))
+def solve(g: _Givens) -> _Solution:
+    if g.level == 2:
+        dots = g.K @ g.query
+        exps = _powers(Fraction(g.base), dots // 2)
     else:
-        scores = np.log(c.exp_scores.astype(float))
-    scores = np.where(np.tri(3), scores, -np.inf) if c.level == 3 else scores[None]
+        dots, exps = ABSENT, g.exp_scores.reshape(1, 3) if g.level == 1 else np.tril(g.exp_scores)
+    attended = _attend(exps, g.V)
+    return _Solution(weights=attended.weights, output=attended.output, exps=exps, dots=dots)
+
+
+def prove(g: _Givens, answer: _Answer) -> bool:
+    """As a network computes it, in floating point."""
+    if g.level == 2:
+        scores = np.log(g.base) * g.query.astype(float) @ g.K.T.astype(float) / np.sqrt(len(g.query))
+    else:
+        scores = np.log(g.exp_scores.astype(float))
+    scores = np.where(np.tri(3), scores, -np.inf) if g.level == 3 else scores[None]
     weights = np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))
-    pairs = [(c.output, weights @ c.V.astype(float))] + ([(c.weights, weights)] if c.level < 3 else [])
+    pairs = [(answer.output, weights @ g.V.astype(float))] + ([(answer.weights, weights)] if g.level < 3 else [])
     return all(found.shape == right.shape and abs(found.astype(float) - right).max() < 1e-12 for found, right in pairs)
 
 
@@ -124,47 +142,54 @@ Masking after the softmax, or with a score of $0$. The mask is $-\infty$, and co
 """
 
 KIND = Kind(
-    "attention",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("weights", "Weights", levels=(1, 2)), Ask("output", "Output")),
     mistakes=(
-        Mistake("Divide the exponentials by their sum.", lambda c: {"weights": c.exps, "output": c.exps @ c.V}, (1, 2)),
+        Mistake(
+            "Divide the exponentials by their sum.", lambda g, s: _Answer(weights=s.exps, output=s.exps @ g.V), (1, 2)
+        ),
         Mistake(
             "Take the exponentials of the scores before you divide by the sum.",
-            lambda c: _normalised(array([list(map(PRECISE.ln, c.exp_scores))])),
+            lambda g, s: _normalised(array([list(map(PRECISE.ln, g.exp_scores))])),
             (1,),
         ),
-        Mistake("That is the plain mean of the values.", lambda c: {"output": over(c.V.sum(axis=0)[None], 3)}, (1, 2)),
+        Mistake(
+            "That is the plain mean of the values.", lambda g, s: _Answer(output=over(g.V.sum(axis=0)[None], 3)), (1, 2)
+        ),
         Mistake(
             "That is the best key's value alone. Softmax gives every key a share.",
-            lambda c: {"output": c.V[None, c.exps.argmax()]},
+            lambda g, s: _Answer(output=g.V[None, s.exps.argmax()]),
             (1, 2),
         ),
         Mistake(
             r"You did not divide the scores by $\sqrt{d}$.",
-            lambda c: _attend(_powers(Fraction(c.base), c.dots), c.V),
+            lambda g, s: _attend(_powers(Fraction(g.base), s.dots), g.V),
             (2,),
         ),
         Mistake(
             r"You divided the scores by $d$, not by $\sqrt{d}$.",
-            lambda c: _normalised(_powers(PRECISE.sqrt(c.base), c.dots // 2)),
+            lambda g, s: _normalised(_powers(PRECISE.sqrt(g.base), s.dots // 2)),
             (2,),
         ),
-        Mistake("You left out the mask.", lambda c: _attend(c.exp_scores, c.V), (3,)),
-        Mistake("You hid the earlier tokens, not the later ones.", lambda c: _attend(np.triu(c.exp_scores), c.V), (3,)),
+        Mistake("You left out the mask.", lambda g, s: _attend(g.exp_scores, g.V), (3,)),
+        Mistake(
+            "You hid the earlier tokens, not the later ones.", lambda g, s: _attend(np.triu(g.exp_scores), g.V), (3,)
+        ),
         Mistake(
             r"You masked with a score of $0$, whose exponential is $1$. Use $-\infty$.",
-            lambda c: _attend(np.maximum(c.exps, 1), c.V),
+            lambda g, s: _attend(np.maximum(s.exps, 1), g.V),
             (3,),
         ),
         Mistake(
             "You masked after the softmax, so the weights no longer add up to one.",
-            lambda c: {"output": over(c.exps @ c.V, c.exp_scores.sum(axis=1, keepdims=True))},
+            lambda g, s: _Answer(output=over(s.exps @ g.V, g.exp_scores.sum(axis=1, keepdims=True))),
             (3,),
         ),
     ),
-    picture=lambda c: networks.weight_table(c.weights) if c.level == 3 else networks.weight_bars(c.weights[0]),
+    picture=lambda g, s: networks.weight_table(s.weights) if g.level == 3 else networks.weight_bars(s.weights[0]),
 )

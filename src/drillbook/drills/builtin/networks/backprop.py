@@ -1,19 +1,47 @@
 """Backpropagation: one neuron; a value used twice; two layers with ReLU."""
 
 import cmath
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills.builtin.pictures import networks
-from drillbook.drills.dice import Dice, dot, kept, largest, times
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import over
+from drillbook.drills.dice import Dice, Draws, dot, kept, largest, times
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, NumberOrArray, Record, fields_of
+from drillbook.maths.evaluation.exact import Array, Number, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    w: int = ABSENT
+    W: Array = ABSENT
+    x: NumberOrArray
+    v: NumberOrArray = ABSENT
+    y: int
+    shift: int = ABSENT
+    odds: Fraction = ABSENT
+
+
+class _Answer(Record):
+    """A name that starts with d is the slope of the loss with respect to the rest of the name."""
+
+    dw: Number = ABSENT
+    db: Number = ABSENT
+    dW: Array = ABSENT
+    dv: NumberOrArray = ABSENT
+
+
+class _Solution(_Answer):
+    error: Number
+    a: Number = ABSENT
+    h: NumberOrArray = ABSENT
+    da: int = ABSENT
+    dh: NumberOrArray = ABSENT
+    z: Array = ABSENT
+    dz: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """At level 1 the bias is shift + ln(odds), so that z = ln(odds) and the sigmoid comes out."""
     if level == 1:
         w, x, y = dice.nonzero(3), dice.pick((-4, -3, -2, 2, 3, 4)), dice.whole(0, 1)
@@ -32,61 +60,62 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(one_shut & (largest(z) <= 6) & (abs(y) <= 9) & (x[:, 0] != x[:, 1]), W=W, x=x, v=v, y=y)
 
 
-def solve(c: Case) -> Values:
-    """A name that starts with d is the slope of the loss with respect to the rest of the name."""
-    if c.level == 1:
-        a = c.odds / (1 + c.odds)
-        dz = (a - c.y) * a * (1 - a)
-        return {"dw": dz * c.x, "db": dz, "a": a, "error": a - c.y}
-    if c.level == 2:
-        h = c.w * c.x
-        error = c.v * h * h + h - c.y
-        da = error * c.v
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        a = g.odds / (1 + g.odds)
+        dz = (a - g.y) * a * (1 - a)
+        return _Solution(dw=dz * g.x, db=dz, a=a, error=a - g.y)
+    if g.level == 2:
+        h = g.w * g.x
+        error = g.v * h * h + h - g.y
+        da = error * g.v
         dh = da * 2 * h + error
-        return {"dw": dh * c.x, "dv": error * h * h, "h": h, "a": h * h, "error": error, "da": da, "dh": dh}
-    z = c.W @ c.x
+        return _Solution(dw=dh * g.x, dv=error * h * h, h=h, a=h * h, error=error, da=da, dh=dh)
+    z = g.W @ g.x
     h = np.maximum(z, 0)
-    error = c.v @ h - c.y
-    dh = error * c.v
-    dz = np.where(z > 0, dh, 0)
-    return {"dW": np.outer(dz, c.x), "dv": error * h, "z": z, "h": h, "error": error, "dh": dh, "dz": dz}
+    error = g.v @ h - g.y
+    dh = error * g.v
+    passed = np.where(z > 0, dh, 0)
+    return _Solution(dW=np.outer(passed, g.x), dv=error * h, z=z, h=h, error=error, dh=dh, dz=passed)
 
 
-def _loss(c: Case, weights: Mapping[str, Any]) -> Any:
-    if c.level == 1:
-        output: Any = 1 / (1 + cmath.exp(-weights["w"] * c.x - weights["b"]))
-    elif c.level == 2:
-        output = np.polyval([weights["v"], 1, 0], weights["w"] * c.x)
+def _loss(g: _Givens, weights: Mapping[str, NumberOrArray]) -> complex:
+    if g.level == 1:
+        output: complex = 1 / (1 + cmath.exp(-weights["w"] * g.x - weights["b"]))
+    elif g.level == 2:
+        output = np.polyval([weights["v"], 1, 0], weights["w"] * g.x).item()
     else:
-        output = sum(v * z for v, z in zip(weights["v"], weights["W"] @ c.x, strict=True) if z.real > 0)
-    return (output - c.y) ** 2 / 2
+        output = sum(v * z for v, z in zip(weights["v"], weights["W"] @ g.x, strict=True) if z.real > 0)
+    return (output - g.y) ** 2 / 2
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """With no backward pass: a tiny imaginary step in one weight gives its slope to 15 digits."""
     step = 1e-20
-    weights = {name: getattr(c, name) for name in "wWv" if hasattr(c, name)}
-    weights |= {"b": c.shift + cmath.log(c.odds)} if c.level == 1 else {}
-    for name, weight in weights.items():
-        for place, slope in np.ndenumerate(getattr(c, f"d{name}")):
-            moved = np.array(weight, dtype=complex)
+    bias = g.shift + cmath.log(g.odds) if g.level == 1 else ABSENT
+    weights = {"w": g.w, "b": bias, "W": g.W, "v": g.v}
+    for name, slopes in {"w": answer.dw, "b": answer.db, "W": answer.dW, "v": answer.dv}.items():
+        for place, slope in () if slopes is ABSENT else np.ndenumerate(slopes):
+            moved = np.array(weights[name], dtype=complex)
             moved[place] += step * 1j
-            if abs(_loss(c, weights | {name: moved}).imag / step - slope) > 1e-9:
+            if abs(_loss(g, weights | {name: moved}).imag / step - slope) > 1e-9:
                 return False
     return True
 
 
-def picture(c: Case) -> str:
-    loss = over(c.error**2, 2)
-    if c.level == 1:
-        z = "0" if c.odds == 1 else f"ln {c.odds}" if c.odds > 1 else f"-ln {1 / c.odds}"
-        b = f"{c.shift}+{z}".replace("+-", "-").removesuffix("+0")
-        values = {"w": c.w, "x": c.x, "b": b, "z": z, "a": c.a, "L": loss}
-        return networks.neuron(values, {"w": c.dw, "b": c.db, "z": c.db, "a": c.error, "L": 1})
-    values, slopes = {**vars(c), "ŷ": c.y + c.error, "L": loss}, {"h": c.dh, "ŷ": c.error, "L": 1}
-    if c.level == 2:
-        return networks.skip_connection(values, slopes | {"w": c.dw, "v": c.dv, "a": c.da})
-    return networks.two_layers(values, slopes | {"z": c.dz})
+def picture(g: _Givens, s: _Solution) -> str:
+    loss = over(s.error**2, 2)
+    if g.level == 1:
+        z = "0" if g.odds == 1 else f"ln {g.odds}" if g.odds > 1 else f"-ln {1 / g.odds}"
+        b = f"{g.shift}+{z}".replace("+-", "-").removesuffix("+0")
+        values = {"w": g.w, "x": g.x, "b": b, "z": z, "a": s.a, "L": loss}
+        return networks.neuron(values, {"w": s.dw, "b": s.db, "z": s.db, "a": s.error, "L": 1})
+    values = {"x": g.x, "h": s.h, "ŷ": g.y + s.error, "L": loss}
+    slopes = {"h": s.dh, "ŷ": s.error, "L": 1}
+    if g.level == 2:
+        values |= {"w": g.w, "v": g.v, "a": s.a}
+        return networks.skip_connection(values, slopes | {"w": s.dw, "v": s.dv, "a": s.da})
+    return networks.two_layers(values | {"z": s.z}, slopes | {"z": s.dz})
 
 
 WORDING = r"""
@@ -148,7 +177,8 @@ Passing a slope back through a ReLU whose input was negative.
 """
 
 KIND = Kind(
-    "backprop",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -162,16 +192,22 @@ KIND = Kind(
     mistakes=(
         Mistake(
             "The sign is reversed. The slope of the loss is the output minus the target.",
-            lambda c: {name: -getattr(c, name) for name in ("dw", "db", "dW", "dv") if hasattr(c, name)},
+            lambda g, s: _Answer(
+                **{name: -slope for name, slope in fields_of(s).items() if name in _Answer.__struct_fields__}
+            ),
         ),
-        Mistake("You left out the sigmoid's slope.", lambda c: {"dw": c.error * c.x, "db": c.error}, (1,)),
-        Mistake("The slope of $wx$ with respect to $w$ is $x$, not $w$.", lambda c: {"dw": c.db * c.w}, (1,)),
-        Mistake("You left out the path from $h$ straight to the output.", lambda c: {"dw": c.dw - c.error * c.x}, (2,)),
-        Mistake("You left out the path through $a$.", lambda c: {"dw": c.error * c.x}, (2,)),
-        Mistake("That is the slope at $h$. Multiply it by $x$.", lambda c: {"dw": c.dh}, (2,)),
-        Mistake("You passed a slope through the shut ReLU.", lambda c: {"dW": np.outer(c.dh, c.x)}, (3,)),
-        Mistake("You left out the weights $v$.", lambda c: {"dW": np.outer(c.error * np.sign(c.h), c.x)}, (3,)),
-        Mistake("$v$ multiplies $h$, the value after the ReLU, not $z$.", lambda c: {"dv": c.error * c.z}, (3,)),
+        Mistake("You left out the sigmoid's slope.", lambda g, s: _Answer(dw=s.error * g.x, db=s.error), (1,)),
+        Mistake("The slope of $wx$ with respect to $w$ is $x$, not $w$.", lambda g, s: _Answer(dw=s.db * g.w), (1,)),
+        Mistake(
+            "You left out the path from $h$ straight to the output.",
+            lambda g, s: _Answer(dw=s.dw - s.error * g.x),
+            (2,),
+        ),
+        Mistake("You left out the path through $a$.", lambda g, s: _Answer(dw=s.error * g.x), (2,)),
+        Mistake("That is the slope at $h$. Multiply it by $x$.", lambda g, s: _Answer(dw=s.dh), (2,)),
+        Mistake("You passed a slope through the shut ReLU.", lambda g, s: _Answer(dW=np.outer(s.dh, g.x)), (3,)),
+        Mistake("You left out the weights $v$.", lambda g, s: _Answer(dW=np.outer(s.error * np.sign(s.h), g.x)), (3,)),
+        Mistake("$v$ multiplies $h$, the value after the ReLU, not $z$.", lambda g, s: _Answer(dv=s.error * s.z), (3,)),
     ),
     picture=picture,
     largest=130,

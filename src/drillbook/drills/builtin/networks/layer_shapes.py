@@ -1,6 +1,5 @@
 """Layer shapes and parameters: dense layers; a convolution; a stack with pooling."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -8,16 +7,44 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import networks
-from drillbook.drills.dice import Dice, dot, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array
+from drillbook.drills.dice import Dice, Draws, dot, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, array
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    widths: Array = ABSENT
+    height: int = ABSENT
+    width: int = ABSENT
+    stride: int = ABSENT
+    padding: int = ABSENT
+    side: int = ABSENT
+    pool: int = ABSENT
+    outputs: int = ABSENT
+    channels: int = ABSENT
+    filters: int = ABSENT
+    kernel: int = ABSENT
+
+
+class _Answer(Record):
+    shape: Array = ABSENT
+    length: int = ABSENT
+    parameters: int = ABSENT
+
+
+class _Solution(_Answer):
+    biases: int
+    counts: list[int] = ABSENT
+    per_filter: int = ABSENT
+    convolved: int = ABSENT
+    pooled: int = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 1:
         widths = dice.whole(2, 9, 4)
         return kept(dot(widths[:, :-1] + 1, widths[:, 1:]) <= 170, widths=widths)
-    channels, filters, kernel = dice.whole(1 + (level == 2), 4), dice.whole(2, 8), dice.pick((3, 3, 3, 4, 5, 5))
+    channels, filters, kernel = dice.whole(2 if level == 2 else 1, 4), dice.whole(2, 8), dice.pick((3, 3, 3, 4, 5, 5))
     layer = {"channels": channels, "filters": filters, "kernel": kernel}
     count = (kernel**2 * channels + 1) * filters
     if level == 2:
@@ -32,49 +59,61 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return kept(small & (pooled > 1), side=side, pool=pool, outputs=outputs, **layer)
 
 
-def _shape(c: Case, added: int, first: int = 1) -> Values:
+def _shape(g: _Givens, added: int, first: int = 1) -> _Answer:
     """With `added` cells of padding in all. `first` counts the filter's place before its first step."""
-    return {"shape": array([[*((n + added - c.kernel) // c.stride + first for n in (c.height, c.width)), c.filters]])}
+    return _Answer(
+        shape=array([[*((n + added - g.kernel) // g.stride + first for n in (g.height, g.width)), g.filters]])
+    )
 
 
-def solve(c: Case) -> Values:
-    if c.level == 1:
-        counts = [inputs * units + units for inputs, units in pairwise(c.widths)]
-        return {"parameters": sum(counts), "counts": counts, "biases": sum(c.widths[1:])}
-    per_filter = c.kernel**2 * c.channels + 1
-    if c.level == 2:
-        working = {"per_filter": per_filter, "biases": c.filters}
-        return {"parameters": per_filter * c.filters, **_shape(c, 2 * c.padding), **working}
-    convolved = c.side - c.kernel + 1
-    pooled = convolved // c.pool
-    length = pooled**2 * c.filters
-    counts = [per_filter * c.filters, (length + 1) * c.outputs]
-    working = {"convolved": convolved, "pooled": pooled, "biases": c.filters + c.outputs}
-    return {"length": length, "parameters": sum(counts), "counts": counts, **working}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        counts = [inputs * units + units for inputs, units in pairwise(g.widths)]
+        return _Solution(parameters=sum(counts), counts=counts, biases=sum(g.widths[1:]))
+    per_filter = g.kernel**2 * g.channels + 1
+    if g.level == 2:
+        return _Solution(
+            parameters=per_filter * g.filters,
+            shape=_shape(g, 2 * g.padding).shape,
+            per_filter=per_filter,
+            biases=g.filters,
+        )
+    convolved = g.side - g.kernel + 1
+    pooled = convolved // g.pool
+    length = pooled**2 * g.filters
+    counts = [per_filter * g.filters, (length + 1) * g.outputs]
+    return _Solution(
+        length=length,
+        parameters=sum(counts),
+        counts=counts,
+        convolved=convolved,
+        pooled=pooled,
+        biases=g.filters + g.outputs,
+    )
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """Builds the arrays, slides the windows over them, and counts cells."""
-    if c.level == 1:
-        layers = np.repeat(np.arange(len(c.widths)), c.widths.astype(int))
-        return bool(c.parameters == (layers[:, None] - layers == 1).sum() + np.count_nonzero(layers))
-    image = np.pad(np.ones((c.height, c.width)), c.padding) if c.level == 2 else np.ones((c.side, c.side))
-    windows = sliding_window_view(np.dstack([image] * c.channels), (c.kernel, c.kernel), (0, 1))
-    cells = np.size([np.append(windows[0, 0], 1)] * c.filters)
-    if c.level == 2:
-        shape = (*windows[:: c.stride, :: c.stride].shape[:2], c.filters)
-        return bool(c.parameters == cells) and proofs.equal(c.shape, array([shape]))
-    maps = np.dstack([windows[:, :, 0, 0, 0]] * c.filters)
-    flat = sliding_window_view(maps, (c.pool, c.pool), (0, 1))[:: c.pool, :: c.pool, :, 0, 0].ravel()
-    return bool(c.length == len(flat) and c.parameters == cells + np.size([np.append(flat, 1)] * c.outputs))
+    if g.level == 1:
+        layers = np.repeat(np.arange(len(g.widths)), g.widths.astype(int))
+        return bool(answer.parameters == (layers[:, None] - layers == 1).sum() + np.count_nonzero(layers))
+    image = np.pad(np.ones((g.height, g.width)), g.padding) if g.level == 2 else np.ones((g.side, g.side))
+    windows = sliding_window_view(np.dstack([image] * g.channels), (g.kernel, g.kernel), (0, 1))
+    cells = np.size([np.append(windows[0, 0], 1)] * g.filters)
+    if g.level == 2:
+        shape = (*windows[:: g.stride, :: g.stride].shape[:2], g.filters)
+        return bool(answer.parameters == cells) and proofs.equal(answer.shape, array([shape]))
+    maps = np.dstack([windows[:, :, 0, 0, 0]] * g.filters)
+    flat = sliding_window_view(maps, (g.pool, g.pool), (0, 1))[:: g.pool, :: g.pool, :, 0, 0].ravel()
+    return bool(answer.length == len(flat) and answer.parameters == cells + np.size([np.append(flat, 1)] * g.outputs))
 
 
-def picture(c: Case) -> str:
-    if c.level == 1:
-        return networks.dense_layers(c.widths)
-    if c.level == 2:
-        return networks.windows(c.width, c.kernel, c.stride, c.padding, c.shape[0, 1])
-    stages = {"input": (c.side, c.channels), "convolved": (c.convolved, c.filters), "pooled": (c.pooled, c.filters)}
+def picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 1:
+        return networks.dense_layers(g.widths)
+    if g.level == 2:
+        return networks.windows(g.width, g.kernel, g.stride, g.padding, s.shape[0, 1])
+    stages = {"input": (g.side, g.channels), "convolved": (s.convolved, g.filters), "pooled": (s.pooled, g.filters)}
     return networks.feature_maps(stages)
 
 
@@ -142,38 +181,41 @@ Flattening only one channel. Pooling shrinks the height and the width, but keeps
 """
 
 KIND = Kind(
-    "layer-shapes",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("shape", "Shape", levels=(2,)), Ask("length", "Length", levels=(3,)), Ask("parameters", "Parameters")),
     mistakes=(
-        Mistake("You left out the biases.", lambda c: {"parameters": c.parameters - c.biases}),
-        Mistake("The inputs have no biases.", lambda c: {"parameters": c.parameters + c.widths[0]}, (1,)),
-        Mistake("Each unit has a bias, not each layer.", lambda c: {"parameters": c.parameters - c.biases + 3}, (1,)),
-        Mistake("The padding goes on both sides.", lambda c: _shape(c, c.padding), (2,)),
-        Mistake("You left out the padding.", lambda c: _shape(c, 0), (2,)),
-        Mistake("Add one for the filter's first place.", lambda c: _shape(c, 2 * c.padding, first=0), (2,)),
-        Mistake("Round down, not up.", lambda c: _shape(c, 2 * c.padding + c.stride - 1), (2,)),
+        Mistake("You left out the biases.", lambda g, s: _Answer(parameters=s.parameters - s.biases)),
+        Mistake("The inputs have no biases.", lambda g, s: _Answer(parameters=s.parameters + g.widths[0]), (1,)),
+        Mistake(
+            "Each unit has a bias, not each layer.", lambda g, s: _Answer(parameters=s.parameters - s.biases + 3), (1,)
+        ),
+        Mistake("The padding goes on both sides.", lambda g, s: _shape(g, g.padding), (2,)),
+        Mistake("You left out the padding.", lambda g, s: _shape(g, 0), (2,)),
+        Mistake("Add one for the filter's first place.", lambda g, s: _shape(g, 2 * g.padding, first=0), (2,)),
+        Mistake("Round down, not up.", lambda g, s: _shape(g, 2 * g.padding + g.stride - 1), (2,)),
         Mistake(
             "The output has one channel for each filter.",
-            lambda c: {"shape": array([[*c.shape[0, :2], c.channels]])},
+            lambda g, s: _Answer(shape=array([[*s.shape[0, :2], g.channels]])),
             (2,),
         ),
         Mistake(
             "A filter has weights for every input channel.",
-            lambda c: {"parameters": (c.kernel**2 + 1) * c.filters},
+            lambda g, s: _Answer(parameters=(g.kernel**2 + 1) * g.filters),
             (2,),
         ),
-        Mistake("That is one channel. Flattening takes them all.", lambda c: {"length": c.pooled**2}, (3,)),
-        Mistake("You left out the pooling.", lambda c: {"length": c.convolved**2 * c.filters}, (3,)),
+        Mistake("That is one channel. Flattening takes them all.", lambda g, s: _Answer(length=s.pooled**2), (3,)),
+        Mistake("You left out the pooling.", lambda g, s: _Answer(length=s.convolved**2 * g.filters), (3,)),
         Mistake(
             "With no padding, the convolution shrinks the side.",
-            lambda c: {"length": (c.side // c.pool) ** 2 * c.filters},
+            lambda g, s: _Answer(length=(g.side // g.pool) ** 2 * g.filters),
             (3,),
         ),
-        Mistake("You left out the convolution's parameters.", lambda c: {"parameters": c.counts[1]}, (3,)),
+        Mistake("You left out the convolution's parameters.", lambda g, s: _Answer(parameters=s.counts[1]), (3,)),
     ),
     picture=picture,
     largest=200,

@@ -2,18 +2,25 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
-from drillbook.drills.builtin.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, Point, svg
+from drillbook.drills.builtin.pictures.plot import (
+    HEIGHT,
+    MARGIN,
+    WIDTH,
+    Coordinate,
+    Plot,
+    Point,
+    circle,
+    path,
+    svg,
+    text,
+)
+from drillbook.maths.evaluation.exact import Number
 
 _PIECES = 36  # of a curve
 
 
-def _signed(number: Any) -> str:
-    return str(number).replace("-", "−")
-
-
-def paths(values: Sequence[Any], slopes: Sequence[Any]) -> str:
+def paths(values: Sequence[Number], slopes: Sequence[Number]) -> str:
     """`values` are those of t, u, v and z, and `slopes` those from t to u, u to z, t to v and v to z."""
     left, middle, right, level = 34, WIDTH // 2, WIDTH - 34, HEIGHT // 2
     t, u, v, z = places = (left, level), (middle, 34), (middle, HEIGHT - 34), (right, level)
@@ -21,11 +28,11 @@ def paths(values: Sequence[Any], slopes: Sequence[Any]) -> str:
     for ((x0, y0), (x1, y1)), slope in zip(((t, u), (u, z), (t, v), (v, z)), slopes, strict=True):
         x, y = (x0 + x1) // 2, (y0 + y1) // 2
         x, y = x + (12 if x > middle else -12), y + (18 if y > level else -10)
-        shapes.append(f'<path class="axis" d="M{x0} {y0}L{x1} {y1}"/>')
-        shapes.append(f'<text class="slope" x="{x}" y="{y}">× {_signed(slope)}</text>')
+        shapes.append(path("axis", f"M{x0} {y0}L{x1} {y1}"))
+        shapes.append(text(x, y, f"× {slope}", "slope"))
     for (x, y), name, value in zip(places, "tuvz", values, strict=True):
-        shapes.append(f'<circle class="node" cx="{x}" cy="{y}" r="26"/>')
-        shapes.append(f'<text class="value" x="{x}" y="{y + 4}">{name} = {_signed(value)}</text>')
+        shapes.append(circle("node", x, y, 26))
+        shapes.append(text(x, y + 4, f"{name} = {value}", "value"))
     return svg("The two paths from t to z, with the slope of each link", shapes)
 
 
@@ -44,7 +51,7 @@ def component(gradient: Point, direction: Point) -> str:
     return svg("The gradient and its component along the direction", plot.shapes)
 
 
-def newton(f: Callable[[float], float], model: Callable[[float], float], start: Any, end: Any) -> str:
+def newton(f: Callable[[float], float], model: Callable[[float], float], start: Coordinate, end: Coordinate) -> str:
     """The graph near one step, and the tangent or parabola that stands in for it."""
     start, end = float(start), float(end)
     left, right = min(start, end) - 0.7 * abs(end - start), max(start, end) + 0.7 * abs(end - start)
@@ -57,31 +64,31 @@ def newton(f: Callable[[float], float], model: Callable[[float], float], start: 
         across, up = (x - left) / (right - left), (y - low) / (high - low)
         return round(MARGIN + across * (WIDTH - 2 * MARGIN), 1), round(HEIGHT - MARGIN - up * (HEIGHT - 2 * MARGIN), 1)
 
-    # A step towards a root ends on the x-axis. Any other is shown over a line at the foot of the picture.
+    # A step towards a root ends on the x-axis. Coordinate other is shown over a line at the foot of the picture.
     is_on_the_axis = math.isclose(model(end), 0, abs_tol=1e-9)
     floor = round(at(left, 0 if is_on_the_axis else low)[1])
-    shapes = [f'<path class="axis" d="M{MARGIN} {floor}H{WIDTH - MARGIN}"/>']
+    shapes = [path("axis", f"M{MARGIN} {floor}H{WIDTH - MARGIN}")]
     for function, role in ((f, "fit"), (model, "residual")):
         corners, was_inside = [], False
         for x in xs:
             if is_inside := low <= (y := function(x)) <= high:
                 corners.append("{}{} {}".format(" " if was_inside else "M", *at(x, y)))
             was_inside = is_inside
-        shapes.append(f'<path class="{role}" d="{"".join(corners)}"/>')
-    for x, name, style in ((start, "x₀", ""), (end, "x₁", ' class="other"')):
+        shapes.append(path(role, "".join(corners)))
+    for x, name, role in ((start, "x₀", ""), (end, "x₁", "other")):
         across, up = at(x, model(x))
-        shapes.append(f'<path class="axis" d="M{across} {up}V{floor}"/><circle{style} cx="{across}" cy="{up}" r="4"/>')
+        shapes += [path("axis", f"M{across} {up}V{floor}"), circle(role, across, up)]
         shapes.append(f'<text x="{across}" y="{floor + (-9 if up > floor else 16)}">{name}</text>')
     return svg("The graph, the approximation at the start, and where the step lands", shapes)
 
 
-def _ellipse(centre: Point, weights: Point, value: Any) -> list[Point]:
+def _ellipse(centre: Point, weights: Point, value: Coordinate) -> list[Point]:
     (x, y), (wide, tall) = map(float, centre), (math.sqrt(value / weight) for weight in weights)
     angles = (math.tau * piece / _PIECES for piece in range(_PIECES + 1))
     return [(x + wide * math.cos(angle), y + tall * math.sin(angle)) for angle in angles]
 
 
-def _shade(plot: Plot, normal: Point, bound: Any) -> None:
+def _shade(plot: Plot, normal: Point, bound: Coordinate) -> None:
     """The part of the frame where normal · (x, y) ≥ bound."""
     frame = [(plot.left, plot.bottom), (plot.right, plot.bottom), (plot.right, plot.top), (plot.left, plot.top)]
     corners = []
@@ -96,7 +103,7 @@ def _shade(plot: Plot, normal: Point, bound: Any) -> None:
 
 
 def line_and_level_curve(
-    normal: Point, bound: Any, centre: Point, weights: Point, value: Any, best: Point, is_shaded: bool
+    normal: Point, bound: Coordinate, centre: Point, weights: Point, value: Coordinate, best: Point, is_shaded: bool
 ) -> str:
     """The level curve is the ellipse at `value`. At 0 it is a point, and a small one near it is drawn."""
     (p, q), curve = normal, _ellipse(centre, weights, value or min(weights) / 2)
@@ -111,10 +118,10 @@ def line_and_level_curve(
     return svg("The constraint, a level curve of f and the best point", plot.shapes)
 
 
-def circle_and_level_line(radius_squared: Any, best: Point) -> str:
-    circle = _ellipse((0, 0), (1, 1), radius_squared)
-    plot = Plot(circle, square=True)
-    plot.curve(circle, "fit")
+def circle_and_level_line(radius_squared: Coordinate, best: Point) -> str:
+    ring = _ellipse((0, 0), (1, 1), radius_squared)
+    plot = Plot(ring, square=True)
+    plot.curve(ring, "fit")
     plot.line(best, (-best[1], best[0]), "residual")
     plot.dot((-best[0], -best[1]))
     plot.dot(best, "other")

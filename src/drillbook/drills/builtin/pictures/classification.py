@@ -2,21 +2,25 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-from drillbook.drills.builtin.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, Point, svg
+from drillbook.drills.builtin.pictures.plot import (
+    FLOOR,
+    HEIGHT,
+    MARGIN,
+    WIDTH,
+    Plot,
+    Point,
+    circle,
+    floor_line,
+    path,
+    rectangle,
+    svg,
+    text,
+)
+from drillbook.maths.evaluation.exact import Array, Number
 from drillbook.maths.printing.latex import decimal
 
 _CLASSES = ("kept", "other", "dropped")
-
-
-def _text(x: float, y: float, text: object, role: str = "") -> str:
-    style = f' class="{role}"' * bool(role)
-    return f'<text{style} x="{x:.0f}" y="{y:.0f}">{text}</text>'
-
-
-def _box(role: str, x: float, y: float, width: float, height: float) -> str:
-    return f'<rect class="{role}" x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}"/>'
 
 
 def _sigmoid(left: int, right: int, w: float, b: float) -> Plot:
@@ -41,7 +45,7 @@ def sigmoid(z: float, z_label: str, p_label: str) -> str:
     return svg("The sigmoid, with the score and its probability", plot.shapes)
 
 
-def fitted_sigmoid(xs: Sequence[int], labels: Sequence[int], w: Any, b: Any, boundary: Any) -> str:
+def fitted_sigmoid(xs: Array, labels: Array, w: Number, b: Number, boundary: Number) -> str:
     plot = _sigmoid(min(*xs, math.floor(boundary)) - 1, max(*xs, math.ceil(boundary)) + 1, float(w), float(b))
     plot.segment((boundary, 0), (boundary, 1), "residual")
     for x, label in zip(xs, labels, strict=True):
@@ -50,53 +54,56 @@ def fitted_sigmoid(xs: Sequence[int], labels: Sequence[int], w: Any, b: Any, bou
     return svg("The examples, the sigmoid after the step, and its boundary", plot.shapes)
 
 
-def probabilities(shares: Sequence[Any], true_class: int = 0) -> str:
+def probabilities(shares: Array, true_class: int = 0) -> str:
     """With a true class, counted from 1, the gap from each bar to its target is drawn too."""
-    width, floor = (WIDTH - 2 * MARGIN) // len(shares), HEIGHT - MARGIN
-    scale = (floor - MARGIN) / (1 if true_class else float(max(shares)))
-    shapes = [f'<path class="axis" d="M{MARGIN} {floor}H{WIDTH - MARGIN}"/>']
+    width = (WIDTH - 2 * MARGIN) // len(shares)
+    scale = (FLOOR - MARGIN) / (1 if true_class else float(max(shares)))
+    shapes = [floor_line()]
     for number, share in enumerate(shares, 1):
-        middle, top = MARGIN + number * width - width // 2, floor - round(float(share) * scale)
-        shapes.append(_box("kept" if true_class in (0, number) else "dropped", middle - 24, top, 48, floor - top))
-        shapes += [_text(middle, top - 5, share), _text(middle, floor + 15, f"class {number}")]
+        middle, top = MARGIN + number * width - width // 2, FLOOR - round(float(share) * scale)
+        shapes.append(rectangle("kept" if true_class in (0, number) else "dropped", middle - 24, top, 48, FLOOR - top))
+        shapes += [text(middle, top - 5, share), text(middle, FLOOR + 15, f"class {number}")]
         if number == true_class:
-            shapes.append(f'<path class="residual" d="M{middle - 23} {top}V{MARGIN}h46V{top}"/>')
-            shapes.append(_text(middle, MARGIN - 6, "target 1", "slope"))
+            shapes.append(path("residual", f"M{middle - 23} {top}V{MARGIN}h46V{top}"))
+            shapes.append(text(middle, MARGIN - 6, "target 1", "slope"))
     return svg("The probability of each class", shapes)
 
 
-def threshold(scores: Sequence[Any], labels: Sequence[int], cut: Any) -> str:
-    def across(score: Any) -> int:
+def threshold(scores: Array, labels: Array, cut: Number) -> str:
+    def across(score: Number) -> int:
         return round(2 * MARGIN + float(score) * (WIDTH - 2 * MARGIN))
 
     edge = across(cut) - 8  # a score at the threshold counts as positive
-    shapes = [_box("area", edge, 40, WIDTH - edge, 110), _text(min(edge + 48, WIDTH - 48), 32, "predicted positive")]
-    shapes += [_text(MARGIN, 74, "positive"), _text(MARGIN, 124, "negative")]
+    shapes = [
+        rectangle("area", edge, 40, WIDTH - edge, 110),
+        text(min(edge + 48, WIDTH - 48), 32, "predicted positive"),
+    ]
+    shapes += [text(MARGIN, 74, "positive"), text(MARGIN, 124, "negative")]
     for score, label in zip(scores, labels, strict=True):
         x, y = across(score), 70 if label else 120
-        shapes.append(f'<circle class="{_CLASSES[1 - label]}" cx="{x}" cy="{y}" r="4"/>')
-        shapes.append(_text(x, y + 17, decimal(score)))
+        shapes.append(circle(_CLASSES[1 - label], x, y))
+        shapes.append(text(x, y + 17, decimal(score)))
     return svg("The scores of each true class, with those predicted positive shaded", shapes)
 
 
-def split(children: Sequence[Sequence[int]], notes: Sequence[str]) -> str:
+def split(children: Array, notes: Sequence[str]) -> str:
     """A node and its two children, each as a bar of its classes. `notes` has a line for each of the three."""
     parent = [sum(pair) for pair in zip(*children, strict=True)]
     unit = 130 / sum(parent)
-    shapes = ['<path class="axis" d="M70 118L140 68L210 118"/>']
+    shapes = [path("axis", "M70 118L140 68L210 118")]
     places = ((140, 42, 20), (70, 122, 174), (210, 122, 174))
     for counts, note, (middle, top, note_height) in zip((parent, *children), notes, places, strict=True):
         left = middle - unit * sum(counts) / 2
         for count, role in zip(counts, _CLASSES, strict=False):
             if count:
-                shapes.append(_box(role, left, top, unit * count, 22))
-                shapes.append(_text(left + unit * count / 2, top - 5 if top < 100 else top + 35, count))
+                shapes.append(rectangle(role, left, top, unit * count, 22))
+                shapes.append(text(left + unit * count / 2, top - 5 if top < 100 else top + 35, count))
             left += unit * count
-        shapes.append(_text(middle, note_height, note, "value"))
+        shapes.append(text(middle, note_height, note, "value"))
     return svg("The classes in the node and in its two children", shapes)
 
 
-def margin(w: Point, b: Any, points: Sequence[Point], labels: Iterable[int], names: Iterable[str]) -> str:
+def margin(w: Point, b: Number, points: Sequence[Point] | Array, labels: Iterable[int], names: Iterable[str]) -> str:
     """The boundary, the two lines where the score is ±1, and the points."""
     (w1, w2), bias = map(float, w), float(b)
 

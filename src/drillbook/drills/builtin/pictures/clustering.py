@@ -1,41 +1,52 @@
 """Pictures of two clusters and of how their centres move."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from drillbook.drills.builtin.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, svg
+from drillbook.drills.builtin.pictures.plot import (
+    FLOOR,
+    MARGIN,
+    WIDTH,
+    Coordinate,
+    Plot,
+    circle,
+    path,
+    rectangle,
+    svg,
+    text,
+)
+from drillbook.maths.evaluation.exact import Array
 
 _ROLES = ("kept", "other")
 
 
 def _square(x: int, y: int, role: str) -> str:
-    return f'<rect class="{role}" x="{x - 5}" y="{y - 5}" width="10" height="10"/>'
+    return rectangle(role, x - 5, y - 5, 10, 10)
 
 
-def on_a_line(points: Sequence[Any], clusters: Sequence[int], path: Sequence[Sequence[Any]]) -> str:
+def on_a_line(points: Array, clusters: Sequence[int], centres: Sequence[Array]) -> str:
     """The centres step down towards the points. The last boundary that parted the points is dashed."""
-    low, high = min(*points, *path[0]), max(*points, *path[0])
-    floor, left = HEIGHT - MARGIN, 2 * MARGIN + 8
+    low, high = min(*points, *centres[0]), max(*points, *centres[0])
+    left = 2 * MARGIN + 8
 
-    def x(place: Any) -> int:
+    def x(place: Coordinate) -> int:
         return round(left + float((place - low) / (high - low)) * (WIDTH - left - MARGIN / 2))
 
-    rows = [MARGIN + (floor - MARGIN) * row // len(path) for row in range(len(path))]
-    shapes = [f'<path class="axis" d="M{left - 8} {floor}H{WIDTH - 4}"/>']
-    shapes.append(f'<path class="residual" d="M{x(sum(path[-2]) / 2)} {rows[-2]}V{floor}"/>')
-    shapes += [f'<text x="20" y="{y + 4}">{f"step {row}" if row else "start"}</text>' for row, y in enumerate(rows)]
-    for role, places in zip(_ROLES, zip(*path, strict=True), strict=True):
+    rows = [MARGIN + (FLOOR - MARGIN) * row // len(centres) for row in range(len(centres))]
+    shapes = [path("axis", f"M{left - 8} {FLOOR}H{WIDTH - 4}")]
+    shapes.append(path("residual", f"M{x(sum(centres[-2]) / 2)} {rows[-2]}V{FLOOR}"))
+    shapes += [text(20, y + 4, f"step {row}" if row else "start") for row, y in enumerate(rows)]
+    for role, places in zip(_ROLES, zip(*centres, strict=True), strict=True):
         corners = list(zip(map(x, places), rows, strict=True))
-        shapes.append('<path class="axis" d="M{}"/>'.format(" ".join(f"{a} {b}" for a, b in corners)))
+        shapes.append(path("axis", "M" + " ".join(f"{a} {b}" for a, b in corners)))
         shapes += [_square(*corners[0], "node"), _square(*corners[-1], role)]
     is_crowded = x(1) - x(0) < 17
     for point, cluster in zip(points, clusters, strict=True):
-        shapes.append(f'<circle class="{_ROLES[cluster]}" cx="{x(point)}" cy="{floor}" r="4"/>')
-        shapes.append(f'<text x="{x(point)}" y="{floor + (-9 if point % 2 and is_crowded else 17)}">{point}</text>')
+        shapes.append(circle(_ROLES[cluster], x(point), FLOOR))
+        shapes.append(text(x(point), FLOOR + (-9 if point % 2 and is_crowded else 17), point))
     return svg("The two clusters, and the path of each centre", shapes)
 
 
-def in_the_plane(points: Sequence[Any], clusters: Sequence[int], old: Sequence[Any], new: Sequence[Any]) -> str:
+def in_the_plane(points: Array, clusters: Sequence[int], old: Array, new: Array) -> str:
     """The dashed line is as far from one old centre as from the other."""
     plot = Plot([*points, *old], square=True)
     across, up = old[1] - old[0]
@@ -45,5 +56,5 @@ def in_the_plane(points: Sequence[Any], clusters: Sequence[int], old: Sequence[A
         plot.shapes += [_square(*plot.at(start), "node"), _square(*plot.at(end), role)]
     for point, cluster in zip(points, clusters, strict=True):
         plot.dot(point, _ROLES[cluster])
-    plot.shapes.append(f'<text x="{WIDTH // 2}" y="12">hollow squares: old centres; filled: new</text>')
+    plot.shapes.append(text(WIDTH // 2, 12, "hollow squares: old centres; filled: new"))
     return svg("The two clusters, with their old and new centres", plot.shapes)

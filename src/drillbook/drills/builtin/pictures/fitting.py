@@ -1,12 +1,12 @@
 """Pictures of a fit and of principal components."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
-from drillbook.drills.builtin.pictures.plot import HEIGHT, MARGIN, WIDTH, Plot, Point, svg
+from drillbook.drills.builtin.pictures.plot import FLOOR, MARGIN, WIDTH, Plot, Point, floor_line, rectangle, svg, text
+from drillbook.maths.evaluation.exact import Array, Number
 
 
-def fitted_line(xs: Iterable[Any], ys: Iterable[Any], intercept: Any, slope: Any) -> str:
+def fitted_line(xs: Array, ys: Array, intercept: Number, slope: Number) -> str:
     pairs = [((x, y), (x, intercept + slope * x)) for x, y in zip(xs, ys, strict=True)]
     plot = Plot((point for pair in pairs for point in pair), square=False)
     plot.line((0, intercept), (1, slope))
@@ -31,15 +31,13 @@ def projections(points: Iterable[Point], centre: Point, direction: Point) -> str
     return svg("Each point and its projection on the axis", plot.shapes)
 
 
-def scree(eigenvalues: Sequence[Any], kept: int) -> str:
-    width, floor = (WIDTH - 2 * MARGIN) // len(eigenvalues), HEIGHT - MARGIN
-    shapes = [f'<path class="axis" d="M{MARGIN} {floor}H{WIDTH - MARGIN}"/>']
+def scree(eigenvalues: Array, kept: int) -> str:
+    width = (WIDTH - 2 * MARGIN) // len(eigenvalues)
+    shapes = [floor_line()]
     for index, value in enumerate(eigenvalues):
-        left, height = MARGIN + index * width, round(float(value / eigenvalues[0]) * (floor - MARGIN))
+        left, height = MARGIN + index * width, round(float(value / eigenvalues[0]) * (FLOOR - MARGIN))
         role = "kept" if index < kept else "dropped"
-        shapes.append(
-            f'<rect class="{role}" x="{left + 4}" y="{floor - height}" width="{width - 8}" height="{height}"/>'
-        )
-        shapes.append(f'<text x="{left + width // 2}" y="{floor - height - 5}">{float(value):g}</text>')
-        shapes.append(f'<text x="{left + width // 2}" y="{floor + 15}">PC{index + 1}</text>')
+        shapes.append(rectangle(role, left + 4, FLOOR - height, width - 8, height))
+        shapes.append(text(left + width // 2, FLOOR - height - 5, f"{float(value):g}"))
+        shapes.append(text(left + width // 2, FLOOR + 15, f"PC{index + 1}"))
     return svg("The eigenvalues in order, with the kept ones coloured", shapes)

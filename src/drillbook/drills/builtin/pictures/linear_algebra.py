@@ -1,14 +1,18 @@
 """Pictures of a linear system and of singular values."""
 
 import math
-from collections.abc import Sequence
 
-from drillbook.drills.builtin.pictures.plot import Plot, Point, svg
+from drillbook.drills.builtin.pictures.plot import (
+    Plot,
+    Point,
+    svg,
+)
+from drillbook.maths.evaluation.exact import Array
 
 _CORNERS = 48  # of a polygon that passes for an ellipse
 
 
-def crossing_lines(normals: Sequence[Point], crossing: Point) -> str:
+def crossing_lines(normals: Array, crossing: Point) -> str:
     x, y = crossing
     plot = Plot([(x - 2, y - 2), (x + 2, y + 2)], square=False)
     for a, b in normals:

@@ -1,11 +1,41 @@
-"""Axes to draw on, and the frame of any picture."""
+"""The shapes of a picture, its frame, and axes to draw on. A shape's role is its class in drill.css."""
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
+from fractions import Fraction
+
+from drillbook.maths.evaluation.exact import Array
 
 WIDTH, HEIGHT, MARGIN = 280, 190, 24
-Point = Sequence[Any]
+FLOOR = HEIGHT - MARGIN  # on which bars stand
+Coordinate = float | Fraction
+Numbers = Sequence[Coordinate] | Array
+Point = Numbers
+
+
+def _style(role: str) -> str:
+    return f' class="{role}"' if role else ""
+
+
+def path(role: str, outline: str) -> str:
+    return f'<path class="{role}" d="{outline}"/>'
+
+
+def rectangle(role: str, left: float, top: float, width: float, height: float) -> str:
+    return f'<rect class="{role}" x="{round(left)}" y="{round(top)}" width="{round(width)}" height="{round(height)}"/>'
+
+
+def circle(role: str, x: float, y: float, radius: int = 4) -> str:
+    return f'<circle{_style(role)} cx="{x}" cy="{y}" r="{radius}"/>'
+
+
+def text(x: float, y: float, words: object, role: str = "") -> str:
+    """Words centred on x, with real minus signs."""
+    return f'<text{_style(role)} x="{round(x)}" y="{round(y)}">{str(words).replace("-", "−")}</text>'
+
+
+def floor_line() -> str:
+    return path("axis", f"M{MARGIN} {FLOOR}H{WIDTH - MARGIN}")
 
 
 class Plot:
@@ -28,18 +58,20 @@ class Plot:
             self.label((0, y), str(y), -12, 4)
 
     def at(self, point: Point) -> tuple[int, int]:
+        """The pixel of a point."""
         x = WIDTH / 2 + (float(point[0]) - (self.left + self.right) / 2) * self.x_scale
         return round(x), round(HEIGHT / 2 - (float(point[1]) - (self.bottom + self.top) / 2) * self.y_scale)
 
     def segment(self, start: Point, end: Point, role: str) -> None:
-        self.shapes.append('<path class="{}" d="M{} {}L{} {}"/>'.format(role, *self.at(start), *self.at(end)))
+        self.shapes.append(path(role, "M{} {}L{} {}".format(*self.at(start), *self.at(end))))
 
     def curve(self, points: Iterable[Point], role: str) -> None:
-        """With the role "area" it is filled."""
+        """A line through the points. With the role "area" it is filled."""
         corners = " ".join("{} {}".format(*self.at(point)) for point in points)
-        self.shapes.append(f'<path class="{role}" d="M{corners}"/>')
+        self.shapes.append(path(role, f"M{corners}"))
 
     def line(self, through: Point, direction: Point, role: str = "fit") -> None:
+        """A line from edge to edge."""
         (x, y), (dx, dy) = map(float, through), map(float, direction)
         bounds = ((self.left, self.right, x, dx), (self.bottom, self.top, y, dy))
         spans = [sorted(((low - at) / step, (high - at) / step)) for low, high, at, step in bounds if step]
@@ -47,14 +79,15 @@ class Plot:
         self.segment((x + first * dx, y + first * dy), (x + last * dx, y + last * dy), role)
 
     def dot(self, point: Point, role: str = "") -> None:
-        style = f' class="{role}"' if role else ""
-        self.shapes.append('<circle{} cx="{}" cy="{}" r="4"/>'.format(style, *self.at(point)))
+        self.shapes.append(circle(role, *self.at(point)))
 
-    def label(self, point: Point, text: str, right: int, down: int) -> None:
+    def label(self, point: Point, words: str, right: int, down: int) -> None:
+        """Words beside a point, so many pixels to the right and down."""
         x, y = self.at(point)
-        self.shapes.append(f'<text x="{x + right}" y="{y + down}">{text.replace("-", "−")}</text>')
+        self.shapes.append(text(x + right, y + down, words))
 
 
 def svg(description: str, shapes: Iterable[str]) -> str:
+    """The finished picture. The description is for a screen reader."""
     opening = f'<svg class="plot" viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{description}">'
     return f"{opening}{''.join(shapes)}</svg>"

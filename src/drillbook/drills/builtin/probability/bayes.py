@@ -1,21 +1,42 @@
 """Bayes' rule: one test; three causes; two pieces of evidence."""
 
-from collections.abc import Iterable
+from fractions import Fraction
 from math import prod
 
 import numpy as np
 
 from drillbook.drills import values
 from drillbook.drills.builtin.pictures import probability
-from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided, split
-from drillbook.drills.dice import Dice, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import over
+from drillbook.drills.builtin.probability._shared import divided, split
+from drillbook.drills.dice import Dice, Draws, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, over
 
 _LARGEST_DENOMINATOR = 60
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    prior: Fraction = ABSENT
+    if_ill: Array = ABSENT
+    if_well: Array = ABSENT
+    shares: Array = ABSENT
+    rates: Array = ABSENT
+    machine: int = ABSENT
+    second_is_positive: bool = ABSENT
+
+
+class _Answer(Record):
+    posterior: Number
+
+
+class _Solution(_Answer):
+    paths: list[list[Number]]  # the probability of a cause, and then of each result under it
+    asked: int
+    joints: list[Number]
+    likelihood: Number
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """In per cent. `if_ill` and `if_well` hold each test's chance of being positive."""
     if level == 2:
         shares, rates, machine = 10 * split(dice, 10, 3), dice.distinct(1, 9, 3), dice.whole(0, 2)
@@ -40,54 +61,44 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return divided(drawn, prior=100, if_ill=100, if_well=100)
 
 
-def solve(c: Case) -> Values:
-    """A path is the probability of a cause, and then of each result under it."""
-    if c.level == 2:
-        paths, asked = [list(path) for path in zip(c.shares, c.rates, strict=True)], c.machine
+def solve(g: _Givens) -> _Solution:
+    if g.level == 2:
+        paths, asked = [list(path) for path in zip(g.shares, g.rates, strict=True)], g.machine
     else:
-        paths, asked = [[c.prior, *c.if_ill], [1 - c.prior, *c.if_well]], 0
-    if c.level == 3 and not c.second_is_positive:
+        paths, asked = [[g.prior, *g.if_ill], [1 - g.prior, *g.if_well]], 0
+    if g.level == 3 and not g.second_is_positive:
         paths = [[prior, first, 1 - second] for prior, first, second in paths]
-
-    def share(steps: slice) -> object:
-        return over(prod(paths[asked][steps]), sum(prod(path[steps]) for path in paths))
-
-    joints = list(map(prod, paths))
-    evidence = sum(joints)
-    posterior = over(joints[asked], evidence)
-    wrong = {"likelihood": prod(paths[asked][1:]), "joint": joints[asked], "without_prior": share(slice(1, None))}
-    wrong |= {"first_only": share(slice(2))} if c.level == 3 else {}
-    return {
-        "posterior": posterior,
-        "paths": paths,
-        "asked": asked,
-        "joints": joints,
-        "evidence": evidence,
-        **wrong,
-        **IN_DECIMALS,
-    }
+    joints = [prod(path) for path in paths]
+    posterior, likelihood = over(joints[asked], sum(joints)), prod(paths[asked][1:])
+    return _Solution(posterior=posterior, paths=paths, asked=asked, joints=joints, likelihood=likelihood)
 
 
-def prove(c: Case) -> bool:
+def _from_only(s: _Solution, steps: slice) -> _Answer:
+    """The posterior from only these steps of each path."""
+    return _Answer(posterior=over(prod(s.paths[s.asked][steps]), sum(prod(path[steps]) for path in s.paths)))
+
+
+def prove(g: _Givens, answer: _Answer) -> bool:
     """By odds, which need no total probability."""
-    if c.level == 2:
-        against = sum(over(c.shares, c.shares[c.machine]) * over(c.rates, c.rates[c.machine]))
-        return bool(c.posterior * against == 1)
-    odds = over(c.prior, 1 - c.prior) * over(c.if_ill[0], c.if_well[0])
-    if c.level == 3:
-        ill, well = c.if_ill[1], c.if_well[1]
-        odds *= over(ill, well) if c.second_is_positive else over(ill - 1, well - 1)
-    return bool(c.posterior == odds * (1 - c.posterior))
+    if g.level == 2:
+        against = sum(over(g.shares, g.shares[g.machine]) * over(g.rates, g.rates[g.machine]))
+        return bool(answer.posterior * against == 1)
+    odds = over(g.prior, 1 - g.prior) * over(g.if_ill[0], g.if_well[0])
+    if g.level == 3:
+        ill, well = g.if_ill[1], g.if_well[1]
+        odds *= over(ill, well) if g.second_is_positive else over(ill - 1, well - 1)
+    return bool(answer.posterior == odds * (1 - answer.posterior))
 
 
-def _picture(c: Case) -> str:
-    if c.level == 2:
-        return probability.tree("ABC", ["F"], c.paths, c.asked)
-    seen = "+" if c.level == 1 else "++" if c.second_is_positive else "+-"
-    return probability.tree(("ill", "well"), seen, c.paths, c.asked)
+def _picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 2:
+        return probability.tree("ABC", ["F"], s.paths, s.asked)
+    seen = "+" if g.level == 1 else "++" if g.second_is_positive else "+-"
+    return probability.tree(("ill", "well"), seen, s.paths, s.asked)
 
 
 WORDING = r"""
+%% set evidence = joints|sum
 [question]
 %% if level == 2
 Machines A, B and C make $<<percentage(shares[0])>>$, $<<percentage(shares[1])>>$ and $<<percentage(shares[2])>>$ of a factory's parts.
@@ -116,7 +127,7 @@ The second test is negative for $1 - <<decimal(if_ill[1])>> = <<decimal(paths[0]
 <% if loop.first %>Multiply along each path. <% endif %><<cause>> <<seen>>: $<<decimal_product(paths[loop.index0])>> = <<decimal(joints[loop.index0])>>$.
 %% endfor
 Add the paths for the probability of <<["a positive result", "a faulty part (F)", "these results"][level - 1]>>: $<<decimal_sum(joints)>> = <<decimal(evidence)>>$.
-Bayes' rule takes the share of the path that is asked about: $\frac{<<decimal(joint)>>}{<<decimal(evidence)>>} = <<posterior>>$.
+Bayes' rule takes the share of the path that is asked about: $\frac{<<decimal(joints[asked])>>}{<<decimal(evidence)>>} = <<posterior>>$.
 [check]
 %% if level == 2
 %% set is_worse = likelihood > evidence
@@ -135,7 +146,8 @@ Starting again from the prior for the second test. Its prior is the posterior af
 """
 
 KIND = Kind(
-    "bayes",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -144,14 +156,17 @@ KIND = Kind(
     mistakes=(
         Mistake(
             "That is the probability of the evidence given the cause. Turn it round.",
-            lambda c: {"posterior": c.likelihood},
+            lambda g, s: _Answer(posterior=s.likelihood),
         ),
-        Mistake("That is the joint probability. Divide it by that of the evidence.", lambda c: {"posterior": c.joint}),
         Mistake(
-            "You left out the prior, as if the causes were equally common.", lambda c: {"posterior": c.without_prior}
+            "That is the joint probability. Divide it by that of the evidence.",
+            lambda g, s: _Answer(posterior=s.joints[s.asked]),
         ),
-        Mistake("That is the prior, which ignores the evidence.", lambda c: {"posterior": c.paths[c.asked][0]}),
-        Mistake("You used only the first test.", lambda c: {"posterior": c.first_only}, (3,)),
+        Mistake(
+            "You left out the prior, as if the causes were equally common.", lambda g, s: _from_only(s, slice(1, None))
+        ),
+        Mistake("That is the prior, which ignores the evidence.", lambda g, s: _Answer(posterior=s.paths[s.asked][0])),
+        Mistake("You used only the first test.", lambda g, s: _from_only(s, slice(2)), (3,)),
     ),
     picture=_picture,
 )

@@ -1,18 +1,42 @@
 """The binomial distribution: exactly k; at least or at most; from mean and variance."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from fractions import Fraction
 from math import comb
 
 from drillbook.drills import values
 from drillbook.drills.builtin.pictures import probability
-from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided
-from drillbook.drills.dice import Dice, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
-from drillbook.maths.evaluation.exact import over
+from drillbook.drills.builtin.probability._shared import divided
+from drillbook.drills.dice import Dice, Draws, kept
+from drillbook.drills.drill import Rejected
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Number, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    n: int = ABSENT
+    k: int = ABSENT
+    chance: Fraction = ABSENT
+    at_least: bool = ABSENT
+    mean: int = ABSENT
+    variance: Number = ABSENT
+
+
+class _Answer(Record):
+    probability: Number = ABSENT
+    success: Fraction = ABSENT
+    trials: Number = ABSENT
+
+
+class _Solution(_Answer):
+    ways: list[int] = ABSENT
+    masses: list[Fraction] = ABSENT
+    wanted: Sequence[int] = ABSENT
+    added: Sequence[int] = ABSENT
+    failure: Fraction = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 3:
         n, percent = dice.whole(5, 60), dice.pick((10, 20, 25, 30, 40, 60, 70, 75, 80, 90))
         drawn = kept(n * percent % 100 == 0, mean=n * percent // 100, variance=n * percent * (100 - percent))
@@ -27,35 +51,19 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     )
 
 
-def solve(c: Case) -> Values:
-    if c.level == 3:
-        failure = over(c.variance, c.mean)
-        return {"trials": over(c.mean, 1 - failure), "success": 1 - failure, "failure": failure}
-    counts, hits, misses = range(c.n + 1), int(10 * c.chance), int(10 - 10 * c.chance)
-    ways = [comb(c.n, k) for k in counts]
-    masses = [Fraction(ways[k] * hits**k * misses ** (c.n - k), 10**c.n) for k in counts]
-    wanted = [c.k] if c.level == 1 else counts[c.k :] if c.at_least else counts[: c.k + 1]
+def solve(g: _Givens) -> _Solution:
+    if g.level == 3:
+        failure = over(g.variance, g.mean)
+        return _Solution(trials=over(g.mean, 1 - failure), success=1 - failure, failure=failure)
+    counts, hits, misses = range(g.n + 1), int(10 * g.chance), int(10 - 10 * g.chance)
+    ways = [comb(g.n, k) for k in counts]
+    masses = [Fraction(ways[k] * hits**k * misses ** (g.n - k), 10**g.n) for k in counts]
+    wanted = [g.k] if g.level == 1 else counts[g.k :] if g.at_least else counts[: g.k + 1]
     added = min(wanted, [k for k in counts if k not in wanted], key=len)
     answer = sum(masses[k] for k in wanted)
-    if c.level == 1:
-        wrong = {
-            "one_order": masses[c.k] / ways[c.k],
-            "swapped": masses[c.n - c.k],
-            "no_failures": ways[c.k] * c.chance**c.k,
-        }
-    else:
-        wrong = {"strictly": answer - masses[c.k], "exactly": masses[c.k], "opposite": 1 - answer}
     if not 1 < 1000 * answer < 980:
         raise Rejected("all but certain, or all but impossible")
-    return {
-        "probability": answer,
-        "ways": ways,
-        "masses": masses,
-        "wanted": wanted,
-        "added": added,
-        **wrong,
-        **IN_DECIMALS,
-    }
+    return _Solution(probability=answer, ways=ways, masses=masses, wanted=wanted, added=added)
 
 
 def _weights(trials: int, chance: Fraction) -> list[int]:
@@ -66,14 +74,14 @@ def _weights(trials: int, chance: Fraction) -> list[int]:
     return weights
 
 
-def prove(c: Case) -> bool:
-    if c.level == 3:
-        weights = _weights(int(c.trials), c.success)
-        first, second = (sum(weight * (k - c.mean) ** power for k, weight in enumerate(weights)) for power in (1, 2))
-        return bool(c.trials == len(weights) - 1 and first == 0 and second == c.variance * sum(weights))
-    weights = _weights(c.n, c.chance)
-    fitting = (w for k, w in enumerate(weights) if k == c.k or (c.level == 2 and (k > c.k) == c.at_least))
-    return bool(c.probability * sum(weights) == sum(fitting))
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 3:
+        weights = _weights(int(answer.trials), answer.success)
+        first, second = (sum(weight * (k - g.mean) ** power for k, weight in enumerate(weights)) for power in (1, 2))
+        return bool(answer.trials == len(weights) - 1 and first == 0 and second == g.variance * sum(weights))
+    weights = _weights(g.n, g.chance)
+    fitting = (w for k, w in enumerate(weights) if k == g.k or (g.level == 2 and (k > g.k) == g.at_least))
+    return bool(answer.probability * sum(weights) == sum(fitting))
 
 
 WORDING = r"""
@@ -101,6 +109,7 @@ The probability is $<<decimal(probability)>>$.
 <<decimal(base)>><% if exponent > 1 %>^<<exponent>><% endif %>
 %%- endmacro
 %% if level == 1
+%% set one_order = masses[k] / ways[k]
 Any one order of $<<k>>$ success<<"es" if k > 1 else "">> and $<<n - k>>$ failure<<"s" if n - k > 1 else "">> has the probability $$<<power(chance, k)>> \cdot <<power(1 - chance, n - k)>> = <<decimal(one_order)>>$$
 There are $\binom{<<n>>}{<<k>>} = <<ways[k]>>$ such orders.
 Multiply: $<<ways[k]>> \cdot <<decimal(one_order)>> = <<decimal(probability)>>$.
@@ -133,7 +142,8 @@ Leaving out $<<k>>$ itself. "At <<"least" if at_least else "most">>" includes it
 """
 
 KIND = Kind(
-    "binomial",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -145,18 +155,38 @@ KIND = Kind(
     ),
     mistakes=(
         Mistake(
-            "That is one order only. Multiply by the number of orders.", lambda c: {"probability": c.one_order}, (1,)
+            "That is one order only. Multiply by the number of orders.",
+            lambda g, s: _Answer(probability=s.masses[g.k] / s.ways[g.k]),
+            (1,),
         ),
-        Mistake("You swapped the probabilities of success and failure.", lambda c: {"probability": c.swapped}, (1,)),
-        Mistake("You left out the factor for the trials that fail.", lambda c: {"probability": c.no_failures}, (1,)),
-        Mistake(lambda c: f"You left out the count ${c.k}$ itself.", lambda c: {"probability": c.strictly}, (2,)),
-        Mistake(lambda c: f"That is the probability of exactly ${c.k}$.", lambda c: {"probability": c.exactly}, (2,)),
-        Mistake("That is the probability of the opposite event.", lambda c: {"probability": c.opposite}, (2,)),
+        Mistake(
+            "You swapped the probabilities of success and failure.",
+            lambda g, s: _Answer(probability=s.masses[g.n - g.k]),
+            (1,),
+        ),
+        Mistake(
+            "You left out the factor for the trials that fail.",
+            lambda g, s: _Answer(probability=s.ways[g.k] * g.chance**g.k),
+            (1,),
+        ),
+        Mistake(
+            lambda g, s: f"You left out the count ${g.k}$ itself.",
+            lambda g, s: _Answer(probability=s.probability - s.masses[g.k]),
+            (2,),
+        ),
+        Mistake(
+            lambda g, s: f"That is the probability of exactly ${g.k}$.",
+            lambda g, s: _Answer(probability=s.masses[g.k]),
+            (2,),
+        ),
+        Mistake(
+            "That is the probability of the opposite event.", lambda g, s: _Answer(probability=1 - s.probability), (2,)
+        ),
         Mistake(
             "The variance over the mean is $1 - p$, not $p$.",
-            lambda c: {"success": c.failure, "trials": over(c.mean, c.failure)},
+            lambda g, s: _Answer(success=s.failure, trials=over(g.mean, s.failure)),
             (3,),
         ),
     ),
-    picture=lambda c: probability.bars(range(c.n + 1), c.masses, c.wanted) if c.level < 3 else "",
+    picture=lambda g, s: probability.bars(range(g.n + 1), s.masses, s.wanted) if g.level < 3 else "",
 )

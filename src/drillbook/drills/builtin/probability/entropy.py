@@ -1,17 +1,17 @@
 """Entropy: entropy in bits; cross-entropy and KL; conditional entropy."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import prod
-from typing import Any
 
 import numpy as np
 
-from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided
-from drillbook.drills.dice import Batch, Dice, dot, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
+from drillbook.drills.builtin.probability._shared import divided
+from drillbook.drills.dice import Batch, Dice, Draws, dot, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, RealNumber, Record
 from drillbook.maths.evaluation.approximate import PRECISE, converted
-from drillbook.maths.evaluation.exact import array, cells, over
+from drillbook.maths.evaluation.exact import Array, Number, array, cells, over
 
 _WHOLE = 32
 _PARTS = (0, 1, 2, 4, 8, 16, 32)
@@ -24,7 +24,32 @@ def _dyadic(dice: Dice, size: int, fewest: int, smallest: int) -> Batch:
     return dice.shuffled(dice.pick(rows), 1)
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    chances: Array = ABSENT
+    truth: Array = ABSENT
+    model: Array = ABSENT
+    joint: Array = ABSENT
+
+
+class _Answer(Record):
+    entropy: RealNumber = ABSENT
+    cross_entropy: Fraction = ABSENT
+    divergence: Fraction = ABSENT
+    conditional: Number = ABSENT
+
+
+class _Solution(_Answer):
+    bits: list[Array] | Array
+    merged: list[Number] = ABSENT
+    own: Fraction = ABSENT
+    own_bits: Array = ABSENT
+    of_x: Number = ABSENT
+    totals: Array = ABSENT
+    rows: Array = ABSENT
+    of_rows: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """At level 3 the rows are the values of X. Their totals, and each row by its total, are dyadic too."""
     if level == 1:
         return divided(({"chances": row[row > 0].astype(object)} for row in _dyadic(dice, 7, 4, 1)), chances=_WHOLE)
@@ -38,53 +63,60 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return divided(kept(joint.any(axis=1).all(axis=1), joint=joint), joint=_WHOLE)
 
 
-def _bits(chances: Any) -> Any:
+def _bits(chances: Array) -> Array:
     """The surprise of each power of a half; 0 for what never happens."""
     return array([chance.denominator.bit_length() - 1 for chance in chances])
 
 
-def _entropy(chances: Any) -> Any:
-    return over(
+def _entropy(chances: Array) -> Number:
+    return Fraction(
         sum(_WHOLE // chance.denominator * bits for chance, bits in zip(chances, _bits(chances), strict=True)), _WHOLE
     )
 
 
-def _merged(chances: Any) -> list[Any]:
+def _merged(chances: Iterable[Number]) -> list[Number]:
     """The sums that arise as Huffman's code joins the two smallest, again and again."""
     first, second, *rest = sorted(chances)
     return [first + second, *(_merged([first + second, *rest]) if rest else ())]
 
 
-def solve(c: Case) -> Values:
-    if c.level == 1:
-        return {"entropy": _entropy(c.chances), "bits": _bits(c.chances), "merged": _merged(c.chances), **IN_DECIMALS}
-    if c.level == 2:
-        bits, own_bits = _bits(c.model), _bits(c.truth)
-        cross_entropy, own = c.truth @ bits, c.truth @ own_bits
-        working = {"own": own, "bits": bits, "own_bits": own_bits, **IN_DECIMALS}
-        return {"cross_entropy": cross_entropy, "divergence": cross_entropy - own, **working}
-    totals = c.joint.sum(axis=1)
-    rows = array([over(row, total) for row, total in zip(c.joint, totals, strict=True)])
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        return _Solution(entropy=_entropy(g.chances), bits=_bits(g.chances), merged=_merged(g.chances))
+    if g.level == 2:
+        bits, own_bits = _bits(g.model), _bits(g.truth)
+        cross_entropy, own = g.truth @ bits, g.truth @ own_bits
+        return _Solution(
+            cross_entropy=cross_entropy, divergence=cross_entropy - own, own=own, bits=bits, own_bits=own_bits
+        )
+    totals = g.joint.sum(axis=1)
+    rows = array([over(row, total) for row, total in zip(g.joint, totals, strict=True)])
     of_rows = array([_entropy(row) for row in rows])
-    working = {"totals": totals, "rows": rows, "bits": list(map(_bits, rows)), "of_rows": of_rows, **IN_DECIMALS}
-    return {"conditional": totals @ of_rows, "of_x": _entropy(totals), **working}
+    return _Solution(
+        conditional=totals @ of_rows,
+        of_x=_entropy(totals),
+        totals=totals,
+        rows=rows,
+        bits=list(map(_bits, rows)),
+        of_rows=of_rows,
+    )
 
 
-def _is_mean_logarithm(bits: Any, weights: Any, ratios: Iterable[Any]) -> bool:
+def _is_mean_logarithm(bits: Number, weights: Array, ratios: Iterable[Fraction]) -> bool:
     """Without logarithms: 2 to the power of both sides, each multiplied by the whole."""
     powers = (ratio ** int(_WHOLE * weight) for weight, ratio in zip(cells(weights), ratios, strict=True))
     return bool((_WHOLE * bits).denominator == 1 and 2 ** int(_WHOLE * bits) == prod(powers))
 
 
-def prove(c: Case) -> bool:
-    if c.level == 1:
-        return _is_mean_logarithm(c.entropy, c.chances, 1 / c.chances)
-    if c.level == 2:
-        return _is_mean_logarithm(c.cross_entropy, c.truth, 1 / c.model) and _is_mean_logarithm(
-            c.divergence, c.truth, c.truth / c.model
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 1:
+        return _is_mean_logarithm(answer.entropy, g.chances, 1 / g.chances)
+    if g.level == 2:
+        return _is_mean_logarithm(answer.cross_entropy, g.truth, 1 / g.model) and _is_mean_logarithm(
+            answer.divergence, g.truth, g.truth / g.model
         )
-    x, y = np.nonzero(c.joint)
-    return _is_mean_logarithm(c.conditional, c.joint[x, y], over(c.joint.sum(axis=1)[x], c.joint[x, y]))
+    x, y = np.nonzero(g.joint)
+    return _is_mean_logarithm(answer.conditional, g.joint[x, y], over(g.joint.sum(axis=1)[x], g.joint[x, y]))
 
 
 WORDING = r"""
@@ -137,7 +169,8 @@ Taking the entropy of a row as it stands. Divide it by its total first, so that 
 """
 
 KIND = Kind(
-    "entropy",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -149,31 +182,41 @@ KIND = Kind(
         Ask("conditional", r"$H(Y \mid X)$", levels=(3,)),
     ),
     mistakes=(
-        Mistake("You lost the minus sign. An entropy is never negative.", lambda c: {"entropy": -c.entropy}, (1,)),
+        Mistake(
+            "You lost the minus sign. An entropy is never negative.", lambda g, s: _Answer(entropy=-s.entropy), (1,)
+        ),
         Mistake(
             "That is in nats. Bits take the logarithm to base 2.",
-            lambda c: {"entropy": converted(c.entropy, PRECISE) * PRECISE.ln2},
+            lambda g, s: _Answer(entropy=converted(s.entropy, PRECISE) * PRECISE.ln2),
             (1,),
         ),
         Mistake(
-            "Weight each surprise by its probability.", lambda c: {"entropy": over(sum(c.bits), len(c.bits))}, (1,)
+            "Weight each surprise by its probability.",
+            lambda g, s: _Answer(entropy=over(sum(s.bits), len(s.bits))),
+            (1,),
         ),
         Mistake(
             "You swapped $p$ and $q$.",
-            lambda c: {"cross_entropy": c.model @ c.own_bits, "divergence": c.model @ (c.own_bits - c.bits)},
+            lambda g, s: _Answer(cross_entropy=g.model @ s.own_bits, divergence=g.model @ (s.own_bits - s.bits)),
             (2,),
         ),
-        Mistake("That is the entropy of $p$. The logarithm is of $q$.", lambda c: {"cross_entropy": c.own}, (2,)),
         Mistake(
-            "You turned the ratio over. A divergence is never negative.", lambda c: {"divergence": -c.divergence}, (2,)
+            "That is the entropy of $p$. The logarithm is of $q$.", lambda g, s: _Answer(cross_entropy=s.own), (2,)
+        ),
+        Mistake(
+            "You turned the ratio over. A divergence is never negative.",
+            lambda g, s: _Answer(divergence=-s.divergence),
+            (2,),
         ),
         Mistake(
             "That is the joint entropy. Divide each row by its total first.",
-            lambda c: {"conditional": c.conditional + c.of_x},
+            lambda g, s: _Answer(conditional=s.conditional + s.of_x),
             (3,),
         ),
         Mistake(
-            "Weight each row's entropy by the row's total.", lambda c: {"conditional": over(sum(c.of_rows), 3)}, (3,)
+            "Weight each row's entropy by the row's total.",
+            lambda g, s: _Answer(conditional=over(sum(s.of_rows), 3)),
+            (3,),
         ),
     ),
 )

@@ -1,18 +1,38 @@
 """Expectation and variance: the mean; the variance; a linear combination."""
 
-from collections.abc import Iterable
+from fractions import Fraction
 from itertools import combinations, product
 
 import numpy as np
 
 from drillbook.drills.builtin.pictures import probability
-from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided, split
-from drillbook.drills.dice import Dice, dot, kept, largest
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import over
+from drillbook.drills.builtin.probability._shared import divided, split
+from drillbook.drills.dice import Dice, Draws, dot, kept, largest
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    x: Array = ABSENT
+    chances: Array = ABSENT
+    means: Array = ABSENT
+    variances: Array = ABSENT
+    weights: Array = ABSENT
+    constant: int = ABSENT
+
+
+class _Answer(Record):
+    mean: Number = ABSENT
+    variance: Number = ABSENT
+
+
+class _Solution(_Answer):
+    mean_square: Fraction = ABSENT
+    pivot: int = ABSENT
+    parts: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """At level 3, Z is the `weights` times X and Y, plus the `constant`."""
     if level == 3:
         weights, variances = dice.nonzero(4, 2), dice.whole(2, 9, 2)
@@ -29,24 +49,26 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return divided(kept(fair, x=x, chances=tenths), chances=10)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 3:
-        parts = c.weights**2 * c.variances
-        return {"mean": c.weights @ c.means + c.constant, "variance": sum(parts), "parts": parts}
-    mean, mean_square = c.chances @ c.x, c.chances @ c.x**2
-    pivot = c.x[1] or c.x[2]  # for the check, which would repeat the working from 0
-    return {"mean": mean, "mean_square": mean_square, "variance": mean_square - mean**2, "pivot": pivot, **IN_DECIMALS}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 3:
+        parts = g.weights**2 * g.variances
+        return _Solution(mean=g.weights @ g.means + g.constant, variance=sum(parts), parts=parts)
+    mean, mean_square = g.chances @ g.x, g.chances @ g.x**2
+    pivot = g.x[1] or g.x[2]  # for the check, which would repeat the working from 0
+    return _Solution(mean=mean, mean_square=mean_square, variance=mean_square - mean**2, pivot=pivot)
 
 
-def prove(c: Case) -> bool:
-    if c.level == 3:
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 3:
         # Of 2v equally likely values, one is v below the mean and one v above, which gives the variance v.
-        samples = ([m - v, m + v, *[m] * (2 * v - 2)] for m, v in zip(c.means, c.variances, strict=True))
-        z = [c.weights[0] * x + c.weights[1] * y + c.constant for x, y in product(*samples)]
-        return bool(sum(z) == c.mean * len(z) and sum((each - c.mean) ** 2 for each in z) == c.variance * len(z))
-    sample = [x for x, chance in zip(c.x, c.chances, strict=True) for _ in range(int(10 * chance))]
-    has_the_spread = c.level == 1 or 100 * c.variance == sum((a - b) ** 2 for a, b in combinations(sample, 2))
-    return bool(10 * c.mean == sum(sample) and has_the_spread)
+        samples = ([m - v, m + v, *[m] * (2 * v - 2)] for m, v in zip(g.means, g.variances, strict=True))
+        z = [g.weights[0] * x + g.weights[1] * y + g.constant for x, y in product(*samples)]
+        return bool(
+            sum(z) == answer.mean * len(z) and sum((each - answer.mean) ** 2 for each in z) == answer.variance * len(z)
+        )
+    sample = [x for x, chance in zip(g.x, g.chances, strict=True) for _ in range(int(10 * chance))]
+    has_the_spread = g.level == 1 or 100 * answer.variance == sum((a - b) ** 2 for a, b in combinations(sample, 2))
+    return bool(10 * answer.mean == sum(sample) and has_the_spread)
 
 
 WORDING = r"""
@@ -96,7 +118,8 @@ Subtracting a variance because $Y$ is subtracted. The sign is squared away.
 """
 
 KIND = Kind(
-    "expectation",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -105,21 +128,27 @@ KIND = Kind(
     mistakes=(
         Mistake(
             "You did not weight the values by their probabilities.",
-            lambda c: {"mean": over(sum(c.x), len(c.x))},
+            lambda g, s: _Answer(mean=over(sum(g.x), len(g.x))),
             (1, 2),
         ),
         Mistake(
             "The probabilities add up to 1 already, so do not divide again.",
-            lambda c: {"mean": over(c.mean, len(c.x))},
+            lambda g, s: _Answer(mean=over(s.mean, len(g.x))),
             (1, 2),
         ),
-        Mistake("That is $E[X^2]$. Subtract the square of the mean.", lambda c: {"variance": c.mean_square}, (2,)),
-        Mistake("You subtracted the mean, not its square.", lambda c: {"variance": c.mean_square - c.mean}, (2,)),
-        Mistake("The constant moves the mean.", lambda c: {"mean": c.mean - c.constant}, (3,)),
-        Mistake("Variances add, also in a difference.", lambda c: {"variance": c.parts[0] - c.parts[1]}, (3,)),
-        Mistake("You did not square the factors.", lambda c: {"variance": abs(c.weights) @ c.variances}, (3,)),
-        Mistake("Square the factors, with their signs.", lambda c: {"variance": c.weights @ c.variances}, (3,)),
-        Mistake("A constant does not change the variance.", lambda c: {"variance": c.variance + c.constant}, (3,)),
+        Mistake(
+            "That is $E[X^2]$. Subtract the square of the mean.", lambda g, s: _Answer(variance=s.mean_square), (2,)
+        ),
+        Mistake(
+            "You subtracted the mean, not its square.", lambda g, s: _Answer(variance=s.mean_square - s.mean), (2,)
+        ),
+        Mistake("The constant moves the mean.", lambda g, s: _Answer(mean=s.mean - g.constant), (3,)),
+        Mistake("Variances add, also in a difference.", lambda g, s: _Answer(variance=s.parts[0] - s.parts[1]), (3,)),
+        Mistake("You did not square the factors.", lambda g, s: _Answer(variance=abs(g.weights) @ g.variances), (3,)),
+        Mistake("Square the factors, with their signs.", lambda g, s: _Answer(variance=g.weights @ g.variances), (3,)),
+        Mistake(
+            "A constant does not change the variance.", lambda g, s: _Answer(variance=s.variance + g.constant), (3,)
+        ),
     ),
-    picture=lambda c: probability.bars(c.x, c.chances, c.x, c.mean) if c.level < 3 else "",
+    picture=lambda g, s: probability.bars(g.x, g.chances, g.x, s.mean) if g.level < 3 else "",
 )

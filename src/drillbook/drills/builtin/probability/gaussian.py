@@ -1,20 +1,46 @@
 """The normal distribution: standardise; an interval; a sum or a difference."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 from statistics import NormalDist
 
 from drillbook.drills.builtin.pictures import probability
 from drillbook.drills.builtin.probability._shared import divided
-from drillbook.drills.dice import Dice, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import over, root
+from drillbook.drills.dice import Dice, Draws, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, over, root
 
 _PHI = {over(halves, 2): Fraction(area, 10**4) for halves, area in enumerate((6915, 8413, 9332, 9772, 9938), 1)}
 _EVERY_PHI = _PHI | {-z: 1 - area for z, area in _PHI.items()}
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    mean: int = ABSENT
+    variance: int = ABSENT
+    low: int = ABSENT
+    high: int = ABSENT
+    means: Array = ABSENT
+    variances: Array = ABSENT
+    sign: int = ABSENT
+    bound: Number = ABSENT
+    above: bool = ABSENT
+
+
+class _Answer(Record):
+    variance: Number = ABSENT
+    probability: Number = ABSENT
+
+
+class _Solution(_Answer):
+    mean: int
+    deviation: Number
+    ends: tuple[Number | None, Number | None]
+    bounds: list[Number]
+    scores: list[Number]
+    areas: list[Fraction]
+    phi: dict[Number, Fraction]
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """Every bound lies a tabled number of standard deviations from the mean."""
     deviation, halves = dice.pick((2, 3, 4, 5, 6, 7, 8, 10, 12)), dice.nonzero(5, 2)
     offsets, fair = halves * deviation[:, None] // 2, (halves * deviation[:, None] % 2 == 0).all(axis=1)
@@ -31,42 +57,51 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return divided(kept(bound != 0, means=means, variances=variances, sign=sign, bound=bound, above=above), bound=2)
 
 
-def solve(c: Case) -> Values:
-    mean, variance = (c.mean, c.variance) if c.level < 3 else (c.means @ (1, c.sign), sum(c.variances))
-    ends = (c.low, c.high) if c.level == 2 else (c.bound, None) if c.above else (None, c.bound)
+def solve(g: _Givens) -> _Solution:
+    mean, variance = (g.mean, g.variance) if g.level < 3 else (g.means @ (1, g.sign), sum(g.variances))
+    ends = (g.low, g.high) if g.level == 2 else (g.bound, None) if g.above else (None, g.bound)
     deviation, bounds = root(variance), [end for end in ends if end is not None]
     scores = [over(bound - mean, deviation) for bound in bounds]
     areas = [_EVERY_PHI[z] for z in scores]
-    answer = areas[1] - areas[0] if c.level == 2 else 1 - areas[0] if c.above else areas[0]
-    working = {"deviation": deviation, "ends": ends, "bounds": bounds, "scores": scores, "areas": areas, "phi": _PHI}
-    return {"probability": answer, "mean": mean, "variance": variance, **working}
+    area = areas[1] - areas[0] if g.level == 2 else 1 - areas[0] if g.above else areas[0]
+    return _Solution(
+        probability=area,
+        mean=mean,
+        variance=variance,
+        deviation=deviation,
+        ends=ends,
+        bounds=bounds,
+        scores=scores,
+        areas=areas,
+        phi=_PHI,
+    )
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """By the library's distribution, without standardising, and rounded as the table is."""
-    if c.level == 3:
-        x, y = (NormalDist(mean, variance**0.5) for mean, variance in zip(c.means, c.variances, strict=True))
-        normal = x + y * c.sign
+    if g.level == 3:
+        x, y = (NormalDist(mean, variance**0.5) for mean, variance in zip(g.means, g.variances, strict=True))
+        normal = x + y * g.sign
     else:
-        normal = NormalDist(c.mean, c.variance**0.5)
+        normal = NormalDist(g.mean, g.variance**0.5)
 
-    def below(bound: Fraction) -> int:
+    def below(bound: Number) -> int:
         return int(round(10**4 * normal.cdf(float(bound)), 0))
 
-    area = below(c.high) - below(c.low) if c.level == 2 else abs(10**4 * c.above - below(c.bound))
-    return bool(10**4 * c.probability == area and c.variance == round(normal.variance))
+    area = below(g.high) - below(g.low) if g.level == 2 else abs(10**4 * g.above - below(g.bound))
+    return bool(10**4 * answer.probability == area and (g.level < 3 or answer.variance == round(normal.variance)))
 
 
-def _over_the_variance(c: Case) -> Values:
+def _over_the_variance(g: _Givens, s: _Solution) -> _Answer | None:
     """Nothing where that leads off the table."""
-    areas = [_EVERY_PHI.get(over(z, c.deviation), 0) for z in c.scores]
-    area = areas[1] - areas[0] if c.level == 2 else abs(c.above - areas[0])
-    return {"probability": area} if all(areas) else {}
+    areas = [_EVERY_PHI.get(over(z, s.deviation), 0) for z in s.scores]
+    area = areas[1] - areas[0] if g.level == 2 else 1 - areas[0] if g.above else areas[0]
+    return _Answer(probability=area) if all(areas) else None
 
 
-def _without_the_sign(c: Case) -> Values:
-    low, high = (_PHI[abs(z)] for z in c.scores)
-    return {"probability": abs(high - low)} if c.scores[0] < 0 < c.scores[1] else {}
+def _without_the_sign(g: _Givens, s: _Solution) -> _Answer | None:
+    low, high = (_PHI[abs(z)] for z in s.scores)
+    return _Answer(probability=abs(high - low)) if s.scores[0] < 0 < s.scores[1] else None
 
 
 WORDING = r"""
@@ -118,7 +153,8 @@ Dividing by the variance. A $z$-score counts standard deviations.
 """
 
 KIND = Kind(
-    "gaussian",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -128,17 +164,17 @@ KIND = Kind(
         Ask("probability", "probability", within=lambda _: Fraction(1, 2000)),
     ),
     mistakes=(
-        Mistake("That is the area that is not asked for.", lambda c: {"probability": 1 - c.probability}),
+        Mistake("That is the area that is not asked for.", lambda g, s: _Answer(probability=1 - s.probability)),
         Mistake("You divided by the variance, not by the standard deviation.", _over_the_variance),
         Mistake("You dropped the sign of the lower $z$.", _without_the_sign, (2,)),
-        Mistake("Subtract the area to the left of the lower end.", lambda c: {"probability": c.areas[1]}, (2,)),
+        Mistake("Subtract the area to the left of the lower end.", lambda g, s: _Answer(probability=s.areas[1]), (2,)),
         Mistake(
             "Variances add, also in a difference.",
-            lambda c: {"variance": c.variances @ (1, -1)} if c.sign < 0 else {},
+            lambda g, s: _Answer(variance=g.variances @ (1, -1)) if g.sign < 0 else None,
             (3,),
         ),
-        Mistake("That is the standard deviation.", lambda c: {"variance": c.deviation}, (3,)),
+        Mistake("That is the standard deviation.", lambda g, s: _Answer(variance=s.deviation), (3,)),
     ),
-    picture=lambda c: probability.bell(c.mean, c.deviation, *c.ends),
+    picture=lambda g, s: probability.bell(s.mean, s.deviation, *s.ends),
     largest=150,
 )

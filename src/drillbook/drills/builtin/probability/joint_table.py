@@ -1,18 +1,43 @@
 """A joint probability table: a marginal distribution; a conditional probability; independence."""
 
-from collections.abc import Iterable
+from fractions import Fraction
 
 import numpy as np
 
 from drillbook.drills import values
 from drillbook.drills.builtin import proofs
-from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided, split
-from drillbook.drills.dice import Dice, kept, outer
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import over
+from drillbook.drills.builtin.probability._shared import divided, split
+from drillbook.drills.dice import Dice, Draws, kept, outer
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    joint: Array
+    of_x: bool = ABSENT
+    x: int = ABSENT
+    y: int = ABSENT
+
+
+class _Answer(Record):
+    marginal: Array = ABSENT
+    conditional: Fraction = ABSENT
+    product: Array = ABSENT
+    independent: bool = ABSENT
+
+
+class _Solution(_Answer):
+    lines: Array = ABSENT
+    other: Array = ABSENT
+    cell: Fraction = ABSENT
+    asked: int = ABSENT
+    known: int = ABSENT
+    rows: Array = ABSENT
+    columns: Array = ABSENT
+    gaps: list[list[int]] = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """Rows are the values of X and columns those of Y, both from 0. `of_x` says that X is asked about."""
     if level < 3:
         joint = 2 * split(dice, 50, 9).reshape(-1, 3, 3)
@@ -25,45 +50,39 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return divided(kept(fair, joint=product + shift * dice.whole(0, 1, 1, 1)), joint=100)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 3:
-        rows, columns = c.joint.sum(axis=1), c.joint.sum(axis=0)
+def solve(g: _Givens) -> _Solution:
+    if g.level == 3:
+        rows, columns = g.joint.sum(axis=1), g.joint.sum(axis=0)
         product = np.outer(rows, columns)
-        gaps = np.argwhere(product != c.joint).tolist()
-        return {
-            "product": product,
-            "independent": not gaps,
-            "rows": rows,
-            "columns": columns,
-            "gaps": gaps,
-            **IN_DECIMALS,
-        }
-    lines = c.joint if c.of_x else c.joint.T  # one for each value of the variable that is asked about
+        gaps = np.argwhere(product != g.joint).tolist()
+        return _Solution(product=product, independent=not gaps, rows=rows, columns=columns, gaps=gaps)
+    lines = g.joint if g.of_x else g.joint.T  # one for each value of the variable that is asked about
     marginal, other = lines.sum(axis=1), lines.sum(axis=0)
-    shared = {"lines": lines, "marginal": marginal, "other": other, **IN_DECIMALS}
-    if c.level == 1:
-        return shared
-    asked, known = (c.x, c.y) if c.of_x else (c.y, c.x)
+    if g.level == 1:
+        return _Solution(marginal=marginal, lines=lines, other=other)
+    asked, known = (g.x, g.y) if g.of_x else (g.y, g.x)
     cell = lines[asked, known]
-    conditional, reverse = over(cell, other[known]), over(cell, marginal[asked])
-    return {"conditional": conditional, "reverse": reverse, "cell": cell, "asked": asked, "known": known, **shared}
+    conditional = over(cell, other[known])
+    return _Solution(
+        conditional=conditional, marginal=marginal, lines=lines, other=other, cell=cell, asked=asked, known=known
+    )
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """By counting a hundred equally likely outcomes."""
-    outcomes = [(x, y) for (x, y), chance in np.ndenumerate(c.joint) for _ in range(int(100 * chance))]
-    if c.level == 1:
-        seen = [x if c.of_x else y for x, y in outcomes]
-        return [seen.count(value) for value in range(3)] == list(100 * c.marginal)
-    if c.level == 2:
-        left = [(x, y) for x, y in outcomes if (y == c.y if c.of_x else x == c.x)]
-        return bool(c.conditional * len(left) == left.count((c.x, c.y)))
+    outcomes = [(x, y) for (x, y), chance in np.ndenumerate(g.joint) for _ in range(int(100 * chance))]
+    if g.level == 1:
+        seen = [x if g.of_x else y for x, y in outcomes]
+        return [seen.count(value) for value in range(3)] == list(100 * answer.marginal)
+    if g.level == 2:
+        left = [(x, y) for x, y in outcomes if (y == g.y if g.of_x else x == g.x)]
+        return bool(answer.conditional * len(left) == left.count((g.x, g.y)))
     # Independence is rank 1, and the marginals fix such a table.
-    has_the_marginals = all(proofs.is_zero((c.product - c.joint).sum(axis=axis)) for axis in (0, 1))
+    has_the_marginals = all(proofs.is_zero((answer.product - g.joint).sum(axis=axis)) for axis in (0, 1))
     return (
         has_the_marginals
-        and proofs.largest_minor(c.product) == 1
-        and c.independent == (proofs.largest_minor(c.joint) == 1)
+        and proofs.largest_minor(answer.product) == 1
+        and answer.independent == (proofs.largest_minor(g.joint) == 1)
     )
 
 
@@ -127,7 +146,8 @@ Stopping at one cell that matches. Independence needs all of them.
 """
 
 KIND = Kind(
-    "joint-table",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -139,21 +159,27 @@ KIND = Kind(
         Ask("independent", "independent", levels=(3,)),
     ),
     mistakes=(
-        Mistake("That is the distribution of the other variable.", lambda c: {"marginal": c.other}, (1,)),
-        Mistake("You averaged the cells. Add them.", lambda c: {"marginal": over(c.marginal, 3)}, (1,)),
-        Mistake("You conditioned on the wrong variable.", lambda c: {"conditional": c.reverse}, (2,)),
+        Mistake("That is the distribution of the other variable.", lambda g, s: _Answer(marginal=s.other), (1,)),
+        Mistake("You averaged the cells. Add them.", lambda g, s: _Answer(marginal=over(s.marginal, 3)), (1,)),
         Mistake(
-            "That is the joint probability. Divide it by that of the condition.",
-            lambda c: {"conditional": c.cell},
+            "You conditioned on the wrong variable.",
+            lambda g, s: _Answer(conditional=over(s.cell, s.marginal[s.asked])),
             (2,),
         ),
         Mistake(
-            "That is the marginal, which ignores the condition.", lambda c: {"conditional": c.marginal[c.asked]}, (2,)
+            "That is the joint probability. Divide it by that of the condition.",
+            lambda g, s: _Answer(conditional=s.cell),
+            (2,),
         ),
-        Mistake("Some cells match their products, but all of them must.", lambda c: {"independent": True}, (3,)),
+        Mistake(
+            "That is the marginal, which ignores the condition.",
+            lambda g, s: _Answer(conditional=s.marginal[s.asked]),
+            (2,),
+        ),
+        Mistake("Some cells match their products, but all of them must.", lambda g, s: _Answer(independent=True), (3,)),
         Mistake(
             "Every cell is its row's total times its column's, and that is independence.",
-            lambda c: {"independent": False},
+            lambda g, s: _Answer(independent=False),
             (3,),
         ),
     ),

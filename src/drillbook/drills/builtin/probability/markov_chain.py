@@ -1,6 +1,5 @@
 """A Markov chain: two steps; stationary, two states; three balance equations."""
 
-from collections.abc import Iterable
 from itertools import product
 
 import numpy as np
@@ -8,13 +7,33 @@ import numpy as np
 from drillbook.drills import values
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import probability
-from drillbook.drills.builtin.probability._shared import IN_DECIMALS, divided, split
-from drillbook.drills.dice import Dice, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, over
+from drillbook.drills.builtin.probability._shared import divided, split
+from drillbook.drills.dice import Dice, Draws, kept
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, array, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    P: Array
+    start: int = ABSENT
+
+
+class _Answer(Record):
+    distribution: Array = ABSENT
+    stationary: Array = ABSENT
+
+
+class _Solution(_Answer):
+    even: Array = ABSENT
+    averaged: Array = ABSENT
+    first: int = ABSENT
+    second: int = ABSENT
+    last: int = ABSENT
+    leaving: Array = ABSENT
+    weights: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     """With three states, some move between two of them is impossible."""
     if level == 2:
         P = np.stack([split(dice, 20, 2), split(dice, 20, 2)], axis=1)
@@ -32,30 +51,40 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return divided(kept((left == 0) & (first + second + third <= 20), P=P), P=10)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 1:
-        return {"distribution": c.P[c.start] @ c.P, **IN_DECIMALS}
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        return _Solution(distribution=g.P[g.start] @ g.P)
     # State `first` is entered only from `second`, so their ratio comes at once.
-    last, first = np.argwhere(c.P == 0).tolist()[0] if c.level == 3 else (2, 0)
-    second, leaving = 3 - first - last, 1 - c.P.diagonal()
-    weights = array([0] * len(c.P))
-    weights[first], weights[second] = over(c.P[second, first], leaving[first]).as_integer_ratio()
-    if c.level == 3:
-        weights[last] = over(weights @ c.P[:, last], leaving[last])
-    stationary, even, averaged = (over(each, sum(each)) for each in (weights, array([1] * len(c.P)), c.P.sum(axis=0)))
-    working = {"first": first, "second": second, "last": last, "leaving": leaving, "weights": weights}
-    return {"stationary": stationary, "even": even, "averaged": averaged, **working, **IN_DECIMALS}
+    last, first = np.argwhere(g.P == 0).tolist()[0] if g.level == 3 else (2, 0)
+    second, leaving = 3 - first - last, 1 - g.P.diagonal()
+    weights = array([0] * len(g.P))
+    weights[first], weights[second] = over(g.P[second, first], leaving[first]).as_integer_ratio()
+    if g.level == 3:
+        weights[last] = over(weights @ g.P[:, last], leaving[last])
+    stationary, even, averaged = (over(each, sum(each)) for each in (weights, array([1] * len(g.P)), g.P.sum(axis=0)))
+    return _Solution(
+        stationary=stationary,
+        even=even,
+        averaged=averaged,
+        first=first,
+        second=second,
+        last=last,
+        leaving=leaving,
+        weights=weights,
+    )
 
 
-def prove(c: Case) -> bool:
-    if c.level == 1:
+def prove(g: _Givens, answer: _Answer) -> bool:
+    if g.level == 1:
         # A hundred equally likely pairs of draws, each from ten tickets.
-        tickets = [[state for state, chance in enumerate(row) for _ in range(int(10 * chance))] for row in c.P]
-        ends = [tickets[middle][ticket] for middle, ticket in product(tickets[c.start], range(10))]
-        return [ends.count(state) for state in range(3)] == list(100 * c.distribution)
+        tickets = [[state for state, chance in enumerate(row) for _ in range(int(10 * chance))] for row in g.P]
+        ends = [tickets[middle][ticket] for middle, ticket in product(tickets[g.start], range(10))]
+        return [ends.count(state) for state in range(3)] == list(100 * answer.distribution)
     # Each state leads to every other within two steps, so only one distribution stays as it is.
-    is_connected = ((c.P != 0) @ (c.P != 0)).all()
-    return bool(is_connected and sum(c.stationary) == 1 and proofs.equal(c.stationary @ c.P, c.stationary))
+    is_connected = ((g.P != 0) @ (g.P != 0)).all()
+    return bool(
+        is_connected and sum(answer.stationary) == 1 and proofs.equal(answer.stationary @ g.P, answer.stationary)
+    )
 
 
 WORDING = r"""
@@ -100,7 +129,8 @@ Solving $P\pi = \pi$. The rows add up to one, so that always gives equal shares.
 """
 
 KIND = Kind(
-    "markov-chain",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -110,30 +140,32 @@ KIND = Kind(
         Ask("stationary", "distribution", levels=(2, 3), within=values.tolerance),
     ),
     mistakes=(
-        Mistake("That is after one step.", lambda c: {"distribution": c.P[c.start]}, (1,)),
+        Mistake("That is after one step.", lambda g, s: _Answer(distribution=g.P[g.start]), (1,)),
         Mistake(
-            "You squared the entries. Take the matrix product.", lambda c: {"distribution": c.P[c.start] ** 2}, (1,)
+            "You squared the entries. Take the matrix product.",
+            lambda g, s: _Answer(distribution=g.P[g.start] ** 2),
+            (1,),
         ),
         Mistake(
             "You read $P$ by columns. Here each row starts from a state.",
-            lambda c: {"distribution": c.P @ c.P[:, c.start]},
+            lambda g, s: _Answer(distribution=g.P @ g.P[:, g.start]),
             (1,),
         ),
         Mistake(
             r"That solves $P\pi = \pi$. Here $\pi$ is a row, with $\pi P = \pi$.",
-            lambda c: {"stationary": c.even},
+            lambda g, s: _Answer(stationary=s.even),
             (2, 3),
         ),
         Mistake(
             "You averaged the rows, which is only one step from equal shares.",
-            lambda c: {"stationary": c.averaged},
+            lambda g, s: _Answer(stationary=s.averaged),
             (2, 3),
         ),
         Mistake(
             "You swapped the states. The one that is harder to leave gets more.",
-            lambda c: {"stationary": c.stationary[::-1]},
+            lambda g, s: _Answer(stationary=s.stationary[::-1]),
             (2,),
         ),
     ),
-    picture=lambda c: probability.states("ABC", c.P),
+    picture=lambda g, s: probability.states("ABC", g.P),
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import exp, factorial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from drillbook.maths.evaluation.exact import Array, Number, over
 
@@ -18,7 +18,7 @@ class Model(NamedTuple):
     slip: str
     slipped: Callable[[Array], Number]
     other: str = ""
-    powers: Callable[[Any], tuple[int, int]] | None = None
+    powers: Callable[[int], tuple[int, int]] | None = None
     edge: Callable[[Array], Number] | None = None
 
 

@@ -1,23 +1,59 @@
 """Confidence intervals: known σ; unknown σ or a proportion; the sample size needed."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil, floor
 from statistics import NormalDist
-from typing import Any
+
+from msgspec.structs import replace
 
 from drillbook.drills.builtin.pictures import statistics
 from drillbook.drills.builtin.statistics._quantiles import CONFIDENCES, PROBABILITIES, Z, student
 from drillbook.drills.builtin.statistics._shared import in_turn
-from drillbook.drills.dice import Dice, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
-from drillbook.maths.evaluation.exact import over, root
+from drillbook.drills.dice import Dice, Draws, kept
+from drillbook.drills.drill import Rejected
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, NumberOrArray, Record
+from drillbook.maths.evaluation.exact import Array, Number, over, root
 
 # Successes and trials whose standard error is a short decimal.
 _POLLS = ((10, 100), (20, 100), (50, 100), (80, 100), (90, 100), (60, 150), (90, 150))
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    sigma: int = ABSENT
+    successes: int = ABSENT
+    s: int = ABSENT
+    n: int = ABSENT
+    mean: int = ABSENT
+    width: int = ABSENT
+    percent: int = ABSENT
+    percentage_points: int = ABSENT
+    margin: int = ABSENT
+    confidence: int
+    degrees: Array = ABSENT
+    t: Array = ABSENT
+    probabilities: Array = ABSENT
+    z: NumberOrArray
+
+
+class _Answer(Record):
+    lower: Number = ABSENT
+    upper: Number = ABSENT
+    size: int = ABSENT
+
+
+class _Solution(_Answer):
+    critical: Fraction
+    row: Array = ABSENT  # of the table, which holds the critical value
+    centre: Number = ABSENT
+    error: Number = ABSENT
+    reach: Fraction = ABSENT
+    spread: Number = ABSENT
+    side: int = ABSENT
+    least: Fraction = ABSENT
+    wanted: Number = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     confidence, table = dice.pick(CONFIDENCES), {"probabilities": PROBABILITIES, "z": Z}
     if level == 3:
         margin = dice.whole(1, 6)
@@ -52,69 +88,69 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     )
 
 
-def solve(c: Case) -> Values:
-    column = CONFIDENCES.index(c.confidence)
-    row = c.t[list(c.degrees).index(c.n - 1)] if hasattr(c, "t") else c.z
-    critical = c.z if c.level == 1 else row[column]
-    found = {"critical": critical, "column": column, "row": row, "tail": over(100 - c.confidence, 200)}
-    if c.level == 3:
-        spread = c.sigma if hasattr(c, "sigma") else over(root(c.percent * (100 - c.percent)), 100)
-        wanted = (
-            over(c.percentage_points, 100)
-            if hasattr(c, "percent")
-            else c.margin
-            if hasattr(c, "margin")
-            else over(c.width, 2)
-        )
-        least = over(critical * spread, wanted)
-        if least > 14 or 100 % least.denominator or least.denominator == 1:
-            raise Rejected("the square is awkward")
-        exact = NormalDist().inv_cdf(float(PROBABILITIES[column]))
-        if ceil((float(least / critical) * exact) ** 2) != ceil(least**2):
-            raise Rejected("the table's rounding decides the answer")
-        return {
-            "size": ceil(least**2),
-            "least": least,
-            "side": ceil(least),
-            "spread": spread,
-            "wanted": wanted,
-            **found,
-        }
-    if hasattr(c, "successes"):
-        centre = over(c.successes, c.n)
-        error = root(centre * (1 - centre) / c.n)
+def solve(g: _Givens) -> _Solution:
+    if g.level == 1:
+        return _interval(g, g.z)
+    row = g.z if g.t is ABSENT else g.t[list(g.degrees).index(g.n - 1)]
+    critical = row[CONFIDENCES.index(g.confidence)]
+    return replace(_interval(g, critical) if g.level == 2 else _sample_size(g, critical), row=row)
+
+
+def _interval(g: _Givens, critical: Fraction) -> _Solution:
+    if g.successes is ABSENT:
+        centre, spread = g.mean, g.sigma if g.level == 1 else g.s
+        error = over(spread, root(g.n))
     else:
-        centre, spread = c.mean, c.sigma if c.level == 1 else c.s
-        error, found = over(spread, root(c.n)), {"spread": spread, "side": root(c.n), **found}
+        centre, spread = over(g.successes, g.n), ABSENT
+        error = root(centre * (1 - centre) / g.n)
     reach = critical * error
-    return {"lower": centre - reach, "upper": centre + reach, "centre": centre, "error": error, "reach": reach, **found}
-
-
-def prove(c: Case) -> bool:
-    """With no roots: each end is so far from the estimate that the squared test statistic is the squared quantile."""
-    critical = c.z
-    if c.level > 1:
-        row = dict(zip(c.degrees + 1, c.t, strict=True))[c.n] if hasattr(c, "t") else c.z
-        [critical] = (q for p, q in zip(c.probabilities, row, strict=True) if 100 * (p - (1 - p)) == c.confidence)
-    if c.level == 3:
-        variance = c.percent * (100 - c.percent) if hasattr(c, "percent") else c.sigma**2
-        width = c.width if hasattr(c, "width") else 2 * (c.percentage_points if hasattr(c, "percent") else c.margin)
-        return bool((c.size - 1) * width**2 < 4 * critical**2 * variance <= c.size * width**2)
-    if hasattr(c, "successes"):
-        total, variance = c.successes, Fraction(c.successes * (c.n - c.successes), c.n**2)
-    else:
-        total, variance = c.n * c.mean, (c.sigma if c.level == 1 else c.s) ** 2
-    return c.lower < c.upper and all(
-        (c.n * end - total) ** 2 == critical**2 * c.n * variance for end in (c.lower, c.upper)
+    lower, upper = centre - reach, centre + reach
+    return _Solution(
+        lower=lower, upper=upper, critical=critical, spread=spread, centre=centre, error=error, reach=reach
     )
 
 
-def picture(c: Case) -> str:
-    if c.level == 3:
-        return statistics.shrinking_margin(c.size)
-    values = [("± one standard deviation of the values", c.spread)] if hasattr(c, "spread") else []
+def _sample_size(g: _Givens, critical: Fraction) -> _Solution:
+    if g.percent is ABSENT:
+        spread, wanted = g.sigma, over(g.width, 2) if g.margin is ABSENT else g.margin
+    else:
+        spread, wanted = over(root(g.percent * (100 - g.percent)), 100), over(g.percentage_points, 100)
+    least = over(critical * spread, wanted)
+    if least > 14 or 100 % least.denominator or least.denominator == 1:
+        raise Rejected("the square is awkward")
+    exact = NormalDist().inv_cdf((100 + g.confidence) / 200)
+    if ceil((float(least / critical) * exact) ** 2) != ceil(least**2):
+        raise Rejected("the table's rounding decides the answer")
+    return _Solution(
+        size=ceil(least**2), critical=critical, spread=spread, least=least, side=ceil(least), wanted=wanted
+    )
+
+
+def prove(g: _Givens, answer: _Answer) -> bool:
+    """With no roots: each end is so far from the estimate that the squared test statistic is the squared quantile."""
+    critical = g.z
+    if g.level > 1:
+        row = dict(zip(g.degrees + 1, g.t, strict=True))[g.n] if g.t is not ABSENT else g.z
+        [critical] = (q for p, q in zip(g.probabilities, row, strict=True) if 100 * (p - (1 - p)) == g.confidence)
+    if g.level == 3:
+        variance = g.percent * (100 - g.percent) if g.percent is not ABSENT else g.sigma**2
+        width = g.width if g.width is not ABSENT else 2 * (g.percentage_points if g.percent is not ABSENT else g.margin)
+        return bool((answer.size - 1) * width**2 < 4 * critical**2 * variance <= answer.size * width**2)
+    if g.successes is not ABSENT:
+        total, variance = g.successes, over(g.successes * (g.n - g.successes), g.n**2)
+    else:
+        total, variance = g.n * g.mean, (g.sigma if g.level == 1 else g.s) ** 2
+    return answer.lower < answer.upper and all(
+        (g.n * end - total) ** 2 == critical**2 * g.n * variance for end in (answer.lower, answer.upper)
+    )
+
+
+def picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 3:
+        return statistics.shrinking_margin(s.size)
+    values = [("± one standard deviation of the values", s.spread)] if s.spread is not ABSENT else []
     return statistics.intervals(
-        c.centre, [*values, ("± one standard error", c.error), (f"the {c.confidence}% interval", c.reach)]
+        s.centre, [*values, ("± one standard error", s.error), (f"the {g.confidence}% interval", s.reach)]
     )
 
 
@@ -145,6 +181,7 @@ $$\begin{bmatrix} p<% for each in probabilities %> & <<decimal(each)>><% endfor 
 Since $\sigma$ is estimated, use $t$ with $<<n>> - 1 = <<n - 1>>$ degrees of freedom.
 %% endif
 %% if level > 1
+%% set tail = over(100 - confidence, 200)
 Each tail holds $<<decimal(tail)>>$, so take the column $<<decimal(1 - tail)>>$. The critical value is $<<q>>$.
 %% endif
 %% if level == 3
@@ -187,27 +224,30 @@ Give <<"three" if successes is defined else "two">> decimal places or more.
 """
 
 
-def _within(end: Any) -> Fraction:
+def _within(end: Number) -> Fraction:
     """Three decimal places for a proportion, and two for a mean."""
     return Fraction(1, 2000 if end < 1 else 200)
 
 
-def _ends(c: Case, reach: Any) -> Values:
-    return {"lower": c.centre - reach, "upper": c.centre + reach}
+def _ends(s: _Solution, reach: Number) -> _Answer:
+    return _Answer(lower=s.centre - reach, upper=s.centre + reach)
 
 
-def _one_sided(c: Case) -> Values:
+def _one_sided(g: _Givens, s: _Solution) -> _Answer | None:
     """Where the table has a column for the confidence itself."""
-    for probability, critical in zip(c.probabilities, c.row, strict=True):
-        if 100 * probability == c.confidence:
+    for probability, critical in zip(g.probabilities, s.row, strict=True):
+        if 100 * probability == g.confidence:
             return (
-                _ends(c, critical * c.error) if c.level == 2 else {"size": ceil((c.least * critical / c.critical) ** 2)}
+                _ends(s, critical * s.error)
+                if g.level == 2
+                else _Answer(size=ceil((s.least * critical / s.critical) ** 2))
             )
-    return {}
+    return None
 
 
 KIND = Kind(
-    "confidence-interval",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -220,31 +260,33 @@ KIND = Kind(
     mistakes=(
         Mistake(
             r"You did not divide by $\sqrt{n}$.",
-            lambda c: _ends(c, c.critical * c.spread) if hasattr(c, "spread") else {},
+            lambda g, s: _ends(s, s.critical * s.spread) if s.spread is not ABSENT else None,
             (1, 2),
         ),
-        Mistake(r"You divided by $n$, not by $\sqrt{n}$.", lambda c: _ends(c, c.reach / c.side), (1,)),
+        Mistake(r"You divided by $n$, not by $\sqrt{n}$.", lambda g, s: _ends(s, s.reach / root(g.n)), (1,)),
         Mistake(
             "That is one standard error each way. Multiply it by the critical value.",
-            lambda c: _ends(c, c.error),
+            lambda g, s: _ends(s, s.error),
             (1, 2),
         ),
         Mistake(
             r"You used $z$. With $\sigma$ estimated, use $t$.",
-            lambda c: _ends(c, c.z[c.column] * c.error) if hasattr(c, "t") else {},
+            lambda g, s: _ends(s, g.z[CONFIDENCES.index(g.confidence)] * s.error) if g.t is not ABSENT else None,
             (2,),
         ),
         Mistake(
             "There are $n - 1$ degrees of freedom, not $n$.",
-            lambda c: _ends(c, student([c.n])[0, c.column] * c.error) if hasattr(c, "t") else {},
+            lambda g, s: (
+                _ends(s, student([g.n])[0, CONFIDENCES.index(g.confidence)] * s.error) if g.t is not ABSENT else None
+            ),
             (2,),
         ),
         Mistake("That column leaves all the rest in one tail. Share it between the two.", _one_sided, (2, 3)),
-        Mistake("Round up, or the margin is too large.", lambda c: {"size": floor(c.least**2)}, (3,)),
-        Mistake(r"That is $\sqrt{n}$. Square it before rounding up.", lambda c: {"size": c.side}, (3,)),
+        Mistake("Round up, or the margin is too large.", lambda g, s: _Answer(size=floor(s.least**2)), (3,)),
+        Mistake(r"That is $\sqrt{n}$. Square it before rounding up.", lambda g, s: _Answer(size=s.side), (3,)),
         Mistake(
             "The margin is half the width.",
-            lambda c: {"size": ceil(c.least**2 / 4)} if hasattr(c, "width") else {},
+            lambda g, s: _Answer(size=ceil(s.least**2 / 4)) if g.width is not ABSENT else None,
             (3,),
         ),
     ),

@@ -1,19 +1,45 @@
 """Conjugate priors: Beta and Bernoulli; the MAP against the mean; a Gaussian mean."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil, floor, sqrt
-from typing import Any
 
 from drillbook.drills.builtin.pictures import statistics
 from drillbook.drills.builtin.statistics._densities import beta, gamma, gaussian
-from drillbook.drills.builtin.statistics._shared import in_turn, only_with
-from drillbook.drills.dice import Dice, kept
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
-from drillbook.maths.evaluation.exact import over
+from drillbook.drills.builtin.statistics._shared import in_turn
+from drillbook.drills.dice import Dice, Draws, kept
+from drillbook.drills.drill import Rejected
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    a: int = ABSENT
+    b: int = ABSENT
+    heads: int = ABSENT
+    counts: Array = ABSENT
+    prior_mean: int = ABSENT
+    prior_variance: int = ABSENT
+    noise_variance: int = ABSENT
+    n: int = ABSENT
+    sample_mean: int = ABSENT
+
+
+class _Answer(Record):
+    new_a: int = ABSENT
+    new_b: int = ABSENT
+    mean: Number = ABSENT
+    mode: Number = ABSENT
+    variance: Number = ABSENT
+
+
+class _Solution(_Answer):
+    old_mean: Number = ABSENT
+    mle: Number = ABSENT
+    of_prior: Number = ABSENT
+    of_data: Number = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 3:
         variances = {
             "prior_variance": dice.pick((1, 2, 3, 4, 6, 9)),
@@ -34,57 +60,56 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return in_turn(coins, in_turn(*rates))
 
 
-def solve(c: Case) -> Values:
-    if c.level == 3:
-        of_prior, of_data = over(1, c.prior_variance), over(c.n, c.noise_variance)
+def solve(g: _Givens) -> _Solution:
+    if g.level == 3:
+        of_prior, of_data = over(1, g.prior_variance), over(g.n, g.noise_variance)
         variance = over(1, of_prior + of_data)
-        mean = variance * (of_prior * c.prior_mean + of_data * c.sample_mean)
+        mean = variance * (of_prior * g.prior_mean + of_data * g.sample_mean)
         if mean.denominator > 5 or (of_prior * variance).denominator > 10:
             raise Rejected("the weights are awkward")
-        return {"mean": mean, "variance": variance, "of_prior": of_prior, "of_data": of_data}
-    if hasattr(c, "counts"):
-        a, b = c.a + sum(c.counts), c.b + len(c.counts)
-        means = {"mean": over(a, b), "prior_mean": over(c.a, c.b), "mle": over(sum(c.counts), len(c.counts))}
-        mode = over(a - 1, b)
-    else:
-        a, b = c.a + c.heads, c.b + c.n - c.heads
-        means = {"mean": over(a, a + b), "prior_mean": over(c.a, c.a + c.b), "mle": over(c.heads, c.n)}
-        mode = over(a - 1, a + b - 2)
-    return {"new_a": a, "new_b": b, "mode": mode, **means}
+        return _Solution(mean=mean, variance=variance, of_prior=of_prior, of_data=of_data)
+    if g.counts is not ABSENT:
+        a, b, mle = g.a + sum(g.counts), g.b + len(g.counts), over(sum(g.counts), len(g.counts))
+        return _Solution(new_a=a, new_b=b, mean=over(a, b), mode=over(a - 1, b), old_mean=over(g.a, g.b), mle=mle)
+    a, b, mle = g.a + g.heads, g.b + g.n - g.heads, over(g.heads, g.n)
+    mean, mode = over(a, a + b), over(a - 1, a + b - 2)
+    return _Solution(new_a=a, new_b=b, mean=mean, mode=mode, old_mean=over(g.a, g.a + g.b), mle=mle)
 
 
-def _slope(c: Case, t: Fraction) -> Any:
+def _slope(g: _Givens, t: Fraction) -> Fraction:
     """Of the logarithm of the prior times the likelihood."""
-    if c.level == 3:
-        return (c.prior_mean - t) / c.prior_variance + c.n * (c.sample_mean - t) / c.noise_variance
-    if hasattr(c, "counts"):
-        return (c.a - 1) / t - c.b + sum(x / t - 1 for x in c.counts)
-    return (c.a - 1) / t - (c.b - 1) / (1 - t) + (c.heads - c.n * t) / (t * (1 - t))
+    if g.level == 3:
+        return (g.prior_mean - t) / g.prior_variance + g.n * (g.sample_mean - t) / g.noise_variance
+    if g.counts is not ABSENT:
+        return (g.a - 1) / t - g.b + sum(x / t - 1 for x in g.counts)
+    return (g.a - 1) / t - (g.b - 1) / (1 - t) + (g.heads - g.n * t) / (t * (1 - t))
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """By parts, the mean is the peak of θ times a Gamma density, and of θ(1 - θ) times a Beta density."""
-    mean = Fraction(c.mean)
-    if c.level == 3:
-        return bool(_slope(c, mean) == 0 and _slope(c, mean - c.variance) == 1)
-    if _slope(c, mean) + 1 / mean != (0 if hasattr(c, "counts") else 1 / (1 - mean)):
+    mean = Fraction(answer.mean)
+    if g.level == 3:
+        return bool(_slope(g, mean) == 0 and _slope(g, mean - answer.variance) == 1)
+    if _slope(g, mean) + 1 / mean != (0 if g.counts is not ABSENT else 1 / (1 - mean)):
         return False
-    if c.level == 2:
-        return bool(_slope(c, Fraction(c.mode)) == 0)
-    return all(_slope(c, t) == (c.new_a - 1) / t - (c.new_b - 1) / (1 - t) for t in (Fraction(1, 2), Fraction(1, 3)))
+    if g.level == 2:
+        return bool(_slope(g, Fraction(answer.mode)) == 0)
+    return all(
+        _slope(g, t) == (answer.new_a - 1) / t - (answer.new_b - 1) / (1 - t) for t in (Fraction(1, 2), Fraction(1, 3))
+    )
 
 
-def picture(c: Case) -> str:
-    if c.level == 3:
+def picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 3:
         reaches = [
             mean + side * 3 * sqrt(variance)
-            for mean, variance in ((c.prior_mean, c.prior_variance / 2), (c.mean, c.variance))
+            for mean, variance in ((g.prior_mean, g.prior_variance / 2), (s.mean, s.variance))
             for side in (-1, 1)
         ]
-        prior, posterior = gaussian(c.prior_mean, c.prior_variance), gaussian(float(c.mean), float(c.variance))
-        return statistics.updated(prior, posterior, floor(min(reaches)), ceil(max(reaches)), c.mean)
-    density, high = (gamma, ceil(2 * max(c.mean, c.prior_mean))) if hasattr(c, "counts") else (beta, 1)
-    return statistics.updated(density(c.a, c.b), density(c.new_a, c.new_b), 0, high, c.mean)
+        prior, posterior = gaussian(g.prior_mean, g.prior_variance), gaussian(float(s.mean), float(s.variance))
+        return statistics.updated(prior, posterior, floor(min(reaches)), ceil(max(reaches)), s.mean)
+    density, high = (gamma, ceil(2 * max(s.mean, s.old_mean))) if g.counts is not ABSENT else (beta, 1)
+    return statistics.updated(density(g.a, g.b), density(s.new_a, s.new_b), 0, high, s.mean)
 
 
 WORDING = r"""
@@ -134,7 +159,7 @@ The MAP is the peak of $\theta^{<<new_a - 1>>} (1 - \theta)^{<<new_b - 1>>}$, wh
 %% if level == 3
 The mean lies between $<<prior_mean>>$ and $<<sample_mean>>$, nearer to the more precise. The variance is below both the prior's $<<prior_variance>>$ and the average's $<<over(noise_variance, n)>>$.
 %% else
-The posterior mean lies between the prior mean, $<<prior_mean>>$, and the <<"mean count" if counts is defined else "share of heads">>, $<<mle>>$.
+The posterior mean lies between the prior mean, $<<old_mean>>$, and the <<"mean count" if counts is defined else "share of heads">>, $<<mle>>$.
 %% if level == 2
 The MAP lies <<"below" if mode < mean else "above">> the posterior mean, since the longer tail is on the <<"right" if mode < mean else "left">>.
 %% endif
@@ -150,12 +175,13 @@ Treating the average as one reading. Its variance is $<<n>>$ times smaller.
 """
 
 
-def _weighted(c: Case, of_prior: Any, of_data: Any) -> Any:
-    return over(of_prior * c.prior_mean + of_data * c.sample_mean, of_prior + of_data)
+def _weighted(g: _Givens, of_prior: Number, of_data: Number) -> Number:
+    return Fraction(of_prior * g.prior_mean + of_data * g.sample_mean, of_prior + of_data)
 
 
 KIND = Kind(
-    "conjugate-prior",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -170,42 +196,42 @@ KIND = Kind(
     mistakes=(
         Mistake(
             "Add only the tails to the second parameter.",
-            lambda c: {"new_b": c.b + c.n, "mean": over(c.new_a, c.new_a + c.b + c.n)},
+            lambda g, s: _Answer(new_b=g.b + g.n, mean=over(s.new_a, s.new_a + g.b + g.n)),
             (1,),
         ),
         Mistake(
             "Those are the density's powers. Each parameter is one more.",
-            lambda c: {"new_a": c.new_a - 1, "new_b": c.new_b - 1},
+            lambda g, s: _Answer(new_a=s.new_a - 1, new_b=s.new_b - 1),
             (1,),
         ),
         Mistake(
             "That is the maximum likelihood estimate, which ignores the prior.",
-            lambda c: {"mean": c.mle} | ({"mode": c.mle} if c.level == 2 else {}),
+            lambda g, s: _Answer(mean=s.mle, mode=s.mle),
             (1, 2),
         ),
-        Mistake("That is the posterior's peak, the MAP, and not its mean.", lambda c: {"mean": c.mode}, (1, 2)),
-        Mistake("That is the posterior's mean. The MAP is its peak.", lambda c: {"mode": c.mean}, (2,)),
-        only_with(
-            "counts",
+        Mistake("That is the posterior's peak, the MAP, and not its mean.", lambda g, s: _Answer(mean=s.mode), (1, 2)),
+        Mistake("That is the posterior's mean. The MAP is its peak.", lambda g, s: _Answer(mode=s.mean), (2,)),
+        Mistake(
             "Add the number of counts to the rate, not $1$.",
-            mean=lambda c: over(c.new_a, c.b + 1),
-            mode=lambda c: over(c.new_a - 1, c.b + 1),
+            lambda g, s: _Answer(mean=over(s.new_a, g.b + 1), mode=over(s.new_a - 1, g.b + 1)),
+            only_with="counts",
         ),
         Mistake(
             "You treated the average as one reading.",
-            lambda c: {
-                "mean": _weighted(c, c.noise_variance, c.prior_variance),
-                "variance": over(c.n, c.n * c.of_prior + c.of_data),
-            },
+            lambda g, s: _Answer(
+                mean=_weighted(g, g.noise_variance, g.prior_variance), variance=over(g.n, g.n * s.of_prior + s.of_data)
+            ),
             (3,),
         ),
         Mistake(
             "You weighted by the variances. Weight by the precisions.",
-            lambda c: {"mean": _weighted(c, c.of_data, c.of_prior)},
+            lambda g, s: _Answer(mean=_weighted(g, s.of_data, s.of_prior)),
             (3,),
         ),
         Mistake(
-            "That is the precision. The variance is one over it.", lambda c: {"variance": c.of_prior + c.of_data}, (3,)
+            "That is the precision. The variance is one over it.",
+            lambda g, s: _Answer(variance=s.of_prior + s.of_data),
+            (3,),
         ),
     ),
     picture=picture,

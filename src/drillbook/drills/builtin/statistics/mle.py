@@ -1,20 +1,52 @@
 """Maximum likelihood: a rate or a share; Gaussian mean and variance; unfamiliar densities and edges."""
 
-from collections.abc import Iterable
 from math import ceil, exp, prod, sqrt
 
 from drillbook.drills.builtin.pictures import statistics
 from drillbook.drills.builtin.statistics._models import COMPLEMENT, MODELS, Model
 from drillbook.drills.builtin.statistics._shared import in_turn
-from drillbook.drills.dice import Dice, kept, largest
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Rejected, Values
-from drillbook.maths.evaluation.exact import Array, array, over
+from drillbook.drills.dice import Dice, Draws, kept, largest
+from drillbook.drills.drill import Rejected
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, over
 
 _NUDGE = 1e-5  # far less than the gap between two possible answers, and far more than the noise of a float
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
     """The data go by the name of their model."""
+
+    exponential: Array = ABSENT
+    bernoulli: Array = ABSENT
+    geometric: Array = ABSENT
+    poisson: Array = ABSENT
+    gaussian: Array = ABSENT
+    three_outcomes: Array = ABSENT
+    rayleigh: Array = ABSENT
+    erlang: Array = ABSENT
+    delayed: Array = ABSENT
+    uniform: Array = ABSENT
+
+
+class _Answer(Record):
+    estimate: Number = ABSENT
+    mean: int = ABSENT
+    variance: Number = ABSENT
+
+
+class _Solution(_Answer):
+    x: Array
+    n: int
+    powers: Array = ABSENT
+    a: int = ABSENT
+    b: int = ABSENT
+    model: Model = ABSENT
+    is_share: bool = ABSENT
+    d: Array = ABSENT
+    scatter: int = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 2:
         forms = []
         for size in (4, 5):
@@ -26,25 +58,34 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return in_turn(*(kept(x.min(axis=1) < x.max(axis=1), **{name: x}) for name, x in samples.items()))
 
 
-def _sample(c: Case) -> tuple[Model, Array]:
-    return next((model, getattr(c, name)) for name, model in MODELS.items() if hasattr(c, name))
+def _sample(g: _Givens) -> tuple[Model, Array]:
+    return next((model, getattr(g, name)) for name, model in MODELS.items() if getattr(g, name) is not ABSENT)
 
 
-def solve(c: Case) -> Values:
-    if c.level == 2:
-        x, n = c.gaussian, len(c.gaussian)
+def solve(g: _Givens) -> _Solution:
+    if g.level == 2:
+        x, n = g.gaussian, len(g.gaussian)
         d = x - over(sum(x), n)
-        return {"mean": over(sum(x), n), "variance": over(d @ d, n), "x": x, "n": n, "d": d, "scatter": d @ d}
-    model, x = _sample(c)
-    shown = {"model": model, "x": x, "n": len(x), "is_share": model.other == COMPLEMENT}
+        return _Solution(mean=over(sum(x), n), variance=over(d @ d, n), x=x, n=n, d=d, scatter=d @ d)
+    model, x = _sample(g)
+    is_share = model.other == COMPLEMENT
     if model.edge:
-        return {"estimate": model.edge(x), **shown}
+        return _Solution(estimate=model.edge(x), x=x, n=len(x), model=model, is_share=is_share)
     assert model.powers
     powers = array(list(map(model.powers, x))).T
     a, b = powers.sum(axis=1)
     if min(a, b) < 2:
         raise Rejected("a power would not be written")
-    return {"estimate": over(a, a + b if shown["is_share"] else b), "powers": powers, "a": a, "b": b, **shown}
+    return _Solution(
+        estimate=over(a, a + b if is_share else b),
+        powers=powers,
+        a=a,
+        b=b,
+        x=x,
+        n=len(x),
+        model=model,
+        is_share=is_share,
+    )
 
 
 def _likelihood(model: Model, data: Array, theta: float) -> float:
@@ -55,28 +96,28 @@ def _gaussian_likelihood(data: Array, mean: float, variance: float) -> float:
     return prod(exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(variance) for x in data)
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """Each likelihood has one peak, so it is where the product of the densities falls on every side."""
-    if c.level == 2:
-        mean, variance = float(c.mean), float(c.variance)
+    if g.level == 2:
+        mean, variance = float(answer.mean), float(answer.variance)
         steps = ((0, 0), (_NUDGE, 0), (-_NUDGE, 0), (0, _NUDGE), (0, -_NUDGE))
-        peak, *beside = (_gaussian_likelihood(c.gaussian, mean + i, variance * (1 + j)) for i, j in steps)
+        peak, *beside = (_gaussian_likelihood(g.gaussian, mean + i, variance * (1 + j)) for i, j in steps)
     else:
-        peak, *beside = (_likelihood(*_sample(c), float(c.estimate) + step) for step in (0, _NUDGE, -_NUDGE))
+        peak, *beside = (_likelihood(*_sample(g), float(answer.estimate) + step) for step in (0, _NUDGE, -_NUDGE))
     return peak > max(beside)
 
 
-def picture(c: Case) -> str:
-    if c.level == 2:
+def picture(g: _Givens, s: _Solution) -> str:
+    if g.level == 2:
         return statistics.likelihood(
-            lambda v: _gaussian_likelihood(c.x, float(c.mean), v),
-            c.variance,
-            ceil(4 * c.variance),
-            f"σ², at μ = {c.mean}",
+            lambda v: _gaussian_likelihood(s.x, float(s.mean), v),
+            s.variance,
+            ceil(4 * s.variance),
+            f"σ², at μ = {s.mean}",
         )
-    reach = (2 if c.model.edge else 3) * c.estimate
-    high = 1 if c.is_share else ceil(reach) if reach > 1 else ceil(10 * reach) / 10
-    return statistics.likelihood(lambda theta: _likelihood(c.model, c.x, theta), c.estimate, high, "θ")
+    reach = (2 if s.model.edge else 3) * s.estimate
+    high = 1 if s.is_share else ceil(reach) if reach > 1 else ceil(10 * reach) / 10
+    return statistics.likelihood(lambda theta: _likelihood(s.model, s.x, theta), s.estimate, high, "θ")
 
 
 WORDING = r"""
@@ -130,7 +171,8 @@ At the estimate the derivative is $<<a>> \cdot <<over(1, estimate)>> - <<b>><% i
 """
 
 KIND = Kind(
-    "mle",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
@@ -141,14 +183,16 @@ KIND = Kind(
         Ask("variance", r"$\hat\sigma^2$", levels=(2,)),
     ),
     mistakes=(
-        Mistake(lambda c: c.model.slip, lambda c: {"estimate": c.model.slipped(c.x)}, (1, 3)),
+        Mistake(lambda g, s: s.model.slip, lambda g, s: _Answer(estimate=s.model.slipped(s.x)), (1, 3)),
         Mistake(
             "You divided by $n - 1$. Maximum likelihood divides by $n$.",
-            lambda c: {"variance": over(c.scatter, c.n - 1)},
+            lambda g, s: _Answer(variance=over(s.scatter, s.n - 1)),
             (2,),
         ),
-        Mistake("That is the sum of squared deviations. Divide it by $n$.", lambda c: {"variance": c.scatter}, (2,)),
-        Mistake("You did not subtract the mean.", lambda c: {"variance": over(c.x @ c.x, c.n)}, (2,)),
+        Mistake(
+            "That is the sum of squared deviations. Divide it by $n$.", lambda g, s: _Answer(variance=s.scatter), (2,)
+        ),
+        Mistake("You did not subtract the mean.", lambda g, s: _Answer(variance=over(s.x @ s.x, s.n)), (2,)),
     ),
     picture=picture,
 )

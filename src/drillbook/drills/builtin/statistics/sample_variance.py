@@ -1,17 +1,39 @@
 """The sample variance: from data; from sums or counts; a new point or unit."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.builtin.statistics._shared import in_turn, only_with
-from drillbook.drills.dice import Dice, dot, kept, largest
-from drillbook.drills.kind import Ask, Case, Kind, Mistake, Values
-from drillbook.maths.evaluation.exact import array, over
+from drillbook.drills.builtin.statistics._shared import in_turn
+from drillbook.drills.dice import Dice, Draws, dot, kept, largest
+from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
+from drillbook.maths.evaluation.exact import Array, Number, array, over
 
 
-def draw(dice: Dice, level: int) -> Iterable[Values]:
+class _Givens(Givens):
+    x: Array = ABSENT
+    n: int = ABSENT
+    sum_x: int = ABSENT
+    sum_of_squares: int = ABSENT
+    counts: Array = ABSENT
+    old_mean: int = ABSENT
+    old_variance: int = ABSENT
+    added: int = ABSENT
+    scale: int = ABSENT
+    shift: int = ABSENT
+
+
+class _Answer(Record):
+    mean: Number = ABSENT
+    variance: Number = ABSENT
+
+
+class _Solution(_Answer):
+    scatter: Number  # the sum of the squared deviations
+    size: int
+    deviations: Array = ABSENT
+
+
+def draw(dice: Dice, level: int) -> Draws:
     if level == 1:
         return in_turn(*(_data(dice, size) for size in (4, 5, 6)))
     if level == 2:
@@ -23,13 +45,13 @@ def draw(dice: Dice, level: int) -> Iterable[Values]:
     return in_turn(joined, kept(dice.coin(), **old, scale=scale, shift=dice.nonzero(12)), joined)
 
 
-def _data(dice: Dice, size: int) -> Iterable[Values]:
+def _data(dice: Dice, size: int) -> Draws:
     deviations = dice.centred(4, size)
     x = deviations + dice.whole(3, 12, 1)
     return kept((largest(deviations) >= 2) & (largest(deviations) <= 5) & (x.min(axis=1) >= 0), x=x)
 
 
-def _sums(dice: Dice) -> Iterable[Values]:
+def _sums(dice: Dice) -> Draws:
     """Of real data, so that the sums are possible."""
     n = dice.whole(5, 11)
     x = dice.whole(0, 7, 11) * (np.arange(11) < n[:, None])
@@ -38,48 +60,48 @@ def _sums(dice: Dice) -> Iterable[Values]:
     return kept(fair, n=n, sum_x=total, sum_of_squares=squares)
 
 
-def _counts(dice: Dice) -> Iterable[Values]:
+def _counts(dice: Dice) -> Draws:
     x, counts = np.sort(dice.distinct(0, 6, 3)) + dice.whole(1, 6, 1), dice.whole(2, 5, 3)
     return kept((dot(x, counts) % counts.sum(axis=1) == 0), x=x, counts=counts)
 
 
-def solve(c: Case) -> Values:
-    """`scatter` is the sum of the squared deviations."""
-    n, working = getattr(c, "n", 0), {}
-    if hasattr(c, "x"):
-        counts = getattr(c, "counts", array([1] * len(c.x)))
+def solve(g: _Givens) -> _Solution:
+    n, deviations = g.n, ABSENT
+    if g.x is not ABSENT:
+        counts = array([1] * len(g.x)) if g.counts is ABSENT else g.counts
         n = sum(counts)
-        mean = over(counts @ c.x, n)
-        scatter, working = counts @ (c.x - mean) ** 2, {"deviations": c.x - mean}
-    elif c.level == 2:
-        mean = over(c.sum_x, n)
-        scatter = c.sum_of_squares - n * mean**2
-    elif hasattr(c, "added"):
-        n, mean = n + 1, over(n * c.old_mean + c.added, n + 1)
-        scatter = (c.n - 1) * c.old_variance + c.n * (c.old_mean - mean) ** 2 + (c.added - mean) ** 2
+        mean = over(counts @ g.x, n)
+        deviations = g.x - mean
+        scatter = counts @ deviations**2
+    elif g.level == 2:
+        mean = over(g.sum_x, n)
+        scatter = g.sum_of_squares - n * mean**2
+    elif g.added is not ABSENT:
+        n, mean = n + 1, over(n * g.old_mean + g.added, n + 1)
+        scatter = (g.n - 1) * g.old_variance + g.n * (g.old_mean - mean) ** 2 + (g.added - mean) ** 2
     else:
-        mean, scatter = c.scale * c.old_mean + c.shift, (n - 1) * c.scale**2 * c.old_variance
-    return {"mean": mean, "variance": over(scatter, n - 1), "scatter": scatter, "size": n, **working}
+        mean, scatter = g.scale * g.old_mean + g.shift, (n - 1) * g.scale**2 * g.old_variance
+    return _Solution(mean=mean, variance=over(scatter, n - 1), scatter=scatter, size=n, deviations=deviations)
 
 
-def prove(c: Case) -> bool:
+def prove(g: _Givens, answer: _Answer) -> bool:
     """The rows (1, x) have a Gram matrix whose determinant is n(n - 1)s²."""
-    if hasattr(c, "x"):
-        rows = array([[1, x] for x in np.repeat(c.x, list(getattr(c, "counts", [1])))])
+    if g.x is not ABSENT:
+        rows = array([[1, x] for x in np.repeat(g.x, 1 if g.counts is ABSENT else list(g.counts))])
         G = rows.T @ rows
-    elif c.level == 2:
-        G = array([[c.n, c.sum_x], [c.sum_x, c.sum_of_squares]])
+    elif g.level == 2:
+        G = array([[g.n, g.sum_x], [g.sum_x, g.sum_of_squares]])
     else:
-        row = array([[1, c.old_mean]])
-        G = c.n * row.T @ row + array([[0, 0], [0, (c.n - 1) * c.old_variance]])
-        if hasattr(c, "added"):
-            row = array([[1, c.added]])
+        row = array([[1, g.old_mean]])
+        G = g.n * row.T @ row + array([[0, 0], [0, (g.n - 1) * g.old_variance]])
+        if g.added is not ABSENT:
+            row = array([[1, g.added]])
             G += row.T @ row
         else:
-            change = array([[1, 0], [c.shift, c.scale]])
+            change = array([[1, 0], [g.shift, g.scale]])
             G = change @ G @ change.T
     n, total = G[0]
-    return bool(n * c.mean == total and proofs.determinant(G) == n * (n - 1) * c.variance)
+    return bool(n * answer.mean == total and proofs.determinant(G) == n * (n - 1) * answer.variance)
 
 
 WORDING = r"""
@@ -149,41 +171,55 @@ Dividing by $n$. The mean was fitted to the same data, which leaves $n - 1$ free
 
 
 KIND = Kind(
-    "sample-variance",
+    _Givens,
+    _Answer,
     draw,
     solve,
     prove,
     wording=WORDING,
     asks=(Ask("mean", r"$\bar x$"), Ask("variance", "$s^2$")),
     mistakes=(
-        Mistake("You divided by $n$, not by $n - 1$.", lambda c: {"variance": over(c.scatter, c.size)}, (1, 2)),
+        Mistake("You divided by $n$, not by $n - 1$.", lambda g, s: _Answer(variance=over(s.scatter, s.size)), (1, 2)),
         Mistake(
-            "That is the sum of squared deviations. Divide it by $n - 1$.", lambda c: {"variance": c.scatter}, (1, 2)
+            "That is the sum of squared deviations. Divide it by $n - 1$.",
+            lambda g, s: _Answer(variance=s.scatter),
+            (1, 2),
         ),
         Mistake(
-            "You did not square the deviations.", lambda c: {"variance": over(sum(abs(c.deviations)), c.size - 1)}, (1,)
+            "You did not square the deviations.",
+            lambda g, s: _Answer(variance=over(sum(abs(s.deviations)), s.size - 1)),
+            (1,),
         ),
-        only_with(
-            "counts",
+        Mistake(
             "You counted each value once.",
-            mean=lambda c: over(sum(c.x), 3),
-            variance=lambda c: over(c.deviations @ c.deviations, c.size - 1),
+            lambda g, s: _Answer(mean=over(sum(g.x), 3), variance=over(s.deviations @ s.deviations, s.size - 1)),
+            only_with="counts",
         ),
-        only_with(
-            "sum_x",
+        Mistake(
             r"Subtract $n \bar x^2$, not $\bar x^2$.",
-            variance=lambda c: over(c.sum_of_squares - c.mean**2, c.n - 1),
+            lambda g, s: _Answer(variance=over(g.sum_of_squares - s.mean**2, g.n - 1)),
+            only_with="sum_x",
         ),
-        only_with("added", "You divided by the new size, not by one less.", variance=lambda c: over(c.scatter, c.size)),
-        only_with(
-            "added",
+        Mistake(
+            "You divided by the new size, not by one less.",
+            lambda g, s: _Answer(variance=over(s.scatter, s.size)),
+            only_with="added",
+        ),
+        Mistake(
             "The old values' deviations change too, since the mean moves.",
-            variance=lambda c: over(c.scatter - c.n * (c.old_mean - c.mean) ** 2, c.n),
+            lambda g, s: _Answer(variance=over(s.scatter - g.n * (g.old_mean - s.mean) ** 2, g.n)),
+            only_with="added",
         ),
-        only_with(
-            "scale", "The variance takes the square of the factor.", variance=lambda c: abs(c.scale) * c.old_variance
+        Mistake(
+            "The variance takes the square of the factor.",
+            lambda g, s: _Answer(variance=abs(g.scale) * g.old_variance),
+            only_with="scale",
         ),
-        only_with("scale", "A shift does not change the variance.", variance=lambda c: c.variance + c.shift),
+        Mistake(
+            "A shift does not change the variance.",
+            lambda g, s: _Answer(variance=s.variance + g.shift),
+            only_with="scale",
+        ),
     ),
     largest=200,
 )
