@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from drillbook.drills.dice import Dice
-from drillbook.drills.values import as_fraction, is_rational
+from drillbook.drills.values import as_fraction
 from drillbook.drills.variant import POOL_SIZE
 from drillbook.maths.evaluation.exact import array, cells, primitive
 from drillbook.maths.evaluation.operations import Value
@@ -15,6 +15,7 @@ G = TypeVar("G")  # the givens of one draw
 S = TypeVar("S")  # their solution: the answer, and whatever else the text needs
 Values = Mapping[str, Value]
 Rule = Literal["exact", "scale", "signs", "set", "expression"]
+_RATIONAL = frozenset((int, Fraction))
 
 
 class Rejected(Exception):
@@ -114,7 +115,7 @@ def marked_as(rule: Rule, value: Value) -> Hashable:
     if value is None or isinstance(value, bool):
         return value
     numbers = cells(value)
-    if not is_rational(value):
+    if not _RATIONAL.issuperset(map(type, numbers)):
         numbers = list(map(as_fraction, numbers))
     if rule == "scale":
         return tuple(primitive(array(numbers)))

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, NoReturn, TypeVar, dataclass_transf
 from msgspec import Struct, StructMeta, structs
 
 from drillbook.drills.dice import Dice, Draws
-from drillbook.drills.drill import Rule, Values
+from drillbook.drills.drill import Rule
 
 LEVELS = (1, 2, 3)
 RealNumber = Any  # a fraction, a Surd, or one of mpmath's numbers, which have no types
@@ -45,7 +45,7 @@ class Givens(Record):
     level: int
 
 
-def fields_of(record: Record) -> Values:
+def fields_of(record: Record) -> dict[str, NumberOrArray]:
     """The fields that have a value, by name."""
     return {name: value for name, value in structs.asdict(record).items() if value is not ABSENT}
 

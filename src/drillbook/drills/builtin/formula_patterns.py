@@ -31,7 +31,8 @@ _WITH_LIMITS = (r"\sum", r"\prod", r"\int")
 _NAME = r"(?:\\(?:hat|bar|tilde) )?(?:[A-Za-z]+|" + "|".join(map(re.escape, sorted(lexicon.GREEK))) + ") "
 _ANYTHING = r"(?:\S+ ){0,16}?"
 _PRIME = re.compile(r"\^(?:\\prime|\{\\prime\})")
-_LONGEST = 600  # characters of a formula that is searched
+_PIECE = re.compile(r"\\[A-Za-z]+|\\.|[A-Za-z]+|[0-9]+|\S")
+_SHORTEST, _LONGEST = 6, 600  # characters of a formula that is searched
 
 
 def _skeleton(tex: str) -> list[str]:
@@ -51,8 +52,15 @@ def _skeleton(tex: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def _plainly(text: str) -> list[str]:
-    word = word_of(text) or text[1:] * (text.lower() in _NAMED_FUNCTIONS)
+    word = text[1:] if text.lower() in _NAMED_FUNCTIONS else word_of(text)
     return (word.lower() if word[1:] else word or _SAME_AS.get(text, text)).split()
+
+
+@lru_cache(maxsize=4096)
+def _may_become(piece: str) -> frozenset[str]:
+    """What a command, a run of letters or digits, or a sign can put in a skeleton, whatever stands around it."""
+    letters = (*piece, *piece.lower()) if piece.isalpha() else ()
+    return frozenset((*letters, *_skeleton("'" if piece == r"\prime" else piece + "(")))
 
 
 def _after_a_script(texts: list[str], at: int) -> int:
@@ -89,19 +97,24 @@ def _pattern(written: str) -> _Pattern:
     return _Pattern(frozenset(needs), r"(?<!\S)" + "".join(pieces))
 
 
-class Patterns:
+class FormulaPatterns:
     """Well-known formulas, each under a name."""
 
     def __init__(self, written: Mapping[str, Iterable[str]]) -> None:
         self._patterns = [(name, _pattern(each)) for name, patterns in written.items() for each in patterns]
+        self._needs = {pattern.needs for _, pattern in self._patterns}
 
     def stated_in(self, formulas: Iterable[str]) -> list[str]:
         """The names, in their order. A formula that writes out a matrix is an instance, and is left out."""
-        general = (tex for tex in formulas if 6 < len(tex) < _LONGEST and "matrix}" not in tex)
-        skeletons = list(map(_skeleton, dict.fromkeys(general)))
+        general = [tex for tex in dict.fromkeys(formulas) if _SHORTEST < len(tex) < _LONGEST and "matrix}" not in tex]
+        # Tokenizing is costly, and a note with little mathematics lacks some sign of every pattern.
+        possible = set[str]().union(*map(_may_become, set(_PIECE.findall(" ".join(general)))))
+        if not any(map(possible.issuperset, self._needs)):
+            return []
+        skeletons = list(map(_skeleton, general))
         text, tokens = "\n".join(" ".join(skeleton) + " " for skeleton in skeletons), set().union(*skeletons)
         found: list[str] = []
-        for name, pattern in self._patterns if tokens else ():
+        for name, pattern in self._patterns:
             if pattern.needs <= tokens and name not in found and _compiled(pattern.source).search(text):
                 found.append(name)
         return found

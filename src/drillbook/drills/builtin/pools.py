@@ -15,8 +15,6 @@ from drillbook.drills.pool import Instance, TooFew, fill_pool
 from drillbook.drills.variant import POOL_SIZE, Variant
 from drillbook.model.problems import DrillbookError
 
-_NUMBER = re.compile(r"\d(?<![.\d].)\d*")  # not after a point; the search skips to its opening digit
-
 
 def kind_variants(name: str, level: int, seed: int, count: int = POOL_SIZE) -> list[Variant]:
     """So many variants of the built-in kind of that name."""
@@ -29,9 +27,11 @@ def load_kind(name: str) -> Kind[Givens, Record, Record]:
     return kind
 
 
-def largest_number(*texts: str) -> int:
-    """The largest whole number that the texts hold."""
-    return max(map(int, set(_NUMBER.findall(" ".join(texts)))), default=0)
+def largest_number(*texts: str, fewest_digits: int = 1) -> int:
+    """The largest whole number in the texts that has so many digits or more; 0 if there is none."""
+    # Not after a point. The search is quick because it opens with a digit, and passes over the many short numbers.
+    found = re.findall(rf"[0-9](?<![.0-9].)[0-9]{{{fewest_digits - 1},}}", " ".join(texts))
+    return max(map(int, found), default=0)
 
 
 class KindLevel(DrillSource[G, S], Generic[G, A, S]):
@@ -60,7 +60,9 @@ class KindLevel(DrillSource[G, S], Generic[G, A, S]):
         return (self.kind.givens(level=self.level, **values) for values in self.kind.draw(dice, self.level))
 
     def named(self, givens: G) -> Values:
-        return {name: value for name, value in fields_of(givens).items() if name != "level"}
+        fields = fields_of(givens)
+        del fields["level"]
+        return fields
 
     def solve(self, givens: G) -> S:
         return self.kind.solve(givens)
@@ -98,7 +100,8 @@ class KindLevel(DrillSource[G, S], Generic[G, A, S]):
         return self.kind.prove(givens, answer)
 
     def write(self, givens: G, solution: S) -> DrillText:
-        text = write_out(self.kind.wording, {**fields_of(givens), **fields_of(solution)})
-        if largest_number(text.question, text.result, *text.steps, text.check, text.warning) > self.kind.largest:
+        text = write_out(self.kind.wording, fields_of(givens) | fields_of(solution))
+        shown, largest = (text.question, text.result, *text.steps, text.check, text.warning), self.kind.largest
+        if largest_number(*shown, fewest_digits=len(str(largest))) > largest:
             raise Rejected("a number is too large")
         return text._replace(picture=self.kind.picture(givens, solution)) if self.kind.picture else text

@@ -2,12 +2,14 @@
 
 That is a Jinja template with the sections `[question]`, `[result]`, `[working]`, `[check]` and `[mistake]`, and perhaps
 a `[hint]` on what may be typed. Each line of the working is a step. `<<x>>` prints an exact value as TeX, and a line
-that starts with `%%` is a statement.
+that starts with `%%` is a statement. A wording sees the givens, the solution and the helpers below.
 """
 
+from collections.abc import Callable
 from functools import cache
 
 import jinja2
+from jinja2.runtime import Context
 
 from drillbook import resources
 from drillbook.drills import values
@@ -16,58 +18,77 @@ from drillbook.drills.drill import DrillText, Values
 from drillbook.maths.evaluation import exact
 from drillbook.maths.printing import latex
 
+_HELPERS = {
+    "p": latex.factor,
+    "squared": latex.squared,
+    "total": latex.signed_sum,
+    "squares": latex.sum_of_squares,
+    "products": latex.sum_of_products,
+    "combination": latex.combination,
+    "cross": latex.cross_difference,
+    "points": latex.points,
+    "listed": latex.listed,
+    "factored": latex.factored,
+    "quotient": latex.quotient,
+    "decimal": latex.decimal,
+    "percentage": latex.percentage,
+    "rounded": values.rounded,
+    "also": values.also_as_decimal,
+    "equals": values.result,
+    "solving": working.solving,
+    "expanding": working.expanding,
+    "finding_a_null_vector": working.finding_a_null_vector,
+    "decimals": working.in_decimals,
+    "decimal_sum": working.decimal_sum,
+    "decimal_product": working.decimal_product,
+    "decimal_products": working.decimal_products,
+    "table": working.table,
+    "over": exact.over,
+    "determinant": exact.det,
+    "zip": zip,
+    "range": range,
+}
+
+
+def write_out(wording: str, fields: Values) -> DrillText:
+    """The text of one instance, from the fields of its givens and its solution."""
+    template = _template(wording)
+    # `render` would copy its globals name by name for each instance, which takes a tenth of a pool's time.
+    context = template.new_context({**_HELPERS, **fields}, shared=True)
+    sections: dict[str, list[str]] = {"[hint]": []}
+    lines: list[str] = []
+    for line in filter(None, map(str.strip, "".join(template.root_render_func(context)).split("\n"))):
+        if line[0] == "[" and line[-1] == "]":
+            lines = sections.setdefault(line, [])
+        else:
+            lines.append(line)
+    return DrillText(
+        question="\n".join(sections["[question]"]),
+        result=" ".join(sections["[result]"]),
+        steps=tuple(sections["[working]"]),
+        check=" ".join(sections["[check]"]),
+        warning=" ".join(sections["[mistake]"]),
+        hint=" ".join(sections["[hint]"]),
+    )
+
+
+class _PlainCalls(Context):
+    """No helper wants Jinja's context, so a call need not find out whether it does."""
+
+    def call(
+        self, function: Callable[..., object], /, *args: object, _loop_vars: object = None, **named: object
+    ) -> object:
+        return function(*args, **named)
+
 
 @cache
 def _environment() -> jinja2.Environment:
-    environment = resources.environment("cards", line_statement_prefix="%%", finalize=latex.latex)
-    helpers: dict[str, object] = {
-        "p": latex.factor,
-        "squared": latex.squared,
-        "total": latex.signed_sum,
-        "squares": latex.sum_of_squares,
-        "products": latex.sum_of_products,
-        "combination": latex.combination,
-        "cross": latex.cross_difference,
-        "points": latex.points,
-        "listed": latex.listed,
-        "factored": latex.factored,
-        "quotient": latex.quotient,
-        "decimal": latex.decimal,
-        "percentage": latex.percentage,
-        "rounded": values.rounded,
-        "also": values.also_as_decimal,
-        "equals": values.result,
-        "solving": working.solving,
-        "expanding": working.expanding,
-        "finding_a_null_vector": working.finding_a_null_vector,
-        "decimals": working.in_decimals,
-        "decimal_sum": working.decimal_sum,
-        "decimal_product": working.decimal_product,
-        "decimal_products": working.decimal_products,
-        "table": working.table,
-        "over": exact.over,
-        "determinant": exact.det,
-        "zip": zip,
-        "range": range,
-    }
+    environment = resources.environment("cards", line_statement_prefix="%%", finalize=latex.latex, optimized=False)
+    environment.context_class = _PlainCalls
     environment.globals.clear()
-    environment.globals.update(helpers)
     return environment
 
 
 @cache
 def _template(wording: str) -> jinja2.Template:
     return _environment().from_string(wording)
-
-
-def write_out(wording: str, case: Values) -> DrillText:
-    sections: dict[str, list[str]] = {}
-    lines: list[str] = []
-    for line in map(str.strip, _template(wording).render(case).split("\n")):
-        if line.startswith("[") and line.endswith("]"):
-            lines = sections.setdefault(line[1:-1], [])
-        elif line:
-            lines.append(line)
-    result, check, warning = (" ".join(sections[name]) for name in ("result", "check", "mistake"))
-    hint = " ".join(sections.get("hint", ()))
-    return DrillText("\n".join(sections["question"]), result, tuple(sections["working"]), check, warning, hint)
