@@ -21,6 +21,9 @@ class _Absent:
     def __bool__(self) -> NoReturn:
         raise TypeError("this field has no value at this level")
 
+    def __repr__(self) -> str:
+        return "ABSENT"
+
 
 ABSENT: Any = _Absent()  # the default of a field that only some levels, or some forms of a question, have
 

@@ -28,7 +28,7 @@ _SAME_AS = {
 }
 _NAMED_FUNCTIONS = frozenset(r"\var \cov \rank \tr".split())
 _WITH_LIMITS = (r"\sum", r"\prod", r"\int")
-_NAME = r"(?:\\(?:hat|bar|tilde) )?(?:[A-Za-z]+|" + "|".join(map(re.escape, sorted(lexicon.GREEK))) + ") "
+_NAME = r"(?:\\(?:hat|bar|tilde) )?§?[A-Za-z]+ "  # a skeleton has §pi for \pi, which spares a list of all Greek
 _ANYTHING = r"(?:\S+ ){0,16}?"
 _PRIME = re.compile(r"\^(?:\\prime|\{\\prime\})")
 _PIECE = re.compile(r"\\[A-Za-z]+|\\.|[A-Za-z]+|[0-9]+|\S")
@@ -52,6 +52,8 @@ def _skeleton(tex: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def _plainly(text: str) -> list[str]:
+    if text in lexicon.GREEK:
+        return ["§" + text[1:]]
     word = text[1:] if text.lower() in _NAMED_FUNCTIONS else word_of(text)
     return (word.lower() if word[1:] else word or _SAME_AS.get(text, text)).split()
 

@@ -80,6 +80,8 @@ def prove(g: _Givens, answer: _Answer) -> bool:
 
     if g.level == 1:
         return bool(answer.share == best(g.k))
+    if answer.count not in range(1, len(g.eigenvalues)):
+        return False
     if g.level == 2:
         return bool(answer.share == best(answer.count) >= Fraction(g.percent, 100) > best(answer.count - 1))
     average = Fraction(1, len(g.eigenvalues))

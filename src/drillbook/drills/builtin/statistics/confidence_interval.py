@@ -135,7 +135,8 @@ def prove(g: _Givens, answer: _Answer) -> bool:
     if g.level == 3:
         variance = g.percent * (100 - g.percent) if g.percent is not ABSENT else g.sigma**2
         width = g.width if g.width is not ABSENT else 2 * (g.percentage_points if g.percent is not ABSENT else g.margin)
-        return bool((answer.size - 1) * width**2 < 4 * critical**2 * variance <= answer.size * width**2)
+        is_the_least = (answer.size - 1) * width**2 < 4 * critical**2 * variance <= answer.size * width**2
+        return bool(is_the_least and answer.size.denominator == 1)
     if g.successes is not ABSENT:
         total, variance = g.successes, over(g.successes * (g.n - g.successes), g.n**2)
     else:

@@ -90,6 +90,9 @@ def prove(g: _Givens, answer: _Answer) -> bool:
     mean = Fraction(answer.mean)
     if g.level == 3:
         return bool(_slope(g, mean) == 0 and _slope(g, mean - answer.variance) == 1)
+    estimates = (mean, answer.mode) if g.level == 2 else (mean,)
+    if min(estimates) <= 0 or (g.counts is ABSENT and max(estimates) >= 1):
+        return False
     if _slope(g, mean) + 1 / mean != (0 if g.counts is not ABSENT else 1 / (1 - mean)):
         return False
     if g.level == 2:

@@ -100,6 +100,8 @@ def prove(g: _Givens, answer: _Answer) -> bool:
     """Each likelihood has one peak, so it is where the product of the densities falls on every side."""
     if g.level == 2:
         mean, variance = float(answer.mean), float(answer.variance)
+        if variance <= 0:
+            return False
         steps = ((0, 0), (_NUDGE, 0), (-_NUDGE, 0), (0, _NUDGE), (0, -_NUDGE))
         peak, *beside = (_gaussian_likelihood(g.gaussian, mean + i, variance * (1 + j)) for i, j in steps)
     else:
