@@ -1,17 +1,12 @@
 from fractions import Fraction
 
-import pytest
-
-from drillbook.drills.builtin.catalogue import catalogue
-from drillbook.drills.engine import load_kind, variants
-from tests.drills.oracle import agrees
-
-pytestmark = pytest.mark.parametrize(
-    ("kind", "level"), [(kind, level) for kind, about in catalogue().items() for level in about.level_numbers]
-)
+from drillbook.drills.builtin.pools import kind_variants
+from tests.drills.levels import EVERY_LEVEL
+from tests.drills.oracle import oracle
 
 SEED = 1
 DRAWS = {"normal-equation": 400, "singularity": 400, "top-eigenvector": 400}
+CHANGED = 5  # of the draws, whose answers are also changed
 # A change to one entry of these can be right too: (2, 0) is as good an eigenvector as (1, 0).
 ANY_LENGTH = {"null_vector", "vector", "direction"}
 
@@ -23,18 +18,16 @@ def changes(value):
     return [not value if isinstance(value, bool) else str(Fraction(value) + 1)]
 
 
-def test_the_oracle_agrees(kind, level):
-    count = DRAWS.get(kind, 200)
-    drawn = variants(load_kind(kind), level, SEED, count)
+@EVERY_LEVEL
+def test_the_oracle_agrees_and_rejects_a_changed_answer(name, level):
+    count = DRAWS.get(name, 200)
+    drawn = kind_variants(name, level, SEED, count)
     assert len(drawn) == count
-    for variant in drawn:
-        assert agrees(kind, level, variant.given, variant.answer), (variant.given, variant.answer)
-
-
-def test_the_oracle_rejects_a_changed_answer(kind, level):
-    for variant in variants(load_kind(kind), level, SEED, 5):
-        given, answer = variant.given, variant.answer
-        assert not agrees(kind, level, given, answer | {"unchecked": "0"})
-        for name, value in answer.items():
-            accepted = [new for new in changes(value) if agrees(kind, level, given, answer | {name: new})]
-            assert len(accepted) <= (1 if name in ANY_LENGTH else 0), (given, name, accepted)
+    for number, variant in enumerate(drawn):
+        answer, is_right = variant.answer, oracle(name, level, variant.given)
+        assert is_right(answer), (variant.given, answer)
+        if number < CHANGED:
+            assert not is_right(answer | {"unchecked": "0"})
+            for part, value in answer.items():
+                accepted = [new for new in changes(value) if is_right(answer | {part: new})]
+                assert len(accepted) <= (1 if part in ANY_LENGTH else 0), (variant.given, part, accepted)

@@ -9,7 +9,7 @@ from msgspec import structs
 from drillbook.drills.builtin.pools import KindLevel, load_kind
 from drillbook.maths.evaluation.exact import array, is_matrix
 from drillbook.model.problems import DrillbookError
-from tests.drills.drawn import EVERY_LEVEL, drawn
+from tests.drills.levels import EVERY_LEVEL
 
 NUDGE = Fraction(1, 100)
 
@@ -36,7 +36,7 @@ def near_misses(part):
 @EVERY_LEVEL
 def test_the_proof_refuses_each_spoilt_part(name, level):
     drill = KindLevel(name, load_kind(name), level)
-    for instance in drawn(name, level)[:6]:
+    for instance in drill.instances(seed=2, count=6):
         assert drill.prove(instance.givens, instance.solution)
         for part in instance.parts:
             wrong = [value for value in near_misses(part) if part.as_marked(value) != part.as_marked(part.value)]

@@ -107,9 +107,6 @@ class DrillSource(ABC, Generic[G, S]):
         """The question and its working."""
 
 
-Drill = DrillSource  # until its users have switched
-
-
 def marked_as(rule: Rule, value: Value) -> Hashable:
     """Equal for two values that the rule would mark alike."""
     if value is None or isinstance(value, bool):

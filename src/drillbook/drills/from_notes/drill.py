@@ -3,7 +3,7 @@
 from abc import abstractmethod
 
 from drillbook.drills.dice import Dice
-from drillbook.drills.drill import Drill, G, Rejected, S
+from drillbook.drills.drill import DrillSource, G, Rejected, S
 from drillbook.drills.from_notes.pools import Order
 from drillbook.drills.pool import Instance, TooFew, fill_pool
 from drillbook.drills.variant import Variant
@@ -13,7 +13,7 @@ ANSWER = "answer"  # the name of the one part that is asked for
 NOT_CONFIRMED = "our two ways of computing it give different results"
 
 
-class DrillFromNote(Drill[G, S]):
+class DrillFromNote(DrillSource[G, S]):
     """A drill whose answer comes from the note's own mathematics, and is proven by evaluating that a second time."""
 
     def __init__(self, order: Order) -> None:

@@ -13,7 +13,7 @@ from drillbook.drills.builtin.calculus._polynomials import (
 )
 from drillbook.drills.dice import Dice, Draws, determinants, kept, largest
 from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
-from drillbook.maths.evaluation.exact import Array, array, det, over, primitive, root
+from drillbook.maths.evaluation.exact import Array, Number, array, det, over, primitive, root
 
 CUBICS = [((3, 0), (1, 1), (0, 2)), ((0, 3), (2, 0), (1, 1)), ((2, 1), (2, 0), (0, 2)), ((1, 2), (2, 0), (0, 2))]
 MINIMUM, SADDLE, MAXIMUM = 1, 0, -1
@@ -27,7 +27,7 @@ class _Givens(Givens):
 
 class _Answer(Record):
     hessian: Array = ABSENT
-    det: int = ABSENT
+    det: Number = ABSENT
     shape: int = ABSENT
     extremum: Array = ABSENT
 

@@ -13,7 +13,7 @@ from drillbook.drills.dice import Batch, Dice, Draws, determinants, kept
 from drillbook.drills.drill import Rejected
 from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, RealNumber, Record
 from drillbook.maths.evaluation.approximate import PRECISE
-from drillbook.maths.evaluation.exact import Array, over
+from drillbook.maths.evaluation.exact import Array, Number, over
 
 
 class _Givens(Givens):
@@ -26,8 +26,8 @@ class _Givens(Givens):
 class _Answer(Record):
     gini: Fraction = ABSENT
     gain: RealNumber = ABSENT
-    gini_a: Fraction = ABSENT
-    gini_b: Fraction = ABSENT
+    gini_a: Number = ABSENT
+    gini_b: Number = ABSENT
     a_is_better: bool = ABSENT
 
 

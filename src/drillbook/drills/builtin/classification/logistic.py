@@ -45,7 +45,7 @@ class _Solution(_Answer):
     own: Fraction = ABSENT
     errors: Array = ABSENT
     by_w: Fraction = ABSENT
-    by_b: Fraction = ABSENT
+    by_b: Number = ABSENT
 
 
 def draw(dice: Dice, level: int) -> Draws:

@@ -30,7 +30,7 @@ class _Answer(Record):
     slacks: Array = ABSENT
     objective: Fraction = ABSENT
     w: Array = ABSENT
-    b: Fraction = ABSENT
+    b: Number = ABSENT
 
 
 class _Solution(_Answer):

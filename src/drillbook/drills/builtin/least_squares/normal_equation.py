@@ -6,7 +6,7 @@ from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import fitting
 from drillbook.drills.dice import Dice, Draws, determinants, gram, kept, largest, normals, times, with_ones
 from drillbook.drills.kind import Ask, Givens, Kind, Mistake, Record
-from drillbook.maths.evaluation.exact import Array, adjugate, array, det, over
+from drillbook.maths.evaluation.exact import Array, Number, adjugate, array, det, over
 
 
 class _Givens(Givens):
@@ -23,7 +23,7 @@ class _Solution(_Answer):
     G: Array
     b: Array
     block: Array
-    d: int
+    d: Number
     adjugate: Array
     scaled: Array
 

@@ -6,7 +6,7 @@ from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, Draws, determinants, gram, kept, outer, times, whole_lengths, with_ones
 from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, NumberOrArray, Record
 from drillbook.maths.evaluation import exact
-from drillbook.maths.evaluation.exact import Array, adjugate, array, det, identity, over
+from drillbook.maths.evaluation.exact import Array, Number, adjugate, array, det, identity, over
 
 
 class _Givens(Givens):
@@ -25,7 +25,7 @@ class _Solution(_Answer):
     b: Array = ABSENT
     D: Array = ABSENT
     M: Array = ABSENT
-    d: int = ABSENT
+    d: Number = ABSENT
     adjugate: Array = ABSENT
 
 

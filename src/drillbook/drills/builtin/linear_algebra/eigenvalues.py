@@ -28,7 +28,7 @@ class _Solution(_Answer):
     roots: Array
     apart: list[int]
     trace: int
-    product: int
+    product: Number
     line: str  # with two zeros, at level 2
     place: int
 

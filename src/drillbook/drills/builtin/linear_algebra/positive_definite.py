@@ -6,7 +6,7 @@ from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, Draws, determinants, gram, kept, largest
 from drillbook.drills.drill import Rejected
 from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
-from drillbook.maths.evaluation.exact import Array, array, det, over, primitive, root
+from drillbook.maths.evaluation.exact import Array, Number, array, det, over, primitive, root
 
 
 class _Givens(Givens):
@@ -26,7 +26,7 @@ class _Solution(_Answer):
     failing: int = ABSENT
     witness: Array | None = ABSENT
     blocks: list[Array] = ABSENT
-    cofactors: list[int] = ABSENT
+    cofactors: list[Number] = ABSENT
 
 
 def draw(dice: Dice, level: int) -> Draws:

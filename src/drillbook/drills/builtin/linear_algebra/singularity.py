@@ -5,7 +5,7 @@ import numpy as np
 from drillbook.drills.builtin import proofs
 from drillbook.drills.dice import Dice, Draws, determinants, gram, has_parallel_rows, kept, largest, outer, times
 from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
-from drillbook.maths.evaluation.exact import Array, det, null_vector
+from drillbook.maths.evaluation.exact import Array, Number, det, null_vector
 
 
 class _Givens(Givens):
@@ -15,7 +15,7 @@ class _Givens(Givens):
 
 class _Answer(Record):
     singular: bool = ABSENT
-    det: int = ABSENT
+    det: Number = ABSENT
     null_vector: Array | None = ABSENT
 
 

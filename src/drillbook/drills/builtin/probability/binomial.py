@@ -24,7 +24,7 @@ class _Givens(Givens):
 
 class _Answer(Record):
     probability: Number = ABSENT
-    success: Fraction = ABSENT
+    success: Number = ABSENT
     trials: Number = ABSENT
 
 
@@ -33,7 +33,7 @@ class _Solution(_Answer):
     masses: list[Fraction] = ABSENT
     wanted: Sequence[int] = ABSENT
     added: Sequence[int] = ABSENT
-    failure: Fraction = ABSENT
+    failure: Number = ABSENT
 
 
 def draw(dice: Dice, level: int) -> Draws:
@@ -66,7 +66,7 @@ def solve(g: _Givens) -> _Solution:
     return _Solution(probability=answer, ways=ways, masses=masses, wanted=wanted, added=added)
 
 
-def _weights(trials: int, chance: Fraction) -> list[int]:
+def _weights(trials: int, chance: Number) -> list[int]:
     """In proportion to the probability of each count, built up one trial at a time."""
     weights, hit, miss = [1], chance.numerator, chance.denominator - chance.numerator
     for _ in range(trials):

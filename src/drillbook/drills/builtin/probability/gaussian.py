@@ -100,7 +100,7 @@ def _over_the_variance(g: _Givens, s: _Solution) -> _Answer | None:
 
 
 def _without_the_sign(g: _Givens, s: _Solution) -> _Answer | None:
-    low, high = (_PHI[abs(z)] for z in s.scores)
+    low, high = (_PHI[max(z, -z)] for z in s.scores)
     return _Answer(probability=abs(high - low)) if s.scores[0] < 0 < s.scores[1] else None
 
 

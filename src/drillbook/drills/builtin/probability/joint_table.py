@@ -9,7 +9,7 @@ from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.probability._shared import divided, split
 from drillbook.drills.dice import Dice, Draws, kept, outer
 from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
-from drillbook.maths.evaluation.exact import Array, over
+from drillbook.maths.evaluation.exact import Array, Number, over
 
 
 class _Givens(Givens):
@@ -21,7 +21,7 @@ class _Givens(Givens):
 
 class _Answer(Record):
     marginal: Array = ABSENT
-    conditional: Fraction = ABSENT
+    conditional: Number = ABSENT
     product: Array = ABSENT
     independent: bool = ABSENT
 

@@ -49,7 +49,7 @@ class _Solution(_Answer):
     reach: Fraction = ABSENT
     spread: Number = ABSENT
     side: int = ABSENT
-    least: Fraction = ABSENT
+    least: Number = ABSENT
     wanted: Number = ABSENT
 
 
@@ -97,12 +97,13 @@ def solve(g: _Givens) -> _Solution:
 
 
 def _interval(g: _Givens, critical: Fraction) -> _Solution:
+    centre: Number
     if g.successes is ABSENT:
         centre, spread = g.mean, g.sigma if g.level == 1 else g.s
         error = over(spread, root(g.n))
     else:
         centre, spread = over(g.successes, g.n), ABSENT
-        error = root(centre * (1 - centre) / g.n)
+        error = root(over(centre * (1 - centre), g.n))
     reach = critical * error
     lower, upper = centre - reach, centre + reach
     return _Solution(
@@ -111,6 +112,7 @@ def _interval(g: _Givens, critical: Fraction) -> _Solution:
 
 
 def _sample_size(g: _Givens, critical: Fraction) -> _Solution:
+    spread: Number
     if g.percent is ABSENT:
         spread, wanted = g.sigma, over(g.width, 2) if g.margin is ABSENT else g.margin
     else:
@@ -128,6 +130,7 @@ def _sample_size(g: _Givens, critical: Fraction) -> _Solution:
 
 def prove(g: _Givens, answer: _Answer) -> bool:
     """With no roots: each end is so far from the estimate that the squared test statistic is the squared quantile."""
+    variance: Number
     critical = g.z
     if g.level > 1:
         row = dict(zip(g.degrees + 1, g.t, strict=True))[g.n] if g.t is not ABSENT else g.z

@@ -30,7 +30,7 @@ class _Givens(Givens):
 
 class _Answer(Record):
     estimate: Number = ABSENT
-    mean: int = ABSENT
+    mean: Number = ABSENT
     variance: Number = ABSENT
 
 
@@ -104,6 +104,8 @@ def prove(g: _Givens, answer: _Answer) -> bool:
             return False
         steps = ((0, 0), (_NUDGE, 0), (-_NUDGE, 0), (0, _NUDGE), (0, -_NUDGE))
         peak, *beside = (_gaussian_likelihood(g.gaussian, mean + i, variance * (1 + j)) for i, j in steps)
+    elif answer.estimate <= 0:
+        return False
     else:
         peak, *beside = (_likelihood(*_sample(g), float(answer.estimate) + step) for step in (0, _NUDGE, -_NUDGE))
     return peak > max(beside)

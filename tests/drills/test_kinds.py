@@ -1,32 +1,26 @@
-import dataclasses
 import json
 import re
 
 import pytest
 
-from drillbook.checks import arithmetic, verdicts
-from drillbook.checks.excuses import Difference
 from drillbook.checks.mathematics import check_mathematics
 from drillbook.checks.typesetting import typesetting_faults
 from drillbook.drills.builtin.catalogue import catalogue
+from drillbook.drills.builtin.pools import kind_variants, load_kind
 from drillbook.drills.builtin.quality import measure
-from drillbook.drills.engine import asks_of, load_kind, variants
 from drillbook.drills.marking.marker import mark
 from drillbook.maths.printing.terminal import terminal_text
-from drillbook.model.problems import DrillbookError
 from drillbook.notes.analysis.formulas import Formula
 from drillbook.notes.analysis.reading import read_maths
 from drillbook.notes.markdown.lexer import mask
+from tests.drills.levels import EVERY_LEVEL
+from tests.support.strict_checks import check_strictly
 from tests.support.vault import run
-
-EVERY_LEVEL = pytest.mark.parametrize(
-    ("name", "level"), [(name, level) for name, about in catalogue().items() for level in about.level_numbers]
-)
 
 
 @EVERY_LEVEL
 def test_instances_vary_and_guessing_fails(name, level):
-    quality = measure(load_kind(name), level, 3, 120)
+    quality = measure(name, level, 3, 120)
     assert quality.distinct >= 60 and quality.largest <= 200
     for rate in quality.guesses:
         assert rate.success <= (1 / rate.choices + 0.05 if rate.choices else 0.2), rate
@@ -35,35 +29,13 @@ def test_instances_vary_and_guessing_fails(name, level):
 
 
 @EVERY_LEVEL
-def test_a_broken_solver_is_caught_by_the_proof(name, level):
-    kind = load_kind(name)
-    for ask in asks_of(kind, level):
-
-        def broken(case, part=ask.name):
-            solved = dict(kind.solve(case))
-            if (right := solved[part]) is not None:
-                solved[part] = (not right) if isinstance(right, bool) else right + 1
-            return solved
-
-        with pytest.raises(DrillbookError, match="failed its proof"):
-            variants(dataclasses.replace(kind, solve=broken), level, 0)
-
-
-@pytest.fixture
-def strictly(monkeypatch):
-    """Our own working has no unknowns, units or rounding to be excused, and gives no name a second value."""
-    monkeypatch.setattr(Difference, "is_excused", lambda _: False)
-    monkeypatch.setattr(arithmetic, "may_be_rounded", lambda *_: False)
-    for condition in ("_is_claimed", "_may_be_held_against"):
-        monkeypatch.setattr(verdicts, condition, lambda *_: True)
-
-
-@EVERY_LEVEL
-def test_the_working_passes_through_the_checker(name, level, strictly):
-    for variant in variants(load_kind(name), level, 5):
+def test_the_working_passes_through_the_checker(name, level, monkeypatch):
+    check_strictly(monkeypatch)
+    for variant in kind_variants(name, level, 5):
         texts = (variant.question, variant.result, *variant.steps, variant.check)
         assert not any("\\" in terminal_text(text) for text in texts)
-        formulas = [Formula(span, span.text, 0, "and", "") for text in texts for span in mask(text).spans]
+        spans = (span for text in texts for span in mask(text).spans)
+        formulas = [Formula(span, span.text, 0, "and", "", id=number) for number, span in enumerate(spans)]
         faults, equations = check_mathematics(read_maths(formulas))
         assert [*faults, *(fault for formula in formulas for fault in typesetting_faults(formula.tex))] == []
         assert equations.confirmed > 0 or name == "rank", variant.steps
@@ -71,7 +43,7 @@ def test_the_working_passes_through_the_checker(name, level, strictly):
 
 @EVERY_LEVEL
 def test_the_right_answer_is_right_and_each_mistake_is_named(name, level):
-    for variant in variants(load_kind(name), level, 6, 10):
+    for variant in kind_variants(name, level, 6, 10):
         key = variant.key
         right = {part["name"]: part["cells"] for part in key["parts"]}
         assert {result.status for result in mark(key, right)} == {"right"}
