@@ -1,173 +1,230 @@
-"""Cuts a formula into the side that asks and the side that answers."""
+"""Finds the side of a formula that asks and the side that answers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from drillbook.cards.derived.signals import Signal
 from drillbook.maths.syntax import tex
-from drillbook.maths.syntax.parser import parse_text
+from drillbook.maths.syntax.parser import Notation, parse
+from drillbook.maths.syntax.tokens import TOKEN, Token, split, tokenize, word_of
 from drillbook.maths.syntax.tree import NotUnderstood, TooLarge
 from drillbook.model.card import CannotMakeCard
+from drillbook.notes.analysis.formula_words import FormulaWords
+from drillbook.notes.analysis.rows import DEFINED_AS, EQUALS, IFF, IMPLIES, ROUGHLY, ROW_BREAK, closers_of
+from drillbook.notes.analysis.statements import SplitFormula, split_formula
+from drillbook.notes.analysis.symbols import has_symbols, is_lone_symbol, is_particular
+from drillbook.notes.language import any_language
 
-_EQUIVALENCES = (r"\iff", r"\Leftrightarrow", r"\Longleftrightarrow")
-_DEFINING = (r"\coloneqq", r"\triangleq", r"\doteq")
-_EQUALS = ("=", r"\equiv", r"\approx", r"\propto")
-_INEQUALITIES = (r"\le", r"\leq", r"\ge", r"\geq", r"\leqslant", r"\geqslant")
-_IMPLICATIONS = (r"\implies", r"\Rightarrow", r"\Longrightarrow", r"\therefore", r"\Updownarrow", r"\Downarrow")
-_GAPS = (",", ";", r"\quad", r"\qquad", r"\land", r"\wedge", r"\\", r"\hspace")
-_SYMBOL = re.compile(r"\\(?:[dt]?frac|sqrt|cdot|times|left|right|text\w*\{[^}]*\}|(?:begin|end)\{\w+\})|(\\?[A-Za-z]+)")
-_SCRIPT = re.compile(r"[\^_](?:\{[^{}]*\}|\\?\w)")
-_LONE_SYMBOL = re.compile(r"-?(?:\\(?:vec|hat|bar|mathbf|mathcal|mathrm))?(?:\\[A-Za-z]+|[A-Za-z])(?:\(\w(?:,\w)*\))?")
-_CONJUNCTION = re.compile(r"\\text\w*\{ *(?:and|or|where|with|og|eller|hvor|und|et) *\}")
-_COLUMN_GAP = re.compile(r"(?<!\\iff)&&(?! *\\iff)|(?<=[^\s=])(?:\s*+\\[;, ]){3,}+(?!\s*(?:=|\\iff|\\triangleq))")
-_FRAME = re.compile(r"\\(?:begin|end)\{\w+\}(?:\{[lcr|]+\})?|\\(?:left|right)\W")
-_UPDATES = (r"\leftarrow", r"\gets", ":=")
-_OBJECTIVE = re.compile(
-    r"\s*(?:\\arg\s*(?:\\[,!] *)?)?\\(?:arg)?m(?:in|ax)(?:\\limits)?_(?:\{(?:[^{}]|\{[^{}]*\})*+\}|\\?\w+)"
+_UPDATES = (r"\leftarrow", r"\gets")
+_EQUALITIES = (EQUALS, DEFINED_AS, ROUGHLY, r"\propto")
+_INEQUALITIES = (r"\le", r"\ge")
+_DEFINING = (r"\coloneqq", r"\triangleq", r"\doteq", "≔")  # as they are written
+_FOLLOWS = (IMPLIES, r"\Updownarrow", r"\Downarrow")
+_OPTIMA = (r"\min", r"\max", r"\argmin", r"\argmax")
+_LEADS_TO = (r"\to", r"\rightarrow", r"\longrightarrow", "→")  # as they are written: of a limit or a map
+# The tokenizer passes over all spaces but \quad. These are as wide, and part two statements as it does.
+_WIDE_GAP = re.compile(
+    r"\\hspace\{[\d.]+(?:cm|em|in|(?<=\d\d)(?:mm|pt))\}|(?<=[^\s=])(?:\s*+\\[;, ]){3,}+(?!\s*(?:=|\\iff|\\triangleq))"
 )
-_QUANTITY = re.compile(r"\\text\w*\{ *[^\W\d][^{}]+\}")
+_TRAILING_SPACE = re.compile(r"(?:\s|\\[ ,;]|\\$)+$")
 _LONGEST_QUESTION, _LONGEST_ANSWER, _LONGEST_PART = 120, 320, 90  # characters
-_SMALL, _LARGE = 4, 28  # nodes
-_MOST_SIDE_BY_SIDE = 3
+_MOST_SIDE_BY_SIDE, _MOST_SIGNS = 3, 3
+
+_TOO_LONG = "It is too long to recall as one answer."
+_CONTINUES = "It continues another formula."
+_SEVERAL = "It holds several statements, and nothing names them."
 
 
 class Equation(NamedTuple):
+    """A formula cut at the sign where its answer begins. Each part is the user's own TeX."""
+
     left: str
     relation: str
     right: str
 
 
 class NotOneEquation(CannotMakeCard):
-    """It cannot be asked by its left side, though it may be worth stating whole."""
+    """The formula cannot be asked by its left side, though it may be worth stating whole."""
 
 
 class TooLong(NotOneEquation):
+    """The formula is one equation, of which only a part can be asked."""
+
     def __init__(self, equation: Equation) -> None:
-        super().__init__("it is too long to recall as one answer")
+        super().__init__(_TOO_LONG)
         self.equation = equation
 
 
-def has_symbols(formula: str) -> bool:
-    return any(_SYMBOL.findall(formula))
-
-
-def is_particular(formula: str) -> bool:
-    return len(re.findall(r"\d\d|\d[.,]\d|[3-9]", _SCRIPT.sub("", tex.without_layout(formula)))) > 3
-
-
-def size_signals(formula: str) -> set[Signal]:
-    """By the tree of its last side."""
-    sides = tex.split_at(tex.unbox(tex.without_layout(formula)), ("=",))[::2]
-    signals = {Signal.IS_A_CHAIN} if sides[1:] else set()
-    try:
-        size = len(parse_text(tex.split_at(sides[-1], _GAPS)[0].rstrip(". \n")).walk())
-    except (NotUnderstood, TooLarge):
-        return signals | {Signal.UNREADABLE_MATHS}
-    return signals | ({Signal.SMALL_FORMULA} if size < _SMALL else {Signal.LARGE_FORMULA} if size > _LARGE else set())
-
-
-def with_a_part_hidden(equation: Equation) -> tuple[str, str]:
-    """The formula with a box in place of its largest term that can be recalled, and that term."""
-    pieces = tex.split_at(equation.right, ("+", "-", "="))
-    sizes = {at: len(tex.fingerprint(pieces[at])) for at in range(0, len(pieces), 2) if pieces[1:]}
-    fitting = [at for at, size in sizes.items() if 4 < size <= _LONGEST_PART and pieces.count(pieces[at]) == 1]
-    if not fitting:
-        raise CannotMakeCard("it is too long to recall as one answer")
-    at = max(fitting, key=sizes.__getitem__)
-    right = "".join([*pieces[:at], r" \boxed{\;?\;} ", *pieces[at + 1 :]])
-    return f"{equation.left} {equation.relation} {right}", pieces[at].strip()
-
-
-def equations_side_by_side(formula: str) -> list[Equation]:
-    """Two or three that share a display, as rows or between gaps; else none."""
-    rows = tex.rows_of(tex.unwrap(tex.without_layout(tex.without_comments(formula)))[1])
-    parts = (part for row in rows for part in tex.split_at(_CONJUNCTION.sub(",", row), _GAPS)[::2])
-    try:
-        equations = [equation_of(part, part) for part in parts if tex.fingerprint(part)]
-    except CannotMakeCard:
-        return []
-    return equations if 1 < len({each.left for each in equations}) == len(equations) <= _MOST_SIDE_BY_SIDE else []
-
-
 def equation_of(written: str, expanded: str) -> Equation:
+    """The formula as one equation that is worth recalling. `expanded` is the same with its macros expanded."""
     if is_particular(written):
-        raise CannotMakeCard("it is a calculation with particular numbers")
+        raise CannotMakeCard("It is a calculation with particular numbers.")
     if "cancel" in expanded:
-        raise CannotMakeCard("it is a line of a derivation")
+        raise CannotMakeCard("It is a line of a derivation.")
     if len(tex.fingerprint(written)) > 3 * _LONGEST_ANSWER:
-        raise CannotMakeCard("it is too long to recall as one answer")
-    plain = _split(expanded)  # a macro may hide a second statement, or a matrix
-    equation = _split(written)
+        raise CannotMakeCard(_TOO_LONG)
+    plain = _cut(_split(expanded))  # a macro may hide a second statement, or a matrix
+    equation = plain if expanded == written else _cut(_split(written))
     left, right = tex.fingerprint(equation.left), tex.fingerprint(equation.right)
-    is_in_words = len(_QUANTITY.findall(equation.right)) > 1
-    if not is_in_words and (not has_symbols(written) or (not has_symbols(equation.right) and len(left) <= 12)):
-        raise CannotMakeCard("its right side is only numbers")
+    is_a_number = not (has_symbols(equation.right) or _is_in_words(equation.right))
+    if is_a_number and (len(left) <= 12 or not has_symbols(written)):
+        raise CannotMakeCard("Its right side is only numbers.")
     if is_lone_symbol(equation.left) and _only_names_entries(plain.right):
-        raise CannotMakeCard("it only names the entries of a vector or a matrix")
-    if (
-        equation.relation not in _UPDATES
-        and len(left) > 4
-        and left in right
-        and len(right) < 3 * len(left)
-        and "(" + left not in right
-    ):
-        raise CannotMakeCard("its right side repeats its left")
-    if right == "0" or (
-        len(left) > len(right) and _LONE_SYMBOL.fullmatch(tex.fingerprint(_SCRIPT.sub("", equation.right)))
-    ):
-        raise NotOneEquation("its right side holds nothing to recall")
+        raise CannotMakeCard("It only names the entries of a vector or a matrix.")
+    repeats = len(left) > 4 and left in right and len(right) < 3 * len(left) and "(" + left not in right
+    if repeats and equation.relation not in (*_UPDATES, ":="):
+        raise CannotMakeCard("Its right side repeats its left side.")
+    if right == "0" or (len(left) > len(right) and is_lone_symbol(equation.right)):
+        raise NotOneEquation("Its right side holds nothing to recall.")
     if len(left) > _LONGEST_QUESTION or len(right) > _LONGEST_ANSWER:
         raise TooLong(equation)
     return equation
 
 
-def is_lone_symbol(side: str) -> bool:
-    """Such as `P`, `E_{kin}` or `f(x)`, which only words can tie to a quantity."""
-    return _LONE_SYMBOL.fullmatch(tex.fingerprint(_SCRIPT.sub("", side))) is not None
-
-
-def _only_names_entries(side: str) -> bool:
-    if side[0] + side[-1] in ("()", "[]") and "," in side:
-        side = side[1:-1]
-    elif not re.search(r"matrix\}|\{array\}", side):
-        return False
-    cells = re.split(r"&|,(?![^()]*\))|\\\\", _FRAME.sub("&", side))
-    names = [tex.fingerprint(cell) for cell in cells if tex.fingerprint(cell)]
-    return all(map(is_lone_symbol, filter(tex.fingerprint, cells))) and not any(name[0] == "-" for name in names)
-
-
-def _split(formula: str) -> Equation:
-    body = tex.unwrap(tex.unbox(tex.without_layout(tex.without_comments(formula))))[1]
-    if len(tex.rows_of(body)) > 1:
-        raise NotOneEquation("it has several rows")
-    body = "".join(tex.split_at(_COLUMN_GAP.sub(r" \\quad ", body), ("&", r"\\"), brackets=False)[::2])
-    if (objective := _OBJECTIVE.match(body)) and not tex.split_at(body, (*_EQUALS, *_INEQUALITIES))[1:]:
-        return Equation(objective[0].strip(), "", body[objective.end() :].strip() or "0")
-    for relations in (_UPDATES[:2], _DEFINING, _EQUIVALENCES, _EQUALS, _INEQUALITIES):
-        left, *rest = tex.split_at(body, relations)
-        if rest:
-            break
-    else:
-        raise NotOneEquation("it is not an equation")
-    relation, right = rest[0], "".join(rest[1:]).strip()
-    if left.rstrip().endswith(":"):
-        left, relation = left.rstrip().rstrip(":"), ":" + relation
-    if "begin{align" in left or right.startswith(r"\cdot "):
-        raise CannotMakeCard("it continues another formula")
-    if not tex.fingerprint(left) or not tex.fingerprint(right) or left.lstrip().startswith(("+", r"\cdot")):
-        raise CannotMakeCard("it continues another formula")
-    if relations in (_DEFINING, _EQUIVALENCES):
-        several = len(rest) > 2
-    else:
-        side_by_side = any(len(tex.split_at(tex.unbox(part), (*_GAPS, ":", "<"))) > 1 for part in (left, *rest[1:-1:2]))
-        side_by_side = side_by_side or any(map(_CONJUNCTION.search, rest[1:-1:2]))
-        several = side_by_side or len(rest) > 6 or len(tex.split_at(body, _IMPLICATIONS)) > 1 or right.startswith("_")
-    # With an equation on its left, an equivalence is usually a rearrangement, which has many right answers.
-    if several or (relation in _EQUIVALENCES and formula.count("=") == 2 and "=" in left and "=" in right):
-        raise NotOneEquation("it holds several statements")
-    return Equation(re.sub(r"(?:\s|\\[ ,;]|\\$)+$", "", left).strip(), relation, right)
+def equations_side_by_side(written: str) -> list[Equation]:
+    """The two or three equations that share a display, as rows or between gaps; else none."""
+    formula = _split(written)
+    conjunctions = {token.text for token in formula.tokens if _is_a_conjunction(token)}
+    parts = (part for row in formula.rows for part in split(row, {",", ";", r"\quad", *conjunctions})[0] if part)
+    texts = [text for part in parts if tex.fingerprint(text := formula.tex[slice(*formula.span_of(part))])]
+    if not 1 < len(texts) <= _MOST_SIDE_BY_SIDE:
+        return []
+    try:
+        equations = [equation_of(text, text) for text in texts]
+    except CannotMakeCard:
+        return []
+    return equations if len({each.left for each in equations}) == len(equations) else []
 
 
 def asked_by_left_sides(equations: Iterable[Equation]) -> str:
+    """The TeX that asks for the right sides."""
     return r", \qquad ".join(f"{each.left} {each.relation} \\;?" for each in equations)
+
+
+def up_to_its_remark(right: str) -> str:
+    """A right side, less a condition or a remark that follows it after a comma or a gap."""
+    marks = split(tokenize(right), (",", r"\quad"))[1]
+    return right[: marks[0].start] if marks else right
+
+
+def is_readable(equation: Equation) -> bool:
+    """Whether the last side of the equation can be parsed."""
+    last = split(tokenize(equation.right), (EQUALS,))[0][-1]
+    try:
+        parse(split(last, (",", ";", ".", r"\quad"))[0][0], Notation(frozenset("f")))
+    except (NotUnderstood, TooLarge):
+        return False
+    return True
+
+
+def with_a_part_hidden(equation: Equation) -> tuple[str, str]:
+    """The formula with a box in place of its largest term that can be recalled, and that term."""
+    right = equation.right
+    signs = split(tokenize(right), ("+", "-", EQUALS))[1]
+    places = zip([0, *(sign.end for sign in signs)], [*(sign.start for sign in signs), len(right)], strict=True)
+    terms = {(start, end): right[start:end] for start, end in places if signs}
+    sizes = {place: len(tex.fingerprint(term)) for place, term in terms.items() if [*terms.values()].count(term) == 1}
+    fitting = [place for place, size in sizes.items() if 4 < size <= _LONGEST_PART]
+    if not fitting:
+        raise CannotMakeCard(_TOO_LONG)
+    start, end = max(fitting, key=sizes.__getitem__)
+    shown = rf"{equation.left} {equation.relation} {right[:start]} \boxed{{\;?\;}} {right[end:]}"
+    return shown, right[start:end].strip()
+
+
+def _split(formula: str) -> SplitFormula:
+    return split_formula(_WIDE_GAP.sub(r" \\quad ", formula))
+
+
+def _cut(formula: SplitFormula) -> Equation:
+    if len(formula.rows) > 1:
+        raise NotOneEquation("It has several rows, and nothing names them.")
+    row = formula.rows[0] if formula.rows else []
+    sign = _asking_sign(formula, row)
+    if sign is None:
+        return _objective(formula, row)
+    at = row.index(sign)
+    left, right = _as_asked(formula, row[:at]), _as_asked(formula, row[at + 1 :])
+    if not (tex.fingerprint(left) and tex.fingerprint(right)) or left.startswith(("+", r"\cdot")):
+        raise CannotMakeCard(_CONTINUES)
+    if row[at + 1].text == r"\cdot":
+        raise CannotMakeCard(_CONTINUES)
+    if _has_several_statements(formula, row, sign) or not _is_balanced(left):
+        raise NotOneEquation(_SEVERAL)
+    relation = formula.tex[sign.start : sign.end]
+    if left.endswith(":"):
+        left, relation = left.rstrip(":"), ":" + relation
+    return Equation(_TRAILING_SPACE.sub("", left), relation, right)
+
+
+def _as_asked(formula: SplitFormula, tokens: Sequence[Token]) -> str:
+    return tex.without_layout(formula.as_written(tokens))
+
+
+def _asking_sign(formula: SplitFormula, row: list[Token]) -> Token | None:
+    """The first of the signs that bind most loosely."""
+    signs = split(row, (*_UPDATES, IFF, *_EQUALITIES, *_INEQUALITIES))[1]
+    return min(signs, key=lambda sign: _rank(formula, sign), default=None)
+
+
+def _rank(formula: SplitFormula, sign: Token) -> int:
+    is_defining = formula.tex[sign.start : sign.end] in _DEFINING
+    return [sign.text in _UPDATES, is_defining, sign.text == IFF, sign.text in _EQUALITIES, True].index(True)
+
+
+def _has_several_statements(formula: SplitFormula, row: list[Token], sign: Token) -> bool:
+    rank = _rank(formula, sign)
+    signs = split(row, (*_UPDATES, IFF, *_EQUALITIES, *_INEQUALITIES))[1]
+    alike = [each for each in signs if _rank(formula, each) == rank]
+    if sign.text == IFF:
+        # With an equation on each side, it is usually a rearrangement, which has many right answers.
+        equals = [token for token in row if token.text == EQUALS]
+        return len(alike) > 1 or (len(equals) == 2 and equals[0].start < sign.start < equals[1].start)
+    if rank == 1:
+        return len(alike) > 1
+    before = row[: row.index(alike[-1])]
+    is_parted = split(before, (":", "<"))[1] or any(map(_is_a_conjunction, before))
+    implies = any(formula.tex[mark.start : mark.end] not in _LEADS_TO for mark in split(row, _FOLLOWS)[1])
+    is_a_chain = len(alike) <= _MOST_SIGNS and alike[-1] in formula.statements[0].signs
+    return bool(is_parted) or implies or not is_a_chain or row[row.index(sign) + 1].text == "_"
+
+
+def _is_balanced(side: str) -> bool:
+    """Whether it can be typeset without the rest of its formula."""
+    written = TOKEN.findall(side)
+    return written.count(r"\left") == written.count(r"\right") and written.count("{") == written.count("}")
+
+
+def _objective(formula: SplitFormula, row: list[Token]) -> Equation:
+    """A formula with no sign, such as `\\min_w f(w)`, is asked by what is sought."""
+    at = 1 if row and row[0].text == r"\arg" else 0
+    if len(row) < at + 3 or row[at].text not in _OPTIMA or row[at + 1].text != "_":
+        raise NotOneEquation("It is not an equation, and nothing names it.")
+    end = closers_of(row).get(at + 2, at + 2) + 1
+    left = _as_asked(formula, row[:end])
+    return Equation(_TRAILING_SPACE.sub("", left), "", _as_asked(formula, row[end:]) or "0")
+
+
+def _is_a_conjunction(token: Token) -> bool:
+    word = word_of(token.text).strip()
+    return bool(word) and any_language().is_only(FormulaWords.CONJUNCTION, word)
+
+
+def _is_in_words(side: str) -> bool:
+    """Such as distance over time."""
+    words = (word_of(token.text).strip() for token in tokenize(side))
+    return sum(len(word) > 1 and word[0].isalpha() for word in words) > 1
+
+
+def _only_names_entries(side: str) -> bool:
+    tokens = list(tokenize(side))
+    while tokens and tokens[-1].text in (".", ","):
+        tokens.pop()
+    while len(tokens) > 1 and closers_of(tokens).get(0) == len(tokens) - 1:
+        opener, tokens = tokens[0].text, tokens[1:-1]
+        if opener == r"\begin{array}":  # which names its columns first
+            tokens = tokens[closers_of(tokens).get(0, 0) + 1 :]
+        cells = [side[cell[0].start : cell[-1].end] for cell in split(tokens, ("&", ",", ROW_BREAK))[0] if cell]
+        if cells[1:] and opener.endswith(("(", "[", "matrix}", "{array}")):
+            return all(is_lone_symbol(cell) and not cell.startswith("-") for cell in cells)
+    return False

@@ -1,29 +1,41 @@
 """Chooses the words that say which formula is wanted, without spelling it out."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from drillbook.cards.derived.displays import Display
-from drillbook.cards.derived.equations import Equation, has_symbols, is_lone_symbol
+from drillbook.cards.derived.equations import Equation
 from drillbook.cards.derived.formula_hints import meaning_of_left
-from drillbook.cards.derived.passages import sentences
-from drillbook.cards.derived.signals import Signal, that_hold
+from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
 from drillbook.maths.syntax import tex
+from drillbook.maths.syntax.tokens import TOKEN, tokenize, word_of
+from drillbook.notes.analysis.displays import Display
+from drillbook.notes.analysis.passages import sentences
+from drillbook.notes.analysis.rows import EQUALS
+from drillbook.notes.analysis.symbols import has_symbols, is_lone_symbol
 from drillbook.notes.language import Words, word_count
 from drillbook.notes.words import content_words
 
 _LABEL = re.compile(r"\*\*[^*]{3,80}\*\*:?")
-_WORKING_VARIABLE = re.compile(r"(?:\\[a-z]+)?[A-Za-z]_[0-9]|(?:\\dot)?x|[ab]|e\^x")
-_NAMED = re.compile(r"\\(?:text|mathrm|operatorname)\{\w{3}")
+_EXCLAIMED = re.compile(r"\\?[-–—] |.*!\W*$")
+_NO_WORDS = (r"\text", "{", "}", "$")  # in a tag
+_NAMING = (r"\text", r"\mathrm", r"\operatorname")
 _LONGEST_CUE = 360  # characters
 _LONGEST_LABEL, _LONGEST_INTRODUCTION = 7, 30  # words
 
 
 class Cue(NamedTuple):
-    text: str  # Markdown
+    """What asks for a formula: a `name` in Markdown, and below it what is `said` of it, in masked text."""
+
+    name: str
+    said: str
     signals: set[Signal]
     subject: str = ""
+
+    def with_signals(self, *signals: Signal) -> "Cue":
+        """The same cue with these signals too."""
+        return self._replace(signals={*self.signals, *signals})
 
 
 def section_name(page: Page, display: Display) -> str:
@@ -32,6 +44,7 @@ def section_name(page: Page, display: Display) -> str:
 
 
 def nearest_name(page: Page, display: Display) -> str:
+    """The nearest heading that names a subject, followed by the nearest of all if that names none."""
     context = page.context(display.row)
     named = [part for part in context if page.language.telling_words(part)]
     return "" if not named else named[-1] if named[-1] == context[-1] else f"{named[-1]}: {context[-1]}"
@@ -44,7 +57,7 @@ def _is_a_numbered_part(page: Page, display: Display) -> bool:
 
 
 def last_sentences(page: Page, paragraph: str) -> list[str]:
-    """As many as fit a cue, less the writer's asides."""
+    """As many of a paragraph's last sentences as fit a cue, less the writer's asides."""
     said = sentences(paragraph.strip()[-4000:])
     kept = said[-1:]
     for sentence in reversed(said[:-1]):
@@ -57,18 +70,18 @@ def last_sentences(page: Page, paragraph: str) -> list[str]:
 def _is_aside(page: Page, sentence: str) -> bool:
     """Such as "See [[lecture.pdf|the slides]]."."""
     words, links = page.plain(sentence), page.masked.spans_in(sentence, "link")
-    is_a_remark = page.language.opens(Words.ASIDE, words) or re.match(r"\\?[-–—] |.*!\W*$", words)
+    is_a_remark = page.language.opens(Words.ASIDE, words) or _EXCLAIMED.match(words)
     return bool(is_a_remark) or any(".pdf" in link.text for link in links)
 
 
 def cue_for(page: Page, display: Display, equation: Equation, has_rival: bool) -> Cue:
-    """`has_rival`: another formula of the section has the same left side."""
-    label = re.sub(r"\\text\w*|[{}$]", "", tex.tag_of(display.span.text))
+    """The cue for an equation. `has_rival`: another formula of the section has the same left side."""
+    label = "".join(each for each in TOKEN.findall(tex.tag_of(display.written)) if not each.startswith(_NO_WORDS))
     if page.language.telling_words(label):
-        return Cue(label, {Signal.FORMULA_BY_TAG}, label)
+        return Cue(label, "", {Signal.FORMULA_BY_TAG}, label)
     chooser = _Chooser(page, display, equation, has_rival)
     cue = chooser.by_heading() or chooser.by_lead_in() or chooser.unnamed()
-    return cue._replace(signals=cue.signals | chooser.signals())
+    return cue.with_signals(*chooser.signals())
 
 
 class _Chooser:
@@ -77,34 +90,22 @@ class _Chooser:
         self.equation, self.has_rival = equation, has_rival
         self.said = last_sentences(page, display.lead_in)
         self.last = self.words_of(self.said[-1]) if self.said else ""
-        self.is_boxed = r"\boxed" in display.span.text
+        self.is_boxed = r"\boxed" in display.written
         self.is_derived = self.language.has(Words.POINTS_BACK, self.last) and not self.is_boxed
-        self.names_itself = _NAMED.search(equation.left) is not None
+        self.names_itself = _holds_a_name(equation.left)
 
     def words_of(self, sentence: str) -> str:
         return self.page.plain(sentence, maths=False)
 
-    def signals(self) -> set[Signal]:
-        language, last, left = self.language, self.last, self.equation.left
-        setting = " ".join([*self.page.context(self.display.row)[1:], last])
-        is_worked_out = language.has(Words.PROCEDURE, setting) or language.opens(Words.TASK, last)
-        spans = self.page.masked.spans_in(f"{self.display.lead_in} {self.display.legend}", "maths")
-        mentioned = {tex.fingerprint(span.text) for span in spans}
-        found = {
-            Signal.BOXED: self.is_boxed,
-            Signal.IS_DERIVED: self.is_derived or language.is_only(Words.PREMISE, last),
-            Signal.PARTICULAR: language.has(Words.INSTANCE, last),
-            Signal.IN_A_PROCEDURE: language.opens(Words.IN_SEQUENCE, last)
-            or _is_a_numbered_part(self.page, self.display)
-            or (is_lone_symbol(left) and is_worked_out),
-            Signal.HAS_RIVAL: self.has_rival,
-            Signal.FRONT_IS_DEFINING: language.has(Words.INTRODUCES, last),
-            Signal.LEFT_IS_NAMED: self.names_itself,
-            Signal.LEFT_IS_INTRODUCED: tex.fingerprint(left) in mentioned,
-            Signal.LEFT_IS_A_LETTER: is_lone_symbol(left),
-            Signal.LEFT_IS_A_VARIABLE: _WORKING_VARIABLE.fullmatch(tex.fingerprint(left)),
-        }
-        return that_hold(found)
+    def signals(self) -> Iterator[Signal]:
+        if self.is_derived or self.language.is_only(Words.PREMISE, self.last):
+            yield Signal.IS_DERIVED
+        if self.language.has(Words.INSTANCE, self.last):
+            yield Signal.PARTICULAR
+        if self.has_rival:
+            yield Signal.HAS_RIVAL
+        if self.names_itself:
+            yield Signal.LEFT_IS_NAMED
 
     def by_heading(self) -> Cue | None:
         """The name asks. Of the text, only what sets the rendering or introduces the formula stays."""
@@ -117,9 +118,8 @@ class _Chooser:
             said = [sentence for sentence in said[:-1] if self.language.opens(Words.PREMISE, page.plain(sentence))]
         kept = " ".join(sentence for sentence in said if self._belongs_on_the_front(sentence, sentence is said[-1]))
         says_name = content_words(name) <= content_words(page.plain(kept))
-        text = "\n\n".join(filter(None, ["" if says_name else name, page.markdown(kept)]))
         signals = {Signal.GIVEN_AWAY} if self.language.has(Words.SPELLS_OUT, name) and word_count(name) > 5 else set()
-        return Cue(text, {Signal.FORMULA_BY_HEADING, *signals}, name)
+        return Cue("" if says_name else name, kept, {Signal.FORMULA_BY_HEADING, *signals}, name)
 
     def _name_suffices(self, name: str) -> bool:
         equation = self.equation
@@ -149,36 +149,39 @@ class _Chooser:
         if any(_shows_answer(self.page, sentence, self.equation) for sentence in self.said):
             return None
         signals = {Signal.FORMULA_BY_LABEL if is_label else Signal.FORMULA_BY_SENTENCE}
-        signals |= {Signal.GIVEN_AWAY} if language.has(Words.SPELLS_OUT, words) else set()
-        return Cue(self.page.markdown(" ".join(self.said)), signals, words.rstrip(": ") if is_label else "")
+        if language.has(Words.SPELLS_OUT, words):
+            signals.add(Signal.GIVEN_AWAY)
+        return Cue("", " ".join(self.said), signals, words.rstrip(": ") if is_label else "")
 
     def unnamed(self) -> Cue:
         if self.is_boxed:
-            return Cue(": ".join(self.page.context(self.display.row)[-2:]), {Signal.FORMULA_UNNAMED})
+            return Cue(": ".join(self.page.context(self.display.row)[-2:]), "", {Signal.FORMULA_UNNAMED})
         leans = self.language.opens(Words.MID_THOUGHT, self.last) and word_count(self.last) <= _LONGEST_LABEL
         is_of_use = self.language.telling_words(self.last) and not (leans or self._gives_away(self.said[-1]))
-        name = nearest_name(self.page, self.display)
-        text = "\n\n".join(filter(None, [name, self.page.markdown(self.said[-1]) if is_of_use else ""]))
-        return Cue(text, {Signal.FORMULA_UNNAMED})
+        return Cue(nearest_name(self.page, self.display), self.said[-1] if is_of_use else "", {Signal.FORMULA_UNNAMED})
+
+
+def _holds_a_name(side: str) -> bool:
+    """Such as `\\text{Precision}`, which needs no other cue."""
+    commands = (side[token.start : token.end].partition("{") for token in tokenize(side))
+    return any(command in _NAMING and len(word) > 3 and word[:3].isalnum() for command, _, word in commands)
 
 
 def _shows_answer(page: Page, sentence: str, equation: Equation) -> bool:
-    answer = tex.fingerprint(equation.right)
-    pieces = [
-        tex.fingerprint(part) for span in page.masked.spans_in(sentence, "maths") for part in span.text.split("=")
-    ]
-    shown = sum(
-        len(piece) for piece in set(pieces) if len(piece) > 3 and piece in answer and piece not in equation.left
-    )
-    worded = content_words(" ".join(re.findall(r"\\text\w*\{([^{}]*)\}", equation.right))) - content_words(
-        equation.left
-    )
+    answer, left = tex.fingerprint(equation.right), tex.fingerprint(equation.left)
+    formulas = [tex.fingerprint(span.text).split(EQUALS) for span in page.masked.spans_in(sentence, "maths")]
+    sides = [side for formula in formulas for side in formula]
+    shown = sum(len(side) for side in set(sides) if len(side) > 3 and side in answer and side not in equation.left)
+    worded = content_words(" ".join(_words_in(equation.right))) - content_words(equation.left)
     said = worded & content_words(page.plain(sentence, maths=False))
-    equations = (span.text.partition("=") for span in page.masked.spans_in(sentence, "maths"))
     return (
-        answer in pieces
-        or any(sign and tex.fingerprint(left) == tex.fingerprint(equation.left) for left, sign, _ in equations)
+        answer in sides
+        or any(formula[1:] and formula[0] == left for formula in formulas)
         or shown > 0.6 * len(answer)
         or 2 * len(said) > len(worded)
-        or ("cases" in answer and len(pieces) > 3)
+        or ("cases" in answer and len(sides) > 3)
     )
+
+
+def _words_in(side: str) -> Iterator[str]:
+    return (word_of(token.text) for token in tokenize(side) if side.startswith(r"\text", token.start))

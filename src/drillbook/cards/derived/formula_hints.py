@@ -2,10 +2,8 @@
 
 import re
 
-from drillbook.cards.derived.displays import Display
-from drillbook.cards.derived.equations import Equation, is_lone_symbol
+from drillbook.cards.derived.equations import Equation, up_to_its_remark
 from drillbook.cards.page import Page
-from drillbook.cards.written.separators import line_content
 from drillbook.maths.syntax import tex
 from drillbook.maths.syntax.parser import parse_text
 from drillbook.maths.syntax.printer import tex_of
@@ -25,7 +23,10 @@ from drillbook.maths.syntax.tree import (
     TooLarge,
 )
 from drillbook.model.prompts import Ask, Prompt
+from drillbook.notes.analysis.displays import Display
+from drillbook.notes.analysis.symbols import is_lone_symbol
 from drillbook.notes.language import Words, word_count
+from drillbook.notes.markdown.line_content import line_content
 
 _MOST_SYMBOLS = 6
 # Words, acronyms, differentials and units would be read as products of letters.
@@ -64,7 +65,7 @@ def symbols_of_right(equation: Equation) -> Prompt | None:
     """All its symbols where that leaves something to recall, or else one of them."""
     if not is_lone_symbol(equation.left) or re.search(r"\\(?:frac|cos|sin)", equation.left):
         return None
-    right = tex.split_at(equation.right, (",", r"\quad", r"\qquad"))[0]
+    right = up_to_its_remark(equation.right)
     given = {*_CONSTANTS, *re.findall(r"\\?[A-Za-z]+(?=[,)])", equation.left)}
     nodes = _algebra(right)
     names = [name for name in dict.fromkeys(tex_of(n) for n in nodes if isinstance(n, Symbol)) if name not in given]

@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 
-from drillbook.cards.derived.displays import Display
 from drillbook.cards.derived.draft import Draft, formula_fact
 from drillbook.cards.derived.equations import (
     Equation,
@@ -13,7 +12,7 @@ from drillbook.cards.derived.equations import (
     asked_by_left_sides,
     equation_of,
     equations_side_by_side,
-    size_signals,
+    is_readable,
     with_a_part_hidden,
 )
 from drillbook.cards.derived.formula_cue import Cue, cue_for, last_sentences, nearest_name, section_name
@@ -23,18 +22,22 @@ from drillbook.cards.page import Page
 from drillbook.maths.syntax import tex
 from drillbook.model.card import CannotMakeCard
 from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.shown_formula import ShownFormula
+from drillbook.notes.analysis.displays import Display
 from drillbook.notes.language import Words
 
+_BOLD = re.compile(r"\*\*+([^*\n]{3,60})\*\*")
 _LONGEST_STATEMENT = 500  # characters
-_LONG_LEFT = 25  # characters
 
 
-def formula_drafts(page: Page, displays: Sequence[Display], starting_points: Collection[int]) -> Iterator[Draft]:
+def display_formulas(page: Page) -> Iterator[Draft]:
+    """A formula on a line of its own is asked by its left side, or else whole by its name."""
+    derivations = page.prose.derivations(page.seeks_held_cards)
+    displays = [display for display in page.prose.displays if display.formula.id not in derivations.aligned]
     equations = list(map(_equation_or_reason, displays))
     places = [page.context(display.row) for display in displays]
     lefts = [tex.fingerprint(equation.left) if isinstance(equation, Equation) else "" for equation in equations]
     rivals, neighbours = Counter(zip(places, lefts, strict=True)), Counter(places)
-    uses = Counter(lefts)
     for display, equation, place, left in zip(displays, equations, places, lefts, strict=True):
         try:
             if isinstance(equation, Equation):
@@ -44,36 +47,42 @@ def formula_drafts(page: Page, displays: Sequence[Display], starting_points: Col
             else:
                 raise equation
         except CannotMakeCard as reason:
-            page.skip("formula", display.row, display.span.text, str(reason))
+            page.skip("formula", display.row, display.written, str(reason))
             continue
-        draft.signals |= {Signal.ALONE_IN_SECTION} if neighbours[place] == 1 else set()
-        draft.signals |= {Signal.HAS_DOTS} if re.search(r"dots|\.\.\.", display.span.text) else set()
-        draft.signals |= {Signal.LEFT_RECURS} if left and uses[left] > 2 else set()
-        draft.signals |= {Signal.STARTS_A_DERIVATION} if display.row in starting_points else set()
+        if neighbours[place] == 1:
+            draft.signals.add(Signal.ALONE_IN_SECTION)
+        if "dots" in display.written or "..." in display.written:
+            draft.signals.add(Signal.HAS_DOTS)
+        if display.formula.id in derivations.starting_points:
+            draft.signals.add(Signal.STARTS_A_DERIVATION)
         draft.facts.add(f"question {place} {draft.question}")
         yield draft
 
 
 def _equation_or_reason(display: Display) -> Equation | CannotMakeCard:
     try:
-        return equation_of(display.span.text, display.expanded)
+        return equation_of(display.written, display.formula.tex)
     except CannotMakeCard as reason:
         return reason
 
 
-def _draft(page: Page, display: Display, cue: Cue, asked: str, *prompts: Prompt | None) -> Draft:
+def _draft(page: Page, display: Display, cue: Cue, asked: str, *prompts: Prompt | None, lead_in: str = "") -> Draft:
+    """`asked` is TeX for the front. The masked `lead_in` opens the back."""
     ids = page.masked.spans_in(page.document.lines[display.row], "block_id")
+    front = (cue.name, page.markdown(cue.said), asked and f"$${asked}$$")
+    back = (page.markdown(lead_in).lstrip(), f"$${display.written.strip()}$$", page.markdown(display.legend).rstrip())
     return Draft(
         "formula",
         display.row,
         display.row + 1,
-        "\n\n".join(filter(None, [cue.text, asked and f"$${asked}$$"])),
-        f"$${display.span.text.strip()}$$\n\n{page.markdown(display.legend)}".rstrip(),
+        "\n\n".join(filter(None, front)),
+        "\n\n".join(filter(None, back)),
         cue.signals | ({Signal.HAS_LEGEND} if display.legend else set()),
         tuple(filter(None, prompts)),
         cue.subject,
-        {formula_fact(display.span.text)},
-        display.span.line,
+        {formula_fact(display.written)},
+        display.formula.span.line,
+        formulas=(ShownFormula(display.formula.id), *page.analysis.shown(cue.said, lead_in + display.legend)),
         block_id=ids[-1].text if ids else "",
     )
 
@@ -82,9 +91,8 @@ def _by_its_left_side(page: Page, display: Display, equation: Equation, has_riva
     cue, meaning = cue_for(page, display, equation, has_rival), meaning_of_left(page, display, equation)
     asked, hint = asked_by_left_sides([equation]), Prompt(Ask.MEANING, meaning) if meaning else None
     draft = _draft(page, display, cue, asked, hint, symbols_of_right(equation))
-    draft.signals |= size_signals(equation.right)
-    draft.signals |= {Signal.LEFT_IS_LONG} if len(tex.fingerprint(equation.left)) > _LONG_LEFT else set()
-    draft.signals |= {Signal.NOT_AN_EQUALITY} if equation.relation not in ("=", ":=", r"\coloneqq") else set()
+    if not is_readable(equation):
+        draft.signals.add(Signal.UNREADABLE_MATHS)
     return draft
 
 
@@ -93,36 +101,32 @@ def _whole(page: Page, display: Display, trouble: NotOneEquation, has_rival: boo
     language, name = page.language, section_name(page, display)
     lead_in = page.plain(display.lead_in, maths=False)
     is_a_law = language.has(Words.LAW, name)
-    is_stated = is_a_law or r"\boxed" in display.span.text or language.has(Words.INTRODUCES, lead_in[-60:])
+    is_stated = is_a_law or r"\boxed" in display.written or language.has(Words.INTRODUCES, lead_in[-60:])
     signals = {Signal.HAS_RIVAL} if has_rival else set()
-    signals |= {Signal.IS_DERIVED} if language.has(Words.POINTS_BACK, lead_in) else set()
+    if language.has(Words.POINTS_BACK, lead_in):
+        signals.add(Signal.IS_DERIVED)
     if name and is_stated and len(lead_in) <= _LONGEST_STATEMENT and not isinstance(trouble, TooLong):
         name = name if is_a_law else _defined_term(page, display) or name
-        draft = _draft(
-            page, display, Cue(name, {Signal.FORMULA_WHOLE, *signals}, name), "", Prompt(Ask.STATE_IN_SYMBOLS)
-        )
-        draft.answer = f"{page.markdown(display.lead_in)}\n\n{draft.answer}".lstrip()
-        return draft
-    said = page.markdown(" ".join(last_sentences(page, display.lead_in)[-1:]))
-    text = "\n\n".join(filter(None, [nearest_name(page, display), said * bool(language.telling_words(said))]))
+        cue = Cue(name, "", {Signal.FORMULA_WHOLE, *signals}, name)
+        return _draft(page, display, cue, "", Prompt(Ask.STATE_IN_SYMBOLS), lead_in=display.lead_in)
+    last = " ".join(last_sentences(page, display.lead_in)[-1:])
+    cue = Cue(nearest_name(page, display), last if language.telling_words(page.markdown(last)) else "", signals, name)
     if isinstance(trouble, TooLong):
-        cue = Cue(text, {Signal.FORMULA_PART, *signals}, name)
         shown, part = with_a_part_hidden(trouble.equation)
-        draft = _draft(page, display, cue, shown, Prompt(Ask.FILL_IN))
+        draft = _draft(page, display, cue.with_signals(Signal.FORMULA_PART), shown, Prompt(Ask.FILL_IN))
         draft.answer = f"$${part}$$\n\n{draft.answer}"
         return draft
-    if equations := equations_side_by_side(display.span.text):
-        asked = asked_by_left_sides(equations)
-        return _draft(page, display, Cue(text, {Signal.FORMULA_SEVERAL, *signals}, name), asked)
-    if not (name or language.telling_words(said)):
+    if equations := equations_side_by_side(display.written):
+        return _draft(page, display, cue.with_signals(Signal.FORMULA_SEVERAL), asked_by_left_sides(equations))
+    if not (name or cue.said):
         raise trouble
-    cue = Cue(text, {Signal.FORMULA_WHOLE, Signal.FORMULA_UNNAMED, *signals}, name)
+    cue = cue.with_signals(Signal.FORMULA_WHOLE, Signal.FORMULA_UNNAMED)
     return _draft(page, display, cue, "", Prompt(Ask.STATE_IN_SYMBOLS))
 
 
 def _defined_term(page: Page, display: Display) -> str:
     """A section may define something other than its own subject, and then sets that in bold."""
-    terms = [page.plain(term) for term in re.findall(r"\*\*+([^*\n]{3,60})\*\*", display.lead_in)]
+    terms = [page.plain(term) for term in _BOLD.findall(display.lead_in)]
     words = page.language.telling_words(terms[0]) if len(terms) == 1 else set()
     is_another = len(words) > 1 and len(words & page.language.telling_words(section_name(page, display))) < 2
     return terms[0] if is_another else ""

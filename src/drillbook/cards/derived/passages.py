@@ -13,7 +13,7 @@ from drillbook.notes.analysis.prose import Prose
 
 
 def _prose(page: Page) -> Prose:
-    return Prose(page.document, page.language, page.written_rows, {})
+    return page.prose
 
 
 def is_metadata(page: Page, line: str) -> bool:
@@ -33,6 +33,4 @@ def leads_on(page: Page, text: str) -> bool:
 
 
 def end_of_thought(page: Page, passages: Sequence[Passage], at: int) -> int:
-    prose = _prose(page)
-    prose.__dict__["passages"] = passages
-    return prose.end_of_thought(at)
+    return page.prose.end_of_thought(at)

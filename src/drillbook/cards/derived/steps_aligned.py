@@ -1,127 +1,98 @@
 """Each line of an aligned derivation is asked from the lines before it."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from drillbook.cards.derived.displays import Display
 from drillbook.cards.derived.draft import Draft, row_fact
-from drillbook.cards.derived.equations import has_symbols, is_lone_symbol, is_particular
-from drillbook.cards.derived.signals import Signal, that_hold
+from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
 from drillbook.maths.syntax import tex
+from drillbook.maths.syntax.tokens import split
 from drillbook.model import limits
 from drillbook.model.prompts import Ask, Prompt
-from drillbook.notes.language import Words
+from drillbook.model.shown_formula import ShownFormula
+from drillbook.notes.analysis.derivations import Derivation, DerivationLine
+from drillbook.notes.analysis.rows import EQUALS
+from drillbook.notes.analysis.symbols import has_symbols, is_particular
 
-_RELATION = (
-    r"(?:=|<|>|\\(?:le|leq|ge|geq|approx|equiv|propto|iff|implies|Rightarrow|Leftrightarrow|overset|stackrel)\b)"
-)
-_CONTINUES = re.compile(rf"(?:[\s&]|\\[,;: ]|\\q?quad)*+{_RELATION}")
-_REASON = re.compile(
-    r"(?:&&|&?\\q?quad\b)\s*+(\(?\\text\w*\{(?! *(?:for|if|where|and|or|hvis)\b).*?)(?:\\tag\{[^{}]*\})?\s*$"
-)
-_WRAPS = re.compile(r"(?:[\s&]|\\[,;: ]|\\q?quad)*+(?:[-+]|\\(?:cdot|times)\b)")
 _LONGEST_LEAD_IN = 300  # characters
-_MANY_ROWS = 4
+_MOST_LINES_SHOWN = 2  # above the one that is asked
+_LINES_LEFT_OUT = r"&\;\;\vdots"
 
 
-def _parted(row: str) -> tuple[str, str]:
-    """A row, and the reason that is written at its end."""
-    found = _REASON.search(row)
-    return (row[: found.start()], found[1].strip()) if found else (row, "")
+def aligned_steps(page: Page) -> Iterator[Draft]:
+    """A line of a derivation that is written as one formula is asked from the lines before it."""
+    for derivation in page.prose.derivations(page.seeks_held_cards).aligned.values():
+        display = derivation.start.display
+        if reason := _why_no_steps(page, derivation):
+            page.skip("step", display.row, display.written, reason)
+            continue
+        said = page.plain(display.lead_in)
+        lead_in = display.lead_in if len(said) <= _LONGEST_LEAD_IN and not said[:1].islower() else ""
+        yield from (_step(page, derivation, index, lead_in) for index in range(1, len(derivation.lines)))
 
 
-def derivation_rows(page: Page, display: Display) -> list[str]:
-    is_announced = page.language.has(Words.DERIVATION, f"{page.context(display.row)[-1]} {display.lead_in[-200:]}")
-    is_announced = is_announced or page.seeks_held_cards  # its heading may have said so
-    return _rows(display.span.text, is_announced) or _rows(display.expanded, is_announced)
+def _why_no_steps(page: Page, derivation: Derivation) -> str:
+    if not page.seeks_held_cards:
+        is_worked = page.analysis.sections.is_worked(derivation.start.display.row)
+        if is_worked or not any(has_symbols(line.tex.partition(EQUALS)[2]) for line in derivation.lines):
+            return "It is a calculation with particular numbers."
+    if len(derivation.lines) > limits.DERIVATION_ROWS * (2 if page.seeks_held_cards else 1):
+        return f"It has more than {limits.DERIVATION_ROWS} rows."
+    return ""
 
 
-def _rows(formula: str, is_announced: bool) -> list[str]:
-    """The rows, if each follows from the one before; none for a list of separate equations.
-
-    `is_announced`: the words around it say that something is being derived or solved.
-    """
-    environment, body = tex.unwrap(tex.without_comments(formula))
-    rows: list[str] = []
-    for row in tex.rows_of(body) if environment else ():
-        if rows and _WRAPS.match(row) and row.lstrip().startswith("&"):
-            rows[-1] += rf" \\ {row}"
-        else:
-            rows.append(row)
-    continuing = sum(_CONTINUES.match(row) is not None for row in rows[1:])
-    one_subject = len({tex.fingerprint(row.partition("=")[0]) for row in rows}) == 1
-    one_subject = one_subject and not all(r"\iff" in row for row in rows)  # that is a list of equivalences
-    # An equation may be transformed as a whole, each row with a left side of its own; then it is numbered.
-    numbered = all(tex.tag_of(row).isdigit() for row in rows) and len(rows) > 2
-    # A list may name each of its rules, but only a derivation has a reason on every row except the first.
-    reasons = [bool(_parted(row)[1]) for row in rows]
-    reasoned = len(rows) > 2 and not reasons[0] and 2 * sum(reasons) > len(rows) - 1
-    lefts = [row.partition("=")[0] for row in rows]
-    rearranged = (
-        is_announced and len(rows) > 2 and all("=" in row for row in rows) and not all(map(is_lone_symbol, lefts))
+def _step(page: Page, derivation: Derivation, index: int, lead_in: str) -> Draft:
+    line, earlier, display = derivation.lines[index], derivation.lines[:index], derivation.start.display
+    if len(earlier) > _MOST_LINES_SHOWN:  # the first says what is being worked on, and the last where it stands
+        asking = _shown([earlier[0], earlier[-1]], is_on_front=True, between=_LINES_LEFT_OUT)
+    else:
+        asking = _shown(earlier, is_on_front=True)
+    formulas, prompts = [*page.analysis.shown(f"{lead_in} {line.remark}", ""), asking], [Prompt(Ask.NEXT_LINE)]
+    if line.remark or line.reason:
+        prompts.append(Prompt(Ask.REMARK, page.markdown(line.remark) or f"${line.reason}$"))
+    elif tex.fingerprint(line.tex) not in tex.fingerprint(derivation.goal.tex):
+        # With no remark, only the goal says which of many true lines is wanted.
+        formulas.append(_shown([derivation.goal], is_on_front=True))
+        prompts.append(Prompt(Ask.LEADS_TO, f"$${formulas[-1].tex}$$"))
+    answer, opening = _shown([line], is_on_front=False), f"{page.markdown(lead_in)}\n\n".lstrip("\n")
+    return Draft(
+        "step",
+        display.row,
+        display.row + 1,
+        f"{opening}$${asking.tex}$$",
+        f"$${answer.tex}$$",
+        set(_signals(earlier[-1], line)),
+        tuple(prompts),
+        facts={f"{row_fact(display.row)} {index}"},
+        line=display.formula.span.line,
+        formulas=(*formulas, answer),
+        whole_question=f"{opening}$${_shown(earlier, is_on_front=True).tex}$$",
     )
-    is_chain = 2 * continuing > len(rows) - 1 and not any("vdots" in row and "matrix" not in row for row in rows)
-    return (
-        rows
-        if len(rows) > 1 and (one_subject or is_chain or reasoned or rearranged or (numbered and continuing))
-        else []
-    )
 
 
-def aligned_steps(page: Page, display: Display, rows: list[str], is_worked: bool) -> Iterator[Draft]:
-    reason = ""
-    has_only_numbers = not any(has_symbols(row.partition("=")[2]) for row in rows)
-    if is_worked or (has_only_numbers and not page.seeks_held_cards):
-        reason = "it is a calculation with particular numbers"
-    elif len(rows) > limits.DERIVATION_ROWS * (2 if page.seeks_held_cards else 1):
-        reason = f"it has more than {limits.DERIVATION_ROWS} rows"
-    if reason:
-        page.skip("step", display.row, display.span.text, reason)
-        return
-    remarks = [page.markdown(display.remark(tex.tag_of(row))) if tex.tag_of(row) else "" for row in rows]
-    remarks = [
-        remark or (reason and f"${reason}$") for remark, (_, reason) in zip(remarks, map(_parted, rows), strict=True)
-    ]
-    said = page.plain(display.lead_in)
-    lead_in = page.markdown(display.lead_in) if len(said) <= _LONGEST_LEAD_IN and not said[:1].islower() else ""
-    for index, row in enumerate(rows[1:], start=1):
-        remark, prompts = remarks[index], [Prompt(Ask.NEXT_LINE)]
-        if remark:
-            prompts.append(Prompt(Ask.REMARK, remark))
-        elif tex.fingerprint(row) not in tex.fingerprint(rows[-1]):
-            # With no remark, only the goal says which of many true lines is wanted.
-            prompts.append(Prompt(Ask.LEADS_TO, _aligned(rows[-1:])))
-        is_remarked = bool(tex.tag_of(row) and display.remark(tex.tag_of(row)))
-        only_writes_out = re.search(r"\\[cl]?dots", row) and r"\sum" in rows[index - 1]
-        signals = {
-            Signal.STEP_WITH_REMARK: is_remarked,
-            Signal.STEP_WITH_REASON: remark and not is_remarked,
-            Signal.STEP_WITH_GOAL: not remark,
-            Signal.NO_SINGLE_MOVE: only_writes_out or not all(map(_is_one_move, rows[index - 1 : index + 1])),
-            Signal.MANY_STEPS: len(rows) > _MANY_ROWS and not remark,
-            Signal.PARTICULAR: is_particular(row),
-        }
-        # The first row says what is being worked on, and the last where it stands.
-        shown = rows[:index] if index < 3 else [rows[0], r"&\;\;\vdots", rows[index - 1]]
-        yield Draft(
-            "step",
-            display.row,
-            display.row + 1,
-            "\n\n".join(filter(None, [lead_in, _aligned(shown)])),
-            _aligned([row]),
-            that_hold(signals),
-            tuple(prompts),
-            facts={row_fact(display.row) + f" {index}"},
-            line=display.span.line,
-            whole_question="\n\n".join(filter(None, [lead_in, _aligned(rows[:index])])),
-        )
+def _shown(lines: Sequence[DerivationLine], is_on_front: bool, between: str = "") -> ShownFormula:
+    """The lines as one formula, with a row `between` each two if one is given."""
+    rows = (f" \\\\\n{between} \\\\\n" if between else " \\\\\n").join(line.tex for line in lines)
+    parts = tuple(line.extent for line in lines)
+    return ShownFormula(parts[0].formula, is_on_front, parts, f"\\begin{{align}}\n{rows}\n\\end{{align}}")
 
 
-def _is_one_move(row: str) -> bool:
+def _signals(before: DerivationLine, line: DerivationLine) -> Iterator[Signal]:
+    if line.remark:
+        yield Signal.STEP_WITH_REMARK
+    else:
+        yield Signal.STEP_WITH_REASON if line.reason else Signal.STEP_WITH_GOAL
+    only_writes_out = _holds(line, r"\dots") and _holds(before, r"\sum")
+    if only_writes_out or not (_is_one_move(before) and _is_one_move(line)):
+        yield Signal.NO_SINGLE_MOVE
+    if is_particular(line.tex):
+        yield Signal.PARTICULAR
+
+
+def _is_one_move(line: DerivationLine) -> bool:
     """A row of several equations could stop anywhere, and a statement of logic has many equivalents."""
-    return len(tex.split_at(_parted(row)[0], ("=",))) <= 3 and not re.search(r"\\(?:forall|exists)", row)
+    return len(split(line.claim, (EQUALS,))[1]) <= 1 and not _holds(line, r"\forall", r"\exists")
 
 
-def _aligned(rows: list[str]) -> str:
-    return "$$\\begin{align}\n" + " \\\\\n".join(rows) + "\n\\end{align}$$"
+def _holds(line: DerivationLine, *texts: str) -> bool:
+    return any(token.text in texts for token in line.claim)

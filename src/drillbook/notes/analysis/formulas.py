@@ -7,7 +7,7 @@ from typing import NamedTuple
 from drillbook.maths.syntax.macros import Macros
 from drillbook.model.card_kinds import DEFAULT_MEANINGS
 from drillbook.model.problems import Refused
-from drillbook.model.shown_formula import FormulaId
+from drillbook.model.shown_formula import Extent, FormulaId
 from drillbook.notes.analysis.caveats import OTHER_ARITHMETIC, SAID_TO_BE_WRONG
 from drillbook.notes.analysis.formula_words import FormulaWords
 from drillbook.notes.analysis.scopes import flashcard_rows, scopes_of
@@ -42,6 +42,11 @@ class Formula(NamedTuple):
     def is_asserted(self) -> bool:
         """Whether the note says that it holds, of ordinary numbers."""
         return self.is_ordinary and not self.is_disowned
+
+    @property
+    def extent(self) -> Extent:
+        """All of it."""
+        return Extent(self.id, 0, len(self.span.text))
 
 
 class FormulaReader:

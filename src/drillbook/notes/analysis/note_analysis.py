@@ -58,7 +58,7 @@ class NoteAnalysis:
 
     def prose(self, written_rows: Set[int]) -> Prose:
         """What the note says outside these rows, which hold the cards that its writer made."""
-        return Prose(self.document, self.language, written_rows, self.formulas)
+        return Prose(self.note, self.language, self.sections, self.formulas, written_rows)
 
     @property
     def formulas(self) -> Mapping[FormulaId, Formula]:
@@ -84,10 +84,6 @@ class NoteAnalysis:
         """The formulas of a card whose faces are these masked pieces of the note."""
         on_front = [ShownFormula(number, is_on_front=True) for number in self.formula_ids_in(front)]
         return (*on_front, *map(ShownFormula, self.formula_ids_in(back)))
-
-    def shown_in_rows(self, start: int, end: int) -> tuple[ShownFormula, ...]:
-        """The formulas of a card that shows all of the rows from `start` up to `end`."""
-        return tuple(map(ShownFormula, self.formula_ids_in("".join(self.document.lines[start:end]))))
 
     @cached_property
     def _flashcard_rows(self) -> set[int]:

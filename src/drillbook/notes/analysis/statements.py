@@ -1,57 +1,112 @@
-"""Cuts a formula's tokens into statements: runs of expressions with a relation between each two."""
+"""The one splitter of formulas. A statement is a run of expressions with a relation between each two."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from operator import attrgetter
 
-from drillbook.maths.syntax.cursor import Cursor
-from drillbook.maths.syntax.tex import ROW_ENVIRONMENTS
-from drillbook.maths.syntax.tokens import Token, split, word_of
-from drillbook.maths.syntax.tree import NotUnderstood
-from drillbook.model import limits
-
-EQUALS, ROUGHLY, DEFINED_AS = "=", r"\approx", r"\coloneqq"
-LINKS = (EQUALS, ROUGHLY, DEFINED_AS)
-_OTHER_RELATIONS = "le ge ne in notin sim propto subset subseteq cong ll gg mapsto leftarrow gets".split()
-_RELATIONS = frozenset((*LINKS, "<", ">", *("\\" + name for name in _OTHER_RELATIONS)))
-_OPERATORS = frozenset(("+", "-", r"\cdot", r"\times"))
-_JOINERS = _RELATIONS | _OPERATORS
-_ARROWS = (r"\implies", r"\iff")
-_BREAKS = frozenset((",", ";", ":", ".", "。", "&", r"\quad", r"\forall", r"\square", r"\blacksquare", *_ARROWS))
-_ROWS = {rf"\begin{{{name}{star}}}" for name in (*ROW_ENVIRONMENTS, "equation") for star in ("", "*")}
-_TABLES = (r"\begin{array}", r"\begin{alignat}", r"\begin{alignat*}", r"\begin{alignedat}")
-_GROUPS = frozenset(("{", r"\begin{cases}", *_TABLES))
-_ENDS_A_STATEMENT = _BREAKS | {"", "\\\\"}
-_JOINING_WORD = re.compile(
-    r"[ ,]*(?:\(|(?:and|or|so|where|with|then|hence|thus|if|for|when|since|by|as|og|så|und|et|donc)\b)| .* $|\W+$", re.I
+from drillbook.maths.syntax.tex import without_comments
+from drillbook.maths.syntax.tokens import Token, split, tokenize, word_of
+from drillbook.notes.analysis.formula_words import FormulaWords
+from drillbook.notes.analysis.rows import (
+    ARROWS,
+    BREAKS,
+    GROUP_OPENERS,
+    RELATIONS,
+    ROW_BREAK,
+    ROW_OPENERS,
+    joined_rows,
+    written_rows,
 )
+from drillbook.notes.analysis.rows import DEFINED_AS as DEFINED_AS
+from drillbook.notes.analysis.rows import EQUALS as EQUALS
+from drillbook.notes.analysis.rows import LINKS as LINKS
+from drillbook.notes.analysis.rows import ROUGHLY as ROUGHLY
+from drillbook.notes.language import any_language
+
+_MARKS = RELATIONS | BREAKS | {ROW_BREAK}
+_JOINING_WORDS = r"[ ,]*(?:\(|{})| .* $|\W+$"
 _UNIT = re.compile(
     r"(?:\\[ ,;]|\\q?quad|\s)*(?:\[|\\(?:text|mathrm)\w* *\{[^{}(]{1,12}\}\S{0,8}\s*$|\\?[A-Za-z]{1,5}\s*$|\\%)"
 )
-_BREAK = Token(";", 0, 0)
+_START, _TEXT = attrgetter("start"), attrgetter("text")
 
 
-@dataclass
+@dataclass(slots=True)
 class Statement:
-    """If its first side is empty, it goes on from an earlier formula."""
+    """Sides with a relation between each two. If the first side is empty, it goes on from an earlier formula."""
 
     sides: list[Sequence[Token]]
     relations: list[str]
+    signs: list[Token]  # where each relation is written
     has_arrow: bool = False  # it implies another, or follows from one
-    remarks: list[str] = field(default_factory=list)  # words in the same rows
+    remarks: tuple[str, ...] = ()  # words in the same rows
     may_have_unit: bool = False  # what follows its last side may belong to it
 
 
+class SplitFormula:
+    """A formula cut into rows and statements. Each token knows its place, so a part can be shown as it is written."""
+
+    def __init__(self, tex: str) -> None:
+        self.tex, self.tokens = tex, tokenize(tex)
+        self.statements = statements_of(self.tokens, tex)
+
+    @cached_property
+    def rows(self) -> list[list[Token]]:
+        """The rows as they are typeset, with their alignment marks."""
+        return [row for row in written_rows(self.tokens) if any(token.text != "&" for token in row)]
+
+    def span_of(self, tokens: Sequence[Token]) -> tuple[int, int]:
+        """Where a run of its tokens stands, with the sizes, colours and spaces up to the tokens on either side."""
+        first = bisect_left(self.tokens, tokens[0].start, key=_START)
+        following = bisect_left(self.tokens, tokens[-1].end, key=_START)
+        end = self.tokens[following].start if following < len(self.tokens) else len(self.tex)
+        return self.tokens[first - 1].end if first else 0, end
+
+    def as_written(self, tokens: Sequence[Token]) -> str:
+        """The TeX from the first of these tokens to the last, less its comments and what only arranges it."""
+        if not tokens:
+            return ""
+        (start, end), pieces = self.span_of(tokens), []
+        for token in self._arranging:
+            if start <= token.start < end:
+                pieces.append(self.tex[start : token.start])
+                start = token.end
+        return without_comments("".join([*pieces, self.tex[start:end]])).strip()
+
+    @cached_property
+    def _arranging(self) -> list[Token]:
+        kept = {id(token) for row in self.rows for cell in split(row, ("&",))[0] for token in cell}
+        return [token for token in self.tokens if id(token) not in kept]
+
+
+@lru_cache(maxsize=512)  # checks, cards and drills each ask for the formulas of a note
+def split_formula(tex: str) -> SplitFormula:
+    """The formula's rows and statements, which all who ask share and none may change."""
+    return SplitFormula(tex)
+
+
 def statements_of(tokens: Sequence[Token], tex: str) -> list[Statement]:
+    """The statements that some tokens of `tex` make. One may run over several rows."""
+    if not tokens:
+        return []
+    texts = set(map(_TEXT, tokens))
+    words = {text for text in texts if text[-1] == "}" and _joins_statements(word_of(text))}
+    if not words and tokens[0].text not in GROUP_OPENERS and ROW_OPENERS.isdisjoint(texts):
+        sides, signs = split(tokens, _MARKS)
+        if RELATIONS.issuperset(map(_TEXT, signs)):  # most formulas are one statement in one row
+            return [Statement(sides, _relations(signs, tex), signs)]
     statements: list[Statement] = []
     open_statement: Statement | None = None  # the one that the next row may continue
-    for row in _joined_rows(tokens):
-        found = list(_of_row(row, tex))
+    for row in joined_rows(written_rows(tokens)):
+        found = list(_of_row(row, tex, words.intersection(map(_TEXT, row))))
         if found and not found[0].sides[0] and open_statement:
             continuation, found[0] = found[0], open_statement
             open_statement.sides += continuation.sides[1:]
             open_statement.relations += continuation.relations
+            open_statement.signs += continuation.signs
             open_statement.remarks += continuation.remarks
             open_statement.may_have_unit = continuation.may_have_unit
         statements += found[1:] if found and found[0] is open_statement else found
@@ -61,66 +116,32 @@ def statements_of(tokens: Sequence[Token], tex: str) -> list[Statement]:
     return statements
 
 
-def _may_arrange(opener: str, before: str) -> bool:
-    """Whether a token may open something that only arranges equations. `before` is the token before it."""
-    return opener in _ROWS or (opener in _GROUPS and before in _ENDS_A_STATEMENT)
+def _joins_statements(words: str) -> bool:
+    return bool(words and any_language().pattern(FormulaWords.JOINS_STATEMENTS, _JOINING_WORDS).match(words))
 
 
-def _unwrapped(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
-    """Less the environments and braces that only arrange equations."""
-    cursor, flat = Cursor(tokens), list[Token]()
-    while cursor.next:
-        opener, start = cursor.next, cursor.at
-        if not (_may_arrange(opener, flat[-1].text if flat else "") and depth < limits.NESTING):
-            if opener[0] in "{([" or opener.startswith("\\begin"):
-                cursor.enclosed()
-            else:
-                cursor.take()
-            flat += cursor.tokens[start : cursor.at]
+def _relations(signs: list[Token], tex: str) -> list[str]:
+    return [r"\ne" if tex.endswith(" !", 0, sign.start) else sign.text for sign in signs]
+
+
+def _of_row(row: list[Token], tex: str, words: set[str]) -> Iterator[Statement]:
+    """`words` are the row's tokens that stand between statements."""
+    if ":" in tex:
+        row = [Token(r"\colon", token.start, token.end) if _divides(row, at) else token for at, token in enumerate(row)]
+    remarks = tuple(map(word_of, sorted(words)))
+    pieces, marks = split(row, BREAKS | words if words else BREAKS)
+    for at, piece in enumerate(pieces):
+        if not piece:
             continue
-        inside = Cursor(cursor.enclosed())
-        if opener in _TABLES:
-            inside.argument()
-        body = _unwrapped(inside.tokens[inside.at : -1], depth + 1)
-        flat += body if opener in _ROWS or split(body, LINKS)[1] else cursor.tokens[start : cursor.at]
-    return flat
-
-
-def _joined_rows(tokens: Sequence[Token]) -> list[list[Token]]:
-    """A row that breaks off in the middle of a side is joined to the next."""
-    texts = [token.text for token in tokens]
-    if not (_ROWS.isdisjoint(texts) and _GROUPS.isdisjoint(texts)) and any(map(_may_arrange, texts, ["", *texts])):
-        with suppress(NotUnderstood):  # as with the interval [0, 1): it is cut as it stands
-            tokens = _unwrapped(tokens)
-    rows: list[list[Token]] = []
-    for written in split(tokens, ("\\\\",))[0]:
-        if not (row := _without_alignment(written)):
-            continue
-        is_negative_statement = row[0].text == "-" and written[0].text != "&" and split(row, LINKS)[1]
-        wraps = row[0].text in _OPERATORS and not is_negative_statement
-        is_aside = len(written) > 1 and written[0].text == written[1].text == "&" and row[0].text not in _JOINERS
-        if is_aside and split(row, LINKS)[1]:  # a calculation in a later column, which the next row does not continue
-            rows += [row, []]
-        elif rows and rows[-1] and (wraps or rows[-1][-1].text in _JOINERS):
-            rows[-1] += row[row[0].text == rows[-1][-1].text :]  # some repeat the sign on the next row
-        else:
-            rows.append(row)
-    return rows
-
-
-def _without_alignment(row: Sequence[Token]) -> list[Token]:
-    """A gap beside a sign parts nothing, nor does the first & of a column. Any other gap is a break."""
-    pieces, gaps = split(row, ("&", r"\quad"))
-    kept, ampersands, is_apart = list(pieces[0]), 0, False
-    for gap, piece in zip(gaps, pieces[1:], strict=True) if gaps else ():
-        ampersands += gap.text == "&"
-        has_relation = any(token.text in LINKS for token in kept)  # so this & opens another column
-        is_apart |= gap.text != "&" or ampersands % 2 == 0 or has_relation
-        if piece:
-            goes_on = not kept or kept[-1].text in _JOINERS or piece[0].text in _JOINERS - {"-"}
-            kept += [_BREAK] * (is_apart and not goes_on) + list(piece)
-            is_apart = False
-    return kept
+        sides, signs = split(piece, RELATIONS)
+        if at == 1 and not (pieces[0] or sides[0]) and _is_a_spaced_name(marks[0]):
+            sides[0] = marks[:1]
+        statement = Statement(sides, _relations(signs, tex), signs, remarks=remarks)
+        if marks:
+            following = next((later for later in pieces[at + 1 : at + 3] if later), None)
+            statement.has_arrow = any(mark.text in ARROWS for mark in marks[max(0, at - 2) : at + 2])
+            statement.may_have_unit = bool(following and _UNIT.match(tex[following[0].start : following[-1].end]))
+        yield statement
 
 
 def _divides(row: list[Token], at: int) -> bool:
@@ -134,25 +155,4 @@ def _divides(row: list[Token], at: int) -> bool:
 def _is_a_spaced_name(token: Token) -> bool:
     """Before a row's first sign, words with a space on each side are its subject, unless they are a remark."""
     word = word_of(token.text).strip()
-    return bool(word) and not _JOINING_WORD.match(word)
-
-
-def _of_row(row: list[Token], tex: str) -> Iterator[Statement]:
-    if ":" in tex:
-        row = [Token(r"\colon", token.start, token.end) if _divides(row, at) else token for at, token in enumerate(row)]
-    words = {token.text for token in row if token.text[-1] == "}" and _JOINING_WORD.match(word_of(token.text))}
-    remarks = [word_of(word) for word in sorted(words)] if words else []
-    pieces, marks = split(row, _BREAKS | words if words else _BREAKS)
-    for at, piece in enumerate(pieces):
-        if not piece:
-            continue
-        sides, relations = split(piece, _RELATIONS)
-        signs = [r"\ne" if tex.endswith(" !", 0, mark.start) else mark.text for mark in relations]
-        if at == 1 and not (pieces[0] or sides[0]) and _is_a_spaced_name(marks[0]):
-            sides[0] = marks[:1]
-        statement = Statement(sides, signs, remarks=remarks.copy())
-        if marks:
-            following = next((later for later in pieces[at + 1 : at + 3] if later), None)
-            statement.has_arrow = any(mark.text in _ARROWS for mark in marks[max(0, at - 2) : at + 2])
-            statement.may_have_unit = bool(following and _UNIT.match(tex[following[0].start : following[-1].end]))
-        yield statement
+    return bool(word) and not _joins_statements(word)
