@@ -26,7 +26,7 @@ _LEADS_TO = (r"\to", r"\rightarrow", r"\longrightarrow", "→")  # as they are w
 _WIDE_GAP = re.compile(
     r"\\hspace\{[\d.]+(?:cm|em|in|(?<=\d\d)(?:mm|pt))\}|(?<=[^\s=])(?:\s*+\\[;, ]){3,}+(?!\s*(?:=|\\iff|\\triangleq))"
 )
-_TRAILING_SPACE = re.compile(r"(?:\s|\\[ ,;]|\\$)+$")
+_TRAILING_SPACE = re.compile(r"(?:\s|\\[ ,;]|\\q?quad|\\$)+$")
 _LONGEST_QUESTION, _LONGEST_ANSWER, _LONGEST_PART = 120, 320, 90  # characters
 _MOST_SIDE_BY_SIDE, _MOST_SIGNS = 3, 3
 
@@ -137,9 +137,7 @@ def _split(formula: str) -> SplitFormula:
 
 
 def _cut(formula: SplitFormula) -> Equation:
-    if len(formula.rows) > 1:
-        raise NotOneEquation("It has several rows, and nothing names them.")
-    row = formula.rows[0] if formula.rows else []
+    row = _only_row(formula)
     sign = _asking_sign(formula, row)
     if sign is None:
         return _objective(formula, row)
@@ -155,6 +153,16 @@ def _cut(formula: SplitFormula) -> Equation:
     if left.endswith(":"):
         left, relation = left.rstrip(":"), ":" + relation
     return Equation(_TRAILING_SPACE.sub("", left), relation, right)
+
+
+def _only_row(formula: SplitFormula) -> list[Token]:
+    """Cases or other rows that follow an equation, as its legend or as its right side, are a part of its row."""
+    if len(formula.rows) <= 1:
+        return formula.rows[0] if formula.rows else []
+    row = list(formula.tokens)
+    if split(row, (ROW_BREAK,))[1] or not _asking_sign(formula, row):
+        raise NotOneEquation("It has several rows, and nothing names them.")
+    return row
 
 
 def _as_asked(formula: SplitFormula, tokens: Sequence[Token]) -> str:

@@ -60,26 +60,24 @@ class SplitFormula:
 
     def span_of(self, tokens: Sequence[Token]) -> tuple[int, int]:
         """Where a run of its tokens stands, with the sizes, colours and spaces up to the tokens on either side."""
-        first = bisect_left(self.tokens, tokens[0].start, key=_START)
-        following = bisect_left(self.tokens, tokens[-1].end, key=_START)
+        first, following = self._place_at(tokens[0].start), self._place_at(tokens[-1].end)
         end = self.tokens[following].start if following < len(self.tokens) else len(self.tex)
         return self.tokens[first - 1].end if first else 0, end
 
     def as_written(self, tokens: Sequence[Token]) -> str:
-        """The TeX from the first of these tokens to the last, less its comments and what only arranges it."""
+        """The TeX of a run of its tokens, less comments, alignment marks and any token that the run leaves out."""
         if not tokens:
             return ""
         (start, end), pieces = self.span_of(tokens), []
-        for token in self._arranging:
-            if start <= token.start < end:
+        kept = {token.start for cell in split(tokens, ("&",))[0] for token in cell}
+        for token in self.tokens[self._place_at(start) : self._place_at(end)]:
+            if token.start not in kept:
                 pieces.append(self.tex[start : token.start])
                 start = token.end
         return without_comments("".join([*pieces, self.tex[start:end]])).strip()
 
-    @cached_property
-    def _arranging(self) -> list[Token]:
-        kept = {id(token) for row in self.rows for cell in split(row, ("&",))[0] for token in cell}
-        return [token for token in self.tokens if id(token) not in kept]
+    def _place_at(self, character: int) -> int:
+        return bisect_left(self.tokens, character, key=_START)
 
 
 @lru_cache(maxsize=512)  # checks, cards and drills each ask for the formulas of a note
