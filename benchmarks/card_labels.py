@@ -63,7 +63,7 @@ def derived_cards(root: Path, sources: Iterable[str]) -> Iterator[tuple[CardPoin
             continue
         if page is None:
             continue
-        add_text_cards(page, page.analysis.macros)
+        add_text_cards(page)
         seen: Counter[tuple[int, str]] = Counter()
         for card in finish_cards(page).cards:
             if isinstance(card.content, Derived):

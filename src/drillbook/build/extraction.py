@@ -66,7 +66,7 @@ def extract(page: Page, macros: Macros, library: Library, seed: int, held: Seque
     problems = [*page.note.problems, *unclosed_marks(page.note), *missing_embeds(page)]
     page.seeks_held_cards = bool(held)
     block_pools, uses = _add_block_drills(page, macros, seed)
-    add_text_cards(page, macros)
+    add_text_cards(page)
     derived = _add_derived_drills(page, inspection, seed, held)
     found = finish_cards(page, held)
     findings = NoteFindings(inspection)

@@ -34,14 +34,14 @@ class Extraction(NamedTuple):
     deck: tuple[str, ...]  # where the note's drills go
 
 
-def add_text_cards(page: Page, macros: Macros) -> None:
+def add_text_cards(page: Page) -> None:
     """The first step: the cards that the user wrote, and those that we derive. Drills are made from these."""
     read_file_settings(page)
     add_blocks(page)
     page.block_rows = set(page.written_rows)
     add_flashcards(page)
     if any(kind in DERIVED_KINDS for kind in page.settings.kinds):
-        add_derived_cards(page, macros)
+        add_derived_cards(page)
 
 
 def finish_cards(page: Page, held: Sequence[HeldCard] = ()) -> Extraction:
@@ -64,7 +64,7 @@ def finish_cards(page: Page, held: Sequence[HeldCard] = ()) -> Extraction:
 
 
 def extract_cards(page: Page, macros: Macros, add_drills: Callable[[], None]) -> Extraction:  # TEMP
-    add_text_cards(page, macros)
+    add_text_cards(page)
     add_drills()
     return finish_cards(page)
 

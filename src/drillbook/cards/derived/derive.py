@@ -16,7 +16,7 @@ from drillbook.model.card_content import Derived
 _SAYS_SOMETHING = re.compile(r"(?<![<\w])\w|\$")
 
 
-def add_derived_cards(page: Page, macros: object = None) -> None:
+def add_derived_cards(page: Page) -> None:
     """Adds the cards of every tier to a page that already has the user's own."""
     drafted = (draft for rule in CARD_RULES for draft in rule(page))
     drafts = [draft for draft in drafted if draft.kind in page.settings.kinds and _SAYS_SOMETHING.search(draft.answer)]
