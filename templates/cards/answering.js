@@ -4,26 +4,84 @@ const hasBridge = typeof pycmd === "function";
 // so the desktop app is known first by the class that it gives its page.
 const looksLikePhone = document.querySelector(".mobile") || matchMedia("(pointer: coarse)").matches;
 const takesFocus = hasBridge && (document.body.matches(".isWin, .isMac, .isLin") || !looksLikePhone);
+const MOST_READINGS_SHOWN = 3;
 
-function box(part, index, record) {
+function box(part, index, text) {
   // A phone app takes a tap on anything that is not "tappable" for a gesture.
-  const input = element("input", "tappable");
-  const attributes = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false", maxlength: 40 };
+  const input = Object.assign(element("input", "tappable"), { value: text });
+  const attributes = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false", maxlength: 200, dir: "ltr" };
   Object.entries(attributes).forEach(([name, value]) => input.setAttribute(name, value));
   input.setAttribute("aria-label", part.name + " " + (index + 1));
-  input.addEventListener("input", () => record(index, input.value));
   return input;
 }
 
-// It only fills the box. With the focus on anything but a box, keys would go to Anki's shortcuts.
-function choice(answer, input) {
-  const button = Object.assign(element("button", "choice tappable", answer), { type: "button", tabIndex: -1 });
-  button.addEventListener("mousedown", (event) => event.preventDefault());
-  button.addEventListener("click", () => {
-    input.value = answer;
-    input.dispatchEvent(new Event("input"));
-  });
-  return button;
+// It leaves the focus in the box. With the focus on anything else, keys would go to Anki's shortcuts.
+function button(className, text, onClick) {
+  const made = Object.assign(element("button", className + " tappable", text), { type: "button", tabIndex: -1 });
+  made.addEventListener("mousedown", (event) => event.preventDefault());
+  made.addEventListener("click", onClick);
+  return made;
+}
+
+// What stands under the boxes. It depends on what was typed, and never on whether that is right.
+function readingShown(part, texts) {
+  const answer = new PartAnswer(part, texts, []);
+  if (answer.unclear) return [span("unclear", answer.unclear)];
+  const isAsTyped = ({ terms }) => terms.every((node, at) => written(node) === texts[at].trim());
+  if (answer.isEmpty || (answer.readings.length === 1 && isAsTyped(answer.readings[0]))) return [];
+  const readings = answer.checkedReadings.length ? answer.checkedReadings : answer.readings;
+  const shown = readings.slice(0, MOST_READINGS_SHOWN).flatMap(({ terms }, at) => [span("", at ? "or" : "Read as"), typesetPart(part, terms)]);
+  return readings[0].uncheckedUnit ? [...shown, span("", `without “${readings[0].uncheckedUnit}”`)] : shown;
+}
+
+// Of a plain number or word, which needs no second look.
+const written = ({ kind, operands, text }) => (kind === "negative" ? "-" + written(operands[0]) : operands.length ? "" : text);
+
+function partRow(part, texts, changed) {
+  const row = element("div", "part tappable");
+  const boxes = texts.map((text, index) => box(part, index, text));
+  const reading = element("div", "reading tappable");
+  const show = () => {
+    boxes.forEach((input) => input.style.setProperty("--length", input.value.length));
+    reading.replaceChildren(...readingShown(part, texts));
+  };
+  const record = () => {
+    boxes.forEach((input, index) => (texts[index] = input.value));
+    show();
+    changed();
+  };
+  const choice = (answer) => button("choice", answer, () => record((boxes[0].value = answer)));
+  row.dataset.name = part.name;
+  row.classList.toggle("expression", part.rule === "expression");
+  row.append(element("span", "label tappable", part.label), grid(part, boxes));
+  if (part.unit) row.append(span("unit", part.unit));
+  if (part.rule === "verdict") row.append(choice("yes"), choice("no"));
+  row.append(reading);
+  row.addEventListener("input", record);
+  show();
+  return row;
+}
+
+// Each hint is the next step of the working. The last step gives the answer, so it is left for the back.
+function hintGiver(entry, solution, state, changed) {
+  const steps = Array.from(solution.querySelectorAll(".working > li")).slice(0, -1);
+  const shown = element("ol", "side working hints");
+  const give = () => {
+    if (state.hints >= steps.length) return;
+    state.hints++;
+    show();
+    changed();
+    if (window.MathJax && MathJax.typesetPromise) MathJax.typesetPromise([shown.lastChild]);
+  };
+  const asking = button("ask-hint", "", give);
+  const show = () => {
+    shown.append(...steps.slice(shown.children.length, state.hints).map((step) => step.cloneNode(true)));
+    asking.textContent = (state.hints ? "Another hint" : "Hint") + (looksLikePhone && !takesFocus ? "" : " (press ?)");
+    asking.hidden = state.hints >= steps.length;
+  };
+  entry.append(shown, asking);
+  show();
+  return give;
 }
 
 function flip() {
@@ -31,13 +89,19 @@ function flip() {
   else if (typeof showAnswer === "function") showAnswer();
 }
 
-function onKey(event, boxes) {
+function onKey(event, entry, boxes, giveHint) {
   event.stopPropagation(); // or the client takes the digits for its answer buttons
   if (event.type !== "keydown" || event.isComposing) return;
   const isUntouched = boxes.every((input) => !input.value);
   if (event.key === "Enter" || (event.key === " " && isUntouched)) {
     event.preventDefault();
-    if (!event.repeat) flip();
+    // The first Enter on an unreadable answer points at it, while it can still be mended.
+    const mustWarn = entry.querySelector(".unclear") && !entry.classList.contains("warned");
+    if (mustWarn) entry.classList.add("warned");
+    else if (!event.repeat) flip();
+  } else if (event.key === "?") {
+    event.preventDefault();
+    if (!event.repeat) giveHint();
   } else if (event.key === "Tab" && hasBridge) {
     event.preventDefault();
     const next = boxes[(boxes.indexOf(event.target) + boxes.length + (event.shiftKey ? -1 : 1)) % boxes.length];
@@ -63,37 +127,36 @@ function keepFocus(entry, boxes) {
 }
 
 // The add-on hears of the mark while it is typed, so that it has chosen the button before any key can press one.
-function markTeller(key) {
-  let told = "null";
-  return (typed) => {
-    const results = hasTyped(typed) ? mark(key, typed) : [];
-    const verdict = ["right", "close"].find((best) => results.every(({ status }) => status === "right" || status === best));
-    const news = JSON.stringify(results.length ? [verdict || "wrong", results.map((result) => result.message).filter(Boolean)] : null);
+function markTeller(key, state) {
+  let told = null;
+  return () => {
+    const results = mark(key, state.typed);
+    const status = overall(key, results);
+    const verdict = status === "right" && state.hints ? "hinted" : status;
+    const news = JSON.stringify([verdict, results.map((result) => result.message).filter(Boolean)]);
     if (hasBridge && news !== told) pycmd("drillbook:marked:" + (told = news));
   };
 }
 
-function showBoxes(key, state) {
+function showBoxes(key, state, solution) {
   const entry = card.querySelector(".entry");
-  const tell = markTeller(key);
+  const tell = markTeller(key, state);
+  const changed = () => {
+    state.isUnfinished = true;
+    entry.classList.remove("warned");
+    save();
+    tell();
+  };
   for (const part of key.parts) {
-    const typed = (state.typed[part.name] = Array(part.rows * part.columns).fill(""));
-    const record = (index, text) => {
-      typed[index] = text;
-      sessionStorage.setItem(slot, JSON.stringify(state));
-      tell(state.typed);
-    };
-    const cells = typed.map((_, index) => box(part, index, record));
-    const row = element("div", "part tappable");
-    row.dataset.name = part.name;
-    row.append(element("span", "label tappable", part.label), grid(part, cells));
-    if (part.rule === "verdict") row.append(choice("yes", cells[0]), choice("no", cells[0]));
-    row.classList.toggle("expression", part.rule === "expression");
-    entry.append(row);
+    const kept = state.typed[part.name] || [];
+    state.typed[part.name] = Array.from({ length: part.rows * part.columns }, (_, index) => kept[index] || "");
+    entry.append(partRow(part, state.typed[part.name], changed));
   }
-  if (key.hint) entry.append(element("div", "hint", key.hint));
+  if (key.hint) entry.append(span("hint", key.hint));
+  const giveHint = hintGiver(entry, solution, state, changed);
   const boxes = Array.from(entry.querySelectorAll("input"));
-  ["keydown", "keyup", "keypress"].forEach((type) => entry.addEventListener(type, (event) => onKey(event, boxes)));
+  for (const type of ["keydown", "keyup", "keypress"]) entry.addEventListener(type, (event) => onKey(event, entry, boxes, giveHint));
   entry.onclick = (event) => event.stopPropagation();
+  if (state.isUnfinished) tell();
   if (takesFocus && boxes.length) keepFocus(entry, boxes);
 }

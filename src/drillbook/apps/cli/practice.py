@@ -1,67 +1,87 @@
 """A drill asked and marked in the terminal."""
 
-import re
+import sys
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from drillbook.apps.cli.console import say
 from drillbook.build.exercises import Exercise
-from drillbook.drills.marking.marker import Mark, mark
+from drillbook.drills.marking.formula import written
+from drillbook.drills.marking.key import KeyPart
+from drillbook.drills.marking.marker import Mark, PartAnswer, Status, mark, overall
 from drillbook.drills.variant import Variant
 from drillbook.maths.printing.terminal import terminal_text
 
 _VERDICTS = {
     "right": "✓ right",
-    "close": "≈ close, but rounded",
+    "close": "≈ close, but rounded too far",
     "wrong": "✗ wrong",
     "unreadable": "? not understood",
     "blank": "left empty",
 }
 
 
-def split_cells(text: str, expected: int) -> list[str]:
-    """In `1,5 2` the comma is a decimal one; in `1,5`, where two numbers are wanted, it parts them."""
-    text = re.sub(r"\s*/\s*", "/", text)
-    if expected == 1:
-        return [text.strip("[] ")]
-    pieces = re.sub(r"[\[\]{};]|,(?!\d)|(?<!\d),", " ", text).replace(")(", ") (").split()
-    cells = list(filter(None, map(_unframed, pieces)))
-    return cells if len(cells) == expected else list(map(_unframed, " ".join(cells).replace(",", " ").split()))
-
-
-def _unframed(piece: str) -> str:
-    """Less the brackets around a list. Those of sqrt(2) pair up within the piece."""
-    opened = piece.count("(") - piece.count(")")
-    return piece[opened:] if opened >= 0 else piece[:opened]
-
-
 def practise(exercises: Sequence[Exercise]) -> None:
     """The score is given also after Ctrl+C."""
-    results: list[tuple[str, bool | None]] = []
+    results: list[tuple[str, Status]] = []
     try:
         for number, exercise in enumerate(exercises, 1):
             say(f"\n{exercise.title}  ({number} of {len(exercises)})" if exercises[1:] else f"\n{exercise.title}")
             if exercise.doubt:
                 say(exercise.doubt)
-            results.append((exercise.title, _is_answered_rightly(exercise.variant)))
+            results.append((exercise.title, _ask(exercise.variant)))
             _show_solution(exercise.variant)
     finally:
         _show_score(results)
 
 
-def _is_answered_rightly(variant: Variant) -> bool | None:
-    """None if nothing is typed."""
+def _ask(variant: Variant) -> Status:
     say(f"\n{terminal_text(variant.question)}\n")
-    if hint := variant.key.get("hint"):
-        say(f"{hint}\n")
-    parts = variant.key["parts"]
-    marks = mark(variant.key, {part["name"]: _ask(part) for part in parts})
-    if not any(result.status != "blank" and part["cells"] for part, result in zip(parts, marks, strict=True)):
-        return None
+    if how_to_type := variant.key.get("hint"):
+        say(f"{how_to_type}\n")
+    # The last step gives the answer, so it is no hint.
+    hints = [terminal_text(step, f"{number}. ") for number, step in enumerate(variant.steps[:-1], 1)]
+    if hints and sys.stdin.isatty():
+        say("Type ? for a hint.\n")
+    parts, unseen = variant.key["parts"], iter(hints)
+    lines = {part["name"]: [_ask_part(part, unseen)] for part in parts}
+    marks = mark(variant.key, lines)
+    status = overall(variant.key, marks)
     for part, result in zip(parts, marks, strict=True):
-        _show(part, result)
-    return all(result.status == "right" for result in marks)
+        if status != "blank" and (part["cells"] or result.status != "right"):
+            say(_mark_line(part, lines[part["name"]][0], result))
+    return status
+
+
+def _ask_part(part: KeyPart, hints: Iterator[str]) -> str:
+    """A person whose line cannot be read is asked again. A pipe's next line belongs to the next part."""
+    rows, columns = part["rows"], part["columns"]
+    shape = f" ({rows}×{columns}, row by row)" if columns > 1 else f" ({rows} numbers)" if rows > 1 else ""
+    unit = f" (in {part['unit']})" if "unit" in part else ""
+    prompt = terminal_text(part["label"]) + (" (yes or no) " if part["rule"] == "verdict" else f"{shape}{unit} = ")
+    while True:
+        try:
+            line = input(prompt)
+        except EOFError:
+            say()
+            return ""
+        if line.strip() == "?":
+            say(next(hints, "There is no further hint."))
+        elif sys.stdin.isatty() and (unclear := PartAnswer(part, [line], ()).unclear):
+            say(f"{unclear} Type it again, or press Enter to leave it out.")
+        else:
+            return line
+
+
+def _mark_line(part: KeyPart, line: str, result: Mark) -> str:
+    sentences = [f"{terminal_text(part['label'])}: {_VERDICTS[result.status]}."]
+    entries = [written(term) for term in result.terms]
+    if entries and entries != line.replace(", ", " ").split():
+        sentences.append(f"Read as {', '.join(entries)}.")
+    if result.status != "right" and "right" in result.boxes:
+        places = [str(place) for place, status in enumerate(result.boxes, 1) if status != "right"]
+        sentences.append(f"Look again at {'entries' if places[1:] else 'entry'} {', '.join(places)}.")
+    return " ".join(filter(None, [*sentences, result.remark, terminal_text(result.message)]))
 
 
 def _show_solution(variant: Variant) -> None:
@@ -73,31 +93,12 @@ def _show_solution(variant: Variant) -> None:
             say(f"\n{name}:\n{terminal_text(text)}")
 
 
-def _show_score(results: Sequence[tuple[str, bool | None]]) -> None:
-    verdicts = Counter(is_right for _, is_right in results)
-    if answered := verdicts[True] + verdicts[False]:
-        say(
-            f"\n{verdicts[True]} of {answered} right"
-            + f", and {verdicts[None]} passed over" * bool(verdicts[None])
-            + "."
-        )
+def _show_score(results: Sequence[tuple[str, Status]]) -> None:
+    right = sum(status == "right" for _, status in results)
+    missed = Counter(title for title, status in results if status in ("wrong", "close"))
+    if answered := right + missed.total():
+        passed_over = len(results) - answered
+        say(f"\n{right} of {answered} right" + (f", and {passed_over} passed over." if passed_over else "."))
     if len({title for title, _ in results}) > 1:
-        for title, times in Counter(title for title, is_right in results if is_right is False).most_common():
-            say(f"  Missed: {title}" + f" ({times} times)" * (times > 1))
-
-
-def _ask(part: Mapping[str, Any]) -> list[str]:
-    rows, columns = part["rows"], part["columns"]
-    shape = f" ({rows}×{columns}, row by row)" if columns > 1 else f" ({rows} numbers)" if rows > 1 else ""
-    try:
-        typed = input(terminal_text(part["label"]) + (" (yes or no) " if part["rule"] == "verdict" else f"{shape} = "))
-    except EOFError:
-        say()
-        return []
-    return split_cells(typed, rows * columns)
-
-
-def _show(part: Mapping[str, Any], result: Mark) -> None:
-    if part["cells"] or result.status != "right":
-        message = f" {terminal_text(result.message)}" if result.message else ""
-        say(f"{terminal_text(part['label'])}: {_VERDICTS[result.status]}.{message}")
+        for title, times in missed.most_common():
+            say(f"  Missed: {title} ({times} times)" if times > 1 else f"  Missed: {title}")

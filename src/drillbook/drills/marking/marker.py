@@ -1,148 +1,160 @@
-"""Marks a typed answer. `templates/cards/marking.js` does the same on the card; one set of cases tests both.
+"""Marks a typed answer, in named steps.
 
-A key has `parts` (name, rule, rows, columns, the right `cells` row by row) and `mistakes` (name, cells, message).
-A part with no cells is right when left blank. It may also have an `origin`; `within`, by how much a decimal may miss
-each cell; and, if it is an expression, the `points` at which its cells are its values.
+The card does the same in JavaScript: each module here has a twin of its name in `templates/cards/marking`, and
+tests/marking holds the two together.
 """
 
-import re
-from collections.abc import Mapping, Sequence
-from fractions import Fraction
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
-from drillbook.drills.marking.typed_expression import value_of
+from drillbook.drills.marking.comparing import Fit, fits_of, numbers_of, value_of
+from drillbook.drills.marking.conventions import Unclear
+from drillbook.drills.marking.formula import TypedTerm
+from drillbook.drills.marking.key import AnswerKey, KeyPart, KnownMistake
+from drillbook.drills.marking.notation import in_one_spelling, is_word_for
+from drillbook.drills.marking.readings import AnswerReading, readings_of
 
-_NOISE = Fraction(1, 10**9)  # of a value that was computed in doubles
-_FINE, _COARSE = 100, 10  # the largest entry of a direction, in units of its last place
-_DECIMAL = r"([+-]?)(?=[.,]?[0-9])([0-9]{0,30})(?:[.,]([0-9]{0,30}))?"
-_NUMBER = re.compile(rf"{_DECIMAL}(?:/{_DECIMAL})?(%?)")
-_POWER_OF_TEN = re.compile(r"(?<=[0-9])(?:[eE]| *[*×x·] *10 *(?:\^|\*\*)[({]?)([+-]?[0-9]{1,2})[)}]?\Z")
-_VERDICTS = {"yes": "yes", "y": "yes", "true": "yes", "no": "no", "n": "no", "false": "no"}
-
-
-class Typed(NamedTuple):
-    value: Fraction
-    step: Fraction  # one unit of its last decimal place; 0 where it has none
-    noise: Fraction = Fraction(0)
+Status = Literal["right", "close", "wrong", "unreadable", "blank"]
+_STATUS_OF: dict[Fit, Status] = {Fit.EXACT: "right", Fit.FINE: "right", Fit.COARSE: "close", Fit.OFF: "wrong"}
 
 
 class Mark(NamedTuple):
+    """The mark of one part of an answer."""
+
     name: str
-    status: str  # right, close, wrong, unreadable or blank
-    message: str = ""
+    status: Status
+    message: str = ""  # of the known mistake that was made, as the key has it
+    remark: str = ""  # plain text on how the part was read, or why it was not
+    terms: tuple[TypedTerm, ...] = ()  # the reading that was marked
+    boxes: tuple[Status, ...] = ()  # of each box, or one for all where they are judged together
 
 
-def read_number(text: str) -> Typed | None:
-    return _plain_number(text) or _computed(value_of(text, {}))
+class PartAnswer:
+    """What was typed for one part, with its readings."""
+
+    def __init__(self, part: KeyPart, texts: Sequence[str], mistakes: Sequence[KnownMistake]) -> None:
+        self.part, self.mistakes = part, [mistake for mistake in mistakes if mistake["name"] == part["name"]]
+        self.is_empty = all(is_word_for("nothing", in_one_spelling(text)) for text in texts)
+        self.signs: Sequence[int] = ()
+        try:
+            self.readings, self.unclear = [] if self.is_empty else readings_of(part, texts), ""
+        except Unclear as unclear:
+            self.readings, self.unclear = [], str(unclear)
+
+    def fits(self, reading: AnswerReading, cells: Sequence[str]) -> list[Fit]:
+        return fits_of(self.part, reading.terms, cells, self.signs)
+
+    def marked(self, status: Status, reading: AnswerReading, message: str = "") -> Mark:
+        if reading.unchecked_unit:
+            remark = f"The unit “{reading.unchecked_unit}” was not checked."
+        else:
+            remark = (
+                "" if reading == self.readings[0] else "This can be read in more than one way. It was read as shown."
+            )
+        boxes = tuple(_STATUS_OF[fit] for fit in self.fits(reading, self.part["cells"]))
+        return Mark(self.part["name"], status, message, remark, reading.terms, boxes)
+
+    def if_it_fits(self, least: Fit, cells: Sequence[str], status: Status, message: str = "") -> Mark | None:
+        """That mark, if some reading fits these cells at least so well."""
+        fitting = (reading for reading in self.readings if min(self.fits(reading, cells)) >= least)
+        return next((self.marked(status, reading, message) for reading in fitting), None)
+
+    def if_a_mistake_fits(self, least: Fit) -> Mark | None:
+        marks = (self.if_it_fits(least, mistake["cells"], "wrong", mistake["message"]) for mistake in self.mistakes)
+        return next(filter(None, marks), None)
 
 
-def _computed(value: float | None) -> Typed | None:
-    return None if value is None else Typed(Fraction(value), Fraction(0), _NOISE * Fraction(abs(value)))
+def left_empty(answer: PartAnswer) -> Mark | None:
+    """An empty part is right only where nothing is wanted, as for the null vector of an invertible matrix."""
+    return Mark(answer.part["name"], "blank" if answer.part["cells"] else "right") if answer.is_empty else None
 
 
-def _plain_number(text: str) -> Typed | None:
-    text = re.sub(
-        r"\s*([/%])\s*|(?<=[+-])\s+", lambda found: found[1] or "", text.strip().replace("−", "-").replace("–", "-")
-    )
-    power = _POWER_OF_TEN.search(text)
-    found = _NUMBER.fullmatch(text[: power.start()] if power else text)
-    if found is None or (power and found[5] is not None):
+def not_understood(answer: PartAnswer) -> Mark | None:
+    """A text with no reading is neither right nor wrong."""
+    return Mark(answer.part["name"], "unreadable", remark=answer.unclear) if answer.unclear else None
+
+
+def exactly_right(answer: PartAnswer) -> Mark | None:
+    """Of several honest readings, one that is right counts."""
+    return answer.if_it_fits(Fit.EXACT, answer.part["cells"], "right")
+
+
+def exactly_a_known_mistake(answer: PartAnswer) -> Mark | None:
+    """What a wrong method gives is wrong, however near the answer it lies."""
+    return answer.if_a_mistake_fits(Fit.EXACT)
+
+
+def rounded_as_asked(answer: PartAnswer) -> Mark | None:
+    """To the drill's precision, or else to three significant figures."""
+    return answer.if_it_fits(Fit.FINE, answer.part["cells"], "right")
+
+
+def a_known_mistake_rounded(answer: PartAnswer) -> Mark | None:
+    """A decimal that is too coarse to tell a known mistake from the answer is no pass."""
+    return answer.if_a_mistake_fits(Fit.FINE) or answer.if_a_mistake_fits(Fit.COARSE)
+
+
+def rounded_too_coarsely(answer: PartAnswer) -> Mark | None:
+    """Only a correct rounding that is near the answer is close."""
+    return answer.if_it_fits(Fit.COARSE, answer.part["cells"], "close")
+
+
+def hangs_on_an_unchecked_unit(answer: PartAnswer) -> Mark | None:
+    """`2 thirds` or `3600 s` may be right, for all that the key says."""
+    if not all(reading.unchecked_unit for reading in answer.readings):
         return None
-
-    def decimal(sign: str, whole: str, places: str | None) -> Fraction:
-        return Fraction(int(f"{sign}0{whole}{places or ''}"), 10 ** len(places or ""))
-
-    scale = Fraction(1, 100 if found[7] else 1) * Fraction(10) ** int(power[1] if power else 0)
-    top = decimal(found[1], found[2], found[3]) * scale
-    if found[5] is None:
-        return Typed(top, scale / 10 ** len(found[3] or "") if found[3] or scale < 1 else Fraction(0))
-    bottom = decimal(found[4], found[5], found[6])
-    return Typed(top / bottom, Fraction(0)) if bottom else None
+    remark = f"Give the number alone, without “{answer.readings[0].unchecked_unit}”."
+    return Mark(answer.part["name"], "unreadable", remark=remark)
 
 
-def mark(key: Mapping[str, Any], typed: Mapping[str, Sequence[str]]) -> list[Mark]:
-    signs = _signs([part for part in key["parts"] if part["rule"] == "signs"], typed)
-    marks = []
-    for part in key["parts"]:
-        name, texts = part["name"], [text.strip() for text in typed.get(part["name"], ())]
-        if not any(texts):
-            marks.append(Mark(name, "blank" if part["cells"] else "right"))
-            continue
-        status = _compare(part, texts, part["cells"], signs.get(name))
-        own = (mistake for mistake in key["mistakes"] if mistake["name"] == name and status == "wrong")
-        made = (m["message"] for m in own if _compare(part, texts, m["cells"], signs.get(name)) in ("right", "close"))
-        marks.append(Mark(name, status, next(made, "")))
-    return marks
+# The first step that gives a mark decides. What none of them marks is wrong.
+MARKING_STEPS: list[Callable[[PartAnswer], Mark | None]] = [
+    left_empty,
+    not_understood,
+    exactly_right,
+    exactly_a_known_mistake,
+    rounded_as_asked,
+    a_known_mistake_rounded,
+    rounded_too_coarsely,
+    hangs_on_an_unchecked_unit,
+]
 
 
-def _compare(part: Mapping[str, Any], texts: Sequence[str], cells: Sequence[str], signs: Sequence[int] | None) -> str:
-    if part["rule"] == "verdict":
-        verdict = _VERDICTS.get(texts[0].lower())
-        return "unreadable" if verdict is None else "right" if verdict == cells[0] else "wrong"
-    numbers = [number for number in _numbers(part, texts) if number]
-    if len(numbers) != (len(part.get("points", ())) or part["rows"] * part["columns"]) or len(numbers) < len(texts):
-        return "unreadable"
-    if len(cells) != len(numbers):
-        return "wrong"
-    wanted = [Fraction(cell) * sign for cell, sign in zip(cells, signs or [1] * len(cells), strict=True)]
-    if part["rule"] == "scale":
-        origin = list(map(Fraction, part.get("origin") or ["0"] * len(cells)))
-        moved = [number._replace(value=number.value - start) for number, start in zip(numbers, origin, strict=True)]
-        return _compare_direction(moved, [cell - start for cell, start in zip(wanted, origin, strict=True)])
-    if part["rule"] == "set":  # its cells are in rising order
-        numbers.sort()
-    statuses = set(map(_compare_number, numbers, wanted, map(Fraction, part.get("within") or ["0"] * len(cells))))
-    return next(status for status in ("wrong", "close", "right") if status in statuses)
+def mark(key: AnswerKey, typed: Mapping[str, Sequence[str]]) -> list[Mark]:
+    """A mark for each part. `typed` has, by a part's name, the text of each box, or the whole part on one line."""
+    answers = [PartAnswer(part, typed.get(part["name"], ()), key["mistakes"]) for part in key["parts"]]
+    if len(factors := [answer for answer in answers if answer.part["rule"] == "signs"]) == 2:
+        _take_over_signs(*factors)
+    return [next(filter(None, (step(answer) for step in MARKING_STEPS)), None) or _wrong(answer) for answer in answers]
 
 
-def _numbers(part: Mapping[str, Any], texts: Sequence[str]) -> list[Typed | None]:
-    if part["rule"] == "expression":
-        return [_computed(value_of(texts[0], point)) for point in part["points"]]
-    # In a matrix, people leave a zero out.
-    zeros = {place for place, cell in enumerate(part["cells"]) if cell == "0" and part["columns"] > 1}
-    return [read_number(text or "0" * (place in zeros)) for place, text in enumerate(texts)]
+def _wrong(answer: PartAnswer) -> Mark:
+    """Shows the reading in which most is right."""
+    readings = [reading for reading in answer.readings if not reading.unchecked_unit]
+    return answer.marked("wrong", max(readings, key=lambda reading: sum(answer.fits(reading, answer.part["cells"]))))
 
 
-def _compare_number(number: Typed, wanted: Fraction, within: Fraction) -> str:
-    gap = abs(number.value - wanted)
-    noise = number.noise if wanted or not number.noise else _NOISE  # sin(pi) is not quite 0 in doubles
-    # A rounded decimal may be right. An exact form, such as 7/8 for 0.8754, must be the answer itself.
-    if gap <= noise or (gap <= within and (number.step or number.value.denominator == 1)):
-        return "right"
-    return "close" if gap < number.step or gap <= 3 * within else "wrong"
+def _take_over_signs(q: PartAnswer, r: PartAnswer) -> None:
+    """QR is unique but for the sign of each column of Q with its row of R, so the typed signs count."""
+    size = q.part["columns"]
+
+    def agreement(answer: PartAnswer, places: slice) -> float:
+        numbers = numbers_of(answer.part, answer.readings[0].terms) if answer.readings else []
+        pairs = zip(numbers[places], answer.part["cells"][places], strict=False)
+        return sum(number.value * value_of(cell) for number, cell in pairs)
+
+    totals = (agreement(q, slice(k, None, size)) or agreement(r, slice(k * size, (k + 1) * size)) for k in range(size))
+    flips = [-1 if total < 0 else 1 for total in totals]
+    q.signs, r.signs = flips * q.part["rows"], [flip for flip in flips for _ in range(size)]
 
 
-def _compare_direction(numbers: Sequence[Typed], wanted: Sequence[Fraction]) -> str:
-    pivot = max(range(len(wanted)), key=lambda index: abs(wanted[index]))
-    largest = numbers[pivot]
-    if not (wanted[pivot] and largest.value):
-        return "wrong"
-    ratios = [cell / wanted[pivot] for cell in wanted]
-    gaps = [abs(number.value - ratio * largest.value) for number, ratio in zip(numbers, ratios, strict=True)]
-    if all(gap <= number.noise + largest.noise for gap, number in zip(gaps, numbers, strict=True)):
-        return "right"
-    slack = [(number.step + abs(ratio) * largest.step) / 2 for number, ratio in zip(numbers, ratios, strict=True)]
-    size, step = abs(largest.value), max(number.step for number in numbers)
-    if size < _COARSE * step or any(gap > allowed for gap, allowed in zip(gaps, slack, strict=True)):
-        return "wrong"
-    return "right" if size >= _FINE * step else "close"
-
-
-def _signs(parts: Sequence[Mapping[str, Any]], typed: Mapping[str, Sequence[str]]) -> dict[str, list[int]]:
-    """QR is unique but for the sign of each column of Q with its row of R, so the typed signs are taken over."""
-    if len(parts) != 2:
-        return {}
-    q, r = parts
-    size = q["columns"]
-
-    def agreement(part: Mapping[str, Any], places: range) -> Fraction:
-        texts = typed.get(part["name"], ())
-        numbers = ((read_number(texts[place]), part["cells"][place]) for place in places if place < len(texts))
-        return sum((number.value * Fraction(cell) for number, cell in numbers if number), Fraction(0))
-
-    agreements = (
-        agreement(q, range(k, len(q["cells"]), size)) or agreement(r, range(k * size, (k + 1) * size))
-        for k in range(size)
-    )
-    flips = [-1 if total < 0 else 1 for total in agreements]
-    return {q["name"]: flips * q["rows"], r["name"]: [flip for flip in flips for _ in range(size)]}
+def overall(key: AnswerKey, marks: Sequence[Mark]) -> Status:
+    """Of the whole answer. It is blank if nothing was typed, and wrong if only some of it was."""
+    statuses = {
+        each.status for each, part in zip(marks, key["parts"], strict=True) if part["cells"] or each.status != "right"
+    }
+    if statuses <= {"blank"}:
+        return "blank"
+    worst: tuple[Status, ...] = ("wrong", "unreadable", "blank", "close", "right")
+    status = next(status for status in worst if status in statuses)
+    return "wrong" if status == "blank" else status

@@ -12,16 +12,18 @@ from .mistakes import code_of, messages_in, with_mistakes
 from .review_log import AGAIN, GOOD, HARD
 
 MESSAGE = "drillbook:marked:"  # followed by JSON; see templates/cards/answering.js
-_BUTTONS = {"right": GOOD, "close": HARD, "wrong": AGAIN}
+_BUTTONS = {"right": GOOD, "hinted": HARD, "close": HARD, "wrong": AGAIN}
 
 
 class Marked(NamedTuple):
+    """What the card says of the answer in its boxes."""
+
     button: int  # the one that the answer has earned
     mistakes: list[str]  # the messages that the card says it shows
 
 
 def read_marked(message: str) -> Marked | None:
-    """None if nothing is typed. Any card can send any message, so a malformed one counts for nothing."""
+    """None for an answer that is blank or unreadable, and for a malformed message, since any card can send any."""
     try:
         verdict, mistakes = json.loads(message[len(MESSAGE) :])
         return Marked(_BUTTONS[verdict], [each for each in mistakes if isinstance(each, str)])

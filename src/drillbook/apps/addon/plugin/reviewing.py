@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from typing import Any
+from typing import Literal
 
 from anki.cards import Card
 from anki.hooks import wrap
@@ -28,6 +28,8 @@ drillbookStyle.textContent = {};"""
 
 
 class Reviewing:
+    """Listens to the reviewer, and to the card that it shows."""
+
     def __init__(self, mw: AnkiQt) -> None:
         self.mw = mw
         self.marked: Marked | None = None  # of the card that is being shown
@@ -44,7 +46,7 @@ class Reviewing:
     def question_shown(self, card: Card) -> None:
         self.marked = None
 
-    def message_received(self, handled: tuple[bool, Any], message: str, context: Any) -> tuple[bool, Any]:
+    def message_received(self, handled: tuple[bool, object], message: str, context: object) -> tuple[bool, object]:
         if not (message == _UNDO or message.startswith(MESSAGE)):
             return handled
         if isinstance(context, Reviewer) and context.state == "question":
@@ -62,7 +64,9 @@ class Reviewing:
         style = f"button#defease {{ outline: 2px solid {colour} !important; }}" if colour else ""
         self.mw.reviewer.bottom.web.eval(_OUTLINE.format(json.dumps(style)))
 
-    def answering(self, choice: Any, reviewer: Reviewer, card: Card) -> Any:
+    def answering(
+        self, choice: tuple[bool, Literal[1, 2, 3, 4]], reviewer: Reviewer, card: Card
+    ) -> tuple[bool, Literal[1, 2, 3, 4]]:
         if self.marked and choice[0]:
             remember_mistakes(card, self.marked, reviewer.get_scheduling_states())
         return choice

@@ -1,0 +1,53 @@
+"""Brings text from any keyboard into one spelling. Its tables are in `notation.json`, which the card reads too."""
+
+import json
+import re
+import unicodedata
+from functools import cache
+from typing import TypedDict
+
+from drillbook.resources import TEMPLATES
+
+
+class AnswerNotation(TypedDict):
+    """The signs and words that an answer may be typed with. A learner's language need not be that of the note."""
+
+    same_as: dict[str, list[str]]  # each sign with its other spellings, replaced in this order
+    zeros: str  # of other scripts, whose digits follow their zero
+    greek: dict[str, str]
+    functions: dict[str, list[str]]
+    bases: dict[str, list[str]]  # that each name of a logarithm may mean
+    units_without_prefix: str  # a pattern
+    words: dict[str, list[str]]  # for "yes", "no" and "nothing"
+
+
+@cache
+def notation() -> AnswerNotation:
+    tables: AnswerNotation = json.loads((TEMPLATES / "cards" / "notation.json").read_text("utf-8"))
+    return tables
+
+
+@cache
+def _replacements() -> list[tuple[str, str]]:
+    signs = [(other, sign) for sign, others in notation()["same_as"].items() for other in others]
+    digits = [(chr(ord(zero) + digit), str(digit)) for zero in notation()["zeros"] for digit in range(10)]
+    return [*signs, *digits, *notation()["greek"].items()]
+
+
+def in_one_spelling(text: str) -> str:
+    """For example, `１½ × π²` becomes `1 1/2 * pi^(2)`."""
+    # NFKC would put raised digits on the line, and join the digits of 1½.
+    text = re.sub("[⁰¹²³⁴-⁹⁺⁻ⁿˣᵀ]+", r"^(\g<0>)", text)
+    text = re.sub("[₀-₉]+", r"_(\g<0>)", text)
+    text = re.sub(
+        "([0-9]?) ?([¼-¾⅐-⅞])", lambda found: f"{found[1]} {found[2]}" if found[1] else f" ({found[2]})", text
+    )
+    text = unicodedata.normalize("NFKC", text)
+    for other, sign in _replacements():
+        text = text.replace(other, sign)
+    return " ".join(text.split())
+
+
+def is_word_for(meaning: str, text: str) -> bool:
+    """Whether the text says "yes", "no" or "nothing"."""
+    return text.lower().rstrip(".!") in notation()["words"][meaning]

@@ -1,0 +1,16 @@
+const REPLACEMENTS = [
+  ...Object.entries(NOTATION.same_as).flatMap(([sign, others]) => others.map((other) => [other, sign])),
+  ...[...NOTATION.zeros].flatMap((zero) => [..."0123456789"].map((digit) => [String.fromCharCode(zero.charCodeAt(0) + Number(digit)), digit])),
+  ...Object.entries(NOTATION.greek),
+];
+
+function inOneSpelling(typed) {
+  const text = typed
+    .replace(/[⁰¹²³⁴-⁹⁺⁻ⁿˣᵀ]+/g, "^($&)")
+    .replace(/[₀-₉]+/g, "_($&)")
+    .replace(/([0-9]?) ?([¼-¾⅐-⅞])/g, (_, whole, part) => (whole ? `${whole} ${part}` : ` (${part})`))
+    .normalize("NFKC");
+  return REPLACEMENTS.reduce((plain, [other, sign]) => plain.split(other).join(sign), text).replace(/\s+/g, " ").trim();
+}
+
+const isWordFor = (meaning, text) => NOTATION.words[meaning].includes(text.toLowerCase().replace(/[.!]+$/, ""));

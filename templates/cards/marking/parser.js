@@ -1,0 +1,151 @@
+const [LONGEST, DEEPEST] = [300, 30];
+const bracketed = (node) => (node.kind === "list" ? node : term("()", [node]));
+const unbracketed = (node) => (node.kind === "()" ? node.operands[0] : node);
+
+function parseTyped(text, variables, conventions, isAList = false) {
+  if (text.length > LONGEST) throw new Unclear("This is too long.");
+  const tokens = tokensOf(text, variables, conventions);
+  const parser = new Parser(text, isAList ? withCommasForSpaces(text, tokens, conventions) : tokens, conventions);
+  const node = parser.entries();
+  parser.close("end");
+  return node;
+}
+
+class Parser {
+  constructor(text, tokens, conventions) {
+    Object.assign(this, { text, conventions, at: 0, depth: 0, openBars: 0 });
+    this.tokens = [...tokens, { kind: "end", start: text.length, end: text.length }];
+  }
+
+  isAt(...kinds) {
+    return kinds.includes(this.tokens[this.at].kind);
+  }
+
+  take() {
+    return this.tokens[this.at++];
+  }
+
+  missing(what) {
+    const before = this.text.slice(0, this.tokens[this.at].start).trim();
+    return new Unclear(before ? `${what} is missing after “${before}”.` : `${what} is missing at the start.`);
+  }
+
+  close(kind) {
+    if (this.isAt(")") && kind === "end") throw new Unclear("A bracket is closed that was never opened.");
+    if (!this.isAt(kind)) throw this.missing(this.isAt("number") ? "A sign such as + or *" : `The closing ${kind}`);
+    this.take();
+  }
+
+  entries() {
+    const entries = [this.sum()];
+    while (this.isAt(",") && this.take()) entries.push(this.sum());
+    return entries.length > 1 ? term("list", entries) : entries[0];
+  }
+
+  sum() {
+    let node = this.product();
+    while (this.isAt("+", "-")) node = term(this.take().kind, [node, this.product()]);
+    return node;
+  }
+
+  isAtAFactor() {
+    return this.isAt("name", "function", "(") || (this.isAt("|") && !this.openBars);
+  }
+
+  touchesAFactor() {
+    return this.isAtAFactor() && this.tokens[this.at - 1].end === this.tokens[this.at].start;
+  }
+
+  withTouchingFactors(node) {
+    while (this.touchesAFactor()) node = term("*", [node, this.power()]);
+    return bracketed(node);
+  }
+
+  product() {
+    let node = this.signed();
+    while (this.isAt("*", "/") || this.isAtAFactor()) {
+      const sign = this.isAt("*", "/") ? this.take().kind : "";
+      node = sign === "/" ? this.divided(node) : term("*", [node, this.signed()], sign);
+    }
+    return node;
+  }
+
+  divided(top) {
+    let bottom = this.signed();
+    if (this.touchesAFactor() && this.conventions.allow("1/2x is 1/(2x)")) bottom = this.withTouchingFactors(bottom);
+    if (bottom.kind === "%" && top.kind !== "%" && !this.conventions.allow("1/2% is 1/(2%)")) {
+      return term("%", [bracketed(term("/", [top, ...bottom.operands]))]);
+    }
+    return term("/", [top, bottom]);
+  }
+
+  signed() {
+    if (++this.depth > DEEPEST) throw new Unclear("This is too long.");
+    const sign = this.isAt("+", "-") ? this.take().kind : "";
+    const node = sign ? this.signed() : this.power();
+    this.depth--;
+    return sign === "-" ? term("negative", [node]) : node;
+  }
+
+  power() {
+    let base = this.atom();
+    while (this.isAt("%", "°", "!")) base = term(this.take().kind, [base]);
+    if (!this.isAt("^")) return base;
+    this.take();
+    const exponent = this.signed();
+    const mayGoOn = (base.kind === "number" || base.text === "e") && exponent.kind !== "()" && this.isAt("name");
+    const goesOn = mayGoOn && this.touchesAFactor() && this.conventions.allow("e^2x is e^(2x)");
+    return term("^", [base, goesOn ? this.withTouchingFactors(exponent) : exponent]);
+  }
+
+  atom() {
+    if (!this.isAt("number", "name", "function", "(", "|")) throw this.missing("A number");
+    const token = this.take();
+    if (token.kind === "(") {
+      const inside = this.entries();
+      this.close(")");
+      return bracketed(inside);
+    }
+    if (token.kind === "|") {
+      this.openBars++;
+      const inside = this.sum();
+      this.openBars--;
+      this.close("|");
+      return term("abs", [inside]);
+    }
+    return token.kind === "function" ? this.call(token.node) : token.node;
+  }
+
+  call(called) {
+    if (called.kind === "frac") return bracketed(term("/", [this.brackets(), this.brackets()]));
+    if (!this.isAt("^")) return this.applied(called);
+    this.take();
+    const exponent = this.signed();
+    const isInverse = ["sin", "cos", "tan"].includes(called.kind) && isSame(unbracketed(exponent), term("negative", [number("1")]));
+    return isInverse ? this.applied(term("arc" + called.kind)) : term("^", [this.applied(called), exponent]);
+  }
+
+  brackets() {
+    if (!this.isAt("(")) throw this.missing("A bracket");
+    return this.atom();
+  }
+
+  applied(called) {
+    const argument = unbracketed(this.isAt("(") ? this.atom() : this.bareArgument(called.kind));
+    if (called.kind === "log" && argument.kind === "list" && argument.operands.length === 2) {
+      return term("log", this.conventions.choose("log(8, 2) or log(2, 8)", [argument.operands, [...argument.operands].reverse()]));
+    }
+    return isSame(called.operands, [term("name", [], "e")]) ? term("ln", [argument]) : term(called.kind, [argument, ...called.operands]);
+  }
+
+  bareArgument(name) {
+    const isARoot = name === "sqrt" || name === "cbrt";
+    let node = this.signed();
+    if (this.isAt("name") && this.conventions.choose(`${name} 2x`, [!isARoot, isARoot])) {
+      while (this.isAt("name")) node = term("*", [node, this.power()]);
+    }
+    if (!this.isAt("/") || isARoot || !this.conventions.allow("ln 7/2 is ln(7/2)")) return node;
+    this.take();
+    return term("/", [node, this.signed()]);
+  }
+}
