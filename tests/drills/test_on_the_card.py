@@ -96,3 +96,81 @@ def test_without_scripts_one_variant_shows(card, chromium, anki):
         question = plain.text(".question")
         plain.page.set_content(card.answer())
         assert plain.text(".question") == question and "bmatrix" in question and plain.text("body").count("Check.") == 1
+
+
+def boxes(reviewer):
+    return reviewer.page.locator(".entry input")
+
+
+def told(reviewer):
+    """The last verdict that the card sent to the add-on."""
+    messages = [each for each in reviewer.page.evaluate("sent") if each.startswith(MESSAGE)]
+    return read_marked(messages[-1])
+
+
+def test_the_reading_shows_while_it_is_typed_and_text_stays_text(card, reviewer):
+    reviewer.page.set_viewport_size({"width": 360, "height": 740})
+    reviewer.show(card)
+    box = boxes(reviewer).first
+    narrow = box.bounding_box()["width"]
+    box.fill("2,205")
+    assert reviewer.text(".reading").split() == ["Read", "as", "2.205", "0", "or", "2205", "0", "or", "2", "205"]
+    box.fill("1/sqrt(2) + 3^2")
+    assert reviewer.page.locator(".reading .fraction .root").count() == 1 and reviewer.text(".reading .raised") == "2"
+    assert box.bounding_box()["width"] > 2 * narrow
+    typed = r"<img src=x> \(x\) " + "1+" * 60
+    box.fill(typed)
+    assert reviewer.text(".reading") == "“<” is not known here."
+    assert reviewer.page.evaluate("document.documentElement.scrollWidth") == 360
+    reviewer.show(card, back=True)
+    assert reviewer.text(".marks .typed >> nth=0") == typed and "Not understood" in reviewer.text(".marks")
+    assert reviewer.page.evaluate("document.documentElement.scrollWidth") == 360 and reviewer.errors == []
+
+
+def test_an_unreadable_answer_chooses_no_button_and_holds_back_the_first_enter(card, reviewer):
+    reviewer.show(card)
+    boxes(reviewer).first.press_sequentially("99")
+    assert told(reviewer).button == AGAIN
+    boxes(reviewer).first.press_sequentially("+\n")
+    assert told(reviewer) is None and "ans" not in reviewer.page.evaluate("sent")
+    boxes(reviewer).first.press("Enter")
+    assert reviewer.page.evaluate("sent")[-1] == "ans"
+
+
+def test_hints_stop_before_the_last_step_and_a_right_answer_then_earns_hard(card, reviewer):
+    reviewer.show(card)
+    for box, cell in zip(boxes(reviewer).all(), shown(reviewer)[2]["parts"][0]["cells"], strict=True):
+        box.fill(cell)
+    assert told(reviewer).button == GOOD
+    reviewer.page.get_by_role("button", name="Hint").click()
+    reviewer.page.wait_for_selector(".hints mjx-container")
+    assert told(reviewer).button == HARD and reviewer.page.locator(".hints li").count() == 1
+    reviewer.page.keyboard.type("?????")
+    hints = reviewer.page.locator(".hints li").count()
+    assert not reviewer.page.locator(".ask-hint").is_visible()
+    reviewer.show(card, back=True)
+    assert "Right, after a hint" in reviewer.text(".marks")
+    assert reviewer.page.locator(".solution .working li").count() == hints + 1 > 2 and reviewer.errors == []
+
+
+def test_the_back_shows_which_entries_are_right(card, reviewer):
+    reviewer.show(card)
+    boxes(reviewer).first.fill(shown(reviewer)[2]["parts"][0]["cells"][0])
+    boxes(reviewer).last.fill("99")
+    reviewer.show(card, back=True)
+    assert reviewer.text(".typed.wrong") == "99" and "1 of 2 entries right" in reviewer.text(".marks")
+
+
+def test_a_front_that_is_drawn_again_or_flipped_back_keeps_the_answer(card, reviewer):
+    def front():
+        reviewer.show(card)
+        return shown(reviewer)[1], boxes(reviewer).first.input_value()
+
+    index, _ = front()
+    boxes(reviewer).first.fill("1/2")
+    assert front() == (index, "1/2")
+    reviewer.show(card, back=True)
+    reviewer.page.evaluate("window.drillbookRetries = true")  # as the preview does
+    assert front() == (index, "1/2")
+    reviewer.page.evaluate("window.drillbookRetries = false")
+    assert front()[1] == ""

@@ -1,6 +1,6 @@
 const [NEAR, FINE_CALCULATION, NEAR_CALCULATION, FINE_DIRECTION] = [0.05, 0.002, 0.01, 100];
 const [COMPUTED, MOST_NOISE, TWO_PLACES, TIE] = [1e-11, 1e-6, 0.005, 1 + 1e-9];
-const [OFF, COARSE, FINE, EXACT] = [0, 1, 2, 3];
+const [OFF, COARSE, CUT_OFF, FINE, EXACT] = [0, 1, 2, 3, 4];
 
 function numbersOf(part, terms) {
   return terms.flatMap((node) => (part.points || [{}]).map((point) => {
@@ -55,10 +55,11 @@ function fit({ value, noise, step, slack }, wanted, within, size) {
     const isAShare = within === TWO_PLACES && size >= 0.1 && size < 1;
     isFine = gap <= (isAShare && !isRounding ? thirdFigure : within);
   } else if (step) {
-    const isCutOff = step < 1 && Math.abs(value) < Math.abs(wanted) && gap < step / TIE ** 2;
-    isFine = (isRounding && gap <= thirdFigure / 2) || (isCutOff && step <= thirdFigure * TIE);
+    isFine = isRounding && gap <= thirdFigure / 2;
   }
   if (isFine) return FINE;
+  const isCutOff = Math.abs(value) < Math.abs(wanted) && gap < step / TIE ** 2;
+  if (isCutOff && !within && step <= Math.min(thirdFigure, 0.1) * TIE) return CUT_OFF;
   const isOneDigit = step === 1 && Math.abs(value) < 10;
   return isRounding && gap <= (step ? NEAR : NEAR_CALCULATION) * size && !isOneDigit ? COARSE : OFF;
 }

@@ -1,4 +1,4 @@
-const STATUS_OF = ["wrong", "close", "right", "right"]; // by fit
+const STATUS_OF = ["wrong", "close", "right", "right", "right"]; // by fit
 
 class PartAnswer {
   constructor(part, texts, mistakes) {
@@ -41,8 +41,12 @@ const MARKING_STEPS = {
   notUnderstood: (answer) => answer.unclear && answer.unmarked("unreadable", answer.unclear),
   exactlyRight: (answer) => answer.ifItFits(EXACT, answer.part.cells, "right"),
   exactlyAKnownMistake: (answer) => answer.ifAMistakeFits(EXACT),
+  couldBeEither: (answer) =>
+    answer.ifItFits(FINE, answer.part.cells) && answer.ifAMistakeFits(FINE) &&
+    answer.unmarked("unreadable", "Give more figures. Rounded so, the answer and a known mistake look the same."),
   roundedAsAsked: (answer) => answer.ifItFits(FINE, answer.part.cells, "right"),
   aKnownMistakeRounded: (answer) => answer.ifAMistakeFits(FINE) || answer.ifAMistakeFits(COARSE),
+  cutOffLate: (answer) => answer.ifItFits(CUT_OFF, answer.part.cells, "right"),
   roundedTooCoarsely: (answer) => answer.ifItFits(COARSE, answer.part.cells, "close"),
   hangsOnAnUncheckedUnit: (answer) =>
     !answer.checkedReadings.length && answer.unmarked("unreadable", `Give the number alone, without “${answer.readings[0].uncheckedUnit}”.`),

@@ -10,7 +10,7 @@ function inOneSpelling(typed) {
     .replace(/[₀-₉]+/g, "_($&)")
     .replace(/([0-9]?) ?([¼-¾⅐-⅞])/g, (_, whole, part) => (whole ? `${whole} ${part}` : ` (${part})`))
     .normalize("NFKC");
-  return REPLACEMENTS.reduce((plain, [other, sign]) => plain.split(other).join(sign), text).replace(/\s+/g, " ").trim();
+  return REPLACEMENTS.reduce((plain, [other, sign]) => (plain.includes(other) ? plain.split(other).join(sign) : plain), text).replace(/\s+/g, " ").trim();
 }
 
 const isWordFor = (meaning, text) => NOTATION.words[meaning].includes(text.toLowerCase().replace(/[.!]+$/, ""));

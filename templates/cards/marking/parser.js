@@ -49,6 +49,7 @@ class Parser {
   }
 
   isAtAFactor() {
+    if (this.isAt("number")) return this.tokens[this.at - 1].kind === "!";
     return this.isAt("name", "function", "(") || (this.isAt("|") && !this.openBars);
   }
 

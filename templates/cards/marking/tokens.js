@@ -1,6 +1,13 @@
 const SIGNS = new Map([...[..."+-*/^()|%°!,"].map((sign) => [sign, sign]), ["·", "*"], [";", ","]]);
 
+const wordsByVariables = new Map();
+
 function knownWords(variables) {
+  if (!wordsByVariables.has(String(variables))) wordsByVariables.set(String(variables), listWords(variables));
+  return wordsByVariables.get(String(variables));
+}
+
+function listWords(variables) {
   const words = new Map(Object.entries(NOTATION.functions).flatMap(([name, spellings]) => spellings.map((each) => [each, term(name)])));
   for (const name of [...Object.keys(CONSTANTS), ...variables]) {
     const plain = inOneSpelling(name);
@@ -12,7 +19,7 @@ function knownWords(variables) {
 function tokensOf(text, variables, conventions) {
   const [tokens, words] = [[], knownWords(variables)];
   for (let start = 0; start < text.length; ) {
-    if (text[start] === " ") start++;
+    while (text[start] === " ") start++;
     const { kind, length, node } = tokenAt(text, start, words, conventions);
     tokens.push({ kind, start, end: (start += length), node });
   }

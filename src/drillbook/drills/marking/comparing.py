@@ -22,8 +22,9 @@ class Fit(IntEnum):
 
     OFF = 0
     COARSE = 1  # correctly rounded, but to too few figures
-    FINE = 2  # rounded as finely as the drill asks
-    EXACT = 3
+    CUT_OFF = 2  # after three figures or more, where no precision is stated
+    FINE = 3  # rounded as finely as the drill asks
+    EXACT = 4
 
 
 class TypedNumber(NamedTuple):
@@ -97,12 +98,14 @@ def _fit(number: TypedNumber, wanted: float, within: float, size: float) -> Fit:
         is_a_share = within == _TWO_PLACES and 0.1 <= size < 1
         is_fine = gap <= (third_figure if is_a_share and not is_rounding else within)
     elif number.step:
-        is_cut_off = number.step < 1 and abs(number.value) < abs(wanted) and gap < number.step / _TIE**2
-        is_fine = (is_rounding and gap <= third_figure / 2) or (is_cut_off and number.step <= third_figure * _TIE)
+        is_fine = is_rounding and gap <= third_figure / 2
     else:
         is_fine = is_rounding and gap <= _FINE_CALCULATION * size
     if is_fine:
         return Fit.FINE
+    is_cut_off = abs(number.value) < abs(wanted) and gap < number.step / _TIE**2
+    if is_cut_off and not within and number.step <= min(third_figure, 0.1) * _TIE:
+        return Fit.CUT_OFF
     is_one_digit = number.step == 1 and abs(number.value) < 10  # which claims to be exact
     is_near = gap <= (_NEAR if number.step else _NEAR_CALCULATION) * size
     return Fit.COARSE if is_rounding and is_near and not is_one_digit else Fit.OFF

@@ -15,7 +15,7 @@ from drillbook.drills.marking.notation import in_one_spelling, is_word_for
 from drillbook.drills.marking.readings import AnswerReading, readings_of
 
 Status = Literal["right", "close", "wrong", "unreadable", "blank"]
-_STATUS_OF: dict[Fit, Status] = {Fit.EXACT: "right", Fit.FINE: "right", Fit.COARSE: "close", Fit.OFF: "wrong"}
+_STATUS_BY_FIT: tuple[Status, ...] = ("wrong", "close", "right", "right", "right")
 
 
 class Mark(NamedTuple):
@@ -41,6 +41,10 @@ class PartAnswer:
         except Unclear as unclear:
             self.readings, self.unclear = [], str(unclear)
 
+    @property
+    def checked_readings(self) -> list[AnswerReading]:
+        return [reading for reading in self.readings if not reading.unchecked_unit]
+
     def fits(self, reading: AnswerReading, cells: Sequence[str]) -> list[Fit]:
         return fits_of(self.part, reading.terms, cells, self.signs)
 
@@ -51,7 +55,7 @@ class PartAnswer:
             remark = (
                 "" if reading == self.readings[0] else "This can be read in more than one way. It was read as shown."
             )
-        boxes = tuple(_STATUS_OF[fit] for fit in self.fits(reading, self.part["cells"]))
+        boxes = tuple(_STATUS_BY_FIT[fit] for fit in self.fits(reading, self.part["cells"]))
         return Mark(self.part["name"], status, message, remark, reading.terms, boxes)
 
     def if_it_fits(self, least: Fit, cells: Sequence[str], status: Status, message: str = "") -> Mark | None:
@@ -84,6 +88,14 @@ def exactly_a_known_mistake(answer: PartAnswer) -> Mark | None:
     return answer.if_a_mistake_fits(Fit.EXACT)
 
 
+def could_be_either(answer: PartAnswer) -> Mark | None:
+    """Where the answer and a known mistake agree to three figures, those prove neither."""
+    if not (rounded_as_asked(answer) and answer.if_a_mistake_fits(Fit.FINE)):
+        return None
+    remark = "Give more figures. Rounded so, the answer and a known mistake look the same."
+    return Mark(answer.part["name"], "unreadable", remark=remark)
+
+
 def rounded_as_asked(answer: PartAnswer) -> Mark | None:
     """To the drill's precision, or else to three significant figures."""
     return answer.if_it_fits(Fit.FINE, answer.part["cells"], "right")
@@ -94,6 +106,11 @@ def a_known_mistake_rounded(answer: PartAnswer) -> Mark | None:
     return answer.if_a_mistake_fits(Fit.FINE) or answer.if_a_mistake_fits(Fit.COARSE)
 
 
+def cut_off_late(answer: PartAnswer) -> Mark | None:
+    """0.666 will do for 2/3, where the drill asks for no precision."""
+    return answer.if_it_fits(Fit.CUT_OFF, answer.part["cells"], "right")
+
+
 def rounded_too_coarsely(answer: PartAnswer) -> Mark | None:
     """Only a correct rounding that is near the answer is close."""
     return answer.if_it_fits(Fit.COARSE, answer.part["cells"], "close")
@@ -101,7 +118,7 @@ def rounded_too_coarsely(answer: PartAnswer) -> Mark | None:
 
 def hangs_on_an_unchecked_unit(answer: PartAnswer) -> Mark | None:
     """`2 thirds` or `3600 s` may be right, for all that the key says."""
-    if not all(reading.unchecked_unit for reading in answer.readings):
+    if answer.checked_readings or not answer.readings:
         return None
     remark = f"Give the number alone, without “{answer.readings[0].unchecked_unit}”."
     return Mark(answer.part["name"], "unreadable", remark=remark)
@@ -113,8 +130,10 @@ MARKING_STEPS: list[Callable[[PartAnswer], Mark | None]] = [
     not_understood,
     exactly_right,
     exactly_a_known_mistake,
+    could_be_either,
     rounded_as_asked,
     a_known_mistake_rounded,
+    cut_off_late,
     rounded_too_coarsely,
     hangs_on_an_unchecked_unit,
 ]
@@ -130,8 +149,9 @@ def mark(key: AnswerKey, typed: Mapping[str, Sequence[str]]) -> list[Mark]:
 
 def _wrong(answer: PartAnswer) -> Mark:
     """Shows the reading in which most is right."""
-    readings = [reading for reading in answer.readings if not reading.unchecked_unit]
-    return answer.marked("wrong", max(readings, key=lambda reading: sum(answer.fits(reading, answer.part["cells"]))))
+    cells = answer.part["cells"]
+    best = max(answer.checked_readings, key=lambda reading: sum(answer.fits(reading, cells)), default=None)
+    return answer.marked("wrong", best) if best else Mark(answer.part["name"], "wrong")
 
 
 def _take_over_signs(q: PartAnswer, r: PartAnswer) -> None:

@@ -73,7 +73,9 @@ class _Parser:
         return term
 
     def is_at_a_factor(self) -> bool:
-        """One that needs no sign before it. A number does, since x2 may be a square."""
+        """One that needs no sign before it. A number does, since x2 may be a square; but 7!3! is clear."""
+        if self.next == "number":
+            return self.tokens[self.at - 1].kind == "!"
         return self.next in ("name", "function", "(") or (self.next == "|" and not self.open_bars)
 
     def touches_a_factor(self) -> bool:
