@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from drillbook.apps.addon.plugin.marking import MESSAGE, read_marked
+from drillbook.apps.addon.plugin.review_log import AGAIN, GOOD, HARD
 from drillbook.drills.catalogue import catalogue
 from tests.support.browser import FAILURES, Reviewer
 

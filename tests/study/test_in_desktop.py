@@ -108,6 +108,24 @@ def earning_a_level(desktop, folder):
     assert not col.find_cards(waiting)
 
 
+def hints_and_slips(desktop, folder):
+    start(desktop, folder, "use normal-equation level 1")
+    desktop.type("?")
+    desktop.until(lambda: desktop.js("!!document.querySelector('.hints mjx-container')"))
+    desktop.type("\t".join(cells(json.loads(desktop.js(KEY)))))
+    desktop.picture(folder / "hint.png")
+    assert flip_with(desktop, "\n") == [HARD]
+    assert rate_with(desktop, "\n") == HARD
+
+    desktop.type("2+\n")
+    assert desktop.mw.reviewer.state == "question" and desktop.js(BOXES) == ["2+", ""]
+    assert flip_with(desktop, "\n") == []
+
+
+def test_a_hint_preselects_hard_and_an_unreadable_answer_nothing(tmp_path):
+    in_desktop(hints_and_slips, tmp_path)
+
+
 def test_a_wrong_answer_preselects_again_and_becomes_a_weak_spot(tmp_path):
     in_desktop(marks_and_weak_spots, tmp_path)
 
