@@ -20,10 +20,8 @@ def decimal(number, figures=8):
 
 def shortest_decimals(wrong, right):
     """With the fewest figures, from three on, that tell the wrong cells from the right ones."""
-    for figures in range(3, 20):
-        spelling = partial(decimal, figures=figures)
-        if spelt(wrong, spelling) != spelt(right, spelling):
-            return spelt(wrong, spelling)
+    spellings = (partial(decimal, figures=figures) for figures in range(3, 20))
+    return next(spelt(wrong, each) for each in spellings if spelt(wrong, each) != spelt(right, each))
 
 
 def mixed(number):
