@@ -3,6 +3,7 @@
 import operator
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -16,11 +17,13 @@ from drillbook.maths.evaluation.operations import Identity, Mismatch, Value, dif
 from drillbook.maths.printing.latex import plain_text
 from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tree import Node, NotUnderstood, TooLarge
-from drillbook.model.problems import suggestion
+from drillbook.model.problems import Refused, suggestion
 
 _ORDERS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
 _PLACES = tuple(Fraction(hundredths, 100) for hundredths in (37, 83, 129, 191, 263, 419))  # of a variable
 _FEWEST_PLACES = 3
+# Further points, in hundredths, with a column for each variable. Without them 3x would pass for 3|x|.
+_OTHER_SIGNS = ((-59, -113, -241), (-113, 59, -71), (-241, -71, 113), (71, -241, -59))
 _NOISE = 1e-11
 
 
@@ -63,6 +66,8 @@ class Runner:
         """The values of all lines, for these picks. Raises Rejected."""
         drawn = BlockValues({}, {}, [])
         known = drawn.known
+        # The trap of an expression waits for all its points, since it may be right at the positive ones.
+        late = [step for step in self.block.of("trap") if self._answer_to(step).variables]
         for step in self.block.steps:
             self.work += 5 + (len(cells(picks[step.name])) if step.keyword == "pick" else 0)
             try:
@@ -74,13 +79,36 @@ class Runner:
                     known[step.name] = self._markable(step, self._value(step, step, drawn))
                 elif step.keyword == "let" and not step.variables:
                     known[step.name] = self._value(step, step, drawn)
-                elif step.keyword == "trap":
+                elif step.keyword == "trap" and step not in late:
                     drawn.traps[step] = self._trapped(step, drawn)
             except ArithmeticError as error:
                 is_by_zero = isinstance(error, ZeroDivisionError)
                 reason = "divided by zero or inverted a singular matrix" if is_by_zero else "had no real value"
                 raise self._rejection(step, f"this line always {reason}") from None
+        if drawn.points:
+            self._add_points_of_other_signs(drawn)
+        drawn.traps.update({step: self._trapped(step, drawn) for step in late})
         return drawn
+
+    def _add_points_of_other_signs(self, drawn: BlockValues) -> None:
+        """They only sharpen the marking. So they reject no draw, and do not count as work, which limits the draws."""
+        work, answers = self.work, [step for step in self.block.of("answer") if step.variables]
+        conditions = [step for step in self.block.of("need", "check") if any(map(self.block.has_variables, step.nodes))]
+        others = {name: value for name, value in drawn.known.items() if not isinstance(value, Identity)}
+        doubles = {name: second_evaluation.doubles(value) for name, value in others.items()}
+        for places in _OTHER_SIGNS:
+            point: Known = {name: Fraction(places[at % 3], 100) for at, name in enumerate(self.block.variables)}
+            there = drawn._replace(points=[point])
+            with suppress(ArithmeticError, Refused):
+                values = {step: self._value(step, step, there) for step in answers}
+                agreed = (
+                    second_evaluation.agree(values[step], _evaluated_again(step, doubles, [point])) for step in answers
+                )
+                if all(agreed) and all(self._holds(step, there) for step in conditions):
+                    drawn.points.append(point)
+                    for step, value in values.items():
+                        drawn.known[step.name] = array([*drawn.known[step.name], *value])
+        self.work = work
 
     def _markable(self, step: Step, value: Value) -> Value:
         if isinstance(value, Identity):
