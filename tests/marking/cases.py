@@ -65,7 +65,7 @@ NUMBERS = [
         close="0.67 | 0,7 | 67% | 6.7e-1",
         wrong="0.68 | 0.66 | 0.668 | 0.670 | 1 | 3/2 | -2/3 | 0.5 | 667/1000 | 2/3 = 0.5 | 0.667% | 2/3%",
         unreadable=f"two | 1/0 | 1f3 | 2//3 | {'9' * 400} | {'(' * 99} | constructor | <b>2/3</b> | 2/3, 1 | x < 2/3"
-        " | x != 2/3 | x >= 2/3 | x = 1 or x = 2/3 | ±2/3 | 2/3 = | 2 thirds",
+        " | x != 2/3 | x >= 2/3 | x = 1 or x = 2/3 | ±2/3 | 2/3 or 1/3 | 2/3 = | 2 thirds",
         blank=" |   | -",
     ),
     *one("3/2", right="1.5 | 1,5 | 1.50 | 1,500 | 150% | 1 1/2 | 1½ | 3÷2 | 1·5 | 1٫5", wrong="11/2 | 1 1/3 | 2"),
@@ -130,10 +130,23 @@ UNITS = [
     *one("36", right="36 J | 36% | 36 m/s^2 | 36°", wrong="35%", unreadable="35 J | 36 kJ | 36 ms | 36 x | 36 sqrt"),
     *one("21/8", right="2.625 bits", wrong="2.5 bits"),
 ]
+HABITS = {
+    "a percent sign in front": one("1/4", right="%25"),
+    "a space after the decimal point": one("1/4", right="0, 25"),
+    "a full stop that multiplies": one("303/10000", right="3,03.10^-2"),
+    "a power of ten with no times sign": one("303/10000", right="3.03 10^-2"),
+    "a power of ten that is not raised": one("303/10000", right="3.03 x 10-2"),
+    "a rounding in brackets": one("1/33", right="1/33 (≈ 0.03)"),
+    "a note on the precision": one("1/33", right="0.0303 (3 s.f.)"),
+    "a comma at the end": one("1/4", right="1/4,"),
+    "a vector in angle brackets": one("1 -2", right="<1, -2>"),
+    "bars between entries": one("1 -2", right="(1|-2)"),
+    "two values in one": one(part("-1 3", "set"), right="1 ± 2"),
+}
 EXPRESSIONS = [
     *one(
         expression(lambda x: 18 * x + 6),
-        right="6(3x+1) | 18x+6 | 6 + 18*x | 2(3x+1)*3 | f'(x) = 18X + 6 | 6[3x+1] | 18·x+6",
+        right="6(3x+1) | 18x+6 | 6 + 18*x | 2(3x+1)*3 | f'(x) = 18X + 6 | 6[3x+1] | 18·x+6 | 6.(3x+1)",
         wrong="2(3x+1) | 24 | 18x^2+6 | 18|x|+6 | 18x+6.1",
         unreadable="18y+6 | x18+6",
     ),
@@ -167,7 +180,9 @@ LISTS = [
         wrong="0.1 & 0.1 | 0 & 0 | 1 & -3 | 100 & 301 | sin(pi) & 3sin(pi)",
     ),
     *one(part("2 3", "scale", origin=["1", "1"]), right="0 & -1", wrong="1 & 1 | 4 & 6"),
-    *one(part("yes", "verdict"), right="Y | Yes. | ja | Sí | да | 是", wrong="no | NEIN", unreadable="maybe"),
+    *one(
+        part("yes", "verdict"), right="Y | Yes. | yes, it is | ja | Sí | да | 是", wrong="no | NEIN", unreadable="maybe"
+    ),
 ]
 SEVERAL_PARTS = [
     (QR, {"Q": ["-3/5", "-4/5", "-4/5", "3/5"], "R": ["-5", "-1", "0", "2"]}, ["right", "right"]),
@@ -176,4 +191,4 @@ SEVERAL_PARTS = [
     (SINGULAR, {"x": ["no"], "det": ["4"], "v": ["0", "0"]}, ["right", "right", "right"]),
     (SINGULAR, {"x": ["yes"], "det": ["4?"], "v": ["1", "2"]}, ["wrong", "unreadable", "wrong"]),
 ]
-CASES = [*NUMBERS, *MISTAKES, *UNITS, *EXPRESSIONS, *LISTS, *SEVERAL_PARTS]
+CASES = [*NUMBERS, *MISTAKES, *UNITS, *EXPRESSIONS, *LISTS, *SEVERAL_PARTS, *(case for [case] in HABITS.values())]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from tests.marking.cases import CASES, in_the_terminal, key, part
 
 PIECES = (
-    "0 1 2 3 10 205 0.5 1,5 .25 1/2 , . ; ' + - − * × · / : ^ ² ⁻¹ ½ ( ) [ ] | % ° ! = ≈ ... _ e E x X θ π pi"
+    "0 1 2 3 10 205 0.5 1,5 .25 1/2 , . ; ' + - − * × · / : ^ ² ⁻¹ ½ ( ) [ ] | % ± ° ! = ≈ ... _ e E x X θ π pi"
     r" sqrt √ ln log log2 lg sin cos tan^-1 exp \frac{ } J m/s bits yes ٣ ５ 😀 <b>"
 ).split() + [" "] * 4
 

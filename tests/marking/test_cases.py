@@ -3,11 +3,13 @@
 import pytest
 
 from drillbook.drills.marking.marker import MARKING_STEPS, mark, overall
+from drillbook.drills.marking.notation import habits
 from drillbook.drills.marking.numerals import NUMERALS
-from tests.marking.cases import CASES, SINGULAR, in_the_terminal, key, one, part, statuses
+from tests.marking.cases import CASES, HABITS, SINGULAR, in_the_terminal, key, one, part, statuses
 from tests.support.rules import assert_is_needed, name_of
 
 FIXTURES = {
+    **HABITS,
     "left_empty": one("2", blank=""),
     "not_understood": one("2", unreadable="2+"),
     "exactly_right": one("2205", "441/200", right="2,205"),
@@ -41,7 +43,7 @@ def test_the_card_gives_the_same_marks_readings_and_remarks(on_the_card):
 
 @pytest.mark.parametrize(
     ("table", "rule"),
-    [pytest.param(table, rule, id=name_of(rule)) for table in (MARKING_STEPS, NUMERALS) for rule in table],
+    [pytest.param(table, rule, id=name_of(rule)) for table in (MARKING_STEPS, NUMERALS, habits()) for rule in table],
 )
 def test_each_rule_is_needed(table, rule):
     [(key, typed, expected)] = FIXTURES[name_of(rule)]

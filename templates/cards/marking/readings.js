@@ -3,7 +3,7 @@ const NAME = /(?![0-9.+-])(?:[^()<>!]|\((?:[^()]|\([^()]*\))*\))*/.source;
 function readingsOf(part, texts) {
   const plain = texts.map(inOneSpelling);
   if (part.rule !== "verdict") return underEachConvention((conventions) => new PartReader(part, conventions).read(plain));
-  const verdict = ["yes", "no"].find((each) => isWordFor(each, plain[0]));
+  const verdict = ["yes", "no"].find((each) => isWordFor(each, plain[0].split(",")[0]));
   if (!verdict) throw new Unclear("Type yes or no.");
   return [{ terms: [term("name", [], verdict)], uncheckedUnit: "" }];
 }
@@ -15,6 +15,10 @@ class PartReader {
   }
 
   read(texts) {
+    for (const [name, source, replacement] of NOTATION.habits) {
+      const pattern = new RegExp(source, "g");
+      if (texts.some((text) => text.match(pattern)) && this.conventions.allow(name)) texts = texts.map((text) => text.replace(pattern, replacement).trim());
+    }
     const mayBeALine = this.size > 1 && !texts.slice(1).some(Boolean);
     const isALine = texts.length !== this.size || (mayBeALine && this.conventions.allow("the first box holds all"));
     const terms = isALine ? this.line(texts.join(" ").trim()) : texts.map((text) => this.box(text));

@@ -74,14 +74,14 @@ def _ask_part(part: KeyPart, hints: Iterator[str]) -> str:
 
 
 def _mark_line(part: KeyPart, line: str, result: Mark) -> str:
-    sentences = [f"{terminal_text(part['label'])}: {_VERDICTS[result.status]}."]
+    sentences = [f"{terminal_text(part['label'])}: {_VERDICTS[result.status]}.", terminal_text(result.message)]
     entries = [written(term) for term in result.terms]
     if entries and entries != line.replace(", ", " ").split():
         sentences.append(f"Read as {', '.join(entries)}.")
     if result.status != "right" and "right" in result.boxes:
         places = [str(place) for place, status in enumerate(result.boxes, 1) if status != "right"]
         sentences.append(f"Look again at {'entries' if places[1:] else 'entry'} {', '.join(places)}.")
-    return " ".join(filter(None, [*sentences, result.remark, terminal_text(result.message)]))
+    return " ".join(filter(None, [*sentences, result.remark]))
 
 
 def _show_solution(variant: Variant) -> None:

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from functools import cache
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from drillbook.resources import TEMPLATES
 
@@ -13,6 +13,7 @@ class AnswerNotation(TypedDict):
     """The signs and words that an answer may be typed with. A learner's language need not be that of the note."""
 
     same_as: dict[str, list[str]]  # each sign with its other spellings, replaced in this order
+    habits: list[tuple[str, str, str]]
     zeros: str  # of other scripts, whose digits follow their zero
     greek: dict[str, str]
     functions: dict[str, list[str]]
@@ -21,10 +22,24 @@ class AnswerNotation(TypedDict):
     words: dict[str, list[str]]  # for "yes", "no" and "nothing"
 
 
+class Habit(NamedTuple):
+    """A loose way of writing. Where its pattern is found, the text with its replacement is a further reading."""
+
+    name: str
+    pattern: str
+    replacement: str
+
+
 @cache
 def notation() -> AnswerNotation:
     tables: AnswerNotation = json.loads((TEMPLATES / "cards" / "notation.json").read_text("utf-8"))
     return tables
+
+
+@cache
+def habits() -> list[Habit]:
+    """The file names a group as JavaScript does, by $1."""
+    return [Habit(name, pattern, plain.replace("$", "\\")) for name, pattern, plain in notation()["habits"]]
 
 
 @cache

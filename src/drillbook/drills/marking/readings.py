@@ -8,7 +8,7 @@ from typing import NamedTuple
 from drillbook.drills.marking.conventions import Conventions, Unclear, under_each_convention
 from drillbook.drills.marking.formula import TypedTerm, estimate, last_place, number
 from drillbook.drills.marking.key import KeyPart
-from drillbook.drills.marking.notation import in_one_spelling, is_word_for, notation
+from drillbook.drills.marking.notation import habits, in_one_spelling, is_word_for, notation
 from drillbook.drills.marking.parser import parse_typed
 from drillbook.drills.marking.tokens import known_words
 
@@ -29,7 +29,7 @@ def readings_of(part: KeyPart, texts: Sequence[str]) -> list[AnswerReading]:
     if part["rule"] != "verdict":
         return under_each_convention(lambda conventions: _PartReader(part, conventions).read(plain))
     for verdict in ("yes", "no"):
-        if is_word_for(verdict, plain[0]):
+        if is_word_for(verdict, plain[0].partition(",")[0]):
             return [AnswerReading((TypedTerm("name", text=verdict),))]
     raise Unclear("Type yes or no.")
 
@@ -42,6 +42,9 @@ class _PartReader:
         self.unit, self.unchecked_unit = part.get("unit", ""), ""
 
     def read(self, texts: Sequence[str]) -> AnswerReading:
+        for habit in habits():
+            if any(re.search(habit.pattern, text) for text in texts) and self.conventions.allow(habit.name):
+                texts = [re.sub(habit.pattern, habit.replacement, text).strip() for text in texts]
         may_be_a_line = self.size > 1 and not any(texts[1:])
         if len(texts) != self.size or (may_be_a_line and self.conventions.allow("the first box holds all")):
             terms = self.line(" ".join(texts).strip())
