@@ -4,34 +4,59 @@ import pytest
 
 from drillbook.apps.addon.plugin.marking import MESSAGE, read_marked
 from drillbook.apps.addon.plugin.review_log import AGAIN, GOOD, HARD
-from drillbook.drills.catalogue import catalogue
-from tests.support.browser import FAILURES, Reviewer
+from drillbook.drills.builtin.catalogue import catalogue
+from tests.support.anki import Anki
+from tests.support.browser import Reviewer
+from tests.support.vault import TestVault
 
 BLOCK_STORAGE = 'Object.defineProperty(window, "sessionStorage", { get() { throw new Error("blocked"); } })'
-# Every variant, with the labels and the messages of its key, is put where MathJax will see it.
-UNPACK = """async () => {
-  const box = document.getElementById("qa");
-  box.innerHTML = [...box.querySelectorAll("template")].map((variant) => {
+# Gives MathJax every variant, with the labels and the messages of its key. Returns what it could not convert.
+UNCONVERTED = r"""() => {
+  const box = document.createElement("div");
+  box.innerHTML = [...document.querySelectorAll("#qa template")].map((variant) => {
     const key = JSON.parse(variant.dataset.key);
     return variant.innerHTML + key.parts.map((p) => p.label).join("") + key.mistakes.map((m) => m.message).join("");
   }).join("");
   const seen = (window.seen ??= new Set());
-  const formulas = box.textContent.match(/\\\\\\(.*?\\\\\\)|\\\\\\[.*?\\\\\\]/gs);
-  const left = formulas.reduce((text, formula) => text.replace(formula, ""), box.textContent).match(/[$\\\\]/);
+  const formula = /\\\(.*?\\\)|\\\[.*?\\\]/gs;
+  const left = box.textContent.replace(formula, "").match(/[$\\].{0,40}/g) ?? [];
   // Formulas that differ only in their digits typeset alike.
-  const fresh = formulas.filter((formula) => seen.size < seen.add(formula.replace(/-?\\d+/g, "1")).size);
-  box.textContent = fresh.join(" ");
-  await MathJax.typesetPromise([box]);
-  return left;
+  const fresh = box.textContent.match(formula).filter((each) => seen.size < seen.add(each.replace(/-?\d+/g, "1")).size);
+  const fails = (each) => /<merror|<mtext mathcolor="red">\\/.test(MathJax.tex2mml(each.slice(2, -2)));
+  return [...left, ...fresh.filter(fails)];
 }"""
 
 
-@pytest.fixture
-def card(vault, anki):
+@pytest.fixture(scope="module")
+def studied(tmp_path_factory, chromium):
+    """One card and one page, for the tests that leave both as they were."""
+    folder = tmp_path_factory.mktemp("card")
+    vault = TestVault(folder / "Vault")
     vault.write("Note.md", "```drill\nuse normal-equation level 1\n```")
-    vault.build()
-    anki.load(vault.package)
-    return anki.cards()[0]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DRILLBOOK_CACHE", str(folder / "cache"))
+        vault.build()
+    with Anki(folder / "anki") as anki, Reviewer(chromium, anki.col.media.dir()) as reviewer:
+        anki.load(vault.package)
+        reviewer.page.set_viewport_size({"width": 360, "height": 740})
+        yield anki.cards()[0], reviewer
+
+
+@pytest.fixture
+def card(studied):
+    return studied[0]
+
+
+@pytest.fixture
+def reviewer(studied):
+    studied[1].page.evaluate("sessionStorage.clear(); sent.length = 0; delete window.drillbookRetries")
+    return studied[1]
+
+
+@pytest.fixture
+def own_reviewer(chromium, tmp_path):
+    with Reviewer(chromium, tmp_path) as reviewer:
+        yield reviewer
 
 
 def shown(reviewer):
@@ -40,16 +65,20 @@ def shown(reviewer):
     return reviewer.text(".question mjx-assistive-mml >> nth=-2"), index, key
 
 
-def test_the_whole_catalogue_is_small_and_every_variant_typesets(vault, anki, reviewer):
+def test_the_whole_catalogue_is_small_and_every_variant_typesets(vault, anki, own_reviewer):
+    reviewer = own_reviewer
     vault.build(drills="all")
     assert vault.package.stat().st_size < 5_000_000
     anki.load(vault.package)
     assert len(anki.cards()) == 3 * len(catalogue()) and anki.empty_cards() == []
+    broken = r"\(\nosuch\) \(x^2^2\) \(x\) $"
+    reviewer.show_html(f"""<template data-key='{{"parts":[],"mistakes":[]}}'>{broken}</template>""")
+    assert reviewer.page.evaluate(UNCONVERTED) == ["$", r"\(\nosuch\)", r"\(x^2^2\)"]
+    reviewer.page.evaluate("() => { MathJax.typesetPromise = async () => {}; }")  # laying out finds no more, slowly
     for card in anki.cards():
         reviewer.show(card)
         assert reviewer.page.locator("template").count() == 40
-        assert reviewer.page.evaluate(UNPACK) is None
-        assert reviewer.page.locator("#qa").evaluate(FAILURES) == []
+        assert reviewer.page.evaluate(UNCONVERTED) == []
     assert reviewer.errors == []
 
 
@@ -77,7 +106,8 @@ def test_typing_fires_no_shortcut_and_enter_flips(card, reviewer):
     assert reviewer.page.evaluate("[keys, sent.filter((command) => command === 'ans')]") == [[], ["ans"]]
 
 
-def test_with_storage_blocked_the_sides_agree_and_change_daily(card, reviewer):
+def test_with_storage_blocked_the_sides_agree_and_change_daily(card, own_reviewer):
+    reviewer = own_reviewer
     reviewer.page.add_init_script(BLOCK_STORAGE)
     days = []
     for day in ("2031-05-01T12:00:00", "2031-05-02T12:00:00"):
@@ -92,8 +122,8 @@ def test_with_storage_blocked_the_sides_agree_and_change_daily(card, reviewer):
     assert days[0] != days[1]
 
 
-def test_without_scripts_one_variant_shows(card, chromium, anki):
-    with Reviewer(chromium, anki.col.media.dir(), java_script_enabled=False) as plain:
+def test_without_scripts_one_variant_shows(card, chromium, tmp_path):
+    with Reviewer(chromium, tmp_path, java_script_enabled=False) as plain:
         plain.page.set_content(card.question())
         question = plain.text(".question")
         plain.page.set_content(card.answer())
@@ -111,7 +141,6 @@ def told(reviewer):
 
 
 def test_the_reading_shows_while_it_is_typed_and_text_stays_text(card, reviewer):
-    reviewer.page.set_viewport_size({"width": 360, "height": 740})
     reviewer.show(card)
     box = boxes(reviewer).first
     narrow = box.bounding_box()["width"]
