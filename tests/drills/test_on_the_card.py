@@ -33,9 +33,7 @@ def studied(tmp_path_factory, chromium):
     folder = tmp_path_factory.mktemp("card")
     vault = TestVault(folder / "Vault")
     vault.write("Note.md", "```drill\nuse normal-equation level 1\n```")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("DRILLBOOK_CACHE", str(folder / "cache"))
-        vault.build()
+    vault.build()
     with Anki(folder / "anki") as anki, Reviewer(chromium, anki.col.media.dir()) as reviewer:
         anki.load(vault.package)
         reviewer.page.set_viewport_size({"width": 360, "height": 740})
