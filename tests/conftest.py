@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.addon import Addon
 from tests.support.anki import Anki
 from tests.support.browser import Reviewer, launch_chromium
+from tests.support.once import FOLDER_VARIABLE
 from tests.support.vault import TestVault
 
 # Without stored bytecode, each Python that a test starts would compile the whole program again.
@@ -19,6 +20,13 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # xdist's workers inherit it
+        folder = tempfile.TemporaryDirectory(prefix="drillbook-tests-")
+        config.add_cleanup(folder.cleanup)
+        os.environ[FOLDER_VARIABLE] = folder.name
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,7 +1,7 @@
 import re
 
 from drillbook.model.card_kinds import KINDS
-from tests.support.vault import copy_example
+from tests.support.vault import copy_example, copy_read_example
 
 
 def test_it_shows_every_kind_of_card_and_has_no_problem(vault):
@@ -12,7 +12,7 @@ def test_it_shows_every_kind_of_card_and_has_no_problem(vault):
 
 
 def test_every_card_typesets_and_fits_a_phone(vault, anki, reviewer):
-    copy_example(vault.root)
+    copy_read_example(vault.root)
     vault.build(drills="auto")
     anki.load(vault.package)
     assert anki.empty_cards() == []

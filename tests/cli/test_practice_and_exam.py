@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support.browser import FAILURES
-from tests.support.vault import copy_example, run
+from tests.support.vault import copy_read_example, run
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 BLOCK = "```drill\npick a = 2..90\nanswer s = 2a\ncheck s - a = a\nQ: Double $<<a>>$. </script><b> ![[dot.svg]]\n```"
@@ -32,7 +32,7 @@ def test_within_a_limit_each_that_was_named_is_asked(vault):
 
 
 def test_a_folder_is_asked_easiest_first_and_up_to_a_limit(vault):
-    copy_example(vault.root)
+    copy_read_example(vault.root)
     order = titles(run("drill", vault.root / "Regression", "--limit", 12, "--seed", 1, input="").stdout)
     levels = [title[-1] if "level" in title else "1" for title in order]
     assert len(set(order)) == 12 and levels == sorted(levels) and len(set(levels)) == 3
@@ -62,7 +62,7 @@ def opened(page, path):
 
 
 def test_an_exam_covers_the_notes_with_fresh_numbers_and_keeps_its_solutions_apart(vault, tmp_path, page):
-    copy_example(vault.root)
+    copy_read_example(vault.root)
     before = sorted(vault.root.rglob("*"))
     for flags in (("--seed", 3), ("-o", "again.html", "--seed", 3), ("-o", "fresh.html")):
         assert run("exam", vault.root, "--count", 12, *flags, cwd=tmp_path).returncode == 0

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from drillbook.apps.cli.summary import summary
-from tests.support.vault import TestVault, copy_example, run
+from tests.support.vault import TestVault, copy_read_example, run
 
 
 def build(vault, *flags):
@@ -74,7 +74,7 @@ def test_a_flag_counts_as_a_change_and_a_refresh_does_each_time(built, flags):
 
 
 def test_it_says_what_a_whole_build_would_and_leaves_the_same_files(vault, new_computer):
-    copy_example(vault.root)
+    copy_read_example(vault.root)
     vault.write("Slips.md", "$2 + 2 = 5$\n\nWho wrote it? :: Ada\n\nGone? :: Soon\n\nShown? :: ![[missing.png]]")
     build(vault)
     vault.edit("Slips.md", "Who wrote it? :: Ada\n\nGone? :: Soon", "Who wrote it? :: Ada Lovelace")

@@ -1,10 +1,8 @@
 """A phone that reviews, and syncs late, through a real sync server."""
 
-import time
-
 import pytest
 
-from tests.support.anki import Anki
+from tests.support.anki import Anki, wait_for_the_next_second
 from tests.support.sync import log_in, sync, sync_fully, sync_server
 
 CARDS = "#flashcards/Old\n\nCapital of Peru? :: Lima\n\nCapital of Chile? :: Santiago\n"
@@ -21,7 +19,7 @@ class Phone:
     def review_earlier(self, search, button):
         """Before whatever the desktop does next: Anki compares whole seconds."""
         self.anki.review(search, button)
-        time.sleep(1.1)
+        wait_for_the_next_second()
         return schedule(*self.anki.cards(search))
 
 
@@ -151,7 +149,7 @@ def test_what_a_phones_later_change_took_back_is_done_again(addon, vault, anki, 
     vault.write("Stays.md", "#flashcards/Old\n\nRoot of 81? :: 9")
     vault.write("Note.md", "#flashcards/New\n\nCapital of Peru? :: Lima")
     addon.update()
-    time.sleep(1.1)
+    wait_for_the_next_second()
     phone.anki.review() if change == "review" else phone.anki.col.sched.bury_cards(phone.anki.col.find_cards(""))
     phone.sync_all()
     assert addon.update() == "1 moved, 1 retired"
@@ -171,7 +169,7 @@ def test_a_review_survives_our_retirement_of_the_card(addon, vault, phone):
 def test_a_review_made_after_our_move_keeps_both(addon, vault, phone):
     vault.edit("Note.md", "flashcards/Old", "flashcards/New")
     addon.update()
-    time.sleep(1.1)
+    wait_for_the_next_second()
     reviewed = phone.review_earlier("Peru", 4)
     phone.sync_all()
     addon.update()

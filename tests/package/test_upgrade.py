@@ -17,8 +17,8 @@ from tests.support.vault import TestVault, copy_example, run
 FIXTURES = ROOT / "tests" / "fixtures"
 CARDS = "SELECT cards.id, guid, ord, mid, reps, ivl, due, queue FROM cards JOIN notes ON notes.id = nid"
 REBUILT = [
-    *(("release_1", notes) for notes in ("notes", "samples", "course", "vaults/engineering", "vaults/computing")),
-    *(("release_2", notes) for notes in ("notes", "samples", "course", "vaults/engineering")),
+    *((1, notes) for notes in ("notes", "samples", "course", "vaults/engineering", "vaults/computing")),
+    *((2, notes) for notes in ("notes", "samples", "course", "vaults/engineering")),
 ]
 OLD_ADDON = """
 import sys
@@ -32,14 +32,9 @@ except Exception as refusal:
 """
 
 
-@pytest.fixture(scope="module")
-def release_1(tmp_path_factory):
-    return Release(1, tmp_path_factory.mktemp("release-1"))
-
-
-@pytest.fixture(scope="module")
-def release_2(tmp_path_factory):
-    return Release(2, tmp_path_factory.mktemp("release-2"))
+@pytest.fixture
+def release_1(tmp_path):
+    return Release(1, tmp_path / "their cache")
 
 
 @contextmanager
@@ -58,32 +53,36 @@ def frozen(tmp_path):
         yield addon
 
 
-@pytest.fixture(params=REBUILT, ids="-".join)
-def rebuilt(request, anki, tmp_path):
-    root, (release, notes) = tmp_path / "Vault", request.param
-    copy_example(root) if notes == "notes" else copy_shared(notes, root)
-    vault = TestVault(root)
-    request.getfixturevalue(release).build(vault)
-    anki.load(vault.package)
-    anki.review()
-    imported = anki.col.db.all("SELECT mod, id FROM notes")
-    anki.col.tags.bulk_add(anki.col.find_notes(""), "mine")
-    # Tagged in the second of the next build, a note would be too new for any import to change.
-    anki.col.db.executemany("UPDATE notes SET mod = ? WHERE id = ?", imported)
-    return Addon(vault, anki, tmp_path / "user_files")
+@pytest.fixture(scope="module", params=REBUILT, ids=lambda given: "release_{}-{}".format(*given))
+def rebuilt(request, tmp_path_factory):
+    """A vault that a release built, Anki's folder after studying it, and today's first build of it."""
+    folder, (release, notes) = tmp_path_factory.mktemp("rebuilt"), request.param
+    copy_example(folder / "Vault") if notes == "notes" else copy_shared(notes, folder / "Vault")
+    vault = TestVault(folder / "Vault")
+    Release(release, folder / "their cache").build(vault)
+    with Anki(folder / "anki") as anki:
+        anki.load(vault.package)
+        anki.review()
+        imported = anki.col.db.all("SELECT mod, id FROM notes")
+        anki.col.tags.bulk_add(anki.col.find_notes(""), "mine")
+        # Tagged in the second of the next build, a note would be too new for any import to change.
+        anki.col.db.executemany("UPDATE notes SET mod = ? WHERE id = ?", imported)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DRILLBOOK_CACHE", str(folder / "our cache"))
+        return vault, folder / "anki", vault.build(drills=None)
 
 
 def shown_fields(col):
     return {guid: fields.partition(guid)[0] for guid, fields in col.db.all("SELECT guid, flds FROM notes")}
 
 
-def assert_upgrade_keeps_everything(addon, route):
+def assert_upgrade_keeps_everything(addon, route, plan=None):
     col = addon.col
     cards, log, note_types = col.db.all(CARDS), col.db.all("SELECT * FROM revlog"), col.models.all_names_and_ids()
     tagged = set(col.find_notes("tag:mine"))
     assert len(log) >= len(tagged) > 0
     shown = shown_fields(col)
-    plan = addon.vault.build(drills=None)
+    plan = plan or addon.vault.build(drills=None)
     retired = plan.outcome.changes.retired
     # Only a drill whose formula we misread may leave.
     assert all(entry.kind == "drill" and "no longer" not in entry.why_out for entry in retired)
@@ -118,8 +117,10 @@ def test_a_stored_collection_keeps_everything(frozen, route):
 
 
 @pytest.mark.parametrize("route", ["add-on", "import"])
-def test_a_vault_that_an_earlier_release_builds_now_keeps_everything(rebuilt, route):
-    assert_upgrade_keeps_everything(rebuilt, route)
+def test_a_vault_that_an_earlier_release_builds_now_keeps_everything(rebuilt, route, tmp_path):
+    vault, studied, plan = rebuilt
+    with Anki(shutil.copytree(studied, tmp_path / "anki")) as anki:
+        assert_upgrade_keeps_everything(Addon(vault, anki, tmp_path / "user_files"), route, plan)
 
 
 def test_format_2_keeps_a_handed_schedule_a_correction_a_retirement_and_a_deletion(tmp_path):

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.once import warm_cache
+
 GEARS = """Lubricant: oil or grease between the sliding teeth
 
 Pinion: the smaller wheel of a meshing pair
@@ -22,6 +24,7 @@ def write_machines(vault):
     vault.write("Machines/Belts.md", "Idler: a free pulley keeping the belt tight\n")
     vault.write("Sums/Wrong.md", "$$3 \\cdot 3 = 10$$")
     vault.write("Sums/Practice.md", f"{DRILL}\n```drill\nuse rank\n```")
+    warm_cache(vault.root)
     return vault
 
 

@@ -11,12 +11,12 @@ from playwright.sync_api import expect
 from drillbook.apps.preview.snapshot import Snapshot
 from tests.preview.support import card, only_tile
 from tests.support.browser import FAILURES
-from tests.support.vault import copy_example, run
+from tests.support.vault import copy_read_example, run
 
 
 @pytest.fixture
 def notes(vault):
-    copy_example(vault.root)
+    copy_read_example(vault.root)
     vault.write("Mine/Sums.md", "Is it <b>so</b>? :: $2 + 2 = 5$\n\nCapital of Peru? ::: Lima\n\n$$3 \\cdot 3 = 10$$")
     vault.write("secret.png", "on no card")
     yield vault
@@ -99,7 +99,7 @@ def test_only_cards_and_their_media_are_served_and_only_to_this_computer(address
 
 
 def test_the_preview_fills_the_templates_as_anki_does(vault, anki):
-    copy_example(vault.root)
+    copy_read_example(vault.root)
     vault.write(
         "More.md", "#flashcards\n\n==1;;a;;hint== ==2;;b== ==1;;$c$==\n\n$x^{{{c1::\\frac{a}{b}}}} = {{c2::y}}$"
     )

@@ -1,10 +1,8 @@
-import time
-
 import pytest
 
 from drillbook.apps.addon.plugin.locks import WAITING_TAG, free_after_answer
 from drillbook.apps.addon.plugin.sweep import free_all, sweep, sweep_after_sync, switch_levels
-from tests.support.anki import Anki
+from tests.support.anki import Anki, wait_for_the_next_second
 from tests.support.learner import Learner
 from tests.support.sync import log_in, sync, sync_fully, sync_server
 from tests.support.vault import run
@@ -179,7 +177,7 @@ def test_what_is_learnt_on_a_phone_frees_the_next_level_after_a_sync(phone):
 
 def test_a_card_that_we_held_after_a_phone_had_reviewed_it_keeps_that_review(phone, addon, vault, anki):
     phone.review(level(1))
-    time.sleep(1.1)  # Anki compares whole seconds
+    wait_for_the_next_second()
     vault.write("More.md", "```drill\nuse linear-system level 1\n```")
     addon.update()
     assert "rank · level 1" in waiting(anki)

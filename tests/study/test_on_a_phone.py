@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.browser import Reviewer
 from tests.support.needs import copy_course
+from tests.support.once import warm_cache
 from tests.support.vault import copy_example
 
 # What reaches beyond its box, with whether it says that it scrolls.
@@ -41,6 +42,7 @@ def cut_off(phone, html, back=False):
 @pytest.mark.parametrize(("fill", "drills"), [(copy_example, "all"), (copy_course, "formula,example")])
 def test_no_question_is_cut_off_and_working_that_is_says_so(vault, anki, phone, fill, drills):
     fill(vault.root)
+    warm_cache(vault.root)
     anki.load(vault.build(drills=drills).written)
     fronts, backs = [], []
     for card in anki.cards():

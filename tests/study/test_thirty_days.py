@@ -8,6 +8,7 @@ from drillbook.drills.catalogue import catalogue
 from drillbook.notes.vault.vault import reading_order
 from tests.support.learner import Learner, longest_runs, role
 from tests.support.needs import copy_course
+from tests.support.once import warm_cache
 from tests.support.vault import copy_example
 
 FAILED = "normal-equation"
@@ -16,6 +17,7 @@ FAILED = "normal-equation"
 @pytest.fixture(params=[copy_course, copy_example], ids=["samples and course", "example vault"])
 def plan(request, addon, vault):
     request.param(vault.root)
+    warm_cache(vault.root)
     plan = vault.build(drills="auto")
     addon.update(build=False)
     return plan

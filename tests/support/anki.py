@@ -1,9 +1,15 @@
 """A real Anki collection."""
 
 import re
+import time
 
 from anki._backend import RustBackend
 from anki.collection import Collection, ExportAnkiPackageOptions, ImportAnkiPackageRequest
+
+
+def wait_for_the_next_second():
+    """Anki tells which of two changes is later by whole seconds."""
+    time.sleep(1.02 - time.time() % 1)
 
 
 class Anki:

@@ -7,12 +7,19 @@ from drillbook.build.options import Options
 from drillbook.build.stages import build, plan_build
 from tests.support.commands import run, running
 from tests.support.needs import ROOT
+from tests.support.once import warm_cache
 
-__all__ = ["TestVault", "copy_example", "run", "running"]
+__all__ = ["TestVault", "copy_example", "copy_read_example", "run", "running"]
 
 
 def copy_example(target):
     shutil.copytree(ROOT / "notes", target, ignore=shutil.ignore_patterns("*.ledger"), dirs_exist_ok=True)
+
+
+def copy_read_example(target):
+    """The example vault with a warm cache, for a test that is not about reading it."""
+    copy_example(target)
+    warm_cache(target)
 
 
 class TestVault:
