@@ -6,7 +6,6 @@ import pytest
 
 from drillbook.checks.inspection import inspect
 from drillbook.maths.syntax.macros import Macros
-from drillbook.maths.syntax.tex import fingerprint
 from drillbook.notes.vault.note import parse_note
 from drillbook.notes.vault.settings import Settings
 from tests.support.vault import run
@@ -83,7 +82,10 @@ def test_the_explanation_is_markdown_with_its_mathematics_marked(text, said):
 )
 def test_only_a_side_that_is_shown_to_be_wrong_is_corrected(text, correction, doubted):
     finding = finding_in(f"${text}$")
-    assert (finding.problem.correction, finding.doubted) == (correction, tuple(map(fingerprint, doubted)))
+    assert (finding.problem.correction, [text[side.start : side.end] for side in finding.doubted]) == (
+        correction,
+        doubted,
+    )
 
 
 def test_a_very_long_derivation_is_read_to_its_end():

@@ -12,7 +12,6 @@ from drillbook.cards.page import Page
 from drillbook.checks.inspection import Inspection
 from drillbook.drills.builtin.topics import kinds_stated_in
 from drillbook.drills.variant import DERIVED_POOL_SIZE, Variant
-from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model.card import CannotMakeCard, Card, Tier
 from drillbook.model.card_kinds import DEFAULT_MEANINGS, DERIVED_DRILL_TAG
 from drillbook.model.problems import shorten
@@ -86,7 +85,7 @@ def derived_drills(
     from drillbook.drills.from_notes.formulas.surroundings import Surroundings
 
     formulas = inspection.maths.formulas if inspection.by_formula else ()
-    doubted = {id(formula) for formula in formulas if fingerprint(formula.span.text) in inspection.by_formula}
+    doubted = {id(formula) for formula in formulas if formula.id in inspection.by_formula}
     note = Surroundings(page.note.name, page.document, inspection.maths, doubted)
     return [
         *(_formula_drills(page, note, seed, count, is_held) if "formula" in wanted else ()),

@@ -6,25 +6,21 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from drillbook.build.derived_drills import DerivedDrill, add_derived_drill, derived_drills
-from drillbook.build.findings import NoteFindings, damaged_working, flagged, withheld
+from drillbook.build.findings import NoteFindings
 from drillbook.build.note_drills import add_drill, note_drills, titles_of
 from drillbook.cards.extract import add_text_cards, finish_cards
 from drillbook.cards.held import may_have_answer
 from drillbook.cards.page import Page
 from drillbook.checks.certainty import unclosed_marks
 from drillbook.checks.embeds import missing_embeds
-from drillbook.checks.inspection import Inspection, inspect
-from drillbook.deck.render.card_face import render_card
-from drillbook.deck.render.context import RenderContext
+from drillbook.checks.inspection import Inspection, inspection_of
 from drillbook.deck.render.doubts import Doubt
 from drillbook.deck.render.drill_face import solution_markdown
 from drillbook.drills.variant import Variant
-from drillbook.maths.syntax.macros import Macros
-from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model.card import Card, Skipped, Tier
 from drillbook.model.card_content import Drill
 from drillbook.model.held_card import HeldCard
-from drillbook.model.problems import Problem, Refused
+from drillbook.model.problems import Problem
 from drillbook.notes.vault.library import Library
 
 
@@ -50,7 +46,6 @@ class ExtractedNote(NamedTuple):
     """What one note gives. Its drills follow its other cards."""
 
     page: Page
-    macros: Macros
     inspection: Inspection
     cards: list[ExtractedCard]
     skipped: list[Skipped]
@@ -59,28 +54,27 @@ class ExtractedNote(NamedTuple):
     uses: tuple[tuple[str, int], ...]  # the built-in kinds and levels that its blocks ask for
 
 
-def extract(page: Page, macros: Macros, library: Library, seed: int, held: Sequence[HeldCard] = ()) -> ExtractedNote:
-    """`macros` are the vault's. `held` are cards of the deck that a first reading did not give."""
-    macros = macros.extended(page.document.formulas)
-    inspection = inspect(page.note, macros, page.settings)
+def extract(page: Page, library: Library, seed: int, held: Sequence[HeldCard] = ()) -> ExtractedNote:
+    """The cards of a page. `held` are cards of the deck that a first reading did not give."""
+    inspection = inspection_of(page.analysis, page.settings.ignore)
     problems = [*page.note.problems, *unclosed_marks(page.note), *missing_embeds(page)]
     page.seeks_held_cards = bool(held)
-    block_pools, uses = _add_block_drills(page, macros, seed)
+    block_pools, uses = _add_block_drills(page, seed)
     add_text_cards(page)
     derived = _add_derived_drills(page, inspection, seed, held)
     found = finish_cards(page, held)
-    findings = NoteFindings(inspection)
-    cards = [_judged(card, findings, page, macros, library) for card in found.cards if card.kind != "drill"]
+    findings = NoteFindings(page, inspection, library)
+    cards = [ExtractedCard(*findings.on(card)) for card in found.cards if card.kind != "drill"]
     for card in (card for card in found.cards if card.kind == "drill"):
         drill = derived.get(card.identity)
         whole = _derived_drill(card, drill, findings) if drill else ExtractedCard(card, pool=block_pools[card.line])
         cards += _one_for_each_variant(whole) if page.settings.fixed_drills else [whole]
-    return ExtractedNote(page, macros, inspection, cards, found.skipped, problems + found.problems, found.deck, uses)
+    return ExtractedNote(page, inspection, cards, found.skipped, problems + found.problems, found.deck, uses)
 
 
-def _add_block_drills(page: Page, macros: Macros, seed: int) -> tuple[dict[int, Pool], tuple[tuple[str, int], ...]]:
+def _add_block_drills(page: Page, seed: int) -> tuple[dict[int, Pool], tuple[tuple[str, int], ...]]:
     """Returns the pool of each block by its line, and the built-in drills that the blocks ask for."""
-    drills = list(note_drills(page, macros, seed)) if "drill" in page.settings.kinds else []
+    drills = list(note_drills(page, page.analysis.macros, seed)) if "drill" in page.settings.kinds else []
     titles, pools = titles_of(drills), {}
     for drill in drills:
         if drill.has_variants:
@@ -104,32 +98,11 @@ def _add_derived_drills(
     return by_identity
 
 
-def _judged(card: Card, findings: NoteFindings, page: Page, macros: Macros, library: Library) -> ExtractedCard:  # TEMP
-    doubts = findings.on(card)
-    if any(mark in card.front + card.back + card.extra for mark in ("![", "[^", "^[")) or "$" in "".join(card.context):
-        rendering = RenderContext(page, macros, library)
-        try:
-            render_card(card, rendering)
-        except Refused:
-            return ExtractedCard(card)
-        for note, formula in rendering.borrowed:
-            theirs = NoteFindings(inspect(note, macros.extended(note.document.formulas), page.settings))
-            doubts += theirs.in_formula(formula)
-    if not doubts:
-        return ExtractedCard(card)
-    damaged = damaged_working(card, doubts)
-    if card.kind == "cloze":  # beside the line, a correction would show what is hidden
-        doubts = [doubt._replace(beside=()) for doubt in doubts]
-    card = flagged(card if damaged else withheld(card, doubts), doubts)
-    return ExtractedCard(card, list(dict.fromkeys(doubts)), damaged)
-
-
 def _derived_drill(card: Card, drill: DerivedDrill, findings: NoteFindings) -> ExtractedCard:
     """A drill that is not skipped has left out or mended what is damaged, and so shows no doubt."""
-    formulas = dict.fromkeys(fingerprint(each.span.text) for each in drill.formulas if drill.tier is Tier.SKIPPED)
-    doubts = [doubt for formula in formulas for doubt in findings.in_formula(formula)]
+    checked = findings.on_drill(card, [formula.id for formula in drill.formulas if drill.tier is Tier.SKIPPED])
     pool = Pool(drill.title, drill.pool, drill.cue if drill.origin == "formula" else None, drill.rivals)
-    return ExtractedCard(flagged(card, doubts), doubts, pool=pool)
+    return ExtractedCard(*checked, pool=pool)
 
 
 def _one_for_each_variant(whole: ExtractedCard) -> Iterator[ExtractedCard]:

@@ -1,111 +1,135 @@
-"""What a fault in a note's mathematics means for the cards that show it."""
+"""What a finding in a note's mathematics means for the cards that show its formula."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from drillbook.build.borrowed_formulas import borrowed_formulas
 from drillbook.build.reading import CHECK_TAG, DOUBTED, WITHHELD
-from drillbook.checks.inspection import Finding, Inspection
+from drillbook.cards.page import Page
+from drillbook.checks.inspection import Finding, Inspection, inspection_of
 from drillbook.deck.render.doubts import Doubt
-from drillbook.maths.syntax import tex
+from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model.card import Card, Tier
-from drillbook.model.card_kinds import DERIVED_KINDS
+from drillbook.model.card_content import Cloze, Derived
 from drillbook.model.prompts import Ask, Prompt
-from drillbook.notes.markdown.lexer import mask
+from drillbook.model.shown_formula import FormulaId, ShownFormula
+from drillbook.notes.analysis.note_analysis import NoteAnalysis
+from drillbook.notes.vault.library import Library
+from drillbook.notes.vault.note import Note
 
 _DAMAGE = ("short-row", "row-break")
-_CUT_FROM_FORMULAS = ("step", "formula")  # kinds of card that may show a part of one
 _ONLY_UNJUDGED = "too-large"
-_BETWEEN_SIDES = re.compile(r"=|\\approx|\\\\(?:\[[^\]]*\])?|\\text")
-_SHORT_SIDE = 12  # characters
 
 
-class _Shown(NamedTuple):
-    """A formula on a card, as fingerprints."""
+class CheckedCard(NamedTuple):
+    """A card with its findings, and what its HTML is to show of them."""
 
-    whole: str
-    rows: list[str]
-    is_display: bool
-    is_on_front: bool
-
-    def doubted_sides(self, finding: Finding, formula: str) -> set[str]:
-        """Those that it shows, where it was cut from the `formula` of the finding."""
-        rows = [row for row in self.rows if row in formula]
-        # Between equals signs, since a short side may be a part of any other.
-        sides = {side.strip(".,;") for row in rows for side in _BETWEEN_SIDES.split(row)}
-        long = (side for side in finding.doubted if _BETWEEN_SIDES.search(side) or len(side) > _SHORT_SIDE)
-        return sides.intersection(finding.doubted) | {side for side in long if side in "\\\\".join(rows)}
-
-
-def _formulas(markdown: str, is_on_front: bool) -> Iterator[_Shown]:
-    for span in mask(markdown).spans:
-        if span.kind in ("maths", "display"):
-            rows = map(tex.fingerprint, tex.rows_of(tex.unwrap(span.text)[1]))
-            yield _Shown(tex.fingerprint(span.text), list(rows), span.kind == "display", is_on_front)
+    card: Card
+    doubts: Sequence[Doubt] = ()
+    damaged: frozenset[str] = frozenset()  # the fingerprints of formulas that are not to be shown
 
 
 class NoteFindings:
-    """The findings of one note, each with the fingerprint of its formula."""
+    """Attaches findings to the cards of one note, by the ids of the formulas that each shows."""
 
-    def __init__(self, inspection: Inspection) -> None:
-        self._by_formula = inspection.by_formula
-        found = ((formula, finding) for formula, findings in self._by_formula.items() for finding in findings)
-        self._in_order = sorted(found, key=_line)
+    def __init__(self, page: Page, inspection: Inspection, library: Library) -> None:
+        self._page, self._library, self._by_formula = page, library, inspection.by_formula
+        self._inspections = {page.note.source: inspection}
 
-    def on(self, card: Card) -> list[Doubt]:
-        """Those on the lines that the card shows, each with the formulas beside which it belongs."""
-        if not self._in_order:
-            return []
-        shown = [*_formulas(card.front, True), *_formulas(card.back, False), *_formulas(card.extra, False)]
-        first, last = (bisect_left(self._in_order, line, key=_line) for line in (card.line, card.last_line + 1))
-        placed = [(finding, _places(card, finding, formula, shown)) for formula, finding in self._in_order[first:last]]
-        # The front of a card of ours may show a formula from further up.
-        for formula in dict.fromkeys(each.whole for each in shown if each.is_on_front and card.kind in DERIVED_KINDS):
-            placed += [(each, [formula]) for each in self._by_formula.get(formula, ()) if each.problem.line < card.line]
-        return [Doubt(finding.problem, finding.explanation, tuple(places)) for finding, places in placed if places]
+    def on(self, card: Card) -> CheckedCard:
+        """The card, tagged if it shows a doubted line. One that we formed is then kept out of the deck."""
+        shown = self._shown_by(card) if self._by_formula else ()
+        doubts = [*self._doubts_on(shown), *self._doubts_on_borrowed(card)]
+        if not doubts:
+            return CheckedCard(card)
+        damaged = self._damaged_working(card, shown, doubts)
+        if isinstance(card.content, Cloze):  # beside the line, a correction would show what is hidden
+            doubts = [doubt._replace(beside=()) for doubt in doubts]
+        card = card if damaged else _withheld(card, doubts)
+        return CheckedCard(_flagged(card, doubts), list(dict.fromkeys(doubts)), damaged)
 
-    def in_formula(self, formula: str) -> list[Doubt]:
-        return [Doubt(each.problem, each.explanation, (formula,)) for each in self._by_formula.get(formula, ())]
+    def on_drill(self, card: Card, formulas: Iterable[FormulaId]) -> CheckedCard:
+        """A drill's card, with the findings in these formulas."""
+        doubts = list(self._doubts_on([ShownFormula(number) for number in formulas]))
+        return CheckedCard(_flagged(card, doubts), doubts)
+
+    def _shown_by(self, card: Card) -> Sequence[ShownFormula]:
+        if isinstance(card.content, Derived) and card.content.formulas is not None:
+            return card.content.formulas
+        doubted, line_of = self._doubted, self._line_of
+        first = bisect_left(doubted, card.line, key=line_of)
+        return list(map(ShownFormula, doubted[first : bisect_right(doubted, card.location.last_line, key=line_of)]))
+
+    @cached_property
+    def _doubted(self) -> list[FormulaId]:
+        return sorted(self._by_formula)
+
+    def _line_of(self, formula: FormulaId) -> int:
+        return self._page.masked.spans[formula].line
+
+    def _doubts_on(self, shown: Sequence[ShownFormula]) -> Iterator[Doubt]:
+        for number in sorted({each.id for each in shown}.intersection(self._by_formula)):
+            of_this = [each for each in shown if each.id == number]
+            for finding in sorted(self._by_formula[number], key=lambda finding: finding.problem.line):
+                if beside := _places(finding, of_this):
+                    yield Doubt(finding.problem, finding.explanation, tuple(map(self._fingerprint, beside)))
+
+    def _fingerprint(self, shown: ShownFormula) -> str:
+        """By this the renderer knows the formula in the card's Markdown."""
+        return fingerprint(shown.tex or self._page.masked.spans[shown.id].text)
+
+    def _doubts_on_borrowed(self, card: Card) -> Iterator[Doubt]:
+        for note, number in borrowed_formulas(card, self._page.note, self._library):
+            for finding in self._inspection_of(note).by_formula.get(number, ()):
+                beside = fingerprint(note.document.masked.spans[number].text)
+                yield Doubt(finding.problem, finding.explanation, (beside,))
+
+    def _inspection_of(self, note: Note) -> Inspection:
+        if note.source not in self._inspections:
+            page = self._page
+            analysis = NoteAnalysis(note, page.analysis.macros, page.settings.callouts)
+            self._inspections[note.source] = inspection_of(analysis, page.settings.ignore)
+        return self._inspections[note.source]
+
+    def _damaged_working(self, card: Card, shown: Sequence[ShownFormula], doubts: Sequence[Doubt]) -> frozenset[str]:
+        """The formulas to leave off a worked example whose setup and result are sound, if that is all that is wrong."""
+        if Prompt(Ask.WORK_THROUGH) not in card.prompts or any(doubt.problem.code not in _DAMAGE for doubt in doubts):
+            return frozenset()
+        damaged = frozenset(place for doubt in doubts for place in doubt.beside)
+        setup, working = [each for each in shown if each.is_on_front], [each for each in shown if not each.is_on_front]
+        return damaged if damaged.isdisjoint(map(self._fingerprint, setup + working[-1:])) else frozenset()
 
 
-def _line(found: tuple[str, Finding]) -> int:
-    return found[1].problem.line
-
-
-def _places(card: Card, finding: Finding, formula: str, shown: Sequence[_Shown]) -> list[str]:
-    if any(each.whole == formula for each in shown):
-        return [formula]
-    if card.kind not in _CUT_FROM_FORMULAS:
-        return []
+def _places(finding: Finding, shown: Sequence[ShownFormula]) -> list[ShownFormula]:
+    """Those beside which a finding belongs, of all that a card shows of its formula."""
+    if whole := [each for each in shown if not each.parts]:
+        return whole[:1]
     if not finding.doubted:  # the formula is broken, and we cannot tell in which row
-        answers = (each for each in shown if each.is_display and not each.is_on_front)
-        return [each.whole for each in answers if each.rows and each.rows[0] in formula][:1]
-    sides = [(each.whole, each.doubted_sides(finding, formula)) for each in shown if each.is_display]
-    with_all = [place for place, found in sides if found.issuperset(finding.doubted)]
+        return [each for each in shown if not each.is_on_front]
+
+    def doubted_sides(each: ShownFormula) -> int:
+        return sum(any(map(side.overlaps, each.parts)) for side in finding.doubted)
+
+    with_all = [each for each in shown if doubted_sides(each) == len(finding.doubted)]
     # A step from the front to the back is doubted on the back, where the correction gives nothing away.
-    return with_all or [place for place, found in sides if found][-1:]
+    return with_all or list(filter(doubted_sides, shown))[-1:]
 
 
-def damaged_working(card: Card, doubts: Sequence[Doubt]) -> frozenset[str]:
-    """The formulas to leave off a worked example whose setup and result are sound, if that is all that is wrong."""
-    damaged = frozenset(place for doubt in doubts for place in doubt.beside)
-    needed = [*_formulas(card.front, True), *list(_formulas(card.back, False))[-1:]]
-    is_example = Prompt(Ask.WORK_THROUGH) in card.prompts
-    is_only_damage = all(doubt.problem.code in _DAMAGE for doubt in doubts)
-    is_sound = is_example and is_only_damage and damaged.isdisjoint(each.whole for each in needed)
-    return damaged if is_sound else frozenset()
-
-
-def withheld(card: Card, doubts: Sequence[Doubt]) -> Card:
+def _withheld(card: Card, doubts: Sequence[Doubt]) -> Card:
     """A card of ours that shows a doubted line is not put into the deck. One that the deck holds stays."""
     serious = [doubt.problem for doubt in doubts if doubt.problem.code != _ONLY_UNJUDGED]
-    if not serious or card.kind not in (*DERIVED_KINDS, "drill"):
+    if not (serious and isinstance(card.content, Derived)):
         return card
     opening = DOUBTED if card.tier is Tier.SKIPPED else WITHHELD
-    return card._replace(tier=Tier.SKIPPED, doubt=f"{opening}{serious[0].message} [{serious[0].code}]")
+    return card.with_tier(Tier.SKIPPED, f"{opening}{serious[0].message} [{serious[0].code}]")
 
 
-def flagged(card: Card, doubts: Sequence[Doubt]) -> Card:
-    findings = tuple(dict.fromkeys(doubt.problem for doubt in doubts))
-    return card._replace(findings=findings, tags=tuple(sorted({*card.tags, CHECK_TAG}))) if findings else card
+def _flagged(card: Card, doubts: Sequence[Doubt]) -> Card:
+    if not doubts:
+        return card
+    placement = replace(card.placement, tags=tuple(sorted({*card.tags, CHECK_TAG})))
+    return replace(card, placement=placement, findings=tuple(dict.fromkeys(doubt.problem for doubt in doubts)))

@@ -56,7 +56,7 @@ class Reader:
             return Reading(source, problems=(problem,), failed=True)
 
     def extract(self, page: Page, held: Sequence[HeldCard] = ()) -> ExtractedNote:
-        return extract(page, self.macros, self.library, self.seed, held)
+        return extract(page, self.library, self.seed, held)
 
     def page(self, note: Note) -> Page | None:
         """None for a note that is not to make cards."""

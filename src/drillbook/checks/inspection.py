@@ -2,50 +2,45 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from drillbook.checks.certainty import dollars_may_be_text
 from drillbook.checks.fault import Fault
 from drillbook.checks.places import Places
 from drillbook.checks.typesetting import typesetting_faults
 from drillbook.maths.syntax.macros import Macros
-from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model.problems import Problem, Tally
-from drillbook.notes.analysis.formulas import Formula
+from drillbook.model.shown_formula import Extent, FormulaId
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
-from drillbook.notes.markdown.spans import Span
+from drillbook.notes.analysis.reading import NoteMaths
 from drillbook.notes.vault.note import Note
 from drillbook.notes.vault.settings import Settings
 
-if TYPE_CHECKING:
-    from drillbook.notes.analysis.reading import NoteMaths
-
 _IGNORE = re.compile(r"drillbook:? +ignore +([a-z, -]+)")
-_PIECE_OF_TEX = re.compile(
-    r"\\[A-Za-z]+(?:\{[^{}`]*\})?|\\[^\s`]?|[{}&#$<*_]"
-)  # a message names it, to be shown as code
-_MAY_BE_JUDGED = re.compile(
-    r"[=≈＝]|\\approx|\\simeq|\\in\b|\\times|matrix\}|\\(?:leftarrow|gets|coloneqq|triangleq|equiv)"
-)
+# A message names these, to be shown as code.
+_PIECE_OF_TEX = re.compile(r"\\[A-Za-z]+(?:\{[^{}`]*\})?|\\[^\s`]?|[{}&#$<*_]")
 
 
 class Finding(NamedTuple):
+    """A problem in one formula."""
+
     problem: Problem
-    doubted: tuple[str, ...]  # fingerprints of the sides that are wrong; none if the whole formula is broken
+    doubted: tuple[Extent, ...]  # the sides that are wrong; none if the whole formula is broken
     explanation: str = ""  # the message in Markdown, with its mathematics between $
 
 
 class Inspection(NamedTuple):
-    """`by_formula` holds the findings under the fingerprint of the formula that each is in."""
+    """What the checks make of a note. `by_formula` holds the findings under the id of the formula that each is in."""
 
-    by_formula: dict[str, list[Finding]]
+    by_formula: dict[FormulaId, list[Finding]]
     equations: Tally = Tally()
-    maths: "NoteMaths | None" = None  # None for a note with no equation
+    maths: NoteMaths | None = None  # None for a note with no equation
 
     @property
     def problems(self) -> list[Problem]:
+        """Those of all its findings."""
         return list(dict.fromkeys(finding.problem for findings in self.by_formula.values() for finding in findings))
 
 
@@ -55,43 +50,36 @@ def inspect(note: Note, macros: Macros, settings: Settings) -> Inspection:  # TE
 
 def inspection_of(analysis: NoteAnalysis, ignored: Collection[str]) -> Inspection:
     """What the checks find in a note's formulas, less the findings whose codes are `ignored` or silenced."""
-    note = analysis.note
-    faults: list[tuple[Span, str, Fault]] = []  # each with the text that its place refers to
-    formulas: list[Formula] = []
-    for number, refusal in analysis.refused_formulas.items():
-        faults.append((note.document.masked.spans[number], "", Fault(refusal.code, refusal.message, refusal.fix, "")))
-    for formula in analysis.formulas.values():
-        broken = [(formula.span, formula.tex, fault) for fault in typesetting_faults(formula.tex)]
-        faults += broken
-        formulas.append(formula._replace(is_disowned=True) if broken else formula)
-    if dollars_may_be_text(sum(fault.code == "brace" for _, _, fault in faults), len(formulas)):
-        faults = [(span, tex, fault._replace(severity="warning")) for span, tex, fault in faults]
-    equations, by_formula, places = Tally(), defaultdict(list), Places(note)
-    maths = None
-    if any(_MAY_BE_JUDGED.search(formula.tex) and not formula.is_disowned for formula in formulas):
-        from drillbook.checks.mathematics import check_mathematics  # which loads mpmath
-        from drillbook.notes.analysis.reading import read_maths
+    faults, equations = _typesetting_faults(analysis), Tally()
+    if maths := analysis.maths(broken={number for number, _ in faults}):
+        from drillbook.checks.mathematics import check_mathematics  # which a vault with no equation need not load
 
-        found, equations = check_mathematics(maths := read_maths(formulas))
-        faults += ((formula.span, formula.tex, fault) for formula, fault in found)
-    for span, tex, fault in faults:
-        line, column = places.of(span, tex, fault.at)
-        problem = Problem(
-            note.source,
-            line,
-            fault.severity,
-            fault.code,
-            fault.message,
-            fault.fix,
-            fault.text,
-            column,
-            fault.correction,
-        )
-        if any(unsilenced([problem._replace(line=span.line)], note, ignored)):
-            explanation = fault.explanation or _PIECE_OF_TEX.sub(r"`\g<0>`", fault.message)
-            finding = Finding(problem, tuple(fingerprint(side.text) for side in fault.doubted), explanation)
-            by_formula[fingerprint(span.text)].append(finding)
+        found, equations = check_mathematics(maths)
+        faults += ((formula.id, fault) for formula, fault in found)
+    note, by_formula = analysis.note, defaultdict(list)
+    places, silenced = Places(note), _silenced_in(note)
+    for number, fault in faults:
+        span, formula = note.document.masked.spans[number], analysis.formulas.get(number)
+        if fault.code not in ignored and span.line not in silenced(fault.code):
+            by_formula[number].append(_finding(fault, note, *places.of(span, formula.tex if formula else "", fault.at)))
     return Inspection(dict(by_formula), equations, maths)
+
+
+def _typesetting_faults(analysis: NoteAnalysis) -> list[tuple[FormulaId, Fault]]:
+    refused, formulas = analysis.refused_formulas, analysis.formulas
+    faults = [(number, Fault(why.code, why.message, why.fix, "")) for number, why in refused.items()]
+    faults += [(number, fault) for number, formula in formulas.items() for fault in typesetting_faults(formula.tex)]
+    if dollars_may_be_text(sum(fault.code == "brace" for _, fault in faults), len(formulas)):
+        return [(number, fault._replace(severity="warning")) for number, fault in faults]
+    return faults
+
+
+def _finding(fault: Fault, note: Note, line: int, column: int) -> Finding:
+    problem = Problem(
+        note.source, line, fault.severity, fault.code, fault.message, fault.fix, fault.text, column, fault.correction
+    )
+    explanation = fault.explanation or _PIECE_OF_TEX.sub(r"`\g<0>`", fault.message)
+    return Finding(problem, tuple(side.extent for side in fault.doubted), explanation)
 
 
 def silenced_lines(note: Note, code: str) -> tuple[int, ...]:
@@ -103,7 +91,10 @@ def silenced_lines(note: Note, code: str) -> tuple[int, ...]:
 
 
 def unsilenced(problems: Iterable[Problem], note: Note, ignored: Collection[str]) -> Iterator[Problem]:
-    silenced = cache(partial(silenced_lines, note))
-    return (
-        problem for problem in problems if problem.code not in ignored and problem.line not in silenced(problem.code)
-    )
+    """The problems whose codes are neither `ignored` nor silenced on their lines."""
+    silenced = _silenced_in(note)
+    return (each for each in problems if each.code not in ignored and each.line not in silenced(each.code))
+
+
+def _silenced_in(note: Note) -> Callable[[str], tuple[int, ...]]:
+    return cache(partial(silenced_lines, note)) if note.document.masked.comments else lambda code: ()

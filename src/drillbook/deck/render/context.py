@@ -30,7 +30,6 @@ from drillbook.notes.markdown.spans import OPEN, Span
 from drillbook.notes.markdown.wikilink import Wikilink, parse_wikilink
 from drillbook.notes.vault.attachments import IMAGES, MEDIA, extension, missing_file
 from drillbook.notes.vault.library import Library
-from drillbook.notes.vault.note import Note
 
 _RENDERER = CardRenderer()
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
@@ -52,12 +51,10 @@ class RenderContext:
         self.direction, self._furigana = page.direction, page.syntax.furigana
         self.damaged, self._doubts = damaged, doubts
         self._shown_doubts: set[Doubt] = set()
-        self.borrowed: list[tuple[Note, str]] = []  # the fingerprint of each formula from elsewhere, with its note
         self.media: dict[str, Media] = {}
         self.troubles: list[tuple[str, Refused]] = []  # each with the Markdown that caused it
         self.footnotes: dict[str, str] = {}
         self.holds_html = False
-        self._is_aside = False  # a footnote or a heading is being rendered, which the card does not own
         self._embedding: list[tuple[str, str]] = []
         self._embeds = self._characters = 0
 
@@ -75,16 +72,11 @@ class RenderContext:
         return self.html(markdown)
 
     def footnotes_html(self) -> str:
-        self._is_aside = True
         items = "".join(f"<li>{self.html(text, is_inline=True)}</li>" for text in list(self.footnotes.values()))
-        self._is_aside = False
         return f'<ol class="footnotes">{items}</ol>' if items else ""
 
-    def heading_formula_html(self, span: Span) -> str:
-        self._is_aside = True
-        html = self.span_html(span)
-        self._is_aside = False
-        return html
+    def heading_formula_html(self, span: Span) -> str:  # TEMP
+        return self.span_html(span)
 
     def _render(self, markdown: str, inline: bool = False, folds: bool = False) -> str:
         self._characters += len(markdown)
@@ -116,7 +108,6 @@ class RenderContext:
             case "maths" | "display" if self.damaged and fingerprint(span.text) in self.damaged:
                 return media.placeholder_html("a formula that is damaged in the note")
             case "maths" | "display":
-                self.borrowed += [(self.note, fingerprint(span.text))] if self._embedding or self._is_aside else []
                 html = formula_html(self.macros.expand(with_percent_signs(span.text)), span.kind == "display")
                 return html + self._doubts_beside(span.text) if self._doubts else html
             case "code":

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from drillbook.maths.syntax.parser import Notation, name_of, parse
 from drillbook.maths.syntax.tokens import Token, tokenize
 from drillbook.maths.syntax.tree import Application, Node, NotUnderstood, TooLarge
+from drillbook.model.shown_formula import Extent
 from drillbook.notes.analysis.formulas import Formula
-from drillbook.notes.analysis.statements import LINKS, Statement, statements_of
+from drillbook.notes.analysis.rows import LINKS
+from drillbook.notes.analysis.statements import Statement, split_formula
 
 _HOLDS_A_CHAIN = re.compile(r"[=≈＝≔]|\\approx|\\simeq|matrix\}")
 _HAS_DENSITIES = re.compile(r"(?<![A-Za-z\\])p\s*(?:\\left)?\([^()]{1,60}(?:\||\\mid|\\vert)")
@@ -98,6 +100,15 @@ class Side:
     def text(self) -> str:
         return self.formula.tex[self.start : self.end]
 
+    @property
+    def extent(self) -> Extent:
+        """Where it stands in the user's own TeX. If a macro hides the signs beside it, that is all of its formula."""
+        formula, tokens = self.formula, self.tokens
+        if formula.tex != formula.span.text:
+            expanded, written = (split_formula(tex).sides for tex in (formula.tex, formula.span.text))
+            tokens = written[expanded.index(tokens)] if len(expanded) == len(written) and tokens in expanded else ()
+        return Extent(formula.id, tokens[0].start, tokens[-1].end) if tokens else formula.extent
+
 
 class Chain(NamedTuple):
     """A relation stands between each two sides. A lone expression is a chain of one side."""
@@ -122,11 +133,7 @@ def chains_of(formulas: Sequence[Formula], wants_all: bool) -> list[Chain]:
         if not (is_wanted or (at + 1 < len(formulas) and _GOES_ON.match(formulas[at + 1].tex))):
             last_display = None if formula.span.kind == "display" else last_display
             continue
-        found = [
-            chain
-            for statement in statements_of(tokenize(formula.tex), formula.tex)
-            for chain in _cut(statement, formula, reader)
-        ]
+        found = [chain for each in split_formula(formula.tex).statements for chain in _cut(each, formula, reader)]
         earlier = None
         if found and not found[0].sides[0].tokens:
             has_words = bool(formula.before.strip("> \n"))

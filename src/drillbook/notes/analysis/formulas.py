@@ -12,10 +12,10 @@ from drillbook.notes.analysis.caveats import OTHER_ARITHMETIC, SAID_TO_BE_WRONG
 from drillbook.notes.analysis.formula_words import FormulaWords
 from drillbook.notes.analysis.scopes import flashcard_rows, scopes_of
 from drillbook.notes.language import any_language
-from drillbook.notes.markdown.spans import MASK, OPEN, Span
+from drillbook.notes.markdown.spans import MASK, OPEN, Masked, Span
 from drillbook.notes.vault.note import Note
 
-FORMULA_KINDS = ("maths", "display")  # of span
+_FORMULA_KINDS = ("maths", "display")  # of span
 NOT_IN_THE_NOTE: FormulaId = -1
 _QUESTION_MARK = re.compile(r"[*_ ]*[?？]|(?P<later>[\w *_,]{1,40}[?？])")  # as in "Is … true in general?"
 _OPENS_A_CLAIM = r"(?:^|[\n.:>*-]) *{}[\w ]{0,20}$"
@@ -49,6 +49,11 @@ class Formula(NamedTuple):
         return Extent(self.id, 0, len(self.span.text))
 
 
+def formula_ids_in(masked: Masked, text: str) -> list[FormulaId]:
+    """The ids of the formulas in a masked piece of a note."""
+    return [number for number in map(int, MASK.findall(text)) if masked.spans[number].kind in _FORMULA_KINDS]
+
+
 class FormulaReader:
     """Reads a note's `formulas`, by id and in order. Those whose macros cannot be expanded are `refused`."""
 
@@ -77,7 +82,7 @@ class FormulaReader:
         flashcards = "".join(document.lines[row] for row in rows if row in self._flashcard_rows)
         in_flashcards = set(MASK.findall(flashcards))
         for at in range(1, len(pieces), 2):
-            if (span := spans[number := int(pieces[at])]).kind not in FORMULA_KINDS:
+            if (span := spans[number := int(pieces[at])]).kind not in _FORMULA_KINDS:
                 continue
             try:
                 tex = self._macros.expand(span.text)

@@ -7,8 +7,9 @@ from drillbook.maths.syntax.macros import Macros
 from drillbook.model.problems import Refused
 from drillbook.model.shown_formula import FormulaId, ShownFormula
 from drillbook.notes.analysis import purpose
-from drillbook.notes.analysis.formulas import FORMULA_KINDS, Formula, FormulaReader
+from drillbook.notes.analysis.formulas import Formula, FormulaReader, formula_ids_in
 from drillbook.notes.analysis.prose import Prose
+from drillbook.notes.analysis.reading import NoteMaths, may_be_judged
 from drillbook.notes.analysis.scopes import flashcard_rows, worked_examples
 from drillbook.notes.analysis.sections import Sections
 from drillbook.notes.language import Language, language_of
@@ -70,10 +71,10 @@ class NoteAnalysis:
         """Every other formula, with what is wrong."""
         return self._formula_reader.refused if self.document.formulas else {}
 
-    def formula_ids_in(self, masked_text: str) -> list[FormulaId]:
-        """The ids of the formulas in a piece of the note."""
-        spans = self.document.masked.spans
-        return [number for number in map(int, MASK.findall(masked_text)) if spans[number].kind in FORMULA_KINDS]
+    def maths(self, broken: Set[FormulaId]) -> NoteMaths | None:
+        """The note's equations, or None if it asserts none. It is not held to what its `broken` formulas say."""
+        formulas = [each._replace(is_disowned=True) if each.id in broken else each for each in self.formulas.values()]
+        return NoteMaths(formulas) if any(map(may_be_judged, formulas)) else None
 
     def formulas_in(self, masked_text: str) -> list[Formula]:
         """The formulas in a piece of the note."""
@@ -82,8 +83,8 @@ class NoteAnalysis:
 
     def shown(self, front: str, back: str) -> tuple[ShownFormula, ...]:
         """The formulas of a card whose faces are these masked pieces of the note."""
-        on_front = [ShownFormula(number, is_on_front=True) for number in self.formula_ids_in(front)]
-        return (*on_front, *map(ShownFormula, self.formula_ids_in(back)))
+        on_front = [ShownFormula(number, is_on_front=True) for number in formula_ids_in(self.document.masked, front)]
+        return (*on_front, *map(ShownFormula, formula_ids_in(self.document.masked, back)))
 
     @cached_property
     def _flashcard_rows(self) -> set[int]:

@@ -1,5 +1,6 @@
 """All that is read from a note's mathematics, before anything is judged."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -12,6 +13,13 @@ from drillbook.notes.analysis.chains import Chain, chains_of
 from drillbook.notes.analysis.formulas import Formula
 from drillbook.notes.analysis.mentions import Mentions
 from drillbook.notes.analysis.stated_shapes import in_words
+
+_MAY_BE_JUDGED = re.compile(r"[=≈＝]|\\(?:approx|simeq|in\b|times|leftarrow|gets|coloneqq|triangleq|equiv)|matrix\}")
+
+
+def may_be_judged(formula: Formula) -> bool:
+    """Whether the note stands by a formula, and it may hold an equation, a shape or a product of matrices."""
+    return not formula.is_disowned and _MAY_BE_JUDGED.search(formula.tex) is not None
 
 
 class NoteMaths:

@@ -53,6 +53,11 @@ class SplitFormula:
         self.tex, self.tokens = tex, tokenize(tex)
         self.statements = statements_of(self.tokens, tex)
 
+    @property
+    def sides(self) -> list[Sequence[Token]]:
+        """Those of all its statements, in order."""
+        return [side for statement in self.statements for side in statement.sides]
+
     @cached_property
     def rows(self) -> list[list[Token]]:
         """The rows as they are typeset, with their alignment marks."""

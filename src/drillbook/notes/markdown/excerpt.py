@@ -20,14 +20,19 @@ class Excerpts:
         self._document = document
 
     def markdown(self, anchor: str) -> str | None:
-        """The text that a heading or a `^block` names. None if the note has no such place."""
+        """The part that an anchor names, or the whole note for an empty one. None if the note has no such part."""
+        text = self.masked(anchor)
+        return None if text is None else self._document.masked.markdown(text)
+
+    def masked(self, anchor: str) -> str | None:
+        """The same as masked text."""
         document = self._document
         if anchor.startswith("^"):
             block = self._block(anchor[1:])
             if block is None:
                 return None
             text = document.text_of(block.start, block.end, block.level)
-            return document.masked.markdown("\n".join(dedent(text.split("\n"))))
+            return "\n".join(dedent(text.split("\n")))
         start, end = 0, len(document.lines)
         for title in filter(None, map(_comparable, anchor.split("#"))):
             named = self._headings.get(title, [])
@@ -35,7 +40,7 @@ class Excerpts:
             if first == len(named) or named[first].start >= end:
                 return None
             start, end = named[first].start, document.section_end(named[first])
-        return document.masked.markdown(document.text_of(start, end))
+        return document.text_of(start, end)
 
     @cached_property
     def _headings(self) -> dict[str, list[Block]]:
@@ -60,11 +65,17 @@ class Excerpts:
             return None
         if document.masked.sole_span(document.lines[row]):  # alone on its line, it names the block above
             return _last_to_start_before(document.root, row)
-        around, parent = [], document.root
-        while (child := _last_to_start_before(parent, row + 1)) and row < child.end:
-            around.append(parent := child)
+        around = blocks_around(document.root, row)
         items = [block for block in around if block.kind == "item"]
         return items[-1] if items and around[0].kind == "list" else next(iter(around), None)
+
+
+def blocks_around(parent: Block, row: int) -> list[Block]:
+    """The blocks inside `parent` that hold a row, the outermost first."""
+    around = []
+    while (child := _last_to_start_before(parent, row + 1)) and row < child.end:
+        around.append(parent := child)
+    return around
 
 
 def _last_to_start_before(parent: Block, row: int) -> Block | None:
