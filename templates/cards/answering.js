@@ -71,7 +71,9 @@ function hintGiver(entry, solution, state, changed) {
     state.hints++;
     show();
     changed();
-    if (window.MathJax && MathJax.typesetPromise) MathJax.typesetPromise([shown.lastChild]);
+    const step = shown.lastChild;
+    const typesetting = window.MathJax && MathJax.typesetPromise && MathJax.typesetPromise([step]);
+    Promise.resolve(typesetting).then(() => step.scrollIntoView({ block: "nearest" }));
   };
   const asking = button("ask-hint", "", give);
   const show = () => {
