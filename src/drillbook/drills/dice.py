@@ -60,11 +60,8 @@ class Dice:
 
 def kept(keep: Batch, **batches: Batch) -> Draws:
     """The instances that `keep` selects, in Python's own integers, which cannot overflow."""
-    for index in np.flatnonzero(keep):
-        yield {
-            name: batch[index].astype(object) if batch.ndim > 1 else batch[index].item()
-            for name, batch in batches.items()
-        }
+    columns = [batch[keep].astype(object) for batch in batches.values()]
+    return (dict(zip(batches, values, strict=True)) for values in zip(*columns, strict=True))
 
 
 def largest(batch: Batch) -> Batch:

@@ -8,12 +8,13 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 from drillbook.drills.dice import Dice
 from drillbook.drills.values import as_fraction
 from drillbook.drills.variant import POOL_SIZE
-from drillbook.maths.evaluation.exact import array, cells, primitive
-from drillbook.maths.evaluation.operations import Value
+from drillbook.maths.evaluation.exact import Array, array, cells, is_matrix, primitive
+from drillbook.maths.evaluation.surds import Scalar
+from drillbook.maths.evaluation.values import Value
 
 G = TypeVar("G")  # the givens of one draw
 S = TypeVar("S")  # their solution: the answer, and whatever else the text needs
-Values = Mapping[str, Value]
+Values = Mapping[str, Value | None]
 Rule = Literal["exact", "scale", "signs", "set", "expression"]
 _RATIONAL = frozenset((int, Fraction))
 
@@ -33,12 +34,12 @@ class AnswerPart(NamedTuple):
 
     name: str
     label: str
-    value: Value
+    value: Value | None
     rule: Rule = "exact"
-    within: Callable[[Value], Fraction] | None = None  # by how much a typed decimal may miss that number
+    within: Callable[[Scalar], Fraction] | None = None  # by how much a typed decimal may miss that number
     choices: int = 0  # how many answers are possible, where they are few
     backs_a_verdict: bool = False  # and so may repeat with it
-    origin: Value = None
+    origin: Array | None = None
     blank_size: int = 0  # of a vector that only some draws have
     points: Sequence[Mapping[str, float]] = ()
     unit: str = ""  # plain text, such as "%"
@@ -48,9 +49,9 @@ class AnswerPart(NamedTuple):
         """Whether the answer is one of a few, which a guess may hit."""
         return isinstance(self.value, bool) or self.choices > 0
 
-    def as_marked(self, value: Value) -> Hashable:
+    def as_marked(self, value: Value | None) -> Hashable:
         """Equal for two answers to this part that would be marked alike."""
-        return marked_as(self.rule, value if self.origin is None or value is None else value - self.origin)
+        return marked_as(self.rule, value - self.origin if self.origin is not None and is_matrix(value) else value)
 
 
 class WrongAnswer(NamedTuple):
@@ -107,7 +108,7 @@ class DrillSource(ABC, Generic[G, S]):
         """The question and its working."""
 
 
-def marked_as(rule: Rule, value: Value) -> Hashable:
+def marked_as(rule: Rule, value: Value | None) -> Hashable:
     """Equal for two values that the rule would mark alike."""
     if value is None or isinstance(value, bool):
         return value

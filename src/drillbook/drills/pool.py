@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Generic
+from fractions import Fraction
+from typing import Generic, NamedTuple
 
 from drillbook.drills.dice import Dice
 from drillbook.drills.drill import AnswerPart, DrillSource, G, Rejected, S, WrongAnswer
@@ -11,7 +11,7 @@ from drillbook.drills.marking.answer_key import answer_key
 from drillbook.drills.values import as_fraction, to_json
 from drillbook.drills.variant import Variant
 from drillbook.maths.evaluation.exact import cells
-from drillbook.maths.evaluation.operations import Value
+from drillbook.maths.evaluation.surds import Scalar
 from drillbook.model.problems import DrillbookError
 
 _MOST_BATCHES = 400
@@ -21,8 +21,7 @@ _FEW_ANSWERS = 7
 _ROUNDINGS_APART = 4  # between the answer and what a mistake gives, in what a typed decimal may miss by
 
 
-@dataclass
-class Instance(Generic[G, S]):
+class Instance(NamedTuple, Generic[G, S]):
     """A member of a pool: its variant, and what that was made from."""
 
     givens: G
@@ -49,13 +48,20 @@ def fill_pool(
     return _Pool(drill, size).filled(dice, set() if used is None else used)
 
 
+class _Solved(NamedTuple, Generic[G, S]):
+    givens: G
+    solution: S
+    parts: Sequence[AnswerPart]
+    marked: Sequence[Hashable]  # each part's value, as it is marked
+
+
 class _Pool(Generic[G, S]):
     def __init__(self, drill: DrillSource[G, S], size: int) -> None:
         self.drill, self.size, self.enough = drill, size, min(drill.fewest, size)
         self.members: list[Instance[G, S]] = []
         # For each part: how often each answer is the right one, and how often each mistake gives the right one.
         self.successes: defaultdict[str, Counter[Hashable]] = defaultdict(Counter)
-        self.spare: list[tuple[G, S, Sequence[AnswerPart]]] = []  # whose answer is in the pool often enough
+        self.spare: list[_Solved[G, S]] = []  # whose answer is in the pool often enough
 
     def filled(self, dice: Dice, used: set[Hashable]) -> list[Instance[G, S]]:
         tried: set[Hashable] = set()
@@ -74,8 +80,8 @@ class _Pool(Generic[G, S]):
                 return self.members
         # With very few possible answers, each has to come more often.
         if any(len(answers) < _FEW_ANSWERS for answers in self.successes.values()):
-            for givens, solution, parts in self.spare[: self.size - len(self.members)]:
-                self._admit(givens, solution, parts)
+            for solved in self.spare[: self.size - len(self.members)]:
+                self._admit(solved)
         if len(self.members) < self.enough:
             raise TooFew(len(tried))
         return self.members
@@ -86,20 +92,26 @@ class _Pool(Generic[G, S]):
         except Rejected:
             return False
         parts = self.drill.parts(givens, solution)
-        answers = [(part, part.as_marked(part.value)) for part in parts]
-        if any(self.successes[part.name][answer] >= self._quota(part) for part, answer in answers):
+        solved = _Solved(givens, solution, parts, [part.as_marked(part.value) for part in parts])
+        tallies = [(self.successes[part.name], part, answer) for part, answer in zip(parts, solved.marked, strict=True)]
+        if any(tally.get(answer, 0) >= self._quota(part) for tally, part, answer in tallies):
             if len(self.spare) < self.size:
-                self.spare.append((givens, solution, parts))
+                self.spare.append(solved)
             return False
-        if not self._admit(givens, solution, parts):
+        if not self._admit(solved):
             return False
-        for part, answer in answers:
-            self.successes[part.name][answer] += 1
+        for tally, _, answer in tallies:
+            tally[answer] += 1
         return True
 
-    def _admit(self, givens: G, solution: S, parts: Sequence[AnswerPart]) -> bool:
+    def _admit(self, solved: _Solved[G, S]) -> bool:
+        givens, solution, parts, marked = solved
         wrong = list(self.drill.mistakes(givens, solution))
-        hits = {(part.name, message): part for part, message in _hits(parts, wrong)}
+        hits = {
+            (part.name, message): part
+            for part, right in zip(parts, marked, strict=True)
+            for message in _hits(part, right, wrong)
+        }
         # A wrong method may hit a verdict by chance, since its opposite would otherwise always win; never a number.
         for (name, message), part in hits.items():
             if not part.is_verdict or self.successes[name][message] >= self._quota(part):
@@ -137,21 +149,16 @@ class _Pool(Generic[G, S]):
         )
 
 
-def _hits(parts: Sequence[AnswerPart], wrong: Sequence[WrongAnswer]) -> Iterator[tuple[AnswerPart, str]]:
-    """Each part that a wrong method gets right, with that method's message."""
-    for part in parts:
-        right = part.as_marked(part.value)
-        for message, values in wrong:
-            if part.name in values and (
-                part.as_marked(values[part.name]) == right or _passes_for_rounding(part, values[part.name])
-            ):
-                yield part, message
+def _hits(part: AnswerPart, right: Hashable, wrong: Sequence[WrongAnswer]) -> Iterator[str]:
+    """The message of each wrong method that gets the part right, or so nearly that it would pass for rounding."""
+    results = [(message, values[part.name]) for message, values in wrong if part.name in values]
+    within = part.within if part.rule == "exact" and results else None
+    margins = [(as_fraction(cell), _ROUNDINGS_APART * within(cell)) for cell in cells(part.value)] if within else []
+    for message, value in results:
+        if part.as_marked(value) == right or (margins and _is_within(cells(value), margins)):
+            yield message
 
 
-def _passes_for_rounding(part: AnswerPart, wrong: Value) -> bool:
-    if not part.within or part.rule != "exact" or len(cells(wrong)) != len(cells(part.value)):
-        return False
-    pairs = zip(cells(wrong), cells(part.value), strict=True)
-    return all(
-        abs(as_fraction(one) - as_fraction(right)) <= _ROUNDINGS_APART * part.within(right) for one, right in pairs
-    )
+def _is_within(numbers: Sequence[Scalar], margins: Sequence[tuple[Fraction, Fraction]]) -> bool:
+    pairs = zip(map(as_fraction, numbers), margins, strict=True)
+    return len(numbers) == len(margins) and all(abs(number - right) <= margin for number, (right, margin) in pairs)

@@ -1,18 +1,19 @@
 """One instance of a drill, ready for a card, the terminal or JSON."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from drillbook.drills.marking.key import AnswerKey
 
 POOL_SIZE = 40
 DERIVED_POOL_SIZE = 20  # of a formula or an example, of which a vault may have hundreds
+Json = str | bool | list["Json"]  # a number is a string, a vector a list, and a matrix a list of rows
 
 
 class Variant(NamedTuple):
     """Text is Markdown with `$` maths. `key` is what a typed answer is marked against."""
 
-    given: dict[str, Any]
-    answer: dict[str, Any]
+    given: dict[str, Json]
+    answer: dict[str, Json]
     question: str
     result: str
     steps: tuple[str, ...]
@@ -26,8 +27,10 @@ class Variant(NamedTuple):
         return self._replace(given=_flattened(self.given), answer=_flattened(self.answer))
 
 
-def _flattened(values: dict[str, Any]) -> dict[str, Any]:
-    def is_column(value: Any) -> bool:
-        return isinstance(value, list) and isinstance(value[0], list) and len(value[0]) == 1
+def _flattened(values: dict[str, Json]) -> dict[str, Json]:
+    return {name: _as_a_list(value) for name, value in values.items()}
 
-    return {name: [row[0] for row in value] if is_column(value) else value for name, value in values.items()}
+
+def _as_a_list(value: Json) -> Json:
+    rows = [row for row in value if isinstance(row, list)] if isinstance(value, list) else []
+    return [row[0] for row in rows] if rows and len(rows[0]) == 1 else value

@@ -1,10 +1,11 @@
 """Fills the fields of a drill: one fixed variant, and the pool that the card's script chooses from."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from html import escape
+
+from msgspec import json
 
 from drillbook.deck.render.anki_text import inert
 from drillbook.deck.render.footer import source_html
@@ -13,17 +14,20 @@ from drillbook.drills.variant import Variant
 from drillbook.model.card import Card
 from drillbook.model.rendered_card import FoundCard, Media, RenderedCard
 
-_FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$")
+_FORMULA = re.compile(r"\$(?:\$(.[^$\n]*+(?:\$(?!\$)[^$\n]*+)*+)\$\$|(.[^$\n]*+)\$)")
 Render = Callable[[str], str]
+# The variants of a pool share their words, and many of their formulas.
+_text_html, _formula_html = lru_cache(1024)(text_html), lru_cache(1024)(formula_html)
 
 
 @lru_cache(maxsize=256)  # the variants of a pool share many sentences
 def plain_html(text: str) -> str:
     """For our own templates, which hold only words and maths."""
     pieces = _FORMULA.split(text)
-    html = [text_html(pieces[0])]
-    for display, inline, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
-        html += [formula_html(display or inline, bool(display)), text_html(after)]
+    html = [_text_html(pieces[0])]
+    for at in range(1, len(pieces), 3):
+        display, inline, after = pieces[at : at + 3]
+        html += _formula_html(display or inline, inline is None), _text_html(after)
     return "".join(html)
 
 
@@ -79,4 +83,4 @@ def _key(variant: Variant, html: Render) -> str:
         "parts": [{**part, "label": html(part["label"])} for part in variant.key["parts"]],
         "mistakes": [{**mistake, "message": html(mistake["message"])} for mistake in variant.key["mistakes"]],
     }
-    return inert(escape(json.dumps(key, ensure_ascii=False, separators=(",", ":"))))
+    return inert(escape(json.encode(key).decode()))

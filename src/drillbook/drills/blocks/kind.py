@@ -97,7 +97,7 @@ class _BlockDrill(DrillSource[Known, BlockValues]):
         """In JSON, an answer in a variable is its expression, and not its values at the points."""
         steps = (step for step in self.block.of("answer") if step.variables)
         expressions = {step.label: self.shown(instance.solution, step.nodes[0], step.line) for step in steps}
-        return instance.variant._replace(answer=instance.variant.answer | expressions).with_flat_columns()
+        return instance.variant._replace(answer={**instance.variant.answer, **expressions}).with_flat_columns()
 
     def message(self, step: Step, drawn: BlockValues) -> str:
         return self.messages[step].filled(partial(self.shown, drawn))

@@ -5,12 +5,14 @@ from itertools import combinations
 import numpy as np
 
 from drillbook.drills.kind import NumberOrArray
-from drillbook.maths.evaluation.exact import Array, Number
+from drillbook.maths.evaluation.exact import Array, Number, cells
 
 
 def _expand(rows: list[list[Number]]) -> Number:
     if len(rows) == 1:
         return rows[0][0]
+    if len(rows) == 2:
+        return rows[0][0] * rows[1][1] - rows[0][1] * rows[1][0]
     minors = (_expand([row[:column] + row[column + 1 :] for row in rows[1:]]) for column in range(len(rows)))
     return sum(
         (-cell if column % 2 else cell) * minor
@@ -43,12 +45,12 @@ def is_semidefinite(matrix: Array) -> bool:
 
 
 def is_zero(value: NumberOrArray) -> bool:
-    return not any(np.ravel(value))
+    return not any(cells(value))
 
 
 def equal(left: NumberOrArray, right: NumberOrArray) -> bool:
     """Whether two numbers or arrays have the same shape and entries."""
-    return np.shape(left) == np.shape(right) and is_zero(left - right)
+    return getattr(left, "shape", ()) == getattr(right, "shape", ()) and cells(left) == cells(right)
 
 
 def is_null_vector(matrix: Array, vector: Array) -> bool:

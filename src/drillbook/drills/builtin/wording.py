@@ -13,36 +13,36 @@ from jinja2.runtime import Context
 
 from drillbook import resources
 from drillbook.drills import values
-from drillbook.drills.builtin import working
+from drillbook.drills.builtin import printing, working
 from drillbook.drills.drill import DrillText, Values
 from drillbook.maths.evaluation import exact
 from drillbook.maths.printing import latex
 
 _HELPERS = {
-    "p": latex.factor,
-    "squared": latex.squared,
+    "p": printing.factor,
+    "squared": printing.squared,
     "total": latex.signed_sum,
-    "squares": latex.sum_of_squares,
-    "products": latex.sum_of_products,
+    "squares": printing.sum_of_squares,
+    "products": printing.sum_of_products,
     "combination": latex.combination,
-    "cross": latex.cross_difference,
-    "points": latex.points,
-    "listed": latex.listed,
-    "factored": latex.factored,
-    "quotient": latex.quotient,
+    "cross": printing.cross_difference,
+    "points": printing.points,
+    "listed": printing.listed,
+    "factored": printing.factored,
+    "quotient": printing.quotient,
     "decimal": latex.decimal,
-    "percentage": latex.percentage,
+    "percentage": printing.percentage,
     "rounded": values.rounded,
     "also": values.also_as_decimal,
     "equals": values.result,
     "solving": working.solving,
     "expanding": working.expanding,
     "finding_a_null_vector": working.finding_a_null_vector,
-    "decimals": working.in_decimals,
-    "decimal_sum": working.decimal_sum,
-    "decimal_product": working.decimal_product,
-    "decimal_products": working.decimal_products,
-    "table": working.table,
+    "decimals": printing.in_decimals,
+    "decimal_sum": printing.decimal_sum,
+    "decimal_product": printing.decimal_product,
+    "decimal_products": printing.decimal_products,
+    "table": printing.table,
     "over": exact.over,
     "determinant": exact.det,
     "zip": zip,

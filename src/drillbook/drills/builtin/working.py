@@ -1,12 +1,12 @@
-"""Steps and ways of printing that the working of several kinds has in common."""
+"""Steps that the working of several kinds has in common, each as one line."""
 
-from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
 
-from drillbook.maths.evaluation.exact import Array, Number, adjugate, array, det, null_vector, primitive, solve
-from drillbook.maths.printing.latex import cross_difference, decimal, factor, latex, signed_sum
+from drillbook.drills.builtin.printing import cross_difference, factor
+from drillbook.maths.evaluation.exact import Array, adjugate, array, det, primitive, solve
+from drillbook.maths.printing.latex import latex
 
 
 def solving(matrix: Array, right: Array, name: str) -> str:
@@ -56,39 +56,3 @@ def finding_a_null_vector(matrix: Array) -> str:
         else f"${latex(vector)}$, a multiple of $v = {latex(primitive(vector))}$"
     )
     return f"{method}. That gives {ending}."
-
-
-def null_direction(matrix: Array) -> Array:
-    """The smallest whole vector that a matrix sends to zero, where it is known to be singular."""
-    vector = null_vector(matrix)
-    assert vector is not None
-    return vector
-
-
-def in_decimals(matrix: Array) -> Array:
-    """The matrix with each entry written as a decimal."""
-    return array([list(map(decimal, row)) for row in matrix])
-
-
-def decimal_factor(value: Number) -> str:
-    """A decimal, in brackets if it is negative."""
-    return f"({decimal(value)})" if value < 0 else decimal(value)
-
-
-def decimal_sum(terms: Iterable[Number]) -> str:
-    return signed_sum(map(decimal, terms))
-
-
-def decimal_product(factors: Iterable[Number]) -> str:
-    return r" \cdot ".join(map(decimal_factor, factors))
-
-
-def decimal_products(left: Iterable[Number], right: Iterable[Number]) -> str:
-    """The sum of the products of the pairs, in decimals."""
-    return " + ".join(map(decimal_product, zip(left, right, strict=True)))
-
-
-def table(rows: Iterable[Iterable[Number]], labels: Iterable[str], header: Iterable[str | int]) -> str:
-    """A table of decimals with a label for each row. `header` starts with the corner."""
-    lines = [list(map(str, header)), *([label, *map(decimal, row)] for label, row in zip(labels, rows, strict=True))]
-    return r"\begin{bmatrix} " + r" \\ ".join(map(" & ".join, lines)) + r" \end{bmatrix}"

@@ -1,12 +1,13 @@
 """Builds the key that a typed answer is marked against, in the terminal and on the card."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from drillbook.drills.drill import AnswerPart, WrongAnswer
 from drillbook.drills.marking.key import AnswerKey, KeyPart, KnownMistake
 from drillbook.drills.values import as_fraction
 from drillbook.maths.evaluation.exact import cells
-from drillbook.maths.evaluation.operations import Value
+from drillbook.maths.evaluation.values import Value
 
 
 def answer_key(parts: Sequence[AnswerPart], mistakes: Iterable[WrongAnswer], hint: str) -> AnswerKey:
@@ -44,9 +45,9 @@ def _key_part(part: AnswerPart) -> KeyPart:
     return key_part
 
 
-def _cells(value: Value) -> list[str]:
+def _cells(value: Value | None) -> list[str]:
     if value is None:
         return []
     if isinstance(value, bool):
         return ["yes" if value else "no"]
-    return [str(cell if type(cell) is int else as_fraction(cell)) for cell in cells(value)]
+    return [str(cell if type(cell) is int or type(cell) is Fraction else as_fraction(cell)) for cell in cells(value)]

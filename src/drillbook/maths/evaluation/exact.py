@@ -1,6 +1,8 @@
 """Exact linear algebra on NumPy arrays of Python integers and fractions. It makes no float of them."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from math import gcd, isqrt, lcm
 from typing import TYPE_CHECKING, Any, cast, overload
 
@@ -40,12 +42,16 @@ def over(top: Array, bottom: Number | Array) -> Array: ...
 def over(top: Number, bottom: Number) -> Number: ...
 def over(top: Number | Array, bottom: Number | Array) -> Number | Array:
     """Division that stays exact, as `/` on two integers would not."""
-    if not is_matrix(top) and not is_matrix(bottom):
-        return _quotient(top, bottom)
+    if is_matrix(top) or is_matrix(bottom):
+        return _entrywise_quotient()(top, bottom)
+    return _quotient(top, bottom)
+
+
+@cache
+def _entrywise_quotient() -> Callable[..., Array]:
     import numpy as np
 
-    entries: Array = np.frompyfunc(_quotient, 2, 1)(np.asarray(top, object), np.asarray(bottom, object))
-    return entries
+    return cast(Callable[..., Array], np.frompyfunc(_quotient, 2, 1))
 
 
 def identity(size: int) -> Array:
@@ -133,8 +139,9 @@ def solve(matrix: Array, right: Array) -> Array:
 
 def primitive(vector: Array) -> Array:
     """The multiple with the smallest whole entries, the first of them positive."""
-    multiple = lcm(*(cell.denominator for cell in vector))
-    whole = [int(cell * multiple) for cell in vector]
+    ratios = [cell.as_integer_ratio() for cell in vector.tolist()]
+    multiple = lcm(*[bottom for _, bottom in ratios])
+    whole = [top * multiple // bottom for top, bottom in ratios]
     divisor = gcd(*whole) * (1 if next((cell for cell in whole if cell), 1) > 0 else -1) or 1
     return array([cell // divisor for cell in whole])
 
@@ -148,6 +155,13 @@ def null_vector(matrix: Array) -> Array | None:
     vector = array([int(column == free) for column in range(matrix.shape[1])])
     vector[pivots] = -reduced[: len(pivots), free]
     return primitive(vector)
+
+
+def null_direction(matrix: Array) -> Array:
+    """As `null_vector`, of a matrix that is known to have one."""
+    vector = null_vector(matrix)
+    assert vector is not None
+    return vector
 
 
 def cells(value: object) -> list[Any]:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from math import lcm
 
 from drillbook.maths.evaluation.approximate import PRECISE
-from drillbook.maths.evaluation.exact import Array, Number, cells, is_matrix
+from drillbook.maths.evaluation.exact import Number, is_matrix
 from drillbook.maths.evaluation.surds import Surd, approximate
 from drillbook.maths.evaluation.values import Identity, Value, magnitude
 
@@ -16,19 +15,23 @@ _EXPONENT = re.compile(r"e\+?(-?[0-9]+)")
 
 def latex(value: Value | str) -> str:
     """An exact value as TeX. A vector is written as a column."""
-    if type(value) is int or isinstance(value, str):
+    # Types are compared by identity, since a pool of drills prints thousands of values.
+    if type(value) is int or type(value) is str:
         return str(value)
+    if type(value) is Fraction:
+        top, bottom = value.as_integer_ratio()
+        if bottom == 1:
+            return str(top)
+        return rf"-\frac{{{-top}}}{{{bottom}}}" if top < 0 else rf"\frac{{{top}}}{{{bottom}}}"
     if is_matrix(value):
-        rows = (" & ".join(map(_cell, row)) for row in value.reshape(len(value), -1).tolist())
+        if value.ndim == 1:
+            rows = list(map(_cell, value.tolist()))
+        else:
+            rows = [" & ".join(map(_cell, row)) for row in value.tolist()]
         return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
     if isinstance(value, Surd):
         return combination(value.terms.values(), (rf"\sqrt{{{root}}}" if root > 1 else "" for root in value.terms))
-    if not isinstance(value, Fraction):
-        raise TypeError(f"{value!r} is not exact")
-    if value.denominator == 1:
-        return str(value.numerator)
-    sign = "-" if value.numerator < 0 else ""
-    return rf"{sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    raise TypeError(f"{value!r} is not exact")
 
 
 def plain_text(value: Value, as_decimal: bool = False) -> str:
@@ -69,58 +72,18 @@ def typeset(value: Value, as_decimal: bool = False) -> str:
 
 
 def _cell(value: Value | str) -> str:
-    return str(value) if isinstance(value, Fraction) else latex(value)
-
-
-def factor(value: Number | Array) -> str:
-    """A value as a factor: in brackets where a sign would otherwise be misread."""
-    if is_matrix(value) or value >= 0:
-        return latex(value)
-    return f"({latex(value)})" if value.denominator == 1 else rf"\left({latex(value)}\right)"
-
-
-def factored(matrix: Array) -> str:
-    """A matrix with the common denominator in front."""
-    bottom = lcm(*(cell.denominator for cell in cells(matrix)))
-    return latex(matrix) if bottom == 1 else rf"\frac{{1}}{{{bottom}}} {latex(matrix * bottom)}"
-
-
-def quotient(top: Number, bottom: Number) -> str:
-    """The fraction as it arises, and in lowest terms if that is another."""
-    raw, reduced = rf"\frac{{{latex(top)}}}{{{latex(bottom)}}}", latex(Fraction(top, bottom))
-    return reduced if reduced.replace(r"-\frac{", r"\frac{-") == raw else f"{raw} = {reduced}"
+    return str(value) if type(value) is int or type(value) is Fraction else latex(value)
 
 
 def decimal(value: Number) -> str:
     """A value whose decimal ends, as that decimal."""
-    return f"{Decimal(value.numerator) / value.denominator:f}"
-
-
-def percentage(value: Number) -> str:
-    return decimal(100 * value) + r"\%"
-
-
-def listed(values: Iterable[Value | str]) -> str:
-    """Values in a sentence, as in `$1$, $2$ and $3$`."""
-    *first, last = (f"${latex(value)}$" for value in values)
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def squared(value: Number) -> str:
-    return f"{factor(value)}^2" if value.denominator == 1 else rf"\left({latex(value)}\right)^2"
+    top, bottom = value.as_integer_ratio()
+    return str(top) if bottom == 1 else f"{Decimal(top) / bottom:f}"
 
 
 def signed_sum(terms: Iterable[Value | str]) -> str:
     """The terms added up, with `- 2` for `+ -2`."""
     return " + ".join(map(latex, terms)).replace("+ -", "- ")
-
-
-def sum_of_squares(values: Iterable[Number]) -> str:
-    return " + ".join(map(squared, values))
-
-
-def sum_of_products(left: Iterable[Number], right: Iterable[Number]) -> str:
-    return " + ".join(rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(left, right, strict=True))
 
 
 def combination(coefficients: Iterable[Number], names: Iterable[str]) -> str:
@@ -131,14 +94,3 @@ def combination(coefficients: Iterable[Number], names: Iterable[str]) -> str:
         if coefficient
     )
     return signed_sum(terms) or "0"
-
-
-def cross_difference(matrix: Array) -> str:
-    """The determinant of a 2×2 matrix, written out."""
-    (a, b), (c, d) = matrix.tolist()
-    return rf"{factor(a)} \cdot {factor(d)} - {factor(b)} \cdot {factor(c)}"
-
-
-def points(rows: Iterable[Iterable[Value]]) -> str:
-    """A list of points. Each is a formula of its own, so that the list can wrap on a phone."""
-    return ", ".join(f"$({', '.join(map(latex, row))})$" for row in rows)

@@ -10,6 +10,7 @@ from math import prod
 
 import numpy as np
 
+from drillbook.drills.builtin import printing
 from drillbook.drills.dice import Batch
 from drillbook.drills.kind import RealNumber
 from drillbook.maths.evaluation.exact import Array, Number, array
@@ -59,7 +60,7 @@ class Polynomial:
 
         def product(coefficient: Number, *powers: Number) -> str:
             pairs = zip(point, powers, strict=True)
-            factors = (_raised(latex.factor(value), power) for value, power in pairs if power)
+            factors = (_raised(printing.factor(value), power) for value, power in pairs if power)
             return r" \cdot ".join((latex.latex(coefficient), *factors))
 
         return latex.signed_sum(product(*term) for term in self.terms)

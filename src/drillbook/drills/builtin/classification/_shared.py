@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from drillbook.drills.builtin.working import decimal_factor
+from drillbook.drills.builtin.printing import decimal_factor
 from drillbook.maths.evaluation.exact import Number
 from drillbook.maths.printing.latex import decimal
 

@@ -4,10 +4,9 @@ import numpy as np
 
 from drillbook.drills.builtin import proofs
 from drillbook.drills.builtin.pictures import fitting
-from drillbook.drills.builtin.working import null_direction
 from drillbook.drills.dice import Dice, Draws, determinants, dot, gram, is_square, kept, largest, times
 from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
-from drillbook.maths.evaluation.exact import Array, Number, eigenvalues, identity, over
+from drillbook.maths.evaluation.exact import Array, Number, eigenvalues, identity, null_direction, over
 
 
 class _Givens(Givens):

@@ -3,10 +3,9 @@
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.builtin.working import null_direction
 from drillbook.drills.dice import Dice, Draws, dot, kept, largest, outer
 from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
-from drillbook.maths.evaluation.exact import Array, Number, array, det, identity, over, root
+from drillbook.maths.evaluation.exact import Array, Number, array, det, identity, null_direction, over, root
 
 # Drawn before the matrix: most small symmetric matrices with whole eigenvalues have the eigenvector (1, ±1).
 DIRECTIONS = [(a, sign * b) for a, b in ((1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2)) for sign in (1, -1)]

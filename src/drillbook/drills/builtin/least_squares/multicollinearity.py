@@ -3,10 +3,9 @@
 import numpy as np
 
 from drillbook.drills.builtin import proofs
-from drillbook.drills.builtin.working import null_direction
 from drillbook.drills.dice import Dice, Draws, has_parallel_rows, kept, largest, times, with_ones
 from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, Record
-from drillbook.maths.evaluation.exact import Array, Number, array, over
+from drillbook.maths.evaluation.exact import Array, Number, array, null_direction, over
 
 
 class _Givens(Givens):
