@@ -21,23 +21,22 @@ _FOOTNOTE = re.compile(r"\[\^([^\[\]\s]+)\]")
 _IMAGE_ADDRESS = re.compile(r"!\[[^\]]*\]\(\s*(?:<([^<>]*)>|([^()\s]+))")
 
 
-def borrowed_formulas(card: Card, note: Note, library: Library) -> Iterator[tuple[Note, FormulaId]]:
-    """Each formula with the note that it stands in. `note` is the card's own."""
+def borrowed_formulas(card: Card, row: int, note: Note, library: Library) -> Iterator[tuple[Note, FormulaId]]:
+    """Each formula with the note that it stands in. The card begins at this `row` of its own `note`."""
     content, context = card.content, card.location.context
     context += content.reverse_context if isinstance(content, Flashcard) else ()
     context += (content.question,) if isinstance(content, Derived) else ()  # which may be a heading
     if context and "$" in (shown := " ".join(context)):
-        yield from ((note, number) for number in _above(card, note, shown))
+        yield from ((note, number) for number in _above(row, note, shown))
     text = f"{card.front}\n\n{card.back}\n\n{content.extra if isinstance(content, Cloze) else ''}"
     if "![" in text or "[^" in text:
         masked = mask(text)
         yield from _drawn_in("\n".join(masked.lines), masked, note, library, set())
 
 
-def _above(card: Card, note: Note, context: str) -> Iterator[FormulaId]:
+def _above(row: int, note: Note, context: str) -> Iterator[FormulaId]:
     """Those of the headings, bullets and callouts around a card that its context has not left out."""
     document = note.document
-    row = document.row_at(card.line)
     for block in (*document.headings_above(row), *blocks_around(document.root, row)):
         for number in formula_ids_in(document.masked, document.lines[block.start]) if block.start < row else ():
             if f"${document.masked.spans[number].text.strip()}$" in context:

@@ -64,7 +64,7 @@ def extract(page: Page, library: Library, seed: int, held: Sequence[HeldCard] = 
     derived = _add_derived_drills(page, inspection, seed, held)
     found = finish_cards(page, held)
     findings = NoteFindings(page, inspection, library)
-    cards = [ExtractedCard(*findings.on(card)) for card in found.cards if card.kind != "drill"]
+    cards = [ExtractedCard(*findings.on(placed)) for placed in page.cards if placed.card.kind != "drill"]
     for card in (card for card in found.cards if card.kind == "drill"):
         drill = derived.get(card.identity)
         whole = _derived_drill(card, drill, findings) if drill else ExtractedCard(card, pool=block_pools[card.line])

@@ -1,15 +1,13 @@
 """What a finding in a note's mathematics means for the cards that show its formula."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from drillbook.build.borrowed_formulas import borrowed_formulas
 from drillbook.build.reading import CHECK_TAG, DOUBTED, WITHHELD
-from drillbook.cards.page import Page
+from drillbook.cards.page import CardInRows, Page
 from drillbook.checks.inspection import Finding, Inspection, inspection_of
 from drillbook.deck.render.doubts import Doubt
 from drillbook.maths.syntax.tex import fingerprint
@@ -40,10 +38,10 @@ class NoteFindings:
         self._page, self._library, self._by_formula = page, library, inspection.by_formula
         self._inspections = {page.note.source: inspection}
 
-    def on(self, card: Card) -> CheckedCard:
+    def on(self, placed: CardInRows) -> CheckedCard:
         """The card, tagged if it shows a doubted line. One that we formed is then kept out of the deck."""
-        shown = self._shown_by(card) if self._by_formula else ()
-        doubts = [*self._doubts_on(shown), *self._doubts_on_borrowed(card)]
+        card, shown = placed.card, self._shown_by(placed) if self._by_formula else ()
+        doubts = [*self._doubts_on(shown), *self._doubts_on_borrowed(placed)]
         if not doubts:
             return CheckedCard(card)
         damaged = self._damaged_working(card, shown, doubts)
@@ -57,19 +55,11 @@ class NoteFindings:
         doubts = list(self._doubts_on([ShownFormula(number) for number in formulas]))
         return CheckedCard(_flagged(card, doubts), doubts)
 
-    def _shown_by(self, card: Card) -> Sequence[ShownFormula]:
-        if isinstance(card.content, Derived) and card.content.formulas is not None:
-            return card.content.formulas
-        doubted, line_of = self._doubted, self._line_of
-        first = bisect_left(doubted, card.line, key=line_of)
-        return list(map(ShownFormula, doubted[first : bisect_right(doubted, card.location.last_line, key=line_of)]))
-
-    @cached_property
-    def _doubted(self) -> list[FormulaId]:
-        return sorted(self._by_formula)
-
-    def _line_of(self, formula: FormulaId) -> int:
-        return self._page.masked.spans[formula].line
+    def _shown_by(self, placed: CardInRows) -> Sequence[ShownFormula]:
+        content = placed.card.content
+        if isinstance(content, Derived) and content.formulas is not None:
+            return content.formulas
+        return self._page.analysis.shown("", "".join(self._page.document.lines[placed.start : placed.end]))
 
     def _doubts_on(self, shown: Sequence[ShownFormula]) -> Iterator[Doubt]:
         for number in sorted({each.id for each in shown}.intersection(self._by_formula)):
@@ -82,8 +72,8 @@ class NoteFindings:
         """By this the renderer knows the formula in the card's Markdown."""
         return fingerprint(shown.tex or self._page.masked.spans[shown.id].text)
 
-    def _doubts_on_borrowed(self, card: Card) -> Iterator[Doubt]:
-        for note, number in borrowed_formulas(card, self._page.note, self._library):
+    def _doubts_on_borrowed(self, placed: CardInRows) -> Iterator[Doubt]:
+        for note, number in borrowed_formulas(placed.card, placed.start, self._page.note, self._library):
             for finding in self._inspection_of(note).by_formula.get(number, ()):
                 beside = fingerprint(note.document.masked.spans[number].text)
                 yield Doubt(finding.problem, finding.explanation, (beside,))

@@ -59,7 +59,8 @@ def finish_cards(page: Page, held: Sequence[HeldCard] = ()) -> Extraction:
             wanted.append(CardInRows(start, end, card))
     page.cards = wanted
     placer = Placer(page)
-    cards = placer.place()
+    page.cards = placer.place()
+    cards = [placed.card for placed in page.cards]
     return Extraction(cards, sorted(page.skipped, key=lambda skipped: skipped.line), page.problems, placer.note_deck)
 
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from drillbook.cards.deck_names import anki_tag, deck_path
-from drillbook.cards.page import Page, has_tag
+from drillbook.cards.page import CardInRows, Page, has_tag
 from drillbook.model import limits
-from drillbook.model.card import Card, Placement
+from drillbook.model.card import Placement
 from drillbook.model.schema import kind_tag
 
 
@@ -23,7 +23,7 @@ class Placer:
         )
         self.folder = deck_path(page.note.source.rpartition("/")[0])
 
-    def place(self) -> list[Card]:
+    def place(self) -> list[CardInRows]:
         """The page's cards in reading order."""
         page = self.page
         own_rows = page.written_rows
@@ -56,7 +56,8 @@ class Placer:
             if (key := (card.kind, nearest, *own, "", *card.tags)) not in settled:
                 tags = {*shared_tags, *self._anki_tags([*own, *card.tags]), kind_tag(card.kind)}
                 settled[key] = self.deck(next(filter(self._is_deck, own), nearest)), tuple(sorted(tags))
-            placed.append(replace(card, placement=Placement(card.tier, card.doubt, *settled[key])))
+            placement = Placement(card.tier, card.doubt, *settled[key])
+            placed.append(CardInRows(start, end, replace(card, placement=placement)))
         self.note_deck = self.deck(first)
         return placed
 

@@ -71,7 +71,7 @@ class Derived(_TwoSides, frozen=True):
     whole_question: str = ""  # by which the ledger knows it, where less is shown
     signals: tuple[str, ...] = ()  # the names of those that gave it its tier
     quoted_for: str = ""  # the guid of the held card that this one was quoted to keep
-    formulas: tuple[ShownFormula, ...] | None = None  # those that it shows; None if that is all those of its lines
+    formulas: tuple[ShownFormula, ...] | None = None  # those that it shows; None if that is all those of its rows
 
 
 class Drill(_TwoSides, frozen=True):
