@@ -7,7 +7,6 @@ from drillbook.cards.derived.measures import add_measured_signals
 from drillbook.cards.derived.own_flashcards import mark_what_own_flashcards_ask
 from drillbook.cards.derived.repeats import mark_repeats
 from drillbook.cards.derived.rules import CARD_RULES
-from drillbook.cards.derived.signals import Signal
 from drillbook.cards.derived.tiers import chance_of, fitted_weights, reason_of, strongest_doubt, tier_of
 from drillbook.cards.page import Page, Spot
 from drillbook.model.card import Tier
@@ -23,7 +22,6 @@ def add_derived_cards(page: Page) -> None:
     if not drafts:
         return
     for draft in drafts:
-        draft.signals.discard(Signal.GONE)  # TEMP
         add_measured_signals(page, draft)
     mark_what_own_flashcards_ask(page, drafts)
     mark_repeats(drafts)

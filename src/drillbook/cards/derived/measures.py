@@ -66,8 +66,7 @@ def in_navigation(page: Page, draft: Draft) -> bool:
 def deep_in_section(page: Page, draft: Draft) -> bool:
     """Many passages stand between it and its heading."""
     headings = page.document.headings_above(draft.start)
-    rows = range(headings[-1].end if headings else 0, draft.start)  # TEMP
-    return sum(each.start in rows and each.sort.name != "BREAK" for each in page.prose.passages) > _FAR
+    return page.prose.passages_between(headings[-1].end if headings else 0, draft.start) > _FAR
 
 
 def names_a_law(page: Page, draft: Draft) -> bool:

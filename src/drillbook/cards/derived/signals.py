@@ -169,30 +169,7 @@ class Signal(Enum):
     BACK_SAYS_WHICH = Weighted()
     BACK_IS_ON_THE_SUBJECT = Weighted()
     BACK_REPEATS_THE_TERM = Weighted()
-
-    # TEMP from here
-    GONE = Weighted()
-    STEP_AFTER_WORDS = STEP_WITH_REASON
-    NOTE_HAS_CODE = GONE
-    NOTE_HAS_MATHS = GONE
-    NOTE_IS_PERSONAL = GONE
-    NOTE_IS_LONG = GONE
-    OPENS_SECTION = GONE
-    VAGUE_HEADING = GONE
-    BOXED = GONE
-    IN_A_PROCEDURE = GONE
-    FRONT_IS_DEFINING = GONE
-    LEFT_IS_INTRODUCED = GONE
-    LEFT_IS_A_LETTER = GONE
-    LEFT_IS_A_VARIABLE = GONE
-    LEFT_RECURS = GONE
-    LEFT_IS_LONG = GONE
-    NOT_AN_EQUALITY = GONE
-    IS_A_CHAIN = GONE
-    SMALL_FORMULA = GONE
-    LARGE_FORMULA = GONE
-    MANY_STEPS = GONE
-    # TEMP to here
+    VAGUE_HEADING = IS_A_CHAIN = HAS_RIVAL  # TEMP
 
 
 def that_hold(tested: Mapping[Signal, object]) -> set[Signal]:
