@@ -87,7 +87,7 @@ def context_html(parts: Iterable[str], rendering: RenderContext) -> str:
         spans = [masked.spans[int(index)] for index in pieces[1::2]]
         pieces[::2] = map(text_html, pieces[::2])
         pieces[1::2] = (
-            rendering.heading_formula_html(s) if s.kind == "maths" else text_html(s.markdown) for s in spans
+            rendering.span_html(s) if s.kind == "maths" else text_html(s.markdown) for s in spans
         )
         return "".join(pieces)
 

@@ -24,9 +24,9 @@ from drillbook.model.card_content import BLANK_START
 from drillbook.model.problems import Refused, shorten
 from drillbook.model.rendered_card import Media
 from drillbook.notes.markdown.lexer import mask
-from drillbook.notes.markdown.markdown import parser
+from drillbook.notes.markdown.markdown import is_unmarked, parser
 from drillbook.notes.markdown.percent import with_percent_signs
-from drillbook.notes.markdown.spans import OPEN, Span
+from drillbook.notes.markdown.spans import MASK, OPEN, Span
 from drillbook.notes.markdown.wikilink import Wikilink, parse_wikilink
 from drillbook.notes.vault.attachments import IMAGES, MEDIA, extension, missing_file
 from drillbook.notes.vault.library import Library
@@ -38,6 +38,8 @@ _MAY_OPEN_BLOCK = re.compile(r"[-+*>#_<\s]|\d+[.)]|\[")
 
 
 class RenderContext:
+    """Make one for each card, since it counts that card's embeds and numbers its footnotes."""
+
     def __init__(
         self,
         page: Page,
@@ -72,11 +74,9 @@ class RenderContext:
         return self.html(markdown)
 
     def footnotes_html(self) -> str:
+        """The footnotes that the sides rendered so far refer to."""
         items = "".join(f"<li>{self.html(text, is_inline=True)}</li>" for text in list(self.footnotes.values()))
         return f'<ol class="footnotes">{items}</ol>' if items else ""
-
-    def heading_formula_html(self, span: Span) -> str:  # TEMP
-        return self.span_html(span)
 
     def _render(self, markdown: str, inline: bool = False, folds: bool = False) -> str:
         self._characters += len(markdown)
@@ -86,6 +86,15 @@ class RenderContext:
             )
         masked = mask(markdown)
         text = "\n".join(with_comparisons_escaped(masked.lines))
+        is_a_fence = text.startswith(OPEN) and masked.spans[0].kind == "fence"
+        is_one_line = inline or not ("\n" in text or is_a_fence or _MAY_OPEN_BLOCK.match(text))
+        if is_one_line and text.startswith(OPEN) and not inline:
+            text = text.rstrip(" \t")
+        if is_one_line and is_unmarked(text):
+            pieces = MASK.split(text)
+            pieces[::2] = map(text_html, pieces[::2])
+            pieces[1::2] = [self.span_html(masked.spans[int(number)]) for number in pieces[1::2]]
+            return "".join(pieces).rstrip("\n")
         env = {
             "spans": masked.spans,
             "lines": masked.lines,
@@ -95,15 +104,13 @@ class RenderContext:
         }
         if self.note.document.references:
             env["references"] = self.note.document.references
-        is_a_fence = text.startswith(OPEN) and masked.spans[0].kind == "fence"
-        if inline or not ("\n" in text or is_a_fence or _MAY_OPEN_BLOCK.match(text)):
-            tokens = parser().parseInline(text.rstrip(" \t") if text.startswith(OPEN) and not inline else text, env)
-        else:
-            tokens = parser().parse(text, env)
-            tokens = tokens[1:2] if len(tokens) == 3 and tokens[0].type == "paragraph_open" else tokens
+        tokens = parser().parseInline(text, env) if is_one_line else parser().parse(text, env)
+        if len(tokens) == 3 and tokens[0].type == "paragraph_open":  # a lone paragraph needs no tags
+            tokens = tokens[1:2]
         return str(_RENDERER.render(tokens, parser().options, env)).rstrip("\n")
 
     def span_html(self, span: Span) -> str:
+        """A formula, code, a link, an embed or a tag."""
         match span.kind:
             case "maths" | "display" if self.damaged and fingerprint(span.text) in self.damaged:
                 return media.placeholder_html("a formula that is damaged in the note")
@@ -145,6 +152,7 @@ class RenderContext:
         return f'<a href="{self._url(link.target, link.anchor)}">{label}</a>'
 
     def link_address(self, address: str) -> str:
+        """Where a Markdown link leads: out to the web, or to a note in Obsidian."""
         target, _, anchor = unquote(address).partition("#")
         return escape(address) if _SCHEME.match(address) else self._url(target, anchor)
 
@@ -152,6 +160,7 @@ class RenderContext:
         return link_url(target, anchor) if target else note_url(self.note.source, anchor)
 
     def image_html(self, address: str, options: list[str]) -> str:
+        """A Markdown picture, from the web or from the vault."""
         if _VIDEO_PAGE.match(address):
             return f'<a href="{escape(address)}">{escape(address)}</a>'
         if address.startswith(("http://", "https://", "data:image/")):
@@ -160,6 +169,7 @@ class RenderContext:
         return self._embed(Wikilink(target, anchor, tuple(options)), address)
 
     def footnote_html(self, label: str, inline_text: str) -> str:
+        """The number that refers to a footnote."""
         text = inline_text or self.note.document.footnotes.get(label)
         if not text:
             return escape(f"[^{label}]")
