@@ -40,9 +40,14 @@ def plan_build(
     )
 
 
-def build(path: Path, output: Path | None, options: Options, progress: Progress = quietly) -> Plan:
-    """Plans a build and writes its ledger and its package, with the ledger locked meanwhile."""
-    vault = open_vault(path)
+def build(
+    path: Path, output: Path | None, options: Options, progress: Progress = quietly, vault: Vault | None = None
+) -> Plan:
+    """Plans a build and writes its ledger and its package, with the ledger locked meanwhile.
+
+    Give the `vault` if the path has been opened already.
+    """
+    vault = vault or open_vault(path)
     store = LedgerStore.of_vault(vault.root, options.state)
     with store.locked():
         cache = Cache(vault.root)

@@ -1,13 +1,13 @@
 """A note while its cards are being taken: what every extractor needs, and where its results go."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from drillbook.cards.headings import Headings
 from drillbook.cards.written.card_tags import card_tags
 from drillbook.cards.written.plugin_ids import PluginIds
 from drillbook.cards.written.schedule import parse_schedules
@@ -17,16 +17,14 @@ from drillbook.model.card_content import Cloze, Content, Derived, Drill, Flashca
 from drillbook.model.problems import Problem, shorten
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.analysis.prose import Prose
-from drillbook.notes.language import Language, Words
-from drillbook.notes.markdown.document import Block
+from drillbook.notes.language import Language
 from drillbook.notes.markdown.lexer import mask
-from drillbook.notes.markdown.outline import Outline
 from drillbook.notes.markdown.plain import plain
 from drillbook.notes.markdown.spans import CLOSE, OPEN, Masked
 from drillbook.notes.vault.note import Note
 from drillbook.notes.vault.obsidian import CardSyntax
 from drillbook.notes.vault.settings import Settings
-from drillbook.notes.words import content_words, fair_context, fair_parents
+from drillbook.notes.words import fair_context, fair_parents
 
 _MASK = re.compile(f"{OPEN}[0-9]+{CLOSE}")
 _OF_OTHER_PLUGINS = ("basic", "cloze", "callout", "formula", "drill")  # kinds whose id may be of the same card
@@ -74,7 +72,26 @@ def _side(masked: Masked, text: str, deck_tags: set[str]) -> str:
     return masked.markdown(text)
 
 
+def _fair_contexts(
+    content: Content, headings: tuple[str, ...], parents: tuple[str, ...]
+) -> tuple[tuple[str, ...], Content]:
+    """The headings and parents that give no answer away, and the content with those for its reverse side."""
+
+    def fair(prompt: str, answers: list[str]) -> tuple[str, ...]:
+        shown = fair_context(headings, prompt, answers)
+        return shown + fair_parents(parents, prompt, answers) if parents else shown
+
+    if isinstance(content, Cloze):
+        return fair("", [sibling.answer for sibling in content.siblings]), content
+    if isinstance(content, Flashcard) and content.is_two_way:
+        content = replace(content, reverse_context=fair(content.back, [content.question]))
+    front = front_of(content.question, content.prompts) if isinstance(content, Derived) else content.question
+    return fair(front, [content.back]), content
+
+
 class Page:
+    """All the rules for cards read the note from here, and record here what they find."""
+
     def __init__(
         self,
         note: Note,
@@ -106,17 +123,14 @@ class Page:
         self.has_native_clozes = "{{c" in note.text
         self.cards: list[CardInRows] = []
         self.seeks_held_cards = False  # then cards are also formed where a new one is not wanted
-        self.one_line_card_rows: set[int] = set()
         self.written_rows: set[int] = set()
         # Rows beyond those, which a flashcard shows too. Other cards are still made of them, for whoever holds one.
         self.borrowed_rows: set[int] = set()
         self.block_rows: set[int] = set()  # those of the written rows that are in a block of Obsidian_to_Anki
         self.plugin_ids = PluginIds(note, syntax.flashcards)
-        self.outline = Outline(self.document.headings)
+        self.headings = Headings(self.analysis, self.card_tags, self._deck_tags)
         self.skipped: list[Skipped] = []
         self.problems: list[Problem] = []
-        self._headings: dict[str, str] = {}
-        self._contexts: dict[tuple[int, ...], tuple[str, ...]] = {}
 
     @property
     def language(self) -> Language:
@@ -150,6 +164,7 @@ class Page:
         return {span.line + below: span.line for span in spans for below in range(span.markdown.count("\n") + 1)}
 
     def plain(self, text: str, maths: bool = True) -> str:
+        """Masked text as the words that a reader sees."""
         return plain(self.masked, text, maths)
 
     def markdown(self, text: str) -> str:
@@ -163,49 +178,7 @@ class Page:
 
     def context(self, row: int) -> tuple[str, ...]:
         """The note's name and the headings above `row`, none repeating the one before it."""
-        closed = self._closed_at(row)
-        headings = [heading for heading in self._headings_above(row) if heading.start > closed or heading.level == 1]
-        key = tuple(heading.start for heading in headings)
-        if key not in self._contexts:
-            parts = [self.note.name]
-            for heading in headings:
-                title = shorten(self.plain(self.card_tags.without_unspaced(heading.text)[0]), 200)
-                words, before = content_words(title), content_words(parts[-1])
-                # Properties in the middle of a note are a heading to Markdown, by the rule below them.
-                if self.language.is_only(Words.NAVIGATION, title) or "cards-deck:" in title:
-                    continue
-                if before and before <= words and len(parts) == 1:
-                    parts[0] = title
-                elif not words <= before or 0 < 2 * len(words) <= len(before):  # a part of a name narrows it
-                    parts.append(title)
-            self._contexts[key] = tuple(parts)
-        return self._contexts[key]
-
-    def _headings_above(self, row: int) -> list[Block]:
-        """Not one that is a whole card, whose answer no other card may show."""
-        return [heading for heading in self.outline.above(row) if heading.start not in self.one_line_card_rows]
-
-    def _closed_at(self, row: int) -> int:
-        """A rule with a deck's tag below it closes the sections above. The last such rule above `row`, or -1."""
-        count = bisect_right(self._closing_rows, row)
-        return self._closing_rows[count - 1] if count else -1
-
-    @cached_property
-    def _closing_rows(self) -> list[int]:
-        if not self._deck_tags:
-            return []
-        blocks = self.document.root.children
-        pairs = zip(blocks, blocks[1:], strict=False)
-        return [
-            rule.start for rule, below in pairs if rule.kind == "rule" and below.text.startswith(tuple(self._deck_tags))
-        ]
-
-    def _heading(self, row: int) -> str:
-        headings = self._headings_above(row)
-        text = headings[-1].text if headings and headings[-1].start > self._closed_at(row) else ""
-        if text not in self._headings:
-            self._headings[text] = self.plain(text)
-        return self._headings[text]
+        return self.headings.at(row)[1]
 
     def add(self, kind: Any, start: int, end: int, question: str, back: str, **d: Any) -> None:  # TEMP
         content: Content
@@ -233,41 +206,26 @@ class Page:
         if anki_ids is None and self.document.has_bookkeeping and content.kind in _OF_OTHER_PLUGINS:
             ids = self.masked.spans_in("\n".join(self.document.lines[start:end]), "block_id")
             anki_ids = self.plugin_ids.in_anki(ids)
-        context, content = self._fair_contexts(content, spot.headings or self.context(start), spot.parents)
+        heading, context = self.headings.at(start)
+        context, content = _fair_contexts(content, spot.headings or context, spot.parents)
         line, last_line = spot.line or self.document.number(start), spot.last_line or self.last_line(end)
-        location = Location(self.note.source, line, last_line, self._heading(start), context, spot.block_id or "")
+        location = Location(self.note.source, line, last_line, heading, context, spot.block_id or "")
         card = Card(location, content, Placement(tier, doubt, tags=spot.tags), PluginHistory(schedules, anki_ids or ()))
         self.cards.append(CardInRows(start, end, card))
 
     def with_headings_anew(self, placed: CardInRows) -> CardInRows:
         """For a card that was recorded before all the headings above it were known."""
-        card = placed.card
-        context, content = self._fair_contexts(card.content, self.context(placed.start), ())
-        location = replace(card.location, heading=self._heading(placed.start), context=context)
+        card, (heading, context) = placed.card, self.headings.at(placed.start)
+        context, content = _fair_contexts(card.content, context, ())
+        location = replace(card.location, heading=heading, context=context)
         return placed._replace(card=replace(card, location=location, content=content))
-
-    @staticmethod
-    def _fair_contexts(
-        content: Content, headings: tuple[str, ...], parents: tuple[str, ...]
-    ) -> tuple[tuple[str, ...], Content]:
-        """The headings and parents that give no answer away, and the content with those for its reverse side."""
-
-        def fair(prompt: str, answers: list[str]) -> tuple[str, ...]:
-            return fair_context(headings, prompt, answers) + fair_parents(parents, prompt, answers)
-
-        if isinstance(content, Cloze):
-            return fair("", [sibling.answer for sibling in content.siblings]), content
-        if isinstance(content, Flashcard) and content.is_two_way:
-            content = replace(content, reverse_context=fair(content.back, [content.question]))
-        front = front_of(content.question, content.prompts) if isinstance(content, Derived) else content.question
-        return fair(front, [content.back]), content
 
     def add_written(self, spot: Spot, content: Flashcard | Cloze, schedule_places: Sequence[int] = ()) -> None:
         """Records a card that the user wrote, with the block id and the schedules that stand beside it.
 
         `schedule_places` say which of those schedules belongs to each sibling of a cloze.
         """
-        self.outline.hide_underlined(spot.start, spot.end)
+        self.headings.outline.hide_underlined(spot.start, spot.end)
         if not self.document.has_bookkeeping:
             self.add_card(spot, content)
             return
@@ -286,13 +244,16 @@ class Page:
         self.add_card(spot, content, schedules=schedules if any(schedules) else ())
 
     def last_line(self, end: int) -> int:
+        """The last line of the file that the rows up to `end` cover."""
         numbers = self.masked.numbers
         return max(numbers[end - 1], numbers[end] - 1) if end < len(numbers) else self.note.text.count("\n") + 1
 
     def skip(self, kind: str, row: int, text: str, reason: str) -> None:
+        """Records that something at this row made no card, and why."""
         self.skipped.append(Skipped(self.note.source, self.document.number(row), kind, shorten(text), reason))
 
     def warn(self, row: int, code: str, message: str, fix: str = "", text: str = "") -> None:
+        """Records a warning about this row."""
         line = self.document.number(row)
         self.problems.append(Problem(self.note.source, line, "warning", code, message, fix, shorten(text)))
 

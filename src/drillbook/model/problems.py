@@ -1,6 +1,5 @@
 """What can go wrong: a Problem is reported and the work goes on; a DrillbookError stops it."""
 
-import difflib
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -72,6 +71,8 @@ class Refused(Exception):
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest known word, or all of them when none is near."""
+    import difflib
+
     choices = sorted(known)
     nearest = difflib.get_close_matches(word, choices, n=1, cutoff=0.55)
     return f'Did you mean "{nearest[0]}"?' if nearest else f"Choose from: {', '.join(choices)}."

@@ -13,6 +13,7 @@ from drillbook.model.problems import DrillbookError
 if TYPE_CHECKING:
     from drillbook.build.options import Options
     from drillbook.build.receipt import BuildOutput, Receipt
+    from drillbook.notes.vault.vault import Vault
 
 
 def declare(commands: Commands) -> None:
@@ -48,8 +49,9 @@ def _build_once(given: Namespace) -> int:
 
     options = Options(given.deck, given.state, given.drills, given.seed, tuple(given.refresh), given.strict, given.jobs)
     try:
-        receipt = None if given.dry_run else Receipt(open_vault(given.path), given.output, options)
-        said = (receipt and receipt.output_if_unchanged()) or _run_the_pipeline(given, options, receipt)
+        vault = open_vault(given.path)
+        receipt = None if given.dry_run else Receipt(vault, given.output, options)
+        said = (receipt and receipt.output_if_unchanged()) or _run_the_stages(given, vault, options, receipt)
     except DrillbookError as error:
         if given.report:
             write_report(given.report, report_of_failure(error, given.path))
@@ -61,18 +63,18 @@ def _build_once(given: Namespace) -> int:
     return int(given.strict and bool(said.problems))
 
 
-def _run_the_pipeline(given: Namespace, options: "Options", receipt: "Receipt | None") -> "BuildOutput":
+def _run_the_stages(given: Namespace, vault: "Vault", options: "Options", receipt: "Receipt | None") -> "BuildOutput":
     from drillbook.apps.cli.report import report_of
     from drillbook.apps.cli.summary import summary
-    from drillbook.build import stages as pipeline
+    from drillbook.build import stages
     from drillbook.build.receipt import BuildOutput
 
     with progress_bar() as progress:
         if given.dry_run:
-            plan = pipeline.plan_build(given.path, options, progress, output=given.output)
+            plan = stages.plan_build(given.path, options, progress, output=given.output)
             plan.require_cards(given.path)
         else:
-            plan = pipeline.build(given.path, given.output, options, progress)
+            plan = stages.build(given.path, given.output, options, progress, vault)
     if receipt and (again := plan.as_unchanged_rebuild()):
         said = BuildOutput(plan.problems, list(summary(again, is_repeat=True)), report_of(again, plan.problems))
         receipt.keep(said, plan.saved_ledger, plan.after.choices.root, plan.memory.output)

@@ -109,7 +109,7 @@ class _Scanner:
         self.add(
             own, shown, Flashcard(front, back, split.reverse, front_is_inline=True, back_is_inline=bool(split.back))
         )
-        self.page.one_line_card_rows.add(row)
+        self.page.headings.one_line_card_rows.add(row)
         return own.stop
 
     def multi_line_card(self, row: int) -> int | None:
@@ -122,7 +122,7 @@ class _Scanner:
         own, shown = range(start, self.rows.after_bookkeeping(stop)), range(first, self.rows.after_bookkeeping(last))
         reverse = self.rows.bare[row].lstrip("> \t") in self.rows.separators.multi_line_reversed
         front, back = self.side(first, row, depth), self.side(row + 1, last, depth)
-        self.page.outline.hide(row, last)
+        self.page.headings.outline.hide(row, last)
         self.add(own, shown, Flashcard(front, back, reverse), highlights_ask=not reverse)
         return own.stop
 
@@ -148,7 +148,7 @@ class _Scanner:
         first, stop, last = self.answer_to_tag(row, start, is_complete=bool(tag.answer or _HIDES.search(front)))
         own, shown = range(start, self.rows.after_bookkeeping(stop)), range(start, self.rows.after_its_id(last))
         back = "\n".join(filter(None, [page.markdown(tag.answer), self.side(first, last, 0)]))
-        page.outline.hide(row + 1, last)
+        page.headings.outline.hide(row + 1, last)
         if not (front or back):
             message = "This tag marks a card, but no question stands before it and no answer below."
             page.warn_of_lost_card(page.document.number(row), message, "Put it at the end of the question.")

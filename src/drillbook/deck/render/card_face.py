@@ -86,9 +86,7 @@ def context_html(parts: Iterable[str], rendering: RenderContext) -> str:
         pieces = MASK.split(" ".join(masked.lines))
         spans = [masked.spans[int(index)] for index in pieces[1::2]]
         pieces[::2] = map(text_html, pieces[::2])
-        pieces[1::2] = (
-            rendering.span_html(s) if s.kind == "maths" else text_html(s.markdown) for s in spans
-        )
+        pieces[1::2] = (rendering.span_html(s) if s.kind == "maths" else text_html(s.markdown) for s in spans)
         return "".join(pieces)
 
     return inert(" › ".join(part_html(part) if "$" in part else text_html(part) for part in parts))

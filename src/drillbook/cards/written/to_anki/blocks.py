@@ -132,8 +132,8 @@ def _add_inline_notes(page: Page, number: int, line: str) -> None:
 def _add(page: Page, fields: Fields, place: Place) -> None:
     rows, syntax, front = page.document.rows_of(*place), page.syntax.to_anki, fields.text(FieldRole.FRONT)
     page.written_rows.update(rows)
-    page.outline.hide(rows.start, rows.stop)
-    page.outline.hide_underlined(rows.start, rows.stop)
+    page.headings.outline.hide(rows.start, rows.stop)
+    page.headings.outline.hide_underlined(rows.start, rows.stop)
     # Highlights that the plugin would not hide are still the only thing that this cloze can be asking.
     if add_card(page, fields, place, True, syntax.highlights_are_clozes or "{" not in "".join(mask(front).lines)):
         return

@@ -93,7 +93,7 @@ class _Search:
 
     def _hide_headings(self, place: Place, fields: Fields) -> None:
         """A regex may run on into the next section, so only lower headings count as a part of the answer."""
-        outline, first = self.page.outline, place.first + fields.text(FieldRole.FRONT).count("\n") + 1
+        outline, first = self.page.headings.outline, place.first + fields.text(FieldRole.FRONT).count("\n") + 1
         if fields.back and (rows := self.page.document.rows_of(first, place.last)):
             outline.hide(
                 rows.start, rows.stop, max((heading.level for heading in outline.above(rows.start)), default=0)
