@@ -204,3 +204,15 @@ def test_a_front_that_is_drawn_again_or_flipped_back_keeps_the_answer(card, revi
     assert front() == (index, "1/2")
     reviewer.page.evaluate("window.drillbookRetries = false")
     assert front()[1] == ""
+
+
+def test_a_unit_stands_beside_its_box_as_text_and_may_be_typed(card, reviewer):
+    def with_a_unit(html):
+        return html.replace("&quot;rule&quot;:", "&quot;unit&quot;:&quot;&lt;b&gt;&quot;,&quot;rule&quot;:")
+
+    reviewer.show_html(with_a_unit(card.question()))
+    assert reviewer.text(".entry .unit") == "<b>"
+    for box, cell in zip(boxes(reviewer).all(), shown(reviewer)[2]["parts"][0]["cells"], strict=True):
+        box.fill(f"{cell} <b>")
+    reviewer.show_html(with_a_unit(card.answer()), back=True)
+    assert reviewer.text(".marks .unit") == "<b>" and "Right" in reviewer.text(".marks")

@@ -48,6 +48,7 @@ def numbers_of(part: KeyPart, terms: Sequence[TypedTerm]) -> list[TypedNumber]:
 
 
 def value_of(cell: str) -> float:
+    """The number in a cell of the key, such as "-2/3"."""
     top, _, bottom = cell.partition("/")
     return float(top) / float(bottom or 1)
 

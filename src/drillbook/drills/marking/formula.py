@@ -24,6 +24,7 @@ class Estimate(NamedTuple):
 
 
 def number(text: str) -> TypedTerm:
+    """The term for these digits."""
     return TypedTerm("number", text=text)
 
 

@@ -43,12 +43,15 @@ class PartAnswer:
 
     @property
     def checked_readings(self) -> list[AnswerReading]:
+        """Those that leave out no unit of unknown size."""
         return [reading for reading in self.readings if not reading.unchecked_unit]
 
     def fits(self, reading: AnswerReading, cells: Sequence[str]) -> list[Fit]:
+        """How well each box of that reading fits these cells."""
         return fits_of(self.part, reading.terms, cells, self.signs)
 
     def marked(self, status: Status, reading: AnswerReading, message: str = "") -> Mark:
+        """The part's mark, with the reading that earned it."""
         if reading.unchecked_unit:
             remark = f"The unit “{reading.unchecked_unit}” was not checked."
         else:
@@ -64,6 +67,7 @@ class PartAnswer:
         return next((self.marked(status, reading, message) for reading in fitting), None)
 
     def if_a_mistake_fits(self, least: Fit) -> Mark | None:
+        """Wrong, with the message of the first known mistake that some reading fits at least so well."""
         marks = (self.if_it_fits(least, mistake["cells"], "wrong", mistake["message"]) for mistake in self.mistakes)
         return next(filter(None, marks), None)
 

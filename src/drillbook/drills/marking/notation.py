@@ -32,13 +32,14 @@ class Habit(NamedTuple):
 
 @cache
 def notation() -> AnswerNotation:
+    """The tables, read at first use."""
     tables: AnswerNotation = json.loads((TEMPLATES / "cards" / "notation.json").read_text("utf-8"))
     return tables
 
 
 @cache
 def habits() -> list[Habit]:
-    """The file names a group as JavaScript does, by $1."""
+    """The loose ways of writing, in order. The file names a group as JavaScript does, by $1."""
     return [Habit(name, pattern, plain.replace("$", "\\")) for name, pattern, plain in notation()["habits"]]
 
 

@@ -44,9 +44,11 @@ class Reviewing:
             gui_hooks.reviewer_did_show_answer.append(self.answer_shown)
 
     def question_shown(self, card: Card) -> None:
+        """Forgets the last card's mark."""
         self.marked = None
 
     def message_received(self, handled: tuple[bool, object], message: str, context: object) -> tuple[bool, object]:
+        """Takes a mark, or a wish to undo, from the front of the card under review and from nowhere else."""
         if not (message == _UNDO or message.startswith(MESSAGE)):
             return handled
         if isinstance(context, Reviewer) and context.state == "question":
@@ -57,9 +59,11 @@ class Reviewing:
         return True, None
 
     def default_button(self, reviewer: Reviewer, _old: Callable[[Reviewer], int]) -> int:
+        """The button that Space and Enter press."""
         return self.marked.button if self.marked else _old(reviewer)
 
     def answer_shown(self, card: Card) -> None:
+        """Outlines the button that the mark has chosen, if it has chosen one."""
         colour = _COLOURS[self.marked.button] if self.marked else ""
         style = f"button#defease {{ outline: 2px solid {colour} !important; }}" if colour else ""
         self.mw.reviewer.bottom.web.eval(_OUTLINE.format(json.dumps(style)))
@@ -67,11 +71,13 @@ class Reviewing:
     def answering(
         self, choice: tuple[bool, Literal[1, 2, 3, 4]], reviewer: Reviewer, card: Card
     ) -> tuple[bool, Literal[1, 2, 3, 4]]:
+        """Saves the named mistakes with the review."""
         if self.marked and choice[0]:
             remember_mistakes(card, self.marked, reviewer.get_scheduling_states())
         return choice
 
     def answered(self, reviewer: Reviewer, card: Card, button: int) -> None:
+        """Frees the cards that waited for this one."""
         if self.mw.col and (freed := free_after_answer(self.mw.col, card.id)):
             tooltip(f"Learnt. That frees {count(len(freed), 'card')}, from tomorrow.", parent=self.mw)
             self.mw.update_undo_actions()
