@@ -113,7 +113,7 @@ def _fit(number: TypedNumber, wanted: float, within: float, size: float) -> Fit:
 
 
 def _fit_of_direction(numbers: Sequence[TypedNumber], wanted: Sequence[float]) -> Fit:
-    """Any multiple fits. Whole numbers are meant exactly, since a direction can be scaled to them."""
+    """Every multiple fits. Whole numbers are meant exactly, since a direction can be scaled to them."""
     pivot = max(range(len(wanted)), key=lambda at: abs(wanted[at]))
     largest, size = numbers[pivot], abs(numbers[pivot].value)
     if not wanted[pivot] or size <= largest.noise / _MOST_NOISE:
