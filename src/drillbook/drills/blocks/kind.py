@@ -7,8 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from drillbook.drills import values
-from drillbook.drills.blocks.reading import Block, Step, refusal
-from drillbook.drills.blocks.text import Prose
+from drillbook.drills.blocks.reading import BlockLine, DrillBlock, refusal
+from drillbook.drills.blocks.text import BlockProse
 from drillbook.drills.blocks.values import BlockValues, Runner
 from drillbook.drills.dice import Batch, Dice
 from drillbook.drills.drill import AnswerPart, DrillSource, DrillText, Values, WrongAnswer
@@ -35,7 +35,7 @@ class BlockPool(NamedTuple):
     doubt: str  # a wrong answer that the checks let pass
 
 
-def block_variants(block: Block, macros: Macros, seed: int, count: int = POOL_SIZE) -> BlockPool:
+def block_variants(block: DrillBlock, macros: Macros, seed: int, count: int = POOL_SIZE) -> BlockPool:
     """Draws a block's pool. Raises Refused, with the line to mend."""
     drill = _BlockDrill(block, macros, count)
     try:
@@ -54,10 +54,10 @@ def block_variants(block: Block, macros: Macros, seed: int, count: int = POOL_SI
 class _BlockDrill(DrillSource[Known, BlockValues]):
     name, fewest = "block", 1
 
-    def __init__(self, block: Block, macros: Macros, count: int) -> None:
+    def __init__(self, block: DrillBlock, macros: Macros, count: int) -> None:
         self.block, self.runner, self.count, self.draws = block, Runner(block), count, 0
-        self.question, self.working = Prose(block.question, macros), Prose(block.working, macros)
-        self.messages = {step: Prose([(step.line, step.message)], macros) for step in block.of("trap")}
+        self.question, self.working = BlockProse(block.question, macros), BlockProse(block.working, macros)
+        self.messages = {step: BlockProse([(step.line, step.message)], macros) for step in block.of("trap")}
         self.in_decimals = any(re.search(r"[0-9]\.[0-9]", step.written) for step in block.of("pick"))
         self.labels = {step.name: step.label for step in block.of("answer")}
 
@@ -99,7 +99,7 @@ class _BlockDrill(DrillSource[Known, BlockValues]):
         expressions = {step.label: self.shown(instance.solution, step.nodes[0], step.line) for step in steps}
         return instance.variant._replace(answer={**instance.variant.answer, **expressions}).with_flat_columns()
 
-    def message(self, step: Step, drawn: BlockValues) -> str:
+    def message(self, step: BlockLine, drawn: BlockValues) -> str:
         return self.messages[step].filled(partial(self.shown, drawn))
 
     def within(self, number: Value) -> Fraction:
@@ -123,7 +123,7 @@ class _BlockDrill(DrillSource[Known, BlockValues]):
     def constant(self, drawn: BlockValues, line: int, node: Node) -> Value:
         return None if self.block.has_variables(node) else self.runner.values([node], drawn.known, line)[0]
 
-    def equals(self, step: Step, drawn: BlockValues) -> str:
+    def equals(self, step: BlockLine, drawn: BlockValues) -> str:
         if step.variables:
             return f"= {self.shown(drawn, step.nodes[0], step.line)}"
         return values.equals(drawn.known[step.name], self.in_decimals, self.block.places)
@@ -157,7 +157,7 @@ class _BlockDrill(DrillSource[Known, BlockValues]):
         return "" if is_rational else values.HOW_TO_TYPE
 
 
-def _picked(step: Step, indices: Batch) -> Value:
+def _picked(step: BlockLine, indices: Batch) -> Value:
     if not step.shape:
         return Fraction(step.options[int(indices)])
     return bounded(array([[step.options[index] for index in row] for row in indices.tolist()]))

@@ -48,7 +48,7 @@ _RELATIONS = {"=": "=", "<": "<", ">": ">", r"\lt": "<", r"\gt": ">", r"\ne": "�
 _RELATIONS |= {r"\le": "≤", r"\leq": "≤", "≤": "≤", r"\ge": "≥", r"\geq": "≥", "≥": "≥"}
 
 
-class Step(NamedTuple):
+class BlockLine(NamedTuple):
     """One line. `relations` stand between `nodes`; `options` and `shape` belong to a pick."""
 
     keyword: str
@@ -67,19 +67,23 @@ class Step(NamedTuple):
 
 
 @dataclass
-class Block:
-    steps: list[Step] = field(default_factory=list)
+class DrillBlock:
+    """The lines of a `drill` block, as they were read."""
+
+    steps: list[BlockLine] = field(default_factory=list)
     question: list[tuple[int, str]] = field(default_factory=list)  # lines with their numbers
     working: list[tuple[int, str]] = field(default_factory=list)
     uses: list[tuple[str, int]] = field(default_factory=list)
     title: str = ""
     places: int | None = None  # to which an answer may be rounded
 
-    def of(self, *keywords: str) -> list[Step]:
+    def of(self, *keywords: str) -> list[BlockLine]:
+        """The lines that open with one of these words."""
         return [step for step in self.steps if step.keyword in keywords]
 
     @property
     def variables(self) -> list[Symbol]:
+        """The names that stand in brackets after an expression's name, as x does in f(x)."""
         return list(dict.fromkeys(name for step in self.steps for name in step.variables))
 
     def has_variables(self, node: Node) -> bool:
@@ -91,7 +95,10 @@ class Block:
         return ungrouped(substituted(_without_arguments(node, self), bodies)) if bodies else node
 
 
-def _without_arguments(node: Node, block: Block) -> Node:
+Block = DrillBlock  # until its user has switched
+
+
+def _without_arguments(node: Node, block: DrillBlock) -> Node:
     """The parser takes f(x) for f times x."""
     arguments = {step.name: step.variables for step in block.steps if step.variables}
     for part in node.parts():
@@ -109,11 +116,13 @@ def _without_arguments(node: Node, block: Block) -> Node:
 
 
 def refusal(line: int, message: str, fix: str = "") -> Refused:
+    """The problem that leaves a block's drill out."""
     return Refused("drill", f"{message} This drill was left out.", fix, line)
 
 
-def read_block(text: str, first_line: int, macros: Macros) -> Block:
-    block = Block()
+def read_block(text: str, first_line: int, macros: Macros) -> DrillBlock:
+    """Reads the text between the fences. Raises Refused, with the line to mend."""
+    block = DrillBlock()
     lines = text.split("\n")
     if len(lines) > limits.DRILL_LINES:
         raise refusal(first_line, f"A drill may have {limits.DRILL_LINES} lines at most.")
@@ -134,7 +143,7 @@ def read_block(text: str, first_line: int, macros: Macros) -> Block:
                 raise refusal(number, "A precision is a number of decimal places, from 0 to 9.", 'Write "precision 3".')
             block.places = int(rest.strip()[0])
         elif line and not line.startswith(("%", "#")):
-            prose, step = None, _step(Step(keyword.lower(), number, rest.strip()), block, macros)
+            prose, step = None, _step(BlockLine(keyword.lower(), number, rest.strip()), block, macros)
             block.steps.append(step._replace(nodes=tuple(map(block.with_expressions, step.nodes))))
             _require_written_out(block.steps[-1])
     if block.uses and (block.steps or block.question):
@@ -157,7 +166,7 @@ def _is_a_step(keyword: str, rest: str) -> bool:
     return keyword in _KEYWORDS and is_related and not _OF_A_SENTENCE.search(formula)
 
 
-def _require_written_out(step: Step) -> None:
+def _require_written_out(step: BlockLine) -> None:
     is_open = any(isinstance(part, Derivative | Integral) for node in step.nodes for part in node.walk())
     if step.keyword == "answer" and step.variables and is_open:
         fix = f"Write the result out, and add the line: check {step.label} = {step.written}"
@@ -178,6 +187,7 @@ def _uses(text: str, line: int) -> list[tuple[str, int]]:
 
 
 def expression(text: str, line: int, macros: Macros) -> Node:
+    """Parses a formula of a block, in which each letter is a variable. Raises Refused."""
     try:
         written = _SPELLED.sub(lambda name: f"\\{name[1] or name[2]} ", macros.expand(text.strip().strip("$")))
         return parse_text(written, only_letters=True)
@@ -185,7 +195,7 @@ def expression(text: str, line: int, macros: Macros) -> Node:
         raise refusal(line, f'"{shorten(text)}" cannot be read: {error}.', "Write it as in a formula.") from None
 
 
-def _step(step: Step, block: Block, macros: Macros) -> Step:
+def _step(step: BlockLine, block: DrillBlock, macros: Macros) -> BlockLine:
     line, text = step.line, step.written.replace("$", "") if step.keyword != "trap" else step.written
     if step.keyword not in _KEYWORDS:
         raise refusal(line, f'A line cannot start with "{shorten(step.keyword)}".', suggestion(step.keyword, _KEYWORDS))
@@ -223,7 +233,7 @@ def _named(label: str, line: int, macros: Macros) -> tuple[Node, tuple[Symbol, .
     return expression(found[1], line, macros), tuple(map(Symbol, re.findall("[a-z]", found[2])))
 
 
-def _trap(step: Step, block: Block, macros: Macros) -> Step:
+def _trap(step: BlockLine, block: DrillBlock, macros: Macros) -> BlockLine:
     """It belongs to the answer that it names, else to the one above it."""
     formula, *message = _DASH.split(step.written, maxsplit=1)
     label, _, formula = formula.rpartition("=")
@@ -235,7 +245,7 @@ def _trap(step: Step, block: Block, macros: Macros) -> Step:
     return step._replace(name=answers[-1].name, nodes=(expression(formula, step.line, macros),), message=said)
 
 
-def _pick(step: Step, text: str) -> Step:
+def _pick(step: BlockLine, text: str) -> BlockLine:
     rows, columns, values = found.groups() if (found := _PICK.fullmatch(text)) else (None, None, "")
     shape = (int(rows), int(columns)) if rows and columns else ()
     if not all(1 <= side <= limits.MATRIX_SIDE for side in shape):

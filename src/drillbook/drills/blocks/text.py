@@ -28,7 +28,7 @@ class _Piece(NamedTuple):
     dollars: str  # that enclose it, if it is a formula
 
 
-class Prose:
+class BlockProse:
     """Lines of a block with their placeholders. Raises Refused for what would break a card."""
 
     def __init__(self, lines: Sequence[tuple[int, str]], macros: Macros) -> None:
@@ -94,7 +94,9 @@ def _in_formula(tex: str, values: Sequence[str]) -> str:
             value = rf"\left({value}\right)"
         elif value in ("1", "-1") and _UNKNOWN_FOLLOWS.match(after) and not before.rstrip().endswith("/"):
             value = value[:-1]
-        done += " " * (value[:1].isalpha() or (not value and done[-1:].isalpha())) + value
+        if value[:1].isalpha() or (not value and done[-1:].isalpha()):  # or a letter would join a command
+            done += " "
+        done += value
     return done + tex[start:]
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from drillbook.drills import second_evaluation
-from drillbook.drills.blocks.reading import Block, Step, refusal
+from drillbook.drills.blocks.reading import BlockLine, DrillBlock, refusal
 from drillbook.drills.drill import Rejected, marked_as
 from drillbook.drills.values import Known, as_fraction, computed, is_rational
 from drillbook.maths.evaluation.evaluate import Undefined
@@ -33,18 +33,18 @@ class BlockValues(NamedTuple):
     """
 
     known: dict[Node, Value]
-    traps: dict[Step, Value]  # None where the wrong method gives nothing that could be typed
+    traps: dict[BlockLine, Value]  # None where the wrong method gives nothing that could be typed
     points: list[Known]
 
 
 class Runner:
     """Computes the lines of a block. It counts its work, and the reasons for which each line rejected a draw."""
 
-    def __init__(self, block: Block) -> None:
+    def __init__(self, block: DrillBlock) -> None:
         self.block, self.work = block, 0
-        self.rejections: Counter[tuple[Step, str]] = Counter()
+        self.rejections: Counter[tuple[BlockLine, str]] = Counter()
 
-    def _rejection(self, step: Step, reason: str) -> Rejected:
+    def _rejection(self, step: BlockLine, reason: str) -> Rejected:
         self.rejections[step, reason] += 1
         return Rejected(reason)
 
@@ -110,7 +110,7 @@ class Runner:
                         drawn.known[step.name] = array([*drawn.known[step.name], *value])
         self.work = work
 
-    def _markable(self, step: Step, value: Value) -> Value:
+    def _markable(self, step: BlockLine, value: Value) -> Value:
         if isinstance(value, Identity):
             raise refusal(step.line, "This answer has no size.")
         if step.rule == "scale" and not is_matrix(value):
@@ -119,7 +119,7 @@ class Runner:
             raise self._rejection(step, "this answer was always zero")
         return value
 
-    def _value(self, step: Step, answer: Step, drawn: BlockValues) -> Value:
+    def _value(self, step: BlockLine, answer: BlockLine, drawn: BlockValues) -> Value:
         """Of a line, in the form of that answer."""
         if not answer.variables:
             value = self.values(step.nodes, drawn.known, step.line)[0]
@@ -131,7 +131,7 @@ class Runner:
             raise refusal(step.line, "An answer in a variable must be a number, not a matrix.")
         return array([[value] for value in values])
 
-    def _points(self, step: Step, known: Known) -> list[Known]:
+    def _points(self, step: BlockLine, known: Known) -> list[Known]:
         points: list[Known] = []
         for at in range(len(_PLACES)):
             point: Known = {name: _PLACES[at - 2 * number] for number, name in enumerate(self.block.variables)}
@@ -144,10 +144,10 @@ class Runner:
             raise self._rejection(step, "this answer had no value at most points between 0 and 5")
         return points
 
-    def _answer_to(self, trap: Step) -> Step:
+    def _answer_to(self, trap: BlockLine) -> BlockLine:
         return next(answer for answer in self.block.of("answer") if answer.name == trap.name)
 
-    def _trapped(self, step: Step, drawn: BlockValues) -> Value:
+    def _trapped(self, step: BlockLine, drawn: BlockValues) -> Value:
         answer = self._answer_to(step)
         try:
             wrong = self._value(step, answer, drawn)
@@ -157,12 +157,12 @@ class Runner:
             raise self._rejection(step, "this trap always gave the right answer")
         return None if isinstance(wrong, Identity) else wrong
 
-    def _holds(self, step: Step, drawn: BlockValues) -> bool:
+    def _holds(self, step: BlockLine, drawn: BlockValues) -> bool:
         has_variables = any(part in self.block.variables for node in step.nodes for part in node.walk())
         points = drawn.points if has_variables and drawn.points else [{}]
         return all(_compares(step, self.values(step.nodes, {**drawn.known, **at}, step.line)) for at in points)
 
-    def _failed_check(self, drawn: BlockValues) -> Step | None:
+    def _failed_check(self, drawn: BlockValues) -> BlockLine | None:
         for step in self.block.of("check"):
             try:
                 if not self._holds(step, drawn):
@@ -209,7 +209,7 @@ class Runner:
                     return f"{answer.label} = {plain_text(wrong)}, where {plain_text(right)} is right"
         return ""
 
-    def _accepts(self, drawn: BlockValues, answer: Step, wrong: Value) -> bool:
+    def _accepts(self, drawn: BlockValues, answer: BlockLine, wrong: Value) -> bool:
         changed = drawn._replace(known={**drawn.known, answer.name: wrong})
         try:
             for step in self.block.of("let"):
@@ -220,7 +220,7 @@ class Runner:
         return self._failed_check(changed) is None
 
 
-def _evaluated_again(step: Step, known: second_evaluation.Doubles, points: Sequence[Known]) -> Value:
+def _evaluated_again(step: BlockLine, known: second_evaluation.Doubles, points: Sequence[Known]) -> Value:
     if step.variables:
         places = ({name: float(place) for name, place in point.items()} for point in points)
         return [second_evaluation.evaluated(step.nodes[0], {**known, **place}) for place in places]
@@ -231,7 +231,7 @@ def _evaluated_again(step: Step, known: second_evaluation.Doubles, points: Seque
     return value
 
 
-def _compares(step: Step, values: list[Value]) -> bool:
+def _compares(step: BlockLine, values: list[Value]) -> bool:
     if step.nice:
         return is_rational(values[0]) and all(cell.denominator <= step.nice for cell in cells(values[0]))
     for left, relation, right in zip(values, step.relations, values[1:], strict=False):
@@ -265,7 +265,7 @@ def _in_fractions(value: Value) -> Value:
     return array([list(map(as_fraction, row)) for row in value]) if is_matrix(value) else as_fraction(value)
 
 
-def _marked(answer: Step, value: Value) -> Hashable:
+def _marked(answer: BlockLine, value: Value) -> Hashable:
     return marked_as(answer.rule, value)
 
 

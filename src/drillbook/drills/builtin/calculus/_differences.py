@@ -8,7 +8,7 @@ from drillbook.maths.evaluation.approximate import PRECISE, converted
 from drillbook.maths.evaluation.exact import Array, Number, array, over
 
 Function = Callable[..., RealNumber]
-_TINY = PRECISE.mpf(2) ** -48
+_STEP = PRECISE.mpf(2) ** -48
 
 
 def in_one_variable(coefficients: Iterable[Number]) -> Function:
@@ -57,4 +57,4 @@ def hessian(f: Function, point: Array) -> Array:
 
 def has_slope(f: Function, at: int, claimed: Number) -> bool:
     """Whether a smooth function has that derivative, to 20 places."""
-    return bool(abs((f(at + _TINY) - f(at - _TINY)) / (2 * _TINY) - converted(claimed, PRECISE)) < 1e-20)
+    return bool(abs((f(at + _STEP) - f(at - _STEP)) / (2 * _STEP) - converted(claimed, PRECISE)) < 1e-20)

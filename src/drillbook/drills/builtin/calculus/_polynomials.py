@@ -49,6 +49,8 @@ class Polynomial:
 
     @property
     def tex(self) -> str:
+        """The polynomial as TeX."""
+
         def monomial(powers: Sequence[Number]) -> str:
             pairs = zip(self.names, powers, strict=True)
             return "".join(_raised(name, power) for name, power in pairs if power)

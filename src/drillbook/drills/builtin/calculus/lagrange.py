@@ -41,8 +41,8 @@ def draw(dice: Dice, level: int) -> Draws:
         slopes = point // np.gcd.reduce(point, axis=1)[:, None] * dice.nonzero(6, 1)
         fair = (largest(slopes) <= 8) & (dot(slopes, slopes) <= 100) & (abs(point[:, 0]) != abs(point[:, 1]))
         return kept(fair, slopes=slopes, radius_squared=dot(point, point), is_maximum=dot(slopes, point) > 0)
-    weights, centre = dice.whole(1, 4 if level == 1 else 2, 2), dice.whole(-3, 3, 2) * (level == 3)
-    pull = weights * (point - centre)
+    weights, centre = dice.whole(1, 4 if level == 1 else 2, 2), dice.whole(-3, 3, 2)
+    pull = weights * (point - centre if level == 3 else point)
     normal = pull // np.maximum(np.gcd.reduce(pull, axis=1), 1)[:, None]
     normal *= (np.sign(normal[:, 0]) if level == 1 else dice.pick((1, 1, -1)))[:, None]
     line = {"normal": normal, "bound": dot(normal, point)}

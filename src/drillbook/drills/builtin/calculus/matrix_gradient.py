@@ -114,7 +114,7 @@ KIND = Kind(
         Mistake("You lost the factor $2$ that comes from the square.", _wrong_factor, (1, 3)),
         Mistake(
             r"You left out the factor $\frac{1}{2}$.",
-            lambda g, s: _Answer(gradient=2 * s.gradient - g.b * (g.level < 3)) if g.is_halved else None,
+            lambda g, s: _Answer(gradient=2 * s.gradient - (g.b if g.level < 3 else 0)) if g.is_halved else None,
         ),
         Mistake("You left out $b$, the gradient of $b^Tx$.", lambda g, s: _Answer(gradient=s.quadratic), (1, 2)),
         Mistake(

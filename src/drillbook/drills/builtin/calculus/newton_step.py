@@ -55,9 +55,10 @@ def draw(dice: Dice, level: int) -> Draws:
         return kept(fair & falls & pull.all(axis=1), terms=terms, start=start)
     start, degree = dice.nonzero(3 if level == 1 else 2), level + 2
     coefficients = np.hstack([dice.whole(1, 2, 1), dice.whole(-3, 3, degree - 2), dice.whole(-9, 9, 2)])
-    coefficients[:, -1] *= level == 1
+    if level == 2:
+        coefficients[:, -1] = 0
     terms = with_powers(coefficients, dice.pick([[(power,) for power in range(degree, -1, -1)]]))
-    axes = (0,) * (level - 1)
+    axes = () if level == 1 else (0,)
     top, bottom = derivatives(terms, start[:, None], *axes), derivatives(terms, start[:, None], *axes, 0)
     landing = (start - top / np.where(bottom, bottom, 1))[:, None]
     fair = (top != 0) & (abs(top) < abs(bottom)) & (abs(bottom) <= 40) & (abs(bottom) <= 8 * np.gcd(top, bottom))

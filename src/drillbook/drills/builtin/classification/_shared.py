@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 
 from drillbook.drills.builtin.printing import decimal_factor
+from drillbook.maths.evaluation.approximate import PRECISE
 from drillbook.maths.evaluation.exact import Number
 from drillbook.maths.printing.latex import decimal
+
+TINY = PRECISE.mpf(10) ** -20  # the step of a difference quotient
 
 
 def decimals(vector: Iterable[Number]) -> str:

@@ -165,8 +165,8 @@ def _accuracy(s: _Solution) -> Number:
 
 
 def _without_the_tie(g: _Givens, s: _Solution) -> _Answer:
-    is_positive = g.threshold in s.positives
-    return _Answer(f1=over(2 * (s.tp - is_positive), 2 * s.tp + s.fp + s.fn - 1))
+    tp = s.tp - 1 if g.threshold in s.positives else s.tp
+    return _Answer(f1=over(2 * tp, 2 * s.tp + s.fp + s.fn - 1))
 
 
 KIND = Kind(

@@ -154,12 +154,12 @@ The <<name>>, <<points([node])>>, has the entropy $$<% for share in over(node, n
 The <<name>>, <<points([node])>>, is pure, so its entropy is $0$.
 %% endif
 %% endfor
-Weight each child by its share of the examples: $<% for node, bits in zip(split, children) %>\tfrac{<<node.sum()>>}{<<parent.sum()>>} \cdot <<rounded(bits, 4 if node.all() and node[0] != node[1] else 0)>><<" + " * loop.first>><% endfor %>$ is about $<<rounded(after, 4)>>$.
+Weight each child by its share of the examples: $<% for node, bits in zip(split, children) %>\tfrac{<<node.sum()>>}{<<parent.sum()>>} \cdot <<rounded(bits, 4 if node.all() and node[0] != node[1] else 0)>><<" + " if loop.first else "">><% endfor %>$ is about $<<rounded(after, 4)>>$.
 The gain is the fall in entropy: $<<rounded(before, 0 if parent[0] == parent[1] else 4)>> - <<rounded(after, 4)>>$ is about $<<rounded(gain, 3)>>$.
 %% else
 %% for name, split, pair, left in zip("AB", [split_a, split_b], ginis, [gini_a, gini_b])
 The children of <<name>> have the impurities <% for child, gini in zip(split, pair) %>$1 - \frac{<<squares(child)>>}{<<child.sum()>>^2} = <<gini>>$<<" and " if loop.first else ".">><% endfor %>
-Weight each by its share of the examples: $$G_<<name>> = <% for child, gini in zip(split, pair) %>\frac{<<child.sum()>>}{<<parent.sum()>>} \cdot <<gini>><<" + " * loop.first>><% endfor %> = <<left>>$$
+Weight each by its share of the examples: $$G_<<name>> = <% for child, gini in zip(split, pair) %>\frac{<<child.sum()>>}{<<parent.sum()>>} \cdot <<gini>><<" + " if loop.first else "">><% endfor %> = <<left>>$$
 %% endfor
 A leaves $<<gini_a>>$<<also(gini_a)>> and B leaves $<<gini_b>>$<<also(gini_b)>>. Less impurity is better.
 %% endif

@@ -5,15 +5,13 @@ from fractions import Fraction
 import numpy as np
 
 from drillbook.drills import values
-from drillbook.drills.builtin.classification._shared import decimals, written_score
+from drillbook.drills.builtin.classification._shared import TINY, decimals, written_score
 from drillbook.drills.builtin.pictures import classification
 from drillbook.drills.dice import Dice, Draws, dot, kept
 from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, NumberOrArray, RealNumber, Record
 from drillbook.maths.evaluation.approximate import PRECISE, converted
 from drillbook.maths.evaluation.exact import Array, Number, over
 from drillbook.maths.printing.latex import combination
-
-_TINY = PRECISE.mpf(10) ** -20
 
 
 class _Givens(Givens):
@@ -108,10 +106,10 @@ def prove(g: _Givens, answer: _Answer) -> bool:
         )
     if g.level == 2:
         z = PRECISE.ln(g.base) * (g.b_multiple + sum(g.w_multiples * g.x))
-        slopes = [(loss(z + _TINY * x, g.y) - answer.loss) / _TINY for x in g.x]
+        slopes = [(loss(z + TINY * x, g.y) - answer.loss) / TINY for x in g.x]
         return agree((answer.loss, loss(z, g.y)), *zip(slopes, answer.gradient, strict=True))
-    falls = [3 * PRECISE.ln2 - sum(loss(_TINY * x, y) for x, y in zip(xs, g.y, strict=True)) for xs in (g.x, (1, 1, 1))]
-    moves = [g.rate * fall / (3 * _TINY) for fall in falls]
+    falls = [3 * PRECISE.ln2 - sum(loss(TINY * x, y) for x, y in zip(xs, g.y, strict=True)) for xs in (g.x, (1, 1, 1))]
+    moves = [g.rate * fall / (3 * TINY) for fall in falls]
     return agree(*zip(moves, (answer.w, answer.b), strict=True)) and answer.w * answer.boundary + answer.b == 0
 
 

@@ -3,14 +3,13 @@
 from fractions import Fraction
 
 from drillbook.drills import values
+from drillbook.drills.builtin.classification._shared import TINY
 from drillbook.drills.builtin.pictures import classification
 from drillbook.drills.dice import Dice, Draws, kept
 from drillbook.drills.kind import ABSENT, Ask, Givens, Kind, Mistake, RealNumber, Record
 from drillbook.maths.evaluation.approximate import PRECISE, converted
 from drillbook.maths.evaluation.exact import Array, Number, array, over, root
 from drillbook.maths.printing.latex import combination
-
-_TINY = PRECISE.mpf(10) ** -20
 
 
 class _Givens(Givens):
@@ -90,9 +89,9 @@ def prove(g: _Givens, answer: _Answer) -> bool:
     else:
         true = g.true_class - 1
         loss = PRECISE.ln(total) - z[true]
-        totals = (total - exponentials[k] + PRECISE.exp(z[k] + _TINY) for k in range(3))
-        moved = (PRECISE.ln(each) - z[true] - _TINY * (k == true) for k, each in enumerate(totals))
-        pairs = [(loss, answer.loss), *zip(((each - loss) / _TINY for each in moved), answer.gradient, strict=True)]
+        totals = (total - exponentials[k] + PRECISE.exp(z[k] + TINY) for k in range(3))
+        moved = (PRECISE.ln(each) - z[true] - (TINY if k == true else 0) for k, each in enumerate(totals))
+        pairs = [(loss, answer.loss), *zip(((each - loss) / TINY for each in moved), answer.gradient, strict=True)]
     return all(abs(found - converted(claimed, PRECISE)) < 1e-15 for found, claimed in pairs)
 
 

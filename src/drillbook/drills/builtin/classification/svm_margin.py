@@ -224,7 +224,9 @@ KIND = Kind(
             "A slack is never negative. Beyond the margin it is $0$.", lambda g, s: _Answer(slacks=1 - s.margins), (2,)
         ),
         Mistake(
-            "A point inside the margin has slack too.", lambda g, s: _Answer(slacks=s.slacks * (s.margins < 0)), (2,)
+            "A point inside the margin has slack too.",
+            lambda g, s: _Answer(slacks=np.where(s.margins < 0, s.slacks, 0)),
+            (2,),
         ),
         Mistake(
             "Measure from the margin's edge, not the boundary.",

@@ -40,7 +40,7 @@ def draw(dice: Dice, level: int) -> Draws:
     fair &= times(Z, across).all(axis=1) & (M[:, 0, 0] * M[:, 1, 1] <= 200)
     # With the mean along an axis, leaving the data uncentred would find that axis too.
     fair &= (level == 1) | ((dot(mean, v) != 0) & (dot(mean, across) != 0))
-    return kept(fair, X=Z + mean[:, None, :] * (level > 1))
+    return kept(fair, X=Z if level == 1 else Z + mean[:, None, :])
 
 
 def solve(g: _Givens) -> _Solution:

@@ -34,7 +34,8 @@ def draw(dice: Dice, level: int) -> Draws:
         return kept((largest(X) <= 9) & ~has_parallel_rows(X) & ~has_parallel_rows(X.transpose(0, 2, 1)), X=X)
     base = dice.distinct(-3, 4, 4)
     first = base * (dice.pick((1, 1, 2, 3), 1) if level == 1 else 1)
-    second = base * dice.nonzero(5 if level == 1 else 3, 1) + dice.nonzero(4, 1) * (level > 1)
+    multiple, offset = base * dice.nonzero(5 if level == 1 else 3, 1), dice.nonzero(4, 1)
+    second = multiple if level == 1 else multiple + offset
     X = with_ones(np.stack([first, second], axis=2))
     fair = (largest(X) <= 12) & (abs(first) != abs(second)).any(axis=1)
     return kept(fair, X=X, theta=dice.nonzero(3, 3)) if level == 3 else kept(fair, X=X)

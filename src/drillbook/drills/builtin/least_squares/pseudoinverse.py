@@ -21,7 +21,6 @@ class _Answer(Record):
 
 class _Solution(_Answer):
     size: int = ABSENT
-    weights: Array = ABSENT
 
 
 def draw(dice: Dice, level: int) -> Draws:
@@ -37,7 +36,7 @@ def draw(dice: Dice, level: int) -> Draws:
 def solve(g: _Givens) -> _Solution:
     if g.level == 3:
         weights = exact.solve(g.A @ g.A.T, g.y)
-        return _Solution(theta=g.A.T @ weights, weights=weights)
+        return _Solution(theta=g.A.T @ weights)
     size = (g.A * g.A).sum()
     return _Solution(pseudoinverse=over(g.A.T, size), size=size)
 

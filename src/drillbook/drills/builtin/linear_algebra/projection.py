@@ -22,7 +22,6 @@ class _Answer(Record):
 
 class _Solution(_Answer):
     weight: Number = ABSENT
-    weights: Array = ABSENT
 
 
 def draw(dice: Dice, level: int) -> Draws:
@@ -48,7 +47,7 @@ def draw(dice: Dice, level: int) -> Draws:
 def solve(g: _Givens) -> _Solution:
     if g.level == 3:
         weights = exact.solve(g.W.T @ g.W, g.W.T @ g.x)
-        return _Solution(projection=g.W @ weights, weights=weights)
+        return _Solution(projection=g.W @ weights)
     weight = over(g.w @ g.x, g.w @ g.w)
     return _Solution(projection=weight * g.w, weight=weight)
 

@@ -138,7 +138,7 @@ The squared entries of what is left add up to $\sigma_2^2 = <<lower>>$: $$A - B 
 """
 
 
-def _picture(g: _Givens, s: _Solution) -> str:
+def picture(g: _Givens, s: _Solution) -> str:
     if g.level == 3:
         return fitting.projections(g.A, (0, 0), s.right)
     return stretched_circle(s.top**0.5, s.lower**0.5) if g.level == 1 else ""
@@ -180,6 +180,6 @@ KIND = Kind(
         Mistake("You did not divide by $v^Tv$.", lambda g, s: _Answer(nearest=np.outer(s.left, s.right)), (3,)),
         Mistake("That is the singular value that is kept.", lambda g, s: _Answer(error=s.first), (3,)),
     ),
-    picture=_picture,
+    picture=picture,
     largest=200,
 )

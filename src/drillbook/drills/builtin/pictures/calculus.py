@@ -37,6 +37,7 @@ def paths(values: Sequence[Number], slopes: Sequence[Number]) -> str:
 
 
 def component(gradient: Point, direction: Point) -> str:
+    """A gradient, and its component along a direction."""
     (gx, gy), (dx, dy) = map(float, gradient), map(float, direction)
     share = (gx * dx + gy * dy) / (dx * dx + dy * dy)
     foot = (share * dx, share * dy)
@@ -119,6 +120,7 @@ def line_and_level_curve(
 
 
 def circle_and_level_line(radius_squared: Coordinate, best: Point) -> str:
+    """A circular constraint, with the best point and the one opposite."""
     ring = _ellipse((0, 0), (1, 1), radius_squared)
     plot = Plot(ring, square=True)
     plot.curve(ring, "fit")

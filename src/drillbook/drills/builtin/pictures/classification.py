@@ -37,6 +37,7 @@ def _sigmoid(left: int, right: int, w: float, b: float) -> Plot:
 
 
 def sigmoid(z: float, z_label: str, p_label: str) -> str:
+    """The sigmoid, with one score and its probability."""
     plot, p = _sigmoid(-5, 5, 1, 0), 1 / (1 + math.exp(-z))
     plot.curve([(z, 0), (z, p), (0, p)], "residual")
     plot.dot((z, p))
@@ -46,6 +47,7 @@ def sigmoid(z: float, z_label: str, p_label: str) -> str:
 
 
 def fitted_sigmoid(xs: Array, labels: Array, w: Number, b: Number, boundary: Number) -> str:
+    """Labelled examples on a line, with the sigmoid of wx + b and its boundary."""
     plot = _sigmoid(min(*xs, math.floor(boundary)) - 1, max(*xs, math.ceil(boundary)) + 1, float(w), float(b))
     plot.segment((boundary, 0), (boundary, 1), "residual")
     for x, label in zip(xs, labels, strict=True):
@@ -70,6 +72,8 @@ def probabilities(shares: Array, true_class: int = 0) -> str:
 
 
 def threshold(scores: Array, labels: Array, cut: Number) -> str:
+    """The scores of each true class, shaded from the threshold on."""
+
     def across(score: Number) -> int:
         return round(2 * MARGIN + float(score) * (WIDTH - 2 * MARGIN))
 

@@ -7,6 +7,7 @@ from drillbook.maths.evaluation.exact import Array, Number
 
 
 def fitted_line(xs: Array, ys: Array, intercept: Number, slope: Number) -> str:
+    """Points, a line and the residuals between them."""
     pairs = [((x, y), (x, intercept + slope * x)) for x, y in zip(xs, ys, strict=True)]
     plot = Plot((point for pair in pairs for point in pair), square=False)
     plot.line((0, intercept), (1, slope))
@@ -32,6 +33,7 @@ def projections(points: Iterable[Point], centre: Point, direction: Point) -> str
 
 
 def scree(eigenvalues: Array, kept: int) -> str:
+    """A bar for each eigenvalue, of which the first `kept` are coloured."""
     width = (WIDTH - 2 * MARGIN) // len(eigenvalues)
     shapes = [floor_line()]
     for index, value in enumerate(eigenvalues):

@@ -2,17 +2,14 @@
 
 import math
 
-from drillbook.drills.builtin.pictures.plot import (
-    Plot,
-    Point,
-    svg,
-)
+from drillbook.drills.builtin.pictures.plot import Plot, Point, svg
 from drillbook.maths.evaluation.exact import Array
 
 _CORNERS = 48  # of a polygon that passes for an ellipse
 
 
 def crossing_lines(normals: Array, crossing: Point) -> str:
+    """Lines with these normals, through one point."""
     x, y = crossing
     plot = Plot([(x - 2, y - 2), (x + 2, y + 2)], square=False)
     for a, b in normals:

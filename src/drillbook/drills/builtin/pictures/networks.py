@@ -40,6 +40,7 @@ def _graph(nodes: Mapping[str, _Box], chains: Iterable[str]) -> str:
 
 
 def neuron(values: Mapping[str, NumberOrArray], slopes: Mapping[str, NumberOrArray]) -> str:
+    """The computation graph of one neuron, from the value and the slope of each box by its name."""
     places = {"w": (36, 30, 70), "x": (36, 85, 70), "b": (36, 140, 70), "z": (118, 85, 56), "a": (184, 85, 50)}
     places["L"] = (250, 85, 56)
     nodes = {name: _Box(x, y, values[name], slopes.get(name), width) for name, (x, y, width) in places.items()}
@@ -47,6 +48,7 @@ def neuron(values: Mapping[str, NumberOrArray], slopes: Mapping[str, NumberOrArr
 
 
 def skip_connection(values: Mapping[str, NumberOrArray], slopes: Mapping[str, NumberOrArray]) -> str:
+    """The computation graph of ŷ = vh² + h, where h = wx."""
     places = {"w": (24, 70), "x": (24, 130), "h": (84, 100), "a": (138, 45), "v": (138, 155), "ŷ": (194, 100)}
     places["L"] = (255, 100)
     nodes = {name: _Box(x, y, values[name], slopes.get(name)) for name, (x, y) in places.items()}
@@ -54,7 +56,7 @@ def skip_connection(values: Mapping[str, NumberOrArray], slopes: Mapping[str, Nu
 
 
 def two_layers(values: Mapping[str, NumberOrArray], slopes: Mapping[str, NumberOrArray]) -> str:
-    """Of two inputs and three hidden units."""
+    """The computation graph of a network with two inputs and three hidden units."""
     nodes = {"x₁": _Box(22, 55, values["x"][0], width=42), "x₂": _Box(22, 115, values["x"][1], width=42)}
     for name, x in (("z", 88), ("h", 144)):
         for mark, y, value, slope in zip("₁₂₃", (25, 85, 145), values[name], slopes[name], strict=True):
@@ -118,6 +120,7 @@ def feature_maps(stages: Mapping[str, tuple[int, int]]) -> str:
 
 
 def weight_bars(weights: Array) -> str:
+    """A bar for the attention weight of each key."""
     slot = 240 // len(weights)
     shapes = [path("axis", f"M20 {FLOOR}h240")]
     for index, weight in enumerate(weights):

@@ -4,16 +4,7 @@ import cmath
 import math
 from collections.abc import Container, Sequence
 
-from drillbook.drills.builtin.pictures.plot import (
-    HEIGHT,
-    MARGIN,
-    WIDTH,
-    Numbers,
-    circle,
-    path,
-    svg,
-    text,
-)
+from drillbook.drills.builtin.pictures.plot import HEIGHT, MARGIN, WIDTH, Numbers, circle, path, svg, text
 from drillbook.maths.evaluation.exact import Array, Number
 from drillbook.maths.printing.latex import decimal
 

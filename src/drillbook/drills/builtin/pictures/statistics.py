@@ -53,6 +53,7 @@ class _Axis:
 
 
 def likelihood(height: Curve, peak: Coordinate, high: float, parameter: str) -> str:
+    """A likelihood from 0 to `high`, with its peak marked."""
     axis, at = _Axis(0, high), float(peak)
     # The places beside the peak make a jump upright, and the first avoids a division by zero.
     axis.curve(height, height(at), "fit", [1e-3, *axis.places(at - 1e-6, at, at + 1e-6)[1:]])
@@ -63,7 +64,7 @@ def likelihood(height: Curve, peak: Coordinate, high: float, parameter: str) -> 
 
 
 def updated(prior: Curve, posterior: Curve, low: int, high: int, mean: Coordinate) -> str:
-    """Both are densities, and share one scale."""
+    """The densities of a prior and its posterior, on one scale."""
     axis = _Axis(low, high)
     places = axis.places(float(mean))
     top = max(*map(prior, places), *map(posterior, places))

@@ -90,7 +90,7 @@ def prove(g: _Givens, answer: _Answer) -> bool:
     return bool(answer.posterior == odds * (1 - answer.posterior))
 
 
-def _picture(g: _Givens, s: _Solution) -> str:
+def picture(g: _Givens, s: _Solution) -> str:
     if g.level == 2:
         return probability.tree("ABC", ["F"], s.paths, s.asked)
     seen = "+" if g.level == 1 else "++" if g.second_is_positive else "+-"
@@ -168,5 +168,5 @@ KIND = Kind(
         Mistake("That is the prior, which ignores the evidence.", lambda g, s: _Answer(posterior=s.paths[s.asked][0])),
         Mistake("You used only the first test.", lambda g, s: _from_only(s, slice(2)), (3,)),
     ),
-    picture=_picture,
+    picture=picture,
 )

@@ -88,7 +88,12 @@ def prove(g: _Givens, answer: _Answer) -> bool:
     def below(bound: Number) -> int:
         return int(round(10**4 * normal.cdf(float(bound)), 0))
 
-    area = below(g.high) - below(g.low) if g.level == 2 else abs(10**4 * g.above - below(g.bound))
+    if g.level == 2:
+        area = below(g.high) - below(g.low)
+    elif g.above:
+        area = 10**4 - below(g.bound)
+    else:
+        area = below(g.bound)
     return bool(10**4 * answer.probability == area and (g.level < 3 or answer.variance == round(normal.variance)))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from drillbook.maths.evaluation.exact import Array, Number, over
 
 
-class Model(NamedTuple):
+class LikelihoodModel(NamedTuple):
     """An observation's factor is a power of θ times a power of `other`, unless the likelihood peaks at an `edge`."""
 
     level: int
@@ -25,7 +25,7 @@ class Model(NamedTuple):
 DECAY, COMPLEMENT = r"e^{-\theta}", r"1 - \theta"
 
 MODELS = {
-    "bernoulli": Model(
+    "bernoulli": LikelihoodModel(
         level=1,
         values=(0, 1),
         size=9,
@@ -36,7 +36,7 @@ MODELS = {
         slip="Dividing the ones by the zeros, which gives the odds and not the share.",
         slipped=lambda x: over(sum(x), len(x) - sum(x)),
     ),
-    "geometric": Model(
+    "geometric": LikelihoodModel(
         level=1,
         values=range(1, 7),
         size=4,
@@ -47,7 +47,7 @@ MODELS = {
         slip="Dividing the successes by the failures, and not by all the tries.",
         slipped=lambda x: over(len(x), sum(x) - len(x)),
     ),
-    "poisson": Model(
+    "poisson": LikelihoodModel(
         level=1,
         values=range(7),
         size=5,
@@ -58,7 +58,7 @@ MODELS = {
         slip="Taking one over the mean. That suits waiting times, not counts.",
         slipped=lambda x: over(len(x), sum(x)),
     ),
-    "exponential": Model(
+    "exponential": LikelihoodModel(
         level=1,
         values=range(1, 9),
         size=4,
@@ -69,7 +69,7 @@ MODELS = {
         slip="Giving the mean wait. The rate is one over it.",
         slipped=lambda x: over(sum(x), len(x)),
     ),
-    "rayleigh": Model(
+    "rayleigh": LikelihoodModel(
         level=3,
         values=range(1, 5),
         size=4,
@@ -80,7 +80,7 @@ MODELS = {
         slip="Squaring the sum of the observations, where their squares are added.",
         slipped=lambda x: over(len(x), sum(x) ** 2),
     ),
-    "erlang": Model(
+    "erlang": LikelihoodModel(
         level=3,
         values=range(1, 9),
         size=3,
@@ -91,7 +91,7 @@ MODELS = {
         slip=r"Taking one over the mean. Here each observation brings $\theta^2$, not $\theta$.",
         slipped=lambda x: over(len(x), sum(x)),
     ),
-    "three_outcomes": Model(
+    "three_outcomes": LikelihoodModel(
         level=3,
         values=(1, 2, 3),
         size=6,
@@ -102,7 +102,7 @@ MODELS = {
         slip=r"Taking the share of ones. The twos and threes tell of $\theta$ too.",
         slipped=lambda x: over(list(x).count(1), len(x)),
     ),
-    "uniform": Model(
+    "uniform": LikelihoodModel(
         level=3,
         values=range(1, 16),
         size=4,
@@ -112,7 +112,7 @@ MODELS = {
         slip="Doubling the mean. That matches the means, but does not maximise the likelihood.",
         slipped=lambda x: over(2 * sum(x), len(x)),
     ),
-    "delayed": Model(
+    "delayed": LikelihoodModel(
         level=3,
         values=range(2, 13),
         size=4,

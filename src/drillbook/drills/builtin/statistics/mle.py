@@ -3,7 +3,7 @@
 from math import ceil, exp, prod, sqrt
 
 from drillbook.drills.builtin.pictures import statistics
-from drillbook.drills.builtin.statistics._models import COMPLEMENT, MODELS, Model
+from drillbook.drills.builtin.statistics._models import COMPLEMENT, MODELS, LikelihoodModel
 from drillbook.drills.builtin.statistics._shared import in_turn
 from drillbook.drills.dice import Dice, Draws, kept, largest
 from drillbook.drills.drill import Rejected
@@ -40,7 +40,7 @@ class _Solution(_Answer):
     powers: Array = ABSENT
     a: int = ABSENT
     b: int = ABSENT
-    model: Model = ABSENT
+    model: LikelihoodModel = ABSENT
     is_share: bool = ABSENT
     d: Array = ABSENT
     scatter: int = ABSENT
@@ -58,7 +58,7 @@ def draw(dice: Dice, level: int) -> Draws:
     return in_turn(*(kept(x.min(axis=1) < x.max(axis=1), **{name: x}) for name, x in samples.items()))
 
 
-def _sample(g: _Givens) -> tuple[Model, Array]:
+def _sample(g: _Givens) -> tuple[LikelihoodModel, Array]:
     return next((model, getattr(g, name)) for name, model in MODELS.items() if getattr(g, name) is not ABSENT)
 
 
@@ -88,7 +88,7 @@ def solve(g: _Givens) -> _Solution:
     )
 
 
-def _likelihood(model: Model, data: Array, theta: float) -> float:
+def _likelihood(model: LikelihoodModel, data: Array, theta: float) -> float:
     return prod(model.density(x, theta) for x in data)
 
 
