@@ -11,7 +11,6 @@ from drillbook.model.card import Card
 from drillbook.notes.language import Words
 
 _MOST_COMPARED = 50  # flashcards that share a word with a draft
-_FOR_A_REASON = frozenset(["?"])  # as a word of a question, it sets one that asks why apart from one that asks what
 
 
 def mark_what_own_flashcards_ask(page: Page, drafts: Sequence[Draft]) -> None:
@@ -41,12 +40,11 @@ class _OwnFlashcards:
             return self._clozes[draft.start]
         if not (asked := self._language.telling_words(draft.subject or draft.front.words)):
             return None
-        candidates = self._by_word.get(min(asked), [])[:_MOST_COMPARED]
-        if Signal.ASKS_WHY in draft.signals:
-            asked |= _FOR_A_REASON
-        for theirs, card in candidates:
-            is_most_of_theirs = asked <= theirs and 2 * len(asked) > len(theirs)
-            if theirs == asked or (is_most_of_theirs and self._agree(draft.back.words, card.back)):
+        for theirs, card in self._by_word.get(min(asked), [])[:_MOST_COMPARED]:
+            they_ask_why = self._language.opens(Words.ASKS_WHY, card.question)
+            if not asked <= theirs or they_ask_why != (Signal.ASKS_WHY in draft.signals):
+                continue
+            if theirs == asked or (2 * len(asked) > len(theirs) and self._agree(draft.back.words, card.back)):
                 return card
         return None
 
@@ -64,9 +62,8 @@ class _OwnFlashcards:
         by_word: dict[str, list[tuple[Set[str], Card]]] = {}
         for _, _, card in self._written:
             words = self._language.telling_words(without_asides(card.question))
-            asked = words | _FOR_A_REASON if self._language.opens(Words.ASKS_WHY, card.question) else words
             for word in words:
-                by_word.setdefault(word, []).append((asked, card))
+                by_word.setdefault(word, []).append((words, card))
         return by_word
 
     def _agree(self, answer: str, other: str) -> bool:

@@ -36,7 +36,7 @@ _PARTS_OF_A_CALLOUT = (Words.SETUP, Words.WORKING, Words.WRONG, Words.RIGHT, Wor
 _WEAK = (Signal.PLAIN_DEFINITION, Signal.TERM_IN_A_SENTENCE)  # beside a label
 _MOST_STRESSES = 8  # in one sentence
 _LONGEST_TERM = 7  # words
-_MOST_BEFORE_A_CONDITION = 8  # words
+_MOST_BEFORE_A_CONDITION, _LONGEST_ASIDE = 8, 6  # words
 
 
 class _Found(NamedTuple):
@@ -129,10 +129,12 @@ def _by_label(page: Page, label: re.Match[str] | None, passage: Passage) -> Iter
 def _by_verbs(page: Page, passage: Passage, opens_section: bool) -> Iterator[_Found]:
     said = sentences(passage.text)
     for place, sentence in enumerate(said):
-        stresses = islice(STRESSED.finditer(sentence), _MOST_STRESSES)
-        found = next(filter(None, (_stressed_term(page, said, place, stress) for stress in stresses)), None)
-        found = found or _unstressed_term(page, passage, sentence, opens_section and place == 0)
-        found = found or _opening_term(page, sentence)
+        for stress in islice(STRESSED.finditer(sentence), _MOST_STRESSES):
+            if found := _stressed_term(page, said, place, stress):
+                break
+        else:
+            is_first = opens_section and place == 0
+            found = _unstressed_term(page, passage, sentence, is_first) or _opening_term(page, sentence)
         if found:
             yield found._replace(is_last=place == len(said) - 1)
 
@@ -142,23 +144,25 @@ def _stressed_term(page: Page, said: Sequence[str], place: int, stress: re.Match
     before, after = sentence[: stress.start()], sentence[stress.end() :]
     if term.endswith((":", "：", "?", ".")):
         return None
-    lead = language.without(Words.ARTICLES, before)
-    # "In geometry, a **chord** is…"
-    has_an_aside = ", " in before and word_count(before) < 7
-    opening = language.without(Words.ARTICLES, before.rpartition(", ")[2]) if has_an_aside else lead
-    if not opening.strip(" *_") and _verb_after_a_term(page, after):
+    if _opens_its_sentence(page, before) and _verb_after_a_term(page, after):
         return _Found(Signal.TERM_THEN_VERB, term, sentence)
-    lead = lead.rstrip(' *_"“')
-    is_called, hinge = language.ends(Words.CALLED, lead), language.find(Words.HINGE, after)
-    is_predicate = hinge and (is_called or language.ends(Words.IS, lead))
-    if hinge and is_predicate and word_count(after[: hinge.start()]) <= _MOST_BEFORE_A_CONDITION:
-        question = sentence[: stress.end() + hinge.end()]
-        if not language.has(Words.HINGE, before):
-            return _Found(Signal.TERM_WITH_CONDITION, term, sentence, f"{question} …")
+    lead = language.without(Words.ARTICLES, before).rstrip(' *_"“')
+    is_called = language.ends(Words.CALLED, lead)
+    hinge = language.find(Words.HINGE, after) if is_called or language.ends(Words.IS, lead) else None
+    is_near = hinge and word_count(after[: hinge.start()]) <= _MOST_BEFORE_A_CONDITION
+    if hinge and is_near and not language.has(Words.HINGE, before):
+        return _Found(Signal.TERM_WITH_CONDITION, term, sentence, f"{sentence[: stress.end() + hinge.end()]} …")
     if is_called or (not lead and language.opens(Words.CALLED, after)):
         leans = place and language.opens(Words.MID_THOUGHT, sentence)
         return _Found(Signal.TERM_CALLED, term, f"{said[place - 1]} {sentence}" if leans else sentence)
     return None
+
+
+def _opens_its_sentence(page: Page, before: str) -> bool:
+    """Whether only an article stands before a term, after any short aside: "In geometry, a **chord** is…"."""
+    if ", " in before and word_count(before) <= _LONGEST_ASIDE:
+        before = before.rpartition(", ")[2]
+    return not page.language.without(Words.ARTICLES, before).strip(" *_")
 
 
 def _verb_after_a_term(page: Page, after: str) -> Words | None:

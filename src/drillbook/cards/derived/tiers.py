@@ -13,7 +13,7 @@ Weights = Mapping[Signal, float]
 
 WEIGHTS_FILE = Path(__file__).parent / "weights.toml"
 WEIGHTED = [signal for signal in Signal if isinstance(signal.effect, Weighted)]
-_STATED = [signal for signal in Signal if not isinstance(signal.effect, Weighted)]
+_RANKS = {signal: rank for rank, signal in enumerate(Signal) if isinstance(signal.effect, Veto | Grant)}
 _NO_REASON = "Drillbook found nothing wrong with it, but is not sure that it is worth learning."
 
 
@@ -26,13 +26,7 @@ def fitted_weights() -> Weights:
 
 def chance_of(signals: Set[Signal], weights: Weights) -> float:
     """The chance that a card with these signals is fair."""
-    stated = _first_stated(signals)
-    match stated.effect if stated else None:
-        case Grant(chance=chance):
-            return chance
-        case Veto(at_most=at_most):
-            return min(at_most, _weighed(signals, weights))
-    return _weighed(signals, weights)
+    return _settled(signals, weights)[0]
 
 
 def tier_of(chance: float, takes_likely: bool = False) -> Tier:
@@ -44,10 +38,9 @@ def tier_of(chance: float, takes_likely: bool = False) -> Tier:
 
 def strongest_doubt(signals: Set[Signal], weights: Weights) -> Signal | None:
     """The veto or grant that set a card's chance, or else the signal with a reason that counts most against it."""
-    if (stated := _first_stated(signals)) and chance_of(signals, weights) != _weighed(signals, weights):
-        return stated
     doubts = (signal for signal in signals if signal.effect.reason and signal in weights)
-    return min(doubts, key=lambda each: (not isinstance(each.effect, Fault), weights[each], each.name), default=None)
+    worst = min(doubts, key=lambda each: (not isinstance(each.effect, Fault), weights[each], each.name), default=None)
+    return _settled(signals, weights)[1] or worst
 
 
 def reason_of(doubt: Signal | None) -> str:
@@ -55,9 +48,13 @@ def reason_of(doubt: Signal | None) -> str:
     return doubt.effect.reason if doubt else _NO_REASON
 
 
-def _first_stated(signals: Set[Signal]) -> Signal | None:
-    return None if signals.isdisjoint(_STATED) else next(signal for signal in _STATED if signal in signals)
-
-
-def _weighed(signals: Set[Signal], weights: Weights) -> float:
-    return 1 / (1 + math.exp(-math.fsum([weights.get(signal, 0) for signal in signals])))
+def _settled(signals: Set[Signal], weights: Weights) -> tuple[float, Signal | None]:
+    """A card's chance, and the veto or grant that set it, if one did."""
+    chance = 1 / (1 + math.exp(-math.fsum([weights.get(signal, 0) for signal in signals])))
+    if stated := min(_RANKS.keys() & signals, key=_RANKS.__getitem__, default=None):
+        match stated.effect:
+            case Grant(chance=granted):
+                return granted, stated
+            case Veto(at_most=at_most) if at_most < chance:
+                return at_most, stated
+    return chance, None
