@@ -14,6 +14,7 @@ from itertools import chain
 from pathlib import Path
 from typing import ClassVar
 
+from drillbook.notes.markdown.spans import CLOSE, OPEN
 from drillbook.notes.words import content_words
 
 _FOLDER = Path(__file__).parent / "languages"
@@ -23,7 +24,7 @@ _UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
 _COUNTED_WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\W\d_{_UNSPACED}]+")
 _COUNTING = re.compile(rf"[{_UNSPACED}]|(?<![\w.,:])\d(?= [^\W\d]|[{_UNSPACED}])|[^\W\d_{_UNSPACED}]+(?= [^\W\d])")
 _END_OF_WORD = r"(?:(?<=['’])|(?![^\W_]))"
-_WILDCARD = re.compile("[*#']")
+_ASCII_MARKS_AS_SPACES = bytes(byte if byte > 127 or chr(byte).isalpha() else ord(" ") for byte in range(256))
 _SAMPLED = 3000  # characters, from which a note's language is told
 
 
@@ -39,6 +40,9 @@ class WordList(Enum):
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[str]) -> str:
         return name.lower()
+
+
+WordLists = WordList | tuple[WordList, ...]  # several count as one
 
 
 class Words(WordList, topic="prose"):
@@ -114,6 +118,7 @@ def _file(code: str, topic: str) -> dict[str, str]:
     return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
 
 
+@cache
 def _phrases(code: str, words: WordList) -> list[str]:
     written = _file(code, words.topic).get(words.value)
     return [" ".join(phrase.split()) for phrase in written.split(",")] if written else []
@@ -132,42 +137,63 @@ def _one_phrase(phrase: str) -> re.Pattern[str]:
     return re.compile(opening + _pattern_of(phrase[1:]) + _END_OF_WORD)
 
 
+def _whole_words(phrases: list[str]) -> str:
+    """A regular expression for any of them. If it can, it opens with their first letters, which a search skips to."""
+    if not (phrases and all(phrase[0].isalpha() for phrase in phrases)):
+        return rf"(?<![^\W_])(?i:{'|'.join(map(_pattern_of, phrases)) or '(?!)'}){_END_OF_WORD}"
+    rests: dict[str, list[str]] = {}
+    for phrase in phrases:
+        rests.setdefault(phrase[0], []).append(_pattern_of(phrase[1:]))
+    initials, by_initial = "".join(rests), (f"(?<={initial})(?:{'|'.join(each)})" for initial, each in rests.items())
+    return rf"[{initials}{initials.upper()}](?<![^\W_].)(?i:{'|'.join(by_initial)}){_END_OF_WORD}"
+
+
+def _words_of(text: str) -> list[bytes]:
+    """Cut at all ASCII that is no letter, many times quicker than by a regular expression."""
+    return text.encode().translate(_ASCII_MARKS_AS_SPACES).split()
+
+
+@lru_cache(maxsize=1)  # several lists are looked for in one text
+def _vocabulary(text: str) -> bytes:
+    return b" ".join(set(_words_of(text)))
+
+
 class Language:
     """The word lists of one or more languages, and the ways to look for a list's phrases in a text. Case is ignored."""
 
     def __init__(self, *codes: str) -> None:
         self.codes = codes
-        self._patterns: dict[tuple[WordList, str], re.Pattern[str]] = {}
+        self._patterns: dict[tuple[WordLists, str], re.Pattern[str]] = {}
         self._by_letters: dict[WordList, dict[bytes, list[str]]] = {}
         self.telling_words = lru_cache(maxsize=4096)(self._telling_words)  # headings are asked about again and again
 
-    def phrases(self, words: WordList) -> list[str]:
+    def phrases(self, words: WordLists) -> list[str]:
         """The phrases of a list, as the files have them."""
-        return [phrase for code in self.codes for phrase in _phrases(code, words)]
+        lists = words if isinstance(words, tuple) else (words,)
+        return list(dict.fromkeys(phrase for each in lists for code in self.codes for phrase in _phrases(code, each)))
 
-    def source(self, words: WordList) -> str:
+    def source(self, words: WordLists) -> str:
         """A regular expression for any of the phrases, as whole words where the script has spaces."""
         phrases = sorted(self.phrases(words), key=len, reverse=True)
         unspaced = [_pattern_of(phrase) for phrase in phrases if _UNSPACED_LETTER.search(phrase)]
-        spaced = "|".join(_pattern_of(phrase) for phrase in phrases if not _UNSPACED_LETTER.search(phrase))
-        whole_words = rf"(?<![^\W_])(?:{spaced or '(?!)'}){_END_OF_WORD}"
-        return f"(?i:{'|'.join([whole_words, *unspaced])})"
+        spaced = [phrase for phrase in phrases if not _UNSPACED_LETTER.search(phrase)]
+        return f"(?:{'|'.join([_whole_words(spaced), *unspaced])})"
 
-    def pattern(self, words: WordList, around: str = "{}") -> re.Pattern[str]:
+    def pattern(self, words: WordLists, around: str = "{}") -> re.Pattern[str]:
         """The regular expression `around`, with any of the phrases in the place of its `{}`. It is compiled once."""
         if (pattern := self._patterns.get((words, around))) is None:
             pattern = self._patterns[words, around] = re.compile(around.replace("{}", self.source(words)))
         return pattern
 
-    def find(self, words: WordList, text: str, start: int = 0) -> re.Match[str] | None:
+    def find(self, words: WordLists, text: str, start: int = 0) -> re.Match[str] | None:
         """The first of the phrases in the text."""
         return self.pattern(words).search(text, start)
 
-    def find_all(self, words: WordList, text: str) -> Iterator[re.Match[str]]:
+    def find_all(self, words: WordLists, text: str) -> Iterator[re.Match[str]]:
         """Each place where one of the phrases stands in the text."""
         return self.pattern(words).finditer(text)
 
-    def has(self, words: WordList, text: str) -> bool:
+    def has(self, words: WordLists, text: str) -> bool:
         """Whether one of the phrases stands anywhere in the text."""
         return self.pattern(words).search(text) is not None
 
@@ -176,27 +202,27 @@ class Language:
         if (by_letters := self._by_letters.get(words)) is None:
             by_letters = self._by_letters[words] = {}
             for phrase in self.phrases(words):
-                by_letters.setdefault(max(_WILDCARD.split(phrase), key=len).encode(), []).append(phrase)
-        present = filter(lowered.encode().__contains__, by_letters)
+                by_letters.setdefault(max(_words_of(phrase), key=len), []).append(phrase)
+        present = filter(_vocabulary(lowered).__contains__, by_letters)
         return any(_one_phrase(phrase).search(lowered) for letters in present for phrase in by_letters[letters])
 
-    def opening(self, words: WordList, text: str) -> str:
+    def opening(self, words: WordLists, text: str) -> str:
         """The phrase with which the text opens, with the marks before it; or nothing."""
         return found[0] if (found := self.pattern(words, r"[\W_]{0,8}?{}").match(text)) else ""
 
-    def opens(self, words: WordList, text: str) -> bool:
+    def opens(self, words: WordLists, text: str) -> bool:
         """Whether the text opens with one of the phrases, marks aside."""
         return bool(self.opening(words, text))
 
-    def ends(self, words: WordList, text: str) -> bool:
+    def ends(self, words: WordLists, text: str) -> bool:
         """Whether the text ends with one of the phrases, marks aside."""
         return self.pattern(words, r"{}[\W_]*\Z").search(text[-60:]) is not None
 
-    def is_only(self, words: WordList, text: str) -> bool:
+    def is_only(self, words: WordLists, text: str) -> bool:
         """Whether the text is one of the phrases, marks and numbers aside."""
         return self.pattern(words, r"[\W_\d]*{}[\W_\d]*").fullmatch(text[:80]) is not None
 
-    def without(self, words: WordList, text: str) -> str:
+    def without(self, words: WordLists, text: str) -> str:
         """The text with the phrases taken out."""
         return self.pattern(words).sub("", text)
 
@@ -224,23 +250,26 @@ def _language(*codes: str) -> Language:
 
 
 @cache
-def _users_of_common_words() -> dict[str, list[str]]:
-    users: dict[str, list[str]] = {}
+def _users_of_common_words() -> dict[bytes, list[str]]:
+    users: dict[bytes, list[str]] = {}
     for code in _codes():
         for word in _phrases(code, Words.COMMON):
-            users.setdefault(word, []).append(code)
+            users.setdefault(word.encode(), []).append(code)
     return users
 
 
 def language_of(text: str) -> Language:
     """English, with the language of the text if that is another."""
     users = _users_of_common_words()
-    counts = Counter(chain.from_iterable(filter(None, map(users.get, _WORD.findall(text[:_SAMPLED].lower())))))
+    sample = text[:_SAMPLED].replace(OPEN, " ").replace(CLOSE, " ").lower()
+    words = _words_of(sample) if sample.isascii() else map(str.encode, _WORD.findall(sample))
+    counts = Counter(chain.from_iterable(filter(None, map(users.get, words))))
     english = counts.pop("en", 0)
     own = [code for code, count in counts.most_common(1) if 3 * count > english]
     return _language("en", *own)
 
 
+@cache
 def any_language() -> Language:
     """All the languages at once, for a few words that stand alone, such as a folder's name."""
     return _language(*_codes())
@@ -248,4 +277,5 @@ def any_language() -> Language:
 
 def word_count(text: str) -> int:
     """How many words the text has. Scripts without spaces count two characters to the word."""
-    return len(_COUNTED_WORD.findall(text))
+    plain = text.replace(OPEN, " ").replace(CLOSE, " ")
+    return len(_words_of(plain) if plain.isascii() else _COUNTED_WORD.findall(plain))

@@ -13,12 +13,14 @@ FILLER = frozenset(
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
+    """An English word less its plural ending."""
     if len(word) > 4 and word.endswith("ies"):
         return word[:-3] + "y"
     return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word
 
 
 def content_words(text: str) -> set[str]:
+    """The stems of a text's words and TeX commands, less those that any text has."""
     return {stem(word) for word in _WORD.findall(text.casefold()) if word not in FILLER}
 
 
@@ -38,8 +40,10 @@ def fair_context(context: tuple[str, ...], prompt: str, answers: Sequence[str]) 
 
 def fair_parents(parents: tuple[str, ...], prompt: str, answers: Sequence[str]) -> tuple[str, ...]:
     """The same for the bullets above a card. Its question leans on them, so only one with all of an answer goes."""
+    if not parents:
+        return ()
     asked = content_words(prompt)
-    secrets = [secret for answer in answers for secret in _secrets(answer, asked) if secret] if parents else []
+    secrets = [secret for answer in answers for secret in _secrets(answer, asked) if secret]
     return tuple(
         part for part in parents if part != prompt and not any(secret <= _context_words(part) for secret in secrets)
     )

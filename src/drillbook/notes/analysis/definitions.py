@@ -1,15 +1,15 @@
 """What a note has said that its names stand for, up to some point in it."""
 
-import re
 from collections import defaultdict
 from functools import lru_cache
 
 from drillbook.maths.evaluation.evaluate import CONSTANTS, Definition
+from drillbook.maths.syntax.tokens import tokenize, word_of
 from drillbook.maths.syntax.tree import (
+    FUNCTIONS_OF_CHANCE,
     Application,
     Call,
     Derivative,
-    Function,
     Matrix,
     Node,
     Number,
@@ -24,30 +24,30 @@ from drillbook.notes.analysis.chains import Chain
 from drillbook.notes.analysis.formula_words import FormulaWords
 from drillbook.notes.language import any_language
 
-_ONE_OF_MANY = re.compile(r"\\[lc]?dots|\\lor|\\vee|\\text\{ *or\b")
-_CHAINS_REMEMBERED = 10  # after that, a letter may be in use for something else; a matrix's after twice that
+_ONE_OF_MANY = (r"\dots", r"\cup")  # the tokenizer reads \lor as \cup
+_CHAINS_REMEMBERED, _CHAINS_FOR_AN_ARRAY = 10, 20  # after that, a letter may be in use for something else
 _SIDES_READ = 8
-_OF_CHANCE = (Function.PROBABILITY, Function.EXPECTATION, Function.VARIANCE, Function.COVARIANCE)
 
 
 def is_name(node: Node) -> bool:
-    """Something that an equation may give a value to: x, f(x), P(A), dy/dx."""
+    """Whether an equation may give it a value, as to x, f(x), P(A), dy/dx."""
     if isinstance(node, Derivative):
         return is_name(node.body)
     if isinstance(node, Application):
         return not node.holds(Product, Call)
-    return isinstance(node, Symbol) or (is_call(node, *_OF_CHANCE) and len(node.walk()) <= 4)
+    return isinstance(node, Symbol) or (is_call(node, *FUNCTIONS_OF_CHANCE) and len(node.walk()) <= 4)
 
 
 def is_closed(node: Node) -> bool:
-    """Whether it has a value of its own."""
+    """Whether an expression has a value of its own."""
     for symbol in free_symbols(node):
         if symbol not in CONSTANTS and symbol.base != r"\infty":
             return False
-    return not (node.holds(Application) or node.calls(*_OF_CHANCE))
+    return not (node.holds(Application) or node.calls(*FUNCTIONS_OF_CHANCE))
 
 
 def is_array(node: Node) -> bool:
+    """Whether an expression holds a matrix or a vector that is written out."""
     return node.holds(Matrix, Row)
 
 
@@ -59,7 +59,7 @@ def _key_of(node: Node) -> Node:
 
 
 class Definitions:
-    """Any of them may confirm a line. Only one that is `sure` may be held against it."""
+    """The values of a note's names. Any may confirm a line, but only one that is `sure` may be held against it."""
 
     def __init__(self) -> None:
         self.latest: dict[Node, Definition] = {}
@@ -72,6 +72,7 @@ class Definitions:
         self._dependants: dict[Symbol, list[Node]] = defaultdict(list)
 
     def enter(self, scope: int) -> None:
+        """Moves on to a scope. The numbers of the last one are no longer general."""
         if scope != self._scope:
             for key in self._numbers:
                 if key in self.general and is_closed(self.general[key].body):
@@ -79,7 +80,7 @@ class Definitions:
             self._scope, self._numbers, self._in_scope, self.sure = scope, [], set(), set()
 
     def is_repeated(self, left: Node, right: Node) -> bool:
-        """To say a definition again confirms nothing."""
+        """Whether a link only says a definition again, which confirms nothing."""
         key = Application(left.function, ()) if isinstance(left, Application) and left not in self.latest else left
         return (definition := self.latest.get(key)) is not None and definition.body == right
 
@@ -93,6 +94,7 @@ class Definitions:
         return any(part in self.general or _key_of(part) in self.general for part in parts)
 
     def learn(self, chain: Chain) -> None:
+        """Takes in what the next chain of the note defines."""
         self._chains += 1
         self.sure.difference_update(self._expiring.pop(self._chains, ()))
         nodes = [side.node for side in chain.sides]
@@ -138,7 +140,9 @@ class Definitions:
             has_its_result = bool(chain.sides[-1].tokens)  # not if that stands in the words after the formula
             if has_its_result and (is_array(body) or not (key in self._in_scope or _is_supposed(chain))):
                 self.sure.add(key)
-                self._expiring[self._chains + _CHAINS_REMEMBERED * (1 + is_array(body))].append(key)
+                self._expiring[self._chains + (_CHAINS_FOR_AN_ARRAY if is_array(body) else _CHAINS_REMEMBERED)].append(
+                    key
+                )
         self._in_scope.add(key)
 
 
@@ -153,4 +157,6 @@ def _is_supposed(chain: Chain) -> bool:
 
 @lru_cache(maxsize=1)  # each row of a long formula asks
 def _lists_many(tex: str) -> bool:
-    return _ONE_OF_MANY.search(tex) is not None
+    texts = {token.text for token in tokenize(tex)}
+    words = (word_of(text) for text in texts if word_of(text))
+    return not texts.isdisjoint(_ONE_OF_MANY) or any(any_language().opens(FormulaWords.ALTERNATIVE, w) for w in words)

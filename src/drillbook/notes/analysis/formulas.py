@@ -1,7 +1,7 @@
 """A note's formulas in order, each with what the text around it says."""
 
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from drillbook.maths.syntax.macros import Macros
@@ -10,7 +10,7 @@ from drillbook.model.problems import Refused
 from drillbook.model.shown_formula import Extent, FormulaId
 from drillbook.notes.analysis.caveats import OTHER_ARITHMETIC, SAID_TO_BE_WRONG
 from drillbook.notes.analysis.formula_words import FormulaWords
-from drillbook.notes.analysis.scopes import flashcard_rows, scopes_of
+from drillbook.notes.analysis.scopes import example_starts, flashcard_rows, scopes_of
 from drillbook.notes.language import any_language
 from drillbook.notes.markdown.spans import MASK, OPEN, Masked, Span
 from drillbook.notes.vault.note import Note
@@ -57,8 +57,11 @@ def formula_ids_in(masked: Masked, text: str) -> list[FormulaId]:
 class FormulaReader:
     """Reads a note's `formulas`, by id and in order. Those whose macros cannot be expanded are `refused`."""
 
-    def __init__(self, note: Note, macros: Macros, callouts: Mapping[str, str], flashcard_rows: Set[int]) -> None:
-        self._note, self._macros, self._callouts, self._flashcard_rows = note, macros, callouts, flashcard_rows
+    def __init__(
+        self, note: Note, macros: Macros, callouts: Mapping[str, str], scopes: Sequence[range], flashcard_rows: Set[int]
+    ) -> None:
+        self._note, self._macros, self._callouts = note, macros, callouts
+        self._in_flashcards = set(MASK.findall("".join(note.document.lines[row] for row in flashcard_rows)))
         self.formulas: dict[FormulaId, Formula] = {}
         self.refused: dict[FormulaId, Refused] = {}
         # What the note says nowhere is not looked for around each formula.
@@ -67,7 +70,7 @@ class FormulaReader:
         self._is_all_ordinary = not (self._may_disown or OTHER_ARITHMETIC.occur_in(lowered))
         self._may_ask_whether = "[ ]" in lowered or self._language.mentions(FormulaWords.WHETHER, lowered)
         self._may_offer_choices = self._language.mentions(FormulaWords.ASKS_TO_CHOOSE, lowered)
-        for scope, rows in enumerate(scopes_of(note.document, flashcard_rows)):
+        for scope, rows in enumerate(scopes):
             self._read_scope(scope, rows)
 
     def _read_scope(self, scope: int, rows: range) -> None:
@@ -79,8 +82,6 @@ class FormulaReader:
         is_a_mistake = self._may_disown and self._shows_a_mistake(text)
         is_ordinary = self._is_all_ordinary or self._is_ordinary(rows.start, text)
         choices = self._choices(text) if self._may_offer_choices and len(rows) > 2 else ()
-        flashcards = "".join(document.lines[row] for row in rows if row in self._flashcard_rows)
-        in_flashcards = set(MASK.findall(flashcards))
         for at in range(1, len(pieces), 2):
             if (span := spans[number := int(pieces[at])]).kind not in _FORMULA_KINDS:
                 continue
@@ -95,7 +96,7 @@ class FormulaReader:
                 or self._is_in_question(before, after)
                 or (self._may_disown and self._is_called_wrong(pieces, at, is_a_mistake, tex))
             )
-            is_in_flashcard = pieces[at] in in_flashcards
+            is_in_flashcard = pieces[at] in self._in_flashcards
             self.formulas[number] = Formula(
                 span, tex, scope, before, after, is_in_flashcard, is_ordinary, is_disowned, number
             )
@@ -107,7 +108,7 @@ class FormulaReader:
 
     def _is_in_question(self, before: str, after: str) -> bool:
         pattern = self._language.pattern
-        mark = _QUESTION_MARK.match(after)
+        mark = ("?" in after or "？" in after) and _QUESTION_MARK.match(after)
         if mark and (not mark["later"] or pattern(FormulaWords.ASKS_IF, _OPENS_A_CLAIM).search(before[-120:])):
             return True
         return self._may_ask_whether and bool(pattern(FormulaWords.WHETHER, _PUT_TO_THE_READER).search(before[-120:]))
@@ -131,5 +132,7 @@ class FormulaReader:
         return SAID_TO_BE_WRONG.occur_in(f"{line} {tex} {rest}".lower())
 
 
-def formulas_of(note: Note, macros: Macros, callouts: Mapping[str, str]) -> Iterator[Formula]:  # TEMP
-    yield from FormulaReader(note, macros, callouts, flashcard_rows(note.document)).formulas.values()
+def formulas_of(note: Note, macros: Macros, callouts: Mapping[str, str]) -> list[Formula]:  # TEMP
+    rows = flashcard_rows(note.document)
+    scopes = scopes_of(note.document, example_starts(note.document), rows)
+    return list(FormulaReader(note, macros, callouts, scopes, rows).formulas.values())

@@ -10,7 +10,7 @@ from drillbook.notes.analysis import purpose
 from drillbook.notes.analysis.formulas import Formula, FormulaReader, formula_ids_in
 from drillbook.notes.analysis.prose import Prose
 from drillbook.notes.analysis.reading import NoteMaths, may_be_judged
-from drillbook.notes.analysis.scopes import flashcard_rows, worked_examples
+from drillbook.notes.analysis.scopes import example_starts, flashcard_rows, scopes_of, worked_examples
 from drillbook.notes.analysis.sections import Sections
 from drillbook.notes.language import Language, language_of
 from drillbook.notes.markdown.spans import MASK
@@ -55,7 +55,7 @@ class NoteAnalysis:
     @cached_property
     def worked_examples(self) -> list[range]:
         """The rows of each example or exercise that can be read on its own, from its title on. None overlap."""
-        return list(worked_examples(self.document))
+        return list(worked_examples(self.document, self._example_starts))
 
     def prose(self, written_rows: Set[int]) -> Prose:
         """What the note says outside these rows, which hold the cards that its writer made."""
@@ -92,4 +92,9 @@ class NoteAnalysis:
 
     @cached_property
     def _formula_reader(self) -> FormulaReader:
-        return FormulaReader(self.note, self.macros, self._callouts, self._flashcard_rows)
+        scopes = scopes_of(self.document, self._example_starts, self._flashcard_rows)
+        return FormulaReader(self.note, self.macros, self._callouts, scopes, self._flashcard_rows)
+
+    @cached_property
+    def _example_starts(self) -> set[int]:
+        return example_starts(self.document)

@@ -18,6 +18,7 @@ _CLOSED = re.compile(r"[.!?:;。！？：；][*_\"”)]*$")
 _LABELLED = re.compile(r"[*_]*([^:*_]{1,30})[*_]*::?[*_]*(.*)")
 _LINK = re.compile(r"https?://\S+|\[[^\]]*\]\([^)]*\)")
 _MARK_AFTER_A_COLON = re.compile(r": +[#!%@^~]+$")  # as other plugins leave between a question and its answer
+_PLUGIN_MARKS = tuple("#!%@^~")
 _LEADING_ON = (Words.HINGE, Words.THEN, Words.IS, Words.LEGEND, Words.ARTICLES)
 
 
@@ -78,9 +79,9 @@ class PassageReader:
         lines: list[str] = []
         start = row = paragraph.start
         for row, written in enumerate(paragraph.text.split("\n"), paragraph.start):
-            line = self._bare(written)
-            is_taken = line and (row in self._written_rows or CHECKBOX.match(line))
-            is_barred = is_taken or (not depth and is_metadata(self._language, line))
+            is_written = row in self._written_rows
+            line = "" if is_written else self._bare(written)
+            is_barred = is_written or CHECKBOX.match(line) or (not depth and is_metadata(self._language, line))
             if lines and (is_barred or not line[:1].islower() or _CLOSED.search(lines[-1])):
                 passages.append(Passage(Sort.TEXT, start, row, " ".join(lines), depth, 0, start == paragraph.start))
                 lines = []
@@ -104,7 +105,7 @@ class PassageReader:
             while words and not masked.without(words[-1], "tag"):
                 words.pop()
             line = " ".join(words)
-        return _MARK_AFTER_A_COLON.sub(":", line) if line.endswith(tuple("#!%@^~")) else line
+        return _MARK_AFTER_A_COLON.sub(":", line) if line.endswith(_PLUGIN_MARKS) else line
 
 
 def sentences(text: str) -> list[str]:
@@ -139,7 +140,7 @@ def leads_on(language: Language, text: str) -> bool:
     """Whether a text ends as no sentence does."""
     ending = text.rstrip("*_ \n")
     if ending[-1:].isalpha() and ending[-1] < "\u3000":
-        return any(language.ends(words, ending) for words in _LEADING_ON)
+        return language.ends(_LEADING_ON, ending)
     return ending.endswith((":", "：", ",", "...", "…"))
 
 

@@ -14,6 +14,7 @@ from drillbook.notes.markdown.plain import plain
 
 _A_PART_OF_A_TASK = re.compile(r"\d+ ?\(?[a-h]\)")
 _END_OF_A_LABEL = re.compile(r"[:.：(]|\*\* ")
+_LABELS = (Words.EXAMPLE, Words.PROOF, Words.DEFINITION, Words.THEOREM)
 _LONGEST_LABEL = 60  # characters
 
 
@@ -154,14 +155,15 @@ class Sections:
                 yield from self._marks(block, is_listed or block.kind == "list")
 
     def _labels(self, paragraph: Block) -> Iterator[tuple[int, str, Role | None]]:
-        language = self._language
+        language, may_be_labelled = self._language, self._language.pattern(_LABELS, r"[\W_\d]*+{}").match
         for row, line in enumerate(paragraph.text.split("\n"), paragraph.start):
-            if row in self._flashcard_rows or (row > paragraph.start and line[:1].islower()):
+            is_wrapped = row > paragraph.start and line[:1].islower()
+            if is_wrapped or row in self._flashcard_rows or not may_be_labelled(line):
                 continue
             label = _END_OF_A_LABEL.split(line.strip()[:_LONGEST_LABEL].lstrip("*_"), maxsplit=1)[0]
             if language.is_only(Words.EXAMPLE, label):
                 yield row, label, Role.EXAMPLE
             elif language.is_only(Words.PROOF, label):
                 yield row, label, Role.PROOF
-            elif language.opens(Words.DEFINITION, label) or language.opens(Words.THEOREM, label):
+            elif language.opens((Words.DEFINITION, Words.THEOREM), label):
                 yield row, label, None
