@@ -39,6 +39,8 @@ def run(vault: Path, folder: Path, *arguments: str) -> str:
 def build(vault: Path, folder: Path) -> Record:
     """The Anki notes by guid. `DrillbookOrigin` is left out, since it holds the time of the build."""
     run(vault, folder, "build", "-o", str(folder / "deck.apkg"), "--seed", "1")
+    if not (folder / "deck.apkg").exists():  # no card is in the deck
+        return {}
     with zipfile.ZipFile(folder / "deck.apkg") as package:
         database = sqlite3.connect(package.extract("collection.anki2", folder))
     note_types = json.loads(database.execute("SELECT models FROM col").fetchone()[0])

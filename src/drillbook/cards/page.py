@@ -28,7 +28,6 @@ from drillbook.notes.words import fair_context, fair_parents
 
 _MASK = re.compile(f"{OPEN}[0-9]+{CLOSE}")
 _OF_OTHER_PLUGINS = ("basic", "cloze", "callout", "formula", "drill")  # kinds whose id may be of the same card
-_SEARCHED = 100_000  # characters
 
 
 class Spot(NamedTuple):
@@ -140,11 +139,6 @@ class Page:
     def prose(self) -> Prose:
         """What the user's own cards have left of the note. Ask for it only once those are taken."""
         return self.analysis.prose(self.written_rows)
-
-    @cached_property
-    def lowered(self) -> str:
-        """The note's opening, which is searched once for each derived card."""
-        return self.note.text[:_SEARCHED].lower()
 
     @cached_property
     def direction(self) -> str:
