@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: deck test test-installed lint bench
+.PHONY: deck test test-installed lint bench pictures
 
 deck: .venv/installed-diagrams
 	$(BIN)/drillbook build notes
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 test-installed: .venv/installed-test .venv/installed-install-test
 	.ci/install-wheel
@@ -21,6 +21,9 @@ lint: .venv/installed-lint .venv/installed-test .venv/installed-desktop-test
 
 bench: .venv/installed-diagrams .venv/peer/bin/ankc
 	$(BIN)/python -m benchmarks.run --peer .venv/peer/bin/ankc
+
+pictures: .venv/installed-test .venv/installed-desktop-test
+	$(BIN)/python -m docs.make_pictures
 
 .venv/peer/bin/ankc: | $(BIN)/python
 	$(PYTHON) -m venv .venv/peer

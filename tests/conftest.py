@@ -22,6 +22,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a browser, for Anki or for its clock."""
+    return min(os.cpu_count() + 1, 8)
+
+
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):  # xdist's workers inherit it
         folder = tempfile.TemporaryDirectory(prefix="drillbook-tests-")

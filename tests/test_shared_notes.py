@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from drillbook.drills.catalogue import catalogue, module_of
+from drillbook.drills.builtin.catalogue import catalogue, module_of
 from drillbook.history.model import BUILT_IN
 from tests.support.needs import copy_shared
+from tests.support.once import warm_cache
 from tests.support.vault import TestVault, run
 
 
@@ -52,7 +53,8 @@ def test_every_card_of_the_samples_typesets(samples, anki, reviewer):
 
 @pytest.mark.parametrize("name", ["engineering", "computing"])
 def test_real_vaults_build_unrepaired_and_typeset(name, tmp_path, anki, reviewer):
-    vault = TestVault(copy_shared(f"vaults/{name}", tmp_path / name))
+    vault = TestVault(copy_shared(f"vaults/{name}", tmp_path / "Vault"))
+    warm_cache(vault.root)
     plan = vault.build(drills="formula,example")
     assert not {"flattened", "internal"} & {problem.code for problem in plan.problems}
     anki.load(vault.package)

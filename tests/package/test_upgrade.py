@@ -11,6 +11,7 @@ from drillbook.model.prompts import WORDING
 from tests.support.addon import Addon
 from tests.support.anki import Anki
 from tests.support.needs import ROOT, copy_shared
+from tests.support.once import warm_cache
 from tests.support.releases import Release
 from tests.support.vault import TestVault, copy_example, run
 
@@ -59,17 +60,23 @@ def rebuilt(request, tmp_path_factory):
     folder, (release, notes) = tmp_path_factory.mktemp("rebuilt"), request.param
     copy_example(folder / "Vault") if notes == "notes" else copy_shared(notes, folder / "Vault")
     vault = TestVault(folder / "Vault")
-    Release(release, folder / "their cache").build(vault)
-    with Anki(folder / "anki") as anki:
-        anki.load(vault.package)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DRILLBOOK_CACHE", str(folder / "our cache"))
+        if notes.startswith("vaults/"):  # which are large, and are read for other tests too
+            warm_cache(vault.root)
+        Release(release, folder / "their cache").build(vault)
+        study_and_tag(vault.package, folder / "anki")
+        return vault, folder / "anki", vault.build(drills=None)
+
+
+def study_and_tag(package, folder):
+    with Anki(folder) as anki:
+        anki.load(package)
         anki.review()
         imported = anki.col.db.all("SELECT mod, id FROM notes")
         anki.col.tags.bulk_add(anki.col.find_notes(""), "mine")
         # Tagged in the second of the next build, a note would be too new for any import to change.
         anki.col.db.executemany("UPDATE notes SET mod = ? WHERE id = ?", imported)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("DRILLBOOK_CACHE", str(folder / "our cache"))
-        return vault, folder / "anki", vault.build(drills=None)
 
 
 def shown_fields(col):

@@ -4,7 +4,7 @@ import pytest
 
 from drillbook.apps.addon.plugin.locks import WAITING_TAG
 from drillbook.apps.addon.plugin.weak_spots import Standing, weak_spots
-from drillbook.drills.catalogue import catalogue
+from drillbook.drills.builtin.catalogue import catalogue
 from drillbook.notes.vault.vault import reading_order
 from tests.support.learner import Learner, longest_runs, role
 from tests.support.needs import copy_course

@@ -38,4 +38,4 @@ def warm_cache(root):
         shutil.copy(cache.path, folder / "cache")
 
     # The cache checks each note's bytes itself, so a likeness by name and size can at worst cost time.
-    shutil.copy(made_once(hashlib.sha256(repr(notes).encode()).hexdigest(), read) / "cache", cache.path)
+    shutil.copy(made_once(hashlib.sha256(repr((root.name, notes)).encode()).hexdigest(), read) / "cache", cache.path)
