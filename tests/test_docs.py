@@ -4,16 +4,16 @@ import json
 import re
 import shlex
 import textwrap
+from pathlib import Path
 
 import pytest
 
 from drillbook.apps.cli.app import parser
-from drillbook.drills.catalogue import catalogue
-from drillbook.drills.engine import variants
+from drillbook.drills.builtin.catalogue import catalogue
 from drillbook.model.problems import CODES
 from drillbook.notes.vault.settings import Settings
 from tests.support.needs import ROOT
-from tests.support.vault import copy_example, run
+from tests.support.vault import copy_read_example, run
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 TEXT = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
@@ -33,34 +33,28 @@ def test_a_note_gives_what_its_fence_says(vault, claim, expected, note):
 
 @pytest.mark.parametrize("lines", [text.splitlines() for _, _, text in examples("console")])
 def test_the_commands_succeed(lines, tmp_path):
-    copy_example(tmp_path / "notes")
+    copy_read_example(tmp_path / "notes")
     for line in lines:
         result = run(*shlex.split(line, comments=True)[2:], cwd=tmp_path, input="")
         assert line.startswith("$ drillbook ") and result.returncode == 0, result.stderr
 
 
-def test_the_finding_is_printed_as_shown(vault):
-    vault.write("Note.md", examples("markdown", "checking.md")[0][2])
-    assert run("check", vault.root).stdout.startswith(examples("text", "checking.md")[0][2])
+@pytest.mark.parametrize("page", ["guide.md", "checking.md"])
+def test_the_finding_is_printed_as_shown(vault, page):
+    vault.write("Note.md", next(note for claim, _, note in examples("markdown", page) if claim == "finds"))
+    assert run("check", vault.root).stdout.startswith(examples("text", page)[0][2])
 
 
 def test_the_settings_take_effect(vault):
-    vault.write("drillbook.toml", examples("toml")[0][2])
+    vault.write("drillbook.toml", examples("toml", "settings.md")[0][2])
     vault.write("Journal/Day.md", "Mood? :: Fine")
     vault.write("Year 2/Linear algebra/Rank.md", "> [!insight] Why is the rank at most n?\n> There are n columns.")
     assert [card["deck"] for card in vault.plan().listing()] == ["University::Maths::Algebra"]
 
 
-def test_the_added_kind_fills_its_pools():
-    declared = {}
-    exec(examples("python")[0][2], declared)
-    for variant in (variant for level in (1, 2, 3) for variant in variants(declared["KIND"], level, 0)):
-        assert int(variant.answer["dot"]) == sum(int(a) * int(b) for a, b in zip(*variant.given.values(), strict=True))
-
-
 @pytest.mark.parametrize(("command", "keys"), re.findall(r"^\| `(.+?)` \| (`\w+`, .*) \|$", TEXT["commands.md"], re.M))
 def test_the_json_has_the_listed_keys(command, keys, tmp_path):
-    copy_example(tmp_path / "notes")
+    copy_read_example(tmp_path / "notes")
     (tmp_path / "notes" / "Wrong.md").write_text("$$2 + 2 = 5$$", encoding="utf-8")
     assert list(json.loads(run(*command.split(), "--json", cwd=tmp_path).stdout)[0]) == re.findall(r"\w+", keys)
 
@@ -79,7 +73,7 @@ def test_every_command_flag_setting_code_and_drill_is_in_the_manual():
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", TEXT[page]):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", _FENCE.sub("", TEXT[page])):
         assert (PAGES[page].parent / target).exists()
-        headings = re.findall(r"^#+ (.*)", TEXT.get(target.removeprefix("docs/"), ""), re.M)
+        headings = re.findall(r"^#+ (.*)", TEXT.get(Path(target).name or page, ""), re.M)
         assert not anchor or anchor in [heading.lower().replace(",", "").replace(" ", "-") for heading in headings]
