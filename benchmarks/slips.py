@@ -10,13 +10,14 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from drillbook.checks.links import Judged, judge_links
+from drillbook.checks.judging import JudgedLink, judge_links
 from drillbook.checks.mathematics import check_mathematics
-from drillbook.checks.verdicts import Verdict
+from drillbook.checks.verdicts import LinkVerdict
 from drillbook.maths.syntax.macros import Macros
 from drillbook.maths.syntax.tokens import Token, is_letter
 from drillbook.model.problems import Refused
-from drillbook.notes.analysis.formulas import Formula, formulas_of
+from drillbook.notes.analysis.formulas import Formula
+from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.analysis.reading import read_maths
 from drillbook.notes.vault.note import parse_note
 from drillbook.notes.vault.text import read_text
@@ -26,6 +27,7 @@ _SWAPS = {"+": "-", "-": "+", r"\sin": r"\cos ", r"\cos": r"\sin "}
 
 
 def notes_of(path: Path) -> Iterator[list[Formula]]:
+    """The formulas of each note of a vault."""
     vault = open_vault(path)
     macros = Macros(vault.preamble)
     for source in vault.notes(()):
@@ -33,11 +35,10 @@ def notes_of(path: Path) -> Iterator[list[Formula]]:
             note = parse_note(source, read_text(vault.index.path(source)))
         except Refused:
             continue
-        found = formulas_of(note, macros.extended(note.document.formulas), {})
-        yield [formula for formula in found if isinstance(formula, Formula)]
+        yield list(NoteAnalysis(note, macros, {}).formulas.values())
 
 
-def changes(link: Judged, dice: random.Random) -> Iterator[tuple[str, Token, str]]:
+def changes(link: JudgedLink, dice: random.Random) -> Iterator[tuple[str, Token, str]]:
     """For each token of the right side that can change: the kind of change, the token, and what replaces it."""
     tokens = link.right.tokens
     texts = [link.right.formula.tex[token.start : token.end] for token in tokens]
@@ -64,7 +65,7 @@ def main() -> None:
         for vault in given.vaults
         for formulas in notes_of(vault)
         for number, link in enumerate(judge_links(read_maths(formulas)))
-        if link.verdict is Verdict.IDENTITY
+        if link.verdict is LinkVerdict.IDENTITY
     ]
     made, caught = Counter[str](), Counter[str]()
     for formulas, number, link in dice.sample(links, min(len(links), given.most)):
@@ -74,11 +75,11 @@ def main() -> None:
         changed = formula._replace(tex=formula.tex[: token.start] + text + formula.tex[token.end :])
         nearby = [changed if each is formula else each for each in formulas]
         judged = list(judge_links(read_maths(nearby)))
-        if number < len(judged) and judged[number].verdict is Verdict.IDENTITY:
+        if number < len(judged) and judged[number].verdict is LinkVerdict.IDENTITY:
             continue
-        before = {(id(each.span), fault.text) for each, fault in check_mathematics(read_maths(formulas))[0]}
+        before = {(each.id, fault.text) for each, fault in check_mathematics(read_maths(formulas))[0]}
         after = check_mathematics(read_maths(nearby))[0]
-        is_caught = any((id(each.span), fault.text) not in before for each, fault in after)
+        is_caught = any((each.id, fault.text) not in before for each, fault in after)
         made[kind], caught[kind] = made[kind] + 1, caught[kind] + is_caught
         if given.list and not is_caught and number < len(judged):
             print(kind, "|", " ".join(f"{judged[number].left.text} = {judged[number].right.text}".split()))

@@ -5,30 +5,21 @@ it, and that chance would hardly explain this. The sizes were set by reading the
 """
 
 import re
-from dataclasses import dataclass
-from enum import Enum
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from drillbook.checks.letters import MEDIUM, SHORT, is_of_numbers, size
+from drillbook.checks.mending import Mend, mends
 from drillbook.checks.misreadings import may_be_misread
-from drillbook.checks.operators import may_hold_an_operator
+from drillbook.checks.plausible_edits import is_plausible
 from drillbook.checks.rounding import decimals, is_literal
-from drillbook.checks.suspects import (
-    MEDIUM,
-    SHORT,
-    TINY,
-    Suspects,
-    is_a_remark,
-    is_of_numbers,
-    letters,
-    size,
-)
-from drillbook.maths.evaluation.evaluate import IMAGINARY_UNITS
-from drillbook.maths.evaluation.identity import Assumptions, Equation, Hints
-from drillbook.maths.evaluation.mending import Mend, mends
+from drillbook.checks.step import OpenStep, StepPlace
+from drillbook.maths.evaluation.identity import Assumptions, Equation
 from drillbook.maths.syntax.edits import Edit, Slip
 from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tokens import word_of
 from drillbook.maths.syntax.tree import (
     Application,
     Binder,
@@ -49,178 +40,67 @@ from drillbook.maths.syntax.tree import (
     free_symbols,
     ungrouped,
 )
-from drillbook.model import limits
 from drillbook.notes.analysis.definitions import is_name
-from drillbook.notes.analysis.reading import NoteMaths
 
 _ROUNDED = 0.03
 _MOST_MENDS = 16
 _COPIED_DOWN = 6  # the size of a side
-_CANCELS = 2
+_ABBREVIATION = 3  # letters
 _CONSTANTS_BY_CUSTOM = set(map(Symbol, ("a", "b", "k", "n", r"\omega", r"\lambda")))
-_CONSTANTS_OF_INTEGRATION = {Symbol("C"), Symbol("c"), Symbol("K")}
 
 
-class Place(Enum):
-    """Where a step stands, with the least size that its sides need: each, and together."""
+class FalseStep(NamedTuple):
+    """A step that is false and was meant to be true, in the reading in which it was judged."""
 
-    FIRST = 2, 4  # in its chain, where most equations stand
-    LATER = 1, 4
-    RESTATED = 4, 11  # one left side is given twice, and these are its right sides
-    FLASHCARD = 3, 6  # as RESTATED, by the note and by one of its flashcards
-
-
-@dataclass
-class Step:
-    left: Node
-    right: Node
-    place: Place
-    has_true_neighbour: bool = False
-    may_be_an_equation: bool = False  # by the words or the arrows around it
-    is_odd_one_out: bool = False  # the sides before and after its right side agree
-    follows_an_arrow: bool = False
-    ends_in_0_or_1: bool = False  # of its chain
-
-    def holds(self, *kinds: type[Node]) -> bool:
-        return self.left.holds(*kinds) or self.right.holds(*kinds)
-
-    @property
-    def nodes(self) -> list[Node]:
-        return self.left.walk() + self.right.walk()
-
-    @cached_property
-    def sizes(self) -> tuple[int, int]:
-        return size(self.left), size(self.right)
-
-    @property
-    def size(self) -> int:
-        return sum(self.sizes)
-
-    @property
-    def is_short(self) -> bool:
-        """So short that one token would mend nearly any equation."""
-        return self.size < TINY - (self.place is Place.LATER)
-
-
-class Doubt(NamedTuple):
     equation: Equation
     assumed: Assumptions
     mends: list[Mend]  # the likeliest first
 
     @property
     def mend(self) -> Mend | None:
+        """The likeliest mend."""
         return next(iter(self.mends), None)
 
     def mend_of(self, side: int) -> Mend | None:
-        """The likeliest that is fit to be a correction."""
+        """The likeliest mend of that side which is fit to be a correction."""
         fit = (mend for mend in self.mends if mend.is_proven and not _is_never_written(mend.edit))
         return next((mend for mend in fit if mend.side == side), None)
 
 
-def _is_never_written(edit: Edit) -> bool:
-    """Such as 1x, 2/2 or k − k. It shows that the step is near a true one, and is no correction."""
-    at = -3 if edit.path[2:] and isinstance(edit.path[-2], Negative) else -2
-    around = edit._replace(path=edit.path[at:]).applied()
-    if isinstance(around, Sum) and edit.slip is not Slip.SIGN:
-        return any(Negative(term) in around.terms and edit.new in term.walk() for term in around.terms)
-    if isinstance(around, Quotient):
-        return around.top == around.bottom
-    term = around.inner if isinstance(around, Negative) else around
-    return (
-        edit.new == Number("1")
-        and isinstance(term, Product)
-        and term.factors[0] is edit.new
-        and term.signs[0] is Sign.NONE
-    )
-
-
-def doubt_about_a_law(step: Step, maths: NoteMaths) -> Doubt | None:
-    """Of a step that applies a well-known false law. That is a slip only among ordinary numbers."""
-    names = letters(step.left)
-    has_capitals = any(isinstance(name, Symbol) and not name.base.islower() for name in names)
-    if step.may_be_an_equation or has_capitals or maths.hints.is_abstract or names != letters(step.right):
+def false_step(step: OpenStep) -> FalseStep | None:
+    """The step with its mends, if it is a slip."""
+    needs_a_mend = not any(sign(step) for sign in SIGNS_OF_A_SLIP)
+    if needs_a_mend and any(reason(step) for reason in REASONS_NOT_TO_MEND):
         return None
-    if may_hold_an_operator(step.left, step.right, maths):
+    if may_be_misread(step) or any(reason(step) for reason in REASONS_NOT_TO_DOUBT):
         return None
-    equation = Equation(step.left, step.right)
-    assumed = next(equation.readings(maths.hints))
-    is_false = not (assumed.roles or may_be_misread(step.left, step.right)) and equation.surely_fails(assumed)
-    return Doubt(equation, assumed, []) if is_false else None
-
-
-def doubt_about(step: Step, maths: NoteMaths) -> Doubt | None:
-    if step.place is Place.FIRST and isinstance(step.left, Application) and is_name(step.left):
-        return None  # it defines a function, perhaps by itself
-    left, right = letters(step.left), letters(step.right)
-    if step.holds(Integral) and any(isinstance(node, Integral) and not node.limits for node in step.nodes):
-        left, right = left - _CONSTANTS_OF_INTEGRATION, right - _CONSTANTS_OF_INTEGRATION
-    equation = Equation(step.left, step.right, most_work=limits.STEPS_IN_A_SEARCH)
-    may_cancel = bool(left) and not right and _may_cancel(step)
-    if may_cancel and not equation.may_hold():
-        return None
-    may_have_strays = len(left ^ right) <= 2 and (may_cancel or not left.isdisjoint(right))
-    strays = set(filter(maths.mentions.is_stray, left ^ right)) if may_have_strays else set()
-    is_sure = _is_odd_one_out(step, left, right) or _is_a_computation(step, left, right)
-    if not (is_sure or may_cancel or _is_worth_mending(step, left, right, strays)):
-        return None
-    if not maths.constrained.isdisjoint(left | right):
-        return None
-    if may_be_misread(step.left, step.right) or any(map(is_a_remark, left ^ right)):
-        return None
-    if may_hold_an_operator(step.left, step.right, maths):
-        return None
-    readings = list(equation.readings(maths.hints))
-    assumed = next(
-        (each for each in readings if each.convention.has_imaginary_unit or each.convention.has_identity), readings[0]
-    )
-    if not _follows_the_laws_of_numbers(step, assumed, maths.hints):
-        return None
-    # In something as short as i + 1 = 5, i is an index.
-    if may_cancel and not equation.is_constant(readings[0] if step.is_short else assumed):
-        return None
-    needs_no_mend = is_sure or may_cancel
-    if step.is_short and not (needs_no_mend or step.has_true_neighbour or equation.has_no_solution(assumed)):
-        return None
-    if step.ends_in_0_or_1 and not needs_no_mend and (step.size < SHORT or equation.has_no_solution(assumed)):
-        return None  # twice 0 is 0, and 1 squared is 1
-    on_one_side = (left ^ right) - {*IMAGINARY_UNITS * assumed.convention.has_imaginary_unit}
-    is_in_a_working = step.place is not Place.FIRST
-    suspects = Suspects(
-        (step.left, step.right), on_one_side, strays, is_in_a_working, step.has_true_neighbour, maths.mentions.related
-    )
-    found = list(islice(mends(equation, assumed, suspects.includes), _MOST_MENDS))
-    if not (needs_no_mend or (found and _are_telling(found, step))):
-        return None
-    if not (assumed.roles or step.holds(Matrix)) and _may_trade_long_names(step, maths):
+    equation = step.equation
+    found = list(islice(mends(equation, step.assumed, partial(is_plausible, step)), _MOST_MENDS))
+    if needs_a_mend and (not found or any(reason(step, found) for reason in REASONS_TO_DISTRUST_MENDS)):
         return None
     if decimals(step.left) or decimals(step.right):
         equation.tolerance = _ROUNDED
-    is_false = equation.surely_fails(assumed) and not any(map(equation.holds, readings))
-    return Doubt(equation, assumed, sorted(found, key=partial(_unlikeliness, step))) if is_false else None
+    if not equation.surely_fails(step.assumed) or any(map(equation.holds, step.readings)):
+        return None
+    return FalseStep(equation, step.assumed, sorted(found, key=partial(_unlikeliness, step)))
 
 
-def _may_trade_long_names(step: Step, maths: NoteMaths) -> bool:
-    """We read a name such as NR as a product. That does no harm while both sides hold it, and it is not applied."""
-    left, right = (tex_of(side).replace(" ", "") for side in (step.left, step.right))
-    names = (name for name in maths.mentions.long_names if name in left or name in right)
-    return any((name in left) != (name in right) or re.search(rf"{name}(?:_\{{\w+\}})?\(", left) for name in names)
+def is_the_odd_one_out(step: OpenStep) -> bool:
+    """The sides before and after it agree. But a column of two may be a binomial."""
+    return step.is_odd_one_out and not step.unshared_letters and not step.right.holds(Matrix)
 
 
-def _is_odd_one_out(step: Step, left: set[Node], right: set[Node]) -> bool:
-    return step.is_odd_one_out and left == right and not step.right.holds(Matrix)  # a column of two may be a binomial
-
-
-def _is_a_computation(step: Step, left: set[Node], right: set[Node]) -> bool:
+def is_a_computation(step: OpenStep) -> bool:
     """The derivative or the integral of a written-out function of one variable has one answer."""
     operator = _integral_still_to_do(step.left) or ungrouped(step.left)
     if not isinstance(operator, Derivative | Binder) or isinstance(operator, Summation) or step.may_be_an_equation:
         return False
-    variable = operator.variable
-    has_only_constants = all(name == variable or name in _CONSTANTS_BY_CUSTOM for name in left)
+    variable, names = operator.variable, step.left_letters
+    is_written_out = variable in names and names - {variable} <= _CONSTANTS_BY_CUSTOM
     is_worked_out = (
         not step.right.holds(Derivative, Binder) or type(ungrouped(step.right)) is type(operator) is Integral
     )
-    return is_worked_out and left == right and variable in left and has_only_constants and step.right != variable
+    return is_written_out and is_worked_out and not step.unshared_letters and step.right != variable
 
 
 def _integral_still_to_do(side: Node) -> Integral | None:
@@ -235,63 +115,157 @@ def _integral_still_to_do(side: Node) -> Integral | None:
     return None
 
 
-def _may_cancel(step: Step) -> bool:
-    """As in sin²x + cos²x = 2, which no x solves. But 0x = 5 may be shown for that very reason."""
-    if not is_literal(step.right) or size(step.left) < _CANCELS:
+def cancels_to_another_number(step: OpenStep) -> bool:
+    """As in sin²x + cos²x = 2. But in something as short as i + 1 = 5, i is an index."""
+    if not (step.may_cancel and step.equation.may_hold()):
         return False
-    factors = [factor for node in step.left.walk() if isinstance(node, Product) for factor in node.factors]
-    may_be_meant = step.place is Place.FIRST and (step.follows_an_arrow or Number("0") in factors)
-    is_of_a_constant = isinstance(step.left, Derivative) and step.is_short  # as in (k)' = 0
-    return not (may_be_meant or is_of_a_constant)
+    return step.equation.is_constant(step.readings[0] if step.is_short else step.assumed)
 
 
-def _is_worth_mending(step: Step, left: set[Node], right: set[Node], strays: set[Node]) -> bool:
-    if left.isdisjoint(right):
-        return False
+# With one of these, a false step is a slip even if no edit mends it.
+SIGNS_OF_A_SLIP: list[Callable[[OpenStep], bool]] = [is_the_odd_one_out, is_a_computation, cancels_to_another_number]
+
+
+def shares_no_variable(step: OpenStep) -> bool:
+    """Sides with no letter in common, or a left side with no variable, state a value."""
+    has_variables = any(isinstance(part, Unread) or part in free_symbols(step.left) for part in step.left_letters)
+    return step.left_letters.isdisjoint(step.right_letters) or not has_variables
+
+
+def is_too_small(step: OpenStep) -> bool:
+    """For its place, the step or one of its sides is too small for a mend to mean anything."""
     each, together = step.place.value
-    is_lopsided = min(step.sizes) < each and not (step.place is Place.FIRST and step.size >= SHORT)
-    has_same_letters = len(left ^ right) <= 1 + (step.size >= MEDIUM or bool(strays))
-    has_variables = any(isinstance(part, Unread) or part in free_symbols(step.left) for part in left)
-    return step.size >= together and not is_lopsided and has_same_letters and has_variables
+    is_lopsided = min(step.sizes) < each and not (step.place is StepPlace.FIRST and step.size >= SHORT)
+    return step.size < together or is_lopsided
 
 
-def _follows_the_laws_of_numbers(step: Step, assumed: Assumptions, hints: Hints) -> bool:
-    """Or those of matrices. Members of a group, cosets and operators follow others."""
-    if assumed.roles or is_of_numbers(step.nodes):
-        return True
+def has_other_letters(step: OpenStep) -> bool:
+    """More letters stand on one side only than one slip explains, so something has been substituted."""
+    unshared = len(step.unshared_letters)
+    return unshared > 2 or (unshared == 2 and step.size < MEDIUM and not step.strays)
+
+
+def may_be_solvable(step: OpenStep) -> bool:
+    """A short step with no true neighbour may be an equation such as x² = 2x, if something solves it."""
+    return step.is_short and not step.has_true_neighbour and not step.equation.has_no_solution(step.assumed)
+
+
+def ends_in_0_or_1(step: OpenStep) -> bool:
+    """Twice 0 is 0, and 1 squared is 1."""
+    return step.ends_in_0_or_1 and (step.size < SHORT or step.equation.has_no_solution(step.assumed))
+
+
+# With one of these, it shows nothing that an edit would mend a step.
+REASONS_NOT_TO_MEND: list[Callable[[OpenStep], bool]] = [
+    shares_no_variable,
+    is_too_small,
+    has_other_letters,
+    may_be_solvable,
+    ends_in_0_or_1,
+]
+
+
+def defines_a_function(step: OpenStep) -> bool:
+    """A function may be defined by itself, as in f(n) = n f(n − 1)."""
+    return step.place is StepPlace.FIRST and isinstance(step.left, Application) and is_name(step.left)
+
+
+def has_a_constrained_letter(step: OpenStep) -> bool:
+    """The note gives a letter a law of its own, such as P² = P."""
+    return not step.maths.constrained.isdisjoint(step.left_letters | step.right_letters)
+
+
+def has_a_remark(step: OpenStep) -> bool:
+    """Words that stand on one side only are seldom a quantity."""
+    return any(
+        len(word_of(letter.base)) > _ABBREVIATION or re.search(r"\\text\{[^{}]*\w \w", letter.lower)
+        for letter in step.unshared_letters
+        if isinstance(letter, Symbol)
+    )
+
+
+def may_follow_other_laws(step: OpenStep) -> bool:
+    """Members of a group, cosets and operators follow other laws than numbers and matrices."""
+    if step.assumed.roles or is_of_numbers(step.left, step.right):
+        return False
     has_capitals = any(isinstance(node, Symbol) and node.base.isupper() for node in step.nodes)
-    has_sums = step.holds(Sum)
-    if has_sums and not has_capitals and sum(isinstance(node, Number) for node in step.nodes) > 2:
-        return True  # a polynomial
+    if step.holds(Sum) and not has_capitals and sum(isinstance(node, Number) for node in step.nodes) > 2:
+        return False  # a polynomial
     has_coefficients = any(isinstance(node, Product) and isinstance(node.factors[0], Number) for node in step.nodes)
     has_inverses = any(isinstance(node, Power) and isinstance(node.exponent, Negative) for node in step.nodes)
     is_plain = has_coefficients or (step.has_true_neighbour and not has_inverses) or bool(decimals(step.right))
-    return not hints.is_abstract and (has_sums or is_plain)
+    return step.maths.hints.is_abstract or not (step.holds(Sum) or is_plain)
 
 
-def _are_telling(found: list[Mend], step: Step) -> bool:
-    if step.place is Place.FLASHCARD:
-        return any(mend.edit.slip is not Slip.LETTER for mend in found)
-    if step.place is Place.RESTATED and all(mend.edit.slip is Slip.LETTER for mend in found):
-        return False  # a second case
-    if any(mend.is_trivial for mend in found):
-        # Sides that differ in one token and nothing else are two things, unless a working has been copied down.
-        are_two_states = any(mend.is_trivial and _is_another_index(mend.edit) for mend in found)  # P₁V = P₂V
-        substitutes = any(mend.is_trivial and _is_another_name(mend.edit) for mend in found)
-        return step.place is Place.LATER and min(step.sizes) >= _COPIED_DOWN and not (are_two_states or substitutes)
-    return not (step.place is Place.FIRST and step.may_be_an_equation and step.size < MEDIUM)
+def may_trade_long_names(step: OpenStep) -> bool:
+    """We read a name such as NR as a product. That does no harm while both sides hold it, and it is not applied."""
+    if step.assumed.roles or step.holds(Matrix):
+        return False
+    left, right = (tex_of(side).replace(" ", "") for side in (step.left, step.right))
+    names = (name for name in step.maths.mentions.long_names if name in left or name in right)
+    return any((name in left) != (name in right) or re.search(rf"{name}(?:_\{{\w+\}})?\(", left) for name in names)
 
 
-def _is_another_name(edit: Edit) -> bool:
-    """One that the other side lacks, and that may have been put in for it."""
-    return edit.slip is Slip.LETTER and edit.new not in edit.path[0].walk()
+# With one of these, a step is not doubted, whatever else speaks for a slip.
+REASONS_NOT_TO_DOUBT: list[Callable[[OpenStep], bool]] = [
+    defines_a_function,
+    has_a_constrained_letter,
+    has_a_remark,
+    may_follow_other_laws,
+    may_trade_long_names,
+]
 
 
-def _is_another_index(edit: Edit) -> bool:
-    return isinstance(edit.old, Symbol) and isinstance(edit.new, Symbol) and edit.old.base == edit.new.base
+def give_a_second_case(step: OpenStep, found: Sequence[Mend]) -> bool:
+    """A left side is given again with only a letter changed."""
+    is_given_again = step.place in (StepPlace.RESTATED, StepPlace.FLASHCARD)
+    return is_given_again and all(mend.edit.slip is Slip.LETTER for mend in found)
 
 
-def _unlikeliness(step: Step, mend: Mend) -> tuple[bool | int, ...]:
+def make_the_sides_alike(step: OpenStep, found: Sequence[Mend]) -> bool:
+    """Sides that differ in one token and nothing else are two things, unless a working has been copied down."""
+    is_copied_down = step.place is StepPlace.LATER and min(step.sizes) >= _COPIED_DOWN
+    return step.place is not StepPlace.FLASHCARD and not is_copied_down and any(mend.is_trivial for mend in found)
+
+
+def undo_a_substitution(step: OpenStep, found: Sequence[Mend]) -> bool:
+    """The sides differ only in a name that may have been put in for another, or in an index, as P₁V = P₂V do."""
+    edits = (mend.edit for mend in found if mend.is_trivial and step.place is not StepPlace.FLASHCARD)
+    return any(
+        (edit.slip is Slip.LETTER and edit.new not in edit.path[0].walk())
+        or (isinstance(edit.old, Symbol) and isinstance(edit.new, Symbol) and edit.old.base == edit.new.base)
+        for edit in edits
+    )
+
+
+def mend_an_equation_to_be_solved(step: OpenStep, found: Sequence[Mend]) -> bool:
+    """The words or an arrow speak of an equation, and it is short enough to be mended by chance."""
+    return step.place is StepPlace.FIRST and step.may_be_an_equation and step.size < MEDIUM
+
+
+# With one of these, the mends that were found show no slip.
+REASONS_TO_DISTRUST_MENDS: list[Callable[[OpenStep, Sequence[Mend]], bool]] = [
+    give_a_second_case,
+    make_the_sides_alike,
+    undo_a_substitution,
+    mend_an_equation_to_be_solved,
+]
+
+
+def _is_never_written(edit: Edit) -> bool:
+    """Such as 1x, 2/2 or k − k. It shows that the step is near a true one, and is no correction."""
+    at = -3 if edit.path[2:] and isinstance(edit.path[-2], Negative) else -2
+    around = edit._replace(path=edit.path[at:]).applied()
+    if isinstance(around, Sum) and edit.slip is not Slip.SIGN:
+        return any(Negative(term) in around.terms and edit.new in term.walk() for term in around.terms)
+    if isinstance(around, Quotient):
+        return around.top == around.bottom
+    term = around.inner if isinstance(around, Negative) else around
+    is_a_coefficient = isinstance(term, Product) and term.factors[0] is edit.new and term.signs[0] is Sign.NONE
+    return is_a_coefficient and edit.new == Number("1")
+
+
+def _unlikeliness(step: OpenStep, mend: Mend) -> tuple[bool | int, ...]:
     """A wrong token is likelier than a missing one, and a slip in the result than one in what it is made of."""
     edit, (own, other) = mend.edit, (step.right, step.left) if mend.side else (step.left, step.right)
     is_missing = size(edit.new) > size(edit.old) and edit.slip is not Slip.TRANSPOSE

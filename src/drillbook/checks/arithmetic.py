@@ -1,51 +1,49 @@
 """Compares two sides that both have a value. A false alarm costs more than a miss, so it abstains where unsure."""
 
-import re
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from drillbook.checks.difference import Difference
 from drillbook.checks.rounding import decimals, gaps, is_literal, may_be_inexact, may_be_rounded
 from drillbook.maths.evaluation.approximate import Context
 from drillbook.maths.evaluation.evaluate import Convention, Definition, Evaluator, values_of
 from drillbook.maths.evaluation.identity import USUAL, are_close, conventions_for
 from drillbook.maths.evaluation.operations import paired
 from drillbook.maths.evaluation.values import Value, is_exact
-from drillbook.maths.syntax.parser import name_of
 from drillbook.maths.syntax.tree import (
     Node,
     Number,
     Quotient,
-    Symbol,
-    free_symbols,
 )
 from drillbook.model import limits
 from drillbook.notes.analysis.chains import Side
-from drillbook.notes.analysis.definitions import is_closed
 
-_TO_BE_SOLVED = re.compile(
-    r"\b(?:solv\w+|suppos\w+|assum\w+|if|when|set(?:ting)?|let|find|such that|requir\w+|want|need|must|equations?|"
-    r"constraints?|conditions?|new|now|another|check|test|try|løs\w*|antag|hvis|ligning\w*)\b[^.]*\.?[>\s]*$",
-    re.IGNORECASE,
-)
-_SOLVED_FOR_A_MATRIX = re.compile(
-    r"\b(?:solve|suppose|assume|such that|whether|iff?|when|unless)\b[^.]*$", re.IGNORECASE
-)
-_FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "H", "T", r"\phi", r"\varphi", r"\psi", r"\sigma")
 _OF_AN_INTEGRAL = 1e-7
 _NOISE = 1e-12
 
 
 class Mismatched(NamedTuple):
-    """Two sides whose values differ, with no excuse."""
+    """A link whose values differ, which no rule allows."""
 
-    sides: tuple[Side, Side]
-    nodes: tuple[Node, Node]  # as they were compared: without units
-    values: list[Value]
+    difference: Difference
     definitions: Mapping[Node, Definition]
     is_certain: bool
     has_units: bool
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.difference.link[:2]
+
+    @property
+    def nodes(self) -> tuple[Node, Node]:
+        """The sides as they were compared, without units."""
+        return self.difference.left, self.difference.right
+
+    @property
+    def values(self) -> list[Value]:
+        return self.difference.values
 
     @property
     def result(self) -> int:
@@ -55,13 +53,15 @@ class Mismatched(NamedTuple):
 
 
 class Compared(NamedTuple):
+    """The values of two sides, and whether they agree."""
+
     agree: bool
     values: list[Value]
     used: set[Node]  # the definitions that were needed
 
 
 def compare(left: Node, right: Node, definitions: Mapping[Node, Definition], known: Mapping[Node, Value]) -> Compared:
-    """They agree if they do under any convention, or but for rounding. Raises one of evaluate.FAILURES."""
+    """Two sides agree if they do under any convention, or but for rounding. Raises one of evaluate.FAILURES."""
     most_work = limits.STEPS_AT_A_POINT if definitions else limits.EVALUATION_STEPS
 
     def evaluate(convention: Convention, nudged: Mapping[Node, Fraction]) -> tuple[list[Value], Evaluator]:
@@ -106,22 +106,3 @@ def _are_both_zero(values: list[Value], left: Node, right: Node) -> bool:
     written = [part for side in (left, right) for part in side.walk() if isinstance(part, Number)]
     is_meant = Number("10") in written or decimals(left) or decimals(right)
     return not is_meant and all(not is_exact(one) and abs(one) < _NOISE for pair in paired(*values[:2]) for one in pair)
-
-
-def may_be_stale(left: Side, right: Side, names: set[Node], has_matrices: bool) -> bool:
-    """A letter that had a value may be an unknown again, a function or a unit."""
-    before = left.formula.before
-    if has_matrices:
-        is_a_condition = right.node == Number("0")  # as in det A = 0, which is said of matrices in general
-        is_a_working = right.node is not None and is_closed(right.node) and not is_literal(right.node)
-        return is_a_condition or (not is_a_working and _SOLVED_FOR_A_MATRIX.search(before) is not None)
-    if not (left.node and right.node):
-        return True
-    written = [symbol for side in (left.node, right.node) for symbol in free_symbols(side)]
-    unsure = (
-        name for name in names if isinstance(name, Symbol) and name_of(name) in left.maybe_applied | right.maybe_applied
-    )
-    is_applied = any(name.base in _FUNCTION_LETTERS and written.count(name) == 1 for name in unsure)
-    is_rule = bool(free_symbols(right.node))  # or its letter is a unit
-    is_equation = len(set(free_symbols(left.node))) == 1 or right.node in (Number("0"), Number("1"))
-    return is_applied or is_rule or is_equation or bool(_TO_BE_SOLVED.search(before))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from drillbook.model.problems import Problem
 from drillbook.notes.vault.note import Note
 
-_ONLY_DOLLARS = re.compile(r"(?<!\$)(?:\${3,}+|\$\$(?=[)\"\'.,!?]))(?![\w\\])")  # as people write for money
+_ONLY_DOLLARS = r"(?<!\$)(?:\${3,}+|\$\$(?=[)\"\'.,!?]))(?![\w\\])"  # as people write for money
 _MANY_BROKEN = 6
 _LARGE_SHARE = 1 / 3
 
@@ -23,5 +23,5 @@ def unclosed_marks(note: Note) -> Iterator[Problem]:
     is_one_missing = sum(marks == "$$" for _, marks in unclosed) % 2 == 1
     for line, marks in unclosed:
         message, fix = f"This {marks} is never closed.", f"Add the closing {marks}."
-        is_certain = marks == "$$" and is_one_missing and not _ONLY_DOLLARS.search(lines[line - 1])
+        is_certain = marks == "$$" and is_one_missing and not re.search(_ONLY_DOLLARS, lines[line - 1])
         yield Problem(note.source, line, "error" if is_certain else "warning", "delimiter", message, fix, marks)

@@ -11,7 +11,7 @@ from drillbook.maths.syntax.tree import Negative, Node, Power, Unread, ungrouped
 from drillbook.notes.analysis.chains import Side
 
 _FUNCTION = re.compile(r"\\(?:sin|cos|tan|cot|sec|csc)h?")
-_PLUS_AT_THE_END = re.compile(r"\+(\s*)$")
+_PLUS_AT_THE_END = r"\+(\s*)$"
 
 
 def edited(side: Side, edit: Edit) -> Side:
@@ -25,11 +25,12 @@ def edited(side: Side, edit: Edit) -> Side:
 
 
 def equation_of(left: Side, relation: str, right: Side) -> str:
+    """Two sides and their relation as one row of TeX."""
     return f"{in_one_row(left)} {relation} {in_one_row(right)}"
 
 
 def in_one_row(side: Side) -> str:
-    """Its text, fit to be typeset outside the rows and columns that it stood in."""
+    """The text of a side, fit to be typeset outside the rows and columns that it stood in."""
     text = _without_rows(side.text)
     is_broken = any(fault.severity == "error" for fault in typesetting_faults(text))
     return tex_of(side.node) if is_broken and side.node else text
@@ -46,8 +47,8 @@ def _splices(side: Side, edit: Edit) -> Iterator[str]:
         return
     before, after = source[side.start : old.start], source[old.end : side.end]
     new = tex_of(_as_typed(edit.new, {id(part) for part in old.walk()}, source))
-    if isinstance(edit.new, Negative) and _PLUS_AT_THE_END.search(before):
-        yield _PLUS_AT_THE_END.sub(r"-\1", before) + new[1:] + after
+    if isinstance(edit.new, Negative) and re.search(_PLUS_AT_THE_END, before):
+        yield re.sub(_PLUS_AT_THE_END, r"-\1", before) + new[1:] + after
     if isinstance(old, Negative) and edit.new is old.inner:
         yield before + source[old.start + 1 : old.end].lstrip() + after
         yield before + "+" + source[old.start + 1 : old.end] + after

@@ -1,10 +1,15 @@
 """Laws that look right and are not, such as (a + b)² = a² + b². No edit of one token mends them."""
 
-import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
+from drillbook.checks.algebra import FalseStep
+from drillbook.checks.misreadings import may_be_misread
+from drillbook.checks.step import OpenStep
 from drillbook.checks.verdicts import is_identity
+from drillbook.checks.words import CheckWords, stands_in
 from drillbook.maths.evaluation.evaluate import Evaluator
+from drillbook.maths.evaluation.identity import Equation
 from drillbook.maths.syntax.parser import parse_text
 from drillbook.maths.syntax.tree import (
     Call,
@@ -21,61 +26,78 @@ from drillbook.maths.syntax.tree import (
     product_of,
     ungrouped,
 )
-from drillbook.notes.analysis.chains import Side
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.formulas import Formula
 
-# A left side, what it is mistaken for, and what it is, where that can be written in another way.
-_LAWS = (
-    ("(a + b)^2", "a^2 + b^2", "a^2 + 2ab + b^2"),
-    ("(a - b)^2", "a^2 - b^2", "a^2 - 2ab + b^2"),
-    ("(a - b)^2", "a^2 + b^2", "a^2 - 2ab + b^2"),
-    ("(a + b)^3", "a^3 + b^3", "a^3 + 3a^2b + 3ab^2 + b^3"),
-    ("(a - b)^3", "a^3 - b^3", "a^3 - 3a^2b + 3ab^2 - b^3"),
-    (r"\sqrt{a + b}", r"\sqrt{a} + \sqrt{b}", ""),
-    (r"\sqrt{a - b}", r"\sqrt{a} - \sqrt{b}", ""),
-    (r"\frac{c}{a + b}", r"\frac{c}{a} + \frac{c}{b}", ""),
-    (r"\frac{a}{b} + \frac{c}{d}", r"\frac{a + c}{b + d}", r"\frac{ad + cb}{bd}"),
-    ("c^{a + b}", "c^a + c^b", "c^a c^b"),
-    ("c^a c^b", "c^{ab}", "c^{a + b}"),
-    ("(c^a)^b", "c^{a + b}", "c^{ab}"),
-    (r"\exp(a + b)", r"\exp(a) + \exp(b)", r"\exp(a) \exp(b)"),
-    (r"\sin(a + b)", r"\sin(a) + \sin(b)", r"\sin(a) \cos(b) + \cos(a) \sin(b)"),
-    (r"\cos(a + b)", r"\cos(a) + \cos(b)", r"\cos(a) \cos(b) - \sin(a) \sin(b)"),
+
+class FalseLaw(NamedTuple):
+    """A left side, what it is mistaken for, and what it is, where that can be written in another way."""
+
+    left: str
+    mistaken: str
+    true: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.left} = {self.mistaken}"
+
+
+FALSE_LAWS = [
+    FalseLaw("(a + b)^2", "a^2 + b^2", "a^2 + 2ab + b^2"),
+    FalseLaw("(a - b)^2", "a^2 - b^2", "a^2 - 2ab + b^2"),
+    FalseLaw("(a - b)^2", "a^2 + b^2", "a^2 - 2ab + b^2"),
+    FalseLaw("(a + b)^3", "a^3 + b^3", "a^3 + 3a^2b + 3ab^2 + b^3"),
+    FalseLaw("(a - b)^3", "a^3 - b^3", "a^3 - 3a^2b + 3ab^2 - b^3"),
+    FalseLaw(r"\sqrt{a + b}", r"\sqrt{a} + \sqrt{b}"),
+    FalseLaw(r"\sqrt{a - b}", r"\sqrt{a} - \sqrt{b}"),
+    FalseLaw(r"\frac{c}{a + b}", r"\frac{c}{a} + \frac{c}{b}"),
+    FalseLaw(r"\frac{a}{b} + \frac{c}{d}", r"\frac{a + c}{b + d}", r"\frac{ad + cb}{bd}"),
+    FalseLaw("c^{a + b}", "c^a + c^b", "c^a c^b"),
+    FalseLaw("c^a c^b", "c^{ab}", "c^{a + b}"),
+    FalseLaw("(c^a)^b", "c^{a + b}", "c^{ab}"),
+    FalseLaw(r"\exp(a + b)", r"\exp(a) + \exp(b)", r"\exp(a) \exp(b)"),
+    FalseLaw(r"\sin(a + b)", r"\sin(a) + \sin(b)", r"\sin(a) \cos(b) + \cos(a) \sin(b)"),
+    FalseLaw(r"\cos(a + b)", r"\cos(a) + \cos(b)", r"\cos(a) \cos(b) - \sin(a) \sin(b)"),
     *(
-        (left.replace("LOG", log), wrong.replace("LOG", log), right.replace("LOG", log))
+        law
         for log in (r"\ln", r"\log")
-        for left, wrong, right in (
-            ("LOG(a + b)", "LOG(a) + LOG(b)", ""),
-            ("LOG(a + b)", "LOG(a) LOG(b)", ""),
-            ("LOG(a - b)", "LOG(a) - LOG(b)", ""),
-            ("LOG(ab)", "LOG(a) LOG(b)", "LOG(a) + LOG(b)"),
-            (r"LOG(\frac{a}{b})", r"\frac{LOG(a)}{LOG(b)}", "LOG(a) - LOG(b)"),
-            ("LOG(a/b)", r"\frac{LOG(a)}{LOG(b)}", "LOG(a) - LOG(b)"),
+        for law in (
+            FalseLaw(f"{log}(a + b)", f"{log}(a) + {log}(b)"),
+            FalseLaw(f"{log}(a + b)", f"{log}(a) {log}(b)"),
+            FalseLaw(f"{log}(a - b)", f"{log}(a) - {log}(b)"),
+            FalseLaw(f"{log}(ab)", f"{log}(a) {log}(b)", f"{log}(a) + {log}(b)"),
+            FalseLaw(rf"{log}(\frac{{a}}{{b}})", rf"\frac{{{log}(a)}}{{{log}(b)}}", f"{log}(a) - {log}(b)"),
+            FalseLaw(f"{log}(a/b)", rf"\frac{{{log}(a)}}{{{log}(b)}}", f"{log}(a) - {log}(b)"),
         )
     ),
-)
-# Such a law is mostly written down to warn of it, or to say when it does hold.
-_IS_QUALIFIED = re.compile(
-    r"n['’]t\b|\b(?:not|never|only|unless|when\w*|tempt\w+|dream|trap|beware|careful|think\w*|believ\w+|claim\w*|"
-    r"counter\w+|characteristic|fields?|orthogonal|perpendicular|nicht|nie|pas|non|no|não|ikke|не)\b|不",
-    re.IGNORECASE,
-)
+]
 
 
-def right_side_by_the_true_law(left: Node, right: Node, maths: NoteMaths) -> Node | None:
-    """None unless `right` follows from `left` by a false law. It is `left` itself where no true law rewrites that."""
-    for pattern, mistaken, true in _LAWS:
+def applied_in(step: OpenStep, formula: Formula) -> tuple[FalseStep, Node | None] | None:
+    """If the step asserts a false law of ordinary numbers: the step, and its right side by the true law, if any."""
+    if step.unshared_letters or step.may_be_an_equation:
+        return None
+    if any(isinstance(name, Symbol) and not name.base.islower() for name in step.left_letters):
+        return None  # capitals may be matrices that anticommute
+    for law in FALSE_LAWS:
         parts: dict[Node, Node] = {}
-        if _matches(parse_text(pattern), left, parts) and is_identity(
-            _filled(parse_text(mistaken), parts), right, maths
-        ):
-            return _with_numbers_worked(_filled(parse_text(true), parts)) if true else left
+        if not _matches(parse_text(law.left), step.left, parts):
+            continue
+        if is_identity(_filled(parse_text(law.mistaken), parts), step.right, step.maths):
+            found = None if _is_qualified(formula) else _as_a_slip(step)
+            return found and (found, _with_numbers_worked(_filled(parse_text(law.true), parts)) if law.true else None)
     return None
 
 
-def is_qualified(side: Side) -> bool:
-    formula = side.formula
-    return bool(_IS_QUALIFIED.search(f"{formula.before} {formula.after}")) or r"\ne" in formula.tex
+def _is_qualified(formula: Formula) -> bool:
+    """Such a law is mostly written down to warn of it, or to say when it does hold."""
+    return r"\ne" in formula.tex or stands_in(CheckWords.QUALIFIES_A_LAW, f"{formula.before} {formula.after}")
+
+
+def _as_a_slip(step: OpenStep) -> FalseStep | None:
+    equation, assumed = Equation(step.left, step.right), step.readings[0]
+    if step.maths.hints.is_abstract or assumed.roles or may_be_misread(step) or not equation.surely_fails(assumed):
+        return None
+    return FalseStep(equation, assumed, [])
 
 
 def _matches(pattern: Node, node: Node, parts: dict[Node, Node]) -> bool:

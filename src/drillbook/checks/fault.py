@@ -7,6 +7,8 @@ from drillbook.notes.analysis.chains import Side
 
 
 class Fault(NamedTuple):
+    """A finding without its file and line. `text` is the piece of the formula that a report quotes."""
+
     code: str
     message: str
     fix: str

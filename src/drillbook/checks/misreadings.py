@@ -1,9 +1,13 @@
 """Notation that means something else than our tree says, so that a step which holds it is not to be doubted."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
+from drillbook.checks.link import ChainLink
+from drillbook.checks.operators import may_hold_an_operator
+from drillbook.checks.other_cuts import may_hold_two_things
+from drillbook.checks.step import OpenStep
 from drillbook.maths.evaluation.evaluate import IMAGINARY_UNITS
 from drillbook.maths.syntax.tree import (
     Application,
@@ -31,55 +35,121 @@ from drillbook.maths.syntax.tree import (
 _COORDINATES = tuple(map(Symbol, ("x", "y", "z", "t", "u", "v", r"\theta")))
 _DIMENSIONS = {Symbol(form.format(letter)) for letter in "MLT" for form in ("{}", r"\text{{{}}}", r"\mathsf{{{}}}")}
 _FUNCTIONS = ("f", "g", "F", "G", "T", r"\phi", r"\varphi", r"\Phi", r"\psi")
+_INDEXED_FUNCTIONS = {"f_", "F_", "g_", "p_", r"\phi_", r"\Phi_"}
 _INDICES = set(map(Symbol, "ijkn"))
 _ORDERS_OF_GROWTH = ("o", "O", r"\mathcal{O}", r"\Theta")
-_OPENS_WITH_AN_ORDER = re.compile(r"(?:O|\\mathcal\s*\{?O\}?|\\Theta|\\Omega)\s*(?:\\left)?\(")
 
 
-def may_be_misread(left: Node, right: Node) -> bool:
-    nodes, symbols = left.walk() + right.walk(), {*free_symbols(left), *free_symbols(right)}
-    has_dots = any(r"\dot" in symbol.base or r"\ddot" in symbol.base for symbol in symbols)
-    is_applied_and_not = any(isinstance(node, Application) and node.function in symbols for node in nodes)
-    # The e of a group, or a charge.
-    has_plain_e = nodes.count(Symbol("e")) > sum(isinstance(node, Power) and node.base == Symbol("e") for node in nodes)
-    counts_multisets = any(isinstance(side, Group) and is_call(side.inner, Function.BINOMIAL) for side in (left, right))
-    is_telling = has_dots or is_applied_and_not or counts_multisets or (has_plain_e and _is_of_products(nodes))
-    return is_telling or _is_in_dimensions(symbols, nodes) or any(sign(node) for node in nodes for sign in _SIGNS)
+def may_be_misread(step: OpenStep) -> bool:
+    """Whether the trees of a step may not say what its writer meant."""
+    return any(sign(step) for sign in MISREAD_STEPS) or any(sign(node) for node in step.nodes for sign in MISREAD_PARTS)
 
 
-def gives_an_order_of_growth(side: str) -> bool:
+def may_be_misread_as_written(link: ChainLink) -> bool:
+    """Whether the TeX of a link, or of its chain, shows something that the trees have lost."""
+    return any(sign(link) for sign in MISREAD_LINKS)
+
+
+def has_a_labelled_value(link: ChainLink) -> bool:
+    """The next side may use the value that stands under a brace."""
+    return re.search(r"\}\s*[_^]\s*\{\s*=|\\(?:under|over)brace\b(?!.*\\text)", link.left.text) is not None
+
+
+def has_a_convolution(link: ChainLink) -> bool:
+    """The star of f(t) * g(t) is no product."""
+    convolution = r"[A-Za-z](?:_\w)?([(\[]\w[)\]])\s*(?:\*|\\ast\b)\s*\\?[A-Za-z]+(?:_\w)?\1"
+    return any(re.search(convolution, side.text) for side in (link.left, link.right))
+
+
+def is_in_units(link: ChainLink) -> bool:
+    """The letters of kg or mol are no factors."""
+    return re.search(r"(?<![A-Za-z\\])(?:kg|mol|kJ|Hz|dB)", link.right.text) is not None
+
+
+def applies_an_indexed_function(link: ChainLink) -> bool:
+    """Both sides have a name such as f_x before a bracket, which the parser has read as a factor."""
+    return not _INDEXED_FUNCTIONS.isdisjoint(link.left.maybe_applied & link.right.maybe_applied)
+
+
+def drops_constants(link: ChainLink) -> bool:
     """In a chain that opens or ends with O(f), constants and lower terms are dropped."""
-    return _OPENS_WITH_AN_ORDER.match(side) is not None
+    if any(side.node and side.node.holds(Binder) for side in (link.left, link.right)):
+        return False
+    order = r"(?:O|\\mathcal\s*\{?O\}?|\\Theta|\\Omega)\s*(?:\\left)?\("
+    return any(re.match(order, link.chain.sides[end].text) for end in (0, -1))
 
 
-def _is_in_dimensions(symbols: set[Symbol], nodes: list[Node]) -> bool:
+MISREAD_LINKS: list[Callable[[ChainLink], bool]] = [
+    has_a_labelled_value,
+    has_a_convolution,
+    is_in_units,
+    may_hold_two_things,
+    applies_an_indexed_function,
+    drops_constants,
+]
+
+
+def _symbols(step: OpenStep) -> set[Symbol]:
+    return {*free_symbols(step.left), *free_symbols(step.right)}
+
+
+def has_a_dotted_letter(step: OpenStep) -> bool:
+    """ẋ is a derivative of x, and no letter of its own."""
+    return any(r"\dot" in symbol.base or r"\ddot" in symbol.base for symbol in _symbols(step))
+
+
+def has_a_function_as_a_letter(step: OpenStep) -> bool:
+    """One name stands both as f(x) and as f."""
+    return any(isinstance(node, Application) and node.function in _symbols(step) for node in step.nodes)
+
+
+def counts_multisets(step: OpenStep) -> bool:
+    """A binomial in a second pair of brackets is another number."""
+    return any(isinstance(side, Group) and is_call(side.inner, Function.BINOMIAL) for side in (step.left, step.right))
+
+
+def has_a_neutral_e(step: OpenStep) -> bool:
+    """Among nothing but products, an e with no exponent is that of a group, or a charge."""
+    powers_of_e = sum(isinstance(node, Power) and node.base == Symbol("e") for node in step.nodes)
+    return step.nodes.count(Symbol("e")) > powers_of_e and not step.holds(Sum, Quotient, Binder, Derivative)
+
+
+def is_in_dimensions(step: OpenStep) -> bool:
     """A length plus a length is a length."""
-    has_powers = any(isinstance(node, Power | Quotient) for node in nodes)
-    return has_powers and len(symbols) > 1 and symbols <= _DIMENSIONS
+    return step.holds(Power, Quotient) and len(symbols := _symbols(step)) > 1 and symbols <= _DIMENSIONS
 
 
-def _is_of_products(nodes: list[Node]) -> bool:
-    return not any(isinstance(node, Sum | Quotient | Binder | Derivative) for node in nodes)
+MISREAD_STEPS: list[Callable[[OpenStep], bool]] = [
+    has_a_dotted_letter,
+    has_a_function_as_a_letter,
+    counts_multisets,
+    has_a_neutral_e,
+    is_in_dimensions,
+    may_hold_an_operator,
+]
 
 
-def _hides_a_dependence(node: Node) -> bool:
+def _neighbouring_factors(node: Node) -> Iterator[tuple[Node, Node]]:
+    return pairwise(node.factors if isinstance(node, Product) else ())
+
+
+def hides_a_dependence(node: Node) -> bool:
     """In dy/dx and ∫y dx, y depends on x in a way that we do not know."""
     if not isinstance(node, Derivative | Integral):
         return False
     return node.variable not in (inside := free_symbols(node.body)) and bool(inside)
 
 
-def _has_a_differential(node: Node) -> bool:
-    factors = node.factors if isinstance(node, Product) else ()
-    return any(one == Symbol("d") and other in _COORDINATES for one, other in pairwise(factors))
+def has_a_differential(node: Node) -> bool:
+    """dx is no product."""
+    return any(one == Symbol("d") and other in _COORDINATES for one, other in _neighbouring_factors(node))
 
 
-def _lacks_brackets(node: Node) -> bool:
+def lacks_brackets(node: Node) -> bool:
     """d/dx x² + 4x may be the derivative of the whole sum."""
     if not (isinstance(node, Sum) and isinstance(first := node.terms[0], Derivative)):
         return False
-    has_another = any(isinstance(part, Derivative) for term in node.terms[1:] for part in term.walk())
-    return not (has_another or isinstance(first.body, Group))
+    return not (any(term.holds(Derivative) for term in node.terms[1:]) or isinstance(first.body, Group))
 
 
 def is_a_loose_sum(node: Node) -> bool:
@@ -94,94 +164,94 @@ def is_a_loose_sum(node: Node) -> bool:
     )
 
 
-def _is_an_order_of_growth(node: Node) -> bool:
+def is_an_order_of_growth(node: Node) -> bool:
     """o(x) + o(x) is o(x)."""
-    pairs = pairwise(node.factors) if isinstance(node, Product) else ()
-    applied = [one for one, other in pairs if isinstance(other, Group)]
+    applied = [one for one, other in _neighbouring_factors(node) if isinstance(other, Group)]
     names = [node.function] if isinstance(node, Application) else applied
     return any(isinstance(name, Symbol) and name.base in _ORDERS_OF_GROWTH for name in names)
 
 
-def _has_a_mark_for_an_exponent(node: Node) -> bool:
+def has_a_mark_for_an_exponent(node: Node) -> bool:
     """A conjugate transpose, or the order of a derivative."""
     return isinstance(node, Power) and (node.exponent == Symbol("H") or isinstance(node.exponent, Group))
 
 
-def _has_a_bracketed_letter(node: Node) -> bool:
+def has_a_bracketed_letter(node: Node) -> bool:
     """[M] is a dimension or a concentration, and y[k] is an entry. Neither is a factor."""
     if isinstance(node, Group):
         return isinstance(node.inner, Symbol) and not node.inner.base.islower()
-    pairs = pairwise(node.factors) if isinstance(node, Product) else ()
     return any(
         isinstance(name, Symbol | Power | Transpose) and isinstance(after, Group) and isinstance(after.inner, Symbol)
-        for name, after in pairs
+        for name, after in _neighbouring_factors(node)
     )
 
 
-def _applies_a_function(node: Node) -> bool:
+def applies_a_function(node: Node) -> bool:
     """As in F_X (-y), whose brackets a product would not need."""
-    pairs = pairwise(node.factors) if isinstance(node, Product) else ()
     return any(
         isinstance(name, Symbol)
         and name.base in _FUNCTIONS
         and isinstance(after, Group)
         and not isinstance(after.inner, Sum)
-        for name, after in pairs
+        for name, after in _neighbouring_factors(node)
     )
 
 
-def _spells_the_identity(node: Node) -> bool:
-    return isinstance(node, Product) and (Symbol("I"), Symbol("d")) in pairwise(node.factors)
+def spells_the_identity(node: Node) -> bool:
+    """Id is one name."""
+    return (Symbol("I"), Symbol("d")) in _neighbouring_factors(node)
 
 
-def _is_a_known_event(node: Node) -> bool:
+def is_a_known_event(node: Node) -> bool:
+    """The empty event and the certain one have a probability that we do not draw."""
     return isinstance(node, Unread) and node.text in (r"\emptyset", r"\varnothing", r"\Omega")
 
 
-def _is_an_entry(node: Node) -> bool:
-    """Of an array called E."""
+def is_an_entry(node: Node) -> bool:
+    """E[i] is an entry of an array, and no expectation."""
     return is_call(node, Function.EXPECTATION) and set(free_symbols(node)) <= _INDICES
 
 
-def _is_a_length_or_determinant(node: Node) -> bool:
-    """|3i + 4j| and |2A|."""
+def is_a_length_or_determinant(node: Node) -> bool:
+    """|3i + 4j| and |2A| are no absolute values."""
     if not is_call(node, Function.ABS):
         return False
     inside, is_a_multiple = free_symbols(node), isinstance(node.parts()[0], Product)
     return set(IMAGINARY_UNITS) <= set(inside) or (is_a_multiple and any(each.base.isupper() for each in inside))
 
 
-def _is_a_numbered_name(node: Node) -> bool:
+def is_a_numbered_name(node: Node) -> bool:
+    """Nobody writes M¹ for a power."""
     return isinstance(node, Power) and isinstance(node.base, Symbol) and node.exponent == Number("1")
 
 
-def _has_two_indices(node: Node) -> bool:
+def has_two_indices(node: Node) -> bool:
     """A capital with a letter above and something below is a count, such as Cₙᵏ, or a tensor."""
     if not (isinstance(node, Power) and isinstance(node.base, Symbol) and node.base.lower):
         return False
     return node.base.base.lstrip("\\")[0].isupper() and bool(free_symbols(node.exponent))
 
 
-def _is_a_binomial(node: Node) -> bool:
-    """Written as a column of two."""
+def is_a_binomial(node: Node) -> bool:
+    """A column of two with a count on top."""
     is_a_pair = isinstance(node, Matrix) and [len(row.items) for row in node.rows] == [1, 1]
     return is_a_pair and not _INDICES.isdisjoint(free_symbols(node.parts()[0]))
 
 
-_SIGNS: tuple[Callable[[Node], bool], ...] = (
-    _hides_a_dependence,
-    _has_a_differential,
-    _lacks_brackets,
+MISREAD_PARTS: list[Callable[[Node], bool]] = [
+    hides_a_dependence,
+    has_a_differential,
+    lacks_brackets,
     is_a_loose_sum,
-    _is_an_order_of_growth,
-    _has_a_mark_for_an_exponent,
-    _has_a_bracketed_letter,
-    _applies_a_function,
-    _spells_the_identity,
-    _is_a_known_event,
-    _is_an_entry,
-    _is_a_length_or_determinant,
-    _is_a_numbered_name,
-    _has_two_indices,
-    _is_a_binomial,
-)
+    is_an_order_of_growth,
+    has_a_mark_for_an_exponent,
+    has_a_bracketed_letter,
+    applies_a_function,
+    spells_the_identity,
+    is_a_known_event,
+    is_an_entry,
+    is_a_length_or_determinant,
+    is_a_numbered_name,
+    has_two_indices,
+    is_a_binomial,
+]

@@ -1,17 +1,17 @@
 """Whether a letter that we read as a factor may be an operator or a function, whose laws we do not know."""
 
+from drillbook.checks.step import OpenStep
 from drillbook.maths.evaluation.evaluate import CONSTANTS, IMAGINARY_UNITS
-from drillbook.maths.syntax.tree import Node, Symbol, free_symbols
+from drillbook.maths.syntax.tree import Symbol, free_symbols
 from drillbook.notes.analysis.operators import Uses
-from drillbook.notes.analysis.reading import NoteMaths
 
 _DIFFERENTIALS = ("d", r"\delta")
 
 
-def may_hold_an_operator(left: Node, right: Node, maths: NoteMaths) -> bool:
+def may_hold_an_operator(step: OpenStep) -> bool:
     """An operator always stands just before its argument, and somewhere that argument is in brackets."""
-    in_step, in_note = Uses((left, right)), maths.mentions.uses
-    letters = {*free_symbols(left), *free_symbols(right)} - {*CONSTANTS, *IMAGINARY_UNITS}
+    in_step, in_note = Uses((step.left, step.right)), step.maths.mentions.uses
+    letters = {*free_symbols(step.left), *free_symbols(step.right)} - {*CONSTANTS, *IMAGINARY_UNITS}
     for letter in letters:
         if in_step.is_a_value(letter) or letter not in in_step.before_a_bracket | in_step.before_no_bracket:
             continue
@@ -23,9 +23,9 @@ def may_hold_an_operator(left: Node, right: Node, maths: NoteMaths) -> bool:
     return False
 
 
-def only_applies_a_capital(left: Node, right: Node) -> bool:
+def only_applies_a_capital(step: OpenStep) -> bool:
     """The note may use it as a value elsewhere and as an operator here. That leaves the step in doubt, but no side."""
-    uses = Uses((left, right))
+    uses = Uses((step.left, step.right))
     return any(
         _may_go_without_brackets(letter) and not uses.is_a_value(letter)
         for letter in uses.before_a_bracket & uses.before_no_bracket

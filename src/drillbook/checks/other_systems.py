@@ -1,7 +1,7 @@
 """Evidence that a line which fails in ordinary numbers belongs to another system: residues, other bases, logic."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, reduce
 from itertools import combinations, pairwise, product
 from math import gcd
@@ -37,33 +37,26 @@ _BASES = (2, 8, 16)
 
 
 class OtherSystems:
-    """What the equations of one note show."""
+    """What the equations of one note show, when they are taken together."""
 
     def __init__(self, maths: NoteMaths) -> None:
-        self._maths = maths
+        self.maths = maths
 
     def explain_numbers(self, left: Node, right: Node) -> bool:
-        numbers = [node for node in left.walk() + right.walk() if isinstance(node, Number)]
-        is_a_law = len(numbers) <= _NUMBERS_IN_A_LAW and all(len(number.text) == 1 for number in numbers)
-        if is_a_law and (self.recurs(left, right) or self._maths.is_on_logic):
-            return True  # in logic, 2 + 3 = 7 is the stock example of a proposition
-        if ((residue := as_a_residue(left, right)) and residue[1] in (0, 1)) or _overflows(left, right):
-            return True  # nobody miscalculates 7 · 13 as 1
-        if (left, right) in self._that_label_one_total:
-            return True
-        return (left, right) in self._with_a_common_modulus or _holds_in_another_base(left, right, numbers)
+        """Whether a line in numbers that fails may hold in another system."""
+        return any(sign(self, left, right) for sign in SIGNS_OF_ANOTHER_SYSTEM)
 
     def explain_letters(self, left: Node, right: Node) -> bool:
-        """A slip in a note on logic is one by other laws than ours."""
+        """Whether a line in letters that fails holds in logic, or stands in a note that follows its laws."""
         return _is_boolean(left, right) and (_holds_in_logic(left, right) or self._has_laws_of_logic)
 
     def recurs(self, left: Node, right: Node) -> bool:
-        """A slip is seldom made twice. But a flashcard copies its note, slips and all."""
+        """Whether a line stands twice, as a slip seldom does. A flashcard does not count: it copies slips too."""
         return self._times_stated[left, right] > 1
 
     @cached_property
     def _links(self) -> list[tuple[Side, Node, Node]]:
-        pairs = (pair for chain in self._maths.chains for pair in pairwise(chain.sides))
+        pairs = (pair for chain in self.maths.chains for pair in pairwise(chain.sides))
         return [(right, left.node, right.node) for left, right in pairs if left.node and right.node]
 
     @cached_property
@@ -71,7 +64,8 @@ class OtherSystems:
         return Counter((left, right) for side, left, right in self._links if not side.formula.is_in_flashcard)
 
     @cached_property
-    def _with_a_common_modulus(self) -> set[tuple[Node, Node]]:
+    def lines_with_a_common_modulus(self) -> set[tuple[Node, Node]]:
+        """The false lines that hold by the same modulus as another."""
         lines = dict.fromkeys((left, right) for _, left, right in self._links)
         residues = [(line, found) for line in lines if (found := as_a_residue(*line))][:_MOST_COMPARED]
         return {
@@ -82,8 +76,8 @@ class OtherSystems:
         }
 
     @cached_property
-    def _that_label_one_total(self) -> set[tuple[Node, Node]]:
-        """After 2 + 5 = 18, 3 + 4 = 17 and 1 + 6 = 18, the sign means "is worth": nobody gets 7 wrong three times."""
+    def lines_that_label_one_total(self) -> set[tuple[Node, Node]]:
+        """The false sums whose true total is missed by several."""
         by_total: dict[int, set[tuple[Node, Node]]] = defaultdict(set)
         for _, left, right in self._links:
             if isinstance(left, Sum) and isinstance(right, Number) and all(map(_is_whole, (*left.terms, right))):
@@ -98,6 +92,68 @@ class OtherSystems:
             _is_boolean(left, right) and _holds_in_logic(left, right) and not _holds_for_larger_numbers(left, right)
             for _, left, right in self._links
         )
+
+
+def is_a_law(systems: OtherSystems, left: Node, right: Node) -> bool:
+    """A line as short as 2 + 2 = 2 that stands twice. In logic, 2 + 3 = 7 is the stock example of a proposition."""
+    numbers = _numbers(left, right)
+    is_short = len(numbers) <= _NUMBERS_IN_A_LAW and all(len(number.text) == 1 for number in numbers)
+    return is_short and (systems.recurs(left, right) or systems.maths.is_on_logic)
+
+
+def leaves_0_or_1(systems: OtherSystems, left: Node, right: Node) -> bool:
+    """Nobody miscalculates 7 · 13 as 1."""
+    return (residue := as_a_residue(left, right)) is not None and residue[1] in (0, 1)
+
+
+def shares_a_modulus(systems: OtherSystems, left: Node, right: Node) -> bool:
+    """3 · 4 = 2 and 4 + 4 = 3 both hold modulo 5."""
+    return (left, right) in systems.lines_with_a_common_modulus
+
+
+def labels_a_total(systems: OtherSystems, left: Node, right: Node) -> bool:
+    """After 2 + 5 = 18, 3 + 4 = 17 and 1 + 6 = 18, the sign means "is worth": nobody gets 7 wrong three times."""
+    return (left, right) in systems.lines_that_label_one_total
+
+
+def overflows(systems: OtherSystems, left: Node, right: Node) -> bool:
+    """255 + 3 = 2 holds in a byte."""
+    try:
+        gap = Sum((left, Negative(right)))
+        return all(map(_is_of_a_ring, gap.walk())) and abs(whole(Evaluator().value(gap))) in _WORD_SIZES
+    except FAILURES:
+        return False
+
+
+def holds_in_another_base(systems: OtherSystems, left: Node, right: Node) -> bool:
+    """As 17 + 1 = 20 does in base 8. Small sums hold in one by chance, as 9 + 8 = 11 does, so a number must be long."""
+    numbers = _numbers(left, right)
+    if not all(map(_is_of_a_ring, left.walk() + right.walk())) or sum(len(each.text) > 1 for each in numbers) < 2:
+        return False
+    for base in (base for base in _BASES if all(int(max(number.text)) < base for number in numbers)):
+        evaluator = Evaluator({number: int(number.text, base) for number in numbers})
+        try:
+            if (
+                real(evaluator.value(left)) == real(evaluator.value(right)) >= 0
+            ):  # other bases are seldom written with a sign
+                return True
+        except FAILURES:
+            return False
+    return False
+
+
+SIGNS_OF_ANOTHER_SYSTEM: list[Callable[[OtherSystems, Node, Node], bool]] = [
+    is_a_law,
+    leaves_0_or_1,
+    shares_a_modulus,
+    labels_a_total,
+    overflows,
+    holds_in_another_base,
+]
+
+
+def _numbers(left: Node, right: Node) -> list[Number]:
+    return [node for node in left.walk() + right.walk() if isinstance(node, Number)]
 
 
 def _is_whole(node: Node) -> bool:
@@ -116,36 +172,12 @@ def as_a_residue(left: Node, right: Node) -> tuple[int, int] | None:
     return (gap, int(right.text)) if gap > max(int(right.text), 1) else None
 
 
-def _overflows(left: Node, right: Node) -> bool:
-    try:
-        gap = Sum((left, Negative(right)))
-        return all(map(_is_of_a_ring, gap.walk())) and abs(whole(Evaluator().value(gap))) in _WORD_SIZES
-    except FAILURES:
-        return False
-
-
 def _is_of_a_ring(node: Node) -> bool:
     if isinstance(node, Number):
         return node.text.isdigit()
     if isinstance(node, Power):
         return isinstance(node.exponent, Number)
     return isinstance(node, Sum | Negative | Group) or (isinstance(node, Product) and Sign.SLASH not in node.signs)
-
-
-def _holds_in_another_base(left: Node, right: Node, numbers: list[Number]) -> bool:
-    """As 17 + 1 = 20 does in base 8. Small sums hold in one by chance, as 9 + 8 = 11 does, so a number must be long."""
-    if not all(map(_is_of_a_ring, left.walk() + right.walk())) or sum(len(each.text) > 1 for each in numbers) < 2:
-        return False
-    for base in (base for base in _BASES if all(int(max(number.text)) < base for number in numbers)):
-        evaluator = Evaluator({number: int(number.text, base) for number in numbers})
-        try:
-            if (
-                real(evaluator.value(left)) == real(evaluator.value(right)) >= 0
-            ):  # other bases are seldom written with a sign
-                return True
-        except FAILURES:
-            return False
-    return False
 
 
 def _is_boolean(left: Node, right: Node) -> bool:

@@ -9,6 +9,8 @@ _SOUGHT = 12  # characters by which a place is found again where macros were exp
 
 
 class Places:
+    """Finds places in one note's file."""
+
     def __init__(self, note: Note) -> None:
         self._note = note
 
@@ -28,7 +30,7 @@ class Places:
         return starts
 
     def of(self, span: Span, tex: str, at: int) -> tuple[int, int]:
-        """`at` is a place in `tex`, which is the span's text with its macros expanded."""
+        """The line and the column of place `at` in `tex`, which is the span's text with its macros expanded."""
         if tex != span.text:
             at = max(0, span.text.find(tex[at : at + _SOUGHT]))
         *rows_above, before = span.text[:at].split("\n")

@@ -1,23 +1,24 @@
 """Arithmetic with units, as in 4 kg · 3 m/s² = 12 N."""
 
+import math
 import re
 from typing import NamedTuple
 
 from drillbook.checks import arithmetic
 from drillbook.checks.rounding import decimals, gaps, is_literal
+from drillbook.checks.units import Quantities, quantities_in
 from drillbook.maths.evaluation.approximate import PRECISE
 from drillbook.maths.evaluation.exact import is_matrix
 from drillbook.maths.evaluation.values import precise
 from drillbook.maths.syntax.tree import Node, Number, Quotient
-from drillbook.maths.syntax.units import Quantities, quantities_in
 from drillbook.notes.analysis.chains import Side
 from drillbook.notes.analysis.definitions import is_closed
 
 # What may part a number without a unit from its result with one, beside a power of ten.
-_UNSAID_FACTORS = (1, 6, 36, 24, 9.81, 2 * PRECISE.pi, 1.602, 4.184)
+_UNSAID_FACTORS = (1, 6, 36, 24, 9.81, math.tau, 1.602, 4.184)
 _FACTORS_OF_BYTES = tuple(bits * 1.024**power for bits in (1, 8, 1 / 8) for power in range(5))
 _NEAR = 0.01
-_OF_BYTES = re.compile(r"\b[KMGT]?i?[Bbo](?:it|yte|ps|ctet|\b)|\bk[Bbo]")
+_OF_BYTES = r"\b[KMGT]?i?[Bbo](?:it|yte|ps|ctet|\b)|\bk[Bbo]"
 
 
 class InNumbers(NamedTuple):
@@ -29,7 +30,7 @@ class InNumbers(NamedTuple):
 
 
 def compared_with_units(left: Side, right: Side) -> InNumbers | None:
-    """None if they have no units, or if their units may explain why they differ. Raises one of evaluate.FAILURES."""
+    """The sides compared; None if they have no units, or those may explain a gap. Raises one of evaluate.FAILURES."""
     one, other = quantities_in(left.text), quantities_in(right.text)
     if not (one and other and other.units):
         return None
@@ -45,7 +46,7 @@ def compared_with_units(left: Side, right: Side) -> InNumbers | None:
         return None  # a scale, a price, or a conversion with a factor that we do not know
     if in_si:
         return in_si
-    factors = _UNSAID_FACTORS + (_FACTORS_OF_BYTES if _OF_BYTES.search(right.text) else ())
+    factors = _UNSAID_FACTORS + (_FACTORS_OF_BYTES if re.search(_OF_BYTES, right.text) else ())
     if one.units or any(unit.is_italic for unit in other.units) or _may_be_converted(bare, factors):
         return None
     # Words that we do not know may be a unit of any size, so only a near miss is taken for one.

@@ -28,7 +28,7 @@ _CARRIED_ERROR = 0.03
 
 
 def is_literal(node: Node) -> bool:
-    """It is written as a value, with nothing to compute."""
+    """Whether a side is written as a value, with nothing to compute."""
     match node:
         case Number():
             return True
@@ -46,20 +46,19 @@ def is_literal(node: Node) -> bool:
 def _places(number: Number, thousands: str) -> int:
     """After the decimal mark."""
     is_whole = number_of(number.text, thousands) == int(digits := number.text.replace(",", "").replace(".", ""))
-    return (
-        0
-        if is_whole and int(digits)
-        else len(number.text.replace(",", ".").rpartition(".")[2]) * (not number.text.isdigit())
-    )
+    if number.text.isdigit() or (is_whole and int(digits)):
+        return 0
+    return len(number.text.replace(",", ".").rpartition(".")[2])
 
 
 def decimals(node: Node, thousands: str = ",") -> list[Number]:
+    """The numbers in a side that have decimal places, each once."""
     numbers = (part for part in node.walk() if isinstance(part, Number) and not part.text.isdigit())
     return [number for number in dict.fromkeys(numbers) if _places(number, thousands)]
 
 
 def may_be_inexact(number: Number) -> bool:
-    """A decimal with one significant digit, such as 0.5, is taken to be exact."""
+    """Whether a decimal may be rounded. One with one significant digit, such as 0.5, is taken to be exact."""
     return len(number.text.replace(".", "").replace(",", "").lstrip("0")) > 1
 
 
@@ -70,7 +69,7 @@ def gaps(values: Sequence[Value]) -> list[tuple[complex, float]]:
 
 
 def may_be_rounded(left: Node, right: Node, evaluate: Evaluate, thousands: str, carries_error: bool) -> bool:
-    """`carries_error`: a name in it stands for a rounded number."""
+    """Whether rounding explains the gap. `carries_error`: a name in a side stands for a rounded number."""
     on_left, on_right = decimals(left, thousands), decimals(right, thousands)
     if len(on_left) + len(on_right) > _MOST_DECIMALS:
         return True
@@ -85,7 +84,7 @@ def may_be_rounded(left: Node, right: Node, evaluate: Evaluate, thousands: str, 
     )
     values = evaluate({})
     found = gaps(values)
-    slack = [size * _CARRIED_ERROR * carries_error for _, size in found]
+    slack = [size * _CARRIED_ERROR if carries_error else 0.0 for _, size in found]
     if nudges and not results and is_literal(result):  # a whole number from rounded inputs is rounded too
         slack = [each + 0.5 for each in slack] if len(found) == 1 and found[0][1] >= 10 else slack
     for number, steps in nudges.items():

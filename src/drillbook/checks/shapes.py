@@ -5,28 +5,32 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from drillbook.checks.fault import Fault
-from drillbook.checks.other_readings import ends_in_another_subject
+from drillbook.checks.other_cuts import ends_in_another_subject
 from drillbook.maths.evaluation.identity import Equation
 from drillbook.maths.evaluation.shapes import Clash, Inference, Shape
 from drillbook.maths.syntax.tree import Matrix, Number, Product, Symbol, Transpose, free_symbols, product_of
 from drillbook.model.problems import Severity, shorten
+from drillbook.model.shown_formula import FormulaId
 from drillbook.notes.analysis.chains import Chain, Side
 from drillbook.notes.analysis.reading import NoteMaths
 from drillbook.notes.analysis.stated_shapes import by_a_literal, sizes_said_to_be_equal
 
 _SCOPES_REMEMBERED = 12  # after that, a letter may be in use for something else
-_STAR_BETWEEN = re.compile(r"matrix\}\s*+(?:\*|\\ast\b)")
+_STAR_BETWEEN = r"matrix\}\s*+(?:\*|\\ast\b)"
 
 
-def check_shapes(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
-    """A shape in words holds in the next sections too, unless the note gives the name another. A literal's is local."""
+def clashing_shapes(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
+    """A fault for each side with a product whose shapes cannot agree.
+
+    A shape in words holds in the next sections too, unless the note gives the name another. A literal's is local.
+    """
     sides = (side for chain in maths.chains for side in chain.sides if not side.formula.is_disowned)
     if not any(side.node and side.node.holds(Product) for side in sides):
         return  # only a product can clash
-    chains: dict[int, list[Chain]] = defaultdict(list)
+    chains: dict[FormulaId, list[Chain]] = defaultdict(list)
     told: dict[Symbol, set[Shape | None]] = defaultdict(set)
     for chain in maths.chains:
-        chains[id(chain.formula)].append(chain)
+        chains[chain.formula.id].append(chain)
     for stated in (*maths.shapes_in_words, *map(by_a_literal, maths.chains)):
         for name, shape in stated:
             told[name].add(shape)
@@ -45,7 +49,7 @@ def check_shapes(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
         # Words may follow the formula that they explain, so of two shapes in one scope either may be meant.
         shapes.update((name, shape if len(in_scope[scope, name]) == 1 else None) for name, shape in stated)
         lasting.update((name, (shape, scope)) for name, shape in stated if len(told[name]) == 1)
-        for chain in chains[id(formula)]:
+        for chain in chains[formula.id]:
             for name, shape in by_a_literal(chain):
                 shapes[name] = None if is_only_arranged(chain.sides[-1]) else shape
             for side in chain.sides if shapes or "matrix}" in formula.tex else ():
@@ -107,7 +111,7 @@ def is_only_arranged(side: Side) -> bool:
     if not (side.node and side.node.holds(Matrix)):
         return False
     matrices = [part for part in side.node.walk() if isinstance(part, Matrix)]
-    is_a_convolution = len(matrices) > 1 and _STAR_BETWEEN.search(side.text) is not None
+    is_a_convolution = len(matrices) > 1 and re.search(_STAR_BETWEEN, side.text) is not None
     return is_a_convolution or any(not matrix.has_brackets or _is_permutation(matrix) for matrix in matrices)
 
 

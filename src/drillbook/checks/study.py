@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from drillbook.checks.words import CheckWords, stands_in
 from drillbook.model import limits
 from drillbook.model.card import Card
 from drillbook.model.problems import DUPLICATES_FIX, Problem, count, shorten
 
-_CHOICE = re.compile(r"\b(?:or|which|whether|vs|eller|oder|ou)\b|\n[-*] |\b[a-d]\)", re.IGNORECASE)
 _ONE_SYMBOL = re.compile(r"\$\\?\w+\$")  # such as the λ that is a Poisson variable's mean
 _WORD = re.compile(r"\$[^$]+\$|\w+")
 _LONGEST_GIVEAWAY = 200
@@ -18,6 +18,7 @@ def _words(text: str) -> str:
 
 
 def study_problems(card: Card) -> Iterator[Problem]:
+    """Warnings about a card that is too long, or that gives its answer away."""
     if card.kind != "drill" and max(len(card.front), len(card.back)) > limits.COMFORTABLE_SIDE:
         message = f"A side of this card has over {limits.COMFORTABLE_SIDE:,} characters, too many to recall at once."
         yield _warning(card, "huge-side", message, "Split it into smaller cards.")
@@ -28,7 +29,7 @@ def study_problems(card: Card) -> Iterator[Problem]:
             len(answer) > 3
             and not _ONE_SYMBOL.fullmatch(answer)
             and f" {answer} " in f" {_words(card.front)} "
-            and not _CHOICE.search(card.front)
+            and not stands_in(CheckWords.OFFERS_A_CHOICE, card.front, r"{}|\n[-*] |\b[a-dA-D]\)")
         ):
             yield _warning(card, "answer-on-front", "The question holds its own answer.", "Reword the question.")
 

@@ -7,10 +7,10 @@ from fractions import Fraction
 from itertools import islice
 
 from drillbook.checks.arithmetic import Mismatched, compare
-from drillbook.checks.blame import Wrong, has_bounds
 from drillbook.checks.corrections import edited, in_one_row
 from drillbook.checks.fault import Fault
 from drillbook.checks.rounding import decimals, gaps, is_literal
+from drillbook.checks.wrong_side import WrongSide, has_bounds
 from drillbook.maths.evaluation.approximate import PRECISE
 from drillbook.maths.evaluation.evaluate import FAILURES, number_of
 from drillbook.maths.evaluation.exact import is_matrix
@@ -25,11 +25,11 @@ from drillbook.notes.analysis.chains import Side
 _SHORT_DENOMINATOR = 20
 _MOST_EDITS = 400
 _NEAR = 0.35  # how far out a miscalculated result may be, of the larger value
-_NO_DIGIT = re.compile(r"\D")
+_NO_DIGIT = r"\D"
 
 
 def fault_of(found: Mismatched, relation: str) -> Fault:
-    """It states the value of the side that computes, and does not yet say which side is wrong."""
+    """A fault that states the value of the side that computes, and does not yet say which side is wrong."""
     left, right = found.sides
     computed, result = (right, left) if found.result == 0 else (left, right)
     true, written = found.values[1 - found.result], found.values[found.result]
@@ -60,17 +60,17 @@ def _shown(value: Value, as_decimal: bool, side: Side) -> str:
     return latex.plain_text(value, as_decimal) + (f" ({value})" if is_new else "")
 
 
-def side_by_its_numbers(found: Mismatched) -> Wrong:
-    """Where no neighbour settles it. A result that is far out, or that a mistyped input explains, may well be right."""
+def side_by_its_numbers(found: Mismatched) -> WrongSide:
+    """The wrong side, where no neighbour settles it. A result may be right if it is far out, or an input mistyped."""
     computed = 1 - found.result
     if not (found.result and is_literal(found.nodes[1]) and _looks_miscalculated(found)):
-        return Wrong.EITHER
+        return WrongSide.EITHER
     if has_bounds(found.nodes[computed]):
-        return Wrong.EITHER
+        return WrongSide.EITHER
     if _is_one_small_operation(found.sides[computed]):
-        return Wrong.RIGHT
+        return WrongSide.RIGHT
     rivals = (edit for edit in _mending_edits(found, computed) if not _is_a_double_negative(edit))
-    return Wrong.EITHER if next(rivals, None) else Wrong.RIGHT
+    return WrongSide.EITHER if next(rivals, None) else WrongSide.RIGHT
 
 
 def corrected(found: Mismatched, side: int) -> Side | None:
@@ -103,7 +103,7 @@ def _is_near(true: complex, written: complex) -> bool:
 def _has_like_digits(true: complex, written: complex) -> bool:
     """The same digits in any order, whatever the sign and the point; or one more or one less of several."""
     one, other = (
-        _NO_DIGIT.sub("", PRECISE.nstr(abs(each), 12).partition("e")[0]).strip("0") for each in (true, written)
+        re.sub(_NO_DIGIT, "", PRECISE.nstr(abs(each), 12).partition("e")[0]).strip("0") for each in (true, written)
     )
     shorter, longer = sorted((one, other), key=len)
     is_whole = PRECISE.isint(true) and PRECISE.isint(written)

@@ -63,9 +63,9 @@ CONSTANTS = frozenset((Symbol("e"), Symbol(r"\pi")))
 IMAGINARY_UNITS = (Symbol("i"), Symbol("j"))
 _T = Symbol("T")
 _ENTRYWISE = frozenset((Function.EXP, Function.LN, Function.TANH))
-_ENTRY = re.compile(r"([1-9]),?([1-9])?")
-_COMMA_OF_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
-_POINT_OF_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
+_ENTRY = r"([1-9]),?([1-9])?"
+_COMMA_OF_THOUSANDS = r"[1-9][0-9]{0,2},[0-9]{3}"
+_POINT_OF_THOUSANDS = r"[1-9][0-9]{0,2}\.[0-9]{3}"
 _OF_ANGLES = frozenset((Function.SIN, Function.COS, Function.TAN, Function.COT, Function.SEC, Function.CSC))
 _GIVE_ANGLES = frozenset((Function.ARCSIN, Function.ARCCOS, Function.ARCTAN))
 
@@ -87,12 +87,12 @@ _PLAIN = Convention()
 @lru_cache(maxsize=4096)
 def number_of(text: str, thousands: str = "") -> Fraction:
     """The value of a number as it is written. `thousands` is as in `Convention`."""
-    if thousands == "." and _POINT_OF_THOUSANDS.fullmatch(text):
+    if thousands == "." and re.fullmatch(_POINT_OF_THOUSANDS, text):
         return Fraction(text.replace(".", ""))
-    if _COMMA_OF_THOUSANDS.fullmatch(text) and not thousands:
+    if re.fullmatch(_COMMA_OF_THOUSANDS, text) and not thousands:
         raise NotUnderstood(f"the comma in {text} may part thousands or decimals")
     is_decimal = (
-        text.count(",") == 1 and "." not in text and (thousands == "." or not _COMMA_OF_THOUSANDS.fullmatch(text))
+        text.count(",") == 1 and "." not in text and (thousands == "." or not re.fullmatch(_COMMA_OF_THOUSANDS, text))
     )
     return Fraction(text.replace(",", "." if is_decimal else ""))
 
@@ -128,10 +128,13 @@ class Evaluator(Scope):
                 raise
         except RecursionError:
             raise TooLarge("its definitions are nested too deep") from None
-        # A finite double needs no further look, and a sum or a product of fractions has had one.
-        if (type(value) is not float or value - value) and not (type(value) is Fraction and type(node) in _BOUNDED):
-            value = bounded(value)
-            if is_matrix(value):
+        if type(value) is float:
+            if value - value:  # it is infinite, or not a number
+                raise NoValue
+        else:
+            if type(node) not in _BOUNDED_BY_THEIR_RULES:
+                value = bounded(value)
+            if type(value) is not Fraction and is_matrix(value):
                 self.work += value.size * len(value) - 1
         self.work += 1
         if self.work > self.most_work:
@@ -153,9 +156,9 @@ class Evaluator(Scope):
 
     def _number(self, node: Number) -> Value:
         if self.known and node in self.known:
-            return self.own(self.known[node])
+            return bounded(self.own(self.known[node]))
         if (value := self._leaves.get(node.text)) is None:
-            value = self._leaves[node.text] = self.own(number_of(node.text, self.convention.thousands))
+            value = self._leaves[node.text] = bounded(self.own(number_of(node.text, self.convention.thousands)))
         return value
 
     def _symbol(self, written: Symbol) -> Value:
@@ -165,7 +168,7 @@ class Evaluator(Scope):
         if self.definitions and (value := self.defined(symbol)) is not None:
             return value
         if (value := self._leaves.get(key := (symbol, self.outcome))) is None:
-            value = self._leaves[key] = self._unbound(symbol)
+            value = self._leaves[key] = bounded(self._unbound(symbol))
         return value
 
     def _unbound(self, symbol: Symbol) -> Value:
@@ -184,7 +187,7 @@ class Evaluator(Scope):
             identity = Identity(number(self.own(Fraction(1))))
             if not symbol.lower[1:]:
                 return identity.sized(int(symbol.lower)) if "1" <= symbol.lower <= "9" else identity
-        entry = _ENTRY.fullmatch(symbol.lower) if self.has_entries else None
+        entry = re.fullmatch(_ENTRY, symbol.lower) if self.has_entries else None
         if entry and is_matrix(whole := self.known.get(Symbol(symbol.base, "", symbol.upper))):
             return self.own(operations.entry(whole, [int(index) for index in entry.groups() if index]))
         return self.own(self.point_for(symbol).symbol(symbol, self.outcome))
@@ -274,7 +277,7 @@ def _refuse_applications(node: Product, values: list[Value]) -> None:
             raise NotUnderstood(f"{tex_of(before)}(…) may be a function")
 
 
-_BOUNDED = frozenset((Sum, Product, Quotient, Group, Negative))
+_BOUNDED_BY_THEIR_RULES = frozenset((Number, Symbol, Sum, Product, Quotient, Group, Negative))
 _TRUE_WHEN = {-1: ("<", r"\le", r"\ne"), 0: ("=", r"\le", r"\ge"), 1: (">", r"\ge", r"\ne")}
 _RULES: dict[type[Node], Callable[..., Value]] = {
     Number: Evaluator._number,

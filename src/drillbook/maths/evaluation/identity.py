@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from drillbook.maths.evaluation.layouts import Layout, Role, Roles, guesses, lay
 from drillbook.maths.evaluation.points import Point
 from drillbook.maths.evaluation.shapes import Clash, Family
 from drillbook.maths.evaluation.values import Value, is_exact, magnitude
+from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tree import (
     Application,
     Binder,
@@ -75,6 +76,8 @@ class Assumptions(NamedTuple):
 
 
 class CounterExample(NamedTuple):
+    """What is given to the letters and functions, by their TeX, and the values that the sides then have."""
+
     given: Mapping[str, Value | str]
     left: Value
     right: Value
@@ -94,6 +97,8 @@ def are_close(left: Value, right: Value, tolerance: float = _TOLERANCE) -> bool:
 
 
 class Equation:
+    """Two sides in letters, which can be compared at random points in each way that they can be read."""
+
     def __init__(
         self,
         left: Node,
@@ -123,7 +128,7 @@ class Equation:
 
     @cached_property
     def sides(self) -> tuple[Node, ...]:
-        """As they are compared."""
+        """The sides as they are compared: an antiderivative by its slope."""
         return tuple(map(self.compared, self.written))
 
     @cached_property
@@ -133,7 +138,7 @@ class Equation:
 
     @cached_property
     def context(self) -> Context:
-        """Doubles hold too few digits for the slope of a slope."""
+        """The precision to search in. Doubles hold too few digits for the slope of a slope."""
         is_nested = any(
             "''" in node.upper if isinstance(node, Symbol) else isinstance(node.body, Derivative)
             for node in self.nodes
@@ -147,15 +152,17 @@ class Equation:
         return _TOLERANCE_OF_A_SLOPE if has_calculus else _TOLERANCE
 
     def may_hold(self) -> bool:
-        """Most equations show at a glance that they are no identities: a letter that stands once cannot cancel."""
-        if self._slope_by:
-            return True
+        """Whether it passes `may_be_identity`, with the note's definitions put in."""
+        if self._slope_by or not self.definitions:
+            return bool(self._slope_by) or _may_cancel(
+                [letter for side in self.written for letter in _counted_letters(side)]
+            )
         nodes, expanded, letters = list(self.nodes), set(), []
         for node in nodes:
             if isinstance(node, Symbol | Application):
                 name = node.function if isinstance(node, Application) else node
                 key = Application(name, ()) if isinstance(node, Application) else node
-                if self.definitions and key in self.definitions:
+                if key in self.definitions:
                     letters += [name.base] * 2
                     if key not in expanded and len(nodes) < _MOST_EXPANDED:
                         nodes += self.definitions[key].body.walk()
@@ -163,12 +170,11 @@ class Equation:
                 elif name is node:
                     letters.append(name.base)
             elif _may_lose_letters(node):
-                if self.definitions:
-                    return True
-                letters += [part.base for part in node.walk() if isinstance(part, Symbol)]
-        return all(map(_MAY_STAND_ONCE.fullmatch, _lone(letters)))
+                return True
+        return _may_cancel(letters)
 
     def compared(self, side: Node) -> Node:
+        """A side, or an edited copy of one, as it is compared."""
         return Derivative(self._slope_by, side) if self._slope_by else side
 
     @cached_property
@@ -187,7 +193,7 @@ class Equation:
         return sorted(letters - {r"\infty"}, key=lambda letter: (letter not in "nN", letter != "m", letter))
 
     def readings(self, hints: Hints) -> Iterator[Assumptions]:
-        """The likeliest first."""
+        """The ways to read the equation, the likeliest first."""
         guessed: Sequence[Roles | None] = guesses(self.written, hints.arrays)
         for roles in guessed or [None]:
             yield (plain := Assumptions(roles))
@@ -198,13 +204,13 @@ class Equation:
             bound = {node.variable for node in self.nodes if isinstance(node, Binder)}
             if any(unit in self.symbols and unit not in bound for unit in IMAGINARY_UNITS):
                 yield plain._replace(convention=plain.convention._replace(has_imaginary_unit=True))
-            if self.may_have_identity:
+            if self._may_have_identity:
                 yield plain._replace(convention=plain.convention._replace(has_identity=True))
             for convention in conventions_for(self.nodes)[1:]:
                 yield plain._replace(convention=convention)
 
     @property
-    def may_have_identity(self) -> bool:
+    def _may_have_identity(self) -> bool:
         """Whether I is added to a capital letter, as a current never is."""
         for node in self.nodes:
             terms = (
@@ -222,11 +228,11 @@ class Equation:
         return any(side.calls(function) for side in self.written)
 
     def layout(self, assumed: Assumptions) -> Layout:
-        """Raises Clash."""
+        """The sizes of its vectors and matrices in that reading. Raises Clash."""
         return layout_of(self.written, assumed.roles, assumed.is_square) if assumed.roles else {}
 
     def allowed(self, steps: int, assumed: Assumptions) -> int:
-        """More for the dear computations that students do most: a gradient, and one integral with its result."""
+        """The steps that it may take: more for a gradient and for one integral, which students compute most."""
         is_a_gradient = bool(assumed.roles) and any(side.holds(Derivative) for side in self.written)
         binders = (node for node in self.nodes if isinstance(node, Binder | Application))
         is_an_integral = isinstance(self.written[0], Integral) and len(list(binders)) == 1 and not self.definitions
@@ -235,6 +241,7 @@ class Equation:
     def evaluator(
         self, assumed: Assumptions, layout: Layout, seed: int, context: Context | None, is_small: bool = False
     ) -> Evaluator:
+        """An evaluator at the random point of that seed."""
         point = Point(seed, self._counts, layout, assumed.is_symmetric, is_small)
         return Evaluator(
             {}, self.definitions, point, context, assumed.convention, most_work=self.allowed(self.most_work, assumed)
@@ -264,7 +271,7 @@ class Equation:
         return (seed for seed, is_same in self.agreements(assumed, layout, self.context) if not is_same)
 
     def holds(self, assumed: Assumptions, points: int = _AGREEING) -> bool:
-        """At the first few points where both sides have a value."""
+        """Whether the sides agree at the first few points where both sides have a value."""
         try:
             results = islice(self.agreements(assumed, self.layout(assumed), self.context), points)
             first = next(results, None)
@@ -293,7 +300,7 @@ class Equation:
             return False
 
     def surely_fails(self, assumed: Assumptions) -> bool:
-        """At every point, in 50 digits. One that holds in a part of the domain may be meant for that part."""
+        """Whether it fails at every point, in 50 digits. One that holds in a part of the domain may be meant so."""
         try:
             results = [is_same for _, is_same in self.agreements(assumed, self.layout(assumed), PRECISE)]
         except Clash:
@@ -320,7 +327,7 @@ class Equation:
         return False
 
     def counter_example(self, assumed: Assumptions) -> CounterExample | None:
-        """In small numbers. For an antiderivative, the values are slopes."""
+        """Small numbers for which the sides differ. For an antiderivative, the values are slopes. Raises Clash."""
         layout = {family: (min(rows, 2), min(columns, 2)) for family, (rows, columns) in self.layout(assumed).items()}
         for seed in range(2 * _SMALL_SEEDS):
             sizes = layout if seed < _SMALL_SEEDS else self.layout(assumed)
@@ -328,19 +335,42 @@ class Equation:
                 make = partial(self.evaluator, assumed, sizes, seed % _SMALL_SEEDS, is_small=True)
                 (left, right), evaluator = values_of(list(self.sides), make)
                 if evaluator.point and not are_close(left, right, 1e-4):
-                    return CounterExample(evaluator.point.shown, left, right)
+                    return CounterExample({**self._as_text(evaluator.used), **evaluator.point.shown}, left, right)
             except FAILURES:
                 continue
         return None
 
+    def _as_text(self, used: set[Node]) -> dict[str, str]:
+        """The definitions of those functions, each under its left side."""
+        return {
+            tex_of(Application(name.function, definition.parameters)): tex_of(definition.body)
+            for name, definition in self.definitions.items()
+            if name in used and isinstance(name, Application)
+        }
 
-def _lone(letters: list[str]) -> set[str]:
-    """Those that stand once."""
-    seen: set[str] = set()
-    repeated: set[str] = set()
-    for letter in letters:
-        (repeated if letter in seen else seen).add(letter)
-    return seen - repeated
+
+def may_be_identity(left: Node, right: Node) -> bool:
+    """Most equations show at a glance that they are no identities: a letter that stands once cannot cancel."""
+    if left.holds(Binder) or right.holds(Binder):
+        return Equation(left, right).may_hold()
+    return _may_cancel(_counted_letters(left) + _counted_letters(right))
+
+
+@lru_cache(maxsize=1024)  # a side stands in two links, and several checks ask
+def _counted_letters(side: Node) -> list[str]:
+    """Each letter as often as it stands, and once more where it may be lost."""
+    letters = []
+    for node in side.walk():
+        if isinstance(node, Symbol):
+            letters.append(node.base)
+        elif _may_lose_letters(node):
+            letters += [part.base for part in node.walk() if isinstance(part, Symbol)]
+    return letters
+
+
+def _may_cancel(letters: list[str]) -> bool:
+    """Whether each letter stands twice, or may stand once."""
+    return all(letters.count(letter) > 1 or _MAY_STAND_ONCE.fullmatch(letter) for letter in set(letters))
 
 
 def _may_lose_letters(node: Node) -> bool:
@@ -370,7 +400,7 @@ def _means(symbols: set[Symbol], nodes: Sequence[Node]) -> dict[Node, Definition
 
 
 def conventions_for(nodes: list[Node]) -> list[Convention]:
-    """Every one that could change the value of these, the usual one first."""
+    """Every convention that could change the value of these nodes, the usual one first."""
     functions = {node.function for node in nodes if isinstance(node, Call) and len(node.arguments) == 1}
     found = [USUAL]
     if any(

@@ -34,6 +34,8 @@ _OF_ARRAYS = (Function.NORM, Function.DET, Function.TRACE)
 
 
 class Role(Enum):
+    """What a letter stands for."""
+
     NUMBER, COLUMN, ROW, MATRIX = range(4)
 
 
@@ -50,7 +52,7 @@ def _last_factor(node: Node) -> Node:
 
 
 def marked_arrays(node: Node) -> set[Family]:
-    """Those that the expression itself shows to be no numbers."""
+    """The letters that the expression itself shows to be no numbers."""
     found = set()
     for part in node.walk():
         if isinstance(part, Symbol):
@@ -89,7 +91,7 @@ def _sure_numbers(node: Node) -> Iterator[Symbol]:
 
 
 def guesses(sides: Sequence[Node], arrays: Collection[Family]) -> list[Roles]:
-    """The likeliest first; none if all letters are numbers. `arrays` are those that the note shows elsewhere."""
+    """Roles for the letters, the likeliest first; none if all are numbers. The note shows `arrays` elsewhere."""
     marked = set().union(*map(marked_arrays, sides))
     if not marked:
         return []

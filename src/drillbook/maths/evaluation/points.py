@@ -19,7 +19,7 @@ _RANGES = ((15, 60), (110, 290), (20, 250), (15, 45), (60, 95), (20, 900))
 # The first are small, since most equations fail at the first point, and sums cost by their length.
 _COUNTS = ((3, 2, 4, 5, 6), (5, 3, 2, 4, 7), (7, 2, 4, 3, 6), (6, 5, 3, 2, 4), (8, 3, 5, 6, 2), (4, 3, 1, 2, 5))
 _SMALL_COUNTS = ((2, 1, 3), (3, 2, 1), (4, 2, 3))
-_RANDOM = re.compile(r"(?:\\\w+\{)*(?:[A-MO-Zxyz]|\\(?:var)?epsilon)\}*|\\hat.*")
+_RANDOM = r"(?:\\\w+\{)*(?:[A-MO-Zxyz]|\\(?:var)?epsilon)\}*|\\hat.*"
 _WORLDS = 2
 IN_OUTCOME = " in outcome "
 SOME_FUNCTION, THE_EVENTS = "some function", "the events"  # told to a reader in words
@@ -71,7 +71,7 @@ class Point:
     def symbol(self, symbol: Symbol, outcome: int | None) -> Value:
         """The value of a symbol. A random variable has one in each outcome."""
         name = tex_of(symbol)
-        if outcome is not None and _RANDOM.fullmatch(symbol.base):
+        if outcome is not None and re.fullmatch(_RANDOM, symbol.base):
             name += f"{IN_OUTCOME}{outcome}"
         if name not in self.values:
             self.values[name] = self.shown[name] = self._drawn(symbol, name)

@@ -29,10 +29,12 @@ from drillbook.maths.syntax.tree import (
 Family = tuple[str, bool]  # a letter, and whether it has an index: all of x_1, x_2 and x_i have one shape
 ONE = "1"
 OPEN = "?"  # opens the name of a size that nothing states. It may become any size but 1
-_WRITTEN_SHAPE = re.compile(r"(\S+)×(\S+)")
+_WRITTEN_SHAPE = r"(\S+)×(\S+)"
 
 
 class Shape(NamedTuple):
+    """Rows and columns, each a number or the name of a size."""
+
     rows: str
     columns: str
     either_way: bool = False  # a member of ℝⁿ, which some authors write as a row
@@ -49,7 +51,7 @@ NUMBER = Shape(ONE, ONE)
 
 
 class Clash(Exception):
-    """`is_certain`: both shapes are in numbers, and neither is a vector, which is often written either way."""
+    """Shapes that cannot agree. It is certain if both are in numbers, and neither a vector, which goes either way."""
 
     def __init__(self, message: str, node: Node, is_certain: bool = False) -> None:
         super().__init__(message)
@@ -57,8 +59,8 @@ class Clash(Exception):
 
     @property
     def explanation(self) -> str:
-        """In Markdown, with each shape typeset."""
-        return _WRITTEN_SHAPE.sub(r"$\1 \\times \2$", str(self))
+        """The message in Markdown, with each shape typeset."""
+        return re.sub(_WRITTEN_SHAPE, r"$\1 \\times \2$", str(self))
 
 
 def family_of(symbol: Symbol) -> Family:
@@ -66,7 +68,7 @@ def family_of(symbol: Symbol) -> Family:
 
 
 class Inference:
-    """`shape` raises Clash, and gives None where it cannot tell."""
+    """Works out shapes, and remembers which open sizes have turned out to be the same."""
 
     def __init__(
         self, shape_of: Callable[[Symbol], Shape | None], alike: Collection[frozenset[str]] = (), is_strict: bool = True
@@ -76,11 +78,12 @@ class Inference:
         self._same_as: dict[str, str] = {}
 
     def size(self, name: str) -> str:
+        """What a size has turned out to be."""
         while name in self._same_as:
             name = self._same_as[name]
         return name
 
-    def unify(self, one: str, other: str) -> bool:
+    def _unify(self, one: str, other: str) -> bool:
         one, other = sorted((self.size(one), self.size(other)), key=lambda size: not size.startswith(OPEN))
         if one == other or ONE in (one, other):
             return one == other
@@ -91,9 +94,11 @@ class Inference:
         return one.isdigit() != other.isdigit() or frozenset((one, other)) in self._alike
 
     def agree(self, one: Shape, other: Shape) -> bool:
-        return self.unify(one.rows, other.rows) and self.unify(one.columns, other.columns)
+        """Whether two shapes can be the same. From now on they are."""
+        return self._unify(one.rows, other.rows) and self._unify(one.columns, other.columns)
 
     def shape(self, node: Node) -> Shape | None:
+        """The shape of an expression; None where that cannot be told. Raises Clash."""
         match node:
             case Symbol():
                 return self._shape_of(node)
@@ -127,7 +132,7 @@ class Inference:
 
     def _require(self, shape: Shape | None, node: Node, role: str, is_number: bool = False) -> Shape | None:
         """A square matrix, or a number."""
-        if shape is None or (shape.is_number if is_number else self.unify(shape.rows, shape.columns)):
+        if shape is None or (shape.is_number if is_number else self._unify(shape.rows, shape.columns)):
             return shape
         if self._is_strict:
             raise Clash(f"A {shape} matrix {role} here.", node)
@@ -167,7 +172,7 @@ class Inference:
                 result = shape if result.is_number else result
             elif sign is not Sign.NONE and ONE in result[:2] and self.agree(result, shape):
                 result = NUMBER if sign is Sign.DOT else result
-            elif self.unify(result.columns, shape.rows):
+            elif self._unify(result.columns, shape.rows):
                 result = Shape(result.rows, shape.columns)
             elif not self._is_strict and isinstance(factor, Matrix) and shape[:2] == (ONE, result.columns):
                 return None  # a column, written as a row to save space
@@ -193,6 +198,7 @@ class Inference:
 
 
 def described(shape: Shape) -> str:
+    """A shape in words, to open a sentence."""
     if shape.is_number:
         return "A number"
     if not any(size.startswith(OPEN) for size in shape[:2]):

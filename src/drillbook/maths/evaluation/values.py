@@ -51,8 +51,12 @@ def bits(value: Scalar) -> int:
         return (abs(top) | bottom).bit_length()
     if isinstance(value, Surd):
         return max(bits(coefficient) + radicand.bit_length() for radicand, coefficient in value.terms.items())
-    inexact.require_finite(size := magnitude(value))
-    return 0 if isinstance(size, float) or not size else abs(int(inexact.PRECISE.mag(size)))
+    if isinstance(value, (float, complex)) or not value:
+        inexact.require_finite(value)
+        return 0
+    if not isinstance(size := inexact.PRECISE.mag(value), int):
+        raise inexact.NoValue  # it is infinite, or not a number
+    return abs(size)
 
 
 def bounded(value: Value) -> Value:

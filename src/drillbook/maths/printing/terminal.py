@@ -1,46 +1,47 @@
-"""Text with TeX in it, as lines that read well in a terminal."""
+"""Text with TeX in it, as lines that read well in a terminal.
+
+It rewrites the text and builds no tree, so that it also shows what our parser does not read, such as a limit or a set.
+"""
 
 import re
 import unicodedata
 
+from drillbook.maths.syntax import lexicon
+
 _MATRIX = re.compile(r"\\begin\{[bp]matrix\}(.*?)\\end\{[bp]matrix\}", re.DOTALL)
+_ENVIRONMENT = re.compile(r"\\(?:begin|end)\{[A-Za-z*]+\}(?:\{[lcr| ]+\})?|&")
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)")
 # Each matches only where no group is left inside it, so nested ones are written from the inside out.
 _INNERMOST = re.compile(
     r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}(?= *([\w(\\‖∇√]?))|\\sqrt\{([^{}]*)\}|([\^_])\{([^{}]*)\}"
 )
 _SCRIPT = re.compile(r"([\^_])([\w+])")
-_ACCENT = re.compile(r"\\(hat|bar|tilde) ?(?:\{(\w)\}|(\w))")
-_WRAPPER = re.compile(r"\\(?:text|operatorname|mathrm|mathbf|mathbb|mathcal|boldsymbol|vec)\{([^{}]*)\}")
+_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307", "ddot": "\u0308", "vec": "\u20d7"}
+_ACCENTS |= {"widehat": "\u0302", "overline": "\u0304", "widetilde": "\u0303", "overrightarrow": "\u20d7"}
+_ACCENT = re.compile(rf"\\({'|'.join(_ACCENTS)}) ?(?:\{{((?:[^{{}}]|\{{[^{{}}]*\}})+)\}}|(\w))")
+_WRAPPER = re.compile(r"\\(?:text[a-z]*|math[a-z]+|operatorname|boldsymbol|pmb|(?:under|over)brace)(?:\{([^{}]*)\})?")
 _BINOMIAL = re.compile(r"\\[dt]?binom\{([^{}]*)\}\{([^{}]*)\}")
-_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 _SCRIPTS = {
     "^": dict(zip("0123456789-+T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵀ", strict=True)),
     "_": dict(zip("0123456789ixj", "₀₁₂₃₄₅₆₇₈₉ᵢₓⱼ", strict=True)),
 }
+_NAMES_AND_SIGNS = """
+    cdot · times × div ÷ pm ± mp ∓ circ ∘ ne ≠ neq ≠ le ≤ leq ≤ ge ≥ geq ≥ lt < gt > approx ≈ sim ~ equiv ≡ propto ∝
+    sum Σ prod ∏ int ∫ partial ∂ nabla ∇ infty ∞ perp ⊥ angle ∠ top T dots … ldots … cdots ⋯ vdots ⋮ ddots ⋱
+    in ∈ notin ∉ cap ∩ cup ∪ subset ⊂ subseteq ⊆ emptyset ∅ forall ∀ exists ∃ to → rightarrow → mapsto ↦
+    implies ⇒ Rightarrow ⇒ iff ⇔ Leftrightarrow ⇔ varepsilon ε varphi φ ell ℓ
+    langle ⟨ rangle ⟩ lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ mid | lvert | rvert | | ‖ lVert ‖ rVert ‖ \\ ;
+""".split()
 _SYMBOLS = {
-    **{"cdot": "·", "times": "×", "neq": "≠", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "approx": "≈", "sum": "Σ"},
-    **{"nabla": "∇", "perp": "⊥", "pm": "±", "dots": "…", "top": "T", "quad": "  ", "%": "%", "mid": "|"},
-    **{"sim": "~", "in": "∈", "infty": "∞", "int": "∫", "prod": "∏", "partial": "∂", "to": "→", "ne": "≠", "div": "÷"},
-    **{"cap": "∩", "cup": "∪", "subset": "⊂", "subseteq": "⊆", "implies": "⇒", "iff": "⇔", "equiv": "≡", "circ": "∘"},
-    **{
-        "lt": "<",
-        "gt": ">",
-        "langle": "⟨",
-        "rangle": "⟩",
-        "ldots": "…",
-        "cdots": "⋯",
-        "varepsilon": "ε",
-        "varphi": "φ",
-    },
-    **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "lvert": "|", "rvert": "|", "qquad": "    "},
-    **dict.fromkeys(("|", "lVert", "rVert"), "‖"),
-    **dict.fromkeys(("left", "right", ",", ";", "!", " "), ""),
+    **{command[1:]: "" for command in (*lexicon.IGNORED, r"\left", r"\right", "\\ ") if command != r"\$"},
+    **dict(zip(_NAMES_AND_SIGNS[::2], _NAMES_AND_SIGNS[1::2], strict=True)),
+    "quad": "  ",
+    "qquad": "    ",
 }
 
 
 def terminal_text(text: str, prefix: str = "") -> str:
-    """`prefix` goes before the first words, and the lines below are indented to match."""
+    """The text with its formulas written out. `prefix` goes before the first words, and indents the rest."""
     paragraphs: list[str] = []
     for index, part in enumerate(text.split("$$")):
         for line in [part.replace("\n", " ")] if index % 2 else filter(str.strip, part.split("\n")):
@@ -83,16 +84,19 @@ def _group(found: re.Match[str]) -> str:
     return f"({fraction})" if found[3] else fraction  # or the next factor would seem to be below the line
 
 
+def _accented(found: re.Match[str]) -> str:
+    text, accent = found[2] or found[3], _ACCENTS[found[1]]
+    return accent.join(text) + accent if text.isalpha() else text[0] + accent + text[1:]
+
+
 def _flat(tex: str) -> str:
     tex = _WRAPPER.sub(r"\1", re.sub(r"([\^_])(\\text\{[^{}]*\})", r"\1{\2}", tex))
-    tex = _BINOMIAL.sub(r"C(\1, \2)", tex)
+    tex = _BINOMIAL.sub(r"C(\1, \2)", _ENVIRONMENT.sub("", tex))
     tex = _COMMAND.sub(
         lambda found: found[0] if found[1] in (*_ACCENTS, "sqrt") or "frac" in found[1] else _symbol(found[1]), tex
     )
-    tex = _SCRIPT.sub(
-        lambda found: _script(found[1], found[2]),
-        _ACCENT.sub(lambda found: (found[2] or found[3]) + _ACCENTS[found[1]], tex),
-    )
+    tex = _ACCENT.sub(_accented, tex)
+    tex = _SCRIPT.sub(lambda found: _script(found[1], found[2]), tex)
     while (shorter := _INNERMOST.sub(_group, tex)) != tex:
         tex = shorter
     return re.sub(r"‖ (.*?) ‖", r"‖\1‖", tex.replace("{", "").replace("}", "").replace("∇ ", "∇"))

@@ -7,7 +7,7 @@ from drillbook.maths.syntax.tree import NotUnderstood
 
 
 class Cursor:
-    """`next` is the text of the token at `at`, and empty at the end. `move_to` keeps the two in step."""
+    """A place in a list of tokens. `next` is the text of the token at `at`, and empty at the end."""
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         end = tokens[-1].end if tokens else 0
@@ -18,6 +18,7 @@ class Cursor:
         self.at, self.next = at, self.tokens[at].text
 
     def peek(self, ahead: int) -> str:
+        """The text of a later token."""
         return self.tokens[min(self.at + ahead, len(self.tokens) - 1)].text
 
     @property
@@ -26,6 +27,7 @@ class Cursor:
         return self.at > 0 and self.tokens[self.at - 1].end == self.tokens[self.at].start
 
     def take(self) -> str:
+        """Passes the next token, and gives its text."""
         if not (text := self.next):
             raise NotUnderstood("it ends too soon")
         self.at += 1
@@ -33,9 +35,11 @@ class Cursor:
         return text
 
     def accept(self, *texts: str) -> str:
+        """Takes the next token if it is one of these."""
         return self.take() if self.next in texts else ""
 
     def expect(self, text: str) -> None:
+        """Takes that token, or for "" requires the end. Raises NotUnderstood."""
         if self.next != text:
             raise NotUnderstood(f'"{self.next}" is not understood here' if self.next else f'"{text}" is missing')
         if text:
@@ -72,7 +76,7 @@ class Cursor:
 
 
 def text_of(tokens: Sequence[Token]) -> str:
-    """With a space only where a command would otherwise run into a letter."""
+    """The tokens as TeX, with a space only where a command would otherwise run into a letter."""
     text, is_after_a_command = "", False
     for token in tokens:
         text += " " + token.text if is_after_a_command and token.text[0].isalpha() else token.text

@@ -40,11 +40,13 @@ _MISSING = ("2", "3")  # coefficients and exponents
 
 
 class Slip(Enum):
+    """What is wrong with a token, or is missing."""
+
     SIGN, NUMBER, LETTER, FUNCTION, EXPONENT, FACTOR, TRANSPOSE, ORDER, VARIABLE = range(9)
 
 
 class Edit(NamedTuple):
-    """`path` runs from the whole expression down to the part that `new` replaces."""
+    """A change of one part. `path` runs from the whole expression down to the part that `new` replaces."""
 
     slip: Slip
     path: tuple[Node, ...]
@@ -55,6 +57,7 @@ class Edit(NamedTuple):
         return self.path[-1]
 
     def applied(self) -> Node:
+        """The whole expression after the edit."""
         node = self.new
         for whole, part in zip(self.path[-2::-1], self.path[::-1], strict=False):
             node = whole.with_part(part, node)
@@ -72,7 +75,7 @@ class Vocabulary(NamedTuple):
 
 
 def paths(node: Node, closed: Container[Node] = (), above: tuple[Node, ...] = ()) -> Iterator[tuple[Node, ...]]:
-    """To each part, but not into those that are `closed`."""
+    """The path to each part, but not into those that are `closed`."""
     yield (path := (*above, node))
     if closed and node in closed:
         return
@@ -82,6 +85,7 @@ def paths(node: Node, closed: Container[Node] = (), above: tuple[Node, ...] = ()
 
 
 def edits(side: Node, vocabulary: Vocabulary, closed: Container[Node]) -> Iterator[Edit]:
+    """Every edit of one token, but none inside the parts that are `closed`."""
     for path in paths(side, closed):
         parent = path[-2] if path[1:] else None
         for slip, new in (*_of_any_part(path[-1], parent, vocabulary), *_of_its_kind(path[-1], vocabulary)):

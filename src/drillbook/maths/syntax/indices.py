@@ -6,23 +6,24 @@ from functools import lru_cache
 
 from drillbook.maths.syntax.tree import Symbol
 
-_INDEX = re.compile(r"\\text\{[^{}]*\}|\\[A-Za-z]+|[0-9]?[A-Za-z](?:[-+][0-9]{1,3}(?![0-9A-Za-z]))?")
-_PARTS = re.compile(r"([0-9]?)([A-Za-z])(.*)")
+_INDEX = r"\\text\{[^{}]*\}|\\[A-Za-z]+|[0-9]?[A-Za-z](?:[-+][0-9]{1,3}(?![0-9A-Za-z]))?"
+_PARTS = r"([0-9]?)([A-Za-z])(.*)"
 
 
 def with_indices(script: str, indices: Mapping[str, int]) -> str:
-    """Knows a letter, its multiple and its neighbours: i, 2i, i+1."""
+    """A script with the values put in. It knows a letter, its multiple and its neighbours: i, 2i, i+1."""
 
     def value(found: re.Match[str]) -> str:
-        parts = _PARTS.fullmatch(found[0])
+        parts = re.fullmatch(_PARTS, found[0])
         if not parts or parts[2] not in indices:
             return found[0]
         return str(int(parts[1] or 1) * indices[parts[2]] + int(parts[3] or 0))
 
-    return _INDEX.sub(value, script)
+    return re.sub(_INDEX, value, script)
 
 
 def resolved(symbol: Symbol, indices: Mapping[str, int]) -> Symbol:
+    """The symbol with the values put into both its scripts."""
     return _resolved(symbol.base, symbol.lower, symbol.upper, tuple(indices.items()))
 
 

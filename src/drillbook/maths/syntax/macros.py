@@ -15,7 +15,7 @@ from drillbook.model.problems import Refused
 
 _NAME = re.compile(COMMAND)
 _DEFINES = re.compile(r"\\(?:(?:re)?new(?:command|environment)|providecommand|Declare|def\b|let\b|require|usepackage)")
-_ENDS_IN_WORD = re.compile(r"\\[A-Za-z]+")
+_ENDS_IN_WORD = r"\\[A-Za-z]+"
 # The commands that Anki's MathJax knows only after \require{physics}, and that no other package has.
 PHYSICS = frozenset(
     "\\" + name
@@ -29,6 +29,8 @@ PHYSICS = frozenset(
 
 
 class Macro(NamedTuple):
+    """The tokens that a command stands for. `default` is the value of a first argument that is left out."""
+
     body: tuple[str, ...]
     arguments: int = 0
     default: tuple[str, ...] | None = None
@@ -71,6 +73,8 @@ class _Tokens:
 
 
 class Macros:
+    """The macros of a vault or of a note, by their commands."""
+
     def __init__(self, preamble: str = "") -> None:
         self.table: dict[str, Macro] = {}
         self.physics = False
@@ -95,6 +99,7 @@ class Macros:
         return known[1]
 
     def learn(self, tex: str) -> None:
+        """Adds the definitions in a text."""
         tokens = _Tokens(without_comments(tex))
         while tokens.stack:
             if reader := _READERS.get(tokens.stack.pop()):
@@ -121,7 +126,7 @@ class Macros:
             macro = self.table.get(token)
             if macro is None or macro.final:
                 text = token if macro is None else "".join(macro.body)
-                output.append(" " + text if text[:1].isalpha() and _ENDS_IN_WORD.fullmatch(output[-1]) else text)
+                output.append(" " + text if text[:1].isalpha() and re.fullmatch(_ENDS_IN_WORD, output[-1]) else text)
                 continue
             body = _substitute(macro, tokens)
             expansions, pushed = expansions + 1, pushed + len(body)

@@ -8,9 +8,9 @@ from drillbook.maths.syntax.expressions import Construct, Parser
 from drillbook.maths.syntax.tokens import Token, split
 from drillbook.maths.syntax.tree import Application, Call, Function, Node, NotUnderstood, Symbol, Unread
 
-_NAME = re.compile(r"\\(?:mathbb|mathbf|mathcal|mathsf) ?\{?([EPV])\}?|\\text\{([EP])\}|([EPp])|\\([Pp]r)")
+_NAME = r"\\(?:mathbb|mathbf|mathcal|mathsf) ?\{?([EPV])\}?|\\text\{([EP])\}|([EPp])|\\([Pp]r)"
 _OPENINGS = (r"\mathbb", r"\mathbf", r"\mathsf", r"\text{E}", r"\text{P}", "E", "P", "p", r"\Pr", r"\pr")
-_COMPLEMENT = re.compile(r"\\(?:neg|bar|overline) ?\{?([A-Z](?:_\w)?)\}?|([A-Z](?:_\w)?)(?:\^\{?[cC]\}?|')")
+_COMPLEMENT = r"\\(?:neg|bar|overline) ?\{?([A-Z](?:_\w)?)\}?|([A-Z](?:_\w)?)(?:\^\{?[cC]\}?|')"
 _CONNECTIVES = ((("|",), Function.GIVEN), ((r"\cup",), Function.OR), ((",", r"\cap"), Function.AND))
 
 
@@ -20,7 +20,7 @@ def _probability(parser: Parser) -> Node | None:
         return None
     length = 1 if not parser.next.startswith(r"\math") else 4 if parser.peek(1) == "{" else 2
     written = text_of(parser.tokens[parser.at : parser.at + length][: len(parser.tokens) - parser.at - 1])
-    if not (name := _NAME.fullmatch(written)):
+    if not (name := re.fullmatch(_NAME, written)):
         return None
     letter = next(filter(None, name.groups()))
     if letter == "E" and parser.peek(length) == "_":
@@ -50,7 +50,7 @@ def _event(parser: Parser, tokens: Sequence[Token]) -> Node:
         pieces, found = split(tokens, marks)
         if found and (function is not Function.GIVEN or len(found) == 1):
             return Call(function, tuple(_event(parser, piece) for piece in pieces)).placed(*place)
-    if complement := _COMPLEMENT.fullmatch(text := text_of(tokens)):
+    if complement := re.fullmatch(_COMPLEMENT, text := text_of(tokens)):
         return Call(Function.NOT, (Unread(complement[1] or complement[2]).placed(*place),)).placed(*place)
     return Unread(text).placed(*place)
 

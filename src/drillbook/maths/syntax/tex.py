@@ -25,17 +25,19 @@ def without_comments(tex: str) -> str:
 
 
 def without_layout(tex: str) -> str:
+    """The formula less its tags, labels and sizes."""
     return _LAYOUT.sub(" ", tex).strip()
 
 
 def tag_of(tex: str) -> str:
+    """What the formula's `\\tag` holds, or nothing."""
     found = _TAG.search(tex)
     return found[1].strip("() ") if found else ""
 
 
 @lru_cache(maxsize=256)  # each test of a formula or of its sides asks again
 def fingerprint(tex: str) -> str:
-    """Equal for two formulas that differ only in spacing, braces and boxes."""
+    """A text that is equal for two formulas that differ only in spacing, braces and boxes."""
     return _SPACING.sub("", without_layout(tex)).rstrip(".,;")
 
 
@@ -72,6 +74,7 @@ def split_at(tex: str, separators: tuple[str, ...], brackets: bool = True) -> li
 
 
 def rows_of(body: str) -> list[str]:
+    """The rows of what stands inside an environment, less the empty ones."""
     rows = (_ROW_GAP.sub("", row).strip() for row in split_at(body, (r"\\", r"\cr"), brackets=False)[::2])
     return [row for row in rows if row.strip("& \n\t")]
 

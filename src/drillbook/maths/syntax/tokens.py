@@ -19,6 +19,7 @@ _ARGUMENT = re.compile(rf"\s*+({_PIECE})", re.DOTALL)
 _BRACE = re.compile(r"\{|\}|\\.|%[^\n]*", re.DOTALL)  # and what may hide one
 _BRACKETS = frozenset("(){}[]")
 _AS_WRITTEN = lexicon.GREEK | {r"\frac", r"\cdot", r"\sqrt", r"\sum", r"\partial"}
+# Few formulas need the patterns that are left as strings, so each is compiled when the first one does.
 _PLAIN_NUMBER = r"[0-9]*\.[0-9]+|[0-9]+"
 _COMMA = r"(?:\{,\}|,\\!)"
 _THOUSANDS = r"[1-9][0-9]{{0,2}}(?:{0}[0-9]{{3}})+(?![0-9])(?:\.[0-9]+)?"
@@ -26,23 +27,25 @@ _SPACED_NUMBER = _THOUSANDS.format(r"\\[, ]")
 _WITH_TIGHT_COMMAS = rf"{_THOUSANDS.format(_COMMA)}|[0-9]+{_COMMA}[0-9]+"
 _WITH_COMMAS = rf"(?<![0-9],)(?:{_THOUSANDS.format(',')}|[0-9]++,[0-9]++)(?![,.][0-9])"
 _ENDLESS = r"(?P<endless>(?:[.,]|\{,\})?\\(?:overline|bar|dot)\s*\{?[0-9]+\}?|\.\.+)?"  # 0.\overline{3}, 3.14...
-_NUMBER_IN_A_SCRIPT = re.compile(rf"(?:{_PLAIN_NUMBER}){_ENDLESS}")
-_NUMBER_IN_A_LIST = re.compile(rf"(?:{_SPACED_NUMBER}|{_WITH_TIGHT_COMMAS}|{_PLAIN_NUMBER}){_ENDLESS}")
-_NUMBER = re.compile(rf"(?:{_SPACED_NUMBER}|{_WITH_TIGHT_COMMAS}|{_WITH_COMMAS}|{_PLAIN_NUMBER}){_ENDLESS}")
-_SPACING_OF_DIGITS = re.compile(r"\\[, !]|[{}]")
+_NUMBER_IN_A_SCRIPT = rf"(?:{_PLAIN_NUMBER}){_ENDLESS}"
+_NUMBER_IN_A_LIST = rf"(?:{_SPACED_NUMBER}|{_WITH_TIGHT_COMMAS}|{_PLAIN_NUMBER}){_ENDLESS}"
+_NUMBER = rf"(?:{_SPACED_NUMBER}|{_WITH_TIGHT_COMMAS}|{_WITH_COMMAS}|{_PLAIN_NUMBER}){_ENDLESS}"
+_SPACING_OF_DIGITS = r"\\[, !]|[{}]"
 _TAKE_ONE_LETTER = lexicon.DECORATIONS | {"_", "^"}
 _SPELLED = re.compile(rf"([A-Za-z]{{0,2}}?)({'|'.join(lexicon.SPELLED_ANYWHERE)})([A-Za-z]{{0,2}})")
 _WORD = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{3,}[A-Za-z]*")
-_BRACKET_FOLLOWS = re.compile(r"\s*(?:\\left\s*)?[(\[]")
-_ROW_GAP = re.compile(r"\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
-_MARKED_EQUALS = re.compile(r"\s*(?:\{\s*=\s*\}|=)")
-_SCRIPTS = {"^": re.compile("[⁰¹²³⁴-⁹⁺⁻ⁿᵀ]+"), "_": re.compile("[₀-₉ᵢⱼₖₙ]+")}
-_FOREIGN_WORD = re.compile(r"[^\W\d_A-Za-zΑ-ω]+")
-_SIZED_BARS = {
+_BRACKET_FOLLOWS = r"\s*(?:\\left\s*)?[(\[]"
+_ROW_GAP = r"\[\s*-?[\d.]+\s*[a-z]{2}\s*\]"
+_MARKED_EQUALS = r"\s*(?:\{\s*=\s*\}|=)"
+_SCRIPTS = {"^": "[⁰¹²³⁴-⁹⁺⁻ⁿᵀ]+", "_": "[₀-₉ᵢⱼₖₙ]+"}
+_FOREIGN_WORD = r"[^\W\d_A-Za-zΑ-ω]+"
+_SIZED_BRACKETS = {
     (r"\left", "|"): r"\lvert",
     (r"\right", "|"): r"\rvert",
     (r"\left", r"\|"): r"\lVert",
     (r"\right", r"\|"): r"\rVert",
+    (r"\left", "<"): r"\langle",
+    (r"\right", ">"): r"\rangle",
     (r"\left", "."): "[",
     (r"\right", "."): "]",
 }
@@ -187,11 +190,11 @@ class _Tokenizer:
             self.sized(text, start)
         elif text in (r"\overset", r"\stackrel", r"\underset"):
             self.argument()
-            equals = _MARKED_EQUALS.match(self.tex, self.at)
+            equals = re.compile(_MARKED_EQUALS).match(self.tex, self.at)
             self.at = equals.end() if equals else self.at
             self.emit(r"\coloneqq" if equals else text, start)  # what stands over it is a reason, or a demand
         else:
-            if text == "\\\\" and (gap := _ROW_GAP.match(self.tex, self.at)):
+            if text == "\\\\" and (gap := re.compile(_ROW_GAP).match(self.tex, self.at)):
                 self.at = gap.end()
             self.emit(lexicon.SAME_AS.get(text) or text.replace(" ", ""), start)
 
@@ -202,7 +205,7 @@ class _Tokenizer:
         if size == r"\left":
             self.sizes.append(bracket)
         if bracket:
-            self.emit("]" if (opener, bracket) == (".", "|") else _SIZED_BARS.get((size, bracket), bracket), start)
+            self.emit("]" if (opener, bracket) == (".", "|") else _SIZED_BRACKETS.get((size, bracket), bracket), start)
 
     def word(self, written: str, start: int, is_upright: bool = False) -> None:
         word = written.strip()
@@ -226,7 +229,10 @@ class _Tokenizer:
             elif (
                 _WORD.fullmatch(run)
                 or run in lexicon.SHORT_WORDS
-                or (run.lower() in lexicon.SPELLED_BEFORE_A_BRACKET and _BRACKET_FOLLOWS.match(self.tex, self.at))
+                or (
+                    run.lower() in lexicon.SPELLED_BEFORE_A_BRACKET
+                    and re.compile(_BRACKET_FOLLOWS).match(self.tex, self.at)
+                )
             ):
                 self.word(run, start)
                 return
@@ -237,16 +243,16 @@ class _Tokenizer:
 
     def number(self, start: int) -> None:
         form = _NUMBER_IN_A_SCRIPT if self.follows("_", "^") else _NUMBER_IN_A_LIST if self.is_in_list[-1] else _NUMBER
-        found = form.match(self.tex, start)
+        found = re.compile(form).match(self.tex, start)
         assert found  # a digit stands there
         text, self.at = found[0], found.end()
         if not text.isdigit():
-            text = r"\dots" if found["endless"] else _SPACING_OF_DIGITS.sub("", text)
+            text = r"\dots" if found["endless"] else re.sub(_SPACING_OF_DIGITS, "", text)
         self.tokens.append(Token(text, start, self.at))
 
     def unicode(self, character: str, start: int) -> None:
         for mark, pattern in _SCRIPTS.items():
-            if script := pattern.match(self.tex, start):
+            if script := re.compile(pattern).match(self.tex, start):
                 self.at = script.end()
                 inside = tokenize(unicodedata.normalize("NFKC", script[0]), only_letters=True)
                 self.tokens += [Token(text, start, self.at) for text in (mark, "{", *(t.text for t in inside), "}")]
@@ -255,7 +261,7 @@ class _Tokenizer:
             return
         plain = character if character in lexicon.SAME_AS else unicodedata.normalize("NFKC", character)
         if not self.only_letters and plain.isalpha() and plain not in lexicon.SAME_AS and not plain.isascii():
-            word = _FOREIGN_WORD.match(self.tex, start)
+            word = re.compile(_FOREIGN_WORD).match(self.tex, start)
             self.at = word.end() if word else self.at
             self.emit(rf"\text{{{self.tex[start : self.at]}}}", start)
         else:

@@ -5,21 +5,20 @@ from collections.abc import Callable, Iterator
 from itertools import product, zip_longest
 from typing import NamedTuple
 
+from drillbook.checks.link import ChainLink
 from drillbook.maths.syntax.tokens import Token, is_letter, nesting
 from drillbook.notes.analysis.chains import Chain, Side
 
 AreEqual = Callable[[Side, Side], bool]
 _MOST_TOKENS = 80  # of a side that is tried in two parts
 _MOST_READINGS = 8  # of one side
-_WIDE_SPACE = re.compile(
-    r"[\w)}] ?(?:(?<!\\)\\[ :;]|~|\\space |\\hspace\{[^{}]*\})++ ?(?!d|\\mathrm|\\text|\\cdot|\\times)[\w(\\]"
-)
-_GAP = re.compile(r"\\[ ,:;]|~|\\h?space|\n|\\\\")
+_WIDE_SPACE = r"[\w)}] ?(?:(?<!\\)\\[ :;]|~|\\space |\\hspace\{[^{}]*\})++ ?(?!d|\\mathrm|\\text|\\cdot|\\times)[\w(\\]"
+_GAP = r"\\[ ,:;]|~|\\h?space|\n|\\\\"
 _COMMA = r"(?:,|\{,\})(?:\s|\\[ ,:;!]|~)*+"
-_DIGITS_FOLLOW = re.compile(rf"{_COMMA}(?:\d{{3}}(?!\d)|\d++(?![^,;]*(?:=|\\approx)))")
-_DIGITS_PRECEDE = re.compile(rf"(?<![\w.^])(\d+){_COMMA}$")
-_THREE_DIGITS = re.compile(r"\d{3}(?!\d)")
-_BARE_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_DIGITS_FOLLOW = rf"{_COMMA}(?:\d{{3}}(?!\d)|\d++(?![^,;]*(?:=|\\approx)))"
+_DIGITS_PRECEDE = rf"(?<![\w.^])(\d+){_COMMA}$"
+_THREE_DIGITS = r"\d{3}(?!\d)"
+_BARE_COMMA = r"(?<=\d),(?=\d)"
 
 
 class _Cut(NamedTuple):
@@ -28,10 +27,11 @@ class _Cut(NamedTuple):
     is_marked: bool  # by a comma or a gap
 
 
-def may_hold_two_things(chain: Chain, at: int) -> bool:
+def may_hold_two_things(link: ChainLink) -> bool:
     """Whether a side of this link may be the end of one equation and the start of the next, as in y = 0 \\; x = 4."""
-    middle = chain.sides[max(1, at) : min(at + 2, len(chain.sides) - 1)]
-    return any(_WIDE_SPACE.search(side.text) or ends_in_another_subject(side, chain) for side in middle)
+    return any(
+        re.search(_WIDE_SPACE, side.text) or ends_in_another_subject(side, link.chain) for side in link.middle_sides
+    )
 
 
 def ends_in_another_subject(side: Side, chain: Chain) -> bool:
@@ -53,32 +53,33 @@ def _kind(token: Token) -> str:
 
 
 def _has_a_gap(side: Side, one: Token, other: Token) -> bool:
-    return _GAP.search(side.formula.tex, one.end, other.start) is not None
+    return re.compile(_GAP).search(side.formula.tex, one.end, other.start) is not None
 
 
-def may_cut_a_number(left: Side, right: Side) -> bool:
+def may_cut_a_number(link: ChainLink) -> bool:
     """As in 1, 250, 000, which we read as three statements."""
-    goes_on = right.tokens[-1].text.replace(",", "").isdigit() and _DIGITS_FOLLOW.match(right.formula.tex, right.end)
-    return bool(goes_on or (_digits_before(left) and _THREE_DIGITS.match(left.text)))
+    left, right = link.left, link.right
+    goes_on = right.tokens[-1].text.replace(",", "").isdigit() and re.compile(_DIGITS_FOLLOW).match(
+        right.formula.tex, right.end
+    )
+    return bool(goes_on or (_digits_before(left) and re.match(_THREE_DIGITS, left.text)))
 
 
 def _digits_before(side: Side) -> str:
-    found = _DIGITS_PRECEDE.search(side.formula.tex, max(0, side.start - 20), side.start)
+    found = re.compile(_DIGITS_PRECEDE).search(side.formula.tex, max(0, side.start - 20), side.start)
     return found[1] if found and side.text[:1].isdigit() else ""
 
 
-def may_be_cut_elsewhere(chain: Chain, at: int) -> bool:
+def may_be_cut_elsewhere(link: ChainLink) -> bool:
     """Whether the link can be read in another way, true or not. It is then no certain error."""
-    left, right = chain.sides[at : at + 2]
-    middle = chain.sides[max(1, at) : min(at + 2, len(chain.sides) - 1)]
+    left, right = link.left, link.right
     may_follow_another = left.formula is not right.formula and right.formula.span.kind != "display"
-    return may_follow_another or any(cut.is_marked for side in middle for cut in _cuts(side))
+    return may_follow_another or any(cut.is_marked for side in link.middle_sides for cut in _cuts(side))
 
 
-def holds_if_cut_elsewhere(chain: Chain, at: int, are_equal: AreEqual) -> bool:
-    """At a comma or a gap, this link must then hold. Anywhere else, the link beyond the cut must hold too."""
-    sides = chain.sides
-    left, right = sides[at : at + 2]
+def holds_if_cut_elsewhere(link: ChainLink, are_equal: AreEqual) -> bool:
+    """Whether another cut makes the link true. Unless it is at a comma or a gap, the link beyond it must hold too."""
+    left, right, sides, at = link.left, link.right, link.chain.sides, link.at
     left_cuts = list(_cuts(left)) if at or "," in left.text else []
     right_cuts = list(_cuts(right)) if at + 2 < len(sides) else []
     for first, cuts in ((at - 1, left_cuts if at else []), (at, right_cuts)):
@@ -104,7 +105,7 @@ def _cuts(side: Side) -> Iterator[_Cut]:
     for token, following in zip_longest(side.tokens, side.tokens[1:]):
         if depth := depth + nesting(token.text):
             continue
-        for comma in _BARE_COMMA.finditer(tex, token.start, token.end):
+        for comma in re.compile(_BARE_COMMA).finditer(tex, token.start, token.end):
             yield _Cut(tex[side.start : comma.start()], tex[comma.end() : side.end], True)
         if following and (token.text[-1].isalnum() or nesting(token.text)):
             is_joined = following.text in ("+", "-", r"\cdot", r"\times", "/") or token.text in (r"\cdot", r"\times")

@@ -2,35 +2,37 @@
 
 from enum import Enum
 
-from drillbook.checks.algebra import Doubt
-from drillbook.maths.evaluation.mending import Mend
+from drillbook.checks.algebra import FalseStep
+from drillbook.checks.mending import Mend
 from drillbook.maths.syntax.edits import Slip
 from drillbook.maths.syntax.tree import Binder, Derivative, Integral, Node, Number, Product, ungrouped
 
 
-class Wrong(Enum):
+class WrongSide(Enum):
+    """The side of a link that is to be corrected. Its value is the side's index."""
+
     LEFT, RIGHT, EITHER = range(3)
 
 
-def side_by_its_mends(doubt: Doubt, is_left_given: bool, is_right_worked_on: bool) -> Wrong:
-    """Where no neighbour settles it. That one edit mends a side is too little: we try only some of the possible slips.
+def side_by_its_mends(found: FalseStep, is_left_given: bool, is_right_worked_on: bool) -> WrongSide:
+    """The wrong side, where no neighbour settles it. One mend is too little, as we try only some of the possible slips.
 
     `is_left_given`: the working starts there. `is_right_worked_on`: the next step follows rightly from the right side.
     """
-    on_left, on_right = doubt.mend_of(0), doubt.mend_of(1)
-    left, right = doubt.equation.written
+    on_left, on_right = found.mend_of(0), found.mend_of(1)
+    left, right = found.equation.written
     if right == Number("0"):  # which is mostly the point of the line
-        return Wrong.EITHER
+        return WrongSide.EITHER
     if on_left and not on_right and (is_right_worked_on or on_left.edit.slip is Slip.TRANSPOSE):
-        return Wrong.LEFT
+        return WrongSide.LEFT
     if on_right is None:
-        return Wrong.EITHER
+        return WrongSide.EITHER
     if on_left is None and on_right.edit.slip is Slip.TRANSPOSE:
-        return Wrong.RIGHT
+        return WrongSide.RIGHT
     if not is_left_given or is_right_worked_on or has_bounds(left):
-        return Wrong.EITHER
+        return WrongSide.EITHER
     is_a_task = isinstance(ungrouped(left), Derivative | Integral)
-    return Wrong.RIGHT if on_left is None or is_a_task or _is_far_fetched(on_left) else Wrong.EITHER
+    return WrongSide.RIGHT if on_left is None or is_a_task or _is_far_fetched(on_left) else WrongSide.EITHER
 
 
 def has_bounds(side: Node) -> bool:

@@ -36,6 +36,8 @@ _OF_SHAPES = (Slip.TRANSPOSE, Slip.ORDER)
 
 
 class Mend(NamedTuple):
+    """An edit after which an equation holds."""
+
     side: int  # 0 or 1
     edit: Edit
     mended: Node  # that whole side
@@ -44,7 +46,7 @@ class Mend(NamedTuple):
 
 
 def mends(equation: Equation, assumed: Assumptions, is_plausible: Callable[[Edit], bool]) -> Iterator[Mend]:
-    """Those of the right side first. Each of the two searches stops after limits.MENDING_STEPS."""
+    """The mends of an equation, those of the right side first. Each search stops after limits.MENDING_STEPS."""
     vocabulary, copied = _vocabulary(equation, assumed), _copied_parts(equation)
     found = [
         (side, edit)

@@ -14,13 +14,14 @@ from drillbook.maths.syntax.tree import Call, Negative, Node, Number, Quotient, 
 from drillbook.model.problems import shorten
 from drillbook.notes.analysis.chains import Chain, Side
 from drillbook.notes.analysis.reading import NoteMaths
-from drillbook.notes.analysis.statements import EQUALS
+from drillbook.notes.analysis.rows import EQUALS
 
 _ARROWS = (r"\implies", r"\Rightarrow", r"\Longrightarrow", r"\iff", r"\Leftrightarrow", "⇒", "⟹", "⇔", "⟺")
 _ROUNDED = Fraction(1, 10)
 
 
 def false_solutions(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
+    """A fault for each value that is given as the solution of the linear equation before it, and is none."""
     for equation, solution in pairwise(maths.chains):
         if not _is_solved_by(equation, solution):
             continue
