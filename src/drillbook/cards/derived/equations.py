@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from drillbook.maths.syntax import tex
 from drillbook.maths.syntax.parser import Notation, parse
-from drillbook.maths.syntax.tokens import TOKEN, Token, split, tokenize, word_of
+from drillbook.maths.syntax.tokens import TOKEN, Token, nesting, split, tokenize, word_of
 from drillbook.maths.syntax.tree import NotUnderstood, TooLarge
 from drillbook.model.card import CannotMakeCard
 from drillbook.notes.analysis.formula_words import FormulaWords
@@ -41,6 +41,7 @@ class Equation(NamedTuple):
     left: str
     relation: str
     right: str
+    right_tokens: Sequence[Token]
 
 
 class NotOneEquation(CannotMakeCard):
@@ -63,13 +64,14 @@ def equation_of(written: str, expanded: str) -> Equation:
         raise CannotMakeCard("It is a line of a derivation.")
     if len(tex.fingerprint(written)) > 3 * _LONGEST_ANSWER:
         raise CannotMakeCard(_TOO_LONG)
-    plain = _cut(_split(expanded))  # a macro may hide a second statement, or a matrix
-    equation = plain if expanded == written else _cut(_split(written))
+    formula = _split(written)
+    plain = _cut(formula if expanded == written else _split(expanded))  # a macro may hide a statement, or a matrix
+    equation = plain if expanded == written else _cut(formula)
     left, right = tex.fingerprint(equation.left), tex.fingerprint(equation.right)
-    is_a_number = not (has_symbols(equation.right) or _is_in_words(equation.right))
+    is_a_number = not (has_symbols(formula.tex, equation.right_tokens) or _is_in_words(equation.right_tokens))
     if is_a_number and (len(left) <= 12 or not has_symbols(written)):
         raise CannotMakeCard("Its right side is only numbers.")
-    if is_lone_symbol(equation.left) and _only_names_entries(plain.right):
+    if is_lone_symbol(equation.left) and _only_names_entries(plain):
         raise CannotMakeCard("It only names the entries of a vector or a matrix.")
     repeats = len(left) > 4 and left in right and len(right) < 3 * len(left) and "(" + left not in right
     if repeats and equation.relation not in (*_UPDATES, ":="):
@@ -84,7 +86,7 @@ def equation_of(written: str, expanded: str) -> Equation:
 def equations_side_by_side(written: str) -> list[Equation]:
     """The two or three equations that share a display, as rows or between gaps; else none."""
     formula = _split(written)
-    conjunctions = {token.text for token in formula.tokens if _is_a_conjunction(token)}
+    conjunctions = _conjunctions(formula.tokens)
     parts = (part for row in formula.rows for part in split(row, {",", ";", r"\quad", *conjunctions})[0] if part)
     texts = [text for part in parts if tex.fingerprint(text := formula.tex[slice(*formula.span_of(part))])]
     if not 1 < len(texts) <= _MOST_SIDE_BY_SIDE:
@@ -103,13 +105,13 @@ def asked_by_left_sides(equations: Iterable[Equation]) -> str:
 
 def up_to_its_remark(right: str) -> str:
     """A right side, less a condition or a remark that follows it after a comma or a gap."""
-    marks = split(tokenize(right), (",", r"\quad"))[1]
+    marks = split(tokenize(right), (",", r"\quad"))[1] if "," in right or "quad" in right else []
     return right[: marks[0].start] if marks else right
 
 
 def is_readable(equation: Equation) -> bool:
     """Whether the last side of the equation can be parsed."""
-    last = split(tokenize(equation.right), (EQUALS,))[0][-1]
+    last = split(equation.right_tokens, (EQUALS,))[0][-1]
     try:
         parse(split(last, (",", ";", ".", r"\quad"))[0][0], Notation(frozenset("f")))
     except (NotUnderstood, TooLarge):
@@ -152,7 +154,7 @@ def _cut(formula: SplitFormula) -> Equation:
     relation = formula.tex[sign.start : sign.end]
     if left.endswith(":"):
         left, relation = left.rstrip(":"), ":" + relation
-    return Equation(_TRAILING_SPACE.sub("", left), relation, right)
+    return Equation(_TRAILING_SPACE.sub("", left), relation, right, row[at + 1 :])
 
 
 def _only_row(formula: SplitFormula) -> list[Token]:
@@ -191,7 +193,7 @@ def _has_several_statements(formula: SplitFormula, row: list[Token], sign: Token
     if rank == 1:
         return len(alike) > 1
     before = row[: row.index(alike[-1])]
-    is_parted = split(before, (":", "<"))[1] or any(map(_is_a_conjunction, before))
+    is_parted = split(before, (":", "<"))[1] or _conjunctions(before)
     implies = any(formula.tex[mark.start : mark.end] not in _LEADS_TO for mark in split(row, _FOLLOWS)[1])
     is_a_chain = len(alike) <= _MOST_SIGNS and alike[-1] in formula.statements[0].signs
     return bool(is_parted) or implies or not is_a_chain or row[row.index(sign) + 1].text == "_"
@@ -210,22 +212,26 @@ def _objective(formula: SplitFormula, row: list[Token]) -> Equation:
         raise NotOneEquation("It is not an equation, and nothing names it.")
     end = closers_of(row).get(at + 2, at + 2) + 1
     left = _as_asked(formula, row[:end])
-    return Equation(_TRAILING_SPACE.sub("", left), "", _as_asked(formula, row[end:]) or "0")
+    return Equation(_TRAILING_SPACE.sub("", left), "", _as_asked(formula, row[end:]) or "0", row[end:])
 
 
-def _is_a_conjunction(token: Token) -> bool:
-    word = word_of(token.text).strip()
-    return bool(word) and any_language().is_only(FormulaWords.CONJUNCTION, word)
+def _words(tokens: Sequence[Token]) -> list[str]:
+    return [token.text for token in tokens if token.text[-1] == "}" and word_of(token.text)]
 
 
-def _is_in_words(side: str) -> bool:
+def _conjunctions(tokens: Sequence[Token]) -> set[str]:
+    return {text for text in _words(tokens) if any_language().is_only(FormulaWords.CONJUNCTION, word_of(text))}
+
+
+def _is_in_words(side: Sequence[Token]) -> bool:
     """Such as distance over time."""
-    words = (word_of(token.text).strip() for token in tokenize(side))
+    words = (word_of(text).strip() for text in _words(side))
     return sum(len(word) > 1 and word[0].isalpha() for word in words) > 1
 
 
-def _only_names_entries(side: str) -> bool:
-    tokens = list(tokenize(side))
+def _only_names_entries(equation: Equation) -> bool:
+    side = equation.right
+    tokens = list(tokenize(side)) if any(nesting(token.text) for token in equation.right_tokens[:1]) else []
     while tokens and tokens[-1].text in (".", ","):
         tokens.pop()
     while len(tokens) > 1 and closers_of(tokens).get(0) == len(tokens) - 1:

@@ -48,6 +48,7 @@ _CONSTANTS = (r"\pi", "i", "j")
 
 
 def meaning_of_left(page: Page, display: Display, equation: Equation) -> str:
+    """What the legend calls a lone symbol on the left, unless that spells the formula out."""
     lines = (line.partition(":") for line in map(line_content, display.legend.split("\n")) if ":" in line)
     legend = {
         tex.fingerprint(span.text): (span.markdown, page.plain(words))
@@ -62,7 +63,7 @@ def meaning_of_left(page: Page, display: Display, equation: Equation) -> str:
 
 
 def symbols_of_right(equation: Equation) -> Prompt | None:
-    """All its symbols where that leaves something to recall, or else one of them."""
+    """A hint with all the symbols of the right side where that leaves something to recall, or else one of them."""
     if not is_lone_symbol(equation.left) or re.search(r"\\(?:frac|cos|sin)", equation.left):
         return None
     right = up_to_its_remark(equation.right)

@@ -2,27 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
 from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tokens import COMMAND
 from drillbook.maths.syntax.tree import Node, Symbol
 from drillbook.notes.analysis.chains import Chain
 from drillbook.notes.analysis.formulas import Formula
 from drillbook.notes.analysis.operators import Uses
+from drillbook.notes.analysis.rows import EQUALS
+from drillbook.notes.analysis.statements import split_formula
 
 _SHORT_SIDE = 4  # nodes
-_OPPOSED_NUMBERS = re.compile(
-    r"(?:^|\\\\|\\implies|\\Rightarrow)[\s&]*+(-?\d+)[\s&]*+(?:=|≠|\\neq?|\\not *=)"
-    r"\s*+(-?\d+)\s*+(?:$|\\\\|\\end|\\text|\\quad)"
-)
 _LONG_NAME = re.compile(r"\s*([A-Z]{2,})(?:_\{?\w+\}?)?(?:\s*\(.{1,12}\))?\s*")
 _BRACES = re.compile(r"[{}\s]")
-_COMMAND = re.compile(r"\\[A-Za-z]+")
 
 
 class Mentions:
+    """How a note uses its letters. Each part is worked out when it is first asked for."""
+
     def __init__(self, formulas: Sequence[Formula], chains: Sequence[Chain]) -> None:
         self._formulas, self._chains = formulas, chains
         self._sides = [side for chain in chains for side in chain.sides]
@@ -38,11 +38,7 @@ class Mentions:
     @cached_property
     def opposed_numbers(self) -> set[tuple[int, frozenset[str]]]:
         """Two bare numbers that are compared, as in 5 ≠ 7, with their scope."""
-        return {
-            (formula.scope, frozenset(pair))
-            for formula in self._formulas
-            for pair in _OPPOSED_NUMBERS.findall(formula.tex)
-        }
+        return {(formula.scope, pair) for formula in self._formulas for pair in _opposed_numbers(formula)}
 
     @cached_property
     def long_names(self) -> set[str]:
@@ -52,10 +48,11 @@ class Mentions:
 
     @cached_property
     def uses(self) -> Uses:
-        """In equations. A letter that is a whole formula may only be naming an operator."""
+        """How its equations use each letter. A letter that is a whole formula may only be naming an operator."""
         return Uses(side.node for chain in self._chains if chain.relations for side in chain.sides if side.node)
 
     def is_stray(self, name: Node) -> bool:
+        """Whether a name stands only once in the whole note, as a mistyped one does."""
         if self._in_trees[name] != 1:
             return False
         written = _BRACES.sub("", tex_of(name))
@@ -71,7 +68,15 @@ class Mentions:
         read = {id(side.formula) for side in self._sides}
         pieces = [formula.tex for formula in self._formulas if id(formula) not in read]
         text = ";".join(pieces + [side.text for side in self._sides if not side.node])
-        return _BRACES.sub("", text), _BRACES.sub("", _COMMAND.sub(";", text))
+        return _BRACES.sub("", text), _BRACES.sub("", re.sub(COMMAND, ";", text))
+
+
+def _opposed_numbers(formula: Formula) -> Iterator[frozenset[str]]:
+    for statement in split_formula(formula.tex).statements:
+        if statement.relations in ([EQUALS], [r"\ne"]):
+            sides = ["".join(token.text for token in side).removesuffix(r"\not") for side in statement.sides]
+            if all(side.removeprefix("-").isdigit() for side in sides):
+                yield frozenset(sides)
 
 
 def _names(node: Node) -> set[Node]:

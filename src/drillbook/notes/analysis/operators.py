@@ -7,7 +7,7 @@ from drillbook.maths.syntax.tree import Application, Group, Node, Number, Power,
 
 
 class Uses:
-    """Of each letter in some expressions."""
+    """What follows each letter in some expressions."""
 
     def __init__(self, sides: Iterable[Node]) -> None:
         self.before_a_bracket: set[Symbol] = set()
@@ -26,7 +26,7 @@ class Uses:
                         self._count(factor, following)
 
     def is_a_value(self, letter: Symbol) -> bool:
-        """Whether it stands somewhere with nothing after it to act on."""
+        """Whether a letter stands somewhere with nothing after it to act on."""
         return self._before_nothing[letter] > 0
 
     def _count(self, factor: Node, following: Node) -> None:

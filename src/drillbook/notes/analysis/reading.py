@@ -23,7 +23,10 @@ def may_be_judged(formula: Formula) -> bool:
 
 
 class NoteMaths:
-    """What only some equations need is worked out when the first of them asks."""
+    """A note's chains of equal sides, and what it says of its letters.
+
+    What only some equations need is worked out when the first of them asks.
+    """
 
     def __init__(self, formulas: Sequence[Formula]) -> None:
         self.formulas = formulas
@@ -36,6 +39,7 @@ class NoteMaths:
 
     @cached_property
     def hints(self) -> Hints:
+        """Which letters are matrices or vectors, and which laws they may follow."""
         marked = (marked_arrays(side.node) for chain in self.chains for side in chain.sides if side.node)
         arrays = frozenset(self._declared.union(*marked))
         return Hints(arrays, SYMMETRIC.occur_in(self._text), ABSTRACT_ALGEBRA.occur_in(self._text))
@@ -47,6 +51,7 @@ class NoteMaths:
 
     @cached_property
     def is_on_logic(self) -> bool:
+        """Whether the note is about truth values, for which other laws hold."""
         return LOGIC.occur_in(self._text)
 
     @cached_property
@@ -54,7 +59,7 @@ class NoteMaths:
         return " ".join(f"{each.before} {each.tex} {each.after}" for each in self.formulas).lower()
 
 
-def read_maths(formulas: Sequence[Formula]) -> NoteMaths:
+def read_maths(formulas: Sequence[Formula]) -> NoteMaths:  # TEMP
     return NoteMaths(formulas)
 
 

@@ -16,6 +16,7 @@ ROW_BREAK, GAPS = "\\\\", ("&", r"\quad")
 ROW_OPENERS = frozenset(rf"\begin{{{name}{star}}}" for name in (*ROW_ENVIRONMENTS, "equation") for star in ("", "*"))
 _TABLES = (r"\begin{array}", r"\begin{alignat}", r"\begin{alignat*}", r"\begin{alignedat}")
 GROUP_OPENERS = frozenset(("{", r"\begin{cases}", *_TABLES))  # which may hold equations, or a part of one
+_OF_ROWS = ROW_OPENERS | GROUP_OPENERS | {ROW_BREAK}
 _SIGNS = RELATIONS | {IFF}
 _OPERATORS = frozenset(("+", "-", r"\cdot", r"\times"))
 _JOINERS = RELATIONS | _OPERATORS
@@ -42,7 +43,19 @@ def closers_of(tokens: Sequence[Token]) -> dict[int, int]:
 
 def written_rows(tokens: Sequence[Token]) -> list[list[Token]]:
     """The rows as they are typeset, less the environments and braces that only arrange equations."""
+    if _is_one_bare_row(tokens):
+        return [list(tokens)]
     return _rows_between(tokens, closers_of(tokens), range(len(tokens)), depth=0)
+
+
+def _is_one_bare_row(tokens: Sequence[Token]) -> bool:
+    """Whether nothing in a formula could break or arrange rows."""
+    before = ""
+    for token in tokens:
+        if (text := token.text) in _OF_ROWS and (text not in GROUP_OPENERS or not before or before in BREAKS):
+            return False
+        before = text
+    return True
 
 
 def _rows_between(tokens: Sequence[Token], closers: dict[int, int], places: range, depth: int) -> list[list[Token]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from drillbook.maths.syntax.tokens import Token, tokenize, word_of
 from drillbook.notes.analysis.rows import closers_of
@@ -26,9 +27,9 @@ def without_scripts(tokens: Sequence[Token]) -> Iterator[Token]:
             yield token
 
 
-def has_symbols(tex: str) -> bool:
-    """Whether a formula holds more than numbers, the signs of arithmetic, and words set as text."""
-    for token in tokenize(tex):
+def has_symbols(tex: str, tokens: Sequence[Token] | None = None) -> bool:
+    """Whether a formula, or these of its tokens, hold more than numbers, arithmetic, and words set as text."""
+    for token in tokenize(tex) if tokens is None else tokens:
         is_text = tex.startswith((r"\text", r"\begin", r"\end"), token.start)
         if (token.text.isalpha() or token.text[1:2].isalpha()) and not is_text and token.text not in _NO_SYMBOLS:
             return True
@@ -37,10 +38,13 @@ def has_symbols(tex: str) -> bool:
 
 def is_particular(tex: str) -> bool:
     """Whether a formula holds more numbers than a general one would."""
+    if sum(map(tex.count, "0123456789")) <= _MOST_PARTICULAR_DIGITS:
+        return False
     numbers = (token.text for token in without_scripts(tokenize(tex)) if token.text[-1].isdigit())
     return len(_PARTICULAR_DIGITS.findall(" ".join(numbers))) > _MOST_PARTICULAR_DIGITS
 
 
+@lru_cache(maxsize=64)  # the cue and each hint ask about one left side
 def is_lone_symbol(tex: str) -> bool:
     """Whether a side is one name with plain indices, such as `P`, `-E_{kin}`, `\\vec{AB}` or `f(x, y)`."""
     tokens = [token for token in without_scripts(tokenize(tex)) if token.text not in _UNSEEN]
