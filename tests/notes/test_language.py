@@ -41,3 +41,10 @@ def test_a_note_is_read_with_english_and_its_own_language():
 def test_a_phrase_is_found_as_whole_words_unless_its_script_has_no_spaces():
     assert not any_language().has(Words.PROOF, "waterproof")
     assert any_language().has(Words.PROOF, "定理的证明如下")
+
+
+@pytest.mark.parametrize(
+    "text", ["see “beweis” here", "a proof.", "waterproof", "定理的证明如下", "док-во: пусть", "proofs_1", "pro of", ""]
+)
+def test_the_quick_search_of_a_long_text_finds_what_the_plain_one_does(text):
+    assert any_language().mentions(Words.PROOF, text) == any_language().has(Words.PROOF, text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import unquote
 
 from drillbook.model import limits
@@ -9,6 +10,7 @@ from drillbook.model.card import Card
 from drillbook.model.card_content import Cloze, Derived, Flashcard
 from drillbook.model.shown_formula import FormulaId
 from drillbook.notes.analysis.formulas import formula_ids_in
+from drillbook.notes.markdown.document import Document
 from drillbook.notes.markdown.excerpt import blocks_around
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.spans import Masked
@@ -55,10 +57,14 @@ def _drawn_in(
 
 
 def _footnotes(text: str, note: Note) -> Iterator[tuple[Note, str, str]]:
-    labels = set(_FOOTNOTE.findall(text))
-    for block in note.document.blocks if labels else ():
-        if block.kind == "footnote" and block.info in labels:
-            yield note, f"[^{block.info}]", block.text
+    for label in dict.fromkeys(_FOOTNOTE.findall(text)):
+        if footnote := _footnotes_of(note.document).get(label):
+            yield note, f"[^{label}]", footnote
+
+
+@lru_cache(maxsize=1)  # each card of a note asks
+def _footnotes_of(document: Document) -> dict[str, str]:
+    return {block.info: block.text for block in document.blocks if block.kind == "footnote"}
 
 
 def _embedded(text: str, masked: Masked, note: Note, library: Library) -> Iterator[tuple[Note, str, str]]:

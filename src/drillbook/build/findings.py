@@ -1,6 +1,8 @@
 """What a finding in a note's mathematics means for the cards that show its formula."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,6 +23,7 @@ from drillbook.notes.vault.note import Note
 
 _DAMAGE = ("short-row", "row-break")
 _ONLY_UNJUDGED = "too-large"
+_ID = attrgetter("id")
 
 
 class CheckedCard(NamedTuple):
@@ -62,8 +65,9 @@ class NoteFindings:
         return self._page.analysis.shown("", "".join(self._page.document.lines[placed.start : placed.end]))
 
     def _doubts_on(self, shown: Sequence[ShownFormula]) -> Iterator[Doubt]:
-        for number in sorted({each.id for each in shown}.intersection(self._by_formula)):
-            of_this = [each for each in shown if each.id == number]
+        doubted = sorted((each for each in shown if each.id in self._by_formula), key=_ID)
+        for number, group in groupby(doubted, _ID):
+            of_this = list(group)
             for finding in sorted(self._by_formula[number], key=lambda finding: finding.problem.line):
                 if beside := _places(finding, of_this):
                     yield Doubt(finding.problem, finding.explanation, tuple(map(self._fingerprint, beside)))

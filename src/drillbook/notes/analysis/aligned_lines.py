@@ -1,6 +1,7 @@
 """The lines of a formula that is set as aligned rows, and whether each follows from the one before."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -39,27 +40,35 @@ class AlignedLine(NamedTuple):
 
 def aligned_lines(formula: SplitFormula) -> list[AlignedLine]:
     """The lines of a formula that is one environment of rows. Any other has none."""
-    tokens, closers, first = formula.tokens, closers_of(formula.tokens), 0
-    last = len(tokens) - 1
+    tokens = formula.tokens
+    if not (edges := _edges_of_rows(tokens)):
+        return []
+    # A break is inside a line if it stands between the first and the last token of one joined row.
+    wrapped = [(row[0].start, row[-1].start) for row in joined_rows(formula.rows) if row]
+    lines, first = [], 0
+    for last, edge in enumerate(edges[1:], 1):
+        above = bisect_left(wrapped, (tokens[edge].start, 0))
+        if edge == edges[-1] or not (above and tokens[edge].start < wrapped[above - 1][1]):
+            lines.append(_line(formula, edges[first : last + 1]))
+            first = last
+    return [line for line in lines if line.tex]
+
+
+def _edges_of_rows(tokens: Sequence[Token]) -> list[int]:
+    """The places of the environment's opener, of each break between its rows, and of its closer."""
+    closers, first, last = closers_of(tokens), 0, len(tokens) - 1
     while last > 0 and tokens[last].text in (".", ","):
         last -= 1
     while first < last and tokens[first].text in ROW_OPENERS and closers.get(first) == last:
         first, last = first + 1, last - 1
-    if not any(token.text.rstrip("*}") != r"\begin{equation" for token in tokens[:first]):
+    if all(token.text.startswith(r"\begin{equation") for token in tokens[:first]):
         return []
-    wrapped = [range(row[0].start, row[-1].start) for row in joined_rows(formula.rows) if row]
-    lines: list[AlignedLine] = []
-    edges, at = [first - 1], first  # the places of the tokens before, between and after the rows of one line
-    while at <= last + 1:
-        if at > last or tokens[at].text == ROW_BREAK:
+    edges, at = [first - 1], first
+    while at <= last:
+        if tokens[at].text == ROW_BREAK:
             edges.append(at)
-            while wrapped and wrapped[0].stop <= tokens[at].start:
-                del wrapped[0]
-            if at > last or not (wrapped and tokens[at].start in wrapped[0]):
-                lines.append(_line(formula, edges))
-                edges = [at]
         at = closers.get(at, at) + 1
-    return [line for line in lines if line.tex]
+    return [*edges, last + 1]
 
 
 def _line(formula: SplitFormula, edges: list[int]) -> AlignedLine:
@@ -78,15 +87,13 @@ def _line(formula: SplitFormula, edges: list[int]) -> AlignedLine:
 
 def _place_of_reason(tokens: Sequence[Token], written: str) -> int:
     """A reason is set as text after a wide gap, perhaps in brackets. "for x > 0" is none."""
-    for gap in split(tokens, GAPS)[1]:
-        at = tokens.index(gap) + 1
-        if at == len(tokens):
-            break
-        if gap.text == r"\quad" or (at > 1 and tokens[at - 2].text == "&"):
-            words = tokens[at + 1] if tokens[at].text == "(" and tokens[at + 1 :] else tokens[at]
+    gaps = {gap.start for gap in split(tokens, GAPS)[1]}
+    for at, gap in enumerate(tokens[:-1]):
+        if gap.start in gaps and (gap.text == r"\quad" or (at and tokens[at - 1].text == "&")):
+            words = tokens[at + 2] if tokens[at + 1].text == "(" and at + 2 < len(tokens) else tokens[at + 1]
             qualifies = any_language().pattern(FormulaWords.QUALIFIES_ROW, " *{}").match(word_of(words.text))
             if written.startswith(r"\text", words.start) and not qualifies:
-                return at
+                return at + 1
     return len(tokens)
 
 

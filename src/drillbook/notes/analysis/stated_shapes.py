@@ -17,6 +17,7 @@ _SIZE = re.compile(r"[\w(][\w+\-() ]{0,14}")  # such as 3, n or (d + 1)
 _EQUAL_SIZES = re.compile(r" *(\w) *= *(\w+) *$")
 _SPACES = [[font, field] for font in (r"\mathbb", r"\mathbf", r"\Bbb") for field in "RC"]
 _LONGEST_NAME_OR_SHAPE = 40  # characters
+_LONGEST_SUBSCRIPT = 40  # tokens
 Stated = tuple[Symbol, Shape | None]  # None where the shape is not understood
 
 
@@ -71,7 +72,7 @@ def _whole_and_subscripts(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     if any(token.text == r"\in" for token in tokens):
         yield tokens
         for start, end in sorted(closers_of(tokens).items()):
-            if start and tokens[start - 1].text + tokens[start].text == "_{":
+            if start and tokens[start - 1].text + tokens[start].text == "_{" and end - start < _LONGEST_SUBSCRIPT:
                 yield tokens[start + 1 : end]
 
 

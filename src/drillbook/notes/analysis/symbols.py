@@ -50,8 +50,10 @@ def is_lone_symbol(tex: str) -> bool:
     tokens = [token for token in without_scripts(tokenize(tex)) if token.text not in _UNSEEN]
     while tokens and tokens[-1].text in (".", ",", ";"):
         tokens.pop()
-    for marks in (("-",), _ACCENTS):
-        tokens = tokens[1:] if tokens[1:] and tokens[0].text in marks else tokens
+    if tokens[1:] and tokens[0].text == "-":
+        del tokens[0]
+    if tokens[1:] and tokens[0].text in _ACCENTS and tokens[1].text.startswith("\\"):
+        del tokens[0]
     texts = [token.text for token in tokens]
     opening = texts.index("(") if "(" in texts else len(texts)
     if not opening or not _ARGUMENTS.fullmatch("".join(texts[opening:])) or not _has_plain_indices(tex):
