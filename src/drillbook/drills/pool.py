@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Generic, NamedTuple
 
 from drillbook.drills.dice import Dice
-from drillbook.drills.drill import AnswerPart, DrillSource, G, Rejected, S, WrongAnswer
+from drillbook.drills.drill import AnswerPart, DrillSource, G, Rejected, S, Values, WrongAnswer
 from drillbook.drills.marking.answer_key import answer_key
 from drillbook.drills.values import as_fraction, to_json
 from drillbook.drills.variant import Variant
@@ -50,6 +50,7 @@ def fill_pool(
 
 class _Solved(NamedTuple, Generic[G, S]):
     givens: G
+    named: Values
     solution: S
     parts: Sequence[AnswerPart]
     marked: Sequence[Hashable]  # each part's value, as it is marked
@@ -69,11 +70,12 @@ class _Pool(Generic[G, S]):
         for givens in (givens for _ in range(_MOST_BATCHES) for givens in self.drill.draw(dice)):
             if (idle := idle + 1) > _MOST_IDLE_DRAWS and len(self.members) >= self.enough:
                 break
-            identity = tuple([tuple(cells(value)) for value in self.drill.named(givens).values()])
+            named = self.drill.named(givens)
+            identity = tuple([tuple(cells(value)) for value in named.values()])
             if identity in tried or (identity in used and (repeats := repeats + 1) < _REPEATS_PASSED_OVER):
                 continue
             tried.add(identity)
-            if self._offer(givens):
+            if self._offer(givens, named):
                 used.add(identity)
                 idle = 0
             if len(self.members) == self.size:
@@ -86,13 +88,13 @@ class _Pool(Generic[G, S]):
             raise TooFew(len(tried))
         return self.members
 
-    def _offer(self, givens: G) -> bool:
+    def _offer(self, givens: G, named: Values) -> bool:
         try:
             solution = self.drill.solve(givens)
         except Rejected:
             return False
         parts = self.drill.parts(givens, solution)
-        solved = _Solved(givens, solution, parts, [part.as_marked(part.value) for part in parts])
+        solved = _Solved(givens, named, solution, parts, [part.as_marked(part.value) for part in parts])
         tallies = [(self.successes[part.name], part, answer) for part, answer in zip(parts, solved.marked, strict=True)]
         if any(tally.get(answer, 0) >= self._quota(part) for tally, part, answer in tallies):
             if len(self.spare) < self.size:
@@ -105,7 +107,7 @@ class _Pool(Generic[G, S]):
         return True
 
     def _admit(self, solved: _Solved[G, S]) -> bool:
-        givens, solution, parts, marked = solved
+        givens, _, solution, parts, marked = solved
         wrong = list(self.drill.mistakes(givens, solution))
         hits = {
             (part.name, message): part
@@ -117,7 +119,7 @@ class _Pool(Generic[G, S]):
             if not part.is_verdict or self.successes[name][message] >= self._quota(part):
                 return False
         try:
-            variant = self._proven_variant(givens, solution, parts, wrong)
+            variant = self._proven_variant(solved, wrong)
         except Rejected:
             return False
         for name, message in hits:
@@ -131,11 +133,9 @@ class _Pool(Generic[G, S]):
             return self.size
         return -(-self.size // (part.choices or 2)) if part.is_verdict else max(1, self.size // 6)
 
-    def _proven_variant(
-        self, givens: G, solution: S, parts: Sequence[AnswerPart], wrong: Sequence[WrongAnswer]
-    ) -> Variant:
-        drill = self.drill
-        given = {name: to_json(value) for name, value in drill.named(givens).items()}
+    def _proven_variant(self, solved: _Solved[G, S], wrong: Sequence[WrongAnswer]) -> Variant:
+        drill, (givens, named, solution, parts, _) = self.drill, solved
+        given = {name: to_json(value) for name, value in named.items()}
         answer = {part.name: to_json(part.value) for part in parts if part.value is not None}
         if not drill.prove(givens, solution):
             shown = given | answer
