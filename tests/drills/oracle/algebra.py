@@ -1,6 +1,8 @@
 """What several derivations share."""
 
-from sympy import Matrix, ones, symbols
+from functools import cache
+
+from sympy import QQ, Matrix, ones, ring, symbols
 
 
 def squares(A):
@@ -27,13 +29,28 @@ def new_unknowns(count):
     return Matrix(symbols(f"t:{count}"))
 
 
+@cache
+def _polynomials_in(unknowns):
+    return ring(unknowns, QQ)[0]
+
+
 def gradient_of(cost, theta):
-    return Matrix([cost.diff(entry) for entry in theta])
+    """SymPy differentiates a polynomial many times faster in a ring than as an expression."""
+    polynomials = _polynomials_in(tuple(theta))
+    try:
+        polynomial = polynomials.from_expr(cost)
+    except ValueError:
+        return Matrix([cost.diff(entry) for entry in theta])
+    return Matrix([polynomial.diff(entry).as_expr() for entry in polynomials.gens])
+
+
+def jacobian(functions, unknowns):
+    return Matrix([list(gradient_of(function, unknowns)) for function in functions])
 
 
 def root(linear, unknowns):
     """Where linear expressions all vanish; an error unless that is one point."""
-    return linear.jacobian(unknowns).solve(-linear.xreplace(dict.fromkeys(unknowns, 0)))
+    return jacobian(linear, unknowns).solve(-linear.xreplace(dict.fromkeys(unknowns, 0)))
 
 
 def spectrum(A):

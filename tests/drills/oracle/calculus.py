@@ -1,6 +1,6 @@
 from sympy import Matrix, Rational, exp, log, sign, sqrt, symbols
 
-from tests.drills.oracle.algebra import gradient_of, root, squares
+from tests.drills.oracle.algebra import gradient_of, jacobian, root, squares
 
 x, y, multiplier = symbols("x y multiplier")
 XY = Matrix([x, y])
@@ -23,7 +23,7 @@ def _at(expression, point):
 
 
 def _second_derivatives(f):
-    return Matrix([[slope.diff(name) for name in XY] for slope in gradient_of(f, XY)])
+    return jacobian(gradient_of(f, XY), XY)
 
 
 def _shape(H):
@@ -35,7 +35,7 @@ def _shape(H):
 
 def chain_rule(level, at, inner=None, factor=(1,), terms=None, u=None, v=None, **outer):
     f = _in_two(terms, _in_x(u), _in_x(v)) if level == 3 else _in_x(factor) * _composed(_in_x(inner), **outer)
-    return {"slope": f.diff(x).xreplace({x: at})}
+    return {"slope": gradient_of(f, [x])[0].xreplace({x: at})}
 
 
 def gradient(level, point, terms=None, inner=None, direction=None, **outer):
@@ -43,7 +43,7 @@ def gradient(level, point, terms=None, inner=None, direction=None, **outer):
     if level < 3:
         return {"gradient": _at(gradient_of(f, XY), point)}
     walked = _at(f, point + x * direction / direction.norm())
-    return {"slope": walked.diff(x).xreplace({x: 0})}
+    return {"slope": gradient_of(walked, [x])[0].xreplace({x: 0})}
 
 
 def hessian(level, terms, point=None, is_minimum=None):
@@ -91,7 +91,7 @@ def lagrange(level, weights=None, centre=(0, 0), normal=None, bound=None, **circ
         f, slack = weights[0] * (x - centre[0]) ** 2 + weights[1] * (y - centre[1]) ** 2, normal.dot(XY) - bound
         point = Matrix(centre)
         if level == 1 or _at(slack, point) < 0:
-            point = root(Matrix([slack, f.diff(x) * normal[1] - f.diff(y) * normal[0]]), XY)
+            point = root(Matrix([slack, gradient_of(f, XY).dot([normal[1], -normal[0]])]), XY)
     balance = _at(gradient_of(f - multiplier * slack, XY), point)
     [value] = root(balance[:1, :], Matrix([multiplier]))
     assert balance.xreplace({multiplier: value}).is_zero_matrix
