@@ -31,6 +31,7 @@ def warm_cache(root):
     """Leaves in this test's cache what reading these notes and drawing their drills gives. Call it before any build."""
     notes = sorted((str(file.relative_to(root)), file.stat().st_size) for file in root.rglob("*") if file.is_file())
     cache = Cache(root)
+    cache.path.parent.mkdir(exist_ok=True)
 
     def read(folder):
         plan_build(root, Options(), cache=cache)
