@@ -1,11 +1,16 @@
 import json
 import re
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 
 from drillbook.checks.mathematics import check_mathematics
 from drillbook.checks.typesetting import typesetting_faults
-from drillbook.drills.builtin.catalogue import catalogue
+from drillbook.drills import builtin
+from drillbook.drills.builtin.catalogue import catalogue, module_of
 from drillbook.drills.builtin.pools import kind_variants, load_kind
 from drillbook.drills.builtin.quality import measure
 from drillbook.drills.marking.marker import mark
@@ -74,3 +79,18 @@ def test_the_quality_command_reports_each_level():
 def test_no_wording_loses_a_sign(name):
     """Jinja reads the minus of `<<-x>>` as an order to trim white space."""
     assert not re.search(r"<<[-+]", load_kind(name).wording)
+
+
+def test_the_catalogue_lists_every_module_that_declares_a_kind():
+    folder = Path(builtin.__file__).parent
+    declared = {path for path in folder.glob("*/*.py") if "\nKIND = " in path.read_text(encoding="utf-8")}
+    assert declared == {Path(import_module(module_of(name)).__file__) for name in catalogue()}
+
+
+def test_placing_kinds_loads_none_of_them():
+    """Every build places kinds, and most have no use for NumPy."""
+    program = (
+        "import sys; from drillbook.drills.builtin.topics import topic_scores; "
+        "print(*topic_scores('Ridge regression', [], '', ['a = b + c']), 'numpy' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["ridge", "False"]

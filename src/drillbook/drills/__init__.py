@@ -1,1 +1,1 @@
-"""The drill engine: draws instances, proves their answers and writes their working."""
+"""Drills. pool.py fills a pool from any DrillSource (drill.py): a built-in kind, a block, a formula or an example."""

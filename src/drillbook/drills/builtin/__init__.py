@@ -1,1 +1,1 @@
-"""One declaration for each kind of drill. docs/drills.md shows how to add one."""
+"""The built-in kinds of drill, by subject, and what only they use. docs/adding-a-kind.md shows how to add one."""
