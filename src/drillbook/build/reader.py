@@ -9,7 +9,7 @@ from drillbook.build.rendering import NoteRenderer
 from drillbook.cards.page import Page, has_tag
 from drillbook.checks.inspection import silenced_lines, unsilenced
 from drillbook.checks.study import other_plugins_cards, study_problems
-from drillbook.drills.topics import topic_scores
+from drillbook.drills.builtin.topics import topic_scores
 from drillbook.history.identity import CardText, describe, text_of
 from drillbook.maths.syntax.macros import Macros
 from drillbook.model.card import Skipped, Tier
