@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import UTC, date, datetime, time
+from functools import cache
+from pathlib import Path
 
 import genanki
 
@@ -20,7 +22,8 @@ from drillbook.model.card import Schedule
 from drillbook.model.schema import COLLECTION_CREATED, DAY, ID_FIELD, ORIGIN_FIELD, SPARE_FIELDS
 
 _NOON = time(12, tzinfo=UTC)  # which is on that date in nearly every time zone
-_BATCH = 500
+_QUICK = "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000"
+_BATCH = 500  # notes
 _SORTED_BY = 20  # characters; Anki fills this column anew on import
 _UNSEARCHED = ("Variants", ORIGIN_FIELD)
 _FOLDED = (*_UNSEARCHED, ID_FIELD, *SPARE_FIELDS)
@@ -74,19 +77,26 @@ class _ScheduledCard(genanki.Card):  # type: ignore[misc]
         )
 
 
-def _cards(ordinals: Sequence[int], schedules: Sequence[Schedule | None]) -> list[genanki.Card]:
+_plain_card = cache(genanki.Card)
+
+
+def _cards(ordinals: Sequence[int], schedules: Sequence[Schedule | None]) -> Iterable[genanki.Card]:
     """genanki's own guess at a note's cards can silently be none."""
+    if not schedules:
+        return map(_plain_card, ordinals)
     pairs = itertools.zip_longest(ordinals, schedules[: len(ordinals)])
-    return [_ScheduledCard(ordinal, schedule) if schedule else genanki.Card(ordinal) for ordinal, schedule in pairs]
+    return [_ScheduledCard(ordinal, schedule) if schedule else _plain_card(ordinal) for ordinal, schedule in pairs]
 
 
-def collection_bytes(notes: Sequence[Issued], ledger: Ledger, course: Course, looks: Mapping[str, Design]) -> bytes:
-    """The database that holds these notes, with their cards, decks and note types."""
-    used = {note_type_of(note.entry.kind) for note in notes}
-    models = {name: _model(name, looks[name]) for name in NOTE_TYPES if name in used}
+def write_collection(
+    path: Path, notes: Sequence[Issued], ledger: Ledger, course: Course, looks: Mapping[str, Design]
+) -> None:
+    """Makes the database that holds these notes, with their cards, decks and note types."""
+    types = {kind: note_type_of(kind) for kind in {note.entry.kind for note in notes}}
+    models = {name: _model(name, looks[name]) for name in NOTE_TYPES if name in types.values()}
     decks = _decks(note.entry.deck for note in notes)
-    with closing(sqlite3.connect(":memory:")) as connection:
-        cursor = connection.cursor().execute("PRAGMA page_size = 16384").execute("PRAGMA journal_mode = OFF")
+    with closing(sqlite3.connect(path)) as connection:
+        cursor = connection.executescript(_QUICK)
         # Given the decks, genanki would read and write the list of all of them again for each one.
         genanki.Package([]).write_to_db(cursor, 0, None)
         _describe(
@@ -96,20 +106,16 @@ def collection_bytes(notes: Sequence[Issued], ledger: Ledger, course: Course, lo
         indexes = cursor.execute("SELECT name, sql FROM sqlite_master WHERE type = 'index'").fetchall()
         cursor.executescript("".join(f"DROP INDEX {name};" for name, _ in indexes))
         ids, batch = _ids(notes), _Batch(cursor)
-        for written, issued in enumerate(notes, start=1):
-            card, entry, fields = issued.card, issued.entry, note_fields(issued, ledger.choices, course)
-            position = course.positions[entry.guid]
-            note = _Note(
-                models[note_type_of(entry.kind)], fields, fields[0][:_SORTED_BY], card.tags, entry.guid, position
-            )
-            note.cards = _cards(issued.ordinals, card.plugin_history.schedules)
-            note.write_to_db(batch, entry.mod, decks[entry.deck.casefold()].deck_id, ids)
-            if written % _BATCH == 0:
-                batch.flush()
-        batch.flush()
+        for start in range(0, len(notes), _BATCH):
+            for issued in notes[start : start + _BATCH]:
+                card, entry, fields = issued.card, issued.entry, note_fields(issued, ledger.choices, course)
+                model, position = models[types[entry.kind]], course.positions[entry.guid]
+                note = _Note(model, fields, fields[0][:_SORTED_BY], card.placement.tags, entry.guid, position)
+                note.cards = _cards(issued.ordinals, card.plugin_history.schedules)
+                note.write_to_db(batch, entry.mod, decks[entry.deck.casefold()].deck_id, ids)
+            batch.flush()
         cursor.executescript(";".join(statement for _, statement in indexes))
         connection.commit()
-        return connection.serialize()
 
 
 def _ids(notes: Sequence[Issued]) -> Iterator[int]:

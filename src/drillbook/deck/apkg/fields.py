@@ -23,7 +23,9 @@ _SPARES = [""] * len(SPARE_FIELDS)
 
 def shown_fields(issued: Issued, choices: Choices) -> list[str]:
     """The first fields of a note, which are all that its cards show."""
-    fields = with_vault(FIELD_SEPARATOR.join(issued.face.fields), choices.vault, choices.folder).split(FIELD_SEPARATOR)
+    fields = with_vault(FIELD_SEPARATOR.join(issued.rendered.fields), choices.vault, choices.folder).split(
+        FIELD_SEPARATOR
+    )
     if issued.entry.kind == "cloze":
         fields[0] = numbered(fields[0], [ordinal + 1 for ordinal in issued.ordinals])
     return fields
@@ -39,7 +41,7 @@ def note_fields(issued: Issued, choices: Choices, course: Course) -> list[str]:
         entry.digest,
         SentCard(*entry.text, entry.ordinals, entry.siblings and shareable_deletions(entry)),
         entry.deck,
-        issued.card.tags,
+        issued.card.placement.tags,
         entry.mod,
         course.positions[entry.guid],
         field_checksums(fields),
