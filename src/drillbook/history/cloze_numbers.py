@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from drillbook.history.model import Entry
 from drillbook.history.sealing import is_sealed
-from drillbook.history.tokens import IDEOGRAPHS
 from drillbook.model.schema import ClozeDeletion
 
-_WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W_{IDEOGRAPHS}]+|[-+<>=]")
+IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # and kana: with no spaces between words, each counts as one
+_WORD = rf"[{IDEOGRAPHS}]|[^\W_{IDEOGRAPHS}]+|[-+<>=]"  # slow to compile, and seldom needed
 _ADDRESS = re.compile(r"(?<=\])\([^\s]{0,400}\)")
 _ENOUGH_CONTEXT = 10  # bytes beside a deletion that, if the same, show that it stands where it stood
 _TELLING_ANSWER = 4  # letters; a shorter answer, such as "1" or "no", recurs by chance
+_STILL_IN_USE = 0.01  # settles a tie with a deletion that was dropped earlier
 _ALIKE, _NEARLY_EQUAL = 0.5, 0.8  # of two answers
 _ONE_SIDE_ALIKE, _BOTH_SIDES_ALIKE = 0.25, 0.75  # of their surroundings
 
@@ -68,7 +69,9 @@ def _with_the_same_answer(old: Entry, new: Entry) -> Iterator[_Option]:
         is_telling = len("".join(answer).encode()) >= _TELLING_ANSWER and repeats[answer] == 1
         for was in earlier[answer] if now.answer else ():
             if (place := same_surroundings(was, now)) or is_telling:
-                yield _Option(place + 0.01 * (was.number - 1 in old.ordinals), was.number, now.number)
+                yield _Option(
+                    place + _STILL_IN_USE if was.number - 1 in old.ordinals else place, was.number, now.number
+                )
 
 
 def _fit_of_edit(was: ClozeDeletion, now: ClozeDeletion, by_place: bool) -> float:
@@ -84,7 +87,8 @@ def _fit_of_edit(was: ClozeDeletion, now: ClozeDeletion, by_place: bool) -> floa
 
 @lru_cache(maxsize=4096)
 def words(text: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(_ADDRESS.sub("", text).casefold())) or (text,)
+    """The words by which two hidden texts are compared."""
+    return tuple(re.findall(_WORD, _ADDRESS.sub("", text).casefold())) or (text,)
 
 
 def _likeness(one: Sequence[str], other: Sequence[str]) -> float:
@@ -98,7 +102,7 @@ def _likeness(one: Sequence[str], other: Sequence[str]) -> float:
 
 
 def same_surroundings(one: ClozeDeletion, other: ClozeDeletion) -> float:
-    """From 0 to 1, half for the words before and half for those after."""
+    """How alike the surroundings of two deletions are: from 0 to 1, and half of that for each side."""
     return (_same_start(one.before[::-1], other.before[::-1]) + _same_start(one.after, other.after)) / 2
 
 

@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from enum import Enum, auto
 from functools import cache, lru_cache
 from operator import mul
 from typing import NamedTuple
 
-from drillbook.history.tokens import Tokens, Words, is_ideograph, is_picture, is_symbol, without_accents
-
-# One of these, added or removed, turns a question into another.
-_TURNING = frozenset(
-    """not no never non cannot without except inverse reverse converse opposite first second third last next
-    previous left right upper lower minimum maximum min max best worst most least squared negative positive
-    before after some nicht kein pas não не 不""".split()
+from drillbook.history.tokens import (
+    MatchingWords,
+    Tokenized,
+    Tokens,
+    is_ideograph,
+    is_picture,
+    is_symbol,
+    listed,
+    without_accents,
 )
+
 _MOST_RESPELLINGS_TRIED = 400
 _SHORTEST_STEM = 4
 _LONGEST_ENDING = 3
@@ -23,7 +27,7 @@ _RARE, _RARE_SHARE = 2, 0.03  # a token in more of a note's cards weighs less
 
 
 class Usage:
-    """In how many of a note's `cards` each token occurs."""
+    """In how many of a note's `cards` each token occurs, before and after the edit."""
 
     def __init__(self, before: Mapping[str, int], after: Mapping[str, int], cards: int = 0) -> None:
         self.before, self.after = before, after
@@ -34,7 +38,7 @@ class Usage:
 
 
 class Difference(NamedTuple):
-    """A respelt word counts as kept."""
+    """What an edit did to the tokens of one text. A respelt word counts as kept."""
 
     removed: list[str]
     added: list[str]
@@ -61,12 +65,13 @@ class Difference(NamedTuple):
 
     @property
     def is_turned(self) -> bool:
+        """A word such as "not" or "second" has come or gone."""
         changed = self.removed + self.added
-        return len(changed) <= 2 * _LONGEST_SWAP and not _TURNING.isdisjoint(changed)
+        return len(changed) <= 2 * _LONGEST_SWAP and not listed(MatchingWords.TURNING).isdisjoint(changed)
 
 
 def size(tokens: Iterable[str], usage: Usage | None = None) -> float:
-    """In words. With `usage`, those that many cards hold count less."""
+    """How many words the tokens count for. With `usage`, those that many cards hold count less."""
     distinct = set(tokens)
     sizes = map(_size_of, distinct)
     return sum(map(mul, sizes, map(usage.weight, distinct)) if usage else sizes)
@@ -78,19 +83,16 @@ def _size_of(token: str) -> float:
     return _WORDS_IN_A_PICTURE if is_picture(token) else 0.5 if is_symbol(token) or is_ideograph(token) else 1
 
 
-def difference(old: Words, new: Words, usage: Usage) -> Difference:
-    if old.tokens == new.tokens or "".join(old.tokens) == "".join(new.tokens):
+def difference(old: Tokenized, new: Tokenized, usage: Usage) -> Difference:
+    """Compares two texts token by token, and then lets the first of `SECOND_LOOKS` that applies correct the result."""
+    if old.tokens == new.tokens:
         return Difference([], [], list(new.tokens), 1, is_same=True)
     respelt, is_doubtful = _respellings(old, new, usage)
     before = tuple(respelt.get(token, token) for token in old.tokens) if respelt else old.tokens
     kept, removed = _partition(before, new.tokens)
     kept_in_new, added = _partition(new.tokens, before)
-    specifics = not old.specific.isdisjoint(removed), not new.specific.isdisjoint(added)
-    is_swap = bool(removed and added) and _is_swap(before, new.tokens)
-    if is_swap and _is_one_word_in_pieces(removed, added):
-        return respelt_as(kept + added)
     shared, gone, come = (sum(map(usage.weight, tokens)) for tokens in (kept, removed, added))
-    return Difference(
+    change = Difference(
         removed,
         added,
         kept,
@@ -98,26 +100,78 @@ def difference(old: Words, new: Words, usage: Usage) -> Difference:
         is_same=before == new.tokens and not is_doubtful,
         may_be_respelt=is_doubtful,
         is_reordered=kept != kept_in_new,
-        is_swap=(is_swap and bool(kept)) or (all(specifics) and len(kept) < _LONGEST_SWAP),
-        changes_specifics=any(specifics),
+        is_swap=bool(removed and added and kept) and _is_swap(before, new.tokens),
+        changes_specifics=not (old.specific.isdisjoint(removed) and new.specific.isdisjoint(added)),
     )
+    return next(filter(None, (look(change, old, new) for look in SECOND_LOOKS)), change)
 
 
 def respelt_as(tokens: Iterable[str]) -> Difference:
+    """The difference of a text from one that was only spelt otherwise."""
     return Difference([], [], list(tokens), 1, may_be_respelt=True)
 
 
-def is_one_slip(old: str, new: str, change: Difference, usage: Usage) -> bool:
-    """One keystroke in an ordinary word. In a short word only an unchanged answer tells that from another word."""
-    from rapidfuzz.distance import OSA
-
-    if not change.is_substituted or change.changes_specifics or any(map(is_ideograph, change.removed + change.added)):
-        return False
-    are_both_in_use = change.removed[0] in usage.after and change.added[0] in usage.before
-    return not are_both_in_use and OSA.distance(old, new, score_cutoff=1) == 1
+def only_spaces_moved(change: Difference, old: Tokenized, new: Tokenized) -> Difference | None:
+    """The text is the same if "null space" became "nullspace"."""
+    is_same = "".join(old.tokens) == "".join(new.tokens)
+    return Difference([], [], list(new.tokens), 1, is_same=True) if is_same else None
 
 
-def _respellings(old: Words, new: Words, usage: Usage) -> tuple[dict[str, str], bool]:
+def one_word_in_pieces(change: Difference, old: Tokenized, new: Tokenized) -> Difference | None:
+    """A stray space or a damaged letter cuts a word in two."""
+    one, other = "".join(change.removed), "".join(change.added)
+    is_cut = len(change.removed) != len(change.added) and min(len(one), len(other)) > _SHORTEST_STEM
+    is_one_word = is_cut and change.is_small_substitution and (one + other).isalpha() and _is_near(one, other)
+    return respelt_as(change.kept + change.added) if is_one_word else None
+
+
+def one_name_for_another(change: Difference, old: Tokenized, new: Tokenized) -> Difference | None:
+    """In a short text, another name or number is a swap wherever it stands."""
+    is_renamed = not (old.specific.isdisjoint(change.removed) or new.specific.isdisjoint(change.added))
+    return change._replace(is_swap=True) if is_renamed and len(change.kept) < _LONGEST_SWAP else None
+
+
+SECOND_LOOKS = [only_spaces_moved, one_word_in_pieces, one_name_for_another]
+
+
+class Spelling(Enum):
+    """What a word that came is to one that went."""
+
+    SAME_WORD = auto()
+    PERHAPS_THE_SAME = auto()
+    ANOTHER_WORD = auto()
+
+
+def another_ending(word: str, other: str, old: Tokenized, usage: Usage) -> Spelling | None:
+    """A word stays the same with another ending or accent."""
+    return Spelling.SAME_WORD if is_inflection(word, other) else None
+
+
+def both_in_use(word: str, other: str, old: Tokenized, usage: Usage) -> Spelling | None:
+    """Neither is a slip if other cards go on using the one, and used the other before."""
+    return Spelling.ANOTHER_WORD if word in usage.after and other in usage.before else None
+
+
+def letters_swapped(word: str, other: str, old: Tokenized, usage: Usage) -> Spelling | None:
+    """The same letters in nearly the same order are a slip of the finger."""
+    return Spelling.SAME_WORD if sorted(word) == sorted(other) and _is_near(word, other) else None
+
+
+def spelt_so_elsewhere(word: str, other: str, old: Tokenized, usage: Usage) -> Spelling | None:
+    """Of two near spellings of an ordinary word, the one that other cards use is right, and the other a slip."""
+    is_known = word not in old.specific and (word in usage.after or other in usage.before)
+    return Spelling.SAME_WORD if is_known and _is_near(word, other) else None
+
+
+def a_letter_away(word: str, other: str, old: Tokenized, usage: Usage) -> Spelling | None:
+    """It may be a slip, or another word, as alkane and alkene are."""
+    return Spelling.PERHAPS_THE_SAME if _is_near(word, other) else None
+
+
+SPELLINGS = [another_ending, both_in_use, letters_swapped, spelt_so_elsewhere, a_letter_away]  # the first that applies
+
+
+def _respellings(old: Tokenized, new: Tokenized, usage: Usage) -> tuple[dict[str, str], bool]:
     """The new spelling of each word that has one, and whether any might be another word instead."""
     before, after = set(old.tokens), set(new.tokens)
     if not (gone := [token for token in dict.fromkeys(old.tokens) if token not in after and not is_symbol(token)]):
@@ -126,15 +180,12 @@ def _respellings(old: Words, new: Words, usage: Usage) -> tuple[dict[str, str], 
     respelt, is_doubtful = {}, False
     for word in gone if len(gone) * len(come) <= _MOST_RESPELLINGS_TRIED else ():
         for other in (other for other in come if _shares_an_end(word, other)):
-            if not is_inflection(word, other):
-                # A word that other cards go on using, or used before, is no slip.
-                in_use = word in usage.after, other in usage.before
-                if all(in_use) or not _is_near(word, other):
-                    continue
-                is_doubtful |= sorted(word) != sorted(other) and (word in old.specific or not any(in_use))
-            respelt[word] = other
-            come.remove(other)
-            break
+            spelling = next(filter(None, (rule(word, other, old, usage) for rule in SPELLINGS)), Spelling.ANOTHER_WORD)
+            if spelling is not Spelling.ANOTHER_WORD:
+                respelt[word] = other
+                is_doubtful |= spelling is Spelling.PERHAPS_THE_SAME
+                come.remove(other)
+                break
     return respelt, is_doubtful
 
 
@@ -144,6 +195,7 @@ def _shares_an_end(one: str, other: str) -> bool:
 
 
 def is_inflection(one: str, other: str) -> bool:
+    """Whether two words differ only in their endings or accents."""
     short, long = sorted((without_accents(one), without_accents(other)), key=len)
     stem = short.rstrip("ey")
     has_ending = len(stem) >= _SHORTEST_STEM and long.startswith(stem) and len(long) - len(stem) <= _LONGEST_ENDING
@@ -156,13 +208,6 @@ def _is_near(one: str, other: str) -> bool:
     letters = len(one) + len(other)
     allowed = 2 if letters >= 16 and one[0] == other[0] else 1 if letters >= 7 or sorted(one) == sorted(other) else 0
     return OSA.distance(one, other, score_cutoff=allowed) <= allowed
-
-
-def _is_one_word_in_pieces(removed: list[str], added: list[str]) -> bool:
-    """A stray space or a damaged letter cuts a word in two."""
-    one, other = "".join(removed), "".join(added)
-    is_cut = len(removed) != len(added) and min(len(one), len(other)) > _SHORTEST_STEM
-    return is_cut and (one + other).isalpha() and _is_near(one, other)
 
 
 def _is_swap(old: Tokens, new: Tokens) -> bool:

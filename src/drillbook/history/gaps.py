@@ -6,12 +6,15 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from drillbook.history.model import TOP, Entry
+from drillbook.history.notes import Notes
 
 _BOTTOM = "$"
 _NEAR = 2  # cards on either side of the one that stands in the same place
 
 
 class Nearness(IntEnum):
+    """How near a card stands to where an entry stood."""
+
     APART = 0
     SAME_GAP = 1  # beside the same unchanged card
     SAME_SLOT = 2  # between the same unchanged cards, with as many others on either side as before
@@ -25,30 +28,33 @@ class _Spot(NamedTuple):
 
 
 class Gaps:
-    def __init__(
-        self, old: Sequence[Entry], new: Sequence[Entry], pairs: Mapping[int, Entry], renamed: Mapping[str, str]
-    ) -> None:
+    """The places of the unmatched cards, and of the unmatched entries, in the notes that have such a card."""
+
+    def __init__(self, notes: Notes, new: Sequence[Entry], pairs: Mapping[int, Entry]) -> None:
         """`pairs` has the entry for each matched place in `new`."""
-        notes = {card.source for place, card in enumerate(new) if place not in pairs}
+        renamed, edited = notes.renamed, {card.source for place, card in enumerate(new) if place not in pairs}
+        before = {source: entries for source, entries in notes.before.items() if renamed.get(source, source) in edited}
         # A card that went to another note marks no place in the one that it left.
-        stayed = {e.guid for place, e in pairs.items() if renamed.get(e.source, e.source) == new[place].source}
-        left = {entry.guid for entry in pairs.values()} - stayed
-        before, after = defaultdict(list), defaultdict(list)
-        for entry in old:
-            if not entry.retired and (source := renamed.get(entry.source, entry.source)) in notes:
-                before[source, entry.source].append(entry)
+        matched = {
+            entry.guid: place for place, entry in pairs.items() if renamed.get(entry.source, entry.source) in edited
+        }
+        stayed = {
+            guid for guid, at in matched.items() if renamed.get(pairs[at].source, pairs[at].source) == new[at].source
+        }
+        after = defaultdict(list)
         for place, card in enumerate(new):
-            if card.source in notes and (place not in pairs or pairs[place].guid in stayed):
+            if card.source in edited and (place not in pairs or pairs[place].guid in stayed):
                 after[card.source].append((place, pairs[place].guid if place in pairs else ""))
         self._old: dict[str | int, _Spot] = {}
-        for (source, _), entries in before.items():
-            guids = (guid for guid in _in_reading_order(entries) if guid not in left)
-            self._old.update(_spots(source, ((guid, guid * (guid in stayed)) for guid in guids)))
+        for source, entries in before.items():
+            guids = (guid for guid in _in_reading_order(entries) if guid in stayed or guid not in matched)
+            self._old.update(_spots(renamed.get(source, source), ((g, g if g in stayed else "") for g in guids)))
         self._new = {place: spot for source, cards in after.items() for place, spot in _spots(source, cards)}
         self._by_top = {(spot.above, spot.from_top): str(guid) for guid, spot in self._old.items()}
         self._by_bottom = {(spot.below, spot.from_bottom): str(guid) for guid, spot in self._old.items()}
 
     def nearness(self, guid: str, place: int) -> Nearness:
+        """Of the entry with this guid and the card at this place."""
         old, new = self._old.get(guid), self._new.get(place)
         if old is None or new is None or (old.above != new.above and old.below != new.below):
             return Nearness.APART

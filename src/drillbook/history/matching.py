@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from drillbook.history.candidates import candidates
-from drillbook.history.evidence import Replacement, compare, general_changes, letter_likeness
+from drillbook.history.comparison import Replacement, compare, general_changes, letter_likeness
 from drillbook.history.gaps import Gaps
 from drillbook.history.model import Entry, note_type_of
 from drillbook.history.notes import Notes, file_name
@@ -19,6 +19,7 @@ from drillbook.model.schema import BUILT_IN, PROMPTED_KINDS
 
 Key = TypeVar("Key")
 Answer = tuple[str, str, str, str]  # a kind, a note, a heading and a text
+_text_and_place = attrgetter("kind", "front", "back", "source", "heading")
 _PUNCTUATION = re.compile(r"[\s*_$]|[.,;:!](?!\d)")
 _TELLING_ANSWER = 20  # characters
 _DISPLAY = re.compile(r"\$\$.+?\$\$")
@@ -54,7 +55,7 @@ class _Option(NamedTuple):
 
 
 class Matching(NamedTuple):
-    """Each maps the place of a card among the new ones to an entry."""
+    """What matching found. Each part maps the place of a card among the new ones to an entry."""
 
     pairs: dict[int, Entry]
     unsure: dict[int, Entry]
@@ -62,8 +63,10 @@ class Matching(NamedTuple):
 
 
 def match(old: Sequence[Entry], new: Sequence[Entry]) -> Matching:
+    """Says which of the `old` entries each of the `new` cards is."""
     matcher = _Matcher(old, new)
     matcher.by_key()
+    matcher.by_being_untouched()
     matcher.by_text()
     matcher.by_what_is_asked_for()
     unsure = matcher.by_evidence()
@@ -78,6 +81,7 @@ class _Matcher:
         self.free = {entry.guid: entry for entry in sorted(old, key=attrgetter("retired", "is_set_aside", "born"))}
         self.waiting = dict(enumerate(new))
         self.pairs: dict[int, Entry] = {}
+        self.moved: list[tuple[Entry, Entry]] = []  # the pairs that differ in their note or their heading
 
     @cached_property
     def notes(self) -> Notes:
@@ -85,7 +89,9 @@ class _Matcher:
 
     def pair(self, place: int, entry: Entry) -> None:
         self.pairs[place] = self.free.pop(entry.guid)
-        del self.waiting[place]
+        card = self.waiting.pop(place)
+        if entry.source != card.source or entry.heading != card.heading:
+            self.moved.append((entry, card))
 
     def pair_equal(self, key: Callable[[Entry], Hashable], retired: bool) -> None:
         if not (self.waiting and self.free):
@@ -136,10 +142,23 @@ class _Matcher:
             if card.key.startswith(BUILT_IN):
                 self.waiting.pop(place, None)
 
+    def by_being_untouched(self) -> None:
+        """A short way for nearly all cards of a build: to the one live entry with the same text in the same place."""
+        live = [entry for entry in self.free.values() if not entry.retired]
+        untouched = dict(zip(map(_text_and_place, live), live, strict=True))
+        if len(untouched) < len(live):
+            counts = Counter(map(_text_and_place, live))
+            untouched = {text: entry for text, entry in untouched.items() if counts[text] == 1}
+        for place, card in list(self.waiting.items()):
+            entry = untouched.get(_text_and_place(card))
+            if entry and len(entry.ordinals) == len(card.ordinals) and self.free.pop(entry.guid, None):
+                self.pairs[place] = entry
+                del self.waiting[place]
+
     def by_text(self) -> None:
         for retired in (False, True):
             self.pair_equal(lambda e: (e.kind, e.front, e.back, e.source, e.heading, len(e.ordinals)), retired)
-            self.pair_equal(lambda e: (e.kind, e.front, e.back, e.source, e.heading), retired)
+            self.pair_equal(_text_and_place, retired)
             self.pair_equal(lambda e: (e.kind, e.front, e.back, e.source), retired)
             self.pair_equal(lambda e: (e.kind, e.front, e.back, file_name(e.source)), retired)
             self.pair_equal(lambda e: (e.kind, e.front, e.back, e.heading), retired)
@@ -160,22 +179,23 @@ class _Matcher:
             return {}
         self.learn_renames()
         likely = candidates(self.free, self.waiting, self.notes)
-        wording = cache(lambda guid, place: compare(self.free[guid], self.new[place], self.notes))
+        comparison = cache(lambda guid, place: compare(self.free[guid], self.new[place], self.notes))
         general: set[Replacement] = set()
 
         def options(most: int | None) -> Iterator[_Option]:
-            gaps = Gaps(self.old, self.new, self.pairs, self.notes.renamed)
+            gaps = Gaps(self.notes, self.new, self.pairs)
             compared = [
-                (place, entry.guid, wording(entry.guid, place), gaps.nearness(entry.guid, place))
+                (place, entry.guid, comparison(entry.guid, place), gaps.nearness(entry.guid, place))
                 for place, card in self.waiting.items()
                 for entry in self.nearest(card, (*likely[place], *gaps.neighbours(place)), most)
             ]
             general.update(general_changes((p, g, change) for p, g, change, nearness in compared if nearness))
             for place, guid, change, nearness in compared:
-                pair = Pair(self.free[guid], self.new[place], change, nearness, change.replacement in general)
-                if (points := points_of(pair, self.notes)) >= WORTH_ASKING:
+                is_general = change.replacement in general
+                pair = Pair(self.free[guid], self.new[place], change, nearness, is_general, self.notes)
+                if (points := points_of(pair)) >= WORTH_ASKING:
                     asks_the_same = pair.old.front == pair.new.front or (change.deletions and change.question.is_same)
-                    sameness = bool(asks_the_same) * (1 + (pair.old.heading == pair.new.heading))
+                    sameness = (2 if pair.old.heading == pair.new.heading else 1) if asks_the_same else 0
                     yield _Option(points, place, guid, change.letters, sameness, change.answer.is_part)
 
         ranked: list[_Option] = []
@@ -195,7 +215,7 @@ class _Matcher:
         return sorted(of_its_type, key=lambda entry: -letter_likeness(entry, card))[:most]
 
     def learn_renames(self) -> None:
-        self.notes.learn([(entry, self.new[place]) for place, entry in self.pairs.items()], self.free.values())
+        self.notes.learn(self.moved, self.free.values())
 
     def is_open(self, option: _Option) -> bool:
         return option.place in self.waiting and option.guid in self.free

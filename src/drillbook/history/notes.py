@@ -9,17 +9,25 @@ from pathlib import PurePosixPath
 
 from drillbook.history.difference import Usage
 from drillbook.history.model import Entry
-from drillbook.history.tokens import Tokens, Words, is_ideograph, is_symbol, is_verdict, tokenize
+from drillbook.history.tokens import (
+    MatchingWords,
+    Tokenized,
+    Tokens,
+    is_ideograph,
+    is_symbol,
+    is_verdict,
+    listed,
+    tokenize,
+)
+from drillbook.notes.language import any_language
 from drillbook.notes.vault.index import note_name
 
-_ANY_OF_ITS_KIND = re.compile(r"\ban? \w", re.IGNORECASE)  # "a kernel", where "the kernel" leans on the note
 _FIGURES = re.compile(r"[\d$`]|\w\(")
 _TELLING_WORD = 6  # letters; "true" and "false" answer anything
 _MOVED_TOGETHER = 2  # cards; an edited one that went the same way is as good as in its note
 _WHOLE_QUESTION = 6  # words that say something
 _BARE_QUESTION = 2
 _IDEOGRAPHS_FOR_A_WORD = 3  # counting those that only ask, which are not left out as such words are
-_NAMES_FOR_ANY_NOTE = frozenset("index readme note notes flashcards cards questions summary overview main".split())
 
 
 def _by_source(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
@@ -30,6 +38,7 @@ def _by_source(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
 
 
 def file_name(source: str) -> str:
+    """The last part of a note's path."""
     return source.rpartition("/")[2]
 
 
@@ -38,11 +47,11 @@ def _count_words(tokens: Iterable[str]) -> float:
 
 
 class Notes:
-    """Only the notes that are asked about are looked into, so one edit costs little in a large vault."""
+    """The cards of each note, before and after. A note is looked into only when asked about, which is seldom."""
 
     def __init__(self, old: Sequence[Entry], new: Sequence[Entry]) -> None:
         self.before, self.after = _by_source(entry for entry in old if not entry.retired), _by_source(new)
-        self.words: Callable[[str], Words] = cache(tokenize)
+        self.words: Callable[[str], Tokenized] = cache(tokenize)
         self.renamed: dict[str, str] = {}
         self._moves: Counter[tuple[str, str]] = Counter()
         self._new_headings: set[tuple[str, str, str]] = set()  # a note, a heading that is gone, and its successor
@@ -71,7 +80,7 @@ class Notes:
         return Counter((card.heading, card.front) for card in self._cards(source, is_after))
 
     def is_asked_twice(self, old: Entry, new: Entry) -> bool:
-        """Under one heading, before or after."""
+        """Whether the question stands twice under one heading, before or after."""
         before, after = self._questions(old.source, False), self._questions(new.source, True)
         return max(before[old.heading, old.front], after[new.heading, new.front]) > 1
 
@@ -79,7 +88,8 @@ class Notes:
         """Whether the question would ask the same in another note, as "What is the time complexity?" would not."""
         tokens = self.words(card.front).tokens
         names_its_note = _count_words({*self.words(note_name(card.source)).tokens} & {*tokens}) > 0.5
-        return _count_words(tokens) >= _WHOLE_QUESTION or names_its_note or bool(_ANY_OF_ITS_KIND.search(card.front))
+        is_any_of_its_kind = any_language().pattern(MatchingWords.INDEFINITE, r"{} \w").search(card.front)
+        return _count_words(tokens) >= _WHOLE_QUESTION or names_its_note or bool(is_any_of_its_kind)
 
     def _list_answers(self, source: str, is_after: bool) -> dict[Tokens, Entry]:
         return {self.words(card.front).tokens: card for card in self._cards(source, is_after)}
@@ -116,7 +126,10 @@ class Notes:
         return old.heading in self._headings(new.source)
 
     def learn(self, pairs: Sequence[tuple[Entry, Entry]], waiting: Iterable[Entry]) -> None:
-        """A vanished note became the one where most of its cards went, or else the one new note of its name."""
+        """Finds renamed notes and headings, from the `pairs` that have moved and the entries that are `waiting`.
+
+        A vanished note became the one where most of its cards went, or else the one new note of its name.
+        """
         arrived = defaultdict(list)
         for source in self.after.keys() - self.before.keys():
             arrived[self._name(source)].append(source)
@@ -132,7 +145,7 @@ class Notes:
     def _name(self, source: str) -> Tokens:
         """The same after a change of folder, case, punctuation or plural. `Peru/index.md` is named by its folder."""
         name = note_name(source).casefold()
-        if name in _NAMES_FOR_ANY_NOTE or self._namesakes[file_name(source)] > 1:
+        if name in listed(MatchingWords.ANY_NOTE) or self._namesakes[file_name(source)] > 1:
             name = f"{PurePosixPath(source).parent.name.casefold()} {name}"
         return self.words(name).tokens
 
@@ -142,11 +155,12 @@ class Notes:
         return Counter(map(file_name, self.before)) | Counter(map(file_name, self.after))
 
     def is_same_note(self, old: Entry, new: Entry) -> bool:
+        """Whether two cards are in the same note, though it may have been renamed or split."""
         moved_with_others = self._moves[old.source, new.source] >= _MOVED_TOGETHER
         return moved_with_others or self.renamed.get(old.source, old.source) == new.source
 
     def is_same_section(self, old: Entry, new: Entry) -> bool:
-        """Given that the note is the same."""
+        """Whether two cards of one note are under the same heading, though it may have been renamed."""
         if (new.source, old.heading, new.heading) in self._new_headings and len(self.words(old.front).tokens) > 1:
             return True
         before, after = (set(self.words(card.heading).tokens) for card in (old, new))

@@ -5,29 +5,30 @@ would give a stranger many chances to take a history.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
+from operator import attrgetter
 
 from drillbook.history.model import Entry, note_type_of
 
+_text = attrgetter("kind", "source", "front", "back")
 
-def worth_matching(known: Iterable[Entry], cards: Sequence[Entry], offered: Iterable[int]) -> set[int]:
+
+def worth_matching(known: Sequence[Entry], cards: Sequence[Entry], offered: Iterable[int]) -> set[int]:
     """The places of the offers that the ledger has, or that share a clue with an entry whose text is gone."""
-    texts = set(map(_text, cards))
-    exact, clues = set[Hashable](), set[Hashable]()
-    for entry in known:
-        if _text(entry) in texts:
-            exact.add(_text(entry))
-        else:
-            clues.update(_clues(entry))
-    return {place for place in offered if _text(cards[place]) in exact or not clues.isdisjoint(_clues(cards[place]))}
+    texts = set(map(_text, known))
+    missing = texts.difference(map(_text, cards))
+    gone = [entry for entry in known if _text(entry) in missing] if missing else []
+    clues, edited = {clue for entry in gone for clue in _clues(entry, True)}, {entry.source for entry in gone}
+
+    def is_worth_it(card: Entry) -> bool:
+        return _text(card) in texts or (bool(clues) and not clues.isdisjoint(_clues(card, card.source in edited)))
+
+    return {place for place in offered if is_worth_it(cards[place])}
 
 
-def _text(card: Entry) -> Hashable:
-    """With the note type, since a formula's drill can have the very text that the formula's card had."""
-    return note_type_of(card.kind), card.source, card.front, card.back
-
-
-def _clues(card: Entry) -> list[Hashable]:
-    """Its section, its question under its heading, its answer, its words in its note, and its block id."""
+def _clues(card: Entry, with_words: bool) -> list[Hashable]:
+    """Its section, its question under its heading, its answer, its block id, and its words in its note."""
     clues: list[Hashable] = [(card.kind, where, card.heading) for where in (card.source, card.front)]
-    clues.append((card.source, "".join(filter(str.isalnum, card.back))))
-    return clues + [(note_type_of(card.kind), text) for text in (card.back, card.key) if text]
+    clues += [(note_type_of(card.kind), text) for text in (card.back, card.key) if text]
+    if with_words:
+        clues.append((card.source, "".join(filter(str.isalnum, card.back))))
+    return clues

@@ -6,43 +6,82 @@ opposites is needed to see it: a word has been replaced in the question, and ano
 
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 from drillbook.history.difference import is_inflection
 from drillbook.history.model import Entry
-from drillbook.history.tokens import Words, is_symbol
+from drillbook.history.tokens import Tokenized, is_symbol
 
 _MOST_REPLACED = 4  # words on one side; with more it was rewritten
 
-Tokens = Counter[str]
-Replacement = tuple[set[str], set[str]]  # the words that went, and those that came
+
+class ReplacedWords(NamedTuple):
+    """The words that went from one side of a card, and those that came."""
+
+    gone: set[str]
+    come: set[str]
+
+    def goes_beyond(self, other: "ReplacedWords") -> bool:
+        """Whether a word is replaced here that is not replaced in the other."""
+        return bool(self.gone - other.gone and self.come - other.come)
 
 
-def says_the_opposite(old: Entry, new: Entry, words: Callable[[str], Words]) -> bool:
-    in_front = _replacement(Counter(words(old.front).tokens), Counter(words(new.front).tokens))
-    in_back = _replacement(Counter(words(old.back).tokens), Counter(words(new.back).tokens))
-    if not (in_front and in_back) or old.kind == "drill":
+class DoubleReplacement(NamedTuple):
+    """An edit that replaced a few words on each side of a card."""
+
+    old: Entry
+    new: Entry
+    in_front: ReplacedWords
+    in_back: ReplacedWords
+
+
+def a_drill(edit: DoubleReplacement) -> bool:
+    """A drill's sides are a title and a formula, and state no fact."""
+    return edit.old.kind == "drill"
+
+
+def other_numbers(edit: DoubleReplacement) -> bool:
+    """An example with other numbers or symbols is weighed as such."""
+    return all(map(is_symbol, set().union(*edit.in_front, *edit.in_back)))
+
+
+def a_term_renamed(edit: DoubleReplacement) -> bool:
+    """The answer has only the replacement that the question has."""
+    return edit.old.kind != "cloze" and not edit.in_back.goes_beyond(edit.in_front)
+
+
+def a_hidden_word_corrected(edit: DoubleReplacement) -> bool:
+    """Only the one hidden text has changed, which a cloze's front holds too."""
+    return edit.old.kind == "cloze" and len(edit.old.deletions) <= 1 and not edit.in_front.goes_beyond(edit.in_back)
+
+
+def a_deletion_stays(edit: DoubleReplacement) -> bool:
+    """One deletion is untouched, as in a list of which another item was replaced."""
+    before, after = ({(each.answer, each.before) for each in card.deletions} for card in (edit.old, edit.new))
+    return not before.isdisjoint(after)
+
+
+HARMLESS_REPLACEMENTS = [a_drill, other_numbers, a_term_renamed, a_hidden_word_corrected, a_deletion_stays]
+
+
+def says_the_opposite(old: Entry, new: Entry, words: Callable[[str], Tokenized]) -> bool:
+    """Whether words were replaced on both sides, and none of the `HARMLESS_REPLACEMENTS` explains that."""
+    in_front = _replaced(words(old.front), words(new.front))
+    in_back = in_front and _replaced(words(old.back), words(new.back))
+    if not (in_front and in_back):
         return False
-    if all(map(is_symbol, set().union(*in_front, *in_back))):  # an example with other numbers is weighed as such
-        return False
-    if old.kind != "cloze":
-        return _is_more_than(in_back, in_front)  # the same on both sides is a term or a symbol that was renamed
-    # A cloze's front holds its back. One hidden word may be corrected, and a deletion that stays shows a list.
-    untouched = {each[1:3] for each in old.deletions} & {each[1:3] for each in new.deletions}
-    return not untouched and (_is_more_than(in_front, in_back) or len(old.deletions) > 1)
+    return not any(explains(DoubleReplacement(old, new, in_front, in_back)) for explains in HARMLESS_REPLACEMENTS)
 
 
-def _is_more_than(one: Replacement, other: Replacement) -> bool:
-    return bool(one[0] - other[0] and one[1] - other[1])
-
-
-def _replacement(before: Tokens, after: Tokens) -> Replacement | None:
+def _replaced(old: Tokenized, new: Tokenized) -> ReplacedWords | None:
     """None unless a few words stand for a few others, mended slips aside."""
+    before, after = Counter(old.tokens), Counter(new.tokens)
     gone, come = set(before - after), set(after - before)
     if max(len(gone), len(come)) > 2 * _MOST_REPLACED:
         return None
     slips = [(one, other) for one in gone for other in come if _is_a_slip(one, other)]
     gone, come = gone - {one for one, _ in slips}, come - {other for _, other in slips}
-    return (gone, come) if gone and come and max(len(gone), len(come)) <= _MOST_REPLACED else None
+    return ReplacedWords(gone, come) if gone and come and max(len(gone), len(come)) <= _MOST_REPLACED else None
 
 
 def _is_a_slip(one: str, other: str) -> bool:
