@@ -94,7 +94,7 @@ def test_a_git_conflict_is_merged_by_guid(vault, tmp_path):
     assert b"<<<<<<<" in merged
     vault.ledger.write_bytes(merged)
     assert vault.guids() == guids and b"<<<<<<<" not in vault.ledger.read_bytes()
-    mods = [text.parse(data.decode()).entries[guids["Capital"]].mod for data in (vault.ledger.read_bytes(), ledgers[1])]
+    mods = [text.parse(data).entries[guids["Capital"]].mod for data in (vault.ledger.read_bytes(), ledgers[1])]
     assert mods[0] > mods[1]
 
 
@@ -116,7 +116,7 @@ def test_a_kill_leaves_a_ledger_that_knows_the_package(vault, anki, moment):
     command = [sys.executable, "-B", "-c", KILLED_AT, str(moment), "build", vault.root, "-o", vault.package]
     assert subprocess.run(command, capture_output=True).returncode == 9
     anki.load(vault.package)
-    known = text.parse(vault.ledger.read_text("utf-8")).entries
+    known = text.parse(vault.ledger.read_bytes()).entries
     assert all(known[card.note().guid].mod >= card.note().mod for card in anki.cards())
     assert vault.guids()["Peru's capital"] == guid
 
@@ -144,7 +144,7 @@ def test_two_builds_at_once_lose_nothing(vault):
     commands = [[sys.executable, "-m", "drillbook", "build", vault.root / f, "-o", vault.package] for f in "AB"]
     builds = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in commands]
     assert [build.wait() for build in builds] == [0, 0]
-    assert len(text.parse(vault.ledger.read_text("utf-8")).entries) == 600
+    assert len(text.parse(vault.ledger.read_bytes()).entries) == 600
     assert zipfile.ZipFile(vault.package).testzip() is None
 
 

@@ -31,13 +31,15 @@ class Namesakes:
         return bool(self._entries)
 
     def hold(self, guid: str, card: Entry) -> bool:
-        """With the same answer it is the same card, as in a copy of the vault."""
+        """Whether one has another card under this guid. With the same answer it is this one, as in a copied vault."""
         theirs = self._entries.get(guid)
         return theirs is not None and theirs.back != card.back and not card.key.startswith(BUILT_IN)
 
 
 @dataclass(frozen=True)
 class Memory:
+    """What a build knows before it reads a note."""
+
     ledger: Ledger
     choices: Choices  # of this build
     output: Path
@@ -50,7 +52,7 @@ class Memory:
 
 
 def recall(vault: Vault, store: LedgerStore, options: Options, chosen_output: Path | None, now: int) -> Memory:
-    """With no ledger only the choices are brought back unasked, since the user may have meant to start afresh."""
+    """Loads the ledger and brings it up to date. A missing one gets only the choices: it may be a fresh start."""
     stored = store.load()
     root = choose(vault, stored.choices, options, now).root
     output = package_path(root, chosen_output)
@@ -58,8 +60,11 @@ def recall(vault: Vault, store: LedgerStore, options: Options, chosen_output: Pa
     package = _last_package(output, root, stored)
     if package and package.choices.lineage and ledger.choices.lineage:
         ledger, package = (catch_up(ledger, package), package) if is_version_of(ledger, package) else (ledger, None)
-    outdated_entries = {guid: entry for guid, entry in stored.entries.items() if ledger.entries[guid] is not entry}
-    recovered_guids = frozenset(ledger.entries.keys() - stored.entries.keys())
+    later = {} if ledger is stored else ledger.entries
+    outdated_entries = {
+        guid: old for guid, entry in later.items() if (old := stored.entries.get(guid, entry)) is not entry
+    }
+    recovered_guids = frozenset(guid for guid in later if guid not in stored.entries)
     ledger, taken_over, problems = take_over_ledgers(vault, ledger, store.path, now)
     choices, namesakes = choose(vault, ledger.choices, options, now), Namesakes(store, ledger, root)
     return Memory(

@@ -37,7 +37,7 @@ class _Stored(NamedTuple):
 
 
 class Receipt:
-    """Make it before the build, so that a note saved meanwhile counts as changed."""
+    """The receipt for one request. Make it before the build, so that a note saved meanwhile counts as changed."""
 
     def __init__(self, vault: Vault, output: Path | None, options: Options) -> None:
         self._ledger = ledger_folder(vault.root, options.state) / LEDGER_FILE
@@ -55,6 +55,7 @@ class Receipt:
         return None
 
     def keep(self, said: BuildOutput, ledger: bytes, root_deck: str, package: Path) -> None:
+        """Stores what the same build would say next time, with the ledger and the package that this one wrote."""
         stored = _Stored(root_deck, os.fsencode(package), self._output_digest(ledger, root_deck, package), said)
         with suppress(UnicodeEncodeError):  # a path that is not Unicode
             self._cache.put("", self._input_digest, msgpack.encode(stored))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from drillbook.history.merge import merge
+from drillbook.history.merge import latest_revisions
 from drillbook.history.model import Ledger, later
 from drillbook.history.store import LedgerStore
 from drillbook.model.problems import Problem
@@ -18,13 +18,15 @@ _OWN_VAULT = "This folder is also built as a vault of its own, so its cards are 
 
 
 class TakenOver(NamedTuple):
+    """The vault's ledger with those of its subfolders, and the files that these came from."""
+
     ledger: Ledger
     files: list[Path]
     problems: list[Problem]
 
 
 def take_over_ledgers(vault: Vault, ledger: Ledger, own_file: Path, now: int) -> TakenOver:
-    """Only from folders whose notes this build reads, since the cards of any other would be retired."""
+    """Takes over those of the folders whose notes this build reads, since the cards of any other would be retired."""
     result = TakenOver(ledger, [], [])
     for source in sorted(source for source in vault.index.on_disk if source.endswith(f"/{LEDGER_FILE}")):
         folder, path = source.removesuffix(f"/{LEDGER_FILE}"), vault.index.path(source)
@@ -45,7 +47,7 @@ def take_over_ledgers(vault: Vault, ledger: Ledger, own_file: Path, now: int) ->
 
 
 def set_aside(ledgers: Iterable[Path]) -> None:
-    """Left in place, each would make its folder a vault again. One that cannot be renamed is only taken over again."""
+    """Renames each, or it would make its folder a vault again. One that cannot be renamed is taken over again."""
     for path in ledgers:
         with suppress(OSError):
             path.replace(path.with_name(f"{path.name}.bak"))
@@ -61,7 +63,7 @@ def _seen_from_above(ledger: Ledger, folder: str, now: int) -> Ledger:
 
 def _joined(ours: Ledger, theirs: Ledger) -> Ledger:
     drills = ours.choices if ours.entries else theirs.choices
-    revisions = merge([ours.choices], [*ours.note_types.items(), *theirs.note_types.items()], ()).note_types
+    revisions = latest_revisions(ours.note_types.items(), theirs.note_types.items())
     choices = replace(ours.choices, drills=drills.drills, seed=drills.seed)
     sent = {guid: entry for guid, entry in ours.entries.items() if entry.was_sent}
     return Ledger(

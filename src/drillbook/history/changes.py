@@ -8,6 +8,8 @@ from drillbook.history.model import Entry
 
 @dataclass
 class Changes:
+    """The entries that one build made or changed, by what happened to them."""
+
     new: list[Entry] = field(default_factory=list)
     changed: list[Entry] = field(default_factory=list)
     moved: list[tuple[Entry, Entry]] = field(default_factory=list)  # as it was, and as it is
@@ -18,6 +20,7 @@ class Changes:
     still_rejected: list[Entry] = field(default_factory=list)  # new cards, each in the place of a rejected one
 
     def record(self, old: Entry | None, entry: Entry) -> None:
+        """Lists an entry under each way in which it differs from its `old` version."""
         if old is entry or (entry.retired and (old is None or old.retired)):
             return
         if old is None:

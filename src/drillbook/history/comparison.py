@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from drillbook.history.cloze_numbers import follow
-from drillbook.history.difference import Difference, Usage, difference, respelt_as, size
+from drillbook.history.difference import Difference, Usage, difference, size
 from drillbook.history.model import Entry
 from drillbook.history.notes import Notes
 from drillbook.history.tokens import Tokenized, is_ideograph, is_placeholder
@@ -25,7 +25,7 @@ class Comparison(NamedTuple):
     rare_question_kept: float  # where what many of the note's cards say counts less
     rare_answer_kept: float
     letters: float  # from 0 to 1, of both sides as they are written: this sees order and punctuation
-    only_marks_moved: bool = False  # the same text, with other parts hidden or the separator elsewhere
+    only_marks_moved: bool = False  # a cloze has the same text, and may hide other parts of it
     deletions: int = 0  # before or after, whichever is fewer
     deletions_followed: int = 0
     deletions_untouched: int = 0  # with the same words on both sides
@@ -62,14 +62,7 @@ def one_keystroke(sides: Sides) -> None:
     are_both_in_use = question.removed[0] in usage.after and question.added[0] in usage.before
     is_a_word = not any(map(is_ideograph, question.removed + question.added))
     if is_a_word and not are_both_in_use and OSA.distance(sides.old.front, sides.new.front, score_cutoff=1) == 1:
-        sides.question = respelt_as(sides.words(sides.new.front).tokens)
-
-
-def separator_moved(sides: Sides) -> None:
-    """A flashcard's text is as it was, and is cut in another place."""
-    old, new = sides.old, sides.new
-    if old.kind != "cloze":
-        sides.only_marks_moved = (old.front + old.back).replace(" ", "") == (new.front + new.back).replace(" ", "")
+        sides.question = Difference([], [], list(sides.words(sides.new.front).tokens), 1, may_be_respelt=True)
 
 
 def other_words_hidden(sides: Sides) -> None:
@@ -88,7 +81,7 @@ def what_a_cloze_shows(sides: Sides) -> None:
             sides.question = shown
 
 
-CORRECTIONS = [placeholder_filled, one_keystroke, separator_moved, other_words_hidden, what_a_cloze_shows]
+CORRECTIONS = [placeholder_filled, one_keystroke, other_words_hidden, what_a_cloze_shows]
 
 
 def compare(old: Entry, new: Entry, notes: Notes) -> Comparison:

@@ -84,15 +84,15 @@ def _size_of(token: str) -> float:
 
 
 def difference(old: Tokenized, new: Tokenized, usage: Usage) -> Difference:
-    """Compares two texts token by token, and then lets the first of `SECOND_LOOKS` that applies correct the result."""
-    if old.tokens == new.tokens:
+    """Compares two texts token by token. Where their spaces stand does not count."""
+    if "".join(old.tokens) == "".join(new.tokens):
         return Difference([], [], list(new.tokens), 1, is_same=True)
     respelt, is_doubtful = _respellings(old, new, usage)
     before = tuple(respelt.get(token, token) for token in old.tokens) if respelt else old.tokens
     kept, removed = _partition(before, new.tokens)
     kept_in_new, added = _partition(new.tokens, before)
     shared, gone, come = (sum(map(usage.weight, tokens)) for tokens in (kept, removed, added))
-    change = Difference(
+    return Difference(
         removed,
         added,
         kept,
@@ -103,35 +103,6 @@ def difference(old: Tokenized, new: Tokenized, usage: Usage) -> Difference:
         is_swap=bool(removed and added and kept) and _is_swap(before, new.tokens),
         changes_specifics=not (old.specific.isdisjoint(removed) and new.specific.isdisjoint(added)),
     )
-    return next(filter(None, (look(change, old, new) for look in SECOND_LOOKS)), change)
-
-
-def respelt_as(tokens: Iterable[str]) -> Difference:
-    """The difference of a text from one that was only spelt otherwise."""
-    return Difference([], [], list(tokens), 1, may_be_respelt=True)
-
-
-def only_spaces_moved(change: Difference, old: Tokenized, new: Tokenized) -> Difference | None:
-    """The text is the same if "null space" became "nullspace"."""
-    is_same = "".join(old.tokens) == "".join(new.tokens)
-    return Difference([], [], list(new.tokens), 1, is_same=True) if is_same else None
-
-
-def one_word_in_pieces(change: Difference, old: Tokenized, new: Tokenized) -> Difference | None:
-    """A stray space or a damaged letter cuts a word in two."""
-    one, other = "".join(change.removed), "".join(change.added)
-    is_cut = len(change.removed) != len(change.added) and min(len(one), len(other)) > _SHORTEST_STEM
-    is_one_word = is_cut and change.is_small_substitution and (one + other).isalpha() and _is_near(one, other)
-    return respelt_as(change.kept + change.added) if is_one_word else None
-
-
-def one_name_for_another(change: Difference, old: Tokenized, new: Tokenized) -> Difference | None:
-    """In a short text, another name or number is a swap wherever it stands."""
-    is_renamed = not (old.specific.isdisjoint(change.removed) or new.specific.isdisjoint(change.added))
-    return change._replace(is_swap=True) if is_renamed and len(change.kept) < _LONGEST_SWAP else None
-
-
-SECOND_LOOKS = [only_spaces_moved, one_word_in_pieces, one_name_for_another]
 
 
 class Spelling(Enum):
@@ -142,33 +113,27 @@ class Spelling(Enum):
     ANOTHER_WORD = auto()
 
 
-def another_ending(word: str, other: str, old: Tokenized, usage: Usage) -> Spelling | None:
+def another_ending(word: str, other: str, usage: Usage) -> Spelling | None:
     """A word stays the same with another ending or accent."""
     return Spelling.SAME_WORD if is_inflection(word, other) else None
 
 
-def both_in_use(word: str, other: str, old: Tokenized, usage: Usage) -> Spelling | None:
+def both_in_use(word: str, other: str, usage: Usage) -> Spelling | None:
     """Neither is a slip if other cards go on using the one, and used the other before."""
     return Spelling.ANOTHER_WORD if word in usage.after and other in usage.before else None
 
 
-def letters_swapped(word: str, other: str, old: Tokenized, usage: Usage) -> Spelling | None:
+def letters_swapped(word: str, other: str, usage: Usage) -> Spelling | None:
     """The same letters in nearly the same order are a slip of the finger."""
     return Spelling.SAME_WORD if sorted(word) == sorted(other) and _is_near(word, other) else None
 
 
-def spelt_so_elsewhere(word: str, other: str, old: Tokenized, usage: Usage) -> Spelling | None:
-    """Of two near spellings of an ordinary word, the one that other cards use is right, and the other a slip."""
-    is_known = word not in old.specific and (word in usage.after or other in usage.before)
-    return Spelling.SAME_WORD if is_known and _is_near(word, other) else None
-
-
-def a_letter_away(word: str, other: str, old: Tokenized, usage: Usage) -> Spelling | None:
+def a_letter_away(word: str, other: str, usage: Usage) -> Spelling | None:
     """It may be a slip, or another word, as alkane and alkene are."""
     return Spelling.PERHAPS_THE_SAME if _is_near(word, other) else None
 
 
-SPELLINGS = [another_ending, both_in_use, letters_swapped, spelt_so_elsewhere, a_letter_away]  # the first that applies
+SPELLINGS = [another_ending, both_in_use, letters_swapped, a_letter_away]  # the first that applies
 
 
 def _respellings(old: Tokenized, new: Tokenized, usage: Usage) -> tuple[dict[str, str], bool]:
@@ -180,7 +145,7 @@ def _respellings(old: Tokenized, new: Tokenized, usage: Usage) -> tuple[dict[str
     respelt, is_doubtful = {}, False
     for word in gone if len(gone) * len(come) <= _MOST_RESPELLINGS_TRIED else ():
         for other in (other for other in come if _shares_an_end(word, other)):
-            spelling = next(filter(None, (rule(word, other, old, usage) for rule in SPELLINGS)), Spelling.ANOTHER_WORD)
+            spelling = next(filter(None, (rule(word, other, usage) for rule in SPELLINGS)), Spelling.ANOTHER_WORD)
             if spelling is not Spelling.ANOTHER_WORD:
                 respelt[word] = other
                 is_doubtful |= spelling is Spelling.PERHAPS_THE_SAME

@@ -9,7 +9,7 @@ from drillbook.notes.vault.index import LEDGER_FILE
 
 
 def ledger_folder(vault: Path, state: Path | None) -> Path:
-    """`state` is the folder that the user named. A read-only vault's ledger is kept on this computer."""
+    """The folder `state` that the user named, or the vault, or one on this computer if the vault is read-only."""
     return state or (vault if _is_writable(vault / LEDGER_FILE) else folder_while_read_only(vault))
 
 

@@ -54,7 +54,7 @@ class Gaps:
         self._by_bottom = {(spot.below, spot.from_bottom): str(guid) for guid, spot in self._old.items()}
 
     def nearness(self, guid: str, place: int) -> Nearness:
-        """Of the entry with this guid and the card at this place."""
+        """How near the card at this place stands to where the entry with this guid stood."""
         old, new = self._old.get(guid), self._new.get(place)
         if old is None or new is None or (old.above != new.above and old.below != new.below):
             return Nearness.APART

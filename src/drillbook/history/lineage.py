@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from drillbook.history import text
 from drillbook.history.cloze_numbers import is_renumbered
-from drillbook.history.merge import latest_decisions, merge, superseding
+from drillbook.history.merge import latest_decisions, latest_revisions, superseding
 from drillbook.history.model import Entry, Ledger
 
 
 def with_lineage(ledger: Ledger) -> Ledger:
-    """A ledger is named after its first contents, so the same notes at the same time still give the same bytes."""
+    """Names a new ledger after its contents, so the same notes at the same time still give the same bytes."""
     if ledger.choices.lineage or not ledger.entries:
         return ledger
     return replace(ledger, choices=replace(ledger.choices, lineage=hashlib.sha256(text.dump(ledger)).hexdigest()[:12]))
 
 
 def is_version_of(ledger: Ledger, other: Ledger) -> bool:
-    """Format 1 had no lineage. Its ledgers are known by a card that both say was made in the same second."""
+    """Whether both are one vault's. Format 1 had no lineage, and is known by a card made in the same second."""
     if ledger.choices.lineage:
         return ledger.choices.lineage == other.choices.lineage
     return any(guid in other.entries and other.entries[guid].born == e.born for guid, e in ledger.entries.items())
@@ -31,7 +31,7 @@ def catch_up(ledger: Ledger, sent: Ledger) -> Ledger:
             entries[guid] = theirs
         elif theirs.mod > ours.mod:
             entries[guid] = superseding(theirs._replace(touched=max(theirs.touched, ours.touched)), ours)
-    revisions = merge([ledger.choices], [*ledger.note_types.items(), *sent.note_types.items()], ()).note_types
+    revisions = latest_revisions(ledger.note_types.items(), sent.note_types.items())
     choices = replace(ledger.choices, lineage=ledger.choices.lineage or sent.choices.lineage)
     return Ledger(choices, revisions, entries, latest_decisions(ledger.decisions.items(), sent.decisions.items()))
 

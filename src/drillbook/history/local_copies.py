@@ -15,11 +15,12 @@ def _short_digest(text: str) -> str:
 
 
 def path_of(ledger: Path, root: str) -> Path:
+    """Where the copy of this ledger, with this root deck, lies."""
     return data_folder() / f"{_short_digest(root.casefold())}-{_short_digest(str(ledger.resolve()))}{_SUFFIX}"
 
 
 def keep(ledger: Path, root: str, data: bytes) -> None:
-    """A copy that cannot be written leaves the last package and the add-on to notice an older ledger."""
+    """Saves the copy. If that fails, it is left to the last package and the add-on to notice an older ledger."""
     copy = path_of(ledger, root)
     with suppress(OSError):
         copy.parent.mkdir(parents=True, exist_ok=True)
@@ -28,6 +29,7 @@ def keep(ledger: Path, root: str, data: bytes) -> None:
 
 
 def last_saved(ledger: Path, root: str) -> bytes | None:
+    """What the copy holds, if there is one."""
     try:
         return path_of(ledger, root).read_bytes().partition(b"\0")[2]
     except OSError:

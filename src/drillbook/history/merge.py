@@ -1,7 +1,6 @@
 """Joins the lines of ledgers that grew apart on two computers. The order of the lines does not matter."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import chain
 
 from drillbook.history.cloze_numbers import disputed_numbers
@@ -10,29 +9,42 @@ from drillbook.history.sealing import unsealed
 from drillbook.model.schema import Choices, ClozeDeletion, Decision
 
 
-def merge(choices: Iterable[Choices], revisions: Iterable[tuple[str, Revision]], entries: Iterable[Entry]) -> Ledger:
+def merge(
+    choices: Iterable[Choices],
+    revisions: Iterable[tuple[str, Revision]],
+    entries: Iterable[Entry],
+    decisions: Iterable[tuple[str, Decision]],
+) -> Ledger:
+    """One ledger of these lines, of which several may be on one subject."""
     by_guid: dict[str, Entry] = {}
     for entry in entries:
         other = by_guid.setdefault(entry.guid, entry)
         if other is not entry:
             by_guid[entry.guid] = _merge_entries(entry, other)
     latest = max(choices, key=lambda choice: (choice.touched, choice.lineage, choice))
-    return Ledger(latest, dict(sorted(revisions, key=lambda item: (item[1].mod, item))), by_guid)
+    return Ledger(latest, latest_revisions(revisions), by_guid, latest_decisions(decisions))
+
+
+def latest_revisions(*revisions: Iterable[tuple[str, Revision]]) -> dict[str, Revision]:
+    """The latest of each note type's."""
+    return dict(sorted(chain(*revisions), key=lambda item: (item[1].mod, item)))
 
 
 def latest_decisions(*decisions: Iterable[tuple[str, Decision]]) -> dict[str, Decision]:
+    """The latest on each card."""
     return dict(sorted(chain(*decisions)))
 
 
 def merge_ledgers(ledgers: list[Ledger]) -> Ledger:
+    """One ledger of a file and its conflicted copies."""
     if len(ledgers) == 1:
         return ledgers[0]
-    merged = merge(
+    return merge(
         (ledger.choices for ledger in ledgers),
         (revision for ledger in ledgers for revision in ledger.note_types.items()),
         (entry for ledger in ledgers for entry in ledger.entries.values()),
+        (decision for ledger in ledgers for decision in ledger.decisions.items()),
     )
-    return replace(merged, decisions=latest_decisions(*(ledger.decisions.items() for ledger in ledgers)))
 
 
 def _merge_entries(one: Entry, other: Entry) -> Entry:

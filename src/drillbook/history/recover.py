@@ -17,7 +17,7 @@ _CLOCK_AHEAD = 3600  # seconds: quick builds push a `mod` ahead of the clock, an
 
 
 def restore(store: LedgerStore, found: Ledger) -> Path | None:
-    """A sound ledger is added to, not replaced. Returns where a damaged one was kept."""
+    """Adds what was `found` to a sound ledger, or replaces a damaged one. Returns where that was kept."""
     kept = None
     try:
         mended = _mended(store.load(), found)

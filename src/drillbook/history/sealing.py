@@ -38,11 +38,12 @@ def _sealed_deletion(deletion: ClozeDeletion) -> ClozeDeletion:
 
 
 def is_sealed(entry: Entry) -> bool:
+    """Whether the entry has fingerprints in place of its text."""
     return entry.front.startswith(_SEAL)
 
 
 def sealed(entry: Entry) -> Entry:
-    """Built up from nothing, so that a field which is added to entries stays out of packages."""
+    """A retired entry as a package may hold it. It is built up from nothing, so that a new field stays out."""
     if is_sealed(entry) or not entry.front:
         front, back = entry.front, entry.back
     else:
@@ -70,7 +71,7 @@ def sealed(entry: Entry) -> Entry:
 
 
 def shareable_deletions(entry: Entry) -> tuple[ClozeDeletion, ...]:
-    """Of a card in the deck. Those that it has dropped are sealed."""
+    """The deletions of a card in the deck, with those that it has dropped sealed."""
     return tuple(each if each.number - 1 in entry.ordinals else _sealed_deletion(each) for each in entry.siblings)
 
 

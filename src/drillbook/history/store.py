@@ -27,6 +27,8 @@ _REPAIR = "Restore it from a backup or from git, or run: drillbook recover PACKA
 
 
 class LedgerStore:
+    """The file of one vault's ledger. `problems` are the warnings from loading it."""
+
     def __init__(self, folder: Path) -> None:
         self.path = folder / LEDGER_FILE
         self.problems: list[Problem] = []
@@ -44,6 +46,7 @@ class LedgerStore:
         return store
 
     def load(self) -> Ledger:
+        """The ledger, merged with its conflicted copies. It is empty if there is no file."""
         icloud.require_downloaded(self.path)
         if self.path.is_symlink() and not self.path.resolve().parent.is_dir():
             raise DrillbookError(f"{self.path} links to {self.path.resolve()}, which is not there. Connect its drive.")
@@ -59,7 +62,7 @@ class LedgerStore:
         return merge_ledgers(ledgers) if ledgers else Ledger()
 
     def save(self, ledger: Ledger) -> bytes:
-        """Returns what the file now holds."""
+        """Replaces the file, unless it has changed since it was loaded. Returns what it now holds."""
         data = text.dump(ledger)
         if self._bytes(self.path) != self._as_read:
             raise DrillbookError(f"{self.path} changed during the build, so nothing was written. Build again.")
@@ -95,11 +98,11 @@ class LedgerStore:
         return None
 
     def load_caught_up(self, root: str = "") -> Ledger:
-        """Every command that saves begins here, or it would save over the only copy of a choice."""
+        """Loads and catches up. A command that saved without that would save over the only copy of a choice."""
         return self.caught_up(self.load(), root)
 
     def others_with_root(self, root: str) -> Iterator[Ledger]:
-        """Another vault's ledger that cannot be read is that vault's trouble."""
+        """The other ledgers on this computer with this root deck. One that cannot be read is its vault's trouble."""
         for path in local_copies.others_with_root(self.path, root):
             with suppress(DrillbookError):
                 if (data := self._bytes(path)) and (other := _parse(path, data)).choices.root == root:
@@ -113,6 +116,7 @@ class LedgerStore:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
+        """Keeps other commands on this computer from writing the ledger meanwhile."""
         from filelock import FileLock, Timeout
 
         name = f"drillbook-{hashlib.sha256(os.fsencode(self.path.resolve())).hexdigest()[:16]}.lock"
@@ -154,12 +158,10 @@ def _is_a_copy(path: Path) -> bool:
 
 def _parse(path: Path, data: bytes) -> Ledger:
     try:
-        return text.parse(data.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        line, reason = data.count(b"\n", 0, error.start) + 1, "it is not UTF-8"
-    except text.Damaged as damage:
+        return text.parse(data)
+    except text.DamagedText as damage:
         line, reason = damage.line, str(damage)
-    except text.Newer:
+    except text.NewerFormat:
         raise DrillbookError(
             f"{path} was written by a newer Drillbook, and was left as it is. Upgrade Drillbook."
         ) from None

@@ -63,13 +63,8 @@ def same_question(pair: Pair) -> float | None:
     return 7.5 if pair.question.is_same else None
 
 
-def same_words_in_the_question(pair: Pair) -> float | None:
-    """They are in another order, or may be respelt."""
-    return None if pair.question.removed or pair.question.added else 5
-
-
 def question_grew_or_shrank(pair: Pair) -> float | None:
-    """Words were added or removed, and none replaced."""
+    """Words were added, removed, reordered or perhaps respelt, and none replaced."""
     return None if pair.question.is_substituted else 1.5 + 3.5 * pair.question.similarity
 
 
@@ -78,7 +73,7 @@ def like_question(pair: Pair) -> float | None:
     return 4.5 * pair.question.similarity
 
 
-QUESTION: list[Rule] = [same_question, same_words_in_the_question, question_grew_or_shrank, like_question]
+QUESTION: list[Rule] = [same_question, question_grew_or_shrank, like_question]
 
 
 # How alike the answers are.
@@ -103,11 +98,6 @@ ANSWER: list[Rule] = [same_answer, answer_grew_or_shrank, rewritten_answer]
 
 
 # Cards on two subjects often share a pattern: the derivatives of sin and cos, the authors of two books.
-
-
-def subject_untouched(pair: Pair) -> float | None:
-    """The question's words are as they were."""
-    return 0 if pair.question.is_same or pair.text.only_marks_moved else None
 
 
 def term_renamed_throughout(pair: Pair) -> float | None:
@@ -143,14 +133,6 @@ def another_subject_and_answer(pair: Pair) -> float | None:
     return None
 
 
-def another_term_and_detail(pair: Pair) -> float | None:
-    """Another term is asked for, and its definition differs in a detail apart from that term."""
-    question, answer = pair.question, pair.answer
-    if question.kept or not (question.is_small_substitution and answer.is_small_substitution):
-        return None
-    return -3.5 if {*answer.removed} - {*question.removed} and {*answer.added} - {*question.added} else None
-
-
 def slight_change_and_another_answer(pair: Pair) -> float | None:
     """In a short question, a letter or the order of two words can be all that tells two subjects apart."""
     question = pair.question
@@ -168,22 +150,14 @@ def other_numbers_on_both_sides(pair: Pair) -> float | None:
     return -4.5 if any(map(is_symbol, in_step)) else None
 
 
-def perhaps_another_subject_elsewhere(pair: Pair) -> float | None:
-    """A longer question may have another subject, and does not stand where the old one stood."""
-    return -1.5 if pair.is_pointed and pair.answer_says_little and pair.nearness is Nearness.APART else None
-
-
 SUBJECT: list[Rule] = [
-    subject_untouched,
     term_renamed_throughout,
     better_picture,
     column_retitled,
     short_question_on_another_subject,
     another_subject_and_answer,
-    another_term_and_detail,
     slight_change_and_another_answer,
     other_numbers_on_both_sides,
-    perhaps_another_subject_elsewhere,
 ]
 
 
@@ -319,12 +293,6 @@ def deletions_untouched(pair: Pair) -> float | None:
     )
 
 
-def no_hidden_text_followed(pair: Pair) -> float | None:
-    """Each of several deletions hides something else."""
-    text = pair.text
-    return -4 if text.deletions > 1 and not (text.deletions_followed or text.only_marks_moved) else None
-
-
 def same_formula_in_the_same_note(pair: Pair) -> float | None:
     """Such a card is its formula, however it is asked."""
     return 7 if pair.is_same_note and pair.old.kind in _KNOWN_BY_ANSWER and pair.answer.is_same else None
@@ -346,7 +314,6 @@ EXTRAS: list[Rule] = [
     letter_for_letter,
     hidden_texts_followed,
     deletions_untouched,
-    no_hidden_text_followed,
     same_formula_in_the_same_note,
     retired_before,
     another_kind,
@@ -364,7 +331,7 @@ def turned_into_its_opposite(pair: Pair) -> bool:
 def question_typed_over(pair: Pair) -> bool:
     """A flashcard has a new question, and an answer that fits many, as a picture, a name or a short formula does."""
     is_typed_over = pair.question.is_substituted and pair.question.similarity < _LITTLE_OF_A_QUESTION
-    if pair.new.kind != "basic" or pair.text.only_marks_moved or pair.is_general_change or not is_typed_over:
+    if pair.new.kind != "basic" or pair.is_general_change or not is_typed_over:
         return False
     words = (token for token in pair.answer.kept if not is_picture(token))
     return size(words, pair.notes.usage(pair.old.source, pair.new.source)) < _ANSWER_OF_ONE_QUESTION
