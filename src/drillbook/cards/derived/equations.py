@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 from drillbook.maths.syntax import tex
@@ -17,7 +18,7 @@ from drillbook.notes.language import any_language
 
 _UPDATES = (r"\leftarrow", r"\gets")
 _EQUALITIES = (EQUALS, DEFINED_AS, ROUGHLY, r"\propto")
-_INEQUALITIES = (r"\le", r"\ge")
+_SIGNS = (*_UPDATES, IFF, *_EQUALITIES, r"\le", r"\ge")  # at which a formula may be asked
 _DEFINING = (r"\coloneqq", r"\triangleq", r"\doteq", "≔")  # as they are written
 _FOLLOWS = (IMPLIES, r"\Updownarrow", r"\Downarrow")
 _OPTIMA = (r"\min", r"\max", r"\argmin", r"\argmax")
@@ -31,8 +32,12 @@ _LONGEST_QUESTION, _LONGEST_ANSWER, _LONGEST_PART = 120, 320, 90  # characters
 _MOST_SIDE_BY_SIDE, _MOST_SIGNS = 3, 3
 
 _TOO_LONG = "It is too long to recall as one answer."
-_CONTINUES = "It continues another formula."
-_SEVERAL = "It holds several statements, and nothing names them."
+
+
+class _Rank(IntEnum):
+    """How tightly a sign binds its sides."""
+
+    UPDATE, DEFINITION, EQUIVALENCE, EQUALITY, INEQUALITY = range(5)
 
 
 class Equation(NamedTuple):
@@ -145,16 +150,12 @@ def _cut(formula: SplitFormula) -> Equation:
         return _objective(formula, row)
     at = row.index(sign)
     left, right = _as_asked(formula, row[:at]), _as_asked(formula, row[at + 1 :])
-    if not (tex.fingerprint(left) and tex.fingerprint(right)) or left.startswith(("+", r"\cdot")):
-        raise CannotMakeCard(_CONTINUES)
-    if row[at + 1].text == r"\cdot":
-        raise CannotMakeCard(_CONTINUES)
+    is_a_piece = left.startswith(("+", r"\cdot")) or right.startswith(r"\cdot ")
+    if is_a_piece or not (tex.fingerprint(left) and tex.fingerprint(right)):
+        raise CannotMakeCard("It continues another formula.")
     if _has_several_statements(formula, row, sign) or not _is_balanced(left):
-        raise NotOneEquation(_SEVERAL)
-    relation = formula.tex[sign.start : sign.end]
-    if left.endswith(":"):
-        left, relation = left.rstrip(":"), ":" + relation
-    return Equation(_TRAILING_SPACE.sub("", left), relation, right, row[at + 1 :])
+        raise NotOneEquation("It holds several statements, and nothing names them.")
+    return Equation(_TRAILING_SPACE.sub("", left), formula.tex[sign.start : sign.end], right, row[at + 1 :])
 
 
 def _only_row(formula: SplitFormula) -> list[Token]:
@@ -173,30 +174,31 @@ def _as_asked(formula: SplitFormula, tokens: Sequence[Token]) -> str:
 
 def _asking_sign(formula: SplitFormula, row: list[Token]) -> Token | None:
     """The first of the signs that bind most loosely."""
-    signs = split(row, (*_UPDATES, IFF, *_EQUALITIES, *_INEQUALITIES))[1]
-    return min(signs, key=lambda sign: _rank(formula, sign), default=None)
+    return min(split(row, _SIGNS)[1], key=lambda sign: _rank(formula, sign), default=None)
 
 
-def _rank(formula: SplitFormula, sign: Token) -> int:
-    is_defining = formula.tex[sign.start : sign.end] in _DEFINING
-    return [sign.text in _UPDATES, is_defining, sign.text == IFF, sign.text in _EQUALITIES, True].index(True)
+def _rank(formula: SplitFormula, sign: Token) -> _Rank:
+    if sign.text in _UPDATES:
+        return _Rank.UPDATE
+    if formula.tex[sign.start : sign.end] in _DEFINING:
+        return _Rank.DEFINITION
+    return _Rank.EQUIVALENCE if sign.text == IFF else _Rank.EQUALITY if sign.text in _EQUALITIES else _Rank.INEQUALITY
 
 
 def _has_several_statements(formula: SplitFormula, row: list[Token], sign: Token) -> bool:
     rank = _rank(formula, sign)
-    signs = split(row, (*_UPDATES, IFF, *_EQUALITIES, *_INEQUALITIES))[1]
-    alike = [each for each in signs if _rank(formula, each) == rank]
+    alike = [each for each in split(row, _SIGNS)[1] if _rank(formula, each) == rank]
     if sign.text == IFF:
         # With an equation on each side, it is usually a rearrangement, which has many right answers.
         equals = [token for token in row if token.text == EQUALS]
         return len(alike) > 1 or (len(equals) == 2 and equals[0].start < sign.start < equals[1].start)
-    if rank == 1:
+    if rank is _Rank.DEFINITION:
         return len(alike) > 1
     before = row[: row.index(alike[-1])]
     is_parted = split(before, (":", "<"))[1] or _conjunctions(before)
     implies = any(formula.tex[mark.start : mark.end] not in _LEADS_TO for mark in split(row, _FOLLOWS)[1])
     is_a_chain = len(alike) <= _MOST_SIGNS and alike[-1] in formula.statements[0].signs
-    return bool(is_parted) or implies or not is_a_chain or row[row.index(sign) + 1].text == "_"
+    return bool(is_parted) or implies or not is_a_chain
 
 
 def _is_balanced(side: str) -> bool:

@@ -136,8 +136,8 @@ class _Chooser:
         return bool(introduces) or language.opens(Words.PREMISE, words)
 
     def _gives_away(self, sentence: str) -> bool:
-        spells_out = self.language.has(Words.SPELLS_OUT, self.words_of(sentence).replace("sum of squared", ""))
-        return spells_out or _shows_answer(self.page, sentence, self.equation)
+        words = self.language.without(Words.ONLY_NAMES, self.words_of(sentence))
+        return self.language.has(Words.SPELLS_OUT, words) or _shows_answer(self.page, sentence, self.equation)
 
     def by_lead_in(self) -> Cue | None:
         language, words = self.language, self.words_of(" ".join(self.said))

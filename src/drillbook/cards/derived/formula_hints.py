@@ -35,7 +35,7 @@ _NOT_ALGEBRA = re.compile(
     r"\d\.\d|\\text|matrix\}"
 )
 _FUNCTION = re.compile(r"\\(?:sin|cos|tan|ln|log|exp)(?![A-Za-z])(?:_\{?\d+\}?)?|(?<![A-Za-z_])e(?=\^)")
-_MEASURED = re.compile(r"-?\d+[.,]\d")
+_MEASURED = re.compile(r"-?\d+\.\d")
 _GREEK = "alpha|beta|gamma|delta|epsilon|eta|theta|lambda|mu|rho|sigma|tau|phi|omega"
 # A letter that stands alone. What is not captured is passed over: words, scripts and other commands.
 _SYMBOL = re.compile(

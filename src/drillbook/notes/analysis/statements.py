@@ -73,11 +73,12 @@ class SplitFormula:
         """The TeX of a run of its tokens, less comments, alignment marks and any token that the run leaves out."""
         if not tokens:
             return ""
-        (start, end), pieces = self.span_of(tokens), []
+        (start, end), pieces = self.span_of(tokens), list[str]()
         kept = {token.start for cell in split(tokens, ("&",))[0] for token in cell}
         for token in self.tokens[self._place_at(start) : self._place_at(end)]:
             if token.start not in kept:
-                pieces.append(self.tex[start : token.start])
+                is_a_gap = self.tex.startswith("&&", token.start)
+                pieces += (self.tex[start : token.start], r" \quad " if is_a_gap else "")
                 start = token.end
         return without_comments("".join([*pieces, self.tex[start:end]])).strip()
 
