@@ -9,24 +9,28 @@ from drillbook.notes.squeezed import JoinedRows, squeezed
 
 
 class NoteText:
-    """It holds no comments, block ids or frontmatter."""
+    """The rows of a note as Markdown, with no comments, block ids or frontmatter."""
 
     def __init__(self, page: Page) -> None:
-        self._blocks = page.document.blocks
-        self._rows = [page.masked.markdown(line) for line in page.document.lines]
-        self._sketch = JoinedRows(map(sketch, self._rows))
+        self._document, self._sketches = page.document, dict[int, str]()
 
     @cached_property
     def squeezed(self) -> JoinedRows:
         """The note without its layout."""
-        return JoinedRows(map(squeezed, self._rows))
+        return JoinedRows(squeezed(self._document.masked.markdown(line)) for line in self._document.lines)
 
     @cached_property
     def callouts_by_row(self) -> dict[int, Block]:
         """The innermost."""
-        callouts = (block for block in self._blocks if block.kind == "callout")
+        callouts = (block for block in self._document.blocks if block.kind == "callout")
         return {row: callout for callout in callouts for row in range(callout.start, callout.end)}
 
     def anchor(self, start_row: int, end_row: int) -> Anchor:
         """The anchor of the text in these rows."""
-        return anchor_in(self._sketch.text, self._sketch.start_of(start_row), self._sketch.start_of(end_row))
+        return anchor_in(self._sketch_of, len(self._document.lines), start_row, end_row)
+
+    def _sketch_of(self, row: int) -> str:
+        if row not in self._sketches:
+            line = self._document.lines[row]
+            self._sketches[row] = line and sketch(self._document.masked.markdown(line))
+        return self._sketches[row]

@@ -7,7 +7,9 @@ for each word. Two sketches are as alike as their texts, and no text can be read
 import re
 import string
 import zlib
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 _QUOTED_WORDS, _SURROUNDING_WORDS = 60, 12
@@ -34,13 +36,13 @@ def _letter_for(word: str) -> str:
     return _LETTERS[zlib.crc32(word.casefold().encode(errors="replace")) % len(_LETTERS)]
 
 
-def anchor_in(note: str, start: int, end: int) -> Anchor:
-    """Of the words from `start` up to `end` in the sketch of a whole note."""
-    return Anchor(
-        note[start : min(end, start + _QUOTED_WORDS)],
-        note[max(0, start - _SURROUNDING_WORDS) : start],
-        note[end : end + _SURROUNDING_WORDS],
-    )
+def anchor_in(sketch_of: Callable[[int], str], rows: int, start: int, end: int) -> Anchor:
+    """The anchor of the rows from `start` up to `end`, of a note that has so many. Only the nearest are sketched."""
+    quote = islice(chain.from_iterable(map(sketch_of, range(start, min(end, rows)))), _QUOTED_WORDS)
+    above = (reversed(sketch_of(row)) for row in reversed(range(min(start, rows))))
+    before = islice(chain.from_iterable(above), _SURROUNDING_WORDS)
+    after = islice(chain.from_iterable(map(sketch_of, range(end, rows))), _SURROUNDING_WORDS)
+    return Anchor("".join(quote), "".join(before)[::-1], "".join(after))
 
 
 def likeness(one: str, other: str) -> float:

@@ -55,8 +55,7 @@ def telling_title(page: Page, title: str) -> str:
     """The title less "Theorem 2.1:"; nothing if no subject is left."""
     title, language = page.masked.without(title, "tag", "block_id").strip(), page.language
     if (numbering := _NUMBERING.match(title)) and (
-        numbering[1].lower() in DEFAULT_MEANINGS
-        or any(language.is_only(words, numbering[1]) for words in (Words.DEFINITION, Words.THEOREM))
+        numbering[1].lower() in DEFAULT_MEANINGS or language.is_only((Words.DEFINITION, Words.THEOREM), numbering[1])
     ):
         title = title[numbering.end() :].strip()
         title = title[1:-1] if title.startswith("(") and title.endswith(")") else title

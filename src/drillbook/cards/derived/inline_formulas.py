@@ -33,7 +33,7 @@ def _draft(page: Page, passage: Passage, sentence: str) -> Draft | None:
     before = page.plain(sentence[: mask.start()], maths=False)
     if len(language.telling_words(before)) < 2:
         return None
-    if language.ends(Words.PREMISE, before) or language.ends(Words.LEGEND, before):
+    if language.ends((Words.PREMISE, Words.LEGEND), before):
         return None  # it is a condition
     try:
         equation = equation_of(span.text, span.text)

@@ -89,8 +89,7 @@ def subject_is_a_clause(page: Page, draft: Draft) -> bool:
     language, subject = page.language, draft.bare_subject
     if not subject or page.note.repaired:  # where a heading ends is then our guess
         return False
-    opens_as_one = language.opens(Words.CONDITION, subject) or language.opens(Words.TASK, subject)
-    return opens_as_one or language.has(Words.CLAIM, subject) or language.has(Words.EXAMPLE, subject)
+    return language.opens((Words.CONDITION, Words.TASK), subject) or language.has((Words.CLAIM, Words.EXAMPLE), subject)
 
 
 def front_leans(page: Page, draft: Draft) -> bool:

@@ -71,7 +71,7 @@ def _end(page: Page, first: int, depth: int) -> int:
     while end < min(len(passages), first + _LONGEST_STATEMENT) and passages[end].sort in (Sort.TEXT, Sort.ITEM):
         following = passages[end]
         is_new = _label_of(page, following) or following.text.startswith("**") or following.depth < depth
-        if is_new or language.opens(Words.PROOF, following.text) or language.opens(Words.EXAMPLE, following.text):
+        if is_new or language.opens((Words.PROOF, Words.EXAMPLE), following.text):
             break
         is_in_its_list = following.depth > depth and passages[first].depth > depth
         is_in_its_paragraph = following.sort is Sort.TEXT and not following.opens_paragraph

@@ -33,7 +33,9 @@ LABEL = re.compile(
 )
 _IN_BRACKETS = re.compile(r"\(.*\)")
 _PARTS_OF_A_CALLOUT = (Words.SETUP, Words.WORKING, Words.WRONG, Words.RIGHT, Words.ASKS_WHY, Words.EXAMPLE)
+_VERBS = (Words.IS, Words.DEFINES, Words.CALLED)
 _WEAK = (Signal.PLAIN_DEFINITION, Signal.TERM_IN_A_SENTENCE)  # beside a label
+_LONGEST_ARTICLE = 16  # characters, with the marks around it
 _MOST_STRESSES = 8  # in one sentence
 _LONGEST_TERM = 7  # words
 _MOST_BEFORE_A_CONDITION, _LONGEST_ASIDE = 8, 6  # words
@@ -118,7 +120,7 @@ def _by_label(page: Page, label: re.Match[str] | None, passage: Passage) -> Iter
         return
     rest = passage.text[label.end() :]
     name = page.language.without(Words.ARTICLES, label[0])
-    if any(page.language.is_only(words, name) for words in _PARTS_OF_A_CALLOUT):
+    if page.language.is_only(_PARTS_OF_A_CALLOUT, name):
         return
     if label["stressed"]:
         yield _Found(Signal.STRESSED_LABEL, label["stressed"].strip(), rest)
@@ -129,13 +131,12 @@ def _by_label(page: Page, label: re.Match[str] | None, passage: Passage) -> Iter
 def _by_verbs(page: Page, passage: Passage, opens_section: bool) -> Iterator[_Found]:
     said = sentences(passage.text)
     for place, sentence in enumerate(said):
-        for stress in islice(STRESSED.finditer(sentence), _MOST_STRESSES):
-            if found := _stressed_term(page, said, place, stress):
-                break
-        else:
-            is_first = opens_section and place == 0
-            found = _unstressed_term(page, passage, sentence, is_first) or _opening_term(page, sentence)
-        if found:
+        found = None
+        if page.language.has(_VERBS, sentence):
+            stresses = islice(STRESSED.finditer(sentence), _MOST_STRESSES)
+            found = next(filter(None, (_stressed_term(page, said, place, stress) for stress in stresses)), None)
+            found = found or _unstressed_term(page, passage, sentence, opens_section and place == 0)
+        if found := found or _opening_term(page, sentence):
             yield found._replace(is_last=place == len(said) - 1)
 
 
@@ -179,7 +180,7 @@ def _verb_after_a_term(page: Page, after: str) -> Words | None:
 
 def _opening_term(page: Page, sentence: str) -> _Found | None:
     """As in "**Tax credits** reduce the bill"."""
-    if "** " not in sentence:
+    if "**" not in sentence[:_LONGEST_ARTICLE]:
         return None
     after_an_article = len(page.language.opening(Words.ARTICLES, sentence)) + 1
     stress = STRESSED.match(sentence, after_an_article) or STRESSED.match(sentence)
@@ -207,5 +208,5 @@ def _unstressed_term(page: Page, passage: Passage, sentence: str, opens_section:
         return found
     if not (verbs is Words.DEFINES or (start and _names_a_class(page, found))):
         return None
-    leans = any(language.opens(each, term) for each in (Words.MID_THOUGHT, Words.CONDITION)) or re.search("[,:(]", term)
+    leans = language.opens((Words.MID_THOUGHT, Words.CONDITION), term) or re.search("[,:(]", term)
     return None if leans else found._replace(form=Signal.PLAIN_DEFINITION)
