@@ -27,6 +27,7 @@ _CHOICE = re.compile(r" *(?:[-*+] |\d[.)] |[*(]*[A-Ha-h][.):])")
 _SECOND_CHOICE = re.compile(r"^[- *(]*[bB][.):]|^- \[ \]", re.MULTILINE)
 _FOLDED = r"> ?\[!(?!(?i:hint|help))[^\]]*+\]-(?! *{})"
 _TICKED = re.compile(r"^( *[-*+] \[)[xX](?=\])", re.MULTILINE)
+_A_FORMULA_OR_THREE_WORDS = r"\$|(?:\w+\W+){2}\w|[^\x00-\u2fff]{4}"
 _LONGEST_TERM = 4  # words
 
 
@@ -46,7 +47,7 @@ class CalloutSides(NamedTuple):
 
     question: str
     answer: str
-    signals: tuple[Signal, ...]
+    form: Signal
     prompts: tuple[Prompt, ...] = ()  # none where the user's words ask by themselves
     subject: str = ""
 
@@ -79,56 +80,68 @@ def statement_sides(page: Page, callout: CalloutText) -> CalloutSides:
     form = Signal.TITLED_DEFINITION if callout.meaning == "definition" else Signal.TITLED_THEOREM
     form = Signal.TITLED_FORMULA if sort in ("formula", "equation") else form
     if is_question(page.plain(title)):
-        return CalloutSides(title, callout.body, (form,))
+        return CalloutSides(title, callout.body, form)
     if word_count(title) > 4 and page.language.has(Words.IS, words):
-        return CalloutSides(title, callout.body, (form,), (Prompt(Ask.EXPLAIN),), title)
-    return CalloutSides(title, callout.body, (form,), (Prompt(Ask.STATE, sort),), title)
+        return CalloutSides(title, callout.body, form, (Prompt(Ask.EXPLAIN),), title)
+    return CalloutSides(title, callout.body, form, (Prompt(Ask.STATE, sort),), title)
 
 
 def _untitled_statement(page: Page, callout: CalloutText, sort: str) -> CalloutSides:
     """The heading stays its question, by which the ledger knows it. The body supplies what tells it from others."""
-    heading, body, state = callout.title or _heading(page, callout), callout.body, Prompt(Ask.STATE, sort)
-    if callout.meaning == "definition":
-        stressed = (found["term"] or found["lined"] for found in STRESSED.finditer(body[:600]))
-        terms = list(dict.fromkeys(term for term in stressed if page.language.telling_words(page.plain(term))))
-        named = ", ".join(terms)
-        if terms and callout.has_twin:
-            return CalloutSides(named, body, (Signal.DEFINITION_BY_TERM,), (state,), named)
-        opening = content_words(page.plain(body.partition("\n")[0])[:60])
-        is_about_the_heading = page.language.telling_words(heading) <= opening - content_words(page.plain(named))
-        if terms and word_count(page.plain(terms[0])) <= _LONGEST_TERM and not is_about_the_heading:
-            named = terms[0]  # later stresses are as often a part of the answer
-            is_the_heading = content_words(page.plain(named)) <= content_words(heading)
-            hint = () if is_the_heading else (Prompt(Ask.QUOTE, f"**{page.markdown(named)}**"),)
-            return CalloutSides(heading, body, (Signal.DEFINITION_BY_TERM,), (*hint, state), named)
-    elif hypothesis := hypothesis_of(page, body):
-        if callout.has_twin:
-            return CalloutSides(f"{hypothesis} …", body, (Signal.THEOREM_BY_HYPOTHESIS,), (Prompt(Ask.COMPLETE, sort),))
-        prompts = Prompt(Ask.QUOTE, f"{page.markdown(hypothesis)} …"), Prompt(Ask.COMPLETE, sort)
-        return CalloutSides(heading, body, (Signal.THEOREM_BY_HYPOTHESIS,), prompts)
+    heading, is_a_definition = callout.title or _heading(page, callout), callout.meaning == "definition"
+    if sides := (_by_its_term if is_a_definition else _by_its_hypothesis)(page, callout, heading, sort):
+        return sides
     if callout.has_twin:
         raise CannotMakeCard("Nothing tells this callout from another under the same heading. Give it a title.")
-    form = Signal.UNTITLED_DEFINITION if callout.meaning == "definition" else Signal.UNTITLED_THEOREM
-    return CalloutSides(heading, body, (form,), () if is_question(heading) else (state,), heading)
+    form = Signal.UNTITLED_DEFINITION if is_a_definition else Signal.UNTITLED_THEOREM
+    return CalloutSides(
+        heading, callout.body, form, () if is_question(heading) else (Prompt(Ask.STATE, sort),), heading
+    )
+
+
+def _by_its_term(page: Page, callout: CalloutText, heading: str, sort: str) -> CalloutSides | None:
+    body, state = callout.body, Prompt(Ask.STATE, sort)
+    stressed = (found["term"] or found["lined"] for found in STRESSED.finditer(body[:600]))
+    if not (terms := list(dict.fromkeys(term for term in stressed if page.language.telling_words(page.plain(term))))):
+        return None
+    term, all_terms = terms[0], ", ".join(terms)  # later stresses are as often a part of the answer
+    if callout.has_twin:
+        return CalloutSides(all_terms, body, Signal.DEFINITION_BY_TERM, (state,), all_terms)
+    opening = content_words(page.plain(body.partition("\n")[0])[:60]) - content_words(page.plain(all_terms))
+    if page.language.telling_words(heading) <= opening or word_count(page.plain(term)) > _LONGEST_TERM:
+        return None
+    is_the_heading = content_words(page.plain(term)) <= content_words(heading)
+    hint = () if is_the_heading else (Prompt(Ask.QUOTE, f"**{page.markdown(term)}**"),)
+    return CalloutSides(heading, body, Signal.DEFINITION_BY_TERM, (*hint, state), term)
+
+
+def _by_its_hypothesis(page: Page, callout: CalloutText, heading: str, sort: str) -> CalloutSides | None:
+    if not (hypothesis := hypothesis_of(page, callout.body)):
+        return None
+    form, complete = Signal.THEOREM_BY_HYPOTHESIS, Prompt(Ask.COMPLETE, sort)
+    if callout.has_twin:
+        return CalloutSides(f"{hypothesis} …", callout.body, form, (complete,))
+    return CalloutSides(heading, callout.body, form, (Prompt(Ask.QUOTE, f"{page.markdown(hypothesis)} …"), complete))
 
 
 def _question(page: Page, callout: CalloutText) -> CalloutSides:
-    title, form = "" if callout.has_twin else callout.title, (Signal.CALLOUT_QUESTION,)
+    """A question is asked by its title, by the question that opens it, or else by its first paragraph."""
     if quiz := _quiz(page, callout):
         return quiz
-    question, rest = _opening_question(callout.body)
-    if title and (is_question(page.plain(title)) or not (question and rest)):
-        return CalloutSides(title, callout.body, form if is_question(page.plain(title)) else (Signal.TITLED_REMARK,))
+    title, body, form = "" if callout.has_twin else callout.title, callout.body, Signal.CALLOUT_QUESTION
+    if is_question(page.plain(title)):
+        return CalloutSides(title, body, form)
+    question, rest = _opening_question(body)
+    if title and not (question and rest):
+        return CalloutSides(title, body, Signal.TITLED_REMARK)
     if not question and callout.type in ("intuition", "mnemonic") and not callout.has_twin:
-        return CalloutSides(
-            _heading(page, callout), callout.body, (Signal.TITLED_REMARK,), (Prompt(Ask.RECALL, callout.type),)
-        )
+        return CalloutSides(_heading(page, callout), body, Signal.TITLED_REMARK, (Prompt(Ask.RECALL, callout.type),))
     if not question:
-        question, _, rest = callout.body.partition("\n\n" if "\n\n" in callout.body else "\n")
-        form = (Signal.EXAMPLE,)
+        question, _, rest = body.partition("\n\n" if "\n\n" in body else "\n")
+        form = Signal.EXAMPLE
     if not question.strip() or not rest.strip():
         raise CannotMakeCard("The callout has a question, but no answer below it.")
-    return CalloutSides("\n\n".join(filter(None, [title, question])), rest.strip("\n"), form)
+    return CalloutSides(_paragraphs(title, question), rest.strip("\n"), form)
 
 
 def _quiz(page: Page, callout: CalloutText) -> CalloutSides | None:
@@ -144,9 +157,8 @@ def _quiz(page: Page, callout: CalloutText) -> CalloutSides | None:
     is_labelled_late = is_question(title) and not choices and answer[:1] != ">"
     if not (asked and answer) or is_labelled_late:
         return None
-    offers_choices = choices and choices[1] < cut
-    signals = (Signal.CALLOUT_QUESTION, Signal.ASKED_FOR) if offers_choices else (Signal.CALLOUT_QUESTION,)
-    return CalloutSides("\n\n".join(filter(None, [title, asked])), answer, signals)
+    form = Signal.ASKED_FOR if choices and choices[1] < cut else Signal.CALLOUT_QUESTION
+    return CalloutSides(_paragraphs(title, asked), answer, form)
 
 
 def _rows_of_choices(page: Page, callout: CalloutText, lines: list[str]) -> list[int]:
@@ -185,6 +197,7 @@ def _label(line: str) -> str:
 
 
 def _mistake(page: Page, callout: CalloutText) -> CalloutSides:
+    """A mistake is asked by the belief that is labelled as wrong, quoted, or followed by a correction."""
     lines, language = callout.body.split("\n"), page.language
     labels = [_label(line) for line in lines]
     wrong = (at for at, label in enumerate(labels) if _CROSS.search(label) or language.has(Words.WRONG, label))
@@ -200,33 +213,33 @@ def _mistake(page: Page, callout: CalloutText) -> CalloutSides:
         rest = "\n".join(lines[:start] + lines[end:]).strip("\n")
     elif callout.title:
         # Unlabelled, the body may be stating the truth, which must never be called wrong.
-        return CalloutSides(callout.title, callout.body, (Signal.TITLED_REMARK,), (Prompt(Ask.NAME_THE_MISTAKE),))
+        return CalloutSides(callout.title, callout.body, Signal.TITLED_REMARK, (Prompt(Ask.NAME_THE_MISTAKE),))
     else:
         raise CannotMakeCard('The callout does not mark what is wrong. Put that in quotes, or after "**Wrong:**".')
-    answer = "\n\n".join(filter(None, [callout.title and f"**{callout.title.replace('**', '')}**", rest]))
-    return CalloutSides(belief.strip(), answer, (Signal.ASKED_FOR,), (Prompt(Ask.FIND_THE_FLAW),))
+    answer = _paragraphs(_in_bold(callout.title), rest)
+    return CalloutSides(belief.strip(), answer, Signal.ASKED_FOR, (Prompt(Ask.FIND_THE_FLAW),))
 
 
 def _example(page: Page, callout: CalloutText) -> CalloutSides:
+    """An example is asked by its setup, and answered by its working."""
     lines, language = callout.body.split("\n"), page.language
     labelled = language.has(Words.SETUP, _label(lines[0]))
     marked_end = next((i for i, line in enumerate(lines) if i and language.has(Words.WORKING, _label(line))), None)
     end = marked_end or _end_of_setup(page, lines)
     setup, working = "\n".join(lines[:end]).strip("\n"), "\n".join(lines[end:]).strip("\n")
     if callout.title and not working.strip() and not re.search(r"[$\d?]", page.plain(setup)):
-        return _note(page, callout)
+        return _remark(page, callout)
     if not working.strip() or not page.plain(setup) or any(line.startswith("#") for line in lines):
         raise CannotMakeCard("The example is not one task followed by its working, so it cannot be split in two.")
     task = page.plain(f"{callout.title} {setup}", maths=False)
     if not (labelled or marked_end or "?" in task or language.has(Words.TASK, task)):
         if callout.title and word_count(callout.title) <= _LONGEST_TERM:
-            return _note(page, callout)  # the type was chosen for its colour
+            return _remark(page, callout)  # the type was chosen for its colour
         raise CannotMakeCard("The example does not open with a task or a question.")
     if not (labelled or marked_end or re.search(r"[$\d?]", page.plain(setup))):
         raise CannotMakeCard("The example opens with a task, but with no numbers or formulas to work on.")
-    title = callout.title and f"**{callout.title.replace('**', '')}**"
     form = Signal.ASKED_FOR if labelled and (marked_end or callout.type == "example") else Signal.EXAMPLE
-    return CalloutSides("\n\n".join(filter(None, [title, setup])), working, (form,), (Prompt(Ask.WORK_THROUGH),))
+    return CalloutSides(_paragraphs(_in_bold(callout.title), setup), working, form, (Prompt(Ask.WORK_THROUGH),))
 
 
 def _end_of_setup(page: Page, lines: list[str]) -> int:
@@ -236,19 +249,20 @@ def _end_of_setup(page: Page, lines: list[str]) -> int:
     return following + 1 if following and not has_givens and page.masked.sole_span(lines[following]) else 1
 
 
-def _note(page: Page, callout: CalloutText) -> CalloutSides:
+def _remark(page: Page, callout: CalloutText) -> CalloutSides:
+    """Any other callout is asked by its title, by its opening clause, or else by the heading above it."""
     language, body = page.language, callout.body
     title, words = page.plain(callout.title), page.plain(body, maths=False)
     unlinked = page.plain(page.masked.without(body, "link"))
-    if not re.search(r"\$|(?:\w+\W+){2}\w|[^\x00-\u2fff]{4}", unlinked):
+    if not re.search(_A_FORMULA_OR_THREE_WORDS, unlinked):
         raise CannotMakeCard("The callout holds little but links or pictures.")
     if not (callout.title or callout.has_twin or opening_clause(page, body)) and word_count(words) > 5:
         heading = _heading(page, callout)
-        return CalloutSides(heading, body, (Signal.UNTITLED_REMARK,), (Prompt(Ask.EXPLAIN),), heading)
+        return CalloutSides(heading, body, Signal.UNTITLED_REMARK, (Prompt(Ask.EXPLAIN),), heading)
     if not callout.title or callout.has_twin:
         return _completion(page, body)
     if is_question(title):
-        return _quiz(page, callout) or CalloutSides(callout.title, body, (Signal.CALLOUT_QUESTION,))
+        return _quiz(page, callout) or CalloutSides(callout.title, body, Signal.CALLOUT_QUESTION)
     if not page.plain(page.masked.without(body, "fence")):
         raise CannotMakeCard("The callout holds only code, and its title is not a question.")
     if "!" in title or language.has(Words.CLAIM, title):
@@ -258,20 +272,28 @@ def _note(page: Page, callout: CalloutText) -> CalloutSides:
         if is_bare and not has_reason and opening_clause(page, body):
             return _completion(page, body)
         if has_reason or is_bare:
-            return CalloutSides(callout.title, body, (Signal.TITLED_REMARK,), (Prompt(Ask.WHY),))
+            return CalloutSides(callout.title, body, Signal.TITLED_REMARK, (Prompt(Ask.WHY),))
     if body.startswith("1. "):
         ask = Ask.STEPS
     elif not words.strip(" ."):
         ask = Ask.STATE_IN_SYMBOLS
     else:
         ask = Ask.WARNING if callout.type in ("warning", "caution", "attention") else Ask.EXPLAIN
-    return CalloutSides(callout.title, body, (Signal.TITLED_REMARK,), (Prompt(ask),), callout.title)
+    return CalloutSides(callout.title, body, Signal.TITLED_REMARK, (Prompt(ask),), callout.title)
 
 
 def _completion(page: Page, body: str) -> CalloutSides:
     if not (opening := opening_clause(page, body)):
         raise CannotMakeCard("The callout has no title that names its subject, so there is nothing to ask by.")
-    return CalloutSides(f"{opening} …", body, (Signal.COMPLETION,))
+    return CalloutSides(f"{opening} …", body, Signal.COMPLETION)
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _in_bold(title: str) -> str:
+    return title and f"**{title.replace('**', '')}**"
 
 
 SIDES_BY_MEANING: dict[str, Callable[[Page, CalloutText], CalloutSides]] = {
@@ -281,6 +303,6 @@ SIDES_BY_MEANING: dict[str, Callable[[Page, CalloutText], CalloutSides]] = {
     "question": _question,
     "mistake": _mistake,
     "example": _example,
-    "note": _note,
-    "none": _note,
+    "note": _remark,
+    "none": _remark,
 }

@@ -74,7 +74,7 @@ def _draft(page: Page, block: Block, callout: CalloutText, below: Sequence[Passa
     if is_chosen or callout.type in MEANT_AS_CARDS:
         draft.signals.add(Signal.ASKED_FOR)
     if why_no_question:
-        draft.mark(Signal.NO_QUESTION, why_no_question)
+        draft.reasons[Signal.NO_QUESTION] = why_no_question
     return draft
 
 
@@ -84,14 +84,14 @@ def _sides(page: Page, block: Block, callout: CalloutText) -> tuple[CalloutSides
         return SIDES_BY_MEANING[callout.meaning](page, callout), ""
     except CannotMakeCard as reason:
         title = page.masked.without(block.text, "tag", "block_id").strip() or page.context(block.start)[-1]
-        return CalloutSides(title, callout.body, (), (Prompt(Ask.EXPLAIN),)), str(reason)
+        return CalloutSides(title, callout.body, Signal.NO_QUESTION, (Prompt(Ask.EXPLAIN),)), str(reason)
 
 
 def _signals_of(page: Page, callout: CalloutText, sides: CalloutSides) -> set[Signal]:
-    signals = set(sides.signals)
+    signals = {sides.form}
     if callout.has_twin and callout.meaning != "question":
         signals.add(Signal.HAS_RIVAL)
-    if Signal.CALLOUT_QUESTION in signals:
+    if sides.form is Signal.CALLOUT_QUESTION:
         signals |= what_it_asks(page, page.plain(sides.question))
         if callout.meaning == "question":
             signals.add(Signal.IN_A_QUESTION_CALLOUT)

@@ -41,7 +41,7 @@ def labelled_statements(page: Page) -> Iterator[Draft]:
         body = joined([*opening, *passages[at + 1 : end]], passage.depth)
         title = label.title if page.language.telling_words(page.plain(label.title)) else ""
         sides = statement_sides(page, CalloutText(label.meaning, label.meaning, title, body, passage.start))
-        subject, signals = page.plain(sides.subject), [*sides.signals, Signal.LOOSE_STATEMENT]
+        subject, signals = page.plain(sides.subject), [sides.form, Signal.LOOSE_STATEMENT]
         facts = [row_fact(passages[first].start), *([term_fact(subject)] if subject else [])]
         rows = range(passage.start, passages[end - 1].end)
         yield draft_of(page, "statement", rows, sides.question, sides.answer, signals, sides.prompts, subject, facts)
