@@ -19,10 +19,11 @@ from drillbook.notes.words import content_words
 
 _FOLDER = Path(__file__).parent / "languages"
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
-_UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
-_COUNTED_WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\W\d_{_UNSPACED}]+")
-_COUNTING = re.compile(rf"[{_UNSPACED}]|(?<![\w.,:])\d(?= [^\W\d]|[{_UNSPACED}])|[^\W\d_{_UNSPACED}]+(?= [^\W\d])")
+# These are slow to compile, and most notes need none of them.
+_WORD = rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+"
+_COUNTED_WORD = rf"[{_UNSPACED}]{{1,2}}|[^\W\d_{_UNSPACED}]+"
+_COUNTING = rf"[{_UNSPACED}]|(?<![\w.,:])\d(?= [^\W\d]|[{_UNSPACED}])|[^\W\d_{_UNSPACED}]+(?= [^\W\d])"
+_compiled = cache(re.compile)
 _END_OF_WORD = r"(?:(?<=['’])|(?![^\W_]))"
 _ASCII_MARKS_AS_SPACES = bytes(byte if byte > 127 or chr(byte).isalpha() else ord(" ") for byte in range(256))
 _SAMPLED = 3000  # characters, from which a note's language is told
@@ -124,6 +125,10 @@ def _phrases(code: str, words: WordList) -> list[str]:
     return [" ".join(phrase.split()) for phrase in written.split(",")] if written else []
 
 
+def _is_unspaced(phrase: str) -> bool:
+    return max(phrase) >= _UNSPACED[0]
+
+
 def _pattern_of(phrase: str) -> str:
     return re.escape(phrase).replace(r"\*", r"\w*").replace(r"\#", r"\d+").replace("'", "['’]")
 
@@ -131,7 +136,7 @@ def _pattern_of(phrase: str) -> str:
 @cache
 def _one_phrase(phrase: str) -> re.Pattern[str]:
     """For lower-case text. It opens with a letter, which the search skips to, and not with the boundary before that."""
-    if _UNSPACED_LETTER.search(phrase):
+    if _is_unspaced(phrase):
         return re.compile(_pattern_of(phrase))
     opening = "" if phrase.startswith("*") else rf"{_pattern_of(phrase[0])}(?<![^\W_].)"
     return re.compile(opening + _pattern_of(phrase[1:]) + _END_OF_WORD)
@@ -175,8 +180,8 @@ class Language:
     def source(self, words: WordLists) -> str:
         """A regular expression for any of the phrases, as whole words where the script has spaces."""
         phrases = sorted(self.phrases(words), key=len, reverse=True)
-        unspaced = [_pattern_of(phrase) for phrase in phrases if _UNSPACED_LETTER.search(phrase)]
-        spaced = [phrase for phrase in phrases if not _UNSPACED_LETTER.search(phrase)]
+        unspaced = [_pattern_of(phrase) for phrase in phrases if _is_unspaced(phrase)]
+        spaced = [phrase for phrase in phrases if not _is_unspaced(phrase)]
         return f"(?:{'|'.join([_whole_words(spaced), *unspaced])})"
 
     def pattern(self, words: WordLists, around: str = "{}") -> re.Pattern[str]:
@@ -228,7 +233,7 @@ class Language:
 
     def numbers_in(self, text: str) -> set[int]:
         """The numbers from two to nine that count something in the text, as that of "Part 2" does not."""
-        words = set(_COUNTING.findall(text.lower()))
+        words = set(_compiled(_COUNTING).findall(text.lower()))
         named = (enumerate(_phrases(code, Words.NUMBERS), 2) for code in self.codes)
         return {n for each in named for n, names in each if not words.isdisjoint((str(n), *names.split()))}
 
@@ -262,7 +267,7 @@ def language_of(text: str) -> Language:
     """English, with the language of the text if that is another."""
     users = _users_of_common_words()
     sample = text[:_SAMPLED].replace(OPEN, " ").replace(CLOSE, " ").lower()
-    words = _words_of(sample) if sample.isascii() else map(str.encode, _WORD.findall(sample))
+    words = _words_of(sample) if sample.isascii() else map(str.encode, _compiled(_WORD).findall(sample))
     counts = Counter(chain.from_iterable(filter(None, map(users.get, words))))
     english = counts.pop("en", 0)
     own = [code for code, count in counts.most_common(1) if 3 * count > english]
@@ -278,4 +283,4 @@ def any_language() -> Language:
 def word_count(text: str) -> int:
     """How many words the text has. Scripts without spaces count two characters to the word."""
     plain = text.replace(OPEN, " ").replace(CLOSE, " ")
-    return len(_words_of(plain) if plain.isascii() else _COUNTED_WORD.findall(plain))
+    return len(_words_of(plain) if plain.isascii() else _compiled(_COUNTED_WORD).findall(plain))
