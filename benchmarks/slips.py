@@ -18,7 +18,7 @@ from drillbook.maths.syntax.tokens import Token, is_letter
 from drillbook.model.problems import Refused
 from drillbook.notes.analysis.formulas import Formula
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
-from drillbook.notes.analysis.reading import read_maths
+from drillbook.notes.analysis.reading import NoteMaths
 from drillbook.notes.vault.note import parse_note
 from drillbook.notes.vault.text import read_text
 from drillbook.notes.vault.vault import open_vault
@@ -64,7 +64,7 @@ def main() -> None:
         (formulas, number, link)
         for vault in given.vaults
         for formulas in notes_of(vault)
-        for number, link in enumerate(judge_links(read_maths(formulas)))
+        for number, link in enumerate(judge_links(NoteMaths(formulas)))
         if link.verdict is LinkVerdict.IDENTITY
     ]
     made, caught = Counter[str](), Counter[str]()
@@ -74,11 +74,11 @@ def main() -> None:
         (kind, token, text), formula = dice.choice(options), link.right.formula
         changed = formula._replace(tex=formula.tex[: token.start] + text + formula.tex[token.end :])
         nearby = [changed if each is formula else each for each in formulas]
-        judged = list(judge_links(read_maths(nearby)))
+        judged = list(judge_links(NoteMaths(nearby)))
         if number < len(judged) and judged[number].verdict is LinkVerdict.IDENTITY:
             continue
-        before = {(each.id, fault.text) for each, fault in check_mathematics(read_maths(formulas))[0]}
-        after = check_mathematics(read_maths(nearby))[0]
+        before = {(each.id, fault.text) for each, fault in check_mathematics(NoteMaths(formulas))[0]}
+        after = check_mathematics(NoteMaths(nearby))[0]
         is_caught = any((each.id, fault.text) not in before for each, fault in after)
         made[kind], caught[kind] = made[kind] + 1, caught[kind] + is_caught
         if given.list and not is_caught and number < len(judged):

@@ -7,6 +7,7 @@ import pytest
 
 from drillbook.maths.evaluation.evaluate import Evaluator
 from drillbook.maths.syntax.parser import parse_text
+from tests.checks.findings import codes_in, inspected, problems_in
 from tests.support.vault import run
 
 
@@ -47,8 +48,8 @@ def aligned(*rows):
         ("$$(x + 1)^3 - 1$$\n$$= x^3 + 3x^2 + 2x$$", "3 in place of 2"),
     ],
 )
-def test_a_step_one_token_off_is_found_with_its_edit(vault, text, edit):
-    [problem] = vault.plan(text).problems
+def test_a_step_one_token_off_is_found_with_its_edit(text, edit):
+    [problem] = problems_in(text)
     assert (problem.code in ("algebra", "shape"), problem.severity) == (True, "warning") and edit in problem.fix
 
 
@@ -61,20 +62,28 @@ def test_a_step_one_token_off_is_found_with_its_edit(vault, text, edit):
         "$p = (x + 1)(x + 2) = x^2 + 5 = x^2 + 3x + 2$",
     ],
 )
-def test_some_steps_are_false_though_no_edit_mends_them(vault, text):
-    assert vault.codes(text) == ["algebra"]
+def test_some_steps_are_false_though_no_edit_mends_them(text):
+    assert codes_in(text) == ["algebra"]
 
 
-def test_the_counter_example_is_one(vault):
-    [problem] = vault.plan("$p = (x - y)(x + 2y) = x^2 - xy - 2y^2$").problems
+def test_the_counter_example_is_one():
+    [problem] = problems_in("$p = (x - y)(x + 2y) = x^2 - xy - 2y^2$")
     x, y, left, right = map(
         int, re.search(r"x = (\d), y = (\d), the sides are (-?\d+) and (-?\d+)", problem.message).groups()
     )
     assert (x - y) * (x + 2 * y) == left != right == x * x - x * y - 2 * y * y
 
 
-def test_the_mended_side_is_printed_so_that_it_can_be_pasted(vault):
-    [problem] = vault.plan(r"$p = \frac{(x+1)^2}{2} = \frac{x^2}{2} + x - \frac12$").problems
+@pytest.mark.parametrize(
+    ("definition", "given"), [("", "g(t) = t^2 + "), (r"$g(u) = \frac{1}{1 + u}$", r"g(u) = \frac{1}{1 + u}, ")]
+)
+def test_a_counter_example_makes_up_a_function_only_if_the_note_does_not_define_it(definition, given):
+    [problem] = problems_in(definition + "\n\n$p = (g(x) + 1)^2 = g(x)^2 + 3g(x) + 1$")
+    assert given in problem.message and problem.message.count("g(") == 1
+
+
+def test_the_mended_side_is_printed_so_that_it_can_be_pasted():
+    [problem] = problems_in(r"$p = \frac{(x+1)^2}{2} = \frac{x^2}{2} + x - \frac12$")
     assert Evaluator({parse_text("x"): 3}).value(parse_text(problem.fix.partition(": ")[2])) == 8
 
 
@@ -92,19 +101,19 @@ def test_the_mended_side_is_printed_so_that_it_can_be_pasted(vault):
         (r"$s = \sum_i (v^Tz_i)^2 = v^T\Big(\sum_i z_i^Tz_i\Big)v$", "algebra", "z_{i} z_{i}^T"),
     ],
 )
-def test_a_lost_transpose_shows_with_no_shape_stated(vault, text, code, edit):
-    [problem] = vault.plan(text).problems
+def test_a_lost_transpose_shows_with_no_shape_stated(text, code, edit):
+    [problem] = problems_in(text)
     assert problem.code == code and edit in problem.fix
 
 
-def test_a_lost_transpose_is_found_again_where_it_was_copied(vault):
+def test_a_lost_transpose_is_found_again_where_it_was_copied():
     text = "$$c = \\|Av\\|^2 + 1 = v^TAv + 1$$\n\n## Later\nThe term $v^TAv$ grows.\n\nWhat is left? :: $b = v^TAv$"
-    assert [problem.line for problem in vault.plan(text).problems if "elsewhere" in problem.message] == [6]
+    assert [problem.line for problem in problems_in(text) if "elsewhere" in problem.message] == [6]
 
 
 @pytest.mark.parametrize(("answer", "codes"), [("1 + t(x)^2", ["algebra"]), ("1 - t(x)^2", []), (r"\cosh^{-2} x", [])])
-def test_a_flashcard_that_contradicts_its_note_by_one_token(vault, answer, codes):
-    assert vault.codes(f"$$t'(x) = 1 - t(x)^2$$\n\n## Cards\nIts slope? :: $t'(x) = {answer}$") == codes
+def test_a_flashcard_that_contradicts_its_note_by_one_token(answer, codes):
+    assert codes_in(f"$$t'(x) = 1 - t(x)^2$$\n\n## Cards\nIts slope? :: $t'(x) = {answer}$") == codes
 
 
 @pytest.mark.parametrize(
@@ -131,9 +140,7 @@ def test_a_flashcard_that_contradicts_its_note_by_one_token(vault, answer, codes
         r"$y = |3(t - 40)| + 1 = 121 - 3t$ and $z = 2 + \sqrt{9t^2} = 2 - 3t$",
         r"With $V$ as before, $\frac{p}{u} + \frac{q}{u + 1} = \frac{p(u + 1) + qV}{u(u + 1)}$.",
         r"$\int_p^q g(t)\,dt = (q - p) g(\xi)$",
-        r"$\det(Q^{-1}Q) = \det(Q^TQ)$",
         r"$[t^m] t(1 + 2t)^4 = [t^{m-1}](1 + 2t)^4$",
-        r"$\left(\binom{m}{k}\right) = \binom{m + k - 1}{k}$",
         r"$g^{(2m+1)}(0) = 1$ and $(c)' = 0$ and $0u + 0v = 4$ and $i + 1 = 5$",
         r"$\|e\| = e \cdot e = 1$ and $6t - 12 = 3(t - 2) = 0$",
         r"$\dots$ $+ (m - 1) + k = \frac{m(m-1)}{2} + k$",
@@ -141,30 +148,24 @@ def test_a_flashcard_that_contradicts_its_note_by_one_token(vault, answer, codes
         r"$s = E[X(X + 2)] + E[X] - m^2 = E[X(X + 2)] + m - m^2$",
         r"$s = (u + v)^2 - 2uv = u^2 + v^2 \text{by expansion}$",
         "$(B - I)(B + I) = B^2 - I$ and $B(3B + 4I) = 3B^2 + 4B$ and $d = |3B| = 3^2|B| = 9|B|$",
-        "$H^2 = H$, so $(I - H)^2 = I - 2H + H^2 = I - H$",
-        "For an indicator, $(1 - Y)^2 = 1 - 2Y + Y^2 = 1 - Y$",
         "The force has size $|5i + 12j| = 13$.",
         r"$|S| = |R|$, so $n = |S| + |R| = 2|S|$",
         r"$h = (uv)^{-1}(uv)u = (uv)^{-1}u$ and $w = u^{-1}uv = ev = ve$",
-        r"$\frac{d}{dt} t^3 + 5t = 3t^2 + 5$",
         r"With $M^1$ the swapped matrix, $\det M^1 = -\det M$.",
         r"$F = kg\,m\,s^{-2} = \frac{kg\,m\,s^{-1} - kg\,m\,s^{-1}}{s}$",
         r"| $H = \int (u(x) + w(x)) dx = \int u(x) dx + \int w(x) dx$ | $H = \int (u(x) - w(x)) dx$ |",
         r"$q = \begin{pmatrix} n \\ k - 1 \end{pmatrix} 2^{k + n - k} = \begin{pmatrix} n \\ k + 1 \end{pmatrix} 2^n$",
         "$x_1 = 0 und x_2 = 1$",
-        r"$s = \sum_{n=1}^{m} 2n-1 = 2\sum_{n=1}^{m} n - m$",
         "$h = 1 + x + o(x^2) + o(x^2) = 1 + x + o(x^2)$",
         "$q = (2v)^H v + 3v = 2v^H v + 3v$",
         r"$s = a \underbrace{(x + y)}_{2x} + 3x + y = 2ax + 3x + y$",
-        "At twice the speed, $MSH_R = 4MSH_R$",
-        r"$p = P(\emptyset \cup \emptyset) = P(\emptyset) + P(\emptyset)$",
         r"$g = \frac{1}{2}f_x(y - 2b) + b = \frac{1}{2}f_x(-y + 2b) + b$",
         r"$w = \frac{P_1 V}{2 n R} + c T = \frac{P_2 V}{2 n R} + c T$",
         "%% drillbook: ignore algebra %%\n$(a+b)^2 = a^2 + ab + b^2$",
     ],
 )
-def test_a_definition_an_equation_or_an_assumption_is_no_slip(vault, text):
-    assert vault.plan(text).problems == []
+def test_a_definition_an_equation_or_an_assumption_is_no_slip(text):
+    assert problems_in(text) == []
 
 
 @pytest.mark.parametrize(
@@ -188,8 +189,8 @@ def test_a_definition_an_equation_or_an_assumption_is_no_slip(vault, text):
         "$u = x + 1$\n## Later\n$u^2 - 1 = x(x + 2)$",
     ],
 )
-def test_what_students_write_is_confirmed(vault, text):
-    assert vault.plan(text).readings[0].equations[:2] == (1, 0)
+def test_what_students_write_is_confirmed(text):
+    assert inspected(text).equations[:2] == (1, 0)
 
 
 def test_check_counts_the_equations_and_points_into_a_long_line(vault):
@@ -201,9 +202,9 @@ def test_check_counts_the_equations_and_points_into_a_long_line(vault):
     assert json.loads(run("check", vault.root, "--json").stdout)[0]["column"] == column
 
 
-def test_in_a_quoted_derivation_the_place_is_that_of_the_row(vault):
+def test_in_a_quoted_derivation_the_place_is_that_of_the_row():
     text = "> [!note]\n> " + aligned("p &= (x+2)(x+3)", "&= x^2 + 5x + 5").replace("\n", "\n> ")
-    [problem] = vault.plan(text).problems
+    [problem] = problems_in(text)
     assert text.split("\n")[problem.line - 1][problem.column - 1 :] == "5"
 
 

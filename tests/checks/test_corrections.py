@@ -4,15 +4,12 @@ import json
 
 import pytest
 
-from drillbook.checks.inspection import inspect
-from drillbook.maths.syntax.macros import Macros
-from drillbook.notes.vault.note import parse_note
-from drillbook.notes.vault.settings import Settings
+from tests.checks.findings import inspected, problems_in
 from tests.support.vault import run
 
 
 def finding_in(text):
-    [[finding]] = inspect(parse_note("Note.md", text), Macros(), Settings()).by_formula.values()
+    [[finding]] = inspected(text).by_formula.values()
     return finding
 
 
@@ -33,8 +30,8 @@ def finding_in(text):
         ),
     ],
 )
-def test_the_correction_is_the_users_own_tex_with_one_edit(vault, text, correction):
-    [problem] = vault.plan(text).problems
+def test_the_correction_is_the_users_own_tex_with_one_edit(text, correction):
+    [problem] = problems_in(text)
     assert problem.correction == correction
 
 
@@ -113,15 +110,13 @@ def test_that_one_symbol_would_mend_a_side_is_no_evidence_against_it(text):
     assert not finding.problem.fix.startswith(("It holds", "Write"))
 
 
-def test_the_integral_of_a_polynomial_may_be_out_only_by_the_rounding_of_its_terms(vault):
-    integral = r"\int_0^1 t^2 + t^6 - t^8 \, dt"  # 0.365079…
-    assert not vault.plan(f"${integral} = 0.3652$").problems
-    [problem] = vault.plan(f"${integral} = 0.3657$").problems
+def test_a_miscalculated_integral_of_a_polynomial_is_a_warning():
+    [problem] = problems_in(r"$\int_0^1 t^2 + t^6 - t^8 \, dt = 0.3657$")  # 0.365079…
     assert (problem.code, problem.severity) == ("arithmetic", "warning")
 
 
-def test_the_last_step_of_an_integration_by_parts_is_checked(vault):
+def test_the_last_step_of_an_integration_by_parts_is_checked():
     left = r"\frac{t}{4} e^{4t} - \int \frac{1}{4} e^{4t} \, dt"
-    assert not vault.plan(rf"${left} = \frac{{e^{{4t}}}}{{16}} (4t - 1) + C$").problems
-    [problem] = vault.plan(rf"${left} = \frac{{e^{{t}}}}{{8}} (t + 3) + C$").problems
+    assert not problems_in(rf"${left} = \frac{{e^{{4t}}}}{{16}} (4t - 1) + C$")
+    [problem] = problems_in(rf"${left} = \frac{{e^{{t}}}}{{8}} (t + 3) + C$")
     assert (problem.code, problem.severity) == ("algebra", "warning")

@@ -1,16 +1,16 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from drillbook.checks.inspection import inspect
 from drillbook.checks.typesetting import known_names
-from drillbook.maths.syntax.macros import Macros
-from drillbook.notes.vault.note import parse_note
-from drillbook.notes.vault.settings import Settings
+from tests.checks.findings import inspected
 from tests.maths.test_parser import PIECES
 from tests.support.mathjax import NAMES
+from tests.support.needs import ROOT
 from tests.support.vault import run
 
 SHAPES = r"Let $X \in \mathbb{R}^{m \times n}$, $\theta \in \mathbb{R}^n$ and $y \in \mathbb{R}^m$. "
@@ -109,7 +109,16 @@ def test_the_command_reports_like_a_compiler_and_writes_nothing(vault):
 @given(st.lists(st.sampled_from([*PIECES, "=", "=", "$ $", "2.5", "A", r"\in", r"\quad"]), max_size=25))
 def test_no_formula_crashes_the_checks(pieces):
     text = r"$A = \begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}$ $" + " ".join(pieces) + "$"
-    assert all(problem.line == 1 for problem in inspect(parse_note("Note.md", text), Macros(), Settings()).problems)
+    assert all(problem.line == 1 for problem in inspected(text).problems)
+
+
+def test_equations_that_are_exact_or_not_judged_load_neither_mpmath_nor_numpy():
+    program = (
+        "import sys; from tests.checks.findings import inspected;"
+        r"print(*inspected(r'$y = m x$, $\det M = 2$, $1 + 2 = 3$').equations, {'mpmath', 'numpy'} & {*sys.modules})"
+    )
+    printed = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True).stdout
+    assert printed == "1 0 2 set()\n"
 
 
 def test_tildes_that_open_a_row_of_a_formula_are_no_fence(vault):

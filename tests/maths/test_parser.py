@@ -11,7 +11,7 @@ from drillbook.maths.syntax.parser import parse_text
 from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tree import Function, Sign
 from drillbook.notes.analysis.formulas import Formula
-from drillbook.notes.analysis.reading import read_maths
+from drillbook.notes.analysis.reading import NoteMaths
 from drillbook.notes.markdown.spans import Span
 
 PIECES = r"""1 0 23 2.5 1,000 . x y n i e I A d E P f + - / ^ _ ' T { } ( ) [ ] | \| , & \\ ! \% \frac \sqrt \det \cdot
@@ -112,6 +112,7 @@ def test_each_operand_stands_where_its_place_says():
             r"\textcolor{red}{2} \cdot \left( \begin{array}{c} 1 \\ 2 \end{array} \right)",
             r"2 * \begin{pmatrix} 1 \\ 2 \end{pmatrix}",
         ),
+        (r"\left< 1, 2 \right>", r"\langle 1, 2 \rangle"),
         ("Recall + 1", r"\text{Recall} + 1"),
     ],
 )
@@ -154,7 +155,7 @@ def test_no_equation_crashes_the_checks():
             f"({side}) = {side}",
         )
         tally = check_mathematics(
-            read_maths([Formula(Span("display", text, text, 1), text, 0, "", "") for text in texts])
+            NoteMaths([Formula(Span("display", text, text, 1), text, 0, "", "") for text in texts])
         )[1]
         judged += tally.confirmed + tally.doubted
     assert judged > 30
@@ -163,7 +164,7 @@ def test_no_equation_crashes_the_checks():
 def test_a_name_that_a_later_formula_applies_is_a_function_in_the_first_side_that_is_asked_for():
     def first_side(*texts):
         formulas = [Formula(Span("maths", text, text, 1), text, 0, "", "") for text in texts]
-        return read_maths(formulas).chains[0].sides[0].node
+        return NoteMaths(formulas).chains[0].sides[0].node
 
     assert isinstance(first_side("g(x + 1) = 2"), tree.Product)
     assert isinstance(first_side("g(x + 1) = 2", "y = g(x)"), tree.Application)

@@ -4,7 +4,6 @@ Most equations are not: they define, substitute, or are to be solved. What gives
 it, and that chance would hardly explain this. The sizes were set by reading the alarms on public vaults.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
@@ -18,8 +17,6 @@ from drillbook.checks.rounding import decimals, is_literal
 from drillbook.checks.step import OpenStep, StepPlace
 from drillbook.maths.evaluation.identity import Assumptions, Equation
 from drillbook.maths.syntax.edits import Edit, Slip
-from drillbook.maths.syntax.printer import tex_of
-from drillbook.maths.syntax.tokens import word_of
 from drillbook.maths.syntax.tree import (
     Application,
     Binder,
@@ -45,7 +42,6 @@ from drillbook.notes.analysis.definitions import is_name
 _ROUNDED = 0.03
 _MOST_MENDS = 16
 _COPIED_DOWN = 6  # the size of a side
-_ABBREVIATION = 3  # letters
 _CONSTANTS_BY_CUSTOM = set(map(Symbol, ("a", "b", "k", "n", r"\omega", r"\lambda")))
 
 
@@ -170,20 +166,6 @@ def defines_a_function(step: OpenStep) -> bool:
     return step.place is StepPlace.FIRST and isinstance(step.left, Application) and is_name(step.left)
 
 
-def has_a_constrained_letter(step: OpenStep) -> bool:
-    """The note gives a letter a law of its own, such as P² = P."""
-    return not step.maths.constrained.isdisjoint(step.left_letters | step.right_letters)
-
-
-def has_a_remark(step: OpenStep) -> bool:
-    """Words that stand on one side only are seldom a quantity."""
-    return any(
-        len(word_of(letter.base)) > _ABBREVIATION or re.search(r"\\text\{[^{}]*\w \w", letter.lower)
-        for letter in step.unshared_letters
-        if isinstance(letter, Symbol)
-    )
-
-
 def may_follow_other_laws(step: OpenStep) -> bool:
     """Members of a group, cosets and operators follow other laws than numbers and matrices."""
     if step.assumed.roles or is_of_numbers(step.left, step.right):
@@ -197,23 +179,8 @@ def may_follow_other_laws(step: OpenStep) -> bool:
     return step.maths.hints.is_abstract or not (step.holds(Sum) or is_plain)
 
 
-def may_trade_long_names(step: OpenStep) -> bool:
-    """We read a name such as NR as a product. That does no harm while both sides hold it, and it is not applied."""
-    if step.assumed.roles or step.holds(Matrix):
-        return False
-    left, right = (tex_of(side).replace(" ", "") for side in (step.left, step.right))
-    names = (name for name in step.maths.mentions.long_names if name in left or name in right)
-    return any((name in left) != (name in right) or re.search(rf"{name}(?:_\{{\w+\}})?\(", left) for name in names)
-
-
 # With one of these, a step is not doubted, whatever else speaks for a slip.
-REASONS_NOT_TO_DOUBT: list[Callable[[OpenStep], bool]] = [
-    defines_a_function,
-    has_a_constrained_letter,
-    has_a_remark,
-    may_follow_other_laws,
-    may_trade_long_names,
-]
+REASONS_NOT_TO_DOUBT: list[Callable[[OpenStep], bool]] = [defines_a_function, may_follow_other_laws]
 
 
 def give_a_second_case(step: OpenStep, found: Sequence[Mend]) -> bool:

@@ -5,18 +5,14 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from drillbook.checks.difference import Difference
+from drillbook.checks.difference import ValueDifference
 from drillbook.checks.rounding import decimals, gaps, is_literal, may_be_inexact, may_be_rounded
 from drillbook.maths.evaluation.approximate import Context
 from drillbook.maths.evaluation.evaluate import Convention, Definition, Evaluator, values_of
 from drillbook.maths.evaluation.identity import USUAL, are_close, conventions_for
 from drillbook.maths.evaluation.operations import paired
 from drillbook.maths.evaluation.values import Value, is_exact
-from drillbook.maths.syntax.tree import (
-    Node,
-    Number,
-    Quotient,
-)
+from drillbook.maths.syntax.tree import Node, Number, Quotient
 from drillbook.model import limits
 from drillbook.notes.analysis.chains import Side
 
@@ -27,7 +23,7 @@ _NOISE = 1e-12
 class Mismatched(NamedTuple):
     """A link whose values differ, which no rule allows."""
 
-    difference: Difference
+    difference: ValueDifference
     definitions: Mapping[Node, Definition]
     is_certain: bool
     has_units: bool

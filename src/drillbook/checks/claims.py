@@ -7,23 +7,14 @@ from typing import NamedTuple
 from drillbook.checks.link import ChainLink
 from drillbook.checks.other_cuts import may_cut_a_number, may_hold_two_things
 from drillbook.checks.rounding import is_literal
-from drillbook.checks.words import CheckWords, stands_in, stands_in_last_sentence
-from drillbook.maths.syntax.parser import name_of
+from drillbook.checks.words import CheckWords, stands_in_last_sentence
 from drillbook.maths.syntax.tree import Node, Number, Symbol, free_symbols
-from drillbook.notes.analysis.definitions import Definitions, is_array, is_closed
-from drillbook.notes.analysis.rows import DEFINED_AS
-
-_FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "H", "T", r"\phi", r"\varphi", r"\psi", r"\sigma")
+from drillbook.notes.analysis.definitions import Definitions, is_array
 
 
 def is_claimed(link: ChainLink) -> bool:
     """Whether the note says that just these two sides have the same value."""
     return not any(reason(link) for reason in REASONS_FOR_NO_CLAIM)
-
-
-def is_cut_off(link: ChainLink) -> bool:
-    """What follows the chain may be the unit of its last side."""
-    return link.at + 1 == len(link.chain.relations) and link.chain.statement.may_have_unit
 
 
 def joins_inequalities(link: ChainLink) -> bool:
@@ -44,12 +35,11 @@ def may_go_on_from_another_line(link: ChainLink) -> bool:
 
 
 def gives_a_value(link: ChainLink) -> bool:
-    """x = 3 gives a letter a new value, whatever it had before."""
-    return link.relation == DEFINED_AS or isinstance(link.left.node, Symbol) or isinstance(link.right.node, Symbol)
+    """A lone letter is given a value, whatever it had before. Even π may be a profit or a share."""
+    return isinstance(link.left.node, Symbol) or isinstance(link.right.node, Symbol)
 
 
 REASONS_FOR_NO_CLAIM: list[Callable[[ChainLink], bool]] = [
-    is_cut_off,
     joins_inequalities,
     may_hold_two_things,
     may_cut_a_number,
@@ -95,36 +85,6 @@ def puts_in_other_numbers(case: Substitution) -> bool:
     return given.isdisjoint(case.right.walk())
 
 
-def has_a_long_name(case: Substitution) -> bool:
-    """We read a name such as NR as a product."""
-    link = case.link
-    names = () if case.has_matrices else link.maths.mentions.long_names
-    return any(name in link.left.text or name in link.right.text for name in names)
-
-
-def is_said_of_any_matrix(case: Substitution) -> bool:
-    """As det A = 0 is, and what follows "if" or "suppose", unless the numbers of a working follow."""
-    if not case.has_matrices:
-        return False
-    is_a_working = is_closed(case.right) and not is_literal(case.right)
-    before = case.link.left.formula.before
-    return case.right == Number("0") or (
-        not is_a_working and stands_in(CheckWords.OPENS_A_CONDITION, before, "{}[^.]*$")
-    )
-
-
-def may_apply_a_function(case: Substitution) -> bool:
-    """A letter such as g, which had a value, stands just once, and before a bracket."""
-    link, written = case.link, free_symbols(case.left) + free_symbols(case.right)
-    return not case.has_matrices and any(
-        name.base in _FUNCTION_LETTERS
-        and written.count(name) == 1
-        and name_of(name) in link.left.maybe_applied | link.right.maybe_applied
-        for name in case.used
-        if isinstance(name, Symbol)
-    )
-
-
 def may_be_a_rule(case: Substitution) -> bool:
     """A letter on the right makes a general rule, or is a unit."""
     return not case.has_matrices and bool(free_symbols(case.right))
@@ -142,9 +102,6 @@ SIGNS_OF_A_STALE_VALUE: list[Callable[[Substitution], bool]] = [
     is_not_sure,
     is_another_case,
     puts_in_other_numbers,
-    has_a_long_name,
-    is_said_of_any_matrix,
-    may_apply_a_function,
     may_be_a_rule,
     may_be_an_equation,
 ]

@@ -11,11 +11,10 @@ from drillbook.maths.evaluation.values import Identity, Value, precise, whole
 from drillbook.maths.syntax.tree import Function, Node
 from drillbook.notes.analysis.rows import ROUGHLY
 
-ROUGH, VERY_ROUGH = 0.02, 0.1  # by how much a side may be out: after ≈, and where the words say so
-CARRIED_ROUNDING = 0.01  # by how much a result may be out whose steps were rounded
+ROUGH, VERY_ROUGH = 0.02, 0.1  # by how much a side may be out: after ≈, and if it is a handy figure
 
 
-class Difference:
+class ValueDifference:
     """A link with its two values. `left` and `right` are its sides as they were compared, without units."""
 
     def __init__(self, link: ChainLink, left: Node, right: Node, values: list[Value]) -> None:

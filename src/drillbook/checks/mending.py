@@ -8,7 +8,7 @@ from typing import NamedTuple
 from drillbook.maths.evaluation.evaluate import FAILURES, IDENTITY, Evaluator
 from drillbook.maths.evaluation.exact import cells
 from drillbook.maths.evaluation.identity import Assumptions, Equation, are_close
-from drillbook.maths.evaluation.layouts import Role
+from drillbook.maths.evaluation.layouts import LetterRole
 from drillbook.maths.evaluation.shapes import Clash, family_of
 from drillbook.maths.evaluation.values import Identity, Value, number, real
 from drillbook.maths.syntax.edits import Edit, Slip, Vocabulary, edits, paths
@@ -89,7 +89,7 @@ def _vocabulary(equation: Equation, assumed: Assumptions) -> Vocabulary:
     return Vocabulary(
         letters,
         list(dict.fromkeys(node.text for node in equation.nodes if isinstance(node, Number))),
-        [letter for letter in letters if roles.get(family_of(letter), Role.NUMBER) is not Role.NUMBER],
+        [letter for letter in letters if roles.get(family_of(letter), LetterRole.NUMBER) is not LetterRole.NUMBER],
         list(dict.fromkeys(node.function for node in equation.nodes if isinstance(node, Application))),
         list(dict.fromkeys(node for node in equation.nodes if isinstance(node, Unread)))[:_MOST_LETTERS],
     )

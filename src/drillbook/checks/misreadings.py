@@ -17,27 +17,19 @@ from drillbook.maths.syntax.tree import (
     Group,
     Integral,
     Matrix,
-    Negative,
     Node,
     Number,
     Power,
     Product,
     Quotient,
-    Sum,
-    Summation,
     Symbol,
-    Transpose,
-    Unread,
     free_symbols,
     is_call,
 )
 
 _COORDINATES = tuple(map(Symbol, ("x", "y", "z", "t", "u", "v", r"\theta")))
 _DIMENSIONS = {Symbol(form.format(letter)) for letter in "MLT" for form in ("{}", r"\text{{{}}}", r"\mathsf{{{}}}")}
-_FUNCTIONS = ("f", "g", "F", "G", "T", r"\phi", r"\varphi", r"\Phi", r"\psi")
-_INDEXED_FUNCTIONS = {"f_", "F_", "g_", "p_", r"\phi_", r"\Phi_"}
 _INDICES = set(map(Symbol, "ijkn"))
-_ORDERS_OF_GROWTH = ("o", "O", r"\mathcal{O}", r"\Theta")
 
 
 def may_be_misread(step: OpenStep) -> bool:
@@ -55,20 +47,9 @@ def has_a_labelled_value(link: ChainLink) -> bool:
     return re.search(r"\}\s*[_^]\s*\{\s*=|\\(?:under|over)brace\b(?!.*\\text)", link.left.text) is not None
 
 
-def has_a_convolution(link: ChainLink) -> bool:
-    """The star of f(t) * g(t) is no product."""
-    convolution = r"[A-Za-z](?:_\w)?([(\[]\w[)\]])\s*(?:\*|\\ast\b)\s*\\?[A-Za-z]+(?:_\w)?\1"
-    return any(re.search(convolution, side.text) for side in (link.left, link.right))
-
-
 def is_in_units(link: ChainLink) -> bool:
     """The letters of kg or mol are no factors."""
     return re.search(r"(?<![A-Za-z\\])(?:kg|mol|kJ|Hz|dB)", link.right.text) is not None
-
-
-def applies_an_indexed_function(link: ChainLink) -> bool:
-    """Both sides have a name such as f_x before a bracket, which the parser has read as a factor."""
-    return not _INDEXED_FUNCTIONS.isdisjoint(link.left.maybe_applied & link.right.maybe_applied)
 
 
 def drops_constants(link: ChainLink) -> bool:
@@ -81,10 +62,8 @@ def drops_constants(link: ChainLink) -> bool:
 
 MISREAD_LINKS: list[Callable[[ChainLink], bool]] = [
     has_a_labelled_value,
-    has_a_convolution,
     is_in_units,
     may_hold_two_things,
-    applies_an_indexed_function,
     drops_constants,
 ]
 
@@ -103,17 +82,6 @@ def has_a_function_as_a_letter(step: OpenStep) -> bool:
     return any(isinstance(node, Application) and node.function in _symbols(step) for node in step.nodes)
 
 
-def counts_multisets(step: OpenStep) -> bool:
-    """A binomial in a second pair of brackets is another number."""
-    return any(isinstance(side, Group) and is_call(side.inner, Function.BINOMIAL) for side in (step.left, step.right))
-
-
-def has_a_neutral_e(step: OpenStep) -> bool:
-    """Among nothing but products, an e with no exponent is that of a group, or a charge."""
-    powers_of_e = sum(isinstance(node, Power) and node.base == Symbol("e") for node in step.nodes)
-    return step.nodes.count(Symbol("e")) > powers_of_e and not step.holds(Sum, Quotient, Binder, Derivative)
-
-
 def is_in_dimensions(step: OpenStep) -> bool:
     """A length plus a length is a length."""
     return step.holds(Power, Quotient) and len(symbols := _symbols(step)) > 1 and symbols <= _DIMENSIONS
@@ -122,8 +90,6 @@ def is_in_dimensions(step: OpenStep) -> bool:
 MISREAD_STEPS: list[Callable[[OpenStep], bool]] = [
     has_a_dotted_letter,
     has_a_function_as_a_letter,
-    counts_multisets,
-    has_a_neutral_e,
     is_in_dimensions,
     may_hold_an_operator,
 ]
@@ -145,71 +111,9 @@ def has_a_differential(node: Node) -> bool:
     return any(one == Symbol("d") and other in _COORDINATES for one, other in _neighbouring_factors(node))
 
 
-def lacks_brackets(node: Node) -> bool:
-    """d/dx x² + 4x may be the derivative of the whole sum."""
-    if not (isinstance(node, Sum) and isinstance(first := node.terms[0], Derivative)):
-        return False
-    return not (any(term.holds(Derivative) for term in node.terms[1:]) or isinstance(first.body, Group))
-
-
-def is_a_loose_sum(node: Node) -> bool:
-    """In ∑ 2n − 1, the 1 may be inside the sum."""
-    pairs = pairwise(node.terms) if isinstance(node, Sum) else ()
-    return any(
-        isinstance(term, Summation)
-        and not isinstance(term.body, Group | Quotient)
-        and term.variable in term.body.walk()
-        and isinstance(following.inner if isinstance(following, Negative) else following, Number)
-        for term, following in pairs
-    )
-
-
-def is_an_order_of_growth(node: Node) -> bool:
-    """o(x) + o(x) is o(x)."""
-    applied = [one for one, other in _neighbouring_factors(node) if isinstance(other, Group)]
-    names = [node.function] if isinstance(node, Application) else applied
-    return any(isinstance(name, Symbol) and name.base in _ORDERS_OF_GROWTH for name in names)
-
-
 def has_a_mark_for_an_exponent(node: Node) -> bool:
     """A conjugate transpose, or the order of a derivative."""
     return isinstance(node, Power) and (node.exponent == Symbol("H") or isinstance(node.exponent, Group))
-
-
-def has_a_bracketed_letter(node: Node) -> bool:
-    """[M] is a dimension or a concentration, and y[k] is an entry. Neither is a factor."""
-    if isinstance(node, Group):
-        return isinstance(node.inner, Symbol) and not node.inner.base.islower()
-    return any(
-        isinstance(name, Symbol | Power | Transpose) and isinstance(after, Group) and isinstance(after.inner, Symbol)
-        for name, after in _neighbouring_factors(node)
-    )
-
-
-def applies_a_function(node: Node) -> bool:
-    """As in F_X (-y), whose brackets a product would not need."""
-    return any(
-        isinstance(name, Symbol)
-        and name.base in _FUNCTIONS
-        and isinstance(after, Group)
-        and not isinstance(after.inner, Sum)
-        for name, after in _neighbouring_factors(node)
-    )
-
-
-def spells_the_identity(node: Node) -> bool:
-    """Id is one name."""
-    return (Symbol("I"), Symbol("d")) in _neighbouring_factors(node)
-
-
-def is_a_known_event(node: Node) -> bool:
-    """The empty event and the certain one have a probability that we do not draw."""
-    return isinstance(node, Unread) and node.text in (r"\emptyset", r"\varnothing", r"\Omega")
-
-
-def is_an_entry(node: Node) -> bool:
-    """E[i] is an entry of an array, and no expectation."""
-    return is_call(node, Function.EXPECTATION) and set(free_symbols(node)) <= _INDICES
 
 
 def is_a_length_or_determinant(node: Node) -> bool:
@@ -241,15 +145,7 @@ def is_a_binomial(node: Node) -> bool:
 MISREAD_PARTS: list[Callable[[Node], bool]] = [
     hides_a_dependence,
     has_a_differential,
-    lacks_brackets,
-    is_a_loose_sum,
-    is_an_order_of_growth,
     has_a_mark_for_an_exponent,
-    has_a_bracketed_letter,
-    applies_a_function,
-    spells_the_identity,
-    is_a_known_event,
-    is_an_entry,
     is_a_length_or_determinant,
     is_a_numbered_name,
     has_two_indices,

@@ -1,32 +1,15 @@
 """Which edits could undo a slip. An edit that only undoes a substitution, or a property of some object, is none."""
 
-import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from drillbook.checks.letters import LONG, MEDIUM, SHORT, TINY, is_of_numbers, letter_of, letters
+from drillbook.checks.letters import LONG, SHORT, TINY, is_of_numbers, letter_of, letters
 from drillbook.checks.step import OpenStep, StepPlace
 from drillbook.maths.syntax.edits import Edit, Slip
-from drillbook.maths.syntax.tree import (
-    Application,
-    Binder,
-    Function,
-    Negative,
-    Node,
-    Number,
-    Power,
-    Product,
-    Row,
-    Sum,
-    Symbol,
-    Transpose,
-    Unread,
-    is_call,
-)
+from drillbook.maths.syntax.tree import Application, Binder, Function, Node, Number, Row, Symbol, Unread, is_call
 
 _ALIKE = 0.8
-_RUNNING_INDEX = r"(?:[-+,0-9]*[i-nrt]){1,2}[-+0-9]*"
 _ZERO = Number("0")
 
 
@@ -44,7 +27,7 @@ def is_plausible(step: OpenStep, edit: Edit) -> bool:
     bound_here = {node.variable for node in edit.path if isinstance(node, Binder)}
     bound_elsewhere = step.bound_letters - bound_here
     is_averaged = any(is_call(node, Function.EXPECTATION, Function.VARIANCE) for node in edit.path)
-    swap = LetterSwap(step, old, new, old in bound_elsewhere, old in bound_here, is_averaged)
+    swap = LetterSwap(step, old, new, old in bound_elsewhere, old not in step.bound_letters and not is_averaged)
     return new not in bound_elsewhere and any(sign(swap) for sign in SIGNS_OF_A_WRONG_LETTER)
 
 
@@ -69,25 +52,12 @@ def _is_an_unknown_function(node: Node) -> bool:
     return isinstance(node, Application) and node.function.base != r"\lim"
 
 
-def undoes_a_scaling(step: OpenStep, edit: Edit) -> bool:
-    """V = 4V tells what becomes of V."""
-    if step.place is not StepPlace.FIRST or step.left.holds(Number):
-        return False
-    return all(isinstance(node, Product | Symbol | Number) for node in step.nodes)
-
-
 def makes_a_zero(step: OpenStep, edit: Edit) -> bool:
     """A zero makes anything vanish. Only a sum that starts at 1 may be meant to start at 0."""
     if edit.slip is Slip.FACTOR or edit.new != _ZERO:
         return False
     is_a_limit = bool(edit.path[1:]) and isinstance(edit.path[-2], Binder)
     return not is_a_limit or edit.old != Number("1") or bool(step.on_one_side)
-
-
-def swaps_functions_too_freely(step: OpenStep, edit: Edit) -> bool:
-    """In a short step, or between sides with other letters, two functions may well be equal."""
-    is_a_swap = edit.slip is Slip.FUNCTION and isinstance(edit.old, Application)
-    return is_a_swap and (step.size < MEDIUM or len(step.on_one_side) > 1)
 
 
 def leaves_a_letter_unexplained(step: OpenStep, edit: Edit) -> bool:
@@ -97,25 +67,12 @@ def leaves_a_letter_unexplained(step: OpenStep, edit: Edit) -> bool:
     return edit.slip is not Slip.FACTOR and not step.on_one_side.isdisjoint(letters(edit.path[0]))
 
 
-def undoes_a_property(step: OpenStep, edit: Edit) -> bool:
-    """A short line with a transpose may state a property of one matrix, such as Aᵀ = −A or Qᵀ = Q⁻¹."""
-    if edit.slip in (Slip.FACTOR, Slip.VARIABLE) or step.size >= MEDIUM or not step.holds(Transpose):
-        return False
-    if edit.slip is Slip.SIGN and step.size <= SHORT:
-        return not step.holds(Sum)
-    inverted = (node.base for node in step.nodes if isinstance(node, Power) and isinstance(node.exponent, Negative))
-    return any(isinstance(base, Symbol) and Transpose(base) in step.nodes for base in inverted)
-
-
 # With one of these, an edit of anything but a letter undoes no slip.
 REASONS_AGAINST_AN_EDIT: list[Callable[[OpenStep, Edit], bool]] = [
     adds_a_factor_too_freely,
     lies_in_an_unknown_function,
-    undoes_a_scaling,
     makes_a_zero,
-    swaps_functions_too_freely,
     leaves_a_letter_unexplained,
-    undoes_a_property,
 ]
 
 
@@ -126,13 +83,7 @@ class LetterSwap(NamedTuple):
     old: Symbol
     new: Symbol
     is_outside_its_sum: bool  # the old letter runs in a sum or an integral, and this place is not in it
-    is_inside_its_sum: bool
-    is_averaged: bool  # the place is in an expectation or a variance
-
-    @property
-    def is_free(self) -> bool:
-        """Whether the old letter is an ordinary variable here."""
-        return not (self.is_outside_its_sum or self.is_inside_its_sum or self.is_averaged)
+    is_free: bool  # it runs in none, and this place is in no expectation, where a mean may stand for it
 
 
 def stands_nowhere_else(swap: LetterSwap) -> bool:
@@ -148,22 +99,6 @@ def _is_a_stray(step: OpenStep, old: Node, new: Node) -> bool:
 def has_left_its_sum(swap: LetterSwap) -> bool:
     """A running index stands outside its sum."""
     return swap.is_outside_its_sum and swap.step.on_one_side <= {swap.old, swap.new}
-
-
-def is_mixed_up_in_a_sum(swap: LetterSwap) -> bool:
-    """In a sum or an expectation, a mean may stand for a letter. So the step must be long, with the same letters."""
-    is_its_mean = swap.is_averaged and swap.old.base.isupper() and not swap.new.base.isupper()
-    is_inside = not (swap.is_free or swap.is_outside_its_sum)
-    return is_inside and not (swap.step.on_one_side or is_its_mean) and swap.step.size >= MEDIUM
-
-
-def has_the_wrong_index(swap: LetterSwap) -> bool:
-    """aₙ and aₙ₊₁ are a slip away from each other. P₁ and P₂ are two states, which may well be equal."""
-    step, old, new = swap[:3]
-    if not (swap.is_free and step.on_one_side == {old, new} and old.base == new.base):
-        return False
-    is_long = step.size >= (LONG if step.place is StepPlace.FIRST else MEDIUM)
-    return is_long and all(re.fullmatch(_RUNNING_INDEX, each.lower) for each in (old, new))
 
 
 def is_the_only_new_letter(swap: LetterSwap) -> bool:
@@ -182,8 +117,6 @@ def stands_for_another_of_the_step(swap: LetterSwap) -> bool:
 SIGNS_OF_A_WRONG_LETTER: list[Callable[[LetterSwap], bool]] = [
     stands_nowhere_else,
     has_left_its_sum,
-    is_mixed_up_in_a_sum,
-    has_the_wrong_index,
     is_the_only_new_letter,
     stands_for_another_of_the_step,
 ]

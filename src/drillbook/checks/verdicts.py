@@ -9,7 +9,7 @@ from drillbook.checks import arithmetic
 from drillbook.checks.allowed_differences import is_allowed
 from drillbook.checks.arithmetic import Mismatched
 from drillbook.checks.claims import Substitution, is_claimed, values_still_hold
-from drillbook.checks.difference import Difference
+from drillbook.checks.difference import ValueDifference
 from drillbook.checks.fault import Fault
 from drillbook.checks.letters import letters
 from drillbook.checks.link import ChainLink
@@ -90,7 +90,7 @@ def verdict_on(link: ChainLink, definitions: Definitions, systems: OtherSystems)
     used = {name: definitions.latest[name].body for name in compared.used}
     if units or not is_claimed(link) or not values_still_hold(Substitution(link, left, right, used, definitions)):
         return otherwise
-    difference = Difference(link, left, right, compared.values)
+    difference = ValueDifference(link, left, right, compared.values)
     if is_allowed(difference) or systems.explain_numbers(left, right):
         return otherwise
     return Mismatched(
@@ -118,7 +118,7 @@ def _verdict_with_units(link: ChainLink) -> LinkVerdict | Mismatched | None:
         return None
     if found.compared.agree:
         return LinkVerdict.TRUE
-    difference = Difference(link, found.left, found.right, found.compared.values)
+    difference = ValueDifference(link, found.left, found.right, found.compared.values)
     if not is_claimed(link) or is_allowed(difference):
         return LinkVerdict.UNREAD
     return Mismatched(difference, {}, is_certain=False, has_units=True)

@@ -8,7 +8,7 @@ from functools import reduce
 from drillbook.maths.evaluation import approximate, exact, operations
 from drillbook.maths.evaluation.approximate import QUICK, NoValue, converted
 from drillbook.maths.evaluation.exact import Array, is_matrix
-from drillbook.maths.evaluation.scope import Scope
+from drillbook.maths.evaluation.scope import EvaluationScope
 from drillbook.maths.evaluation.surds import Scalar
 from drillbook.maths.evaluation.values import Value, magnitude, number, whole
 from drillbook.maths.syntax.indices import resolved
@@ -36,7 +36,7 @@ _FIRST_TERMS, _FALLEN = 16, 0.02  # a series that falls more slowly would not se
 _SETTLED, _SETTLED_TERMS = 1e-14, 3  # so many terms in a row, each so small a share of the sum
 
 
-def series(scope: Scope, node: Binder) -> Value:
+def series(scope: EvaluationScope, node: Binder) -> Value:
     """The value of a sum or a product over an index."""
 
     def terms(indices: range) -> Iterator[Value]:
@@ -60,7 +60,7 @@ def series(scope: Scope, node: Binder) -> Value:
     return reduce(operations.multiply if is_product else operations.add, terms(indices))
 
 
-def _length_under(scope: Scope, node: Binder) -> int:
+def _length_under(scope: EvaluationScope, node: Binder) -> int:
     """Of the vector whose entries a sum with no limits runs over."""
     indexed = (Symbol(each.base) for each in free_symbols(node.body) if each.lower == node.variable.base)
     if not is_matrix(vector := scope.known.get(next(indexed, node))):
@@ -82,11 +82,11 @@ def _settled(terms: Iterator[Value]) -> Value:
     raise NoValue
 
 
-def _at(scope: Scope, variable: Symbol, body: Node) -> Callable[[Value], Value]:
+def _at(scope: EvaluationScope, variable: Symbol, body: Node) -> Callable[[Value], Value]:
     return lambda at: scope.value_where(body, {variable: at})
 
 
-def integral(scope: Scope, node: Integral) -> Value:
+def integral(scope: EvaluationScope, node: Integral) -> Value:
     """The value of an integral."""
     context, integrand = scope.approximating(), _at(scope, node.variable, node.body)
     if not node.limits:
@@ -108,13 +108,13 @@ def integral(scope: Scope, node: Integral) -> Value:
     return approximate.integral(lambda at: converted(number(integrand(at)), context), ends, context)
 
 
-def evaluation(scope: Scope, node: Evaluation) -> Value:
+def evaluation(scope: EvaluationScope, node: Evaluation) -> Value:
     """The value of `[F(x)]_a^b`."""
     lower, upper = map(_at(scope, node.variable, node.body), map(scope.value, node.limits))
     return operations.add(upper, operations.negative(lower))
 
 
-def slope(scope: Scope, function: Callable[[Value], Value], at: Scalar) -> Value:
+def slope(scope: EvaluationScope, function: Callable[[Value], Value], at: Scalar) -> Value:
     """The derivative of a function at a point, by a central difference."""
     context = scope.approximating()
     step = converted(Fraction(1, 10**5 if context is QUICK else 10**11), context)
@@ -122,7 +122,7 @@ def slope(scope: Scope, function: Callable[[Value], Value], at: Scalar) -> Value
     return operations.multiply(rise, 1 / (2 * step))
 
 
-def derivative(scope: Scope, node: Derivative) -> Value:
+def derivative(scope: EvaluationScope, node: Derivative) -> Value:
     """The value of a derivative. Other letters are constants, but dy/dx, where none is the variable, is an unknown."""
     if (stated := scope.defined(node)) is not None:
         return stated
@@ -139,7 +139,7 @@ def derivative(scope: Scope, node: Derivative) -> Value:
     return scope.own(scope.point_for(node).symbol(resolved(Symbol(tex_of(node)), scope.indices), None))
 
 
-def _gradient(scope: Scope, function: Callable[[Value], Value], at: Array) -> Value:
+def _gradient(scope: EvaluationScope, function: Callable[[Value], Value], at: Array) -> Value:
     """Of a number, in the variable's shape."""
 
     def partial(place: tuple[int, int]) -> Value:

@@ -10,7 +10,7 @@ from drillbook.maths.evaluation import calculus, operations, probability
 from drillbook.maths.evaluation.approximate import PRECISE, Context, NoValue
 from drillbook.maths.evaluation.exact import is_matrix
 from drillbook.maths.evaluation.points import Point
-from drillbook.maths.evaluation.scope import Definition, Scope, Undefined
+from drillbook.maths.evaluation.scope import Definition, EvaluationScope, Undefined
 from drillbook.maths.evaluation.surds import Inexact
 from drillbook.maths.evaluation.values import Identity, Mismatch, Value, bounded, number, real
 from drillbook.maths.syntax.printer import tex_of
@@ -97,7 +97,7 @@ def number_of(text: str, thousands: str = "") -> Fraction:
     return Fraction(text.replace(",", "." if is_decimal else ""))
 
 
-class Evaluator(Scope):
+class Evaluator(EvaluationScope):
     """Gives expressions their values. With no `context` it is exact, and raises Inexact where it cannot be."""
 
     def __init__(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from drillbook.maths.evaluation import operations
 from drillbook.maths.evaluation.approximate import PRECISE, QUICK, Context
 from drillbook.maths.evaluation.evaluate import FAILURES, IMAGINARY_UNITS, Convention, Definition, Evaluator, values_of
-from drillbook.maths.evaluation.layouts import Layout, Role, Roles, guesses, layout_of
+from drillbook.maths.evaluation.layouts import Layout, LetterRole, Roles, guesses, layout_of
 from drillbook.maths.evaluation.points import Point
 from drillbook.maths.evaluation.shapes import Clash, Family
 from drillbook.maths.evaluation.values import Value, is_exact, magnitude
@@ -198,7 +198,7 @@ class Equation:
         for roles in guessed or [None]:
             yield (plain := Assumptions(roles))
             if roles:
-                if Role.MATRIX in roles.values() and (hints.may_be_symmetric or self._has(Function.DET)):
+                if LetterRole.MATRIX in roles.values() and (hints.may_be_symmetric or self._has(Function.DET)):
                     yield plain._replace(is_square=True, is_symmetric=hints.may_be_symmetric)
                 continue
             bound = {node.variable for node in self.nodes if isinstance(node, Binder)}

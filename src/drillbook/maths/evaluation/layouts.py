@@ -33,13 +33,13 @@ _MOST_GUESSES = 8
 _OF_ARRAYS = (Function.NORM, Function.DET, Function.TRACE)
 
 
-class Role(Enum):
+class LetterRole(Enum):
     """What a letter stands for."""
 
     NUMBER, COLUMN, ROW, MATRIX = range(4)
 
 
-Roles = dict[Family, Role]
+Roles = dict[Family, LetterRole]
 
 
 def _is_capital(family: Family) -> bool:
@@ -102,16 +102,17 @@ def guesses(sides: Sequence[Node], arrays: Collection[Family]) -> list[Roles]:
     for family in families:
         is_array = family in marked or (family in arrays and not uses_bold)
         if not is_array and (_is_usually_number(family) or (uses_bold and not _is_capital(family))):
-            likely[family] = Role.NUMBER
+            likely[family] = LetterRole.NUMBER
         else:
-            likely[family] = Role.MATRIX if _is_capital(family) else Role.COLUMN
+            likely[family] = LetterRole.MATRIX if _is_capital(family) else LetterRole.COLUMN
         if not is_array:
-            open_roles.append((family, Role.COLUMN if likely[family] is Role.NUMBER else Role.NUMBER))
-        if likely[family] is Role.MATRIX and not IDENTITY.fullmatch(family[0]):
-            open_roles.append((family, Role.COLUMN))
-    turned: Roles = {family: Role.ROW if role is Role.COLUMN else role for family, role in likely.items()}
+            open_roles.append((family, LetterRole.COLUMN if likely[family] is LetterRole.NUMBER else LetterRole.NUMBER))
+        if likely[family] is LetterRole.MATRIX and not IDENTITY.fullmatch(family[0]):
+            open_roles.append((family, LetterRole.COLUMN))
+    turned: Roles = {family: LetterRole.ROW if role is LetterRole.COLUMN else role for family, role in likely.items()}
     only_marked = {
-        f: (Role.COLUMN if uses_bold else role) if f in marked else Role.NUMBER for f, role in likely.items()
+        f: (LetterRole.COLUMN if uses_bold else role) if f in marked else LetterRole.NUMBER
+        for f, role in likely.items()
     }
     others: list[Roles] = [turned, only_marked, *(likely | {family: role} for family, role in open_roles)]
     return [likely, *[roles for roles in others if roles != likely][:_MOST_GUESSES]]
@@ -123,7 +124,8 @@ def layout_of(sides: Sequence[Node], roles: Roles, is_square: bool = False) -> L
     for number, (family, role) in enumerate(roles.items()):
         rows, columns = f"{OPEN}{number} rows", f"{OPEN}{number} columns"
         shapes[family] = Shape(
-            rows if role in (Role.COLUMN, Role.MATRIX) else ONE, columns if role in (Role.ROW, Role.MATRIX) else ONE
+            rows if role in (LetterRole.COLUMN, LetterRole.MATRIX) else ONE,
+            columns if role in (LetterRole.ROW, LetterRole.MATRIX) else ONE,
         )
     identities = count()
 

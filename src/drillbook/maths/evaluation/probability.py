@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import reduce
 
 from drillbook.maths.evaluation import operations
-from drillbook.maths.evaluation.scope import Scope
+from drillbook.maths.evaluation.scope import EvaluationScope
 from drillbook.maths.evaluation.values import Value
 from drillbook.maths.syntax.indices import with_indices
 from drillbook.maths.syntax.tree import Call, Function, Node, NotUnderstood, Unread, is_call
@@ -15,7 +15,7 @@ OUTCOMES = 3  # equally likely
 _MOST_EVENTS = 5
 
 
-def _outcomes(scope: Scope, node: Node) -> list[Value]:
+def _outcomes(scope: EvaluationScope, node: Node) -> list[Value]:
     scope.point_for(node)
     outer, values = scope.outcome, []
     try:
@@ -26,15 +26,15 @@ def _outcomes(scope: Scope, node: Node) -> list[Value]:
     return values
 
 
-def _mean(scope: Scope, values: list[Value]) -> Value:
+def _mean(scope: EvaluationScope, values: list[Value]) -> Value:
     return operations.multiply(reduce(operations.add, values), scope.own(Fraction(1, OUTCOMES)))
 
 
-def _expectation(scope: Scope, node: Call) -> Value:
+def _expectation(scope: EvaluationScope, node: Call) -> Value:
     return _mean(scope, _outcomes(scope, node.arguments[0]))
 
 
-def _covariance(scope: Scope, node: Call) -> Value:
+def _covariance(scope: EvaluationScope, node: Call) -> Value:
     """With one argument, the variance."""
     centred = []
     for argument in (node.arguments * 2)[:2]:
@@ -44,7 +44,7 @@ def _covariance(scope: Scope, node: Call) -> Value:
     return _mean(scope, [operations.multiply(a, operations.transpose(b)) for a, b in zip(*centred, strict=True)])
 
 
-def _probability(scope: Scope, node: Call) -> Value:
+def _probability(scope: EvaluationScope, node: Call) -> Value:
     """Each event is a bit of a hidden outcome, so any two depend on each other as two arbitrary events may."""
     point, event = scope.point_for(node), node.arguments[0]
     names = {part.text: with_indices(part.text, scope.indices) for part in event.walk() if isinstance(part, Unread)}
@@ -74,7 +74,7 @@ def _happens(event: Node, world: Mapping[str, bool]) -> bool:
     return all(parts) if is_call(event, Function.AND) else any(parts) if is_call(event, Function.OR) else not parts[0]
 
 
-RULES: dict[Function, Callable[[Scope, Call], Value]] = {
+RULES: dict[Function, Callable[[EvaluationScope, Call], Value]] = {
     Function.EXPECTATION: _expectation,
     Function.VARIANCE: _covariance,
     Function.COVARIANCE: _covariance,

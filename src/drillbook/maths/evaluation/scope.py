@@ -29,7 +29,7 @@ class Definition(NamedTuple):
     parameters: tuple[Symbol, ...] = ()
 
 
-class Scope(ABC):
+class EvaluationScope(ABC):
     """The state of one evaluation. `Evaluator` adds the walk over the tree."""
 
     def __init__(

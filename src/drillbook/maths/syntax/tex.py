@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from drillbook.maths.syntax.tokens import COMMAND, TOKEN, group_end
+from drillbook.maths.syntax.tokens import COMMAND, TOKEN
 
 _COMMENT = re.compile(r"(\\.)|%[^\n]*", re.DOTALL)
 _LAYOUT = re.compile(
@@ -12,7 +12,6 @@ _LAYOUT = re.compile(
 _TAG = re.compile(r"\\tag\*?\s*\{((?:[^{}]|\{[^{}]*\})*+)\}")
 _ROW_GAP = re.compile(r"\A\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
 _SPACING = re.compile(r"\\(?:left|right|q?quad|[Bb]igg?[lr]?|boxed|limits)(?![A-Za-z])|\\[,;:! ]|[\s{}&~]")
-_ENVIRONMENT = re.compile(r"\\begin\s*\{([A-Za-z]+\*?)\}(.*)\\end\s*\{\1\}[\s.,]*", re.DOTALL)
 _OPENING = re.compile(r"\\(?:begin|left(?![A-Za-z]))")
 _CLOSING = re.compile(r"\\(?:end|right(?![A-Za-z]))")
 _OPENERS = frozenset(("{", "(", "[", r"\{", r"\langle"))
@@ -77,20 +76,3 @@ def rows_of(body: str) -> list[str]:
     """The rows of what stands inside an environment, less the empty ones."""
     rows = (_ROW_GAP.sub("", row).strip() for row in split_at(body, (r"\\", r"\cr"), brackets=False)[::2])
     return [row for row in rows if row.strip("& \n\t")]
-
-
-def unwrap(tex: str) -> tuple[str, str]:
-    """The rows environment that is the whole formula, if any, and what is inside it."""
-    name, tex = "", tex.strip()
-    while (found := _ENVIRONMENT.fullmatch(tex)) and found[1].rstrip("*") in (*ROW_ENVIRONMENTS, "equation"):
-        if found[2].find(rf"\end{{{found[1]}}}") >= 0:
-            break
-        name, tex = name if found[1].startswith("equation") else found[1].rstrip("*"), found[2].strip()
-    return name, tex
-
-
-def unbox(tex: str) -> str:
-    """The formula less a box or braces around the whole of it."""
-    bare = tex.strip().rstrip(".,").strip()
-    inside = bare.removeprefix(r"\boxed").lstrip()
-    return inside[1:-1].strip() if inside.startswith("{") and group_end(inside, 0) == len(inside) else tex

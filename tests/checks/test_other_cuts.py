@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.checks.findings import codes_in, problems_in
+
 
 def matrix(*rows):
     return r"\begin{pmatrix} " + r" \\ ".join(" & ".join(map(str, row)) for row in rows) + r" \end{pmatrix}"
@@ -19,8 +21,8 @@ def matrix(*rows):
         r"$t = C_0^n q^{n+2} + 1 = C_0^{n+1} q^{n+2} + 1$",
     ],
 )
-def test_an_operator_is_not_taken_for_a_factor(vault, text):
-    assert vault.plan(text).problems == []
+def test_an_operator_is_not_taken_for_a_factor(text):
+    assert problems_in(text) == []
 
 
 @pytest.mark.parametrize(
@@ -31,8 +33,8 @@ def test_an_operator_is_not_taken_for_a_factor(vault, text):
         "$m = V_0(u + w + 5) = V_0 u + V_0 w + 5$",
     ],
 )
-def test_a_factor_is_not_taken_for_an_operator(vault, text):
-    assert vault.codes(text) == ["algebra"]
+def test_a_factor_is_not_taken_for_an_operator(text):
+    assert codes_in(text) == ["algebra"]
 
 
 @pytest.mark.parametrize(
@@ -54,8 +56,8 @@ def test_a_factor_is_not_taken_for_an_operator(vault, text):
         r"$\frac{9}{34} \approx 0.25$ and $\frac{10}{7} \approx 1.5$",
     ],
 )
-def test_what_is_true_in_another_reading_raises_no_alarm(vault, text):
-    assert vault.plan(text).problems == []
+def test_what_is_true_in_another_reading_raises_no_alarm(text):
+    assert problems_in(text) == []
 
 
 @pytest.mark.parametrize(
@@ -76,10 +78,10 @@ def test_what_is_true_in_another_reading_raises_no_alarm(vault, text):
         ),
     ],
 )
-def test_what_is_false_in_every_reading_is_found(vault, text, severity):
-    assert {problem.severity for problem in vault.plan(text).problems} == {severity}
+def test_what_is_false_in_every_reading_is_found(text, severity):
+    assert {problem.severity for problem in problems_in(text)} == {severity}
 
 
-def test_a_side_is_not_corrected_to_agree_with_one_that_is_itself_in_doubt(vault):
-    [problem] = vault.plan("$z = e^{(1 + u)(2u + w)} = e^{1 + u}e^{2u + w} = e^{2u + w + 2u^2 + uw}$").problems[-1:]
+def test_a_side_is_not_corrected_to_agree_with_one_that_is_itself_in_doubt():
+    [problem] = problems_in("$z = e^{(1 + u)(2u + w)} = e^{1 + u}e^{2u + w} = e^{2u + w + 2u^2 + uw}$")[-1:]
     assert problem.correction == ""
