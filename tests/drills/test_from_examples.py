@@ -73,8 +73,8 @@ def test_a_remark_after_the_result_is_left_off(vault):
     ("old", "new", "reason"),
     [
         ("= 2.5", "= 3.5", "does not follow"),
-        ("= 2.5$$", "= 2.5$$ That beats 99.4 percent.", "99.4 in its working cannot be traced"),
-        ("Find $z$", "The class has 31 pupils. Find $z$", "31 in its task is not used"),
+        ("= 2.5$$", "= 2.5$$ That beats 99.4 percent.", "99.4 in the example's working cannot be traced"),
+        ("Find $z$", "The class has 31 pupils. Find $z$", "31 in the example's task is not used"),
         ("**Step 2**:", "**Step 2**: It is above the mean.", '"above" may not hold'),
         ("Find $z$.", "Find $z$. ![[curve.png]]", "picture"),
     ],

@@ -162,7 +162,7 @@ def test_a_likely_slip_is_named(vault):
     [
         ("T = A + B", "", "one addition"),
         (r"S = \sum_{i=1}^n a_i", "", "only adds"),
-        (r"D = (a + b)^2 = a^2 + 2ab - b^2", "", "check doubts"),
+        (r"D = (a + b)^2 = a^2 + 2ab - b^2", "", "doubts this formula"),
         ("h(x) = f(x) g(x)", "", "relates functions"),
         (r"y = \mathbf{w}^T \phi(\mathbf{x})", "", "shapes"),
         (r"d = h \cdot u", "Project the vector.", "shapes"),

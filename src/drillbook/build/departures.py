@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Container, Sequence
 
-from drillbook.build.reading import DOUBTED_EXAMPLE, Reading
+from drillbook.build.reading import Reading
+from drillbook.drills.from_notes.reasons import DOUBTED_EXAMPLE
 from drillbook.files import NOTE_SUFFIXES
 from drillbook.history.model import Entry
 from drillbook.model.card_kinds import DERIVED_DRILLS, WRITTEN_KINDS

@@ -1,34 +1,40 @@
-"""Drills for practice outside Anki."""
+"""Drills for practice outside Anki: in the terminal, as JSON, or on an exam paper."""
 
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, cycle, islice, zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
+from drillbook.build.plan import Plan
+from drillbook.build.reader import Reader
+from drillbook.cards.extract import add_text_cards
+from drillbook.cards.page import Page
+from drillbook.checks.inspection import inspection_of
 from drillbook.deck.order.roles import built_in_level
+from drillbook.deck.render.context import RenderContext
+from drillbook.drills.blocks.block_drills import BlockDrill, block_drills
 from drillbook.drills.builtin.catalogue import catalogue
 from drillbook.drills.builtin.pools import kind_variants
+from drillbook.drills.from_notes.derived_drills import derived_drills
 from drillbook.drills.variant import DERIVED_POOL_SIZE, POOL_SIZE, Variant
-from drillbook.model.card_kinds import DERIVED_DRILL_TAG
+from drillbook.history.issuing import Issued, Listed
+from drillbook.maths.syntax.macros import Macros
+from drillbook.model.card_content import Drill
 from drillbook.model.problems import DrillbookError, Problem, Refused
-
-if TYPE_CHECKING:
-    from drillbook.build.plan import Plan
-    from drillbook.cards.page import Page
-    from drillbook.deck.render.context import RenderContext
-    from drillbook.history.issuing import Issued
-    from drillbook.maths.syntax.macros import Macros
-    from drillbook.model.card import Card
-
+from drillbook.model.schema import BEFORE_LEVEL
+from drillbook.notes.vault.note import parse_note
+from drillbook.notes.vault.text import read_text
+from drillbook.notes.vault.vault import open_vault
 
 T = TypeVar("T")
+_DOUBTED = "Drillbook doubts the formula behind this drill. To see why: drillbook check PATH"
 
 
 class Exercise(NamedTuple):
-    """A drill from a note has the note's name as its kind, and level 1."""
+    """One question of a drill. A drill from a note has the note's name as its kind, and level 1."""
 
     kind: str
     level: int
@@ -36,12 +42,12 @@ class Exercise(NamedTuple):
     variant: Variant
     source: str = ""
     line: int = 0
-    rendering: "RenderContext | None" = None  # renders the Markdown of a drill from a note
+    rendering: RenderContext | None = None  # renders the Markdown of a drill from a note
     doubt: str = ""  # why it may be wrong, if it is only suggested or `check` doubts it
 
 
-class Drill(NamedTuple):
-    """Where exercises come from: a place in a note and, if it is built in, its kind and level."""
+class DrillPlace(NamedTuple):
+    """Where exercises come from: a place in a note and, if the drill is built in, its kind and level."""
 
     source: str
     line: int
@@ -51,79 +57,82 @@ class Drill(NamedTuple):
 
 
 def of_kind(kind: str, level: int, seed: int, count: int, source: str = "", line: int = 0) -> list[Exercise]:
-    title, drawn = f"{catalogue()[kind].title} · level {level}", kind_variants(kind, level, seed, count)
-    return [Exercise(kind, level, title, variant, source, line) for variant in drawn]
+    """Exercises of one level of a built-in kind."""
+    title = f"{catalogue()[kind].title}{BEFORE_LEVEL}level {level}"
+    return [Exercise(kind, level, title, variant, source, line) for variant in kind_variants(kind, level, seed, count)]
 
 
 def of_blocks(path: Path, seed: int, count: int) -> tuple[list[Exercise], list[Problem]]:
-    """Of one note, also where the settings keep it out of the deck."""
-    from drillbook.cards.page import Page
-    from drillbook.maths.syntax.macros import Macros
-    from drillbook.notes.vault.note import parse_note
-    from drillbook.notes.vault.text import read_text
-    from drillbook.notes.vault.vault import open_vault
-
+    """Exercises of the blocks of one note, also where the settings keep it out of the deck."""
     vault = open_vault(path)
     try:
         note = parse_note(vault.scope, read_text(path))
     except Refused as refusal:
         raise DrillbookError(f"{path} could not be read.", [refusal.problem(vault.scope)]) from None
-    page = Page(note, vault.settings, vault.syntax, lambda link: True)
-    macros = Macros(vault.preamble).extended(note.document.formulas)
-    return list(_from_blocks(page, macros, seed, count, with_uses=True)), page.problems
+    page, exercises = (
+        Page(note, vault.settings, vault.syntax, lambda link: True, Macros(vault.preamble)),
+        list[Exercise](),
+    )
+    for drill in _blocks(page, seed, count):
+        exercises += _repeated(page, drill.row, drill.line, drill.title, drill.variants, count)
+        for kind, level in drill.block.uses:
+            exercises += of_kind(kind, level, seed, count, note.source, drill.line)
+    return exercises, page.problems
 
 
 def of_plan(
-    plan: "Plan", origins: Collection[str] | None, seed: int, count: int, level: int | None = None
+    plan: Plan, origins: Collection[str] | None, seed: int, count: int, level: int | None = None
 ) -> tuple[list[Exercise], list[Problem]]:
-    """With no `origins`, of the deck and all that the notes teach, and of suggestions only where that is nothing."""
+    """Exercises of the drills from these origins.
+
+    With no `origins`, of the deck and all that the notes teach, and of suggestions only where that is nothing.
+    """
     if origins is None:
         drills = drills_of(plan.outcome.issued) + taught_but_placed_elsewhere(plan) or drills_of(plan.suggested)
     else:
         notes = (*plan.outcome.issued, *plan.suggested)
-        drills = drills_of(note for note in notes if _origin(note.face.card) in origins)
+        drills = drills_of(n for n in notes if isinstance(n.card.content, Drill) and n.card.content.origin in origins)
     wanted = [drill for drill in drills if not drill.kind or level in (None, drill.level)]
     return of_drills(plan, wanted, seed, count), drill_problems(plan)
 
 
-def drill_problems(plan: "Plan") -> list[Problem]:
+def drill_problems(plan: Plan) -> list[Problem]:
+    """The mistakes in the vault's `drill` blocks."""
     return [problem for problem in plan.problems if problem.code in ("drill", "weak-check")]
 
 
-def drills_of(notes: Iterable["Issued"]) -> list[Drill]:
-    return list(dict.fromkeys(_drill_of(note) for note in notes if note.face.card.kind == "drill"))
+def drills_of(notes: Iterable[Issued | Listed]) -> list[DrillPlace]:
+    """The drills among these cards, each once."""
+    return list(dict.fromkeys(_place_of(note) for note in notes if note.card.kind == "drill"))
 
 
-def _drill_of(note: "Issued") -> Drill:
-    card = note.face.card
-    drill = Drill(card.source, card.line, *built_in_level(card) or ())
-    if card.findings:
-        return drill._replace(doubt="Drillbook doubts the formula behind this drill. To see why: drillbook check PATH")
-    if note.entry.retired:
-        return drill._replace(doubt=f"This drill is only suggested, and may be wrong: {card.doubt}.")
-    return drill
+def _place_of(note: Issued | Listed) -> DrillPlace:
+    card = note.card
+    doubt = f"This drill is only suggested, and may be wrong. {card.doubt}" if note.entry.retired else ""
+    kind, level = built_in_level(card) or ("", 1)
+    return DrillPlace(card.source, card.line, kind, level, _DOUBTED if card.findings else doubt)
 
 
-def taught_but_placed_elsewhere(plan: "Plan") -> list[Drill]:
-    """A deck has each built-in kind beside one note, though several may teach it."""
+def taught_but_placed_elsewhere(plan: Plan) -> list[DrillPlace]:
+    """The built-in drills that these notes teach and do not hold: a deck has each kind beside one note only."""
     placed = {drill.kind for drill in drills_of((*plan.outcome.issued, *plan.outcome.left_out))}  # or rejected
     taught = {kind: note for note in plan.own_readings for kind, _ in note.topics if kind not in placed}
     return [
-        Drill(note.source, note.last_line, kind, level)
+        DrillPlace(note.source, note.last_line, kind, level)
         for kind, note in (taught.items() if plan.after.choices.drills == "auto" else ())
         for level in catalogue()[kind].level_numbers
     ]
 
 
-def of_drills(plan: "Plan", drills: Iterable[Drill], seed: int, count: int) -> list[Exercise]:
-    """Note by note."""
-    by_note: dict[str, list[Drill]] = {}
+def of_drills(plan: Plan, drills: Iterable[DrillPlace], seed: int, count: int) -> list[Exercise]:
+    """`count` exercises of each drill, note by note."""
+    by_note: dict[str, list[DrillPlace]] = defaultdict(list)
     for drill in drills:
-        by_note.setdefault(drill.source, []).append(drill)
+        by_note[drill.source].append(drill)
     exercises: list[Exercise] = []
     for source, of_note in by_note.items():
         if doubts := {drill.line: drill.doubt for drill in of_note if not drill.kind}:
-            own = (each for each in _from_note(plan, source, seed, count) if each.line in doubts)
+            own = _of_note(plan, source, doubts.keys(), seed, count)
             exercises += (each._replace(doubt=doubts[each.line]) for each in own)
         for drill in of_note:
             exercises += of_kind(drill.kind, drill.level, seed, count, source, drill.line) if drill.kind else ()
@@ -131,7 +140,7 @@ def of_drills(plan: "Plan", drills: Iterable[Drill], seed: int, count: int) -> l
 
 
 def mixed(exercises: Iterable[Exercise], seed: int, most: int | None = None) -> list[Exercise]:
-    """Easier levels first. Within a level, every drill comes once before any comes again."""
+    """The exercises shuffled, easier levels first. Within a level, every drill comes once before any comes again."""
     seen: Counter[tuple[str, int, int]] = Counter()
     dice, ranked = random.Random(seed), []
     for exercise in exercises:
@@ -142,53 +151,34 @@ def mixed(exercises: Iterable[Exercise], seed: int, most: int | None = None) -> 
 
 
 def in_turns(groups: Iterable[Sequence[T]]) -> list[T]:
+    """The first of each group, then the second of each, and so on."""
     return [item for item in chain.from_iterable(zip_longest(*groups)) if item is not None]
 
 
-def _origin(card: "Card") -> str:
-    if built_in_level(card):
-        return "built-in"
-    return next((each for each in ("formula", "example") if DERIVED_DRILL_TAG + each in card.tags), "block")
-
-
-def _from_note(plan: "Plan", source: str, seed: int, count: int) -> Iterator[Exercise]:
-    from drillbook.build.derived_drills import DerivedDrill, derived_drills
-    from drillbook.build.reader import Reader
-    from drillbook.cards.extract import extract_cards
-    from drillbook.checks.inspection import inspect
-    from drillbook.deck.render.context import RenderContext
-    from drillbook.notes.vault.note import parse_note
-    from drillbook.notes.vault.text import read_text
-
+def _of_note(plan: Plan, source: str, lines: Collection[int], seed: int, count: int) -> Iterator[Exercise]:
+    """Of the note's own drills on those lines. They are found again, since their pools have another seed and size."""
     reader = Reader(plan.vault, seed)
     page = reader.page(parse_note(source, read_text(Path(plan.vault.index.on_disk[source]))))
     if page is None:
         return
-    macros, derived = reader.macros.extended(page.document.formulas), list[DerivedDrill]()
-    inspection, size = inspect(page.note, macros, page.settings), max(count, DERIVED_POOL_SIZE)
-    cards = (note.face.card for note in plan.outcome.issued if note.face.card.source == source)
+    cards = (note.card for note in plan.outcome.issued if note.card.source == source)
     held = {re.sub(r" #[0-9]+\Z", "", card.identity[1]) for card in cards if card.kind == "drill"}
-    extract_cards(page, macros, lambda: derived.extend(derived_drills(page, inspection, seed, size, held.__contains__)))
-    exercises = list(_from_blocks(page, macros, seed, count, with_uses=False))
-    for drill in derived:
-        exercises += _repeated(page, drill.start, drill.line, drill.title, drill.variants, count)
-    rendering = RenderContext(page, macros, reader.library)
-    yield from (exercise._replace(rendering=rendering) for exercise in exercises)
+    found = [(each.row, each.line, each.title, each.variants) for each in _blocks(page, seed, count)]
+    add_text_cards(page)
+    inspection, size = inspection_of(page.analysis, page.settings.ignore), max(count, DERIVED_POOL_SIZE)
+    derived = derived_drills(page, inspection.maths, inspection.by_formula.keys(), seed, held.__contains__, size)
+    found += ((each.rows.start, each.line, each.title, each.pool()) for each in derived if each.line in lines)
+    rendering = RenderContext(page, page.analysis.macros, reader.library)
+    for row, line, title, pool in (each for each in found if each[1] in lines):
+        yield from (each._replace(rendering=rendering) for each in _repeated(page, row, line, title, pool, count))
 
 
-def _from_blocks(page: "Page", macros: "Macros", seed: int, count: int, with_uses: bool) -> Iterator[Exercise]:
-    from drillbook.build.note_drills import note_drills, titles_of
-
-    # A whole pool is drawn even for one question, so that a false check cannot slip through.
-    drills = list(note_drills(page, macros, seed, max(count, POOL_SIZE)))
-    titles = titles_of(drills)
-    for drill in drills:
-        yield from _repeated(page, drill.row, drill.span.line, titles.get(drill.span.line, ""), drill.variants, count)
-        for kind, level in drill.block.uses if with_uses else ():
-            yield from of_kind(kind, level, seed, count, page.note.source, drill.span.line)
+def _blocks(page: Page, seed: int, count: int) -> list[BlockDrill]:
+    """A whole pool is drawn even for one question, so that a false check cannot slip through."""
+    return block_drills(page, seed, max(count, POOL_SIZE))
 
 
-def _repeated(page: "Page", row: int, line: int, title: str, pool: Sequence[Variant], count: int) -> Iterator[Exercise]:
+def _repeated(page: Page, row: int, line: int, title: str, pool: Sequence[Variant], count: int) -> Iterator[Exercise]:
     whole_title = " › ".join(dict.fromkeys((*page.context(row), title)))
     for variant in islice(cycle(pool), count):
         yield Exercise(page.note.name, 1, whole_title, variant, page.note.source, line)

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from drillbook.build.derived_drills import DerivedDrill, add_derived_drill, derived_drills
 from drillbook.build.findings import NoteFindings
-from drillbook.build.note_drills import add_drill, note_drills, titles_of
 from drillbook.cards.extract import add_text_cards, finish_cards
 from drillbook.cards.held import may_have_answer
 from drillbook.cards.page import Page
@@ -16,6 +14,9 @@ from drillbook.checks.embeds import missing_embeds
 from drillbook.checks.inspection import Inspection, inspection_of
 from drillbook.deck.render.doubts import Doubt
 from drillbook.deck.render.drill_face import solution_markdown
+from drillbook.drills.blocks.block_drills import add_block_drill, block_drills
+from drillbook.drills.from_notes.derived_drills import add_derived_drill, derived_drills
+from drillbook.drills.from_notes.found import DerivedDrill
 from drillbook.drills.variant import Variant
 from drillbook.model.card import Card, Skipped, Tier
 from drillbook.model.card_content import Drill
@@ -74,12 +75,11 @@ def extract(page: Page, library: Library, seed: int, held: Sequence[HeldCard] = 
 
 def _add_block_drills(page: Page, seed: int) -> tuple[dict[int, Pool], tuple[tuple[str, int], ...]]:
     """Returns the pool of each block by its line, and the built-in drills that the blocks ask for."""
-    drills = list(note_drills(page, page.analysis.macros, seed)) if "drill" in page.settings.kinds else []
-    titles, pools = titles_of(drills), {}
+    drills, pools = block_drills(page, seed) if "drill" in page.settings.kinds else [], {}
     for drill in drills:
-        if drill.has_variants:
-            add_drill(page, drill)
-            pools[drill.span.line] = Pool(titles[drill.span.line], drill.pool)
+        if drill.variants:
+            add_block_drill(page, drill)
+            pools[drill.line] = Pool(drill.title, drill.variants.copy)
     return pools, tuple(use for drill in drills for use in drill.block.uses)
 
 
@@ -92,7 +92,7 @@ def _add_derived_drills(
         return any(card.kind == "drill" and may_have_answer(card, answer) for card in held)
 
     by_identity: dict[tuple[str, ...], DerivedDrill] = {}
-    for drill in derived_drills(page, inspection, seed, is_held=is_held):
+    for drill in derived_drills(page, inspection.maths, inspection.by_formula.keys(), seed, is_held):
         if by_identity.setdefault(drill.identity, drill) is drill:
             add_derived_drill(page, drill)
     return by_identity
@@ -100,7 +100,7 @@ def _add_derived_drills(
 
 def _derived_drill(card: Card, drill: DerivedDrill, findings: NoteFindings) -> ExtractedCard:
     """A drill that is not skipped has left out or mended what is damaged, and so shows no doubt."""
-    checked = findings.on_drill(card, [formula.id for formula in drill.formulas if drill.tier is Tier.SKIPPED])
+    checked = findings.on_drill(card, drill.formulas if drill.tier is Tier.SKIPPED else ())
     pool = Pool(drill.title, drill.pool, drill.cue if drill.origin == "formula" else None, drill.rivals)
     return ExtractedCard(*checked, pool=pool)
 

@@ -7,7 +7,6 @@ from drillbook.model.problems import Problem, Tally
 from drillbook.model.rendered_card import FoundCard
 
 WITHHELD, DOUBTED = "withheld: ", "doubted: "  # the second, of a card that would be skipped anyway
-DOUBTED_EXAMPLE = ", and check doubts one of its lines"  # ends the reason why an example gives no drill
 CHECK_TAG = "drillbook::check"
 
 

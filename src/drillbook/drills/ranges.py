@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 from drillbook.drills.values import significant_digits
 
+Bounds = tuple[float, float]  # with neither end
 _MEASURED = 3  # significant digits, from which a value is taken for a constant of nature or of a material
 
 
 class Range(NamedTuple):
-    """`bounds` hold any value of this sort, also one that is computed."""
+    """The `options` from which a given is drawn. `bounds` hold any value of this sort, also one that is computed."""
 
     options: tuple[Fraction, ...]
-    bounds: tuple[float, float] = (-math.inf, math.inf)
+    bounds: Bounds = (-math.inf, math.inf)
     is_whole: bool = False
 
     def times(self, power: int) -> "Range":
+        """The options times that power of ten."""
         return Range(tuple(option * Fraction(10) ** power for option in self.options))
 
     def finer(self) -> "Range":
@@ -32,7 +34,8 @@ class Range(NamedTuple):
         return self._replace(options=tuple(filter(None, options)))
 
 
-def of(numbers: str, low: float = -math.inf, high: float = math.inf, is_whole: bool = False) -> Range:
+def range_of(numbers: str, low: float = -math.inf, high: float = math.inf, is_whole: bool = False) -> Range:
+    """From the numbers with spaces between them, and the bounds."""
     return Range(tuple(map(Fraction, numbers.split())), (low, high), is_whole)
 
 

@@ -1,24 +1,33 @@
 """The value of an expression once more, in NumPy's doubles. It shares no arithmetic with `maths`, only the tree."""
 
+import cmath
 import math
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from drillbook.maths.evaluation.exact import is_matrix
+from drillbook.maths.evaluation.surds import Surd
+from drillbook.maths.evaluation.values import Value, real
 from drillbook.maths.syntax import tree
 from drillbook.maths.syntax.indices import resolved
 from drillbook.maths.syntax.tree import Function, Node, Sign, Symbol
 
-Doubles = Mapping[Node, Any]  # a number, or an array of two axes
+Floats = NDArray[np.float64]
+Double = float | Floats  # a number, or an array of two axes
+Doubles = Mapping[Node, Double]
+# On the way a value may also be a multiple of I. NumPy's operators raise where the kinds do not fit.
+_Operand = Any
 _AGREEMENT = 1e-6
 _MOST_FACTORS = 10_000
 _STEP = 1e-5
 _ORDERS = {"<": operator.lt, ">": operator.gt, r"\le": operator.le, r"\ge": operator.ge}
 _ORDERS |= {"=": operator.eq, r"\ne": operator.ne}
-_FUNCTIONS: dict[Function, Callable[..., Any]] = {
+_FUNCTIONS: dict[Function, Callable[..., _Operand]] = {
     **{Function[name.upper()]: getattr(np, name) for name in "sin cos tan sinh cosh tanh exp floor ceil".split()},
     **{Function[name.upper()]: getattr(np, name) for name in "arcsin arccos arctan min max mean trace".split()},
     Function.COT: lambda x: 1 / np.tan(x),
@@ -51,10 +60,12 @@ class _Identity:
     def __init__(self, scale: float) -> None:
         self.scale = scale
 
-    def __mul__(self, other: Any) -> Any:
-        return other * self.scale if _is_array(other) else _Identity(self.scale * getattr(other, "scale", other))
+    def __mul__(self, other: _Operand) -> _Operand:
+        if _is_array(other):
+            return other * self.scale
+        return _Identity(self.scale * (other.scale if isinstance(other, _Identity) else other))
 
-    def __add__(self, other: Any) -> Any:
+    def __add__(self, other: _Operand) -> _Operand:
         if isinstance(other, _Identity):
             return _Identity(self.scale + other.scale)
         return other + self.scale * np.eye(len(other)) if _is_array(other) else NotImplemented
@@ -62,55 +73,64 @@ class _Identity:
     __rmul__, __radd__ = __mul__, __add__
 
 
-def _is_array(value: Any) -> bool:
+def _is_array(value: _Operand) -> bool:
     return not isinstance(value, float) and np.ndim(value) > 0
 
 
-def doubles(value: Any) -> Any:
-    """Of one of the first evaluation's values."""
-    if isinstance(value, np.ndarray):
+def doubles(value: Value) -> Double:
+    """One of the first evaluation's values in doubles."""
+    if is_matrix(value):
         return np.array([doubles(cell) for cell in value.ravel()]).reshape(value.shape)
-    terms = getattr(value, "terms", None)  # of a surd
-    if terms is None:
-        return np.float64(float(value))
-    return sum(float(times) * np.sqrt(root) for root, times in terms.items())
+    if isinstance(value, Surd):
+        return math.fsum(float(times) * math.sqrt(root) for root, times in value.terms.items())
+    return float(real(value))
 
 
-def entries(value: Any) -> list[Any]:
-    """As Python's numbers, which are compared far sooner than NumPy's are."""
-    return [value] if isinstance(value, float) else np.ravel(value).tolist()
+def entries(value: Double | Sequence[Double]) -> list[float]:
+    """Its numbers, row by row. They are Python's own, which are compared far sooner than NumPy's are."""
+    return [value] if isinstance(value, float) else np.array(value).ravel().tolist()
 
 
-def agree(first: Any, second: Any) -> bool:
+def is_finite(value: Double) -> bool:
+    """Whether an evaluation gave a number or an array."""
+    return not isinstance(value, _Identity) and all(map(cmath.isfinite, entries(value)))
+
+
+def agree(first: Value, second: Double | Sequence[Double]) -> bool:
+    """Whether the two evaluations give the same, to six digits of the largest entry. NaN agrees with nothing."""
     ones, others = entries(doubles(first)), entries(second)
     noise = _AGREEMENT * (max(map(abs, ones)) or 1)
     return len(ones) == len(others) and all(abs(one - other) <= noise for one, other in zip(ones, others, strict=True))
 
 
-def evaluated(node: Node, known: Doubles) -> Any:
-    """NaN where doubles give no value."""
+def evaluated(node: Node, known: Doubles) -> Double:
+    """The value of an expression whose letters are `known`. NaN where doubles give none.
+
+    A multiple of I comes back as a value that only a further evaluation can use.
+    """
     with np.errstate(all="ignore"):
         try:
-            return _Walk(known, {}).value(node)
+            value: Double = _Walk(known, {}).value(node)
         except (ArithmeticError, ValueError, TypeError):  # the last for an I where no matrix can stand
-            return np.nan
+            return math.nan
+    return value
 
 
 class _Walk:
-    def __init__(self, known: Doubles, indices: Mapping[str, int]) -> None:
+    def __init__(self, known: Mapping[Node, _Operand], indices: Mapping[str, int]) -> None:
         self.known, self.indices = known, indices
 
-    def at(self, variable: Symbol, value: Any, body: Node, is_index: bool = False) -> Any:
+    def at(self, variable: Symbol, value: _Operand, body: Node, is_index: bool = False) -> _Operand:
         indices = {**self.indices, variable.base: int(value)} if is_index else self.indices
         return _Walk({**self.known, variable: value}, indices).value(body)
 
-    def value(self, node: Node) -> Any:
+    def value(self, node: Node) -> _Operand:
         value = self.of_its_kind(node)
         if isinstance(value, float):
             return np.float64(value)
         return np.float64(np.ravel(value)[0]) if not isinstance(value, _Identity) and np.size(value) == 1 else value
 
-    def of_its_kind(self, node: Node) -> Any:
+    def of_its_kind(self, node: Node) -> _Operand:
         match node:
             case Symbol():
                 return self.symbol(resolved(node, self.indices) if self.indices else node)
@@ -145,7 +165,7 @@ class _Walk:
                 return self.binder(node)
         raise ValueError(node)
 
-    def symbol(self, symbol: Symbol) -> Any:
+    def symbol(self, symbol: Symbol) -> _Operand:
         if (value := self.known.get(symbol)) is not None:
             return value
         if (whole := self.known.get(Symbol(symbol.base, "", symbol.upper))) is not None and _is_array(whole):
@@ -159,11 +179,11 @@ class _Walk:
         sides = list(map(self.value, condition.sides))
         return all(_ORDERS[mark](*pair) for mark, *pair in zip(condition.relations, sides, sides[1:], strict=False))
 
-    def slope(self, variable: Symbol, body: Node) -> Any:
+    def slope(self, variable: Symbol, body: Node) -> _Operand:
         """By five points, with a step that suits a slope of a slope too."""
         here = np.array(self.value(variable))
 
-        def along(direction: Any) -> Any:
+        def along(direction: _Operand) -> _Operand:
             far_left, left, right, far_right = (
                 self.at(variable, here + 100 * _STEP * steps * direction, body) for steps in (-2, -1, 1, 2)
             )
@@ -173,7 +193,7 @@ class _Walk:
             return along(1)
         return np.array([along(unit.reshape(here.shape)) for unit in np.eye(here.size)]).reshape(here.shape)
 
-    def binder(self, node: tree.Binder) -> Any:
+    def binder(self, node: tree.Binder) -> _Operand:
         variable, body = node.variable, node.body
         if node.limits:
             low, high = map(self.value, node.limits)
@@ -195,7 +215,7 @@ class _Walk:
         return reduce(_times if is_product else operator.add, terms) if terms else float(is_product)
 
 
-def _times(left: Any, right: Any, sign: Sign = Sign.NONE) -> Any:
+def _times(left: _Operand, right: _Operand, sign: Sign = Sign.NONE) -> _Operand:
     if sign is Sign.SLASH or not (_is_array(left) and _is_array(right)):
         return left * (1 / right if sign is Sign.SLASH else right)
     if sign is Sign.DOT and left.shape == right.shape and 1 in left.shape:
@@ -206,7 +226,7 @@ def _times(left: Any, right: Any, sign: Sign = Sign.NONE) -> Any:
     return product[0, 0] if product.size == 1 else product
 
 
-def _product(values: list[Any], signs: list[Sign]) -> Any:
+def _product(values: list[_Operand], signs: list[Sign]) -> _Operand:
     result = values[0]
     for at, sign in enumerate(signs, 1):
         try:
@@ -216,5 +236,5 @@ def _product(values: list[Any], signs: list[Sign]) -> Any:
     return result
 
 
-def _power(base: Any, exponent: Any) -> Any:
+def _power(base: _Operand, exponent: _Operand) -> _Operand:
     return np.linalg.matrix_power(base, round(exponent)) if _is_array(base) else base**exponent

@@ -1,17 +1,18 @@
 """The values of a drill from a note, which may be irrational: how they are computed, shown and handed on."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import TypeGuard
 
+from drillbook.drills.variant import Json
 from drillbook.maths.evaluation.approximate import PRECISE, Context, NoValue, converted
 from drillbook.maths.evaluation.evaluate import Evaluator, values_of
-from drillbook.maths.evaluation.exact import array, cells, is_matrix
-from drillbook.maths.evaluation.operations import Identity, Value, is_exact
+from drillbook.maths.evaluation.exact import Array, array, cells, is_matrix
 from drillbook.maths.evaluation.surds import Inexact, Surd
+from drillbook.maths.evaluation.values import Identity, Value, is_exact, precise
 from drillbook.maths.printing import latex
 from drillbook.maths.syntax.tree import Derivative, Integral, Node
 from drillbook.model import limits
@@ -26,7 +27,7 @@ _SHORT_SURD = 12  # characters
 
 
 def computed(nodes: Sequence[Node], known: Known) -> tuple[list[Value], int]:
-    """With the steps that it took. Raises one of evaluate.FAILURES."""
+    """The first evaluation: the values, and the steps that it took. Raises one of evaluate.FAILURES."""
 
     def evaluator(context: Context | None) -> Evaluator:
         needed = (known[part] for node in nodes for part in node.walk() if part in known)
@@ -59,26 +60,36 @@ def _settled(value: Value, noise: float) -> Value:
 
 
 def is_rational(value: Value) -> bool:
-    return all(map(is_rational, cells(value))) if is_matrix(value) else isinstance(value, (Fraction, int))
+    """Whether a number, or each entry of a matrix, is a fraction."""
+    return all(map(is_rational, cells(value))) if is_matrix(value) else is_fraction(value)
+
+
+def is_fraction(value: Value) -> TypeGuard[Fraction | int]:
+    """Whether it is one rational number."""
+    return type(value) is Fraction or isinstance(value, int)
 
 
 def as_fraction(number: Value) -> Fraction:
-    """To 15 digits if it is irrational."""
-    if isinstance(number, Fraction):
+    """A number as a fraction, to 15 digits if it is irrational."""
+    if type(number) is Fraction:
         return number
-    return Fraction(number if isinstance(number, int) else Decimal(_digits(number)))
+    return Fraction(number if isinstance(number, int) else Decimal(_digits(precise(number))))
 
 
 @lru_cache(maxsize=1024)
-def _digits(number: Value) -> str:
-    return str(PRECISE.nstr(converted(number, PRECISE), _DIGITS, strip_zeros=False, min_fixed=-300, max_fixed=300))
+def _digits(number: complex) -> str:
+    return str(PRECISE.nstr(number, _DIGITS, strip_zeros=False, min_fixed=-300, max_fixed=300))
 
 
-def to_json(value: Value) -> Any:
+def to_json(value: Value | str | list[Value]) -> Json:
     """A number is a string: a fraction, or 15 digits. A vector is a list, and a matrix a list of rows."""
-    if is_matrix(value) or isinstance(value, list):
-        return [to_json(item) for item in value]
-    return value if isinstance(value, bool | str) else str(value) if is_rational(value) else _digits(value)
+    if type(value) is int or type(value) is Fraction:
+        return str(value)
+    if isinstance(value, bool | str):
+        return value
+    if isinstance(value, list) or is_matrix(value):
+        return list(map(to_json, value if isinstance(value, list) else value.tolist()))
+    return _digits(precise(value))
 
 
 def places_for(number: Value, significant: int = SIGNIFICANT) -> int:
@@ -89,11 +100,12 @@ def places_for(number: Value, significant: int = SIGNIFICANT) -> int:
 
 @lru_cache(maxsize=64)
 def half_unit(places: int) -> Fraction:
+    """By how much rounding to so many decimal places may miss."""
     return Fraction(1, 2) / Fraction(10) ** places
 
 
 def rounded(number: Value, places: int | None = None) -> str:
-    """As TeX; by default with one figure more than an answer needs."""
+    """A number rounded, as TeX; by default with one figure more than an answer needs."""
     size = as_fraction(number)
     if places is None and size and not _SMALLEST_ROUNDED < abs(size) < 10**9:
         power = SIGNIFICANT - 1 - places_for(size)
@@ -103,13 +115,13 @@ def rounded(number: Value, places: int | None = None) -> str:
     return f"{Decimal(whole).scaleb(-places):f}"
 
 
-def ends(number: Value) -> bool:
+def ends(number: Value) -> TypeGuard[Fraction | int]:
     """Whether it is a short decimal."""
-    return is_rational(number) and 10**6 % number.denominator == 0 and abs(number) < 10**12
+    return is_fraction(number) and 10**6 % number.denominator == 0 and -(10**12) < number < 10**12
 
 
 def shown(value: Value, in_decimals: bool = False, places: int | None = None) -> str:
-    """As TeX: exactly where that can be done."""
+    """A value as TeX: exactly where that can be done."""
     if isinstance(value, Identity):
         return f"{shown(value.scale, in_decimals)} I"
     if is_matrix(value):
@@ -120,7 +132,7 @@ def shown(value: Value, in_decimals: bool = False, places: int | None = None) ->
     return latex.latex(value) if is_exact(value) else rounded(value, places)
 
 
-def _entrywise(value: Value, write: Any) -> Value:
+def _entrywise(value: Array, write: Callable[[Value], str]) -> Array:
     return array([write(cell) for cell in cells(value)]).reshape(value.shape)
 
 
@@ -144,17 +156,17 @@ def equals(value: Value, in_decimals: bool = False, places: int | None = None) -
 
 def also_as_decimal(number: Value) -> str:
     """What follows an exact value in a sentence."""
-    if not is_rational(number) or 10**4 % number.denominator:
+    if not is_fraction(number) or 10**4 % number.denominator:
         return f" (about ${rounded(number, places_for(number))}$)"
     return f" (or ${latex.decimal(number)}$)" if number.denominator > 1 else ""
 
 
-def significant_digits(number: Fraction) -> int:
-    """Of a decimal that ends; more than any such for one that does not."""
+def significant_digits(number: Fraction | int) -> int:
+    """The digits of a decimal that ends; more than any such for one that does not."""
     return len((Decimal(number.numerator) / number.denominator).normalize().as_tuple().digits)
 
 
-def scientific(size: Fraction) -> tuple[Fraction, int] | None:
+def scientific(size: Fraction | int) -> tuple[Fraction, int] | None:
     """The digits and the power of ten of a positive number that is short only when it is written so."""
     if not size or _SMALLEST_PLAIN <= size < 10**6 or significant_digits(size) > SIGNIFICANT + 1:
         return None
@@ -162,23 +174,24 @@ def scientific(size: Fraction) -> tuple[Fraction, int] | None:
     return size / Fraction(10) ** power, power
 
 
-@lru_cache(maxsize=64, typed=True)  # the wording, the key and each mistake ask for it
 def tolerance(number: Value) -> Fraction:
     """By how much a typed decimal may miss the answer of a formula or an example. A short one is wanted exactly."""
-    if is_rational(number) and significant_digits(number) <= SIGNIFICANT:
+    if not is_fraction(number):
+        return half_unit(places_for(number))
+    if significant_digits(number) <= SIGNIFICANT:
         return Fraction(0)
-    is_a_share = is_rational(number) and Fraction(1, 10) <= abs(number) < 1  # as 0.51 for 99/194
-    return half_unit(places_for(number) - is_a_share)
+    is_a_share = abs(number.numerator) < number.denominator <= 10 * abs(number.numerator)  # as 0.51 for 99/194
+    return half_unit(places_for(number) - 1 if is_a_share else places_for(number))
 
 
 def result(value: Value) -> str:
     """As `equals`, for a value that was computed from decimals, and may be of any size."""
     if is_matrix(value) or (
-        is_rational(value) and value.denominator <= _SHORT_DENOMINATOR and abs(value.numerator) < 1000
+        is_fraction(value) and value.denominator <= _SHORT_DENOMINATOR and abs(value.numerator) < 1000
     ):
         return equals(value, in_decimals=True)
-    if is_rational(value) and (parts := scientific(abs(value))):
-        return rf"= {'-' * (value < 0)}{latex.decimal(parts[0])} \times 10^{{{parts[1]}}}"
+    if is_fraction(value) and (parts := scientific(abs(Fraction(value)))):
+        return rf"= {'-' if value < 0 else ''}{latex.decimal(parts[0])} \times 10^{{{parts[1]}}}"
     if ends(value) and significant_digits(value) <= 2 * SIGNIFICANT:
         return f"= {latex.decimal(value)}"
     is_short = isinstance(value, Surd) and len(shown(value)) <= _SHORT_SURD

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import cycle, islice
 
 from drillbook.build.exercises import (
-    Drill,
+    DrillPlace,
     Exercise,
     drills_of,
     in_turns,
@@ -24,12 +24,12 @@ def exam_questions(plan: Plan, count: int, seed: int) -> list[Exercise]:
     return mixed(of_drills(plan, chosen, seed, max(chosen.values(), default=0)), seed, count)
 
 
-def _widest_first(drills: Sequence[Drill], dice: random.Random) -> list[Drill]:
+def _widest_first(drills: Sequence[DrillPlace], dice: random.Random) -> list[DrillPlace]:
     """Every note comes before a note comes again, and every kind before a second level of one."""
-    by_kind: dict[object, list[Drill]] = {}
+    by_kind: dict[object, list[DrillPlace]] = {}
     for drill in dice.sample(drills, len(drills)):
         by_kind.setdefault(drill.kind or drill, []).append(drill)
-    by_note: dict[str, list[list[Drill]]] = {}
+    by_note: dict[str, list[list[DrillPlace]]] = {}
     for levels in by_kind.values():
         by_note.setdefault(levels[0].source, []).append(levels)
     return in_turns(in_turns(by_note.values()))

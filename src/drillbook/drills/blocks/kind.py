@@ -79,7 +79,7 @@ class _BlockDrill(DrillSource[Known, BlockValues]):
         return self.runner.run(picks)
 
     def parts(self, picks: Known, drawn: BlockValues) -> list[AnswerPart]:
-        points = [{tex_of(name): float(place) for name, place in point.items()} for point in drawn.points]
+        points = [{tex_of(name): float(values.as_fraction(at)) for name, at in point.items()} for point in drawn.points]
         return [
             AnswerPart(step.label, f"${step.label}$", drawn.known[step.name], step.rule, self.within, points=points)
             for step in self.block.of("answer")

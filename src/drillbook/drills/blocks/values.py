@@ -222,7 +222,7 @@ class Runner:
 
 def _evaluated_again(step: BlockLine, known: second_evaluation.Doubles, points: Sequence[Known]) -> Value:
     if step.variables:
-        places = ({name: float(place) for name, place in point.items()} for point in points)
+        places = ({name: float(as_fraction(at)) for name, at in point.items()} for point in points)
         return [second_evaluation.evaluated(step.nodes[0], {**known, **place}) for place in places]
     value = second_evaluation.evaluated(step.nodes[0], known)
     if step.rule == "set" and is_matrix(value):

@@ -4,19 +4,19 @@ from abc import abstractmethod
 
 from drillbook.drills.dice import Dice
 from drillbook.drills.drill import DrillSource, G, Rejected, S
-from drillbook.drills.from_notes.pools import Order
+from drillbook.drills.from_notes.pools import PoolOrder
 from drillbook.drills.pool import Instance, TooFew, fill_pool
 from drillbook.drills.variant import Variant
 from drillbook.model.card import CannotMakeCard
 
 ANSWER = "answer"  # the name of the one part that is asked for
-NOT_CONFIRMED = "our two ways of computing it give different results"
+NOT_CONFIRMED = "Our two ways of computing it give different results."
 
 
 class DrillFromNote(DrillSource[G, S]):
     """A drill whose answer comes from the note's own mathematics, and is proven by evaluating that a second time."""
 
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: PoolOrder) -> None:
         self.size, self.fewest = order
         self._confirmed = self._contradicted = 0
 

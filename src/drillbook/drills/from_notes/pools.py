@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from drillbook.drills.variant import DERIVED_POOL_SIZE, Variant
 from drillbook.model.card import CannotMakeCard
 
-TRIAL_SIZE = 3  # variants that a suggestion must show before it is offered
+TRIAL_SIZE = 2  # variants that a suggestion must show before it is offered
 
 
-class Order(NamedTuple):
+class PoolOrder(NamedTuple):
     """How many variants to draw, and how few will do."""
 
     size: int
@@ -28,53 +29,51 @@ class Recipe(Protocol):
     def why_unsure(self) -> str:
         """What is guessed in this reading, or nothing."""
 
-    def variants(self, order: Order) -> list[Variant]:
+    def variants(self, order: PoolOrder) -> list[Variant]:
         """The same for the same order. Raises CannotMakeCard if there are too few."""
 
 
 R = TypeVar("R", bound=Recipe)
 
 
-class Pool(Generic[R]):
+class LazyPool(Generic[R]):
     """The variants of the first recipe that gives enough of them. Raises CannotMakeCard if none does.
 
-    With `draws_now` the whole pool decides which recipe that is, and whether the drill is sure. Without it, or where no
-    pool can be filled, a short trial decides, which only a recipe that is not sure can pass.
+    With `draws_now` the whole pool decides which `recipe` that is, and so whether the drill is sure. Without it, or
+    where no pool can be filled, a short trial decides. A sure recipe passes a trial only if the drill `is_held`.
     """
 
-    def __init__(self, recipes: Sequence[R], size: int, draws_now: bool) -> None:
+    def __init__(self, recipes: Sequence[R], size: int, draws_now: bool, is_held: bool) -> None:
         self._recipes, self._size = recipes, size
-        self._full: list[Variant] | None = None  # empty once it is known that none can be filled
-        on_trial = [recipe for recipe in recipes if recipe.why_unsure]
-        if draws_now:
-            try:
-                self.recipe, self._full = _first_that_gives(recipes, Order(size, DERIVED_POOL_SIZE))
-            except CannotMakeCard:
-                if not on_trial:
-                    raise
-                self._full = []
-        if not self._full:
-            self.recipe, self._trial = _first_that_gives(on_trial, Order(TRIAL_SIZE, TRIAL_SIZE))
-        self.sample = (self._full or self._trial)[0]
+        if (draws_now or is_held) and not isinstance(self._filled, CannotMakeCard):
+            self.recipe, self._first = self._filled
+        elif on_trial := [recipe for recipe in recipes if recipe.why_unsure or is_held]:
+            self.recipe, self._first = _first_that_gives(on_trial, PoolOrder(TRIAL_SIZE, TRIAL_SIZE))
+        else:
+            raise CannotMakeCard(str(self._filled))
+        self.sample = self._first[0]
 
     def can_be_filled(self) -> bool:
         """Whether there are enough variants for a whole pool. Asking draws it."""
-        if self._full is None:
-            self._full = []
-            with suppress(CannotMakeCard):
-                _, self._full = _first_that_gives(self._recipes, Order(self._size, DERIVED_POOL_SIZE))
-        return bool(self._full)
+        return not isinstance(self._filled, CannotMakeCard)
 
     def variants(self) -> list[Variant]:
         """The whole pool, or else as many variants as can be drawn."""
-        if self.can_be_filled() and self._full:
-            return self._full
+        if not isinstance(self._filled, CannotMakeCard):
+            return self._filled[1]
         with suppress(CannotMakeCard):
-            return max(self.recipe.variants(Order(self._size, TRIAL_SIZE)), self._trial, key=len)
-        return self._trial
+            return self.recipe.variants(PoolOrder(self._size, TRIAL_SIZE))
+        return self._first
+
+    @cached_property
+    def _filled(self) -> tuple[R, list[Variant]] | CannotMakeCard:
+        try:
+            return _first_that_gives(self._recipes, PoolOrder(self._size, DERIVED_POOL_SIZE))
+        except CannotMakeCard as reason:
+            return reason
 
 
-def _first_that_gives(recipes: Iterable[R], order: Order) -> tuple[R, list[Variant]]:
+def _first_that_gives(recipes: Iterable[R], order: PoolOrder) -> tuple[R, list[Variant]]:
     reasons: list[CannotMakeCard] = []
     for recipe in recipes:
         try:

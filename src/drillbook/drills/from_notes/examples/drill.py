@@ -11,18 +11,19 @@ import numpy as np
 from drillbook.drills import values
 from drillbook.drills.dice import Dice
 from drillbook.drills.drill import AnswerPart, DrillText, Rejected, Values
+from drillbook.drills.from_notes import numeric_sides
 from drillbook.drills.from_notes.drill import ANSWER, DrillFromNote
-from drillbook.drills.from_notes.examples import sides
 from drillbook.drills.from_notes.examples.numerals import Changes, Numeral, spliced
 from drillbook.drills.from_notes.examples.template import ExampleTemplate
-from drillbook.drills.from_notes.examples.trace import Result, Shown
-from drillbook.drills.from_notes.pools import Order
+from drillbook.drills.from_notes.examples.trace import ShownSide, TracedResult
+from drillbook.drills.from_notes.pools import PoolOrder
+from drillbook.drills.from_notes.words import DrillWords, either
 from drillbook.drills.pool import Instance
 from drillbook.drills.second_evaluation import Doubles, agree, doubles, evaluated
 from drillbook.drills.variant import Variant
 from drillbook.maths.evaluation.evaluate import FAILURES
 from drillbook.maths.evaluation.exact import cells
-from drillbook.maths.evaluation.operations import Value
+from drillbook.maths.evaluation.values import Value
 from drillbook.maths.syntax.tokens import tokenize
 from drillbook.maths.syntax.tree import Node
 
@@ -46,14 +47,16 @@ class ExampleDrill(DrillFromNote[NewGivens, SolvedExample]):
 
     name = "example"
 
-    def __init__(self, template: ExampleTemplate, order: Order) -> None:
+    def __init__(self, template: ExampleTemplate, order: PoolOrder) -> None:
         super().__init__(order)
         self.template, self.text, self.trace, self.asked = template, template.text, template.trace, template.asked
         self.draws_left = order.draws(_DRAWS_A_VARIANT)
         # Each given often stays as it is, since that keeps more of the later numbers simple.
         self.options = {old: (*each, *[old] * (len(each) // 3)) for old, each in template.options().items()}
         shares = {value for value in template.data if value < 1}
-        ordered = [] if "matrix}" in self.text else sorted({each.value for each in template.task} - shares)
+        ordered = (
+            [] if template.task.example.has_matrices else sorted({each.value for each in template.task.givens} - shares)
+        )
         self.ascending = [pair for pair in combinations(ordered, 2) if _keep_their_order(*pair)]
 
     def draw(self, dice: Dice) -> Iterator[NewGivens]:
@@ -104,19 +107,20 @@ class ExampleDrill(DrillFromNote[NewGivens, SolvedExample]):
             and all(self._is_true_as_printed(side, solution, known) for side in shown)
         )
 
-    def _is_true_as_printed(self, side: Shown, solution: SolvedExample, known: Doubles) -> bool:
-        node = sides.read(tokenize(spliced(self.text, side.start, side.end, solution.changes)))
+    def _is_true_as_printed(self, side: ShownSide, solution: SolvedExample, known: Doubles) -> bool:
+        node = numeric_sides.read(tokenize(spliced(self.text, side.start, side.end, solution.changes)))
         if node is None:
             return False
-        value = evaluated(sides.with_names(node, side.names, self.template.functions), known)
+        value = evaluated(numeric_sides.with_names(node, side.names, self.template.functions), known)
         wanted, is_rounded = known[side.value.node], any(side.start <= n.start < side.end for n in solution.rounded)
         return np.shape(value) == np.shape(wanted) and np.allclose(value, wanted, 0.02 if is_rounded else 1e-9, 1e-12)
 
     def write(self, givens: NewGivens, solution: SolvedExample) -> DrillText:
-        task = spliced(self.text, 0, self.template.task_end, solution.changes).strip()
-        working = spliced(self.text, self.template.task_end, self.template.stop, solution.changes).strip()
+        task = spliced(self.text, 0, self.template.task.end, solution.changes).strip()
+        working = spliced(self.text, self.template.task.end, self.template.stop, solution.changes).strip()
         name, result = self._name(self.asked, solution), values.result(solution.answer)
-        if name and (f"${name}$" not in task or re.search(r"[Ff]ind [^.]* and ", task)):
+        asks_for_two = re.search(rf"(?i){either(DrillWords.FIND)} [^.]* {either(DrillWords.AND)} ", task)
+        if name and (asks_for_two or f"${name}$" not in task):
             is_an_update = re.search(rf"(?<!\$)\${re.escape(name)} = *(?:[-(0-9]|\\begin)", task)
             task += f"\n\nGive the new ${name}$." if is_an_update else f"\n\nGive ${name}$."
         return DrillText(
@@ -134,14 +138,14 @@ class ExampleDrill(DrillFromNote[NewGivens, SolvedExample]):
         given = {self._name(each, solution): values.to_json(solution.known[each.value.node]) for each in named}
         covered = frozenset[Fraction]().union(*(each.value.givens for each in named))
         for (numeral, term), number in zip(self.template.slots, solution.numbers, strict=True):
-            if numeral.start < self.template.task_end and not term.givens <= covered:
+            if numeral.start < self.template.task.end and not term.givens <= covered:
                 words = " ".join(re.findall(r"[^\W\d_]+", self.text[: numeral.start])[-2:]) or "given"
                 names = (f"{words} {at}" if at > 1 else words for at in count(1))
                 given[next(name for name in names if name not in given)] = values.to_json(number)
         answer = {self._name(self.asked, solution) or ANSWER: variant.answer[ANSWER]}
         return variant._replace(given=given, answer=answer)
 
-    def _name(self, result: Result, solution: SolvedExample) -> str:
+    def _name(self, result: TracedResult, solution: SolvedExample) -> str:
         return spliced(self.text, *result.name, solution.changes) if result.name else ""
 
 
@@ -152,6 +156,6 @@ def _keep_their_order(low: Fraction, high: Fraction) -> bool:
 
 def _steps(working: str) -> tuple[str, ...]:
     """The card numbers them, so "Step 2:" goes."""
-    parts = re.split(r"^[-*_# ]*Step [0-9]+[*_]*[:.][*_]* *", working, flags=re.MULTILINE)
+    parts = re.split(rf"(?m)^[-*_# ]*(?i:{either(DrillWords.STEP)}) [0-9]+[*_]*[:.][*_]* *", working)
     steps = (step.strip() for step in parts if step.strip())
     return tuple(step.replace("**", "", 1) if step.count("**") % 2 else step for step in steps)

@@ -1,34 +1,22 @@
 """Finds the source of each number in one side of an equation, or in the prose."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, islice, product
 from math import gcd, prod
 
 import numpy as np
 
-from drillbook.drills.from_notes.examples import sides
-from drillbook.drills.from_notes.examples.finding import Example
-from drillbook.drills.from_notes.examples.numerals import Numeral
-from drillbook.drills.from_notes.examples.setting import data_lists, is_well_known, numbers_in_words
+from drillbook.drills.from_notes import numeric_sides
+from drillbook.drills.from_notes.constants import is_well_known
+from drillbook.drills.from_notes.examples.numerals import Numeral, numbers_in_words
 from drillbook.drills.from_notes.examples.sources import Term, along_a_list, constant, entries, steps_within
-from drillbook.drills.from_notes.examples.trace import Ambiguous, Reading, Trace
-from drillbook.drills.from_notes.formulas.surroundings import Surroundings
+from drillbook.drills.from_notes.examples.task import Task
+from drillbook.drills.from_notes.examples.trace import Ambiguous, Trace, TracedNumerals
+from drillbook.drills.from_notes.surroundings import Surroundings
 from drillbook.drills.second_evaluation import evaluated
-from drillbook.maths.syntax.tree import (
-    Group,
-    Matrix,
-    Negative,
-    Node,
-    Number,
-    Power,
-    Product,
-    Quotient,
-    Row,
-    Sign,
-    Sum,
-)
+from drillbook.maths.syntax.tree import Group, Matrix, Negative, Node, Number, Power, Product, Quotient, Row, Sign, Sum
 from drillbook.model.card import CannotMakeCard
 
 _IN_ANY_FORMULA = set(map(Fraction, (0, 1, 2, 100)))
@@ -38,23 +26,20 @@ _MOST_READINGS = 1500  # of one side
 
 
 class Explainer:
-    """Raises CannotMakeCard or Ambiguous."""
+    """Gives each numeral of a side the source that it shows. Its methods raise CannotMakeCard or Ambiguous."""
 
-    def __init__(
-        self, example: Example, numerals: Sequence[Numeral], end: int, note: Surroundings, trace: Trace
-    ) -> None:
-        """`end` is that of the task."""
-        self.example, self.numerals, self.end, self.note = example, numerals, end, note
-        self.trace, self.sources = trace, trace.sources
-        self.by_start = {numeral.start: numeral for numeral in numerals}
-        self.lists = data_lists(example, numerals, end)
-        self.stated = {Fraction(len(each)) for each in self.lists} | numbers_in_words(example.text[:end])
+    def __init__(self, task: Task, note: Surroundings, trace: Trace) -> None:
+        self.example, self.numerals, self.end, self.lists = task.example, task.numerals, task.end, task.data_lists
+        self.note, self.trace, self.sources = note, trace, trace.sources
+        self.by_start = {numeral.start: numeral for numeral in task.numerals}
+        self.stated = {Fraction(len(each)) for each in self.lists} | numbers_in_words(task.text)
 
     def resolved(self, node: Node) -> Node:
-        return sides.with_names(node, self.trace.names, self.note.functions)
+        """The side with what the example has named so far put in."""
+        return numeric_sides.with_names(node, self.trace.names, self.note.functions)
 
     def fraction_at(self, top: Numeral) -> Numeral | None:
-        """If it is in lowest terms. Any other is a division."""
+        """The fraction that opens with this numeral, if it is in lowest terms. Any other is a division."""
         text, bottom = self.example.text, next((each for each in self.numerals if each.start >= top.end), None)
         if (
             not (bottom and top.written.isdigit() and bottom.written.isdigit())
@@ -74,7 +59,7 @@ class Explainer:
         return top._replace(start=start, end=end, value=top.value / (bottom.value or 1), written=text[start:end])
 
     def only_source(self, numeral: Numeral, may_be_constant: bool, is_loose: bool = False) -> Term:
-        """Of a number that no equation pins down."""
+        """The source of a number that no equation pins down."""
         found, value = self.sources.behind(numeral), numeral.value
         varying = [term for term in found if term.varies]
         if may_be_constant and not found and value <= 2:
@@ -82,11 +67,11 @@ class Explainer:
         is_usual = value in _IN_ANY_FORMULA and not (is_loose and varying and value == 2)
         may_be_constant = may_be_constant or is_usual or value in self.stated or (is_well_known(value) and not found)
         if not (found or may_be_constant):
-            raise CannotMakeCard(f"the {numeral.written} in its working cannot be traced to its givens")
+            raise CannotMakeCard(f"The {numeral.written} in the example's working cannot be traced to its givens.")
         rivals = frozenset().union(*(term.givens for term in varying)) if may_be_constant or found[1:] else frozenset()
         is_first_use = value in self.trace.task and value not in self.trace.used
         is_by_chance = value.denominator == 1 and value > 1 and (value < _SMALL or not found)
-        if is_by_chance and not (is_first_use or is_loose or "matrix}" in self.example.text):
+        if is_by_chance and not (is_first_use or is_loose or self.example.has_matrices):
             hidden = self.sources.worked_in_the_head(value) if not varying or value in self.trace.task else frozenset()
             rivals |= hidden.union(*(term.givens for term in varying)) if hidden else hidden
         if value > 2 and not varying:
@@ -106,7 +91,8 @@ class Explainer:
         found = (self.by_start.get(offset + part.start) for part in node.walk() if isinstance(part, Number))
         return [numeral for numeral in found if numeral]
 
-    def with_terms(self, node: Node, offset: int, reading: Reading) -> Node:
+    def with_terms(self, node: Node, offset: int, reading: TracedNumerals) -> Node:
+        """The side with these numerals replaced by their sources."""
         terms = {(numeral.start - offset, numeral.end - offset): term.node for numeral, term in reading}
 
         def filled(part: Node) -> Node:
@@ -116,14 +102,15 @@ class Explainer:
 
         return filled(node)
 
-    def filled(self, node: Node, offset: int, reading: Reading) -> Node:
+    def filled(self, node: Node, offset: int, reading: TracedNumerals) -> Node:
+        """The side in terms of the sources that vary, with its names put in."""
         return self.resolved(self.with_terms(node, offset, [each for each in reading if each[1].varies]))
 
-    def _known_arrays(self, node: Node, offset: int) -> Reading:
+    def _known_arrays(self, node: Node, offset: int) -> TracedNumerals:
         """For the matrices in it that the example has had before."""
-        reading: Reading = []
+        reading: TracedNumerals = []
         for matrix in (part for part in node.walk() if isinstance(part, Matrix | Row) and part not in _rows(node)):
-            written = evaluated(matrix, {}) if sides.has_a_value(matrix) else np.nan
+            written = evaluated(matrix, {}) if numeric_sides.has_a_value(matrix) else np.nan
             same = [
                 each
                 for each in self.sources.arrays
@@ -134,7 +121,7 @@ class Explainer:
                 reading += ((cell, _size_of(term)) for cell, term in zip(cells, entries(same[0]), strict=True) if cell)
         return reading
 
-    def _along_a_list(self, node: Node, offset: int) -> Reading:
+    def _along_a_list(self, node: Node, offset: int) -> TracedNumerals:
         """For a sum that has a worked-out term for each datum, as that of the squared deviations has."""
         for part in node.walk():
             terms = [self._as_one_numeral(term, offset) for term in part.terms] if isinstance(part, Sum) else []
@@ -151,7 +138,7 @@ class Explainer:
         return whole if whole and (whole.start, whole.end) == (offset + node.start, offset + node.end) else None
 
     def _open_fractions(
-        self, node: Node, offset: int, settled: Reading
+        self, node: Node, offset: int, settled: TracedNumerals
     ) -> Iterator[tuple[Numeral | None, list[Numeral]]]:
         """The numerals that are not settled: each fraction whole and in its parts, and any other alone."""
         numerals = [
@@ -164,8 +151,8 @@ class Explainer:
             parts, numerals = numerals[: 1 + bool(whole)], numerals[1 + bool(whole) :]
             yield whole, parts
 
-    def defining(self, node: Node, offset: int, constants: set[Fraction]) -> Reading:
-        """Of the first side that has a value, which nothing else confirms."""
+    def defining(self, node: Node, offset: int, constants: set[Fraction]) -> TracedNumerals:
+        """The sources in the first side of a chain that has a value, which nothing else confirms."""
         if offset + node.start < self.end:
             return [
                 (each, self.trace.task.get(each.value) or constant(each.value))
@@ -186,7 +173,7 @@ class Explainer:
             each
             for power in powers
             for each in self._numerals_in(power.exponent, offset)
-            if each.value <= 2 and (each.value not in self.trace.givens or not sides.has_a_value(power.base))
+            if each.value <= 2 and (each.value not in self.trace.givens or not numeric_sides.has_a_value(power.base))
         }
         sizes = {count - less for count in counts if count > 2 for less in range(1 + bool(listed))} & divisors
         plain.update(each for each in self._numerals_in(node, offset) if each.value in sizes - self.trace.task.keys())
@@ -203,7 +190,7 @@ class Explainer:
                 self.trace.by_value_alone.append(reading[-1])
         return reading
 
-    def matching(self, node: Node, offset: int, value: Term, previous: Node | None) -> Reading:
+    def matching(self, node: Node, offset: int, value: Term, previous: Node | None) -> TracedNumerals:
         """A reading under which this side has that value, whatever the givens are."""
         steps = steps_within(previous, self.sources) if previous else []
         cells = _cells(node) if isinstance(node, Matrix | Row) else []
@@ -211,10 +198,10 @@ class Explainer:
         pairs = zip(cells, entries(value), strict=True) if is_by_cell else [(node, value)]
         return [each for part, wanted in pairs for each in self._search(part, offset, wanted, steps)]
 
-    def _search(self, node: Node, offset: int, wanted: Term, steps: list[Term]) -> Reading:
-        settled, others = self._known_arrays(node, offset), [*[wanted] * (wanted.values.ndim == 1), *steps]
+    def _search(self, node: Node, offset: int, wanted: Term, steps: list[Term]) -> TracedNumerals:
+        settled, others = self._known_arrays(node, offset), [wanted, *steps] if wanted.values.ndim == 1 else steps
 
-        def options(numeral: Numeral) -> list[Reading]:
+        def options(numeral: Numeral) -> list[TracedNumerals]:
             return [[(numeral, term)] for term in (*self.sources.behind(numeral, others), constant(numeral.value))]
 
         choices = []
@@ -231,7 +218,7 @@ class Explainer:
             if is_near and (term := self.sources.term(filled)) and term.is_like(wanted):
                 return reading
         text = self.example.text[offset + node.start : offset + node.end]
-        raise CannotMakeCard(f"{text[:40]} does not follow from the step before it")
+        raise CannotMakeCard(f"The example's {text[:40]} does not follow from the step before it.")
 
 
 def _size_of(term: Term) -> Term:

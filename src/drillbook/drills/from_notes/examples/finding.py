@@ -1,84 +1,68 @@
-"""Finds the worked examples of a note, each as one text in which every number has its place."""
+"""Finds the worked examples of a note that get a drill, and decides which of those drills are sure."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from drillbook.cards.page import Page
-from drillbook.notes.analysis.examples import opens_an_example, scope_starts
-from drillbook.notes.analysis.formulas import Formula
-from drillbook.notes.markdown.spans import BOOKKEEPING, MASK
-
-_CALLOUT = re.compile(r"[>\s]*\[!([^\]]*)\][-+]? *")
-_EXAMPLE = re.compile(
-    r"\b(?:ex[ae]mpl\w*|exercis\w+|problem|eks\w*|opgave|beispiel|aufgabe|ejemplo|esempio|esercizio|пример|задача)\b|例",
-    re.IGNORECASE,
-)
-_LABEL = re.compile(r"[#*_\s-]*(?:[^\W\d_]+\.? ?){1,2}[0-9.]* ?(?:\([^()]{1,30}\))?[*_]*[:.)][*_]*\s*")
-_MATRIX = re.compile(r"\\begin\{.matrix\}.*?\\end\{", re.DOTALL)
-_LOST_ROW_BREAK = re.compile(r"(?<=[0-9}] )\\ (?=-?[0-9])")
-_OUT_OF_REACH = ("embed", "fence")
-_LONGEST = 5000  # characters
+from drillbook.drills.from_notes.examples.example import WorkedExample, examples_of
+from drillbook.drills.from_notes.examples.numerals import numerals_of
+from drillbook.drills.from_notes.examples.task import NO_TASK, Task, task_ends
+from drillbook.drills.from_notes.found import LONGEST_TITLE, DerivedDrill, DrillSearch, tier_of
+from drillbook.drills.from_notes.pools import LazyPool
+from drillbook.drills.from_notes.reasons import DOUBTED_EXAMPLE, NOT_ASSERTED
+from drillbook.model.card import CannotMakeCard
+from drillbook.model.problems import shorten
+from drillbook.notes.analysis.chains import chains_of
 
 
-class Placed(NamedTuple):
-    formula: Formula
-    offset: int  # of its TeX in the example's text
-    original: Formula  # before a lost row break was put back
+def example_drills(search: DrillSearch) -> Iterator[DerivedDrill]:
+    """Of each example that computes something. Where it gives no drill, the page is told why."""
+    for example in examples_of(search.page, search.note.formulas):
+        why_skipped = _why_doubted(example, search)
+        try:
+            drill = _drill_of(example, search, why_skipped)
+        except CannotMakeCard as reason:
+            why_skipped = f"{reason} {DOUBTED_EXAMPLE}" if why_skipped else str(reason)
+        else:
+            if not why_skipped or search.is_held(drill.identity[1]):
+                yield drill
+                continue
+        search.page.skip("drill", example.rows.start, f"{example.title}: {example.text}", why_skipped)
 
 
-class Example(NamedTuple):
-    start: int  # rows
-    end: int
-    title: str
-    text: str  # Markdown, with macros expanded
-    formulas: list[Placed]
-    obstacle: str  # why it cannot be redrawn, if that is plain already
+def _why_doubted(example: WorkedExample, search: DrillSearch) -> str:
+    """A matrix that has lost its row breaks is no reason: the drill mends it or leaves it out."""
+    formulas = [each.formula for each in example.formulas]
+    if any(each.id in search.note.doubted and "matrix}" not in each.tex for each in formulas):
+        return "The check of the note doubts a line of this example."
+    return "" if all(each.is_ordinary for each in formulas) else NOT_ASSERTED
 
 
-def examples_of(page: Page, formulas: Sequence[Formula]) -> Iterator[Example]:
-    """Those that compute something."""
-    lines, by_span = page.document.lines, {id(formula.span): formula for formula in formulas}
-    starts = scope_starts(page.document, set())
-    for start, following in zip(starts, [*starts[1:], len(lines)], strict=True):
-        first = page.plain(lines[start]) if "[!" not in lines[start] else lines[start]
-        is_a_heading = lines[start].startswith("#")
-        if not (_EXAMPLE.search(first[:60]) and (is_a_heading or "[!" in first or opens_an_example(lines[start]))):
-            continue
-        end = next((row for row in range(start, following) if row in page.written_rows), following)
-        example = _example(page, by_span, start, end)
-        if any(re.search(r"(?:=|\\approx).*[0-9]", each.formula.tex, re.DOTALL) for each in example.formulas):
-            yield example
+def _drill_of(example: WorkedExample, search: DrillSearch, why_skipped: str) -> DerivedDrill:
+    """Raises CannotMakeCard."""
+    if example.obstacle:
+        raise CannotMakeCard(example.obstacle)
+    numerals, chains = numerals_of(example), chains_of([each.formula for each in example.formulas], wants_all=True)
+    if not (tasks := [Task(example, numerals, end) for end in task_ends(example, chains)]):
+        raise CannotMakeCard(NO_TASK)
+    from drillbook.drills.from_notes.examples.recipes import recipes_of  # which loads NumPy
+
+    recipes = recipes_of(tasks, chains, search.note, search.seed)
+    is_held = any(search.is_held(_identity(task)[1]) for task in tasks)
+    # The ledger knows the drill by its task, so a trial must not choose between two ends of the task.
+    pool = LazyPool(recipes, search.size, draws_now=len(recipes) > 1 or not recipes[0].why_unsure, is_held=is_held)
+    doubt = why_skipped or pool.recipe.why_unsure
+    return DerivedDrill(
+        "example",
+        example.rows,
+        search.page.document.number(example.rows.start),
+        shorten(example.title, LONGEST_TITLE),
+        _identity(pool.recipe.template.task),
+        tuple(each.formula.id for each in example.formulas),
+        tier_of(why_skipped, doubt),
+        doubt,
+        pool.sample,
+        pool.variants,
+    )
 
 
-def _example(page: Page, by_span: dict[int, Formula], start: int, end: int) -> Example:
-    first, *rest = page.document.lines[start : max(end, start + 1)]
-    if callout := _CALLOUT.match(first):
-        title, opening = first[callout.end() :], ""
-    elif bold := re.fullmatch(r"\*\*([^*]+)\*\*:? *", first):
-        title, opening = bold[1], ""
-    elif bold := re.match(r"\*\*([^*]{1,60}[.:])\*\* +", first):
-        title, opening = bold[1], first[bold.end() :]
-    elif label := None if first.startswith("#") else _LABEL.match(first):
-        title, opening = label[0], first[label.end() :]
-    else:
-        title, opening = (first, "") if first.startswith("#") or len(first) < 40 else ("", first)
-    if MASK.search(title) or len(title) > 60:  # it sets the task
-        title, opening = "", title.lstrip("# ")
-    lines = (re.sub(r"^#+ (.*)", r"**\1**", _CALLOUT.sub("", line).lstrip("> ")) for line in (opening, *rest))
-    text, placed, obstacle = "", [], ""
-    for at, piece in enumerate(MASK.split(re.sub(r"\n\s*\n", "\n\n", "\n".join(lines)).strip("\n -"))):
-        span = page.masked.spans[int(piece)] if at % 2 else None
-        if span is None:
-            text += piece
-        elif formula := by_span.get(id(span)):
-            tex = _MATRIX.sub(lambda found: _LOST_ROW_BREAK.sub(r"\\\\ ", found[0]), " ".join(formula.tex.split()))
-            dollars = "$$" if span.kind == "display" else "$"
-            placed.append(Placed(formula._replace(tex=tex), len(text) + len(dollars), formula))
-            text += dollars + tex + dollars
-        elif span.kind not in (*BOOKKEEPING, "tag"):
-            obstacle = obstacle or "it leans on a picture, another note or code" * (span.kind in _OUT_OF_REACH)
-            text += span.markdown
-    obstacle = obstacle or "it is too long to work in one review" * (len(text) > _LONGEST)
-    obstacle = obstacle or "it leans on a picture, another note or code" * ("![" in text)
-    return Example(start, end, page.plain(title).strip("#*_:. ") or "Example", text, placed, obstacle)
+def _identity(task: Task) -> tuple[str, str]:
+    return f"{task.example.title}\n\n{task.text.strip()}", task.example.text[task.end :].strip()

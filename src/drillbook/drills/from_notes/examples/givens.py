@@ -1,29 +1,23 @@
 """Makes a source of each number in an example's task."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import combinations
 
-from drillbook.drills.from_notes.examples.numerals import Numeral
-from drillbook.drills.from_notes.examples.setting import relations
 from drillbook.drills.from_notes.examples.sources import TRIALS, constant
+from drillbook.drills.from_notes.examples.task import Task
 from drillbook.drills.from_notes.examples.trace import Ambiguous, Trace
 from drillbook.drills.substitution import literal
-from drillbook.maths.syntax.tree import (
-    Group,
-    Number,
-    Product,
-    Quotient,
-    Sign,
-    Sum,
-)
+from drillbook.maths.syntax.tree import Group, Number, Product, Quotient, Sign, Sum
 
 
-def give(trace: Trace, task: Sequence[Numeral], fixed: set[Fraction], has_totals: bool) -> None:
+def add_givens(trace: Trace, task: Task, fixed: set[Fraction]) -> None:
     """Equal givens stay equal, and a total stays a total. Raises Ambiguous."""
-    values = [numeral.value for numeral in task if not numeral.is_a_script]
-    percents = {numeral.value for numeral in task if numeral.is_percent}
+    has_totals = not (task.example.has_matrices or task.data_lists)
+    values = [numeral.value for numeral in task.givens if not numeral.is_a_script]
+    percents = {numeral.value for numeral in task.givens if numeral.is_percent}
     tied: dict[Fraction, tuple[Fraction, dict[Fraction, int]]] = {}
-    for value, base, others in relations(values, percents, has_totals):
+    for value, base, others in _relations(values, percents, has_totals):
         involved = {value, *others}
         if involved <= fixed:
             continue
@@ -51,6 +45,22 @@ def give(trace: Trace, task: Sequence[Numeral], fixed: set[Fraction], has_totals
         trace.sources.add(term)
         if value in percents and (share := trace.sources.term(Quotient(term.node, Number("100")))):
             trace.sources.add(share)
+
+
+def _relations(
+    values: Sequence[Fraction], percents: set[Fraction], has_totals: bool
+) -> Iterator[tuple[Fraction, Fraction, dict[Fraction, int]]]:
+    """Givens that may follow from others, as a total does: each with a constant, and multiples of those others."""
+    shares = [value for value in values if 0 < value < 1]
+    for group, whole in ((shares, Fraction(1)), ([value for value in values if value in percents], Fraction(100))):
+        for parts in (group, *combinations(group, 2), *combinations(group, 3)):
+            if sum(parts) == whole and (others := [part for part in parts if part != max(parts)]):
+                yield max(parts), whole / parts.count(max(parts)), {part: -others.count(part) for part in others}
+    for total in values if has_totals else ():
+        smaller = [value for value in values if 0 < value < total]
+        for parts in (smaller, *combinations(smaller, 2)):
+            if sum(parts) == total:
+                yield total, Fraction(0), {part: parts.count(part) for part in parts}
 
 
 def _trial_values(value: Fraction, number: int) -> list[Fraction]:

@@ -4,33 +4,54 @@ import re
 from collections import Counter
 from fractions import Fraction
 
-from drillbook.drills.from_notes.examples.setting import SMALL
+from drillbook.drills.from_notes.examples.task import SMALL
 from drillbook.drills.from_notes.examples.template import ExampleTemplate
+from drillbook.drills.from_notes.examples.trace import TracedNumerals
+from drillbook.drills.from_notes.words import DrillWords, says
 
 _MATRIX = re.compile(r"\\begin\{.?matrix\}(?:(?!\\end).)*?&.*?\\end", re.DOTALL)
-_LOOKS_ELSEWHERE = re.compile(
-    r"\b(?:above|previous\w*|earlier|preceding|figure|diagram|as before|continu(?:e|ed|ing))\b", re.I
-)
-_PART_OF_ANY_FORMULA = set(map(Fraction, "0 1 2 100 1/2 10 60 180 360 1000".split()))
+_PART_OF_ANY_FORMULA = frozenset(map(Fraction, "0 1 2 100 1/2 10 60 180 360 1000".split()))
+
+
+def changing_matrix(template: ExampleTemplate) -> str:
+    """It may have to be symmetric, or to have whole eigenvalues."""
+    matrices = [range(*found.span()) for found in _MATRIX.finditer(template.task.text)]
+    has_one = any(numeral.start in matrix for numeral, _ in template.slots for matrix in matrices)
+    return "Its matrix may need a property that new numbers would lose." if has_one else ""
+
+
+def looks_elsewhere(template: ExampleTemplate) -> str:
+    """As "the cart above" does."""
+    return "Its task may lean on another part of the note." if says(DrillWords.ELSEWHERE, template.task.text) else ""
+
+
+def number_from_nowhere(template: ExampleTemplate) -> str:
+    """The reader would have to know it by heart."""
+    known = _PART_OF_ANY_FORMULA | {each.value for each in template.task.givens}
+    for numeral, term in _traced_by_value(template):
+        if (numeral.value.denominator > 1 or numeral.value > SMALL) and not term.givens and numeral.value not in known:
+            return f"Its working uses {numeral.written}, which its task does not give."
+    return ""
+
+
+def given_or_coefficient(template: ExampleTemplate) -> str:
+    """With a = 4, only one 4 of b² − 4·4·c may change."""
+    stated = Counter(each.value for each in template.task.givens)
+    givens = template.trace.givens.keys() - template.data
+    uses = Counter(each.value for each, term in _traced_by_value(template) if term.varies and each.value in givens)
+    for value, times in uses.items():
+        if value.denominator == 1 and value <= SMALL and times > stated[value]:
+            return f"One {value} in its working may be part of the formula, and not the {value} of its task."
+    return ""
+
+
+def _traced_by_value(template: ExampleTemplate) -> TracedNumerals:
+    return [(numeral, term) for numeral, term in template.trace.by_value_alone if numeral.start < template.asked.end]
+
+
+GUESSES = [changing_matrix, looks_elsewhere, number_from_nowhere, given_or_coefficient]
 
 
 def guess_in(template: ExampleTemplate) -> str:
-    """Empty if there is none."""
-    task, task_end, trace, asked, data = template.task, template.task_end, template.trace, template.asked, template.data
-    changing = [numeral for numeral, _ in trace.slots if numeral.start < task_end]
-    matrices = [found.span() for found in _MATRIX.finditer(template.text, 0, task_end)]
-    if any(start <= each.start < end for each in changing for start, end in matrices):
-        return "its matrix may need a property that new numbers would lose"
-    if _LOOKS_ELSEWHERE.search(template.text, 0, task_end):
-        return "its task may lean on another part of the note"
-    traced = [(numeral, term) for numeral, term in trace.by_value_alone if numeral.start < asked.end]
-    stated = Counter(each.value for each in task)
-    for numeral, term in traced:
-        is_measured = numeral.value.denominator > 1 or numeral.value > SMALL
-        if is_measured and not term.givens and numeral.value not in {*stated, *_PART_OF_ANY_FORMULA}:
-            return f"its working uses {numeral.written}, which its task does not give"
-    uses = Counter(numeral.value for numeral, term in traced if term.varies and numeral.value in trace.givens)
-    for value, times in uses.items():
-        if value.denominator == 1 and value <= SMALL and times > stated[value] and value not in data:
-            return f"one {value} in its working may be part of the formula, and not the {value} of its task"
-    return ""
+    """The first, as a reason for the user, or nothing."""
+    return next(filter(None, (rule(template) for rule in GUESSES)), "")

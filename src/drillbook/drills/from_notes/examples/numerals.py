@@ -7,20 +7,24 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from drillbook.drills import values
-from drillbook.drills.from_notes.examples.finding import Example, Placed
+from drillbook.drills.from_notes.examples.example import TOO_LONG, PlacedFormula, WorkedExample
+from drillbook.drills.from_notes.words import DrillWords, either
+from drillbook.drills.ranges import like
 from drillbook.maths.evaluation.evaluate import number_of
-from drillbook.maths.evaluation.operations import Value
 from drillbook.maths.printing import latex
 from drillbook.maths.syntax.tokens import nesting, tokenize
+from drillbook.maths.syntax.tree import NotUnderstood
+from drillbook.model.card import CannotMakeCard
+from drillbook.notes.language import any_language
 
 Changes = dict[tuple[int, int], str]  # the new text for each stretch of an example
 _IN_PROSE = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]{1,30}(?:\.[0-9]{1,30})?")
-_IS_A_LABEL = re.compile(
-    r"(?:^[-*_# (]*(?=[0-9]{1,2}[.)][*_]* )|(?i:\b(?:step|example|exercise|figure|eq\.?|equation|part|case|trin|"
-    r"schritt|étape|paso|passo|шаг)) ?|(?<![^\W\d_])[^\W\d_]{1,2}(?=[0-9]))([0-9]+(?:\.[0-9]+)*)|\b([1-3])D\b",
-    re.MULTILINE,
+_IS_A_LABEL = (  # as in "2. Divide", "Step 2", "Q2" and "2D"
+    r"(?m)(?:^[-*_# (]*(?=[0-9]{1,2}[.)][*_]* )|(?i:\b{}) ?|(?<![^\W\d_])[^\W\d_]{1,2}(?=[0-9]))"
+    r"([0-9]+(?:\.[0-9]+)*)|\b([1-3])D\b"
 )
-_PERCENT = re.compile(r"\s*(?:\\[, ])?\s*(?:\\?%|percent)")
+_PARTS = (Fraction(1, 2), Fraction(1, 4), Fraction(2))
+_MOST_NUMERALS = 200
 _OVER_TEN = re.compile(r"(?<![0-9.])10\^\{?-?\Z")
 _NEEDS_NO_BRACES = re.compile(r"(?:[-+=,&({\[/$<>]|(?<!frac)(?<!sqrt)[ ]|\\\\)\Z")
 
@@ -38,7 +42,13 @@ class Numeral(NamedTuple):
     is_of_a_power_of_ten: bool = False
 
     @property
+    def alike(self) -> tuple[Fraction, ...]:
+        """The numbers that may take its place as a given."""
+        return like(Fraction(2) if self.is_percent and self.value == 1 else self.value).options
+
+    @property
     def places(self) -> int:
+        """How many decimal places it is written with."""
         return len(self.written.rpartition(".")[2]) if "." in self.written else 0
 
     @property
@@ -46,33 +56,46 @@ class Numeral(NamedTuple):
         return "/" in self.written or "frac" in self.written
 
     def shows(self, value: float) -> bool:
-        """Exactly, or rounded to at least two figures."""
+        """Whether it is that value, exactly or rounded to at least two figures."""
         gap = abs(value - float(self.value))
         may_be_rounded = self.places > 0 and len(self.written.replace(".", "").lstrip("0")) > 1
         return gap <= 1e-9 * abs(value) + 1e-12 or (may_be_rounded and gap <= 0.5001 * 10.0**-self.places)
 
 
-def numerals_of(example: Example) -> list[Numeral]:
-    """In reading order, less those that only number a step. Raises NotUnderstood."""
+def numerals_of(example: WorkedExample) -> list[Numeral]:
+    """In reading order, less those that only number a step. Raises CannotMakeCard."""
     prose = example.text
     for each in example.formulas:
         prose = prose[: each.offset] + " " * len(each.formula.tex) + prose[each.offset + len(each.formula.tex) :]
-    labels = {found.start(found.lastindex or 0) for found in _IS_A_LABEL.finditer(prose)}
-    in_prose = (
-        Numeral(
-            *found.span(),
-            Fraction(found[0].replace(",", "")),
-            found[0],
-            False,
-            bool(_PERCENT.match(prose, found.end())),
-        )
+    labels = re.finditer(_IS_A_LABEL.replace("{}", either(DrillWords.NUMBERED)), prose)
+    numbering = {found.start(found.lastindex or 0) for found in labels}
+    numerals = [
+        Numeral(*found.span(), Fraction(found[0].replace(",", "")), found[0], False, _is_percent(prose, found.end()))
         for found in _IN_PROSE.finditer(prose)
-        if found.start() not in labels
-    )
-    return sorted([*in_prose, *(numeral for each in example.formulas for numeral in _in_maths(each))])
+        if found.start() not in numbering
+    ]
+    try:
+        numerals += (numeral for each in example.formulas for numeral in _in_maths(each))
+    except (NotUnderstood, ValueError):
+        raise CannotMakeCard("One of the example's numbers cannot be read.") from None
+    if len(numerals) > _MOST_NUMERALS:
+        raise CannotMakeCard(TOO_LONG)
+    return sorted(numerals)
 
 
-def _in_maths(placed: Placed) -> Iterator[Numeral]:
+def numbers_in_words(text: str) -> set[Fraction]:
+    """As "four", "half" and "twice"."""
+    phrases = any_language().phrases
+    known = {word: Fraction(number) for number, word in enumerate(phrases(DrillWords.NUMBER_WORDS), 2)}
+    known.update(zip(phrases(DrillWords.PART_WORDS), _PARTS, strict=True))
+    return {known[word] for word in re.findall("[a-z]+", text.lower()) if word in known}
+
+
+def _is_percent(text: str, end: int) -> bool:
+    return bool(re.compile(rf"\s*(?:\\[, ])?\s*(?:\\?%|{either(DrillWords.PERCENT)})").match(text, end))
+
+
+def _in_maths(placed: PlacedFormula) -> Iterator[Numeral]:
     tex, tokens = placed.formula.tex, tokenize(placed.formula.tex)
     scripts: list[bool] = []  # for each open bracket
     for at, token in enumerate(tokens):
@@ -87,16 +110,15 @@ def _in_maths(placed: Placed) -> Iterator[Numeral]:
                 text = tex[start:end] if is_cut else token.text
                 place = placed.offset + start, placed.offset + end
                 is_of_ten = (text, after) == ("10", "^") or bool(_OVER_TEN.search(tex[max(0, start - 9) : start]))
-                is_percent = bool(_PERCENT.match(tex, end))
-                yield Numeral(*place, number_of(text, ","), text, True, is_percent, is_a_script, is_of_ten)
+                yield Numeral(*place, number_of(text, ","), text, True, _is_percent(tex, end), is_a_script, is_of_ten)
         elif token.text == r"\dots" or (
             token.text.startswith(r"\text") and re.search(r"(?<![A-Za-z^])[0-9]", token.text)
         ):
-            yield Numeral(placed.offset + token.start, placed.offset + token.end, Fraction(-1), token.text, True)
+            raise CannotMakeCard("The example holds dots, or numbers in a remark.")
 
 
-def written_like(numeral: Numeral, value: Value, is_rounded: bool, prefers_fractions: bool, text: str) -> str:
-    """`text` is the example's."""
+def written_like(numeral: Numeral, value: Fraction, is_rounded: bool, prefers_fractions: bool, text: str) -> str:
+    """A new number as the numeral in the example's `text` would be written."""
     if is_rounded:
         new = values.rounded(value, numeral.places)
     elif value.denominator == 1 or not (numeral.is_a_fraction or (prefers_fractions and not numeral.places)):

@@ -7,54 +7,35 @@ from fractions import Fraction
 import numpy as np
 
 from drillbook.drills import values
-from drillbook.drills.from_notes.examples.finding import Example
 from drillbook.drills.from_notes.examples.numerals import Changes, Numeral, written_like
-from drillbook.drills.from_notes.examples.setting import SMALL, data_lists, options_for
-from drillbook.drills.from_notes.examples.trace import Result, Trace
+from drillbook.drills.from_notes.examples.task import NO_TASK, SMALL, Task
+from drillbook.drills.from_notes.examples.trace import Trace, TracedResult
+from drillbook.drills.from_notes.words import DrillWords, says
 from drillbook.maths.evaluation.evaluate import Definition
-from drillbook.maths.evaluation.operations import Value
+from drillbook.maths.evaluation.values import Value
 from drillbook.maths.syntax.tree import Symbol
 from drillbook.model.card import CannotMakeCard
+from drillbook.notes.language import any_language
 
-NO_TASK = "it has no task with givens before its working"
 _MOST_TYPED = 6  # entries of a result
 _SENTENCE_END = re.compile(r"\$\$|\.(?= )|(?=\n)|\Z")
-_ASKS = re.compile(r"\?|\b(?:find|compute|calculate|evaluate|determine)\b", re.IGNORECASE)
 _BEFORE_A_RESULT = re.compile(r"(=) *-?\Z")
-_VERIFIES = re.compile(r"^[-*_ ]*(?:verif|check|sanity|kontrol|probe|провер)", re.IGNORECASE | re.MULTILINE)
-# What these say may be false of other numbers.
-_VERDICT = re.compile(
-    r"\b(?:reject\w*|significant\w*|singular|invertible|(?:con|di)verg\w+|greater|less|more|fewer|larger?|smaller?|"
-    r"(?:high|low)(?:er|est)?|only|(?:un)?likely|twice|half|doubl\w+|even|odd|prime|class|predicts?|rare\w*|better|worse|"
-    r"best|exceeds?|above|below|same|equal|(?:in)?dependent|strong\w*|weak\w*|within|outside|almost|nearly)\b|"
-    r"\$[^$]*(?:[<>]|\\[lg]eq?\b)",
-    re.IGNORECASE,
-)
+_COMPARISON = re.compile(r"\$[^$]*(?:[<>]|\\[lg]eq?\b)")
 
 
 class ExampleTemplate:
-    """The example's text up to `task_end` is the question, and from there to `stop` the working.
+    """The example's task is the question, and its text from there to `stop` the working. Raises CannotMakeCard."""
 
-    Raises CannotMakeCard.
-    """
-
-    def __init__(
-        self,
-        example: Example,
-        numerals: Sequence[Numeral],
-        task_end: int,
-        trace: Trace,
-        functions: Mapping[Symbol, Definition],
-    ) -> None:
-        self.text, self.task_end, self.trace, self.functions = example.text, task_end, trace, functions
-        self.task = [numeral for numeral in numerals if numeral.start < task_end]
-        self.data = {each.value for run in data_lists(example, numerals, task_end) for each in run}
+    def __init__(self, task: Task, trace: Trace, functions: Mapping[Symbol, Definition]) -> None:
+        self.task, self.text, self.trace, self.functions = task, task.example.text, trace, functions
+        self.data = {each.value for run in task.data_lists for each in run}
         self.asked = self._asked()
         # A remark after the result would not know that the numbers have changed.
         self.stop = next(_SENTENCE_END.finditer(self.text, self.text.index("$", self.asked.end))).end()
         self.slots = [(numeral, term) for numeral, term in trace.slots if numeral.start < self.stop]
-        if verdict := _VERDICT.search(re.sub(r"\$\$?([^$<>]*?)\$\$?", _if_comparing, self.text[task_end : self.stop])):
-            raise CannotMakeCard(f'its "{verdict[0][-20:]}" may not hold of other numbers')
+        working = re.sub(r"\$\$?([^$<>]*?)\$\$?", _if_comparing, self.text[task.end : self.stop])
+        if verdict := any_language().find(DrillWords.VERDICT, working) or _COMPARISON.search(working):
+            raise CannotMakeCard(f'The example\'s "{verdict[0][-20:]}" may not hold of other numbers.')
         self.rounded = {
             numeral
             for numeral, term in trace.slots
@@ -64,28 +45,29 @@ class ExampleTemplate:
         self._largest_denominator = 5 * max(denominators, default=0)
         self._has_decimals = any(numeral.places for numeral, _ in trace.slots)
 
-    def _asked(self) -> Result:
+    def _asked(self) -> TracedResult:
         """The last of the results that draw on the most givens."""
-        verification = _VERIFIES.search(self.text, self.task_end)
+        verification = any_language().pattern(DrillWords.VERIFIES, r"(?m)^[-*_ ]*{}").search(self.text, self.task.end)
         results = [each for each in self.trace.results if not verification or each.start < verification.start()]
         asked = max(results, key=lambda each: (len(each.value.givens), each.start), default=None)
         if not (asked and asked.value.varies):
-            raise CannotMakeCard("none of its givens can be changed safely")
-        if asked.name is None and (asked is not results[-1] or not _ASKS.search(self.text, 0, self.task_end)):
-            raise CannotMakeCard("its result has no name by which to ask for it")
+            raise CannotMakeCard("None of the example's givens can be changed safely.")
+        is_asked_for = "?" in self.task.text or says(DrillWords.ASKS, self.task.text)
+        if asked.name is None and not (is_asked_for and asked is results[-1]):
+            raise CannotMakeCard("The example's result has no name by which to ask for it.")
         if asked.value.values[0].size > _MOST_TYPED:
-            raise CannotMakeCard("its result is too large to type")
-        if not re.search(r"[^\W\d_]{2,}", re.sub(r"\$[^$]*\$", "", self.text[: self.task_end])):
+            raise CannotMakeCard("The example's result is too large to type.")
+        if not re.search(r"[^\W\d_]{2,}", re.sub(r"\$[^$]*\$", "", self.task.text)):
             raise CannotMakeCard(NO_TASK)
         return asked
 
     def options(self) -> dict[Fraction, tuple[Fraction, ...]]:
         """What each given may become. A small one that the working does not use may be a label, as in "state 2"."""
-        in_the_working = (term.givens for numeral, term in self.slots if numeral.start >= self.task_end)
+        in_the_working = (term.givens for numeral, term in self.slots if numeral.start >= self.task.end)
         used = self.asked.value.givens.union(*in_the_working)
-        givens = (each for each, _ in self.trace.slots if each.start < self.task_end)
+        givens = (each for each, _ in self.trace.slots if each.start < self.task.end)
         return {
-            each.value: options_for(each).options if each.value in used or each.value > SMALL else (each.value,)
+            each.value: each.alike if each.value in used or each.value > SMALL else (each.value,)
             for each in givens
             if each.value in self.trace.givens
         }
@@ -119,7 +101,9 @@ class ExampleTemplate:
 
     def _is_of_its_size(self, numeral: Numeral, new: Fraction) -> bool:
         old, whole = numeral.value, 100 if numeral.is_percent else 1
-        is_a_share = 0 < old < whole and (numeral.places > 0 or numeral.is_percent) and "matrix}" not in self.text
+        is_a_share = (
+            0 < old < whole and (numeral.places > 0 or numeral.is_percent) and not self.task.example.has_matrices
+        )
         return old / 20 <= new <= 20 * old and (new < whole or not is_a_share)
 
     def _is_as_nice(self, numeral: Numeral, new: Value, is_rounded: bool) -> bool:
@@ -127,7 +111,7 @@ class ExampleTemplate:
             return values.as_fraction(new) >= Fraction(10, 10**numeral.places)  # so that two figures are left
         if numeral.is_a_fraction or (self._largest_denominator and not numeral.places):
             return values.is_rational(new) and values.as_fraction(new).denominator <= self._largest_denominator
-        may_be_longer = self._has_decimals and numeral.start >= self.task_end
+        may_be_longer = self._has_decimals and numeral.start >= self.task.end
         return _has_places(new, numeral.places + 1 if may_be_longer else numeral.places)
 
 

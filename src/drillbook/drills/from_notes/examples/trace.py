@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from drillbook.drills.from_notes.examples.numerals import Numeral
 from drillbook.drills.from_notes.examples.sources import Sources, Term
-from drillbook.maths.syntax.tree import (
-    Node,
-)
+from drillbook.maths.syntax.tree import Node
 from drillbook.model.card import CannotMakeCard
 
-Reading = list[tuple[Numeral, Term]]
+TracedNumerals = list[tuple[Numeral, Term]]  # each with the source that it shows
 
 
 class Ambiguous(Exception):
@@ -21,7 +19,7 @@ class Ambiguous(Exception):
         self.givens = givens
 
 
-class Shown(NamedTuple):
+class ShownSide(NamedTuple):
     """A side that has a value, to be read again from each new text."""
 
     start: int
@@ -30,7 +28,9 @@ class Shown(NamedTuple):
     value: Term
 
 
-class Result(NamedTuple):
+class TracedResult(NamedTuple):
+    """A chain that has a value, from `start` to `end` in the example's text."""
+
     name: tuple[int, int] | None  # where it is written
     value: Term
     start: int
@@ -39,19 +39,24 @@ class Result(NamedTuple):
 
 @dataclass
 class Trace:
+    """Where each number of an example comes from, and what the example names and computes."""
+
     sources: Sources = field(default_factory=Sources)
     givens: dict[Fraction, Term] = field(default_factory=dict)  # those that are drawn, by their value in the example
     task: dict[Fraction, Term] = field(default_factory=dict)  # every number of the task, drawn or not
     used: set[Fraction] = field(default_factory=set)  # values that the working draws on
-    by_value_alone: Reading = field(default_factory=list)  # numerals whose source no formula or earlier step confirms
+    by_value_alone: TracedNumerals = field(
+        default_factory=list
+    )  # numerals whose source no formula or earlier step confirms
     names: dict[Node, Node] = field(default_factory=dict)  # what each name stands for, so far
-    slots: Reading = field(default_factory=list)  # each numeral that changes
-    shown: list[Shown] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)
-    named: list[Result] = field(default_factory=list)  # names for givens
+    slots: TracedNumerals = field(default_factory=list)  # each numeral that changes
+    shown: list[ShownSide] = field(default_factory=list)
+    results: list[TracedResult] = field(default_factory=list)
+    named: list[TracedResult] = field(default_factory=list)  # names for givens
     dropped: list[tuple[int, int]] = field(default_factory=list)  # sides with a damaged matrix
 
     def computed(self, node: Node) -> Term:
+        """A new source for the value of an expression. Raises CannotMakeCard."""
         if (term := self.sources.term(node)) is None:
-            raise CannotMakeCard("a step has no value with other numbers")
+            raise CannotMakeCard("A step of the example has no value with other numbers.")
         return self.sources.computed(term)

@@ -5,60 +5,63 @@ from fractions import Fraction
 
 import numpy as np
 
-from drillbook.drills.from_notes.examples import sides
+from drillbook.drills.from_notes import numeric_sides
 from drillbook.drills.from_notes.examples.explaining import Explainer
-from drillbook.drills.from_notes.examples.finding import Example
-from drillbook.drills.from_notes.examples.givens import give
-from drillbook.drills.from_notes.examples.numerals import Numeral
-from drillbook.drills.from_notes.examples.setting import is_written_out, may_go_unused
+from drillbook.drills.from_notes.examples.fixed_numbers import fixed_numbers
+from drillbook.drills.from_notes.examples.givens import add_givens
 from drillbook.drills.from_notes.examples.sources import Term, constant
-from drillbook.drills.from_notes.examples.trace import Reading, Result, Shown, Trace
-from drillbook.drills.from_notes.formulas.surroundings import Surroundings
+from drillbook.drills.from_notes.examples.task import Task, is_written_out
+from drillbook.drills.from_notes.examples.trace import Ambiguous, ShownSide, Trace, TracedNumerals, TracedResult
+from drillbook.drills.from_notes.surroundings import Surroundings
 from drillbook.drills.second_evaluation import evaluated
-from drillbook.maths.syntax.tree import (
-    Node,
-    Symbol,
-    ungrouped,
-)
+from drillbook.maths.syntax.tree import Node, Symbol, ungrouped
 from drillbook.model.card import CannotMakeCard
 from drillbook.notes.analysis.chains import Chain, Side
 from drillbook.notes.analysis.definitions import is_name
 
 
-class Tracer:
-    """Raises CannotMakeCard or Ambiguous."""
+def trace_of(task: Task, chains: Sequence[Chain], note: Surroundings) -> Trace:
+    """Follows the example's `chains` from the givens of its task on. Raises CannotMakeCard."""
+    fixed = fixed_numbers(task)
+    while True:
+        try:
+            return _Tracer(task, note).run(chains, fixed)
+        except Ambiguous as ambiguity:
+            if ambiguity.givens <= fixed:
+                raise CannotMakeCard("The example's numbers can be traced in more than one way.") from None
+            fixed |= ambiguity.givens
 
-    def __init__(self, example: Example, numerals: Sequence[Numeral], end: int, note: Surroundings) -> None:
-        """`end` is that of the task."""
-        self.example, self.numerals, self.end, self.note = example, numerals, end, note
-        self.offsets = {id(each.formula): each.offset for each in example.formulas}
+
+class _Tracer:
+    def __init__(self, task: Task, note: Surroundings) -> None:
+        self.task, self.example, self.end, self.note = task, task.example, task.end, note
         self.trace = Trace()
         self.sources = self.trace.sources
-        self.explainer = Explainer(example, numerals, end, note, self.trace)
-        self.waiting = list(numerals)
-        self.percents = {numeral.value for numeral in numerals if numeral.is_percent}
+        self.explainer = Explainer(task, note, self.trace)
+        self.waiting = list(task.numerals)
+        self.percents = {numeral.value for numeral in task.numerals if numeral.is_percent}
         self.last_sides: dict[Node, Node] = {}  # by a result's source: the next display may go on from there
 
     def run(self, chains: Sequence[Chain], fixed: set[Fraction]) -> Trace:
-        task = [numeral for numeral in self.numerals if numeral.start < self.end]
-        give(self.trace, task, fixed, has_totals="matrix}" not in self.example.text and not self.explainer.lists)
+        add_givens(self.trace, self.task, fixed)
         for chain in chains:
             self._loose_before(self._span(chain.sides[0])[0])
             self._chain(chain)
         self._loose_before(len(self.example.text))
-        idle = (each for each in task if each.value not in self.trace.used)
-        if unused := [each for each in idle if not may_go_unused(each, self.example, self.numerals)]:
-            raise CannotMakeCard(f"the {unused[0].written} in its task is not used")
+        idle = (each for each in self.task.givens if each.value not in self.trace.used)
+        if unused := [each for each in idle if not self.task.may_go_unused(each)]:
+            raise CannotMakeCard(f"The {unused[0].written} in the example's task is not used.")
         return self.trace
 
     def _span(self, side: Side) -> tuple[int, int]:
-        start = self.offsets[id(side.formula)] + side.start
+        start = self.example.offset_of(side.formula) + side.start
         return start, start + len(side.text)
 
-    def _take(self, reading: Reading) -> None:
+    def _take(self, reading: TracedNumerals) -> None:
         for numeral, term in reading:
             self.waiting = [each for each in self.waiting if not numeral.start <= each.start < numeral.end]
-            self.trace.slots += [(numeral, term)] * term.varies
+            if term.varies:
+                self.trace.slots.append((numeral, term))
             if numeral.start >= self.end:
                 self.sources.add(term)
                 self.trace.used.update((numeral.value, 1 - numeral.value, *term.givens))
@@ -68,8 +71,9 @@ class Tracer:
         """Numbers outside the sides that have a value. `constants`: they stand in a formula that is to be used."""
         while self.waiting and (numeral := self.waiting[0]).start < position:
             if numeral.start < self.end:
-                is_given = not numeral.is_a_script and numeral.value >= 0
-                self._take([(numeral, self.trace.task[numeral.value] if is_given else constant(numeral.value))])
+                self._take(
+                    [(numeral, constant(numeral.value) if numeral.is_a_script else self.trace.task[numeral.value])]
+                )
             elif numeral.is_of_a_power_of_ten or (numeral.is_a_script and numeral.value <= 3):
                 self._take([(numeral, constant(numeral.value))])
             else:
@@ -78,7 +82,7 @@ class Tracer:
                 self._take([(numeral, self.explainer.only_source(numeral, may_be_constant=constants, is_loose=True))])
 
     def _chain(self, chain: Chain) -> None:
-        nodes = [sides.read(side.tokens) for side in chain.sides]
+        nodes = [numeric_sides.read(side.tokens) for side in chain.sides]
         subject = nodes[0] if chain.relations else None
         value: Term | None = None
         previous: Node | None = None  # the last side that had a value, in terms of the sources
@@ -93,10 +97,10 @@ class Tracer:
                 node is None
                 or is_named_anew
                 or not chain.relations
-                or not sides.has_a_value(self.explainer.resolved(node))
+                or not numeric_sides.has_a_value(self.explainer.resolved(node))
             ):
                 if node is None and at and start >= self.end and any(start <= n.start < end for n in self.waiting):
-                    raise CannotMakeCard(f"{side.text[:40]} cannot be read")
+                    raise CannotMakeCard(f"The example's {side.text[:40]} cannot be read.")
                 constants.update(each.value for each in self.waiting if start <= each.start < end and nodes[at + 1 :])
                 self._loose_before(end, constants=bool(at and nodes[at + 1 :]))
             else:
@@ -115,7 +119,7 @@ class Tracer:
                 previous = self.explainer.filled(node, offset, reading)
                 is_computed |= not is_written_out(node) and start >= self.end
                 value = value or self.trace.computed(previous)
-                self.trace.shown.append(Shown(start, end, dict(self.trace.names), value))
+                self.trace.shown.append(ShownSide(start, end, dict(self.trace.names), value))
         if value and previous:
             self.last_sides[value.node] = previous
         is_restated = value is not None and any(map(value.is_like, earlier)) and subject not in self.trace.names
@@ -123,17 +127,17 @@ class Tracer:
 
     def _learn(self, chain: Chain, nodes: Sequence[Node | None], value: Term | None, is_computed: bool) -> None:
         subject, place = nodes[0], self._span(chain.sides[0])
-        has_a_name = subject is not None and not sides.has_a_value(subject)
+        has_a_name = subject is not None and not numeric_sides.has_a_value(subject)
         if value:
             end = self._span(chain.sides[-1])[1]
-            result = Result(place if has_a_name or subject is None else None, value, place[0], end)
+            result = TracedResult(place if has_a_name or subject is None else None, value, place[0], end)
             (self.trace.results if is_computed else self.trace.named).append(result)
         if not (subject and has_a_name and chain.relations):
             return
         if value:
             self.trace.names[ungrouped(subject)] = value.node
         elif is_name(subject) and (rule := nodes[-1]) and subject not in rule.walk():
-            offset = self.offsets[id(chain.sides[-1].formula)]
+            offset = self.example.offset_of(chain.sides[-1].formula)
             self.trace.names[subject] = self.explainer.with_terms(rule, offset, self.trace.slots)
 
     def _formula_for(self, subject: Node | None, side: Node) -> Term | None:
@@ -146,10 +150,10 @@ class Tracer:
         )
         written = evaluated(self.explainer.resolved(side), self.sources.trials[0])
         for rule in (own, *stated) if subject else ():
-            has_letters = rule is not None and (rule is own or not sides.has_a_value(rule))
+            has_letters = rule is not None and (rule is own or not numeric_sides.has_a_value(rule))
             term = (
                 self.sources.term(self.explainer.resolved(rule))
-                if rule and has_letters and sides.has_a_value(self.explainer.resolved(rule))
+                if rule and has_letters and numeric_sides.has_a_value(self.explainer.resolved(rule))
                 else None
             )
             if term and np.shape(written) == term.values.shape[1:] and np.allclose(written, term.values[0], rtol=1e-3):

@@ -1,114 +1,61 @@
-"""Finds which quantities of a formula are vectors or matrices."""
+"""Finds which quantities of a formula are vectors or matrices, and refuses the formula where that is unsure."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from itertools import combinations
 
 from drillbook.drills.from_notes.formulas.quantities import Quantity, is_a_quantity
-from drillbook.drills.from_notes.formulas.surroundings import Surroundings
-from drillbook.maths.evaluation.layouts import Layout, guesses, layout_of
+from drillbook.drills.from_notes.formulas.reading import FormulaReading
+from drillbook.drills.from_notes.surroundings import Surroundings
+from drillbook.drills.from_notes.words import DrillWords, says
+from drillbook.maths.evaluation.layouts import guesses, layout_of
 from drillbook.maths.evaluation.shapes import Clash, family_of
-from drillbook.maths.syntax import lexicon
+from drillbook.maths.syntax import lexicon, tree
 from drillbook.maths.syntax.printer import tex_of
-from drillbook.maths.syntax.tree import (
-    Application,
-    Derivative,
-    Function,
-    Negative,
-    Node,
-    Number,
-    Power,
-    Product,
-    Symbol,
-    is_call,
-)
+from drillbook.maths.syntax.tree import Derivative, Node, Symbol
 from drillbook.model.card import CannotMakeCard
+from drillbook.notes.language import any_language
 
+Shapes = Mapping[Quantity, tuple[int, int]]  # of the letters that are vectors or matrices
+UNKNOWN_SHAPES = "We cannot tell the shapes of its vectors and matrices."
+_OF_UNIT_LENGTH = "One of its vectors may have to be of unit length."
 _ANY_MATRIX = ("X", "W", "A", "B", "M")  # others are mostly orthogonal, diagonal or symmetric
-_OF_MATRICES = re.compile(r"(?<!confusion )matri|operator|матриц")
-_UNIT_VECTOR = re.compile(
-    r"unit[ -](?:vector|length|norm)|enhedsvektor|einheitsvektor|ve[ct]+(?:or|eur|ore)(?:es)? unit[aá]|versor"
-)
 _ALWAYS_NUMBERS = (r"\eta", r"\lambda", r"\gamma", r"\sigma", "k", "t")
-UNKNOWN_SHAPES = "we cannot tell the shapes of its vectors and matrices"
 _A_DOT = re.compile(r"(?<![\\\w])(?<!\\cdot )[abhknqruvwxy] \\cdot [abhknqruvwxy](?![\w^(]| \\cdot)")
-_HAS_UNIT_LENGTH = re.compile(r"\\hat[rneijkuz]")
 _MARK = re.compile("|".join(map(re.escape, lexicon.VECTOR_MARKS)))
 
 
 def is_marked(tex: str) -> bool:
+    """Whether a name is written as a vector: in bold, or with an arrow."""
     return _MARK.match(tex) is not None
 
 
-def set_shapes(quantities: Sequence[Quantity], right: Node, note: Surroundings) -> None:
-    letters = [each for each in quantities if isinstance(each.written, Symbol)]
-    if any(_HAS_UNIT_LENGTH.fullmatch(each.letter) for each in letters):
-        raise CannotMakeCard("one of its vectors may have to be of unit length")
-    vector = next((each.written for each in letters if is_marked(each.name)), None)
-    gradients = [each for each in quantities if vector and _is_a_gradient(each.written)]
-    plain = _with_letters_only(right, vector)
-    readings = guesses([plain], note.hints.arrays)
-    if not readings:
-        if any(_may_be_a_matrix(each, note) for each in letters):
-            raise CannotMakeCard("its letters may be matrices of any shape")
-        if any(r"\textbf" in each.name + each.label for each in letters) or _may_hold_vectors(right, note):
+def set_shapes(reading: FormulaReading) -> None:
+    """Gives each vector and matrix its shape. Raises CannotMakeCard."""
+    letters = reading.letters
+    if any(re.fullmatch(r"\\hat[rneijkuz]", each.letter) for each in letters):
+        raise CannotMakeCard(_OF_UNIT_LENGTH)
+    vector = next((each for each in letters if is_marked(each.name)), None)
+    plain = _with_letters_only(reading.right, vector.written if vector else None)
+    possible_roles = guesses([plain], reading.note.maths.hints.arrays)
+    if reason := reading.first_reason(UNSAFE_ARRAYS if possible_roles else UNMARKED_ARRAYS):
+        raise CannotMakeCard(reason)
+    for roles in possible_roles:
+        with suppress(Clash):
+            layout = layout_of([plain], roles)
+            symbols = ((each, each.written) for each in letters if isinstance(each.written, Symbol))
+            shapes = {each: shape for each, symbol in symbols if (shape := layout.get(family_of(symbol)))}
+            if not any(rule(shapes, reading) for rule in UNLIKELY_SHAPES):
+                break
+    else:
+        if possible_roles:
             raise CannotMakeCard(UNKNOWN_SHAPES)
         return
-    if any(isinstance(each.written, Application | Derivative) and each not in gradients for each in quantities):
-        raise CannotMakeCard(UNKNOWN_SHAPES)
-    bare = [_MARK.sub("", each.letter) for each in letters]
-    if any(each.index for each in quantities) or any(r"\hat" in letter and letter != r"\haty" for letter in bare):
-        raise CannotMakeCard("it mixes vectors with a sum or a unit vector")
-    if _UNIT_VECTOR.search(note.lowered) and not {"u", "w", "v", "n", "e", r"\mu"}.isdisjoint(bare):
-        raise CannotMakeCard("one of its vectors may have to be of unit length")
-    for roles in readings:
-        try:
-            layout = layout_of([plain], roles)
-        except Clash:
-            continue
-        shapes = [_shape(each, layout) for each in letters]
-        has_a_matrix = any(shape and 1 not in shape for shape in shapes)
-        if has_a_matrix and any(r"\vec" in each.name for each in letters) and not _OF_MATRICES.search(note.lowered):
-            continue  # the M of M·a is a mass
-        if not has_a_matrix and len({max(shape) for shape in shapes if shape}) > 1:
-            continue  # nothing joins vectors of two lengths, so some are numbers
-        if any(shape and letter in _ALWAYS_NUMBERS for letter, shape in zip(bare, shapes, strict=True)):
-            continue
-        if all(letter in _ANY_MATRIX for letter, shape in zip(bare, shapes, strict=True) if shape and 1 not in shape):
-            arrays = {letter for letter, shape in zip(bare, shapes, strict=True) if shape}
-            if any(letter in arrays and not shape for letter, shape in zip(bare, shapes, strict=True)):
-                raise CannotMakeCard("it holds a vector and its length, or one of its entries")
-            for quantity, shape in zip(letters, shapes, strict=True):
-                quantity.shape = shape
-                if shape and _is_inverted(quantity):
-                    raise CannotMakeCard("it is too long to work by hand")
-            if any(_MARK.search(each.name.partition("_")[0]) and not each.shape for each in letters):
-                raise CannotMakeCard(UNKNOWN_SHAPES)
-            _require_free_arrays(letters)
-            for gradient in gradients:
-                gradient.shape = next(each.shape for each in letters if each.written is vector)
-            return
-    raise CannotMakeCard(UNKNOWN_SHAPES)
-
-
-def _require_free_arrays(letters: Sequence[Quantity]) -> None:
-    """Not every array may be drawn freely: e_1 is a basis vector, and Cramer's M_j is made from M."""
-    if any(each.shape and _MARK.sub("", each.letter) == "e" and "_" in each.key for each in letters):
-        raise CannotMakeCard("one of its vectors may have to be of unit length")
-    for one, other in combinations((each for each in letters if each.shape and 1 not in each.shape), 2):
-        if one.letter == other.letter and one.letter in (one.key, other.key):
-            raise CannotMakeCard(
-                f"its matrices {one.name} and {other.name} depend on each other in a way that we cannot follow"
-            )
-    determinants = {
-        each.shape for each in letters if any(is_call(node, Function.DET) for path in each.places for node in path)
-    }
-    if len(determinants - {None}) > 1:
-        raise CannotMakeCard(UNKNOWN_SHAPES)
-
-
-def _shape(quantity: Quantity, layout: Layout) -> tuple[int, int] | None:
-    return layout.get(family_of(quantity.written)) if isinstance(quantity.written, Symbol) else None
+    for quantity in reading.quantities:
+        quantity.shape = shapes.get(vector if vector and _is_a_gradient(quantity.written) else quantity)
+    if reason := reading.first_reason(DEPENDENT_ARRAYS):
+        raise CannotMakeCard(reason)
 
 
 def _is_a_gradient(node: Node) -> bool:
@@ -118,24 +65,120 @@ def _is_a_gradient(node: Node) -> bool:
 def _with_letters_only(node: Node, vector: Node | None) -> Node:
     """A gradient is shaped as that vector, and a probability is a number."""
     if is_a_quantity(node):
-        return node if isinstance(node, Symbol) else vector if vector and _is_a_gradient(node) else Number("2")
+        return node if isinstance(node, Symbol) else vector if vector and _is_a_gradient(node) else tree.Number("2")
     return node.with_parts(lambda part: _with_letters_only(part, vector))
 
 
-def _may_hold_vectors(right: Node, note: Surroundings) -> bool:
-    """It has a norm, or a dot between two letters in a note on vectors."""
-    is_a_dot = _A_DOT.search(tex_of(right)) and re.search(r"ve[ck]t|vetor|dot product|inner product", note.lowered)
-    return bool(is_a_dot) or any(is_call(node, Function.NORM) for node in right.walk())
+def _unmarked(quantity: Quantity) -> str:
+    return _MARK.sub("", quantity.letter)
 
 
-def _is_inverted(quantity: Quantity) -> bool:
-    parents = (path[-2] for path in quantity.places if path[1:])
-    return any(isinstance(each, Power) and each.exponent == Negative(Number("1")) for each in parents)
+def _is_on_matrices(note: Surroundings) -> bool:
+    if note.mentions(DrillWords.NO_MATRIX):
+        return says(DrillWords.ON_MATRICES, any_language().without(DrillWords.NO_MATRIX, note.prose))
+    return note.mentions(DrillWords.ON_MATRICES)
 
 
-def _may_be_a_matrix(quantity: Quantity, note: Surroundings) -> bool:
-    if not (isinstance(symbol := quantity.written, Symbol) and len(symbol.base) == 1 and symbol.base.isupper()):
-        return False
-    is_a_factor = any(isinstance(path[-2], Product) for path in quantity.places if path[1:])
-    is_likely = _OF_MATRICES.search(note.lowered) or (symbol.base == "W" and "layer" in note.lowered)
-    return _is_inverted(quantity) or family_of(symbol) in note.hints.arrays or (is_a_factor and bool(is_likely))
+def _matrices(shapes: Shapes) -> list[Quantity]:
+    return [quantity for quantity, shape in shapes.items() if 1 not in shape]
+
+
+def capital_as_a_matrix(reading: FormulaReading) -> str:
+    """A capital that is inverted, or is a matrix elsewhere in the note, or is a factor in a note on matrices."""
+    note, minus_one = reading.note, tree.Negative(tree.Number("1"))
+    for letter in reading.letters:
+        if not (isinstance(symbol := letter.written, Symbol) and len(symbol.base) == 1 and symbol.base.isupper()):
+            continue
+        parents = [path[-2] for path in letter.places if path[1:]]
+        is_inverted = any(isinstance(each, tree.Power) and each.exponent == minus_one for each in parents)
+        is_likely = any(isinstance(each, tree.Product) for each in parents) and (
+            _is_on_matrices(note) or (symbol.base == "W" and note.mentions(DrillWords.ON_LAYERS))
+        )
+        if is_inverted or is_likely or family_of(symbol) in note.maths.hints.arrays:
+            return "Its letters may be matrices of any shape."
+    return ""
+
+
+def letter_as_a_vector(reading: FormulaReading) -> str:
+    """It has bold text, a norm, or a dot between two letters in a note on vectors."""
+    is_bold = any(r"\textbf" in each.name + each.label for each in reading.letters)
+    has_a_dot = _A_DOT.search(tex_of(reading.right)) and reading.note.mentions(DrillWords.ON_VECTORS)
+    return UNKNOWN_SHAPES if is_bold or has_a_dot or reading.right.calls(tree.Function.NORM) else ""
+
+
+UNMARKED_ARRAYS = [capital_as_a_matrix, letter_as_a_vector]  # for a formula that does not show any array
+
+
+def function_among_arrays(reading: FormulaReading) -> str:
+    """φ(x) may have any shape. Only a gradient is known to have that of its vector."""
+    has_a_vector = any(is_marked(each.name) for each in reading.letters)
+    applied = (each.written for each in reading.quantities if isinstance(each.written, tree.Application | Derivative))
+    return "" if all(has_a_vector and _is_a_gradient(each) for each in applied) else UNKNOWN_SHAPES
+
+
+def sum_or_hat_among_arrays(reading: FormulaReading) -> str:
+    """We draw no lists of vectors, and a hat may mark a direction."""
+    has_a_hat = any(r"\hat" in letter and letter != r"\haty" for letter in map(_unmarked, reading.letters))
+    return "It mixes vectors with a sum or a unit vector." if reading.lists or has_a_hat else ""
+
+
+def unit_vector(reading: FormulaReading) -> str:
+    """The note speaks of unit vectors, and the formula has a letter that is usual for one."""
+    has_one = not {"u", "w", "v", "n", "e", r"\mu"}.isdisjoint(map(_unmarked, reading.letters))
+    return _OF_UNIT_LENGTH if has_one and reading.note.mentions(DrillWords.ON_UNIT_VECTORS) else ""
+
+
+UNSAFE_ARRAYS = [function_among_arrays, sum_or_hat_among_arrays, unit_vector]  # for a formula that shows some
+
+
+def matrix_beside_arrows(shapes: Shapes, reading: FormulaReading) -> bool:
+    """Where vectors have arrows and the note has no matrices, the M of M·a is a mass."""
+    has_arrows = any(r"\vec" in each.name for each in reading.letters)
+    return bool(_matrices(shapes)) and has_arrows and not _is_on_matrices(reading.note)
+
+
+def vectors_of_two_lengths(shapes: Shapes, reading: FormulaReading) -> bool:
+    """With no matrix to join them, some of them are numbers."""
+    return not _matrices(shapes) and len({max(shape) for shape in shapes.values()}) > 1
+
+
+def number_as_an_array(shapes: Shapes, reading: FormulaReading) -> bool:
+    """A learning rate or a time is no vector."""
+    return any(_unmarked(each) in _ALWAYS_NUMBERS for each in shapes)
+
+
+def special_matrix(shapes: Shapes, reading: FormulaReading) -> bool:
+    """Q, D or Σ cannot be filled with any numbers."""
+    return any(_unmarked(each) not in _ANY_MATRIX for each in _matrices(shapes))
+
+
+UNLIKELY_SHAPES = [matrix_beside_arrows, vectors_of_two_lengths, number_as_an_array, special_matrix]
+
+
+def vector_and_its_length(reading: FormulaReading) -> str:
+    """The same letter, once as a vector and once as a number."""
+    arrays = {_unmarked(each) for each in reading.quantities if each.shape and isinstance(each.written, Symbol)}
+    has_both = any(_unmarked(each) in arrays for each in reading.letters)
+    return "It holds a vector and its length, or one of its entries." if has_both else ""
+
+
+def marked_letter_as_a_number(reading: FormulaReading) -> str:
+    """A letter has a vector's mark under another one, as the dot of a derivative, and got no shape."""
+    return UNKNOWN_SHAPES if any(_MARK.search(each.name.partition("_")[0]) for each in reading.letters) else ""
+
+
+def basis_vector(reading: FormulaReading) -> str:
+    """As e_1."""
+    has_one = any(each.shape and _unmarked(each) == "e" and "_" in each.key for each in reading.quantities)
+    return _OF_UNIT_LENGTH if has_one else ""
+
+
+def related_matrices(reading: FormulaReading) -> str:
+    """Cramer's M_j is made from M."""
+    for one, other in combinations((each for each in reading.quantities if each.shape and 1 not in each.shape), 2):
+        if one.letter == other.letter and one.letter in (one.key, other.key):
+            return f"Its matrices {one.name} and {other.name} depend on each other in a way that we cannot follow."
+    return ""
+
+
+DEPENDENT_ARRAYS = [vector_and_its_length, marked_letter_as_a_number, basis_vector, related_matrices]  # once shaped

@@ -6,19 +6,20 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from drillbook.drills.from_notes.formulas.names import statements_in
 from drillbook.drills.from_notes.formulas.provisos import provisos_of
-from drillbook.drills.from_notes.formulas.quantities import Quantity, is_a_quantity, quantity_leaves
-from drillbook.drills.from_notes.formulas.spelling import key_of
-from drillbook.drills.from_notes.formulas.statement import Statement, tokens_of
-from drillbook.drills.from_notes.formulas.surroundings import Surroundings
+from drillbook.drills.from_notes.formulas.quantities import is_a_quantity, quantity_leaves
+from drillbook.drills.from_notes.formulas.reading import FormulaReading
+from drillbook.drills.from_notes.spelling import key_of
+from drillbook.drills.from_notes.words import DrillWords, either
 from drillbook.drills.second_evaluation import Doubles, evaluated
 from drillbook.maths.syntax.parser import Notation, parse
 from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tokens import Token, is_letter
 from drillbook.maths.syntax.tree import Binder, Call, Function, Node, NotUnderstood, Number, Sum, Symbol, TooLarge
 from drillbook.model.card import CannotMakeCard
-from drillbook.notes.analysis.formulas import Formula
-from drillbook.notes.analysis.statements import LINKS, statements_of
+from drillbook.notes.analysis.rows import LINKS
+from drillbook.notes.language import any_language
 
 RESULT = Symbol("#result")
 _HOLDS: dict[str, Callable[[float, float], bool]] = {
@@ -37,43 +38,48 @@ _COUNTED_UP = re.compile(
 )
 _WHOLE = re.compile(r"\\mathbb[NZ](?:\^?\+|_0)?")
 _NOT_AN_ORDER = re.compile(r"\\n?mid(?![a-z])|\\perp|\\parallel|\\pmod|\\bmod|\\mod|\\notin|[<>]|\\[lg]eq?(?![a-z])")
-_OF_A_RARE_SORT = re.compile(
-    r"(?:an? |any )?(?:\w+ )?(?:prime|coprime|even|odd|multiple of|power of (?:2|two)|divisible)\b"
-)
 
 
 class Condition(NamedTuple):
-    written: str
+    """Relations that must hold between some expressions."""
+
+    written: str  # empty if it is our own
     sides: Sequence[Node]  # in the members of the quantities, and RESULT
     relations: Sequence[str]
 
     def holds(self, known: Doubles) -> bool:
-        values = [evaluated(side, known) for side in self.sides]
-        if not all(isinstance(value, float) for value in values):
+        """Whether these numbers meet it."""
+        values = [value for side in self.sides if isinstance(value := evaluated(side, known), float)]
+        if len(values) < len(self.sides):
             return False
         return all(_HOLDS[mark](*pair) for mark, *pair in zip(self.relations, values, values[1:], strict=False))
 
     @property
     def members(self) -> set[Node]:
+        """The letters that it restricts."""
         return {node for side in self.sides for node in side.walk() if is_a_quantity(node)}
 
 
-def conditions_of(
-    statement: Statement, formula: Formula, quantities: Sequence[Quantity], note: Surroundings
-) -> list[Condition]:
-    """Raises CannotMakeCard for one that we cannot test."""
-    for quantity in quantities:
-        if any(_OF_A_RARE_SORT.match(words) for words in note.legend_beside(quantity.name, formula)):
-            raise CannotMakeCard(f"the note wants a special sort of number for {quantity.name}, which we cannot draw")
-    reader = _Reader(statement, quantities, note)
-    return [
-        condition for each in (formula, *provisos_of(formula, note)) for condition in reader.conditions_in(each.tex)
-    ]
+def conditions_of(reading: FormulaReading) -> list[Condition]:
+    """Those in the formula itself and in the words around it. Raises CannotMakeCard for one that we cannot test."""
+    formula, note = reading.formula, reading.note
+    for quantity in reading.quantities:
+        if any(map(_asks_for_a_rare_number, note.legend_beside(quantity.name, formula))):
+            raise CannotMakeCard(f"The note wants a special sort of number for {quantity.name}, which we cannot draw.")
+    reader, formulas = _ConditionReader(reading), (formula, *provisos_of(formula, note))
+    return [condition for each in formulas for condition in reader.conditions_in(each.tex)]
 
 
-class _Reader:
-    def __init__(self, statement: Statement, quantities: Sequence[Quantity], note: Surroundings) -> None:
-        self.note, self.left, self.quantities = note, key_of(statement.left), quantities
+def _asks_for_a_rare_number(legend: str) -> bool:
+    """As "an odd prime" does."""
+    opening = rf"(?:{either(DrillWords.ALL)} |an? )?(?:\w+ )?{{}}"
+    return any_language().pattern(DrillWords.RARE_NUMBERS, opening).match(legend) is not None
+
+
+class _ConditionReader:
+    def __init__(self, reading: FormulaReading) -> None:
+        quantities = self.quantities = reading.quantities
+        self.note, self.left = reading.note, reading.left
         self.by_key = {each.key: each for each in quantities if not each.shape}
         self.by_key |= {key_of(tex_of(each.written)): each for each in quantities if each.index}
 
@@ -86,7 +92,7 @@ class _Reader:
         tex = _COUNTED_UP.sub(_as_inequalities, written)
         tex = re.sub(rf"([^\s,$]+)\s*{_AN_INTERVAL.pattern}", _between, tex)
         listed: list[Sequence[Token]] = []  # the a of "a, b > 0"
-        for found in statements_of(tokens_of(tex, self.note), tex):
+        for found in statements_in(tex, self.note):
             if not all(found.sides):
                 continue
             if not found.relations:
@@ -142,7 +148,7 @@ class _Reader:
         outside_brackets = re.sub(r"\([^()]*\)|\[[^\[\]]*\]|\\(?:math|bold|vec)\w*", "", written)
         is_ours = all(any(name.endswith(letter) or name.endswith(letter + "}") for name in ours) for letter in letters)
         if letters and is_ours and _NOT_AN_ORDER.search(outside_brackets) and "cases" not in written:
-            raise CannotMakeCard(f"we cannot choose numbers that meet its condition {written}")
+            raise CannotMakeCard(f"We cannot choose numbers that meet its condition {written}.")
 
 
 def _as_inequalities(counted: re.Match[str]) -> str:

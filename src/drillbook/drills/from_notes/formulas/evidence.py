@@ -2,24 +2,18 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from drillbook.drills.from_notes.formulas.calculations import Calculation, Calculations, stem_of
+from drillbook.drills.from_notes.calculations import Calculation, stem_of
+from drillbook.drills.from_notes.formulas.bindings import Binding, are_equal, bindings, is_one_number, value_of
 from drillbook.drills.from_notes.formulas.quantities import Quantity, is_a_quantity
-from drillbook.drills.from_notes.formulas.spelling import key_of
-from drillbook.drills.from_notes.formulas.statement import Statement
-from drillbook.drills.from_notes.formulas.substituted import (
-    Binding,
-    Value,
-    are_equal,
-    bindings,
-    is_one_number,
-    value_of,
-)
-from drillbook.drills.second_evaluation import evaluated
+from drillbook.drills.from_notes.formulas.reading import FormulaReading
+from drillbook.drills.from_notes.formulas.slips import LikelySlip
+from drillbook.drills.second_evaluation import Double, evaluated
 from drillbook.maths.syntax.tree import Matrix, Node, Number, Quotient, Row, Symbol
 
 _CARRIED_ROUNDING = 0.005  # by which a result of three figures may miss, since the note rounded on the way
@@ -27,39 +21,33 @@ _FEWEST_PARTS = {"similar": 3, "none": 4}  # letters and numbers in a formula th
 _AN_INDEX = re.compile(r"(?:_[0-9ijknt,]+)?")
 
 
-class Reading(NamedTuple):
+class WrittenOut(NamedTuple):
     """The formula as we would compute it, with its sums written out to one length."""
 
     quantities: Sequence[Quantity]
     body: Node
-    slips: Sequence[Node]
+    slips: Sequence[LikelySlip]
 
 
-class Worked(NamedTuple):
+class WorkedNumbers(NamedTuple):
     """The note's own numbers, by the key of each quantity."""
 
-    values: dict[str, list[Value]]
-    result: Value
+    values: dict[str, list[Double]]
+    result: Double
 
 
 def worked_in_the_note(
-    statement: Statement,
-    line: int,
-    readings: Sequence[Reading],
-    calculations: Calculations,
-    constants: dict[str, float],
-) -> Worked | None:
-    """`constants` holds the constants of nature that the note need not give, by their keys."""
-    name = key_of(statement.left)
-    for calculation in calculations.that_may_work(name, line):
-        if not (results := _results(calculation)):
-            continue
-        for reading in readings:
-            search = _Search(statement, reading, calculation, calculations, constants)
-            for known, is_shown in search.givens():
-                ours = evaluated(reading.body, known)
-                if any(_is_shown_as(ours, each) and _is_telling(reading, known, each, is_shown) for each in results):
-                    return Worked({each.key: [known[at] for at in each.members] for each in reading.quantities}, ours)
+    reading: FormulaReading, ours: WrittenOut, longer: Iterable[WrittenOut], constants: dict[str, float]
+) -> WorkedNumbers | None:
+    """`longer` has our reading with lists of other lengths. `constants` are those of nature, by their keys."""
+    calculations = reading.note.calculations.that_may_work(reading.left, reading.formula.span.line)
+    with_results = [(each, results) for each in calculations if (results := _results(each))]
+    forms = [ours, *longer] if with_results else []
+    for (calculation, results), form in product(with_results, forms):
+        for known, is_shown in _Search(reading, form, calculation, constants).givens():
+            value = evaluated(form.body, known)
+            if any(_is_shown_as(value, each) and _is_telling(form, known, each, is_shown) for each in results):
+                return WorkedNumbers({each.key: [known[at] for at in each.members] for each in form.quantities}, value)
     return None
 
 
@@ -74,22 +62,17 @@ class _Search:
     """For the numbers that one calculation puts into the formula."""
 
     def __init__(
-        self,
-        statement: Statement,
-        reading: Reading,
-        calculation: Calculation,
-        calculations: Calculations,
-        constants: dict[str, float],
+        self, reading: FormulaReading, form: WrittenOut, calculation: Calculation, constants: dict[str, float]
     ) -> None:
-        self.statement, self.reading, self.calculation = statement, reading, calculation
-        self.calculations, self.name = calculations, key_of(statement.left)
+        self.right, self.name, self.form = reading.equality.right, reading.left, form
+        self.calculation, self.calculations = calculation, reading.note.calculations
         self.constants: Binding = {
-            each.members[0]: constants[each.key] for each in reading.quantities if each.key in constants
+            each.members[0]: constants[each.key] for each in form.quantities if each.key in constants
         }
         self.nearby: Binding = {}
         self.in_the_example: Binding = {}
-        for quantity in reading.quantities:
-            if given := calculations.given(quantity.key, calculation):
+        for quantity in form.quantities:
+            if given := self.calculations.given(quantity.key, calculation):
                 values = _spread(quantity, value_of(given.steps[-1]))
                 (self.in_the_example if given.scope == calculation.scope else self.nearby).update(values)
         self.arguments = self._arguments()
@@ -98,12 +81,12 @@ class _Search:
     def givens(self) -> Iterator[tuple[Binding, bool]]:
         """Each with whether a line shows all of them in their places."""
         kinship = self._kinship()
-        parts = sum(isinstance(node, Symbol | Number) for node in self.reading.body.walk())
+        parts = sum(isinstance(node, Symbol | Number) for node in self.form.body.walk())
         if kinship is None or parts < _FEWEST_PARTS.get(kinship, 0):
             return
-        members = {member: each for each in self.reading.quantities for member in each.members}
+        members = {member: each for each in self.form.quantities for member in each.members}
         lines = (step for step in self.calculation.steps[:-1] if not self._is_of_a_rival(step))
-        shown = [each for step in lines for each in bindings(self.reading.body, step) if self._fits_the_example(each)]
+        shown = [each for step in lines for each in bindings(self.form.body, step) if self._fits_the_example(each)]
         for binding in shown + ([{}] if kinship != "none" else []):
             known = {**self.constants, **self.nearby, **self.in_the_example, **binding}
             if all(member in known and _has_its_shape(each, known[member]) for member, each in members.items()):
@@ -112,7 +95,7 @@ class _Search:
     def _kinship(self) -> str | None:
         """How well the calculation's name fits the formula's; None if it is that of something else."""
         name = self.calculation.name
-        if name == self.name or self.arguments or self.calculation.states(self.statement.right):
+        if name == self.name or self.arguments or self.calculation.states(self.right):
             return "same"
         if not name:
             return "none"
@@ -121,7 +104,7 @@ class _Search:
 
     def _arguments(self) -> Binding:
         """What f(2) gives to the x of f(x), and P(X = 3) to the k of P(X = k)."""
-        by_key = {each.key: each.members[0] for each in self.reading.quantities if not each.index}
+        by_key = {each.key: each.members[0] for each in self.form.quantities if not each.index}
         ours, its = (re.split(r"([(),;=|])", name) for name in (self.name, self.calculation.name))
         differing = [(one, other) for one, other in zip(ours, its, strict=False) if one != other]
         if len(ours) == len(its) and all(a in by_key and re.fullmatch(r"-?\d+(?:\.\d+)?", b) for a, b in differing):
@@ -137,11 +120,11 @@ class _Search:
 
     def _is_of_a_rival(self, step: Node) -> bool:
         """P = 3 · 4 works P = VI, and not P = Fv, if that is the last formula of this shape above it."""
-        if self.calculation.states(self.statement.right):
+        if self.calculation.states(self.right):
             return False
         above = self.calculations.above(self.calculation)
         formulas = [node for each in above for node in each.formulas if not is_a_quantity(node)]
-        ours = _letters_in(self.statement.right)
+        ours = _letters_in(self.right)
         alike = (each for each in reversed(formulas) if _letters_in(each) == ours or any(bindings(each, step)))
         nearest = next(alike, None)
         return nearest is not None and _letters_in(nearest) != ours
@@ -151,14 +134,14 @@ def _letters_in(node: Node) -> set[str]:
     return {part.base.lower() for part in node.walk() if isinstance(part, Symbol)}
 
 
-def _spread(quantity: Quantity, value: Value) -> Binding:
+def _spread(quantity: Quantity, value: Double) -> Binding:
     if not quantity.index:
         return {quantity.members[0]: value}
     entries = np.ravel(value).tolist()
     return dict(zip(quantity.members, entries, strict=True)) if len(entries) == len(quantity.members) else {}
 
 
-def _has_its_shape(quantity: Quantity, value: Value) -> bool:
+def _has_its_shape(quantity: Quantity, value: Double) -> bool:
     if not np.isfinite(value).all():
         return False
     return (
@@ -166,14 +149,14 @@ def _has_its_shape(quantity: Quantity, value: Value) -> bool:
     )
 
 
-def _differ_by_a_prefix(one: Value, other: Value) -> bool:
+def _differ_by_a_prefix(one: Double, other: Double) -> bool:
     if not (isinstance(one, float) and isinstance(other, float) and one * other > 0):
         return False
     power = math.log10(one / other)
     return abs(power) > 1.5 and math.isclose(power, round(power), abs_tol=1e-9)
 
 
-def _is_shown_as(ours: Value, result: Node) -> bool:
+def _is_shown_as(ours: Double, result: Node) -> bool:
     """Exactly, or rounded to decimals with two figures or more."""
     theirs = value_of(result)
     if not isinstance(ours, float | np.ndarray) or not np.isfinite(ours).all() or np.size(ours) != np.size(theirs):
@@ -192,22 +175,22 @@ def _is_shown_as(ours: Value, result: Node) -> bool:
     return abs(float(ours) - float(theirs)) <= max(half_a_unit, carried)
 
 
-def _is_telling(reading: Reading, known: Binding, result: Node, is_shown: bool) -> bool:
+def _is_telling(form: WrittenOut, known: Binding, result: Node, is_shown: bool) -> bool:
     """A wrong reading would give 0 or 1 as easily, and 2 + 2 is also 2 · 2."""
-    value, ours = value_of(result), evaluated(reading.body, known)
+    value, ours = value_of(result), evaluated(form.body, known)
     if np.isin(np.abs(value), (0, 1)).all() or (
         not is_shown and any(are_equal(value, each) for each in known.values())
     ):
         return False
-    for quantity in reading.quantities:
+    for quantity in form.quantities:
         changed = [{**known, **{at: known[at] * by + by - 1 for at in quantity.members[:1]}} for by in (0.5, 2)]
-        if not quantity.index and all(are_equal(evaluated(reading.body, each), ours) for each in changed):
+        if not quantity.index and all(are_equal(evaluated(form.body, each), ours) for each in changed):
             return False
     if is_shown:
         return True
     numbers = [each for each in known.values() if isinstance(each, float)]
     are_plain = {0, 1} & set(numbers) or (len(numbers) > 1 and set(numbers) == {2})
-    has_lists = any(each.index for each in reading.quantities)
+    has_lists = any(each.index for each in form.quantities)
     return (has_lists or not are_plain) and not any(
-        _is_shown_as(evaluated(slip, known), result) for slip in reading.slips
+        _is_shown_as(evaluated(slip.right, known), result) for slip in form.slips
     )

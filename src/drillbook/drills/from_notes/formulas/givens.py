@@ -2,71 +2,96 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import permutations, product
-from typing import Any
 
 import numpy as np
 
 from drillbook.drills.dice import Batch, Dice
-from drillbook.drills.from_notes.formulas import meanings
+from drillbook.drills.from_notes import meanings
+from drillbook.drills.from_notes.formulas.places import is_complemented
 from drillbook.drills.from_notes.formulas.quantities import LENGTH, Quantity
-from drillbook.drills.from_notes.formulas.sorts import is_complemented
+from drillbook.drills.from_notes.formulas.reading import FormulaReading
 from drillbook.drills.ranges import Range
 from drillbook.maths.evaluation.exact import array
+from drillbook.maths.evaluation.values import Value
 from drillbook.maths.syntax.tree import Call, Function, Multiplication, Node, Unread, is_call
-from drillbook.model.card import CannotMakeCard
 
-Givens = dict[Quantity, Any]  # a list is a column
+Givens = dict[Quantity, Value]  # a list is a column
 _ENOUGH = 40  # different givens
 _MOST_EVENTS = 3
 _TENTHS = 10
 _AN_OUTCOME = re.compile(r"[Pp]\((\w)=-?[0-9](\|[^()]*)?\)")
 _MEAN = re.compile(r"\\bar|\\overline|\\mu\Z")
-_SUMMARY = re.compile(r"\\sigma(?:_\w)?|[sS](?:_\w)?|Var.*|SD|std")
+_SPREAD = re.compile(r"\\sigma(?:_\w)?|[sS](?:_\w)?|Var.*|SD|std")
 
 
 def _event(quantity: Quantity) -> Node | None:
     return quantity.written.parts()[0] if is_call(quantity.written, Function.PROBABILITY) else None
 
 
-class Draw:
+def means_of_groups(reading: FormulaReading) -> str:
+    """A list of means would have to fit lists that it does not show."""
+    has_one = any(each.key.startswith((r"\bar", r"\overline")) for each in reading.lists)
+    return "It holds the means of several groups." if has_one else ""
+
+
+def mean_of_no_list(reading: FormulaReading) -> str:
+    """The μ of Σ (x_i − μ)² p_i is not the plain mean of either list."""
+    means = (each for each in reading.quantities if _MEAN.match(each.key) and not each.index)
+    has_one = reading.lists and not set(means) <= _means(reading.quantities).keys()
+    return "It does not show of which list its mean is." if has_one else ""
+
+
+def summary_of_a_list(reading: FormulaReading) -> str:
+    """A standard deviation beside its data, or the n beside the frequencies that add up to it."""
+    keys = [each.key for each in reading.quantities if not each.index]
+    has_a_spread = any(map(_SPREAD.fullmatch, keys)) and any(
+        r"\mu" not in each.key for each in _means(reading.quantities)
+    )
+    has_a_total = ("n" in keys or "N" in keys) and any(each.letter in ("n", "N", "f") for each in reading.lists)
+    are_arguments = any(isinstance(path[-2], Call) for each in reading.lists for path in each.places)
+    if has_a_spread or (has_a_total and not are_arguments):
+        return "One of its quantities follows from the others in a way that it does not state."
+    return ""
+
+
+DEPENDENT_GIVENS = [means_of_groups, mean_of_no_list, summary_of_a_list]  # which we cannot draw so that they fit
+
+
+def _means(quantities: Collection[Quantity]) -> dict[Quantity, Quantity]:
+    """Each quantity that is the mean of a list, with that list."""
+    lists = [each for each in quantities if each.index]
+
+    def is_mean(mean: Quantity, data: Quantity) -> bool:
+        names = (rf"\bar{data.key}", rf"\overline{data.key}", rf"\mu_{data.key}")
+        return mean.key.lower() in map(str.lower, names) or (mean.key in (r"\mu", r"\hat\mu") and len(lists) == 1)
+
+    return {mean: data for data in lists for mean in quantities if not mean.index and is_mean(mean, data)}
+
+
+class GivensDrawer:
+    """Call it for a batch of givens. Where the `stated_ranges` allow too few, one of them is made finer."""
+
     def __init__(self, ranges: Mapping[Quantity, Range]) -> None:
         self.stated_ranges, self.ranges = ranges, dict(ranges)
         if math.prod(len(each.options) ** _cells(quantity) for quantity, each in ranges.items()) < _ENOUGH:
             widest = max(ranges, key=lambda each: (len(ranges[each].options) > 3, not ranges[each].is_whole))
             self.ranges[widest] = ranges[widest].finer()
-        lists = [quantity for quantity in ranges if quantity.index]
-        self.means = {mean: data for data in lists for mean in ranges if self._is_mean(mean, data, lists)}
-        if any(quantity.key.startswith((r"\bar", r"\overline")) and quantity not in self.means for quantity in lists):
-            raise CannotMakeCard("it holds the means of several groups")
-        if lists and any(_MEAN.match(each.key) and not each.index and each not in self.means for each in ranges):
-            raise CannotMakeCard("it does not show of which list its mean is")
-        has_a_spread = any(not each.index and _SUMMARY.fullmatch(each.key) for each in ranges)
-        has_a_total = any(each.letter in ("n", "N", "f") for each in lists) and not any(
-            isinstance(path[-2], Call) for each in lists for path in each.places
-        )
-        if (has_a_spread and any(r"\mu" not in mean.key for mean in self.means)) or (has_a_total and self._has_count):
-            raise CannotMakeCard("one of its quantities follows from the others in a way that it does not state")
+        lists, self.means = [quantity for quantity in ranges if quantity.index], _means(ranges)
         self.counts = [each for key in "OE" for each in lists if each.key == key]  # observed, and expected
         sizes = [each for each in ranges if each.letter in ("n", "N") and not each.index]
         self.parts = [each for each in sizes if each.key != each.letter]  # as n_L and n_R are of n
         self.whole = next((each for each in sizes if each not in self.parts and self.parts[1:]), None)
         self.shares = [[each] for each in lists if self._is_a_distribution(each, ranges[each])]
         chances = [quantity for quantity in ranges if not quantity.index and _event(quantity)]
-        self.joint = [] if self._add_partition(chances) else chances
-        self._add_complements()
-
-    @property
-    def _has_count(self) -> bool:
-        return any(each.key in ("n", "N") and not each.index for each in self.ranges)
-
-    @staticmethod
-    def _is_mean(mean: Quantity, data: Quantity, lists: Sequence[Quantity]) -> bool:
-        names = (rf"\bar{data.key}", rf"\overline{data.key}", rf"\mu_{data.key}")
-        is_the_only = mean.key in (r"\mu", r"\hat\mu") and len(lists) == 1
-        return not mean.index and (mean.key.lower() in map(str.lower, names) or is_the_only)
+        if len(cases := _partition(chances)) > 1:
+            self.shares.append(cases)
+        self.joint = [] if len(cases) > 1 else chances
+        pair = [each for each in ranges if each.key in ("p", "q") and not each.index]
+        if len(pair) == 2 and all(max(self.ranges[each].options) < 1 for each in pair):
+            self.shares.append(pair)
 
     def _is_a_distribution(self, quantity: Quantity, its: Range) -> bool:
         """Or a one-hot label."""
@@ -78,29 +103,12 @@ class Draw:
             "|" in quantity.key and quantity.index not in quantity.key.partition("|")[0][1:]
         )
 
-    def _add_partition(self, chances: Sequence[Quantity]) -> bool:
-        """As in P(B | A₁) P(A₁) + P(B | A₂) P(A₂), or P(X = 0) and P(X = 1)."""
-        events = [event for event in map(_event, chances) if event]
-        conditions = {event.parts()[1] for event in events if is_call(event, Function.GIVEN)}
-        cases = [each for each in chances if _event(each) in conditions and isinstance(_event(each), Unread)]
-        outcomes = [each for each in chances if _AN_OUTCOME.fullmatch(each.key)]
-        if not cases[1:] and len({_AN_OUTCOME.sub(r"\1\2", each.key) for each in outcomes}) == 1:
-            cases = outcomes
-        self.shares += [cases] * (len(cases) > 1)
-        return len(cases) > 1
-
-    def _add_complements(self) -> None:
-        pair = [each for each in self.ranges if each.key in ("p", "q") and not each.index]
-        if len(pair) == 2 and all(max(self.ranges[each].options) < 1 for each in pair):
-            self.shares.append(pair)
-
     def __call__(self, dice: Dice) -> Iterator[Givens]:
-        """One batch."""
-        picks = {each: dice.whole(0, len(its.options) - 1, _cells(each)).tolist() for each, its in self.ranges.items()}
+        picks = {each: dice.whole(0, len(its.options) - 1, _cells(each)) for each, its in self.ranges.items()}
         shares = [(group, self._shares(dice, group)) for group in self.shares]
         joint = _joint_probabilities(dice, self.joint)
         for row in range(dice.size if joint is None else len(joint)):
-            cells = {each: [self.ranges[each].options[at] for at in rows[row]] for each, rows in picks.items()}
+            cells = {each: [self.ranges[each].options[at] for at in rows[row].tolist()] for each, rows in picks.items()}
             for group, tenths in shares:
                 drawn = [Fraction(part, _TENTHS) for part in tenths[row]]
                 cells.update(zip(group, [[part] for part in drawn] if group[1:] else [drawn], strict=True))
@@ -130,11 +138,20 @@ class Draw:
         return rows
 
 
+def _partition(chances: Sequence[Quantity]) -> list[Quantity]:
+    """Those that sum to 1, as in P(B | A₁) P(A₁) + P(B | A₂) P(A₂), or as P(X = 0) and P(X = 1)."""
+    events = [event for event in map(_event, chances) if event]
+    conditions = {event.parts()[1] for event in events if is_call(event, Function.GIVEN)}
+    cases = [each for each in chances if _event(each) in conditions and isinstance(_event(each), Unread)]
+    outcomes = [each for each in chances if _AN_OUTCOME.fullmatch(each.key)]
+    return outcomes if not cases[1:] and len({_AN_OUTCOME.sub(r"\1\2", each.key) for each in outcomes}) == 1 else cases
+
+
 def _cells(quantity: Quantity) -> int:
     return math.prod(quantity.shape) if quantity.shape else len(quantity.members)
 
 
-def _shaped(quantity: Quantity, cells: list[Fraction]) -> Any:
+def _shaped(quantity: Quantity, cells: list[Fraction]) -> Value:
     return array(cells).reshape(quantity.shape or (LENGTH, 1)) if cells[1:] else cells[0]
 
 

@@ -1,54 +1,23 @@
-"""Refuses the formulas in which a letter stands for no number, or a product is no multiplication."""
+"""The formulas in which a letter stands for no number, or a product is no multiplication.
+
+Each rule gives its reason, or nothing. They run once the shapes of the quantities are known.
+"""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator
 
 from drillbook.drills.from_notes.formulas.quantities import Quantity
-from drillbook.drills.from_notes.formulas.spelling import key_of
-from drillbook.drills.from_notes.formulas.statement import Statement
-from drillbook.drills.from_notes.formulas.surroundings import Surroundings
+from drillbook.drills.from_notes.formulas.reading import FormulaReading
+from drillbook.drills.from_notes.words import DrillWords, either
+from drillbook.maths.syntax import tree
 from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tokens import word_of
-from drillbook.maths.syntax.tree import (
-    Application,
-    Function,
-    Group,
-    Negative,
-    Node,
-    Number,
-    Power,
-    Product,
-    Quotient,
-    Sign,
-    Sum,
-    Symbol,
-    is_call,
-    ungrouped,
-)
-from drillbook.model.card import CannotMakeCard
+from drillbook.maths.syntax.tree import Function, Group, Node, Power, Product, Sign, Sum, Symbol, is_call
+from drillbook.notes.language import any_language
 
-_STRUCTURES = (
-    r"(?:sub|semi)?(?:group|set|space|ring|graph|module)|monoid|coset|ideal|manifold|language|alphabet|"
-    r"\w*gruppe|\w*menge|\w*raum|groupe|ensemble|espace|anneau|grupo|conjunto|espacio|espaço|gruppo|insieme|spazio"
-)
-_IS_A_STRUCTURE = re.compile(
-    rf"(?!(?:of|in|per|each|for|we|to) )(?:(?!of |in |per )[\w-]+ ){{0,3}}(?:{_STRUCTURES})s?(?= of | with |[,(]| ?\Z)"
-)
-_ON_STRUCTURES = re.compile(
-    r"quotient (?:group|space|ring|set)|factor group|subgroup|coset|direct (?:sum|product)|cartesian product|"
-    r"product (?:space|group|set)|quotienten|untergruppe|sous-groupe|subgrupo|sottogruppo|"
-    r"(?:grupo|espacio) cociente|quoziente|combinator\b|lambda.calculus"
-)
-_CONVOLUTION = re.compile(r"convol|faltung|foldning|cross.correlat|свёртк|свертк|卷积")
 _A_STAR = re.compile(r"(?<![\^{0-9\s])\s*(?:\*|∗|\\ast\b)\s*(?![0-9\s}])")
 _SIGNALS = frozenset("f g h u x w k G I K W X F H".split())
 _CROSSED = frozenset(r"rF rp rv vB pE mB \muB EB EH JB lB LB \omegar".split())
-_ON_VECTORS = re.compile(r"ve[ck]t|vetor|field|torque|cross product")
-_ANY_UPDATE = re.compile(
-    r"updat|\bsteps?\b|iterat|descent|learn|\bnew\b|repeat|gradient|aktualis|mise à jour|actualiz|aggiorn|atualiz|"
-    r"обнов|градиент|更新"
-)
 _SET_BEFORE = r"\\(?:in|notin|subset(?:eq)?|c[au]p|setminus|trianglelefteq|triangleleft|oplus|dim)\(?"
 _SET_AFTER = r"\\(?:subset|c[au]p|setminus|triangleleft|oplus)"
 _AN_ENTRY = re.compile(r"(?<![\\A-Za-z])[A-DF-Za-z](?:_\w)?\[[ijkmnt](?: ?[-+] ?\w)?\]")
@@ -56,102 +25,166 @@ _A_MEAN_IN_ROUND_BRACKETS = re.compile(r"(?:\\mathbb ?\{?E\}?|E)(?:_\S+?)?(?:\\l
 _FUNCTION_LETTERS = ("f", r"\Gamma", r"\Phi")
 
 
-def require_numbers(statement: Statement, quantities: Sequence[Quantity], note: Surroundings, line: int) -> None:
-    """Raises CannotMakeCard."""
-    letters = [each for each in quantities if isinstance(each.written, Symbol) and not each.shape]
-    for name in (key_of(statement.left), *(each.key for each in letters)):
-        if _is_a_set(name, note, line):
-            raise CannotMakeCard(f"{name} stands for a set or a group, and not for a number")
-    if _ON_STRUCTURES.search(note.lowered) and all(re.fullmatch(r"[A-Z](?:_\w+)?", each.key) for each in quantities):
-        raise CannotMakeCard("its letters may stand for sets or groups, and not for numbers")
-    if any(
-        is_call(node, Function.ABS, Function.NORM) and node.parts()[0] == Symbol(r"\Omega")
-        for node in statement.right.walk()
-    ):
-        raise CannotMakeCard(r"\Omega stands for a set, and not for a number")
-    has_signals = sum(each.letter in _SIGNALS for each in quantities) > 1
-    if has_signals and _A_STAR.search(statement.written) and _CONVOLUTION.search(note.lowered):
-        raise CannotMakeCard("its star may be a convolution, and no multiplication")
-    scalars = {each.written for each in letters}
-    for product in (node for node in statement.right.walk() if isinstance(node, Product)):
-        if any(Power(each, Negative(Number("1"))) in product.factors for each in scalars.intersection(product.factors)):
-            raise CannotMakeCard("it multiplies a letter by its own inverse, so its letters are no numbers")
-        for sign, (before, after) in zip(product.signs, pairwise(product.factors), strict=True):
-            _require_a_multiplication(before, sign, after, scalars, note, line)
-    functions = {each.written.function for each in quantities if isinstance(each.written, Application)}
-    for quantity in letters:
-        if quantity.written in functions:
-            raise CannotMakeCard(f"{quantity.name} stands once for a function and once for a number")
-        if _may_be_a_direction(quantity, quantities, statement.right) and _ON_VECTORS.search(note.lowered):
-            raise CannotMakeCard(f"{quantity.name} may be a vector of unit length")
-    if entry := _AN_ENTRY.search(statement.written.partition("=")[2]):
-        raise CannotMakeCard(f"{entry[0]} may be an entry of a sequence, and no product")
-    for power in (node for node in statement.right.walk() if isinstance(node, Power)):
-        if _A_MEAN_IN_ROUND_BRACKETS.match(statement.tex, power.start) and power.base.holds(Sum):
-            raise CannotMakeCard("its power may be taken before the expectation or after it")
-    _require_an_update(statement, quantities, note)
-
-
-def _may_be_a_direction(quantity: Quantity, quantities: Sequence[Quantity], right: Node) -> bool:
-    """A last factor with a hat: of the whole formula, or over the same letter without one, as in r̂/r²."""
-    if not quantity.letter.startswith(r"\hat"):
-        return False
-    divisors = [part for node in right.walk() if isinstance(node, Quotient) for part in node.bottom.walk()]
-    has_a_twin = any(quantity.letter == r"\hat" + each.letter and each.written in divisors for each in quantities)
-    products = (path[-2] for path in quantity.places if path[1:] and isinstance(path[-2], Product))
-    return any(each.parts()[-1] == quantity.written and (has_a_twin or each == ungrouped(right)) for each in products)
-
-
-def _is_a_set(name: str, note: Surroundings, line: int) -> bool:
+def letter_for_a_set(reading: FormulaReading) -> str:
     """By its legend, or since the note writes x ∈ W or U ⊆ W."""
-    if not re.fullmatch(r"(?:[A-Z]|\\Omega|\\mathcal[A-Z])(?:_\w+)?", name):
-        return False
-    if any(map(_IS_A_STRUCTURE.match, note.explanations(name, line)[:1])):
-        return True
-    escaped = re.escape(name)
-    as_a_set = re.compile(rf"{_SET_BEFORE}{escaped}(?![\w(^])|(?<![A-Za-z_^]){escaped}(?:{_SET_AFTER})")
-    return not note.explanations(name, line) and any(
-        name in key and not re.search(r"P[(\[]|Pr", key) and as_a_set.search(key) for key in note.nearest_first(line)
-    )
+    names = (reading.left, *(each.key for each in reading.letters))
+    sets = (name for name in names if re.fullmatch(r"(?:[A-Z]|\\Omega|\\mathcal[A-Z])(?:_\w+)?", name))
+    name = next((name for name in sets if _is_a_set(name, reading)), "")
+    return f"Its {name} stands for a set or a group, and not for a number." if name else ""
 
 
-def _require_a_multiplication(
-    before: Node, sign: Sign, after: Node, scalars: set[Node], note: Surroundings, line: int
-) -> None:
-    pair = "".join(each.base for each in (before, after) if isinstance(each, Symbol) and each in scalars)
-    if sign is Sign.CROSS and pair in _CROSSED and _ON_VECTORS.search(note.lowered):
-        raise CannotMakeCard("its × may be a cross product of vectors")
-    bracket = after.base if isinstance(after, Power) else after
-    if sign is not Sign.NONE or not isinstance(bracket, Group):
-        return
-    if (
-        isinstance(before, Group)
-        and before.inner.parts()
-        and isinstance(after, Group)
-        and isinstance(after.inner, Symbol)
-    ):
-        raise CannotMakeCard(f"{tex_of(before)} may be a function of {tex_of(after.inner)}, and no factor")
-    name = before.base if isinstance(before, Power) else None
-    if isinstance(name, Symbol) and word_of(name.base) and isinstance(bracket.inner, Symbol):
-        raise CannotMakeCard(f"{tex_of(name)} may be a function of {tex_of(bracket.inner)}, and no factor")
-    if before in scalars and isinstance(before, Symbol):
-        told = note.explanations(tex_of(before), line)[:1]
-        is_said_to_be = any(re.search(r"\b(?:activation|function)\b(?! of)", words) for words in told)
-        if is_said_to_be or (before.base in _FUNCTION_LETTERS and not told and not _is_a_complement(bracket.inner)):
-            raise CannotMakeCard(f"{tex_of(before)} may be a function, which the note does not define")
+def _is_a_set(name: str, reading: FormulaReading) -> bool:
+    if legend := reading.legend(name):
+        of = either(DrillWords.PREPOSITION)
+        noun = rf"(?:(?!{of} )[\w-]+ ){{0,3}}{{}}(?= {of} |[,(]| ?\Z)"  # as "a finite group", but not "size of the set"
+        return any_language().pattern(DrillWords.STRUCTURE, noun).match(legend[0]) is not None
+    near = (key for key in reading.formulas_nearby if name in key and "\\" in key)
+    as_a_set = rf"{_SET_BEFORE}{re.escape(name)}(?![\w(^])|(?<![A-Za-z_^]){re.escape(name)}{_SET_AFTER}"
+    return any(re.search(as_a_set, key) and not re.search(r"P[(\[]|Pr", key) for key in near)
 
 
-def _is_a_complement(node: Node) -> bool:
-    """As in f (1 - v/c), where f is a factor."""
-    return isinstance(node, Sum) and tex_of(node.terms[0]) == "1"
+def capitals_among_structures(reading: FormulaReading) -> str:
+    """As W/U in a note on quotient groups."""
+    are_capitals = all(re.fullmatch(r"[A-Z](?:_\w+)?", each.key) for each in reading.quantities)
+    is_likely = are_capitals and reading.note.mentions(DrillWords.ON_STRUCTURES)
+    return "Its letters may stand for sets or groups, and not for numbers." if is_likely else ""
 
 
-def _require_an_update(statement: Statement, quantities: Sequence[Quantity], note: Surroundings) -> None:
-    """w = w - ηg gives w a new value, but w = √(w²) says something about the old one."""
-    own = next((each for each in quantities if each.key == key_of(statement.left)), None)
-    if own is None or statement.is_an_assignment:
-        return
+def size_of_the_sample_space(reading: FormulaReading) -> str:
+    """|Ω| counts outcomes, and is no absolute value."""
+    sizes = (node.parts()[0] for node in reading.right.walk() if is_call(node, Function.ABS, Function.NORM))
+    return r"Its \Omega stands for a set, and not for a number." if Symbol(r"\Omega") in sizes else ""
+
+
+def convolution(reading: FormulaReading) -> str:
+    """A star between two signals, in a note on convolution."""
+    has_signals = sum(each.letter in _SIGNALS for each in reading.quantities) > 1
+    has_a_star = has_signals and _A_STAR.search(reading.equality.written)
+    is_likely = has_a_star and reading.note.mentions(DrillWords.ON_CONVOLUTION)
+    return "Its star may be a convolution, and no multiplication." if is_likely else ""
+
+
+def conjugation(reading: FormulaReading) -> str:
+    """Among numbers, nobody would write a x a⁻¹."""
+    pairs = ({each.written, Power(each.written, tree.Negative(tree.Number("1")))} for each in reading.letters)
+    has_one = any(pair <= set(product.factors) for pair in pairs for product in reading.nodes(Product))
+    return "It multiplies a letter by its own inverse, so its letters are no numbers." if has_one else ""
+
+
+def cross_product(reading: FormulaReading) -> str:
+    """As r × F in a note on vectors, though neither letter is marked as one."""
+    letters = {each.written: each.letter for each in reading.letters}
+    pairs = (letters.get(one, "") + letters.get(other, "") for one, other in _neighbours(reading, Sign.CROSS))
+    is_likely = not _CROSSED.isdisjoint(pairs) and reading.note.mentions(DrillWords.ON_FIELDS)
+    return "Its × may be a cross product of vectors." if is_likely else ""
+
+
+def bracket_as_a_function(reading: FormulaReading) -> str:
+    """As (f + g)(x)."""
+    for before, after in _neighbours(reading, Sign.NONE):
+        match before, after:
+            case Group(inside), Group(Symbol() as variable) if inside.parts():
+                return f"Its {tex_of(before)} may be a function of {tex_of(variable)}, and no factor."
+    return ""
+
+
+def power_of_a_function(reading: FormulaReading) -> str:
+    """As bias²(w)."""
+    for before, after in _neighbours(reading, Sign.NONE):
+        match before, _without_a_power(after):
+            case Power(Symbol() as name), Group(Symbol() as variable) if word_of(name.base):
+                return f"Its {tex_of(name)} may be a function of {tex_of(variable)}, and no factor."
+    return ""
+
+
+def undefined_function(reading: FormulaReading) -> str:
+    """A letter before a bracket, if its legend calls it a function, or if it is f and has none."""
+    letters = {each.written for each in reading.letters}
+    for before, after in _neighbours(reading, Sign.NONE):
+        if not (
+            isinstance(before, Symbol) and before in letters and isinstance(bracket := _without_a_power(after), Group)
+        ):
+            continue
+        legend, of = reading.legend(tex_of(before)), either(DrillWords.PREPOSITION)
+        is_said_to_be = legend and any_language().pattern(DrillWords.FUNCTION, rf"{{}}(?! {of}\b)").search(legend[0])
+        is_a_factor = isinstance(bracket.inner, Sum) and tex_of(bracket.inner.terms[0]) == "1"  # as in f (1 − v/c)
+        if is_said_to_be or (before.base in _FUNCTION_LETTERS and not legend and not is_a_factor):
+            return f"Its {tex_of(before)} may be a function, which the note does not define."
+    return ""
+
+
+def function_and_number(reading: FormulaReading) -> str:
+    """As the second s of s(x) s(1 − s(x)), which was read as a factor."""
+    functions = {each.written.function for each in reading.quantities if isinstance(each.written, tree.Application)}
+    name = next((each.name for each in reading.letters if each.written in functions), "")
+    return f"Its {name} stands once for a function and once for a number." if name else ""
+
+
+def direction(reading: FormulaReading) -> str:
+    """In a note on vectors, a last factor with a hat: of the whole formula, or over its own letter, as in r̂/r²."""
+    for hatted in (each for each in reading.letters if each.letter.startswith(r"\hat")):
+        products = (path[-2] for path in hatted.places if path[1:] and isinstance(path[-2], Product))
+        ended = [each for each in products if each.parts()[-1] == hatted.written]
+        is_placed = reading.whole in ended or (ended and _is_over_its_own_letter(hatted, reading))
+        if is_placed and reading.note.mentions(DrillWords.ON_FIELDS):
+            return f"Its {hatted.name} may be a vector of unit length."
+    return ""
+
+
+def _is_over_its_own_letter(hatted: Quantity, reading: FormulaReading) -> bool:
+    divisors = [part for quotient in reading.nodes(tree.Quotient) for part in quotient.bottom.walk()]
+    return any(hatted.letter == r"\hat" + each.letter and each.written in divisors for each in reading.quantities)
+
+
+def entry_of_a_sequence(reading: FormulaReading) -> str:
+    """As x[n]."""
+    entry = _AN_ENTRY.search(reading.equality.written.partition("=")[2])
+    return f"Its {entry[0]} may be an entry of a sequence, and no product." if entry else ""
+
+
+def power_of_an_expectation(reading: FormulaReading) -> str:
+    """E(X − m)² mostly means E[(X − m)²]."""
+    powers = (each for each in reading.nodes(Power) if each.base.holds(Sum))
+    has_one = any(_A_MEAN_IN_ROUND_BRACKETS.match(reading.formula.tex, each.start) for each in powers)
+    return "Its power may be taken before the expectation or after it." if has_one else ""
+
+
+def letter_on_both_sides(reading: FormulaReading) -> str:
+    """w = w − ηg gives w a new value, but w = √(w²) says something about the old one."""
+    own = reading.expansion.quantities.get(reading.left)
+    if own is None or reading.equality.is_an_assignment:
+        return ""
     is_carried_over = any(all(isinstance(node, Sum | Product | Group) for node in path[:-1]) for path in own.places)
-    has_a_gradient = any(re.search(r"\\nabla|\\partial", each.key) for each in quantities)
-    if not (is_carried_over and (has_a_gradient or _ANY_UPDATE.search(note.lowered))):
-        raise CannotMakeCard(f"{own.name} stands on both sides, and the note does not say that it gets a new value")
+    has_a_gradient = any(re.search(r"\\nabla|\\partial", each.key) for each in reading.quantities)
+    if is_carried_over and (has_a_gradient or reading.note.mentions(DrillWords.ON_UPDATES)):
+        return ""
+    return f"Its {own.name} stands on both sides, and the note does not say that it gets a new value."
+
+
+def _neighbours(reading: FormulaReading, sign: Sign) -> Iterator[tuple[Node, Node]]:
+    """Each two factors with that sign between them."""
+    for product in reading.nodes(Product):
+        steps = zip(product.factors, product.signs, product.factors[1:], strict=False)
+        yield from ((before, after) for before, between, after in steps if between is sign)
+
+
+def _without_a_power(node: Node) -> Node:
+    return node.base if isinstance(node, Power) else node
+
+
+NON_NUMBERS = [
+    letter_for_a_set,
+    capitals_among_structures,
+    size_of_the_sample_space,
+    convolution,
+    conjugation,
+    cross_product,
+    bracket_as_a_function,
+    power_of_a_function,
+    undefined_function,
+    function_and_number,
+    direction,
+    entry_of_a_sequence,
+    power_of_an_expectation,
+    letter_on_both_sides,
+]

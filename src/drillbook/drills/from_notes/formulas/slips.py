@@ -11,17 +11,19 @@ from drillbook.maths.syntax.tree import Function, Negative, Node, Number, Power,
 _MOST = 4
 
 
-class Slipped(NamedTuple):
+class LikelySlip(NamedTuple):
+    """A right side as it may be misremembered, with what the card then says."""
+
     message: str
     right: Node
 
 
-def slips_in(right: Node) -> list[Slipped]:
+def slips_in(right: Node) -> list[LikelySlip]:
     """The first of each sort comes first."""
-    found: dict[Slip, list[Slipped]] = {Slip.EXPONENT: [], Slip.FACTOR: [], Slip.SIGN: []}
+    found: dict[Slip, list[LikelySlip]] = {Slip.EXPONENT: [], Slip.FACTOR: [], Slip.SIGN: []}
     for path in paths(right, {node for node in right.walk() if is_a_quantity(node)}):
         for slip, message, new in _of(path[-1], path[-2] if path[1:] else None):
-            found[slip].append(Slipped(message, Edit(slip, path, new).applied()))
+            found[slip].append(LikelySlip(message, Edit(slip, path, new).applied()))
     ranked = ((at, each) for group in found.values() for at, each in enumerate(group))
     return [each for _, each in sorted(ranked, key=lambda pair: pair[0])][:_MOST]
 

@@ -1,33 +1,36 @@
-"""Reads the sides of an example's equations, with what the example and its note have named put in."""
+"""Reads a side of an equation that is worked in numbers: without its units, and with known names put in."""
 
 from collections.abc import Mapping, Sequence
 
+from drillbook.drills.from_notes.words import DrillWords
 from drillbook.maths.evaluation.evaluate import CONSTANTS, IDENTITY, Definition
+from drillbook.maths.syntax import tree
 from drillbook.maths.syntax.parser import Notation, parse
 from drillbook.maths.syntax.tokens import Token, word_of
 from drillbook.maths.syntax.tree import (
+    FUNCTIONS_OF_CHANCE,
     Application,
     Binder,
     Derivative,
-    Function,
     Group,
     Node,
-    NotUnderstood,
     Symbol,
-    TooLarge,
     is_call,
-    ungrouped,
 )
+from drillbook.notes.language import any_language
 
-_OF_CHANCE = (Function.PROBABILITY, Function.EXPECTATION, Function.VARIANCE, Function.COVARIANCE)
+
+def is_an_or(token: str) -> bool:
+    """After which the same value follows again, as in "0.25 or 25%"."""
+    return token.endswith("}") and word_of(token).strip() in any_language().phrases(DrillWords.OR)
 
 
 def read(tokens: Sequence[Token]) -> Node | None:
-    """Less the units that follow its numbers."""
+    """The side, less the units that follow its numbers. None if it cannot be read."""
     kept: list[Token] = []
     at = 0
     while at < len(tokens):
-        if kept and word_of(tokens[at].text).strip() == "or":  # the same value again, in percent
+        if kept and is_an_or(tokens[at].text):
             break
         if (
             word_of(tokens[at].text)
@@ -40,7 +43,7 @@ def read(tokens: Sequence[Token]) -> Node | None:
             at += 1
     try:
         return parse(kept, Notation())
-    except (NotUnderstood, TooLarge):
+    except (tree.NotUnderstood, tree.TooLarge):
         return None
 
 
@@ -55,8 +58,8 @@ def _after_a_unit(tokens: Sequence[Token], at: int) -> int:
 
 
 def with_names(node: Node, names: Mapping[Node, Node], functions: Mapping[Symbol, Definition], depth: int = 0) -> Node:
-    """`names` holds what a name, or a whole expression such as XᵀX, stands for."""
-    if (named := names.get(ungrouped(node))) and depth < 5:
+    """The side with its names put in. `names` holds what a name, or a whole expression such as XᵀX, stands for."""
+    if (named := names.get(tree.ungrouped(node))) and depth < 5:
         return named if isinstance(named, Symbol) else Group(with_names(named, names, functions, depth + 1))
     if isinstance(node, Application):
         definition = functions.get(node.function)
@@ -65,19 +68,13 @@ def with_names(node: Node, names: Mapping[Node, Node], functions: Mapping[Symbol
         arguments = (Group(with_names(each, names, functions, depth + 1)) for each in node.arguments)
         given: dict[Node, Node] = dict(zip(definition.parameters, arguments, strict=True))
         return Group(with_names(definition.body, {**names, **given}, functions, depth + 1))
-    if isinstance(node, Binder | Derivative) or is_call(node, *_OF_CHANCE):
+    if isinstance(node, Binder | Derivative) or is_call(node, *FUNCTIONS_OF_CHANCE):
         return node
     return node.with_parts(lambda part: with_names(part, names, functions, depth))
 
 
 def has_a_value(node: Node) -> bool:
-    """Once its names are put in."""
-    for part in node.walk():
-        is_known = isinstance(part, Symbol) and (
-            part.base[0] == "#" or part in CONSTANTS or IDENTITY.fullmatch(part.base)
-        )
-        if (isinstance(part, Symbol | Application | Binder | Derivative) and not is_known) or is_call(
-            part, *_OF_CHANCE
-        ):
-            return False
-    return True
+    """Whether it holds nothing unknown. A name that opens with # is that of a number that was traced."""
+    symbols = (part for part in node.walk() if isinstance(part, Symbol))
+    are_known = all(each.base[0] == "#" or each in CONSTANTS or IDENTITY.fullmatch(each.base) for each in symbols)
+    return are_known and not (node.holds(Application, Binder, Derivative) or node.calls(*FUNCTIONS_OF_CHANCE))

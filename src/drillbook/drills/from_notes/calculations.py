@@ -7,11 +7,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from drillbook.drills.from_notes.examples import sides
-from drillbook.drills.from_notes.formulas.spelling import key_of
+from drillbook.drills.from_notes import numeric_sides
+from drillbook.drills.from_notes.spelling import key_of
 from drillbook.maths.evaluation.evaluate import CONSTANTS
 from drillbook.maths.syntax.tokens import Token, is_letter, starts_symbol, word_of
 from drillbook.maths.syntax.tree import Node, Symbol
+from drillbook.model.shown_formula import FormulaId
 from drillbook.notes.analysis.chains import Chain, Side
 
 _REACH = 40  # lines below a given, in which it still holds
@@ -23,6 +24,8 @@ _UNIT = Token(r"\text{unit}", 0, 0)
 
 @dataclass(eq=False)
 class Calculation:
+    """A chain of equal sides, which may go on over several lines."""
+
     name: str  # the key of its left side; empty if it opens with numbers
     sides: list[Side]  # those after the name
     line: int
@@ -43,6 +46,7 @@ class Calculation:
         return [node for side in self.sides if (node := _read(side))]
 
     def states(self, right: Node) -> bool:
+        """Whether it repeats that side of a formula."""
         return any(side.node == right for side in self.sides)
 
 
@@ -52,14 +56,15 @@ def stem_of(name: str) -> str:
 
 
 class Calculations:
-    def __init__(self, chains: Sequence[Chain], doubted: Collection[int]) -> None:
-        """`doubted` holds the `id` of each formula that has a finding."""
+    """Those of one note, by their names. None is taken from a formula that is `doubted` or not asserted."""
+
+    def __init__(self, chains: Sequence[Chain], doubted: Collection[FormulaId]) -> None:
         self._by_name: dict[str, list[Calculation]] = defaultdict(list)
         self._by_stem: dict[str, list[Calculation]] = defaultdict(list)
         last: Calculation | None = None
         for chain in chains:
             if not chain.relations or any(
-                id(side.formula) in doubted or not side.formula.is_asserted for side in chain.sides
+                side.formula.id in doubted or not side.formula.is_asserted for side in chain.sides
             ):
                 continue
             name = key_of(chain.sides[0].text)
@@ -102,11 +107,13 @@ def _around(calculations: list[Calculation], line: int) -> list[Calculation]:
 
 def _is_in_numbers(node: Node) -> bool:
     """An I is a letter here, and no identity matrix."""
-    return sides.has_a_value(node) and all(part in CONSTANTS for part in node.walk() if isinstance(part, Symbol))
+    return numeric_sides.has_a_value(node) and all(
+        part in CONSTANTS for part in node.walk() if isinstance(part, Symbol)
+    )
 
 
 def _read(side: Side) -> Node | None:
-    in_numbers = sides.read(_with_units_as_words(side.tokens))
+    in_numbers = numeric_sides.read(_with_units_as_words(side.tokens))
     return in_numbers if in_numbers and _is_in_numbers(in_numbers) else side.node
 
 
@@ -137,7 +144,7 @@ def _with_units_as_words(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _may_be_a_unit(text: str) -> bool:
-    return (is_letter(text) and text != r"\pi") or word_of(text).strip() not in ("", "or")
+    return (is_letter(text) and text != r"\pi") or (bool(word_of(text).strip()) and not numeric_sides.is_an_or(text))
 
 
 def _ends_a_power_of_ten(tokens: Sequence[Token]) -> bool:

@@ -5,46 +5,29 @@ from collections.abc import Iterable, Sequence
 from itertools import permutations, product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from drillbook.drills.from_notes.formulas.quantities import is_a_quantity
-from drillbook.drills.second_evaluation import evaluated
+from drillbook.drills.second_evaluation import Double, evaluated
 from drillbook.maths.evaluation.evaluate import number_of
 from drillbook.maths.printing import latex
-from drillbook.maths.syntax.tree import (
-    Call,
-    Function,
-    Group,
-    Negative,
-    Node,
-    Number,
-    Power,
-    Product,
-    Quotient,
-    Sign,
-    Sum,
-    Symbol,
-    is_call,
-    is_power_of_ten,
-)
+from drillbook.maths.syntax import tree
+from drillbook.maths.syntax.tree import Call, Function, Negative, Node, Number, Power, Product, Quotient, Sign, is_call
 
-Value = float | NDArray[np.float64]
-Binding = dict[Node, Value]
+Binding = dict[Node, Double]  # a number for some of the letters
 _MOST_BINDINGS = 24
 _MOST_REORDERED = 4  # factors
 
 
-def value_of(node: Node) -> Value:
+def value_of(node: Node) -> Double:
     """Of an expression in numbers. NaN if it has none, and degrees stay degrees."""
 
     def plain(part: Node) -> Node:
         return Number(latex.decimal(number_of(part.text, ","))) if isinstance(part, Number) else part.with_parts(plain)
 
     try:
-        value = evaluated(plain(_bare(node)), {})
+        return evaluated(plain(_bare(node)), {})
     except (TypeError, ValueError):
         return math.nan
-    return value if isinstance(value, float | np.ndarray) else math.nan
 
 
 def is_one_number(node: Node) -> bool:
@@ -59,7 +42,8 @@ def is_one_number(node: Node) -> bool:
     return False
 
 
-def are_equal(one: Value, other: Value) -> bool:
+def are_equal(one: Double, other: Double) -> bool:
+    """Whether two values differ by no more than doubles must."""
     return np.shape(one) == np.shape(other) and bool(np.allclose(one, other, rtol=1e-9, atol=0))
 
 
@@ -69,9 +53,9 @@ def bindings(formula: Node, line: Node) -> list[Binding]:
 
 
 def _bare(node: Node) -> Node:
-    while isinstance(node, Group) or is_call(node, Function.DEGREES):
+    while isinstance(node, tree.Group) or is_call(node, Function.DEGREES):
         node = node.parts()[0]
-    return Power(Symbol("e"), node.parts()[0]) if is_call(node, Function.EXP) else node
+    return Power(tree.Symbol("e"), node.parts()[0]) if is_call(node, Function.EXP) else node
 
 
 def _matched(formula: Node, line: Node, found: list[Binding]) -> list[Binding]:
@@ -97,7 +81,7 @@ def _part_by_part(formula: Node, line: Node, found: list[Binding]) -> list[Bindi
     if isinstance(formula, Call) and not is_call(line, formula.function):
         return []
     pairs = list(zip(formula.parts(), line.parts(), strict=True))
-    if isinstance(formula, Sum) and any(isinstance(a, Negative) != isinstance(b, Negative) for a, b in pairs[1:]):
+    if isinstance(formula, tree.Sum) and any(isinstance(a, Negative) != isinstance(b, Negative) for a, b in pairs[1:]):
         return []
     return _all_matched(pairs, found)
 
@@ -134,7 +118,7 @@ def _factors(node: Node, keeps_numbers: bool) -> tuple[tuple[Node, ...], tuple[N
     bottom: list[Node] = []
     for part, is_a_divisor in zip(inner.parts(), [False, *divides], strict=True):
         above, below = _factors(part, keeps_numbers)
-        if keeps_numbers and top and not is_a_divisor and is_power_of_ten(part):
+        if keeps_numbers and top and not is_a_divisor and tree.is_power_of_ten(part):
             top[-1] = Product((top[-1], part), (Sign.CROSS,))
         elif part is not inner.parts()[0] or part != Number("1") or not divides[0]:
             top += below if is_a_divisor else above

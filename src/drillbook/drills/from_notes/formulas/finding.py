@@ -1,0 +1,119 @@
+"""Finds the formulas of a note that get a drill, and decides which of those drills are sure."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from drillbook.cards.derived.signals import Signal
+from drillbook.cards.page import Page
+from drillbook.drills.from_notes.formulas.cue import cue_of, title_of
+from drillbook.drills.from_notes.formulas.placement import StatedFormula, why_out_of_place
+from drillbook.drills.from_notes.found import DerivedDrill, DrillSearch, tier_of
+from drillbook.drills.from_notes.pools import LazyPool
+from drillbook.model.card import CannotMakeCard, Card, Tier
+from drillbook.model.card_content import Derived
+from drillbook.model.card_kinds import DEFAULT_MEANINGS
+from drillbook.model.shown_formula import FormulaId
+
+if TYPE_CHECKING:
+    from drillbook.drills.from_notes.formulas.recipes import FormulaRecipe
+
+_AN_EQUATION = re.compile(r"[=≈]|\\(?:approx|leftarrow|gets|coloneqq|equiv|triangleq)")
+_STATES_A_FORMULA = ("definition", "theorem", "formula")  # what a callout may mean
+_NAMED = (Signal.TITLED_FORMULA, Signal.FORMULA_BY_HEADING, Signal.FORMULA_BY_LABEL, Signal.FORMULA_BY_TAG)
+_UNCLEAR = (
+    *(Signal.HAS_RIVAL, Signal.DEEP_IN_SECTION, Signal.FRONT_LEANS, Signal.SUBJECT_IS_GENERIC, Signal.PARTICULAR),
+    *(Signal.IS_DERIVED, Signal.IN_A_PROOF, Signal.IN_A_DERIVATION, Signal.IN_AN_EXAMPLE, Signal.SUBJECT_IS_A_CLAUSE),
+)
+
+
+def formula_drills(search: DrillSearch) -> Iterator[DerivedDrill]:
+    """One drill at most for each equation. Where a reader would expect one and gets none, the page is told why."""
+    page, backs = search.page, set[str]()
+    earlier: dict[str, list[Callable[[], bool]]] = defaultdict(list)  # by equation: whether each can fill its pool
+    callouts = (block for block in page.document.root.children if block.kind == "callout")
+    in_callouts = {row for block in callouts for row in range(block.start, block.end)}
+    for stated in _stated_formulas(search):
+        formula, rows = stated.formula, stated.rows
+        back = f"$${formula.span.text.strip()}$$"
+        is_held = back not in backs and search.is_held(back)
+        if not (stated.card or is_held) and (formula.span.kind != "display" or rows.start in in_callouts):
+            continue
+        try:
+            if (why_skipped := why_out_of_place(stated, search)) and not is_held:
+                raise CannotMakeCard(why_skipped)
+            pool = _pool(stated, search, is_held)
+            recipe = pool.recipe
+            why_skipped = why_skipped or recipe.model.reading.why_poor
+            # A suggestion that cannot fill its pool does not displace a sure drill.
+            if any(recipe.why_unsure or can_be_filled() for can_be_filled in earlier[recipe.equation]):
+                why_skipped = why_skipped or "The note has a drill of this formula already."
+            if why_skipped and not is_held:
+                raise CannotMakeCard(why_skipped)
+        except CannotMakeCard as reason:
+            page.skip("drill", rows.start, formula.span.text, str(reason))
+            continue
+        earlier[recipe.equation].append(pool.can_be_filled)
+        backs.add(back)
+        doubt = why_skipped or recipe.why_unsure or _why_unclear(stated, page)
+        yield DerivedDrill(
+            "formula",
+            rows,
+            formula.span.line,
+            title_of(stated),
+            (stated.question, back),
+            (formula.id,),
+            tier_of(why_skipped, doubt),
+            doubt,
+            pool.sample,
+            pool.variants,
+            recipe.cue,
+        )
+
+
+def _pool(stated: StatedFormula, search: DrillSearch, is_held: bool) -> "LazyPool[FormulaRecipe]":
+    """A drill that the deck holds gets its pool even if it is a poor one. Raises CannotMakeCard."""
+    from drillbook.drills.from_notes.formulas.readings import readings_of  # which most notes never need
+
+    readings = readings_of(stated.formula, search.note, f"{stated.headings[-1]} {title_of(stated)}", is_held)
+    from drillbook.drills.from_notes.formulas.recipes import recipes_of  # which loads NumPy
+
+    recipes = recipes_of(readings, cue_of(stated), search.seed)
+    return LazyPool(recipes, search.size, draws_now=not all(each.why_unsure for each in recipes), is_held=is_held)
+
+
+def _stated_formulas(search: DrillSearch) -> Iterator[StatedFormula]:
+    """Those of the best cards first, and then those that no card asks for."""
+    page, unasked = search.page, dict(search.note.formulas)
+    for start, end, card in sorted(page.cards, key=lambda each: (list(Tier).index(each.card.tier), each.start)):
+        asked = _asked_for(card, range(start, end), page)
+        if len(asked) == 1 and asked[0] in unasked:
+            yield StatedFormula(unasked.pop(asked[0]), range(start, end), page.context(start), card)
+    for formula in unasked.values():
+        if _AN_EQUATION.search(formula.tex):
+            row = page.document.row_at(formula.span.line)
+            yield StatedFormula(formula, range(row, row + 1), page.context(row), None)
+
+
+def _asked_for(card: Card, rows: range, page: Page) -> list[FormulaId]:
+    """The formula of a formula's card, or the equations of a callout that states something."""
+    if not isinstance(content := card.content, Derived):
+        return []
+    if content.kind == "formula":
+        return [shown.id for shown in content.formulas or ()][:1]
+    meaning = page.settings.callouts.get(content.callout_type) or DEFAULT_MEANINGS.get(content.callout_type)
+    if content.kind != "callout" or meaning not in _STATES_A_FORMULA:
+        return []
+    formulas = page.analysis.formulas_in("".join(page.document.lines[rows.start : rows.stop]))
+    displays = [each.id for each in formulas if each.span.kind == "display"]
+    return displays or [each.id for each in formulas if "=" in each.span.text]
+
+
+def _why_unclear(stated: StatedFormula, page: Page) -> str:
+    """The doubt of its card. But a card may be only suggested because its formula is short, and yet name it clearly."""
+    if not (stated.card and isinstance(stated.card.content, Derived)):
+        return ""
+    signals = {Signal[name] for name in stated.card.content.signals}
+    is_named = not signals.isdisjoint(_NAMED) and signals.isdisjoint(_UNCLEAR)
+    return "" if is_named and page.language.telling_words(stated.headings[-1]) else stated.card.doubt
