@@ -135,7 +135,7 @@ class _Pool(Generic[G, S]):
 
     def _proven_variant(self, solved: _Solved[G, S], wrong: Sequence[WrongAnswer]) -> Variant:
         drill, (givens, named, solution, parts, _) = self.drill, solved
-        given = {name: to_json(value) for name, value in named.items()}
+        given = {name: to_json(value) for name, value in named.items() if value is not None}
         answer = {part.name: to_json(part.value) for part in parts if part.value is not None}
         if not drill.prove(givens, solution):
             shown = given | answer

@@ -109,6 +109,7 @@ _OF_STATISTICS = by_letter(
 )
 _OF_INTERFERENCE = by_letter((r"\lambda", WAVELENGTH), ("d", range_of("1 2 4 5").times(-4)), ("D L n m", FEW))
 SUBJECTS = [
+    Subject(QuantityWords.ON_BOOSTING, by_letter(("w", PROBABILITY), ("y G h", SIGNED_LABEL))),
     Subject(QuantityWords.ON_LEARNING, _OF_LEARNING),
     Subject(QuantityWords.ON_REGRESSION, _OF_REGRESSION),
     Subject(QuantityWords.ON_STATISTICS, _OF_STATISTICS),

@@ -77,6 +77,7 @@ class QuantityWords(WordList, topic="quantities"):
     STRAIN = auto()
     TEMPERATURE = auto()
     MONEY = auto()
+    ON_BOOSTING = auto()
     ON_LEARNING = auto()
     ON_REGRESSION = auto()
     ON_STATISTICS = auto()

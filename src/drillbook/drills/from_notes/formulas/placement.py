@@ -54,13 +54,8 @@ def after_particular_numbers(stated: StatedFormula, search: DrillSearch) -> str:
     return IN_AN_EXAMPLE if _PARTICULAR_NUMBER.search(_MATHS.sub("", stated.name.partition("\n")[2])) else ""
 
 
-def in_coursework(stated: StatedFormula, search: DrillSearch) -> str:
-    """The whole note answers tasks."""
-    return "It belongs to homework or an exam." if search.page.analysis.is_coursework else ""
-
-
 def without_a_card(stated: StatedFormula, search: DrillSearch) -> str:
-    """A drill asks with the words of the formula's card."""
+    """A drill asks with the words of the formula's card. So it is left out with that, as in homework."""
     if stated.card is None:
         return "No card asks for this formula by a name, so a drill could not say which formula to use."
     return f"The card of its formula is left out. {stated.card.doubt}" if stated.card.tier is Tier.SKIPPED else ""
@@ -76,7 +71,6 @@ OUT_OF_PLACE = [
     not_asserted,
     in_an_example,
     after_particular_numbers,
-    in_coursework,
     without_a_card,
     asked_by_a_question,
 ]
