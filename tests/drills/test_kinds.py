@@ -16,7 +16,7 @@ from drillbook.drills.builtin.quality import measure
 from drillbook.drills.marking.marker import mark
 from drillbook.maths.printing.terminal import terminal_text
 from drillbook.notes.analysis.formulas import Formula
-from drillbook.notes.analysis.reading import read_maths
+from drillbook.notes.analysis.reading import NoteMaths
 from drillbook.notes.markdown.lexer import mask
 from tests.drills.levels import EVERY_LEVEL
 from tests.support.strict_checks import check_strictly
@@ -41,7 +41,7 @@ def test_the_working_passes_through_the_checker(name, level, monkeypatch):
         assert not any("\\" in terminal_text(text) for text in texts)
         spans = (span for text in texts for span in mask(text).spans)
         formulas = [Formula(span, span.text, 0, "and", "", id=number) for number, span in enumerate(spans)]
-        faults, equations = check_mathematics(read_maths(formulas))
+        faults, equations = check_mathematics(NoteMaths(formulas))
         assert [*faults, *(fault for formula in formulas for fault in typesetting_faults(formula.tex))] == []
         assert equations.confirmed > 0 or name == "rank", variant.steps
 

@@ -10,13 +10,11 @@ from drillbook.checks.certainty import dollars_may_be_text
 from drillbook.checks.fault import Fault
 from drillbook.checks.places import Places
 from drillbook.checks.typesetting import typesetting_faults
-from drillbook.maths.syntax.macros import Macros
 from drillbook.model.problems import Problem, Tally
 from drillbook.model.shown_formula import Extent, FormulaId
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.analysis.reading import NoteMaths
 from drillbook.notes.vault.note import Note
-from drillbook.notes.vault.settings import Settings
 
 _IGNORE = re.compile(r"drillbook:? +ignore +([a-z, -]+)")
 # A message names these, to be shown as code.
@@ -42,10 +40,6 @@ class Inspection(NamedTuple):
     def problems(self) -> list[Problem]:
         """Those of all its findings."""
         return list(dict.fromkeys(finding.problem for findings in self.by_formula.values() for finding in findings))
-
-
-def inspect(note: Note, macros: Macros, settings: Settings) -> Inspection:  # TEMP
-    return inspection_of(NoteAnalysis(note, macros, settings.callouts), settings.ignore)
 
 
 def inspection_of(analysis: NoteAnalysis, ignored: Collection[str]) -> Inspection:

@@ -25,5 +25,4 @@ class FormulaWords(WordList, topic="formulas"):
     MATRIX = auto()
     SYMMETRIC = auto()
     LOGIC = auto()
-    IDEMPOTENT = auto()
     ABSTRACT_ALGEBRA = auto()

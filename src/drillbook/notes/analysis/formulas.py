@@ -10,7 +10,6 @@ from drillbook.model.problems import Refused
 from drillbook.model.shown_formula import Extent, FormulaId
 from drillbook.notes.analysis.caveats import OTHER_ARITHMETIC, SAID_TO_BE_WRONG
 from drillbook.notes.analysis.formula_words import FormulaWords
-from drillbook.notes.analysis.scopes import example_starts, flashcard_rows, scopes_of
 from drillbook.notes.language import any_language
 from drillbook.notes.markdown.spans import MASK, OPEN, Masked, Span
 from drillbook.notes.vault.note import Note
@@ -130,9 +129,3 @@ class FormulaReader:
         if is_in_a_mistake and not self._language.has(FormulaWords.CORRECTS, line):
             return True
         return SAID_TO_BE_WRONG.occur_in(f"{line} {tex} {rest}".lower())
-
-
-def formulas_of(note: Note, macros: Macros, callouts: Mapping[str, str]) -> list[Formula]:  # TEMP
-    rows = flashcard_rows(note.document)
-    scopes = scopes_of(note.document, example_starts(note.document), rows)
-    return list(FormulaReader(note, macros, callouts, scopes, rows).formulas.values())

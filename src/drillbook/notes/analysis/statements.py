@@ -20,10 +20,6 @@ from drillbook.notes.analysis.rows import (
     joined_rows,
     written_rows,
 )
-from drillbook.notes.analysis.rows import DEFINED_AS as DEFINED_AS
-from drillbook.notes.analysis.rows import EQUALS as EQUALS
-from drillbook.notes.analysis.rows import LINKS as LINKS
-from drillbook.notes.analysis.rows import ROUGHLY as ROUGHLY
 from drillbook.notes.language import any_language
 
 _MARKS = RELATIONS | BREAKS | {ROW_BREAK}
