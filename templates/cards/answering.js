@@ -31,7 +31,7 @@ function readingShown(part, texts) {
   if (answer.isEmpty || (answer.readings.length === 1 && isAsTyped(answer.readings[0]))) return [];
   const readings = answer.checkedReadings.length ? answer.checkedReadings : answer.readings;
   const shown = readings.slice(0, MOST_READINGS_SHOWN).flatMap(({ terms }, at) => [span("", at ? "or" : "Read as"), typesetPart(part, terms)]);
-  return readings[0].uncheckedUnit ? [...shown, span("", `without “${readings[0].uncheckedUnit}”`)] : shown;
+  return readings[0].unchecked ? [...shown, span("", `without “${readings[0].unchecked}”`)] : shown;
 }
 
 // Of a plain number or word, which needs no second look.

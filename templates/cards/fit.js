@@ -75,7 +75,10 @@ function fit(box) {
 }
 
 function fitAll() {
-  for (const formula of stage.querySelectorAll(".db mjx-container:not([display]):not(.long)")) {
+  for (const formula of stage.querySelectorAll(".db mjx-container:not([display])")) {
+    // It is measured as it was first set, since the window may have grown.
+    formula.classList.remove("long", "scrolls");
+    if (formula.firstElementChild) formula.firstElementChild.style.fontSize = "";
     const room = roomInside(formula.closest("p, li, div"));
     formula.classList.toggle("long", !formula.closest("table") && formula.offsetWidth > room);
   }

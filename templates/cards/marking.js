@@ -2,7 +2,7 @@
 // An older iPhone fails on the whole script if a pattern in it looks behind, so none does.
 const NOTATION = <% include "notation.json" %>;
 
-<% for name in "notation formula conventions numerals tokens parser readings comparing marker".split() %>
+<% for name in "notation formula conventions numerals tokens parser units readings comparing marker".split() %>
 <% include "marking/" ~ name ~ ".js" %>
 
 <% endfor %>

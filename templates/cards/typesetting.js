@@ -30,6 +30,7 @@ function typeset(node) {
     case "negative": return span("", "−", typeset(first));
     case "%": case "°": case "!": return span("", typeset(first), kind);
     case "()": return needsNoBrackets(node) ? typeset(first) : inBrackets(first);
+    case "binom": return span("", "C(", typeset(first), ", ", typeset(second), ")");
     case "abs": return span("", "|", typeset(first), "|");
     case "sqrt": case "cbrt": return span("root", kind === "sqrt" ? "√" : "∛", typeset(first));
     default: return span("", kind, second ? span("lowered", typeset(second)) : "", inBrackets(first));

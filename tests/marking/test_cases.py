@@ -19,7 +19,7 @@ FIXTURES = {
     "rounded_as_asked": one("8/57", "1/7", right="0.14"),
     "a_known_mistake_rounded": one("1/33", "1/34", known="0.03"),
     "rounded_too_coarsely": one("4/3", close="1.3"),
-    "hangs_on_an_unchecked_unit": one("2/3", unreadable="2 thirds"),
+    "hangs_on_what_is_unchecked": one("24", unreadable="2 dozen"),
     "mixed_number": one("3/2", right="1 1/2"),
     "decimal": one("3/2", right="1,5"),
     "recurring_decimal": one("1/6", right="0.1(6)"),
@@ -55,7 +55,7 @@ def test_each_rule_is_needed(table, rule):
     [
         ("2205", ""),
         ("2,205", "This can be read in more than one way. It was read as shown."),
-        ("2205 J", "The unit “J” was not checked."),
+        ("2205 J", "“J” was not checked."),
         ("2 + * 3", "A number is missing after “2 +”."),
         ("2 sqroot(3)", "“sqroot” is not known here."),
         ("2 3", "A sign such as + or * is missing after “2”."),

@@ -1,4 +1,4 @@
-const [NEAR, FINE_CALCULATION, NEAR_CALCULATION, FINE_DIRECTION] = [0.05, 0.002, 0.01, 100];
+const [NEAR, FINE_CALCULATION, NEAR_CALCULATION, FINE_DIRECTION] = [0.15, 0.002, 0.01, 100];
 const [COMPUTED, MOST_NOISE, TWO_PLACES, TIE] = [1e-11, 1e-6, 0.005, 1 + 1e-9];
 const [OFF, COARSE, CUT_OFF, FINE, EXACT] = [0, 1, 2, 3, 4];
 
@@ -48,14 +48,15 @@ function fit({ value, noise, step, slack }, wanted, within, size) {
   const gap = Math.abs(value - wanted) / TIE;
   if (gap <= Math.min(noise, MOST_NOISE * (size || 1))) return EXACT;
   if (!(slack > 0 && size < Infinity)) return OFF;
-  const isRounding = gap <= slack;
   const thirdFigure = size && Math.pow(10, Math.floor(Math.log10(size) + 1e-12) - 2);
+  if (step === 1 && size >= (Number.isInteger(wanted) ? 1000 : 100)) slack = ([10 * thirdFigure, thirdFigure].find((place) => value % place === 0) || 1) / 2;
+  const isRounding = gap <= slack;
   let isFine = isRounding && gap <= FINE_CALCULATION * size;
   if (within) {
     const isAShare = within === TWO_PLACES && size >= 0.1 && size < 1;
     isFine = gap <= (isAShare && !isRounding ? thirdFigure : within);
   } else if (step) {
-    isFine = isRounding && gap <= thirdFigure / 2;
+    isFine = isRounding && gap <= thirdFigure / 2 && !(step === 1 && Number.isInteger(wanted));
   }
   if (isFine) return FINE;
   const isCutOff = Math.abs(value) < Math.abs(wanted) && gap < step / TIE ** 2;

@@ -24,6 +24,7 @@ const OPERATIONS = {
   "%": (x) => x / 100,
   "°": (x) => x * (Math.PI / 180),
   "!": factorial,
+  binom: (n, k) => factorial(n) / factorial(k) / factorial(n - k),
   ln: Math.log,
   log: (x, base) => (base ? Math.log(x) / Math.log(base) : NaN),
   cot: (x) => 1 / Math.tan(x),

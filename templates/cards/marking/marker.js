@@ -18,12 +18,12 @@ class PartAnswer {
 
   marked(status, reading, message = "") {
     const other = reading === this.readings[0] ? "" : "This can be read in more than one way. It was read as shown.";
-    const remark = reading.uncheckedUnit ? `The unit “${reading.uncheckedUnit}” was not checked.` : other;
+    const remark = reading.unchecked ? `“${reading.unchecked}” was not checked.` : other;
     return { ...this.unmarked(status, remark), message, terms: reading.terms, boxes: this.fits(reading).map((each) => STATUS_OF[each]) };
   }
 
   ifItFits(least, cells, status, message) {
-    const reading = this.readings.find((each) => Math.min(...this.fits(each, cells)) >= least);
+    const reading = this.readings.find((each) => (status !== "wrong" || !each.isConverted) && Math.min(...this.fits(each, cells)) >= least);
     return reading && this.marked(status, reading, message);
   }
 
@@ -32,7 +32,7 @@ class PartAnswer {
   }
 
   get checkedReadings() {
-    return this.readings.filter((reading) => !reading.uncheckedUnit);
+    return this.readings.filter((reading) => !reading.unchecked);
   }
 }
 
@@ -48,8 +48,8 @@ const MARKING_STEPS = {
   aKnownMistakeRounded: (answer) => answer.ifAMistakeFits(FINE) || answer.ifAMistakeFits(COARSE),
   cutOffLate: (answer) => answer.ifItFits(CUT_OFF, answer.part.cells, "right"),
   roundedTooCoarsely: (answer) => answer.ifItFits(COARSE, answer.part.cells, "close"),
-  hangsOnAnUncheckedUnit: (answer) =>
-    !answer.checkedReadings.length && answer.unmarked("unreadable", `Give the number alone, without “${answer.readings[0].uncheckedUnit}”.`),
+  hangsOnWhatIsUnchecked: (answer) =>
+    !answer.checkedReadings.length && answer.unmarked("unreadable", `Give the number alone, without “${answer.readings[0].unchecked}”.`),
 };
 
 function mark(key, typed) {

@@ -9,7 +9,8 @@ function inOneSpelling(typed) {
     .replace(/[⁰¹²³⁴-⁹⁺⁻ⁿˣᵀ]+/g, "^($&)")
     .replace(/[₀-₉]+/g, "_($&)")
     .replace(/([0-9]?) ?([¼-¾⅐-⅞])/g, (_, whole, part) => (whole ? `${whole} ${part}` : ` (${part})`))
-    .normalize("NFKC");
+    .normalize("NFKC")
+    .replace(/^(\p{L}[^:]*[^ :]|\p{L}): /u, "$1=");
   return REPLACEMENTS.reduce((plain, [other, sign]) => (plain.includes(other) ? plain.split(other).join(sign) : plain), text).replace(/\s+/g, " ").trim();
 }
 

@@ -1,9 +1,9 @@
-const [LONGEST, DEEPEST] = [300, 30];
+const DEEPEST = 30;
+const [ONE, MINUS_ONE] = [number("1"), term("negative", [number("1")])];
 const bracketed = (node) => (node.kind === "list" ? node : term("()", [node]));
 const unbracketed = (node) => (node.kind === "()" ? node.operands[0] : node);
 
 function parseTyped(text, variables, conventions, isAList = false) {
-  if (text.length > LONGEST) throw new Unclear("This is too long.");
   const tokens = tokensOf(text, variables, conventions);
   const parser = new Parser(text, isAList ? withCommasForSpaces(text, tokens, conventions) : tokens, conventions);
   const node = parser.entries();
@@ -57,9 +57,10 @@ class Parser {
     return this.isAtAFactor() && this.tokens[this.at - 1].end === this.tokens[this.at].start;
   }
 
-  withTouchingFactors(node) {
-    while (this.touchesAFactor()) node = term("*", [node, this.power()]);
-    return bracketed(node);
+  withTouchingFactors(node, sign) {
+    let longer = node;
+    while (this.touchesAFactor() && this.conventions.allow(`${sign} takes in a ${this.tokens[this.at].kind}`)) longer = term("*", [longer, this.power()]);
+    return longer === node ? node : bracketed(longer);
   }
 
   product() {
@@ -72,8 +73,7 @@ class Parser {
   }
 
   divided(top) {
-    let bottom = this.signed();
-    if (this.touchesAFactor() && this.conventions.allow("1/2x is 1/(2x)")) bottom = this.withTouchingFactors(bottom);
+    const bottom = this.withTouchingFactors(this.signed(), "/");
     if (bottom.kind === "%" && top.kind !== "%" && !this.conventions.allow("1/2% is 1/(2%)")) {
       return term("%", [bracketed(term("/", [top, ...bottom.operands]))]);
     }
@@ -93,10 +93,11 @@ class Parser {
     while (this.isAt("%", "°", "!")) base = term(this.take().kind, [base]);
     if (!this.isAt("^")) return base;
     this.take();
-    const exponent = this.signed();
-    const mayGoOn = (base.kind === "number" || base.text === "e") && exponent.kind !== "()" && this.isAt("name");
-    const goesOn = mayGoOn && this.touchesAFactor() && this.conventions.allow("e^2x is e^(2x)");
-    return term("^", [base, goesOn ? this.withTouchingFactors(exponent) : exponent]);
+    let exponent = this.signed();
+    if ((base.kind === "number" || base.text === "e") && exponent.kind !== "()" && this.isAt("name")) exponent = this.withTouchingFactors(exponent, "^");
+    const mayBeDivided = isSame(exponent, ONE) || isSame(exponent, MINUS_ONE) || (base.text === "e" && !lastPlace(exponent));
+    if (mayBeDivided && this.isAt("/") && this.conventions.allow("x^1/2 is x^(1/2)") && this.take()) exponent = bracketed(term("/", [exponent, this.signed()]));
+    return term("^", [base, exponent]);
   }
 
   atom() {
@@ -119,10 +120,11 @@ class Parser {
 
   call(called) {
     if (called.kind === "frac") return bracketed(term("/", [this.brackets(), this.brackets()]));
+    if (called.kind === "binom") return term("binom", [this.brackets(), this.brackets()].map(unbracketed));
     if (!this.isAt("^")) return this.applied(called);
     this.take();
     const exponent = this.signed();
-    const isInverse = ["sin", "cos", "tan"].includes(called.kind) && isSame(unbracketed(exponent), term("negative", [number("1")]));
+    const isInverse = ["sin", "cos", "tan"].includes(called.kind) && isSame(unbracketed(exponent), MINUS_ONE);
     return isInverse ? this.applied(term("arc" + called.kind)) : term("^", [this.applied(called), exponent]);
   }
 

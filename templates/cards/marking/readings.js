@@ -1,16 +1,43 @@
+const LONGEST = 300;
 const NAME = /(?![0-9.+-])(?:[^()<>!]|\((?:[^()]|\([^()]*\))*\))*/.source;
 
 function readingsOf(part, texts) {
   const plain = texts.map(inOneSpelling);
-  if (part.rule !== "verdict") return underEachConvention((conventions) => new PartReader(part, conventions).read(plain));
-  const verdict = ["yes", "no"].find((each) => isWordFor(each, plain[0].split(",")[0]));
-  if (!verdict) throw new Unclear("Type yes or no.");
-  return [{ terms: [term("name", [], verdict)], uncheckedUnit: "" }];
+  if (plain.some((text) => text.length > LONGEST)) throw new Unclear("This is too long.");
+  if (part.rule === "verdict") return [{ terms: [term("name", [], verdictIn(plain[0].toLowerCase(), part.label))], unchecked: "" }];
+  const read = (boxes, words) => orUnclear(() => underEachConvention((conventions) => new PartReader(part, conventions, words).read(boxes)));
+  const whole = read(plain, "");
+  if (!(whole instanceof Unclear)) return whole;
+  const pieces = plain.map((text) => amongWords(text, part));
+  const words = pieces.flatMap(([before, , after]) => `${before} ${after}`.split(" ")).filter(Boolean).join(" ");
+  const bare = words ? read(pieces.map((each) => each[1]), words) : whole;
+  if (bare instanceof Unclear) throw whole;
+  return bare;
+}
+
+function verdictIn(text, label) {
+  const claim = inOneSpelling(label).toLowerCase().replace(/\?+$/, "");
+  const word = (claim ? text.split(claim).join("") : text).split(/ ?[,.(-]| (?=[^ ;]+ )/)[0].trim();
+  if (isWordFor("yes", word) || claim.startsWith(text)) return "yes";
+  if (isWordFor("no", word)) return "no";
+  throw new Unclear("Type yes or no.");
+}
+
+function amongWords(text, part) {
+  const meant = [...knownWords(Object.keys((part.points || [{}])[0])).keys(), ...Object.values(NOTATION.greek), ...NOTATION.words.changing_a_number];
+  const word = `(?!(?:${meant.join("|").replace(/[()^]/g, "\\$&")})(?![a-z]))\\p{L}+(?!\\p{L})`;
+  const opening = `(?=[^ ]{2})(?:${word}\\.?[ ,/]+|(?![a-z])${word}(?![ ,/]))+`;
+  const longWord = `(?:[a-z]{2} )?(?=[a-z]{3}|[^ -~])${word}`;
+  const remark = ` ?\\((?=not |${word})[^()]*\\p{L}{3}[^()]*\\)| ?[,;=/-] ?${longWord}.*`;
+  const closing = part.unit ? remark : `${remark}|(?: |(?![a-z]))${longWord}[^0-9=]*(?:\\^\\(?[23]\\)?)?`;
+  const found = new RegExp(`^(${opening})?(.+?)(${closing})?$`, "iu").exec(text);
+  return found ? found.slice(1).map((piece) => piece || "") : ["", text, ""];
 }
 
 class PartReader {
-  constructor(part, conventions) {
-    Object.assign(this, { conventions, size: part.rows * part.columns, points: part.points || [{}], unit: part.unit, uncheckedUnit: "" });
+  constructor(part, conventions, unchecked) {
+    Object.assign(this, { conventions, unchecked, isConverted: false, size: part.rows * part.columns, points: part.points || [{}] });
+    Object.assign(this, { unit: part.unit || "", isADirection: part.rule === "scale" });
     this.variables = Object.keys(this.points[0]);
   }
 
@@ -25,15 +52,16 @@ class PartReader {
     if (!terms.every((node) => this.points.some((point) => Number.isFinite(estimate(node, point).value)))) {
       throw new Unclear("This has no real value.");
     }
-    if (this.uncheckedUnit === "%" && terms.every((node) => Math.abs(estimate(node, {}).value) <= 1)) {
+    if (this.unchecked === "%" && terms.every((node) => Math.abs(estimate(node, {}).value) <= 1)) {
       throw new Unclear("45% may stand for the answer 45, but 0.45% for 0.45 is a slip.");
     }
-    return { terms, uncheckedUnit: this.uncheckedUnit };
+    return { terms, unchecked: this.unchecked, isConverted: this.isConverted };
   }
 
   line(text) {
     const names = text.split("=").length === 2 ? new RegExp(`^${NAME}=`) : /\p{L}[\p{L}\p{N}_'()]* ?=/gu;
-    const entries = text.replace(names, " ").replace(/\) ?(?:\^\(?[Tt]\)?|T|')$/, ")").trim();
+    let entries = text.replace(names, " ").replace(/\) ?(?:\^\(?[Tt]\)?|T|')$/, ")").trim();
+    if (this.isADirection) entries = entries.replace(/^(?:span|±|[a-df-z]|lambda|alpha) ?[*·]? ?(?=\()/i, "");
     const terms = entriesOf(parseTyped(this.withoutUnit(entries), this.variables, this.conventions, true));
     if (terms.length !== this.size) throw new Unclear(`${this.size} numbers are wanted here.`);
     return terms;
@@ -47,36 +75,33 @@ class PartReader {
     if (isAName && !(others.length && new RegExp(`^${NAME}$`).test(first))) throw opening;
     const earlier = [...(isAName ? [] : [opening]), ...others.map((other) => this.side(other))];
     const last = earlier.pop();
-    const value = (node) => estimate(node, this.points[0]).value;
-    const isRounded = (side) => Math.abs(value(side) - value(last)) < lastPlace(last) && lastPlace(last) < 1;
-    return earlier.find((side) => isRounded(side) && !this.conventions.allow("the last side alone counts")) || last;
+    return earlier.find((side) => this.isRounded(side, last) && !this.conventions.allow("the last side alone counts")) || last;
+  }
+
+  isRounded(exact, decimal) {
+    const gap = estimate(exact, this.points[0]).value - estimate(decimal, this.points[0]).value;
+    return Math.abs(gap) < lastPlace(decimal) && lastPlace(decimal) < 1;
   }
 
   side(text) {
     const plain = text.trim().replace(/^(-?),(?=[0-9])/, (_, sign) => sign + "0,");
     const terms = entriesOf(parseTyped(this.withoutUnit(plain), this.variables, this.conventions));
-    if (terms.length > 1) throw new Unclear(this.size > 1 ? "One number is wanted in each box." : "One number is wanted here.");
-    return terms[0];
+    const [finest, ...others] = terms.sort((one, other) => lastPlace(one) - lastPlace(other));
+    if (!others.every((node) => this.isRounded(finest, node))) {
+      throw new Unclear(this.size > 1 ? "One number is wanted in each box." : "One number is wanted here.");
+    }
+    return finest;
   }
 
   withoutUnit(typed) {
     const text = typed.replace(/(^|[^.])\.$/, "$1").trim();
-    if (this.unit) {
-      const signs = [...inOneSpelling(this.unit).replace(/[ *·^()]/g, "")].map((sign) => sign.replace(/[.+?|]/, "\\$&"));
-      return signs.length ? text.replace(new RegExp(signs.join("[ *·^()]*") + "\\)?$"), "").trim() : text;
-    }
-    const found = !this.variables.length && trailingUnit(text);
-    if (!found || !this.conventions.allow("it ends in a unit")) return text;
-    this.uncheckedUnit = found[2].trim();
-    return found[1];
+    if (this.variables.length && !(this.unit && this.conventions.allow("it has a unit"))) return text;
+    const unit = trailingUnit(text, this.unit);
+    if (!unit || !(this.unit || this.conventions.allow("it ends in a unit"))) return text;
+    if (!this.unit) [this.unchecked, this.isConverted] = [text.slice(unit.start).trim(), unit.tens !== 0];
+    const amount = text.slice(0, unit.start).trim();
+    return unit.tens ? `(${amount})*10^${unit.tens}` : amount;
   }
-}
-
-function trailingUnit(text) {
-  const unit = `(?:${NOTATION.units_without_prefix})(?:\\^\\(?-?[0-9]\\)?)?`;
-  const found = new RegExp(`^(.*?[0-9)])( ?${unit}(?:[ */·]${unit}){0,3}| \\p{L}{4,}| ?%)$`, "u").exec(text);
-  const names = [...knownWords([]).keys(), ...Object.values(NOTATION.greek)];
-  return found && !names.includes(found[2].trim().toLowerCase()) ? found : null;
 }
 
 function entriesOf(node) {

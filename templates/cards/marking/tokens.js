@@ -9,6 +9,7 @@ function knownWords(variables) {
 
 function listWords(variables) {
   const words = new Map(Object.entries(NOTATION.functions).flatMap(([name, spellings]) => spellings.map((each) => [each, term(name)])));
+  NOTATION.words.numbers.forEach((word, count) => words.set(word, number(String(count))));
   for (const name of [...Object.keys(CONSTANTS), ...variables]) {
     const plain = inOneSpelling(name);
     for (const spelling of [plain, plain.replace(/[()]/g, ""), plain.replace(/[()_ ]/g, "")]) words.set(spelling, term("name", [], name));
@@ -35,11 +36,12 @@ function tokenAt(text, at, words, conventions) {
   if (fitting) {
     const word = words.has(rest.slice(0, fitting.length)) ? rest.slice(0, fitting.length) : fitting;
     const node = words.get(word);
-    if (node.kind !== "log") return { kind: node.kind === "name" ? "name" : "function", length: word.length, node };
+    if (node.kind !== "log") return { kind: ["name", "number"].includes(node.kind) ? node.kind : "function", length: word.length, node };
     const [base, length] = baseOf(word, rest.slice(word.length), conventions);
     return { kind: "function", length: word.length + length, node: term("log", [base]) };
   }
   if (/^[xX] ?(?:[0-9(]|sqrt)/.test(rest)) return { kind: "*", length: 1 };
+  if (rest[0] === "±") throw new Unclear("With ± this is two values, and one is wanted.");
   const wholeWord = /^\p{L}/u.test(rest) && /\p{L}*$/u.exec(text.slice(0, at))[0] + /^\p{L}+/u.exec(rest)[0];
   throw new Unclear(`“${wholeWord || [...rest][0]}” is not known here.`);
 }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from drillbook.drills.marking.formula import TypedTerm, estimate, last_place
 from drillbook.drills.marking.key import KeyPart
 
-_NEAR = 0.05  # of the answer. A rounding to two figures is always as near, and 0.1 for 0.14 is not.
+_NEAR = 0.15  # of the answer: 0.3 is near 1/3, and 0.2 is not near 1/6
 _FINE_CALCULATION, _NEAR_CALCULATION = 0.002, 0.01  # the same for one with rounded decimals in it, as in 0.333x
 _FINE_DIRECTION = 100  # its largest entry, in units of its last place
 _COMPUTED = 1e-11  # by how much of itself a cell may miss an irrational answer
@@ -92,14 +92,18 @@ def _fit(number: TypedNumber, wanted: float, within: float, size: float) -> Fit:
         return Fit.EXACT
     if not (number.slack > 0 and size < math.inf):  # an exact form, such as 7/8 for 0.8754, is no rounding
         return Fit.OFF
-    is_rounding = gap <= number.slack
     third_figure = 10.0 ** (math.floor(math.log10(size) + 1e-12) - 2) if size else 0
+    # The zeros of 250 or 2200 may only hold the place. But 150 for a count of 152 is a miscount.
+    if number.step == 1 and size >= (1000 if wanted.is_integer() else 100):
+        place = next((place for place in (10 * third_figure, third_figure) if number.value % place == 0), 1)
+        number = number._replace(slack=place / 2)
+    is_rounding = gap <= number.slack
     if within:
         # A share may be given to two places. That does not excuse a third that is far out, as in 0.144 for 0.140.
         is_a_share = within == _TWO_PLACES and 0.1 <= size < 1
         is_fine = gap <= (third_figure if is_a_share and not is_rounding else within)
     elif number.step:
-        is_fine = is_rounding and gap <= third_figure / 2
+        is_fine = is_rounding and gap <= third_figure / 2 and not (number.step == 1 and wanted.is_integer())
     else:
         is_fine = is_rounding and gap <= _FINE_CALCULATION * size
     if is_fine:

@@ -54,6 +54,7 @@ OPERATIONS: dict[str, Callable[..., float]] = {
     "%": lambda x: x / 100,
     "°": math.radians,
     "!": _factorial,
+    "binom": lambda n, k: _factorial(n) / _factorial(k) / _factorial(n - k),
     "abs": abs,
     "ln": math.log,
     "log": math.log,  # of a number, to a base
@@ -124,4 +125,4 @@ def written(term: TypedTerm) -> str:
         case "log":
             return f"log_{operands[1]}({operands[0]})"
         case _:
-            return f"{term.kind.strip('()')}({operands[0]})"
+            return f"{term.kind.strip('()')}({', '.join(operands)})"

@@ -43,8 +43,8 @@ class PartAnswer:
 
     @property
     def checked_readings(self) -> list[AnswerReading]:
-        """Those that leave out no unit of unknown size."""
-        return [reading for reading in self.readings if not reading.unchecked_unit]
+        """Those that leave out no word, and no unit of unknown size."""
+        return [reading for reading in self.readings if not reading.unchecked]
 
     def fits(self, reading: AnswerReading, cells: Sequence[str]) -> list[Fit]:
         """How well each box of that reading fits these cells."""
@@ -52,8 +52,8 @@ class PartAnswer:
 
     def marked(self, status: Status, reading: AnswerReading, message: str = "") -> Mark:
         """The part's mark, with the reading that earned it."""
-        if reading.unchecked_unit:
-            remark = f"The unit “{reading.unchecked_unit}” was not checked."
+        if reading.unchecked:
+            remark = f"“{reading.unchecked}” was not checked."
         else:
             remark = (
                 "" if reading == self.readings[0] else "This can be read in more than one way. It was read as shown."
@@ -63,7 +63,9 @@ class PartAnswer:
 
     def if_it_fits(self, least: Fit, cells: Sequence[str], status: Status, message: str = "") -> Mark | None:
         """That mark, if some reading fits these cells at least so well."""
-        fitting = (reading for reading in self.readings if min(self.fits(reading, cells)) >= least)
+        # 5 km is no mistake where 5000 is one: the question may have asked for km.
+        readings = (reading for reading in self.readings if status != "wrong" or not reading.is_converted)
+        fitting = (reading for reading in readings if min(self.fits(reading, cells)) >= least)
         return next((self.marked(status, reading, message) for reading in fitting), None)
 
     def if_a_mistake_fits(self, least: Fit) -> Mark | None:
@@ -120,11 +122,11 @@ def rounded_too_coarsely(answer: PartAnswer) -> Mark | None:
     return answer.if_it_fits(Fit.COARSE, answer.part["cells"], "close")
 
 
-def hangs_on_an_unchecked_unit(answer: PartAnswer) -> Mark | None:
-    """`2 thirds` or `3600 s` may be right, for all that the key says."""
+def hangs_on_what_is_unchecked(answer: PartAnswer) -> Mark | None:
+    """`2 dozen` or `3600 s` may be right, for all that the key says."""
     if answer.checked_readings or not answer.readings:
         return None
-    remark = f"Give the number alone, without “{answer.readings[0].unchecked_unit}”."
+    remark = f"Give the number alone, without “{answer.readings[0].unchecked}”."
     return Mark(answer.part["name"], "unreadable", remark=remark)
 
 
@@ -139,7 +141,7 @@ MARKING_STEPS: list[Callable[[PartAnswer], Mark | None]] = [
     a_known_mistake_rounded,
     cut_off_late,
     rounded_too_coarsely,
-    hangs_on_an_unchecked_unit,
+    hangs_on_what_is_unchecked,
 ]
 
 

@@ -18,8 +18,9 @@ class AnswerNotation(TypedDict):
     greek: dict[str, str]
     functions: dict[str, list[str]]
     bases: dict[str, list[str]]  # that each name of a logarithm may mean
-    units_without_prefix: str  # a pattern
-    words: dict[str, list[str]]  # for "yes", "no" and "nothing"
+    units: dict[str, list[str]]  # the spellings of a base unit, or of a product of other units
+    prefixes: list[tuple[str, int]]  # each with its power of ten; a later one wins
+    words: dict[str, list[str]]  # by meaning; the "numbers" count from zero
 
 
 class Habit(NamedTuple):
@@ -59,6 +60,7 @@ def in_one_spelling(text: str) -> str:
         "([0-9]?) ?([¼-¾⅐-⅞])", lambda found: f"{found[1]} {found[2]}" if found[1] else f" ({found[2]})", text
     )
     text = unicodedata.normalize("NFKC", text)
+    text = re.sub(r"^([^\W\d_][^:]*[^ :]|[^\W\d_]): ", r"\1=", text)  # any other colon divides
     for other, sign in _replacements():
         text = text.replace(other, sign)
     return " ".join(text.split())

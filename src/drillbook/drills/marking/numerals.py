@@ -35,8 +35,8 @@ def recurring_decimal(text: str) -> Numeral | None:
 
 
 def decimal(text: str) -> Numeral | None:
-    """2.205, 2,205, .5 or 1.414..."""
-    found = re.match(r"([0-9]*)(?:\.|(?<=[0-9]),)([0-9]+)(?![0-9]|\.[0-9])(?:\.\.+)?", text)
+    """2.205, 2,205, 2'205, .5 or 1.414..."""
+    found = re.match(r"([0-9]*)(?:\.|(?<=[0-9])[,'])([0-9]+)(?![0-9]|\.[0-9])(?:\.\.+)?", text)
     return (number(f"{found[1] or 0}.{found[2]}"), found.end()) if found else None
 
 

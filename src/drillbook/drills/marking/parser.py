@@ -9,16 +9,16 @@ atom    = number | name | "(" list ")" | "|" sum "|" | function ["^" signed] arg
 """
 
 from drillbook.drills.marking.conventions import Conventions, Unclear
-from drillbook.drills.marking.formula import TypedTerm, number
+from drillbook.drills.marking.formula import TypedTerm, last_place, number
 from drillbook.drills.marking.tokens import TypedToken, tokens_of, with_commas_for_spaces
 
-_LONGEST, _DEEPEST = 300, 30
+_DEEPEST = 30
+_ONE = number("1")
+_MINUS_ONE = TypedTerm("negative", (_ONE,))
 
 
 def parse_typed(text: str, variables: tuple[str, ...], conventions: Conventions, is_a_list: bool = False) -> TypedTerm:
     """One reading of a text that is in one spelling. Raises Unclear."""
-    if len(text) > _LONGEST:
-        raise Unclear("This is too long.")
     tokens = tokens_of(text, variables, conventions)
     parser = _Parser(text, with_commas_for_spaces(text, tokens, conventions) if is_a_list else tokens, conventions)
     term = parser.entries()
@@ -81,10 +81,12 @@ class _Parser:
     def touches_a_factor(self) -> bool:
         return self.is_at_a_factor() and self.tokens[self.at - 1].end == self.tokens[self.at].start
 
-    def with_touching_factors(self, term: TypedTerm) -> TypedTerm:
-        while self.touches_a_factor():
-            term = TypedTerm("*", (term, self.power()))
-        return _bracketed(term)
+    def with_touching_factors(self, term: TypedTerm, sign: str) -> TypedTerm:
+        """What follows a / or a ^ may end before each sort of factor, as in `e^-2x(1-2x)`."""
+        longer = term
+        while self.touches_a_factor() and self.conventions.allow(f"{sign} takes in a {self.next}"):
+            longer = TypedTerm("*", (longer, self.power()))
+        return term if longer is term else _bracketed(longer)
 
     def product(self) -> TypedTerm:
         term = self.signed()
@@ -94,9 +96,7 @@ class _Parser:
         return term
 
     def divided(self, top: TypedTerm) -> TypedTerm:
-        bottom = self.signed()
-        if self.touches_a_factor() and self.conventions.allow("1/2x is 1/(2x)"):
-            bottom = self.with_touching_factors(bottom)
+        bottom = self.with_touching_factors(self.signed(), "/")
         if bottom.kind == "%" and top.kind != "%" and not self.conventions.allow("1/2% is 1/(2%)"):
             return TypedTerm("%", (_bracketed(TypedTerm("/", (top, *bottom.operands))),))
         return TypedTerm("/", (top, bottom))
@@ -118,9 +118,13 @@ class _Parser:
             return base
         self.take()
         exponent = self.signed()
-        may_go_on = (base.kind == "number" or base.text == "e") and exponent.kind != "()" and self.next == "name"
-        if may_go_on and self.touches_a_factor() and self.conventions.allow("e^2x is e^(2x)"):
-            exponent = self.with_touching_factors(exponent)
+        if (base.kind == "number" or base.text == "e") and exponent.kind != "()" and self.next == "name":
+            exponent = self.with_touching_factors(exponent, "^")
+        # Nobody writes x^1/2 for x/2, but x^2/2 is never x.
+        may_be_divided = exponent in (_ONE, _MINUS_ONE) or (base.text == "e" and not last_place(exponent))
+        if may_be_divided and self.next == "/" and self.conventions.allow("x^1/2 is x^(1/2)"):
+            self.take()
+            exponent = _bracketed(TypedTerm("/", (exponent, self.signed())))
         return TypedTerm("^", (base, exponent))
 
     def atom(self) -> TypedTerm:
@@ -142,13 +146,15 @@ class _Parser:
     def call(self, function: TypedTerm) -> TypedTerm:
         if function.kind == "frac":
             return _bracketed(TypedTerm("/", (self.brackets(), self.brackets())))
+        if function.kind == "binom":
+            return TypedTerm("binom", (_unbracketed(self.brackets()), _unbracketed(self.brackets())))
         if self.next != "^":
             return self.applied(function)
         self.take()
         # In sin^2(x) the bracket is no factor of the exponent.
         exponent = self.signed()
         has_an_inverse = function.kind in ("sin", "cos", "tan")
-        if has_an_inverse and _unbracketed(exponent) == TypedTerm("negative", (number("1"),)):
+        if has_an_inverse and _unbracketed(exponent) == _MINUS_ONE:
             return self.applied(TypedTerm(f"arc{function.kind}"))
         return TypedTerm("^", (self.applied(function), exponent))
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from drillbook.drills.marking.conventions import Conventions, Unclear, under_each_convention
@@ -11,7 +12,9 @@ from drillbook.drills.marking.key import KeyPart
 from drillbook.drills.marking.notation import habits, in_one_spelling, is_word_for, notation
 from drillbook.drills.marking.parser import parse_typed
 from drillbook.drills.marking.tokens import known_words
+from drillbook.drills.marking.units import trailing_unit
 
+_LONGEST = 300
 # What may stand before "=", as in f'(2), P(X = 2) or ∂L/∂w.
 _NAME = r"(?![0-9.+-])(?:[^()<>!]|\((?:[^()]|\([^()]*\))*\))*"
 
@@ -20,26 +23,61 @@ class AnswerReading(NamedTuple):
     """One way to read a part, with a term for each of its boxes."""
 
     terms: tuple[TypedTerm, ...]
-    unchecked_unit: str = ""  # which was typed, though the key has none to compare it with
+    unchecked: str = ""  # words that were set aside, or a unit where the key has none to compare it with
+    is_converted: bool = False  # from such a unit to one with no prefix
 
 
 def readings_of(part: KeyPart, texts: Sequence[str]) -> list[AnswerReading]:
     """The most usual first. `texts` has one text for each box, or the whole part on one line. Raises Unclear."""
     plain = [in_one_spelling(text) for text in texts]
-    if part["rule"] != "verdict":
+    if any(len(text) > _LONGEST for text in plain):
+        raise Unclear("This is too long.")
+    if part["rule"] == "verdict":
+        return [AnswerReading((TypedTerm("name", text=_verdict(plain[0].lower(), part["label"])),))]
+    try:
         return under_each_convention(lambda conventions: _PartReader(part, conventions).read(plain))
-    for verdict in ("yes", "no"):
-        if is_word_for(verdict, plain[0].partition(",")[0]):
-            return [AnswerReading((TypedTerm("name", text=verdict),))]
+    except Unclear:
+        pieces = [_among_words(text, part) for text in plain]
+        if words := " ".join(word for before, _, after in pieces for word in (before + " " + after).split()):
+            with suppress(Unclear):
+                return under_each_convention(
+                    lambda conventions: _PartReader(part, conventions, words).read([each[1] for each in pieces])
+                )
+        raise
+
+
+def _verdict(text: str, label: str) -> str:
+    """A reason may follow it. To repeat the label, as in `singular` or `not singular`, is an answer too."""
+    claim = in_one_spelling(label).lower().rstrip("?")
+    word = re.split(r" ?[,.(-]| (?=[^ ;]+ )", text.replace(claim, "") if claim else text)[0].strip()
+    if is_word_for("yes", word) or claim.startswith(text):
+        return "yes"
+    if is_word_for("no", word):
+        return "no"
     raise Unclear("Type yes or no.")
 
 
+def _among_words(text: str, part: KeyPart) -> tuple[str, str, str]:
+    """The words before an answer, the answer, and the words after it, as in `the rank is 2 (it is full)`."""
+    variables = tuple((part.get("points") or [{}])[0])
+    meant = (*known_words(variables), *notation()["greek"].values(), *notation()["words"]["changing_a_number"])
+    word = rf"(?!(?:{'|'.join(map(re.escape, meant))})(?![a-z]))[^\W\d_]+(?![^\W\d_])"
+    opening = rf"(?=[^ ]{{2}})(?:{word}\.?[ ,/]+|(?![a-z]){word}(?![ ,/]))+"
+    long_word = rf"(?:[a-z]{{2}} )?(?=[a-z]{{3}}|[^ -~]){word}"
+    remark = rf" ?\((?=not |{word})[^()]*[^\W\d_]{{3}}[^()]*\)| ?[,;=/-] ?{long_word}.*"
+    # A word straight after the number might be another unit than the one that is wanted.
+    closing = remark if "unit" in part else rf"{remark}|(?: |(?![a-z])){long_word}[^0-9=]*(?:\^\(?[23]\)?)?"
+    found = re.fullmatch(rf"({opening})?(.+?)({closing})?", text, re.IGNORECASE)
+    return (found[1] or "", found[2], found[3] or "") if found else ("", text, "")
+
+
 class _PartReader:
-    def __init__(self, part: KeyPart, conventions: Conventions) -> None:
+    def __init__(self, part: KeyPart, conventions: Conventions, unchecked: str = "") -> None:
         self.conventions, self.size = conventions, part["rows"] * part["columns"]
         self.points = part.get("points") or [{}]
         self.variables = tuple(self.points[0])
-        self.unit, self.unchecked_unit = part.get("unit", ""), ""
+        self.unit, self.is_a_direction = part.get("unit", ""), part["rule"] == "scale"
+        self.unchecked, self.is_converted = unchecked, False
 
     def read(self, texts: Sequence[str]) -> AnswerReading:
         for habit in habits():
@@ -53,14 +91,16 @@ class _PartReader:
         for term in terms:
             if not any(math.isfinite(estimate(term, point).value) for point in self.points):
                 raise Unclear("This has no real value.")
-        if self.unchecked_unit == "%" and all(abs(estimate(term, {}).value) <= 1 for term in terms):
+        if self.unchecked == "%" and all(abs(estimate(term, {}).value) <= 1 for term in terms):
             raise Unclear("45% may stand for the answer 45, but 0.45% for 0.45 is a slip.")
-        return AnswerReading(tuple(terms), self.unchecked_unit)
+        return AnswerReading(tuple(terms), self.unchecked, self.is_converted)
 
     def line(self, text: str) -> list[TypedTerm]:
         """All entries at once, as in `v = (1, -2)^T`, `x = 1, y = -2` or `1/3 [1 2; 3 4]`."""
         names = rf"^{_NAME}=" if text.count("=") == 1 else r"[^\W\d_][\w'()]* ?="
         text = re.sub(r"\) ?(?:\^\(?[Tt]\)?|T|')$", ")", re.sub(names, " ", text))
+        if self.is_a_direction:  # as in t(1, 2)
+            text = re.sub(r"^ *(?:span|±|[a-df-z]|lambda|alpha) ?[*·]? ?(?=\()", "", text, flags=re.IGNORECASE)
         term = parse_typed(self.without_unit(text.strip()), self.variables, self.conventions, is_a_list=True)
         if len(terms := _entries_of(term)) != self.size:
             raise Unclear(f"{self.size} numbers are wanted here.")
@@ -78,39 +118,36 @@ class _PartReader:
                 raise
             sides = []
         *earlier, last = *sides, *map(self.side, others)
-        value = estimate(last, self.points[0]).value
         for side in earlier:
-            is_rounded = abs(estimate(side, self.points[0]).value - value) < last_place(last) < 1
-            if is_rounded and not self.conventions.allow("the last side alone counts"):
+            if self.is_rounded(side, last) and not self.conventions.allow("the last side alone counts"):
                 return side
         return last
+
+    def is_rounded(self, exact: TypedTerm, decimal: TypedTerm) -> bool:
+        gap = estimate(exact, self.points[0]).value - estimate(decimal, self.points[0]).value
+        return abs(gap) < last_place(decimal) < 1
 
     def side(self, text: str) -> TypedTerm:
         text = re.sub(r"^(-?),(?=[0-9])", r"\g<1>0,", text.strip())
         terms = _entries_of(parse_typed(self.without_unit(text), self.variables, self.conventions))
-        if len(terms) > 1:
+        finest, *others = sorted(terms, key=last_place)
+        if not all(self.is_rounded(finest, term) for term in others):  # 2/3 or 0.67 is one answer
             raise Unclear("One number is wanted in each box." if self.size > 1 else "One number is wanted here.")
-        return terms[0]
+        return finest
 
     def without_unit(self, text: str) -> str:
         """Also without a full stop."""
         text = re.sub(r"(?<!\.)\.$", "", text).strip()
-        if self.unit:
-            signs = re.sub("[ *·^()]", "", in_one_spelling(self.unit))
-            return re.sub("[ *·^()]*".join(map(re.escape, signs)) + r"\)?$", "", text).strip() if signs else text
-        found = None if self.variables else _trailing_unit(text)
-        if found and self.conventions.allow("it ends in a unit"):
-            self.unchecked_unit = found[2].strip()
-            return found[1]
-        return text
-
-
-def _trailing_unit(text: str) -> re.Match[str] | None:
-    """A number, and what may be its unit. A prefix, as in kJ, could make a right number wrong, so it has none."""
-    unit = rf"(?:{notation()['units_without_prefix']})(?:\^\(?-?[0-9]\)?)?"
-    found = re.fullmatch(rf"(.*?[0-9)])( ?{unit}(?:[ */·]{unit}){{0,3}}| [^\W\d_]{{4,}}| ?%)", text)
-    names = (*known_words(()), *notation()["greek"].values())
-    return found if found and found[2].strip().lower() not in names else None
+        # A variable may be named like a unit.
+        if self.variables and not (self.unit and self.conventions.allow("it has a unit")):
+            return text
+        unit = trailing_unit(text, self.unit)
+        if not unit or not (self.unit or self.conventions.allow("it ends in a unit")):
+            return text
+        if not self.unit:
+            self.unchecked, self.is_converted = text[unit.start :].strip(), unit.tens != 0
+        amount = text[: unit.start].strip()
+        return f"({amount})*10^{unit.tens}" if unit.tens else amount
 
 
 def _entries_of(term: TypedTerm) -> list[TypedTerm]:

@@ -27,6 +27,7 @@ def known_words(variables: tuple[str, ...]) -> dict[str, TypedTerm]:
     """By spelling, the longest first. The variable `x_{1}` may be typed as `x_1` or `x1`."""
     words = {spelling: TypedTerm(name) for name, spellings in notation()["functions"].items() for spelling in spellings}
     words |= {name: TypedTerm("name", text=name) for name in CONSTANTS}
+    words |= {word: number(str(count)) for count, word in enumerate(notation()["words"]["numbers"])}
     for name in variables:
         plain = in_one_spelling(name)
         spellings = (plain, re.sub("[()]", "", plain), re.sub("[()_ ]", "", plain))
@@ -58,9 +59,12 @@ def _token_at(text: str, at: int, words: dict[str, TypedTerm], conventions: Conv
         if words[word].kind == "log":
             base, length = _base(word, rest[len(word) :], conventions)
             return TypedToken("function", at, at + len(word) + length, TypedTerm("log", (base,)))
-        return TypedToken("name" if words[word].kind == "name" else "function", at, at + len(word), words[word])
+        kind = words[word].kind
+        return TypedToken(kind if kind in ("name", "number") else "function", at, at + len(word), words[word])
     if re.match(r"[xX] ?(?:[0-9(]|sqrt)", rest):  # as in 3x10^8
         return TypedToken("*", at, at + 1)
+    if rest[0] == "±":
+        raise Unclear("With ± this is two values, and one is wanted.")
     whole_words = (found[0] for found in re.finditer(r"[^\W\d_]+", text) if found.start() <= at < found.end())
     raise Unclear(f"“{next(whole_words, rest[0])}” is not known here.")
 
