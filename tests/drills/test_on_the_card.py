@@ -216,3 +216,11 @@ def test_a_unit_stands_beside_its_box_as_text_and_may_be_typed(card, reviewer):
         box.fill(f"{cell} <b>")
     reviewer.show_html(with_a_unit(card.answer()), back=True)
     assert reviewer.text(".marks .unit") == "<b>" and "Right" in reviewer.text(".marks")
+
+
+def test_a_long_formula_goes_back_into_its_line_when_the_window_grows(card, own_reviewer):
+    page = own_reviewer.page
+    own_reviewer.show_html(card.question().replace("</p>", r" \(a + b + c + d + e + f + g + h + i + j\)</p>"))
+    for width, count in ((200, 1), (1200, 0)):
+        page.set_viewport_size({"width": width, "height": 600})
+        page.wait_for_function("count => Math.min(1, document.querySelectorAll('.long').length) === count", arg=count)

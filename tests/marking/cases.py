@@ -143,6 +143,7 @@ UNITS = [
     *one(part("5", unit="g/cm^3"), right="5 g/mL | 5000 kg/m3 | 5 g cm⁻³", wrong="5 kg/m^3"),
     *one(part("8314/1000", unit="J/(mol K)"), right="8.314 J/mol/K | 8.314 J K^-1 mol^-1 | 8.314 J/(mol·K)"),
     *one(part("72", unit="km/h"), right="72 km per hour", unreadable="20 m/s"),
+    *one(part("5", unit="Hz"), right="5 1/s | 5/s | 5 s⁻¹"),
     *one(part("3", unit="apples"), right="3 apples", unreadable="3 pears"),
     *one(part("3 4", unit="m"), right="(3, 4) m | 300 cm & 4 m"),
     *one({**expression(lambda t: 3 * t, "t"), "unit": "m"}, right="3t | 3t m", wrong="3 m"),

@@ -1,5 +1,5 @@
 const FACTOR = /([^ *·./^()0-9+-]+)\^?\(?(-?[0-9])?\)?/g;
-const UNIT = new RegExp(`^(?:[ *·./(]*${FACTOR.source}(?![^ *·./)]))+\\)?$`);
+const UNIT = new RegExp(`^(?: 1(?=/))?(?:[ *·./(]*${FACTOR.source}(?![^ *·./)]))+\\)?$`);
 const UNIT_SPELLINGS = new Map(NOTATION.prefixes.flatMap(([prefix, tens]) =>
   Object.entries(NOTATION.units).flatMap(([meaning, names]) => names.map((name) => [prefix + name, [tens, meaning]]))));
 

@@ -9,7 +9,7 @@ from drillbook.drills.marking.conventions import Unclear
 from drillbook.drills.marking.notation import in_one_spelling, notation
 
 _FACTOR = r"([^ *·./^()0-9+-]+)\^?\(?(-?[0-9])?\)?"
-_UNIT = rf"(?:[ *·./(]*{_FACTOR}(?![^ *·./)]))+\)?"
+_UNIT = rf"(?: 1(?=/))?(?:[ *·./(]*{_FACTOR}(?![^ *·./)]))+\)?"
 
 
 class TypedUnit(NamedTuple):
