@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 from drillbook.apps.addon.plugin.marking import MESSAGE, read_marked
 from drillbook.apps.addon.plugin.review_log import AGAIN, GOOD, HARD
@@ -220,7 +221,7 @@ def test_a_unit_stands_beside_its_box_as_text_and_may_be_typed(card, reviewer):
 
 def test_a_long_formula_goes_back_into_its_line_when_the_window_grows(card, own_reviewer):
     page = own_reviewer.page
-    own_reviewer.show_html(card.question().replace("</p>", r" \(a + b + c + d + e + f + g + h + i + j\)</p>"))
+    own_reviewer.show_html(r'<div class="db"><p id="sum">So \(a + b + c + d + e + f + g\).</p></div>' + card.question())
     for width, count in ((200, 1), (1200, 0)):
         page.set_viewport_size({"width": width, "height": 600})
-        page.wait_for_function("count => Math.min(1, document.querySelectorAll('.long').length) === count", arg=count)
+        expect(page.locator("#sum .long")).to_have_count(count)
