@@ -40,7 +40,7 @@ class _Rank(IntEnum):
     UPDATE, DEFINITION, EQUIVALENCE, EQUALITY, INEQUALITY = range(5)
 
 
-class Equation(NamedTuple):
+class AskedEquation(NamedTuple):
     """A formula cut at the sign where its answer begins. Each part is the user's own TeX."""
 
     left: str
@@ -56,12 +56,12 @@ class NotOneEquation(CannotMakeCard):
 class TooLong(NotOneEquation):
     """The formula is one equation, of which only a part can be asked."""
 
-    def __init__(self, equation: Equation) -> None:
+    def __init__(self, equation: AskedEquation) -> None:
         super().__init__(_TOO_LONG)
         self.equation = equation
 
 
-def equation_of(written: str, expanded: str) -> Equation:
+def equation_of(written: str, expanded: str) -> AskedEquation:
     """The formula as one equation that is worth recalling. `expanded` is the same with its macros expanded."""
     if is_particular(written):
         raise CannotMakeCard("It is a calculation with particular numbers.")
@@ -88,7 +88,7 @@ def equation_of(written: str, expanded: str) -> Equation:
     return equation
 
 
-def equations_side_by_side(written: str) -> list[Equation]:
+def equations_side_by_side(written: str) -> list[AskedEquation]:
     """The two or three equations that share a display, as rows or between gaps; else none."""
     formula = _split(written)
     conjunctions = _conjunctions(formula.tokens)
@@ -103,7 +103,7 @@ def equations_side_by_side(written: str) -> list[Equation]:
     return equations if len({each.left for each in equations}) == len(equations) else []
 
 
-def asked_by_left_sides(equations: Iterable[Equation]) -> str:
+def asked_by_left_sides(equations: Iterable[AskedEquation]) -> str:
     """The TeX that asks for the right sides."""
     return r", \qquad ".join(f"{each.left} {each.relation} \\;?" for each in equations)
 
@@ -114,7 +114,7 @@ def up_to_its_remark(right: str) -> str:
     return right[: marks[0].start] if marks else right
 
 
-def is_readable(equation: Equation) -> bool:
+def is_readable(equation: AskedEquation) -> bool:
     """Whether the last side of the equation can be parsed."""
     last = split(equation.right_tokens, (EQUALS,))[0][-1]
     try:
@@ -124,7 +124,7 @@ def is_readable(equation: Equation) -> bool:
     return True
 
 
-def with_a_part_hidden(equation: Equation) -> tuple[str, str]:
+def with_a_part_hidden(equation: AskedEquation) -> tuple[str, str]:
     """The formula with a box in place of its largest term that can be recalled, and that term."""
     right = equation.right
     signs = split(tokenize(right), ("+", "-", EQUALS))[1]
@@ -143,7 +143,7 @@ def _split(formula: str) -> SplitFormula:
     return split_formula(_WIDE_GAP.sub(r" \\quad ", formula))
 
 
-def _cut(formula: SplitFormula) -> Equation:
+def _cut(formula: SplitFormula) -> AskedEquation:
     row = _only_row(formula)
     sign = _asking_sign(formula, row)
     if sign is None:
@@ -155,7 +155,7 @@ def _cut(formula: SplitFormula) -> Equation:
         raise CannotMakeCard("It continues another formula.")
     if _has_several_statements(formula, row, sign) or not _is_balanced(left):
         raise NotOneEquation("It holds several statements, and nothing names them.")
-    return Equation(_TRAILING_SPACE.sub("", left), formula.tex[sign.start : sign.end], right, row[at + 1 :])
+    return AskedEquation(_TRAILING_SPACE.sub("", left), formula.tex[sign.start : sign.end], right, row[at + 1 :])
 
 
 def _only_row(formula: SplitFormula) -> list[Token]:
@@ -207,14 +207,14 @@ def _is_balanced(side: str) -> bool:
     return written.count(r"\left") == written.count(r"\right") and written.count("{") == written.count("}")
 
 
-def _objective(formula: SplitFormula, row: list[Token]) -> Equation:
+def _objective(formula: SplitFormula, row: list[Token]) -> AskedEquation:
     """A formula with no sign, such as `\\min_w f(w)`, is asked by what is sought."""
     at = 1 if row and row[0].text == r"\arg" else 0
     if len(row) < at + 3 or row[at].text not in _OPTIMA or row[at + 1].text != "_":
         raise NotOneEquation("It is not an equation, and nothing names it.")
     end = closers_of(row).get(at + 2, at + 2) + 1
     left = _as_asked(formula, row[:end])
-    return Equation(_TRAILING_SPACE.sub("", left), "", _as_asked(formula, row[end:]) or "0", row[end:])
+    return AskedEquation(_TRAILING_SPACE.sub("", left), "", _as_asked(formula, row[end:]) or "0", row[end:])
 
 
 def _words(tokens: Sequence[Token]) -> list[str]:
@@ -231,7 +231,7 @@ def _is_in_words(side: Sequence[Token]) -> bool:
     return sum(len(word) > 1 and word[0].isalpha() for word in words) > 1
 
 
-def _only_names_entries(equation: Equation) -> bool:
+def _only_names_entries(equation: AskedEquation) -> bool:
     side = equation.right
     tokens = list(tokenize(side)) if any(nesting(token.text) for token in equation.right_tokens[:1]) else []
     while tokens and tokens[-1].text in (".", ","):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from drillbook.cards.derived.equations import Equation
+from drillbook.cards.derived.equations import AskedEquation
 from drillbook.cards.derived.formula_hints import meaning_of_left
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
@@ -74,7 +74,7 @@ def _is_aside(page: Page, sentence: str) -> bool:
     return bool(is_a_remark) or any(".pdf" in link.text for link in links)
 
 
-def cue_for(page: Page, display: Display, equation: Equation, has_rival: bool) -> Cue:
+def cue_for(page: Page, display: Display, equation: AskedEquation, has_rival: bool) -> Cue:
     """The cue for an equation. `has_rival`: another formula of the section has the same left side."""
     label = "".join(each for each in TOKEN.findall(tex.tag_of(display.written)) if not each.startswith(_NO_WORDS))
     if page.language.telling_words(label):
@@ -85,7 +85,7 @@ def cue_for(page: Page, display: Display, equation: Equation, has_rival: bool) -
 
 
 class _Chooser:
-    def __init__(self, page: Page, display: Display, equation: Equation, has_rival: bool) -> None:
+    def __init__(self, page: Page, display: Display, equation: AskedEquation, has_rival: bool) -> None:
         self.page, self.language, self.display = page, page.language, display
         self.equation, self.has_rival = equation, has_rival
         self.said = last_sentences(page, display.lead_in)
@@ -167,7 +167,7 @@ def _holds_a_name(side: str) -> bool:
     return any(command in _NAMING and len(word) > 3 and word[:3].isalnum() for command, _, word in commands)
 
 
-def _shows_answer(page: Page, sentence: str, equation: Equation) -> bool:
+def _shows_answer(page: Page, sentence: str, equation: AskedEquation) -> bool:
     answer, left = tex.fingerprint(equation.right), tex.fingerprint(equation.left)
     formulas = [tex.fingerprint(span.text).split(EQUALS) for span in page.masked.spans_in(sentence, "maths")]
     sides = [side for formula in formulas for side in formula]

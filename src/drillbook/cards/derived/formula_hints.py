@@ -2,7 +2,7 @@
 
 import re
 
-from drillbook.cards.derived.equations import Equation, up_to_its_remark
+from drillbook.cards.derived.equations import AskedEquation, up_to_its_remark
 from drillbook.cards.page import Page
 from drillbook.maths.syntax import tex
 from drillbook.maths.syntax.parser import parse_text
@@ -47,7 +47,7 @@ _IN_ANY_FORMULA = ("x", "y", "f", "n", "X", r"\mathbf{P}")
 _CONSTANTS = (r"\pi", "i", "j")
 
 
-def meaning_of_left(page: Page, display: Display, equation: Equation) -> str:
+def meaning_of_left(page: Page, display: Display, equation: AskedEquation) -> str:
     """What the legend calls a lone symbol on the left, unless that spells the formula out."""
     lines = (line.partition(":") for line in map(line_content, display.legend.split("\n")) if ":" in line)
     legend = {
@@ -62,7 +62,7 @@ def meaning_of_left(page: Page, display: Display, equation: Equation) -> str:
     return f"{symbol}: {name}" if fair and is_lone_symbol(equation.left) else ""
 
 
-def symbols_of_right(equation: Equation) -> Prompt | None:
+def symbols_of_right(equation: AskedEquation) -> Prompt | None:
     """A hint with all the symbols of the right side where that leaves something to recall, or else one of them."""
     if not is_lone_symbol(equation.left) or re.search(r"\\(?:frac|cos|sin)", equation.left):
         return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from drillbook.cards.derived.draft import Draft, formula_fact
 from drillbook.cards.derived.equations import (
-    Equation,
+    AskedEquation,
     NotOneEquation,
     TooLong,
     asked_by_left_sides,
@@ -36,11 +36,11 @@ def display_formulas(page: Page) -> Iterator[Draft]:
     displays = [display for display in page.prose.displays if display.formula.id not in derivations.aligned]
     equations = list(map(_equation_or_reason, displays))
     places = [page.context(display.row) for display in displays]
-    lefts = [tex.fingerprint(equation.left) if isinstance(equation, Equation) else "" for equation in equations]
+    lefts = [tex.fingerprint(equation.left) if isinstance(equation, AskedEquation) else "" for equation in equations]
     rivals, neighbours = Counter(zip(places, lefts, strict=True)), Counter(places)
     for display, equation, place, left in zip(displays, equations, places, lefts, strict=True):
         try:
-            if isinstance(equation, Equation):
+            if isinstance(equation, AskedEquation):
                 draft = _by_its_left_side(page, display, equation, rivals[place, left] > 1)
             elif isinstance(equation, NotOneEquation):
                 draft = _whole(page, display, equation, rivals[place, left] > 1)
@@ -59,7 +59,7 @@ def display_formulas(page: Page) -> Iterator[Draft]:
         yield draft
 
 
-def _equation_or_reason(display: Display) -> Equation | CannotMakeCard:
+def _equation_or_reason(display: Display) -> AskedEquation | CannotMakeCard:
     try:
         return equation_of(display.written, display.formula.tex)
     except CannotMakeCard as reason:
@@ -87,7 +87,7 @@ def _draft(page: Page, display: Display, cue: Cue, asked: str, *prompts: Prompt 
     )
 
 
-def _by_its_left_side(page: Page, display: Display, equation: Equation, has_rival: bool) -> Draft:
+def _by_its_left_side(page: Page, display: Display, equation: AskedEquation, has_rival: bool) -> Draft:
     cue, meaning = cue_for(page, display, equation, has_rival), meaning_of_left(page, display, equation)
     asked, hint = asked_by_left_sides([equation]), Prompt(Ask.MEANING, meaning) if meaning else None
     draft = _draft(page, display, cue, asked, hint, symbols_of_right(equation))
