@@ -5,7 +5,7 @@ import pytest
 from drillbook.cards.derived import measures
 from drillbook.cards.derived.draft import Draft
 from drillbook.cards.derived.measures import MEASURES, signal_of
-from drillbook.cards.derived.signals import Fault, Grant, Signal, Veto, Weighted
+from drillbook.cards.derived.signals import SURE, Fault, Grant, Signal, Veto, Weighted
 from drillbook.cards.derived.tiers import chance_of, fitted_weights
 from drillbook.model.card import Tier
 from tests.support.derived import derived_cards
@@ -111,6 +111,7 @@ FIXTURES = {
     "in_a_derivation": f"## Derivation\n{CHORD}",
     "in_navigation": f"## See also\n{CHORD}",
     "deep_in_section": "Circles roll.\n\n" * 9 + CHORD,
+    "names_the_note": (CAM, "Cams"),
     "names_a_law": remark("Springs pull back in proportion.", "Hooke's law"),
     "subject_is_one_word": CHORD,
     "subject_is_generic": "# Overview\n> [!definition]\n> A lobe.",
@@ -145,6 +146,7 @@ NEAR_MISSES = {
     "in_a_derivation": f"## Derivation\n{CAM}",
     "in_navigation": f"## Links of a chain\n{CHORD}",
     "deep_in_section": "Circles roll.\n\n" * 9 + f"## Circles\n{CHORD}",
+    "names_the_note": (CAM, "Cams and followers"),
     "names_a_law": remark("Springs pull back in proportion.", "Hooke's spring"),
     "subject_is_one_word": CHORD.replace("**chord**", "**straight chord**"),
     "subject_is_generic": "# Cam\n> [!definition]\n> A lobe.",
@@ -218,7 +220,7 @@ def test_no_fixture_is_left_over():
 @pytest.mark.parametrize("signal", Signal, ids=lambda signal: signal.name.lower())
 def test_all_that_keeps_a_card_out_of_the_deck_says_why_in_a_sentence(signal):
     effect = signal.effect
-    if effect.reason or isinstance(effect, Veto | Fault) or (isinstance(effect, Grant) and effect.chance < 1):
+    if effect.reason or isinstance(effect, Veto | Fault) or (isinstance(effect, Grant) and effect.chance < SURE):
         assert effect.reason[0].isupper() and effect.reason.endswith(".")
     for card in cards_of(FIXTURES[signal.name.lower()]):
         assert card.doubt.endswith(".") == (card.tier is not Tier.SURE)

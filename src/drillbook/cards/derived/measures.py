@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from drillbook.cards.derived.draft import Draft
+from drillbook.cards.derived.draft import Draft, without_asides
 from drillbook.cards.derived.signals import Fault, Signal
 from drillbook.cards.page import Page
 from drillbook.maths.syntax import tex
@@ -67,6 +67,15 @@ def deep_in_section(page: Page, draft: Draft) -> bool:
     """Many passages stand between it and its heading."""
     headings = page.document.headings_above(draft.start)
     return page.prose.passages_between(headings[-1].end if headings else 0, draft.start) > _FAR
+
+
+def names_the_note(page: Page, draft: Draft) -> bool:
+    """Its subject has most of the words of the note's name or title, and few others."""
+    if not (words := _subject_words(page, draft)):
+        return False
+    names = page.note.name, page.context(draft.start)[0]
+    titles = (page.language.telling_words(without_asides(name)) for name in names)
+    return any(3 * len(words & title) >= 2 * len(words | title) for title in titles)
 
 
 def names_a_law(page: Page, draft: Draft) -> bool:
@@ -219,6 +228,7 @@ MEASURES: list[Measure] = [
     in_a_derivation,
     in_navigation,
     deep_in_section,
+    names_the_note,
     names_a_law,
     subject_is_one_word,
     subject_is_generic,

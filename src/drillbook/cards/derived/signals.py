@@ -58,7 +58,7 @@ class Signal(Enum):
     OWN_FLASHCARD = Veto("One of your own flashcards already asks this.")
     ASKED_ALREADY = Veto("Another card of this note already asks this.")
     NO_SINGLE_MOVE = Veto("This line takes several steps at once, so it has no single right answer.")
-    PLAIN_FORM = Grant(1)
+    PLAIN_FORM = Grant(SURE)
     # Nothing but its meaning tells a label that is defined from one that only opens a remark.
     MAY_BE_A_REMARK = Veto("The text after a label or a heading may only comment on it, and not define it.", LIKELY)
     # Few of these are fair by themselves, but the writer set them apart, or may want a whole derivation.
@@ -144,6 +144,7 @@ class Signal(Enum):
     DEEP_IN_SECTION = Fault("It stands far below its heading, so the heading may not tell you what it is about.")
 
     # Its front.
+    NAMES_THE_NOTE = Weighted()
     NAMES_A_LAW = Weighted()
     SUBJECT_IS_ONE_WORD = Weighted()
     SUBJECT_IS_GENERIC = Fault("Its question does not name a subject, so you would not know what is being asked.")
