@@ -170,7 +170,6 @@ class Signal(Enum):
     BACK_SAYS_WHICH = Weighted()
     BACK_IS_ON_THE_SUBJECT = Weighted()
     BACK_REPEATS_THE_TERM = Weighted()
-    VAGUE_HEADING = IS_A_CHAIN = HAS_RIVAL  # TEMP
 
 
 def that_hold(tested: Mapping[Signal, object]) -> set[Signal]:
