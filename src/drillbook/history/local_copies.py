@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from drillbook.files import data_folder, remove_drafts, write_atomically
+from drillbook.files import data_folder, durable, remove_drafts, staged
 
 _SUFFIX = ".ledger.cache"
 
@@ -25,7 +25,8 @@ def keep(ledger: Path, root: str, data: bytes) -> None:
     with suppress(OSError):
         copy.parent.mkdir(parents=True, exist_ok=True)
         remove_drafts(copy)
-        write_atomically(copy, os.fsencode(ledger.resolve()) + b"\0" + data)
+        with staged(copy) as draft, durable(draft) as file:
+            file.writelines([os.fsencode(ledger.resolve()), b"\0", data])
 
 
 def last_saved(ledger: Path, root: str) -> bytes | None:

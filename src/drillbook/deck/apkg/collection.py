@@ -22,7 +22,7 @@ from drillbook.model.card import Schedule
 from drillbook.model.schema import COLLECTION_CREATED, DAY, ID_FIELD, ORIGIN_FIELD, SPARE_FIELDS
 
 _NOON = time(12, tzinfo=UTC)  # which is on that date in nearly every time zone
-_QUICK = "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000"
+_QUICK = "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF"
 _BATCH = 500  # notes
 _SORTED_BY = 20  # characters; Anki fills this column anew on import
 _UNSEARCHED = ("Variants", ORIGIN_FIELD)
