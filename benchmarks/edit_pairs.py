@@ -49,7 +49,7 @@ class Pair(NamedTuple):
 
 
 def version(note: Issued, ledger: Ledger) -> Version:
-    card = note.face.card
+    card = note.card
     siblings = card.content.siblings if isinstance(card.content, Cloze) else ()
     hidden = {ordinal + 1: sibling.answer for ordinal, sibling in zip(note.ordinals, siblings, strict=False)}
     continues = tuple(

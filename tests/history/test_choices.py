@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from drillbook.build.deciding import decide
-from drillbook.history.model import Verdict
+from drillbook.model.schema import Verdict
 from tests.support.needs import ROOT
 from tests.support.vault import TestVault, run
 
@@ -25,7 +25,7 @@ with_or_without_a_build = pytest.mark.parametrize("builds_first", [True, False])
 
 def cards_with(plan, words, kind=None):
     notes = (*plan.outcome.issued, *plan.outcome.left_out)
-    return [n for n in notes if words in n.face.card.front + n.face.card.back and kind in (None, n.entry.kind)]
+    return [n for n in notes if words in n.card.front + n.card.back and kind in (None, n.entry.kind)]
 
 
 def choose(vault, verdict, words, kind=None):
@@ -84,7 +84,7 @@ def test_an_acceptance_goes_to_a_card_that_changed_too_much_for_its_history_and_
         "Note.md", "Pinion: the smaller wheel of a meshing pair", "Sprocket: the smaller wheel, of a meshing pair too"
     )
     plan = vault.build()
-    [new] = [note.entry.guid for note in plan.outcome.issued if "Sprocket" in note.face.card.front]
+    [new] = [note.entry.guid for note in plan.outcome.issued if "Sprocket" in note.card.front]
     assert plan.unplaced == [] and [(was.guid, now.guid) for was, now in plan.outcome.changes.unsure] == [(old, new)]
     assert run("join", old, new, vault.root).returncode == 0
     plan = vault.build()
@@ -135,7 +135,7 @@ def test_a_rejected_flashcard_stays_out_when_it_is_reworded(vault):
     vault.edit("Note.md", "Which gas do plants take in?", "Which gas do green plants absorb?")
     assert "that you rejected, reworded: Note.md: Which gas" in run("build", vault.root, "-o", vault.package).stdout
     plan = vault.build()
-    assert [note.face.card.back for note in plan.outcome.issued] == ["1", "2"] and plan.unplaced == []
+    assert [note.card.back for note in plan.outcome.issued] == ["1", "2"] and plan.unplaced == []
 
 
 @pytest.mark.parametrize("older", ["built", "missing", "begun on another computer"])
@@ -197,7 +197,7 @@ def test_an_accepted_card_stays_in_the_deck_when_it_is_split_from_its_history(va
     vault.build()
     assert run("split", guid, vault.root).returncode == 0
     plan = vault.build()
-    [new] = [note.entry.guid for note in plan.outcome.issued if "Lubricant" in note.face.card.front]
+    [new] = [note.entry.guid for note in plan.outcome.issued if "Lubricant" in note.card.front]
     assert new != guid and plan.unplaced == []
 
 

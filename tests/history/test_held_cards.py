@@ -31,7 +31,7 @@ BACKLASH = "> [!definition] Backlash\n> The play that is left between the teeth 
 
 
 def deck(plan):
-    return {note.entry.guid: note.face.card for note in plan.outcome.issued}
+    return {note.entry.guid: note.card for note in plan.outcome.issued}
 
 
 def under_a_heading(vault):
@@ -173,7 +173,7 @@ def test_a_held_drill_whose_formula_is_doubted_stays_and_says_so(vault):
     [guid] = drills(vault.build(drills="formula"))
     vault.edit("Note.md", "2ab", "3ab")
     [drill] = [note for note in vault.build(drills="formula").outcome.issued if note.entry.kind == "drill"]
-    assert drill.entry.guid == guid and "2ab" in drill.face.fields[-1].replace(" ", "")
+    assert drill.entry.guid == guid and "2ab" in drill.rendered.fields[-1].replace(" ", "")
 
 
 def test_a_held_drill_whose_formula_cannot_be_read_as_numbers_is_retired_and_named(vault):
@@ -273,7 +273,7 @@ def test_a_held_row_stays_in_a_table_of_any_size(vault, rows):
     table = "| Method | Penalty | Effect |\n|---|---|---|\n| Ridge | squared weights | shrinks them all |\n"
     vault.write("Other.md", "One? :: 1")
     plan = vault.plan(table + "| Lasso | absolute weights | sets some to zero |\n")
-    [guid] = [n.entry.guid for n in (*plan.outcome.issued, *plan.suggested) if "Ridge" in n.face.card.front]
+    [guid] = [n.entry.guid for n in (*plan.outcome.issued, *plan.suggested) if "Ridge" in n.card.front]
     assert run("accept", guid, vault.root).returncode == 0
     vault.build()
     vault.write("Note.md", table + "".join(f"| Method {'x' * n} | its penalty | its effect |\n" for n in range(rows)))
@@ -326,7 +326,7 @@ def test_a_held_row_keeps_its_history_when_a_column_gets_another_title(vault):
     table = "| Method | Penalty | Sparse |\n|---|---|---|\n| Ridge | squares | never |\n| Lasso | sizes | often |\n"
     vault.write("Other.md", "One? :: 1")
     plan = vault.plan(table)
-    [guid] = [n.entry.guid for n in (*plan.outcome.issued, *plan.suggested) if "Lasso" in n.face.card.front]
+    [guid] = [n.entry.guid for n in (*plan.outcome.issued, *plan.suggested) if "Lasso" in n.card.front]
     assert run("accept", guid, vault.root).returncode == 0
     vault.build()
     vault.edit("Note.md", "Sparse", "Zeros")

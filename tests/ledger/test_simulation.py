@@ -21,7 +21,7 @@ def test_histories_survive_rounds_of_edits_in_real_anki(vault, anki, record_prop
         rows = anki.col.db.all("SELECT guid, c.id, reps FROM notes n JOIN cards c ON nid = n.id ORDER BY ord DESC")
         in_anki = {guid: (card, reps) for guid, card, reps in rows}
         for note in issued:
-            number, (card, reps) = places[note.entry.source, note.face.card.line], in_anki[note.entry.guid]
+            number, (card, reps) = places[note.entry.source, note.card.line], in_anki[note.entry.guid]
             wrong += owners.setdefault(card, number) != number
             if number in latest:
                 survived = latest[number] == card and reps == reviews[card]
@@ -38,13 +38,13 @@ def test_histories_survive_rounds_of_edits_in_real_anki(vault, anki, record_prop
 def test_matching_compares_each_card_with_only_a_few_when_all_are_edited(vault, monkeypatch):
     simulation = Simulation(vault, random.Random(8), 10_000)
     places = simulation.save()
-    before = {places[note.entry.source, note.face.card.line]: note.entry.guid for note in vault.build().outcome.issued}
+    before = {places[note.entry.source, note.card.line]: note.entry.guid for note in vault.build().outcome.issued}
     for card in simulation.cards():
         simulation.touch_up(card)
     places = simulation.save()
     comparisons, compare = [], matching.compare
     monkeypatch.setattr(matching, "compare", lambda *cards: comparisons.append(1) or compare(*cards))
-    after = {places[note.entry.source, note.face.card.line]: note.entry.guid for note in vault.plan().outcome.issued}
+    after = {places[note.entry.source, note.card.line]: note.entry.guid for note in vault.plan().outcome.issued}
     assert len(comparisons) <= 16 * len(after)
     kept = {number for number in after if after[number] == before[number]}
     print(f"kept {len(kept)} of {len(after)} in {len(comparisons)} comparisons")

@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from drillbook.deck.apkg import collection
 from drillbook.history import text
 from drillbook.model.problems import DrillbookError
 from tests.support.needs import missing
@@ -119,6 +120,16 @@ def test_a_kill_leaves_a_ledger_that_knows_the_package(vault, anki, moment):
     known = text.parse(vault.ledger.read_bytes()).entries
     assert all(known[card.note().guid].mod >= card.note().mod for card in anki.cards())
     assert vault.guids()["Peru's capital"] == guid
+
+
+def test_a_full_temporary_folder_is_named_and_nothing_changes(vault, monkeypatch):
+    vault.guids("a :: 1")
+    vault.write("Note.md", "a :: 2")
+    before = vault.ledger.read_bytes(), vault.package.read_bytes()
+    monkeypatch.setattr(collection, "_QUICK", "PRAGMA max_page_count = 2")
+    with pytest.raises(DrillbookError, match=r"drillbook-\w+ \(database or disk is full\)\. Make room"):
+        vault.build()
+    assert (vault.ledger.read_bytes(), vault.package.read_bytes()) == before
 
 
 @pytest.mark.parametrize("failing_write", [1, 2])

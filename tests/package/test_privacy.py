@@ -27,7 +27,7 @@ def everything_in(package):
 
 def guid_of(vault, words):
     outcome = vault.plan().outcome
-    [guid] = [note.entry.guid for note in (*outcome.issued, *outcome.left_out) if words in note.face.card.front]
+    [guid] = [note.entry.guid for note in (*outcome.issued, *outcome.left_out) if words in note.card.front]
     return guid
 
 
@@ -132,12 +132,12 @@ def test_after_a_recovery_a_dropped_cloze_returns_to_its_number(vault, new_compu
 
 def test_after_a_recovery_each_of_two_cards_with_one_question_keeps_its_choice(vault, new_computer):
     vault.write("Note.md", "Name a prime :: two\nName a prime :: seven")
-    [two] = [note.entry.guid for note in vault.build().outcome.issued if note.face.card.back == "two"]
+    [two] = [note.entry.guid for note in vault.build().outcome.issued if note.card.back == "two"]
     assert run("reject", two, vault.root).returncode == 0
     vault.build()
     lose_the_ledger_and_recover(vault, new_computer)
     outcome = vault.build().outcome
-    assert [note.face.card.back for note in outcome.issued] == ["seven"]
+    assert [note.card.back for note in outcome.issued] == ["seven"]
     assert [note.entry.guid for note in outcome.left_out] == [two]
 
 

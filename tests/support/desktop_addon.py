@@ -61,7 +61,11 @@ def open_page(desktop):
     from aqt.qt import QDialog
 
     def find():
-        return [each for each in desktop.mw.findChildren(QDialog) if type(each).__name__ == "Page" and each.isVisible()]
+        return [
+            each
+            for each in desktop.mw.findChildren(QDialog)
+            if type(each).__name__ == "PageWindow" and each.isVisible()
+        ]
 
     return OpenPage(desktop, desktop.until(find)[0])
 

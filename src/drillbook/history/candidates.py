@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping
 
 from drillbook.history.model import Entry, note_type_of
-from drillbook.history.notes import Notes
+from drillbook.history.notes import EditedNotes
 
 _COMMON_FEATURE = 40  # cards; a word or a pair of words in more of them finds nothing
 _FEATURES_TRIED = 16
@@ -13,7 +13,7 @@ _CANDIDATES = 4
 _SMALL_NOTE = 12  # unmatched cards; so few are all compared
 
 
-def candidates(entries: Mapping[str, Entry], cards: Mapping[int, Entry], notes: Notes) -> dict[int, list[str]]:
+def candidates(entries: Mapping[str, Entry], cards: Mapping[int, Entry], notes: EditedNotes) -> dict[int, list[str]]:
     """For each card's place, the guids of the entries that share its rarest words, or were in its note."""
 
     def features(entry: Entry) -> list[Hashable]:

@@ -6,20 +6,20 @@ from functools import cache
 from typing import NamedTuple
 
 from drillbook.history.cloze_numbers import follow
-from drillbook.history.difference import Difference, Usage, difference, size
+from drillbook.history.difference import TokenDifference, Usage, difference, size
 from drillbook.history.model import Entry
-from drillbook.history.notes import Notes
+from drillbook.history.notes import EditedNotes
 from drillbook.history.tokens import Tokenized, is_ideograph, is_placeholder
 
 Replacement = tuple[frozenset[str], frozenset[str]]  # the tokens removed, and those added
 _SEVERAL = 3
 
 
-class Comparison(NamedTuple):
+class CardComparison(NamedTuple):
     """Two cards, side by side. A cloze's answer is all that is hidden. Sizes are in words."""
 
-    question: Difference
-    answer: Difference
+    question: TokenDifference
+    answer: TokenDifference
     question_kept: float
     answer_kept: float
     rare_question_kept: float  # where what many of the note's cards say counts less
@@ -62,7 +62,7 @@ def one_keystroke(sides: Sides) -> None:
     are_both_in_use = question.removed[0] in usage.after and question.added[0] in usage.before
     is_a_word = not any(map(is_ideograph, question.removed + question.added))
     if is_a_word and not are_both_in_use and OSA.distance(sides.old.front, sides.new.front, score_cutoff=1) == 1:
-        sides.question = Difference([], [], list(sides.words(sides.new.front).tokens), 1, may_be_respelt=True)
+        sides.question = TokenDifference([], [], list(sides.words(sides.new.front).tokens), 1, may_be_respelt=True)
 
 
 def other_words_hidden(sides: Sides) -> None:
@@ -84,7 +84,7 @@ def what_a_cloze_shows(sides: Sides) -> None:
 CORRECTIONS = [placeholder_filled, one_keystroke, other_words_hidden, what_a_cloze_shows]
 
 
-def compare(old: Entry, new: Entry, notes: Notes) -> Comparison:
+def compare(old: Entry, new: Entry, notes: EditedNotes) -> CardComparison:
     """Compares an earlier card with one that may be it."""
     usage = notes.usage(old.source, new.source)
     sides = Sides(old, new, notes.words, usage)
@@ -92,11 +92,11 @@ def compare(old: Entry, new: Entry, notes: Notes) -> Comparison:
         correct(sides)
     question, answer = sides.question, sides.answer
     sizes = size(question.kept), size(answer.kept), size(question.kept, usage), size(answer.kept, usage)
-    comparison = Comparison(question, answer, *sizes, letter_likeness(old, new), sides.only_marks_moved)
+    comparison = CardComparison(question, answer, *sizes, letter_likeness(old, new), sides.only_marks_moved)
     return _with_deletions(comparison, old, new) if old.kind == "cloze" else comparison
 
 
-def general_changes(neighbours: Iterable[tuple[int, str, Comparison]]) -> set[Replacement]:
+def general_changes(neighbours: Iterable[tuple[int, str, CardComparison]]) -> set[Replacement]:
     """What was replaced in several questions whose answers stayed, as when a term is renamed.
 
     `neighbours` are a card's place, the guid of an entry that stood near it, and how the two differ.
@@ -131,7 +131,7 @@ def _without(text: Tokenized, hidden: Tokenized) -> Tokenized:
     return text._replace(tokens=tuple(reversed(shown)))
 
 
-def _with_deletions(comparison: Comparison, old: Entry, new: Entry) -> Comparison:
+def _with_deletions(comparison: CardComparison, old: Entry, new: Entry) -> CardComparison:
     before, after = ({deletion.number: deletion for deletion in entry.siblings} for entry in (old, new))
     followed = [(before[was], after[now]) for now, was in follow(old, new, by_place=False).items()]
     return comparison._replace(

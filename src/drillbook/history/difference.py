@@ -37,7 +37,7 @@ class Usage:
         )
 
 
-class Difference(NamedTuple):
+class TokenDifference(NamedTuple):
     """What an edit did to the tokens of one text. A respelt word counts as kept."""
 
     removed: list[str]
@@ -83,16 +83,16 @@ def _size_of(token: str) -> float:
     return _WORDS_IN_A_PICTURE if is_picture(token) else 0.5 if is_symbol(token) or is_ideograph(token) else 1
 
 
-def difference(old: Tokenized, new: Tokenized, usage: Usage) -> Difference:
+def difference(old: Tokenized, new: Tokenized, usage: Usage) -> TokenDifference:
     """Compares two texts token by token. Where their spaces stand does not count."""
     if "".join(old.tokens) == "".join(new.tokens):
-        return Difference([], [], list(new.tokens), 1, is_same=True)
+        return TokenDifference([], [], list(new.tokens), 1, is_same=True)
     respelt, is_doubtful = _respellings(old, new, usage)
     before = tuple(respelt.get(token, token) for token in old.tokens) if respelt else old.tokens
     kept, removed = _partition(before, new.tokens)
     kept_in_new, added = _partition(new.tokens, before)
     shared, gone, come = (sum(map(usage.weight, tokens)) for tokens in (kept, removed, added))
-    return Difference(
+    return TokenDifference(
         removed,
         added,
         kept,

@@ -13,8 +13,14 @@ def ledger_folder(vault: Path, state: Path | None) -> Path:
     return state or (vault if _is_writable(vault / LEDGER_FILE) else folder_while_read_only(vault))
 
 
+def file_name_for(subject: Path | str) -> str:
+    """A short digest, which names what this computer keeps on a path or a deck."""
+    return hashlib.sha256(os.fsencode(subject)).hexdigest()[:16]
+
+
 def folder_while_read_only(vault: Path) -> Path:
-    return data_folder() / "read-only-vaults" / hashlib.sha256(os.fsencode(vault.resolve())).hexdigest()[:16]
+    """Where this computer keeps the vault's ledger while the vault is read-only."""
+    return data_folder() / "read-only-vaults" / file_name_for(vault.resolve())
 
 
 def _is_writable(ledger: Path) -> bool:

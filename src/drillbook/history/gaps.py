@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from drillbook.history.model import TOP, Entry
-from drillbook.history.notes import Notes
+from drillbook.history.notes import EditedNotes
 
 _BOTTOM = "$"
 _NEAR = 2  # cards on either side of the one that stands in the same place
@@ -30,7 +30,7 @@ class _Spot(NamedTuple):
 class Gaps:
     """The places of the unmatched cards, and of the unmatched entries, in the notes that have such a card."""
 
-    def __init__(self, notes: Notes, new: Sequence[Entry], pairs: Mapping[int, Entry]) -> None:
+    def __init__(self, notes: EditedNotes, new: Sequence[Entry], pairs: Mapping[int, Entry]) -> None:
         """`pairs` has the entry for each matched place in `new`."""
         renamed, edited = notes.renamed, {card.source for place, card in enumerate(new) if place not in pairs}
         before = {source: entries for source, entries in notes.before.items() if renamed.get(source, source) in edited}

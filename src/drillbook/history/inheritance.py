@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from drillbook.history.changes import Changes
 from drillbook.history.cloze_numbers import same_surroundings, words
-from drillbook.history.difference import Difference, Usage, difference
+from drillbook.history.difference import TokenDifference, Usage, difference
 from drillbook.history.model import Entry
 from drillbook.history.tokens import tokenize
 from drillbook.model.schema import ClozeDeletion, Inheritance
@@ -51,11 +51,11 @@ class _AnkiCard(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _compared(one: str, other: str) -> Difference:
+def _compared(one: str, other: str) -> TokenDifference:
     return difference(tokenize(one), tokenize(other), Usage({}, {}))
 
 
-def _are_twins(paragraphs: Difference) -> bool:
+def _are_twins(paragraphs: TokenDifference) -> bool:
     return paragraphs.is_small_substitution and (paragraphs.changes_specifics or paragraphs.is_swap)
 
 

@@ -1,22 +1,18 @@
 """This computer's copy of each ledger that it saved. It lies out of reach of git and of syncs."""
 
-import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
 
 from drillbook.files import data_folder, durable, remove_drafts, staged
+from drillbook.history.folders import file_name_for
 
 _SUFFIX = ".ledger.cache"
 
 
-def _short_digest(text: str) -> str:
-    return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
-
-
 def path_of(ledger: Path, root: str) -> Path:
     """Where the copy of this ledger, with this root deck, lies."""
-    return data_folder() / f"{_short_digest(root.casefold())}-{_short_digest(str(ledger.resolve()))}{_SUFFIX}"
+    return data_folder() / f"{file_name_for(root.casefold())}-{file_name_for(ledger.resolve())}{_SUFFIX}"
 
 
 def keep(ledger: Path, root: str, data: bytes) -> None:
@@ -40,7 +36,7 @@ def last_saved(ledger: Path, root: str) -> bytes | None:
 def others_with_root(ledger: Path, root: str) -> list[Path]:
     """Where the other ledgers lie that were saved on this computer with this root deck."""
     own, found = path_of(ledger, root), []
-    for copy in sorted(own.parent.glob(f"{_short_digest(root.casefold())}-*{_SUFFIX}")):
+    for copy in sorted(own.parent.glob(f"{file_name_for(root.casefold())}-*{_SUFFIX}")):
         if copy != own:
             with suppress(OSError):
                 found.append(Path(os.fsdecode(copy.read_bytes().partition(b"\0")[0])))

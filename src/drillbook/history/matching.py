@@ -12,7 +12,7 @@ from drillbook.history.candidates import candidates
 from drillbook.history.comparison import Replacement, compare, general_changes, letter_likeness
 from drillbook.history.gaps import Gaps
 from drillbook.history.model import Entry, note_type_of
-from drillbook.history.notes import Notes, file_name
+from drillbook.history.notes import EditedNotes, file_name
 from drillbook.history.weighing import SAME_CARD, WORTH_ASKING, Pair, points_of
 from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.schema import BUILT_IN, PROMPTED_KINDS
@@ -84,8 +84,8 @@ class _Matcher:
         self.moved: list[tuple[Entry, Entry]] = []  # the pairs that differ in their note or their heading
 
     @cached_property
-    def notes(self) -> Notes:
-        return Notes(self.old, self.new)
+    def notes(self) -> EditedNotes:
+        return EditedNotes(self.old, self.new)
 
     def pair(self, place: int, entry: Entry) -> None:
         self.pairs[place] = self.free.pop(entry.guid)

@@ -6,12 +6,9 @@ from typing import NamedTuple
 
 from drillbook.model.anchor import Anchor
 from drillbook.model.schema import BUILT_IN as BUILT_IN  # TEMP
-from drillbook.model.schema import Choices as Choices  # TEMP
-from drillbook.model.schema import ClozeDeletion, Inheritance
-from drillbook.model.schema import Decision as Decision  # TEMP
+from drillbook.model.schema import Choices, ClozeDeletion, Decision, Inheritance
 from drillbook.model.schema import Verdict as Verdict  # TEMP
 
-Deletion = ClozeDeletion  # TEMP
 TOP = "^"  # what the first card of a note follows
 
 

@@ -46,7 +46,7 @@ def _count_words(tokens: Iterable[str]) -> float:
     return sum(1 / _IDEOGRAPHS_FOR_A_WORD if is_ideograph(token) else 1 for token in tokens)
 
 
-class Notes:
+class EditedNotes:
     """The cards of each note, before and after. A note is looked into only when asked about, which is seldom."""
 
     def __init__(self, old: Sequence[Entry], new: Sequence[Entry]) -> None:

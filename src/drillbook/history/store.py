@@ -1,7 +1,5 @@
 """The ledger on disk: read with its conflicted copies, locked during a build, and replaced atomically."""
 
-import hashlib
-import os
 import re
 import tempfile
 import time
@@ -12,7 +10,7 @@ from pathlib import Path
 from drillbook.files import cache_folder, remove_drafts, write_atomically
 from drillbook.history import local_copies, text
 from drillbook.history.decisions import with_choices_of
-from drillbook.history.folders import folder_while_read_only, ledger_folder
+from drillbook.history.folders import file_name_for, folder_while_read_only, ledger_folder
 from drillbook.history.lineage import catch_up, is_version_of
 from drillbook.history.merge import merge_ledgers
 from drillbook.history.model import Ledger
@@ -119,7 +117,7 @@ class LedgerStore:
         """Keeps other commands on this computer from writing the ledger meanwhile."""
         from filelock import FileLock, Timeout
 
-        name = f"drillbook-{hashlib.sha256(os.fsencode(self.path.resolve())).hexdigest()[:16]}.lock"
+        name = f"drillbook-{file_name_for(self.path.resolve())}.lock"
         try:
             (folder := cache_folder()).mkdir(parents=True, exist_ok=True)
         except OSError:

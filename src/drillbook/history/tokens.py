@@ -28,9 +28,6 @@ _DECORATION = (
     r"…\w{8}…|<sup>\[[^<>]{0,80}</sup>|</?\w[^<>]{0,400}>|&#?\w{1,8};|==|(?:^| )>(?= |$)|(?<!\w)#\S+|"
     r"(?<=\])\((?:[^()\s]|\([^()\s]{0,80}\)){0,400}\)|(?<=\[\[)[^\[\]|]{0,200}\|(?!\d+\]\])|\{\{c\d+::"
 )
-# As verbs these only ask. As nouns they are the subject: the mean of X, a model's recall.
-_ASKING_VERB = r"(?i)^\W*(?:state|recall)\b(?!\s+(?:of|for|is|in|at|space|vs)\b|\W*$)|\bmeant\b|(?<!k-)\bmeans\b(?! of)"
-_DOES_MEAN = r"(?i)(\b(?:do|does|did)\b.{0,200})(?<!\bthe )\bmean\b(?! of)"
 _LAYOUT = frozenset(
     "left right quad qquad mathbf mathrm boldsymbol text operatorname displaystyle begin end boxed".split()
 )
@@ -66,9 +63,7 @@ def tokenize(text: str) -> Tokenized:
     """Cuts a side of a card into its pictures, its symbols and the stems of its telling words."""
     tokens = [_picture_token(link or address) for link, address in _compiled(_EMBED).findall(text)]
     specific = set(tokens)
-    prose = _compiled(_EMBED).sub(" ", text)
-    prose = _compiled(_ASKING_VERB).sub(" ", _compiled(_DOES_MEAN).sub(r"\1", prose) if "mean" in prose else prose)
-    for index, part in enumerate(_compiled(_VERBATIM).split(prose)):
+    for index, part in enumerate(_compiled(_VERBATIM).split(_compiled(_EMBED).sub(" ", text))):
         if part and index % 3:
             found = (token.lstrip("\\") for token in _compiled(_MATHS_TOKEN).findall(part))
             symbols = ["frac" if token == "dfrac" else token for token in found if token not in _LAYOUT]

@@ -7,11 +7,11 @@ to them does.
 
 from collections.abc import Callable
 
-from drillbook.history.comparison import Comparison
+from drillbook.history.comparison import CardComparison
 from drillbook.history.difference import size
 from drillbook.history.gaps import Nearness
 from drillbook.history.model import Entry
-from drillbook.history.notes import Notes
+from drillbook.history.notes import EditedNotes
 from drillbook.history.opposites import says_the_opposite
 from drillbook.history.tokens import is_picture, is_symbol
 
@@ -34,7 +34,13 @@ class Pair:
     """All that is known about an earlier card and one that may be it."""
 
     def __init__(
-        self, old: Entry, new: Entry, text: Comparison, nearness: Nearness, is_general_change: bool, notes: Notes
+        self,
+        old: Entry,
+        new: Entry,
+        text: CardComparison,
+        nearness: Nearness,
+        is_general_change: bool,
+        notes: EditedNotes,
     ) -> None:
         self.old, self.new, self.text, self.nearness, self.notes = old, new, text, nearness, notes
         self.is_general_change = is_general_change  # the same words were replaced in other questions too

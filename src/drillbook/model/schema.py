@@ -5,12 +5,13 @@ In JSON a dataclass is an object and a named tuple is an array. Users have these
 has a default.
 """
 
+import hashlib
 import json
 import unicodedata
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum
 from functools import cache, partial
@@ -41,6 +42,11 @@ MOST_IN_A_ROW = {"step": 2, "drill": 3}  # new cards of these kinds, between two
 def kind_tag(kind: str) -> str:
     """The tag that every card of this kind has in Anki."""
     return f"drillbook::{kind}"
+
+
+def short_hash(text: str) -> str:
+    """The form of a note's `hash`, and of the names of the add-on's files."""
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def deck_checksum(name: str) -> int:
@@ -85,9 +91,6 @@ class Choices:
     touched: int = 0
     folder: str = ""  # from Obsidian's vault to ours, where ours is a part of it
     lineage: str = ""  # the same in every version of one ledger, and another in a vault of the same name
-
-    def _replace(self, **changes: Any) -> "Choices":
-        return replace(self, **changes)
 
 
 class Verdict(str, Enum):

@@ -11,7 +11,6 @@ A phone's sync may erase that record. The other is on this computer, and has the
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypedDict
@@ -20,14 +19,11 @@ from anki.collection import Collection
 from anki.consts import REM_NOTE
 
 from .holdings import note_ids, rows
+from .schema import short_hash
 from .stored_files import SeenNotes, StoredFile
 
 _KEY = "drillbook"
 _LISTS_KEPT = 10
-
-
-def _short_hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 class _SharedRecord(TypedDict):
@@ -36,7 +32,7 @@ class _SharedRecord(TypedDict):
 
 
 def _own_file(col: Collection, folder: Path) -> StoredFile[SeenNotes]:
-    return StoredFile(folder / "records" / f"{_short_hash(col.path)}.json", SeenNotes)
+    return StoredFile(folder / "records" / f"{short_hash(col.path)}.json", SeenNotes)
 
 
 def _deleted_since(col: Collection, seen: SeenNotes) -> set[str]:
@@ -84,7 +80,7 @@ class Deletions:
             old.unlink()
 
     def _shared_record(self, present: set[str]) -> _SharedRecord:
-        lists = dict.fromkeys([_short_hash(" ".join(sorted(present))), *self._shared["lists"]])
+        lists = dict.fromkeys([short_hash(" ".join(sorted(present))), *self._shared["lists"]])
         return _SharedRecord(deleted=sorted(self.guids - present), lists=list(lists)[:_LISTS_KEPT])
 
     def _own_record(self, present: set[str]) -> SeenNotes:

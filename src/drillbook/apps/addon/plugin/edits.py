@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from urllib.parse import quote
 
@@ -18,6 +17,7 @@ from .schema import (
     Origin,
     SentCard,
     field_checksums,
+    short_hash,
 )
 from .stored_files import EditInAnki
 
@@ -66,17 +66,13 @@ def _perhaps_edited_in_format_1(sent: Origin, values: list[str], names: list[str
 
 def _hashes_in_format_1(text: str, kind: str) -> list[str]:
     if kind != "cloze":
-        return [_hash(text)]
+        return [short_hash(text)]
     in_reading_order = list(dict.fromkeys(map(int, _CLOZE_NUMBER.findall(text))))
     return [
-        _hash(f"{_hash(_unnumbered(text, numbers))}{numbers}")
+        short_hash(f"{short_hash(_unnumbered(text, numbers))}{numbers}")
         for numbers in (in_reading_order, sorted(in_reading_order))
     ]
 
 
 def _unnumbered(text: str, numbers: list[int]) -> str:
     return _CLOZE_NUMBER.sub(lambda found: f"{NUMBER_MARK}{numbers.index(int(found[0]))}{NUMBER_MARK}", text)
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -20,9 +19,9 @@ from .dialogs import ask, choose, offer_to_set_aside
 from .edits_page import EDITS_TITLE, edits_html
 from .mismatches import SharedIds
 from .package import Package
-from .page import Page
+from .page import PageWindow
 from .report_page import headline, problems_html, report_html
-from .schema import Report
+from .schema import Report, short_hash
 from .settings import AddonSettings
 from .stored_files import EditInAnki, UnreadableFile, VaultLocation
 from .update import Update, export_for_recovery, root_deck_of
@@ -98,7 +97,7 @@ class Flow:
         return [] if any(report.failure for report in self.reports) else [Package(path, self.folder) for path in paths]
 
     def _package_of(self, vault: VaultLocation) -> Path:
-        return self.settings.packages / f"{hashlib.sha256(ascii(vault).encode()).hexdigest()[:12]}.apkg"
+        return self.settings.packages / f"{short_hash(ascii(vault))[:12]}.apkg"
 
     def _survey(self, packages: list[Package]) -> None:
         if self.mw.col is not self.col:
@@ -172,7 +171,7 @@ class Flow:
         if any(guid in work.changed for work in update.works for guid in work.edits) and update.kept_edits:
             self.headline += f" Text that you typed in Anki was kept: see Tools › Drillbook › {EDITS_TITLE}."
         if update.replaced_edits:
-            Page(self.mw, EDITS_TITLE, edits_html(self.settings.folder, update.kept_edits))
+            PageWindow(self.mw, EDITS_TITLE, edits_html(self.settings.folder, update.kept_edits))
         tooltip(self.headline, _SUMMARY_MILLISECONDS, self.mw)
         self._end()
 
@@ -191,7 +190,7 @@ class Flow:
 
     def _fail(self, error: BaseException, details: str = "") -> None:
         self._give_up(str(error) if isinstance(error, runner.Failed) else repr(error), details)
-        Page(self.mw, "The update failed", self.html)
+        PageWindow(self.mw, "The update failed", self.html)
 
     def _give_up(self, reason: str, details: str = "") -> None:
         self.html = f'<p class="failure">{escape(reason)}</p>{details}<p>Nothing in Anki was changed.</p>'

@@ -21,7 +21,7 @@ from .dialogs import VaultsDialog, offer_to_set_aside
 from .edits_page import EDITS_TITLE, edits_html
 from .flow import Flow
 from .pacing import Pacing
-from .page import Actions, Page
+from .page import Actions, PageWindow
 from .practice import start_practice
 from .report_page import REPORT_TITLE
 from .reviewing import Reviewing
@@ -115,7 +115,7 @@ class Menu:
                 "weak": lambda _: self.practise(spots.forgotten),
                 "practise": lambda places: self.practise(card for at in places for card in areas[at].cards),
             }
-            Page(self.mw, WEAK_SPOTS_TITLE, weak_spots_html(spots), actions)
+            PageWindow(self.mw, WEAK_SPOTS_TITLE, weak_spots_html(spots), actions)
 
         QueryOp(parent=self.mw, op=weak_spots, success=show).run_in_background()
 
@@ -132,7 +132,7 @@ class Menu:
         self.mw.update_undo_actions()
 
     def show_edits(self) -> None:
-        Page(self.mw, EDITS_TITLE, edits_html(self.settings().folder, self.flow.kept_edits if self.flow else []))
+        PageWindow(self.mw, EDITS_TITLE, edits_html(self.settings().folder, self.flow.kept_edits if self.flow else []))
 
     def ask_again_about_duplicates(self) -> None:
         settings = self.settings()
@@ -142,7 +142,7 @@ class Menu:
 
     def show_report(self) -> None:
         if not (flow := self.flow):
-            Page(self.mw, REPORT_TITLE, "<p>There has been no update since Anki opened.</p>")
+            PageWindow(self.mw, REPORT_TITLE, "<p>There has been no update since Anki opened.</p>")
             return
         command, vaults = flow.settings.command, flow.settings.vaults
 
@@ -161,7 +161,7 @@ class Menu:
             self.preview = runner.start_preview(command, vaults[places[0]])
             tooltip("Your browser will show the cards. When you have chosen, use Update Now.", parent=self.mw)
 
-        Page(self.mw, REPORT_TITLE, flow.html, {"join": join, "forget": forget, "choose": choose})
+        PageWindow(self.mw, REPORT_TITLE, flow.html, {"join": join, "forget": forget, "choose": choose})
 
     def end_preview(self) -> None:
         if self.preview:

@@ -17,8 +17,8 @@ _MATHJAX = ["js/mathjax.js", "js/vendor/mathjax/tex-chtml-full.js"]
 _STYLE, _SCRIPT = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
 
 
-class Page(qt.QDialog):
-    """Opens as it is made. A button with an action closes it."""
+class PageWindow(qt.QDialog):
+    """A window with one page. It opens as it is made, and a button with an action closes it."""
 
     def __init__(self, mw: AnkiQt, title: str, html: str, actions: Actions | None = None) -> None:
         super().__init__(mw)

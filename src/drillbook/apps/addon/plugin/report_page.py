@@ -44,7 +44,7 @@ def report_html(reports: Sequence[Report], outcome: Outcome) -> str:
     """The page. Its buttons send "choose" with a vault's place, or "join" or "forget" with that and an item's."""
     lines = [f"Cards: {outcome.summary}."]
     if outcome.waiting:
-        lines.append(f"Waiting until an easier card is learnt: {count(outcome.waiting, 'card')}.")
+        lines.append(f"Drillbook has suspended {count(outcome.waiting, 'card')} until you have learnt an easier one.")
     lines += [
         f"The preset of {escape(deck)} is yours, and was left as it is. For new cards in the order of your notes, set "
         "its “New card gather order” to “Ascending position”."
@@ -150,10 +150,10 @@ def _unsure(report: Report, vault: int) -> Iterator[str]:
 def _left_out(report: Report, vault: int, names_the_vault: bool) -> Iterator[str]:
     opening = f"{escape(report.vault)}: " if names_the_vault else ""
     if report.withheld:
-        yield f"{opening}Left out until a problem above is mended: {count(report.withheld, 'card')}."
+        yield f"{opening}Drillbook leaves out {count(report.withheld, 'card')} until you mend a problem above."
     if report.suggested:
         button = f'<button data-action="choose {vault}">Choose in your browser</button>'
-        yield f"{opening}Suggested, and not in the deck: {count(report.suggested, 'card')}. {button}"
+        yield f"{opening}Drillbook suggests {count(report.suggested, 'more card')} for your deck. {button}"
     if not report.keeps_ledger:
         yield (
             f"{opening}The vault is read-only, so its ledger is kept on this computer alone. "
