@@ -23,11 +23,18 @@ class Phone:
         return schedule(*self.anki.cards(search))
 
 
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    """Of one server for all tests. Each replaces its collection by a full sync."""
+    with sync_server(tmp_path_factory.mktemp("server")) as address:
+        yield address
+
+
 @pytest.fixture
-def phone(addon, vault, anki, tmp_path):
+def phone(addon, vault, anki, tmp_path, address):
     vault.write("Note.md", CARDS)
     addon.update()
-    with sync_server(tmp_path / "server") as address, Anki(tmp_path / "phone") as other:
+    with Anki(tmp_path / "phone") as other:
         auth = log_in(anki.col, address)
         sync_fully(anki.col, auth, upload=True)
         sync_fully(other.col, auth, upload=False)

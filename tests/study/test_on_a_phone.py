@@ -1,11 +1,14 @@
 """Cards on a screen of 360 px that is touched."""
 
+from typing import NamedTuple
+
 import pytest
 
-from tests.support.browser import Reviewer
+from tests.support.anki import Anki
+from tests.support.browser import SHOW, Reviewer
 from tests.support.needs import copy_course
 from tests.support.once import warm_cache
-from tests.support.vault import copy_example
+from tests.support.vault import TestVault, copy_example
 
 # What reaches beyond its box, with whether it says that it scrolls.
 CUT_OFF = """() => [document.documentElement, ...document.querySelectorAll("#qa *")]
@@ -23,32 +26,73 @@ LONGEST = """(html) => {
 }"""
 UNTAPPABLE = """[...document.querySelectorAll(".entry input, .entry button, .entry .part")]
   .filter((each) => !each.matches(".tappable")).length"""
+SCREEN = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 WIDE = "+".join(f"a_{{{n}}} x^{{{n}}}" for n in range(14))
 
 
 @pytest.fixture
 def phone(chromium, anki):
-    screen = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
-    with Reviewer(chromium, anki.col.media.dir(), **screen) as reviewer:
+    with Reviewer(chromium, anki.col.media.dir(), **SCREEN) as reviewer:
         yield reviewer
         assert reviewer.errors == []
 
 
 def cut_off(phone, html, back=False):
-    phone.show_html(phone.page.evaluate(LONGEST, html), back)
-    return phone.page.evaluate(CUT_OFF)
+    shown = f"async ([html, ...how]) => {{ await ({SHOW})([({LONGEST})(html), ...how]); return ({CUT_OFF})() }}"
+    return phone.page.evaluate(shown, [html, back, "card card1"])
 
 
-@pytest.mark.parametrize(("fill", "drills"), [(copy_example, "all"), (copy_course, "formula,example")])
-def test_no_question_is_cut_off_and_working_that_is_says_so(vault, anki, phone, fill, drills):
+class Deck(NamedTuple):
+    """What was seen while every card of a deck was shown, on both sides."""
+
+    size: int
+    empty_cards: list
+    missing_media: list
+    cut_off_fronts: list
+    cut_off_backs: list  # that do not say so
+    failures: list
+    page_widths: list
+    script_errors: list
+
+
+def look_through(browser, folder, fill, drills):
+    vault = TestVault(folder / "Vault")
     fill(vault.root)
-    warm_cache(vault.root)
-    anki.load(vault.build(drills=drills).written)
-    fronts, backs = [], []
-    for card in anki.cards():
-        fronts += cut_off(phone, card.question())
-        backs += [text for text, says_so in cut_off(phone, card.answer(), back=True) if not says_so]
-    assert (fronts, backs) == ([], []) and len(anki.cards()) > 60
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DRILLBOOK_CACHE", str(folder / "cache"))
+        warm_cache(vault.root)
+        vault.build(drills=drills)
+    with Anki(folder / "anki") as anki, Reviewer(browser, anki.col.media.dir(), **SCREEN) as phone:
+        anki.load(vault.package)
+        fronts, backs, failures, widths = [], [], [], []
+        for card in anki.cards():
+            for back, cut, html in ((False, fronts, card.question()), (True, backs, card.answer())):
+                cut += [text for text, says_so in cut_off(phone, html, back) if not (back and says_so)]
+                failures += phone.failures()
+                widths.append(phone.page.evaluate("document.documentElement.scrollWidth"))
+        missing = list(anki.col.media.check().missing)
+        return Deck(len(anki.cards()), anki.empty_cards(), missing, fronts, backs, failures, widths, phone.errors)
+
+
+@pytest.fixture(scope="module")
+def example(chromium, tmp_path_factory):
+    return look_through(chromium, tmp_path_factory.mktemp("example"), copy_example, "all")
+
+
+@pytest.fixture
+def course(chromium, tmp_path):
+    return look_through(chromium, tmp_path, copy_course, "formula,example")
+
+
+def test_every_card_of_the_example_vault_typesets_and_fits(example):
+    assert example.empty_cards == example.missing_media == example.failures == example.script_errors == []
+    assert max(example.page_widths) <= 360
+
+
+@pytest.mark.parametrize("notes", ["example", "course"])
+def test_no_question_is_cut_off_and_working_that_is_says_so(request, notes):
+    deck = request.getfixturevalue(notes)
+    assert deck.cut_off_fronts == deck.cut_off_backs == deck.script_errors == [] and deck.size > 60
 
 
 @pytest.mark.parametrize(

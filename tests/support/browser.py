@@ -17,7 +17,7 @@ _PAGE = b"""<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="/_
 <script>window.sent = []; window.bridgeCommand = window.pycmd = (command) => sent.push(command);</script>
 <body><div id="_mark" hidden></div><div id="_flag" hidden></div><div id="qa"></div>
 <script src="/_anki/js/reviewer.js"></script>"""
-_SHOW = """([html, back, classes]) => new Promise((done) => {
+SHOW = """([html, back, classes]) => new Promise((done) => {
   document.body.className = classes;
   back ? _showAnswer(html, classes) : _showQuestion(html, "", classes);
   _queueAction(done);
@@ -84,7 +84,7 @@ class Reviewer:
         self.server.server_close()
 
     def show_html(self, html, back=False, classes="card card1"):
-        self.page.evaluate(_SHOW, [html, back, classes])
+        self.page.evaluate(SHOW, [html, back, classes])
 
     def show(self, card, back=False, night=False):
         classes = f"card card{card.ord + 1}" + " nightMode night_mode" * night
@@ -94,7 +94,7 @@ class Reviewer:
         return self.page.inner_text(selector)
 
     def failures(self):
-        return self.page.locator("#qa").evaluate(FAILURES)
+        return self.page.evaluate(f'({FAILURES})(document.getElementById("qa"))')
 
     def failures_of(self, cards):
         """The cards whose back, which repeats the front, shows a sign of failure."""

@@ -33,7 +33,7 @@ _FORKS.set_forkserver_preload([__name__, *_MODULES, *_LIBRARIES_LOADED_LATE])
 
 def run(*arguments, input="", cwd=None, env=None):
     """Like `subprocess.run`. With `env`, which may say where the program lies, a new Python is started."""
-    if env:
+    if env or not _is_worth_forking():
         command = [sys.executable, "-m", "drillbook", *map(str, arguments)]
         result = subprocess.run(command, capture_output=True, encoding="utf-8", input=input, cwd=cwd, env=env)
     else:
@@ -45,6 +45,11 @@ def run(*arguments, input="", cwd=None, env=None):
             result = subprocess.CompletedProcess(arguments, process.exitcode, _text_of(stdout), _text_of(stderr))
     assert "Traceback" not in result.stderr, result.stderr
     return result
+
+
+def _is_worth_forking():
+    """Not inside Anki's desktop app, which would load the whole program for one or two commands."""
+    return "PyQt6.QtCore" not in sys.modules
 
 
 class Running:

@@ -25,6 +25,7 @@ def in_desktop(scenario, folder):
         "HOME": str(folder),
         "LANG": "C.UTF-8",
         "ANKI_SOFTWAREOPENGL": "1",
+        "QT_QUICK_BACKEND": "software",  # which spares the processor from imitating a graphics card
         "ANKI_SINGLE_INSTANCE_KEY": f"drillbook-{os.getpid()}",
         "QTWEBENGINE_CHROMIUM_FLAGS": "--disable-gpu --no-sandbox",
     }
