@@ -10,7 +10,7 @@ from drillbook.model.problems import shorten
 
 _UNNESTED = r"(?:[^\\]++|\\(?!begin|end))*+"
 _MATRIX = re.compile(rf"\\begin\{{([bpvBV]?matrix)\}}({_UNNESTED})\\end\{{\1\}}")
-_HEADLESS = re.compile(rf"{_UNNESTED}\\end\{{(\w*matrix)\}}")
+_HEADLESS = rf"{_UNNESTED}\\end\{{(\w*matrix)\}}"
 _LONE_BREAK = re.compile(r"\\(?<!\\\\)(?:\s+|(?=[-0-9]))")
 _PLAIN_ENTRY = r"\s*(?:-?[\d./]+|\\[vc]?dots|\\?[A-Za-z]+_(?:\w|\{\w+\})|-?\\frac\{\d+\}\{\d+\})\s*"
 
@@ -29,7 +29,7 @@ class WrittenMatrix(NamedTuple):
 
 def damaged_matrices(formula: str) -> Iterator[Fault]:
     """At most one fault for each matrix of a formula."""
-    if headless := _HEADLESS.match(formula):
+    if formula.count(r"\end") > formula.count(r"\begin") and (headless := re.match(_HEADLESS, formula)):
         formula = rf"\begin{{{headless[1]}}}{formula}"
     for found in _MATRIX.finditer(formula):
         body = found[2]

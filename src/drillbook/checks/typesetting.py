@@ -33,9 +33,12 @@ def known_names() -> frozenset[str]:
 
 
 @cache
-def _plain_commands() -> frozenset[str]:
-    """The known ones that open and close nothing."""
-    return frozenset(name for name in known_names() if name[0] == "\\") - {r"\left", r"\right"}
+def _nesting() -> tuple[frozenset[str], dict[str, str], dict[str, str]]:
+    """The known commands that open and close nothing, the tokens that open something, and those that close it."""
+    environments = [name for name in known_names() if name[0] != "\\"]
+    opening = {"{": "{", r"\left": r"\left"} | {rf"\begin{{{name}}}": name for name in environments}
+    closing = _CLOSED_BY | {rf"\end{{{name}}}": name for name in environments}
+    return known_names().difference(environments, opening, closing), opening, closing
 
 
 @lru_cache(maxsize=1024)  # notes repeat their short formulas
@@ -88,21 +91,22 @@ def _without_text(formula: str) -> str:
 
 def _structure(formula: str) -> Iterator[Fault]:
     opened: list[str] = []
-    plain, extended = _plain_commands(), r"\require" in formula or "{prooftree}" in formula
+    plain, opening, closing = _nesting()
     for token in _STRUCTURE.findall(formula):
-        if token in plain:
+        if token in plain or (token == "&" and opened and opened[-1].isalpha()):
             continue
-        if token == "{":
-            opened.append(token)
+        if token in opening:
+            opened.append(opening[token])
             continue
-        if opened and _CLOSED_BY.get(token) == opened[-1]:
+        if opened and closing.get(token) == opened[-1]:
             opened.pop()
             continue
+        extended = r"\require" in formula or "{prooftree}" in formula
         name = token.partition("{")[2][:-1].strip() if token.startswith((r"\begin", r"\end")) else ""
         if name and name not in known_names() and not extended:
             yield Fault("environment", f"Anki does not know the environment {name}.", "Use one that MathJax has.", "")
-        elif token == r"\left" or (name and token[1] == "b"):
-            opened.append(name or token)
+        elif name and token[1] == "b":
+            opened.append(name)
         elif name or token in _CLOSED_BY:
             wanted = name or _CLOSED_BY[token]
             if wanted not in opened:

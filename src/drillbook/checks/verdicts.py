@@ -67,10 +67,20 @@ def verdict_on(link: ChainLink, definitions: Definitions, systems: OtherSystems)
     if is_an_added_term or (not link.at and link.left.tokens[0].text == "+"):  # of a sum that began elsewhere
         return LinkVerdict.UNREAD
     is_numeric = is_closed(left) and is_closed(right)
-    if not is_numeric and is_identity(left, right, link.maths):
-        return LinkVerdict.IDENTITY
+    if not is_numeric:
+        if is_identity(left, right, link.maths):
+            return LinkVerdict.IDENTITY
+        if _has_no_value(left, right, definitions):
+            return LinkVerdict.NOT_SHOWN
+    return _verdict_in_numbers(link, left, right, is_numeric, definitions, systems)
+
+
+def _verdict_in_numbers(
+    link: ChainLink, left: Node, right: Node, is_numeric: bool, definitions: Definitions, systems: OtherSystems
+) -> LinkVerdict | Mismatched | Fault:
+    """`is_numeric`: the sides have values of their own, without the note's definitions."""
     otherwise = LinkVerdict.UNREAD if is_numeric else LinkVerdict.NOT_SHOWN
-    if (not is_numeric and _has_no_value(left, right, definitions)) or definitions.is_repeated(left, right):
+    if definitions.is_repeated(left, right):
         return otherwise
     # A unit is taken for 1. That may confirm a line, but not refute it.
     symbols = (symbol for side in (left, right) if not is_name(side) for symbol in free_symbols(side))
@@ -105,8 +115,9 @@ def _has_no_value(left: Node, right: Node, definitions: Definitions) -> bool:
     """Whether a link has a plain letter and no part that the note defines, so that it is idle to evaluate it."""
     if left.holds(Application, Binder, Cases) or right.holds(Application, Binder, Cases):
         return False
-    has_a_letter = any(isinstance(name, Symbol) and not word_of(name.base) for name in letters(left) | letters(right))
-    return has_a_letter and definitions.latest.keys().isdisjoint(left.walk() + right.walk())
+    if definitions.latest and not definitions.latest.keys().isdisjoint(left.walk() + right.walk()):
+        return False
+    return any(isinstance(name, Symbol) and not word_of(name.base) for name in letters(left) | letters(right))
 
 
 def _verdict_with_units(link: ChainLink) -> LinkVerdict | Mismatched | None:

@@ -349,6 +349,7 @@ class Equation:
         }
 
 
+@lru_cache(maxsize=16)  # the verdict on a link asks, and then its judge
 def may_be_identity(left: Node, right: Node) -> bool:
     """Most equations show at a glance that they are no identities: a letter that stands once cannot cancel."""
     if left.holds(Binder) or right.holds(Binder):

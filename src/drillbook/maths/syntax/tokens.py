@@ -19,6 +19,10 @@ _ARGUMENT = re.compile(rf"\s*+({_PIECE})", re.DOTALL)
 _BRACE = re.compile(r"\{|\}|\\.|%[^\n]*", re.DOTALL)  # and what may hide one
 _BRACKETS = frozenset("(){}[]")
 _AS_WRITTEN = lexicon.GREEK | {r"\frac", r"\cdot", r"\sqrt", r"\sum", r"\partial"}
+_STACKED = (r"\overset", r"\stackrel", r"\underset")
+_SPECIAL_COMMANDS = (
+    lexicon.IGNORED | lexicon.IGNORED_WITH_ARGUMENT | lexicon.TEXT_COMMANDS | {"\\\\", r"\left", r"\right", *_STACKED}
+)
 # Few formulas need the patterns that are left as strings, so each is compiled when the first one does.
 _PLAIN_NUMBER = r"[0-9]*\.[0-9]+|[0-9]+"
 _COMMA = r"(?:\{,\}|,\\!)"
@@ -180,23 +184,24 @@ class _Tokenizer:
         return self.tex[start + 1 : self.at - 1]
 
     def command(self, text: str, start: int) -> None:
-        if text in lexicon.IGNORED or text[1:].isspace():
-            return
-        if text in lexicon.IGNORED_WITH_ARGUMENT:
-            self.argument()
-        elif text in lexicon.TEXT_COMMANDS:
-            self.word(self.argument(), start, is_upright=text == r"\mathrm")
+        if text not in _SPECIAL_COMMANDS:
+            if not text[1:].isspace():
+                self.emit(lexicon.SAME_AS.get(text) or text.replace(" ", ""), start)
+        elif text == "\\\\":
+            if self.tex.startswith("[", self.at) and (gap := re.compile(_ROW_GAP).match(self.tex, self.at)):
+                self.at = gap.end()
+            self.emit(text, start)
         elif text in (r"\left", r"\right"):
             self.sized(text, start)
-        elif text in (r"\overset", r"\stackrel", r"\underset"):
+        elif text in lexicon.TEXT_COMMANDS:
+            self.word(self.argument(), start, is_upright=text == r"\mathrm")
+        elif text in lexicon.IGNORED_WITH_ARGUMENT:
+            self.argument()
+        elif text in _STACKED:
             self.argument()
             equals = re.compile(_MARKED_EQUALS).match(self.tex, self.at)
             self.at = equals.end() if equals else self.at
             self.emit(r"\coloneqq" if equals else text, start)  # what stands over it is a reason, or a demand
-        else:
-            if text == "\\\\" and (gap := re.compile(_ROW_GAP).match(self.tex, self.at)):
-                self.at = gap.end()
-            self.emit(lexicon.SAME_AS.get(text) or text.replace(" ", ""), start)
 
     def sized(self, size: str, start: int) -> None:
         written = self.argument() if not self.tex.startswith("{", self.at) else ""
