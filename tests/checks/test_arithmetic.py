@@ -95,7 +95,6 @@ def test_a_false_equation_is_found_with_the_right_value(text, right):
         r"$v = 0\; t = 5$ and $3^2 < 4! = 9 < 24$",
         r"$\int_0^1 u \frac{du}{dx} dx = \int_0^1 3u\,du$",
         "$s = 2$ fits the first. For the second, $y = 3s + 1 = 10$",
-        r"Let $P$ be a $m \times n$ matrix and $Q$ be a $n \times p$ matrix. In general $PQ \neq QP$.",
         r"$r = \begin{pmatrix} 1 & 2 & 3 \\ 2 & 3 & 1 \end{pmatrix}$ has $c = r r r$",
         r"$\frac34 : \frac98 = \frac23$ and $8 : \frac12 = 16$",
         r"$6\times10^5/2\times10^{-3} = 3\times10^8$",

@@ -53,7 +53,6 @@ A, ROW = matrix((1, 2), (3, 4)), matrix((1, 2, 3))
         f"$X = {ROW}$, $W = {ROW}^T$, $z = W^T X$",
         f"${A} {matrix((1, 1))} = {matrix((3, 7))}$",
         r"$n = \begin{pmatrix} 9 \\ 2 \end{pmatrix} \begin{pmatrix} 7 \\ 1 \end{pmatrix}$",
-        r"Let $A \in \mathbb{R}^{m \times n}$, $B, C \in \mathbb{R}^{n \times p}$. As ever, $(B + C)A = BA + CA$.",
         # Ways of writing
         r"$\frac{7}{2} = 3$ and $\pi = 180$",
         r"$x = 2 + 3 = 5 \;\;\; (2)$",

@@ -16,7 +16,6 @@ from drillbook.checks.letters import letters
 from drillbook.checks.link import ChainLink, links_of
 from drillbook.checks.mending import Mend
 from drillbook.checks.misreadings import may_be_misread_as_written
-from drillbook.checks.operators import only_applies_a_capital
 from drillbook.checks.other_cuts import holds_if_cut_elsewhere
 from drillbook.checks.other_systems import OtherSystems
 from drillbook.checks.step import OpenStep, StepPlace
@@ -172,7 +171,7 @@ class _ChainJudge:
         at = link.at
         self.passed_over = at + 1 if step.is_odd_one_out else -1
         wrong = self._side_by_its_neighbours(at)
-        if wrong is WrongSide.EITHER and not (self._is_left_in_doubt(at) or only_applies_a_capital(step)):
+        if wrong is WrongSide.EITHER and not self._is_left_in_doubt(at):
             first = self.sides[0].node
             is_left_given = at == 0 or (at == 1 and first is not None and is_name(first))
             wrong = side_by_its_mends(found, is_left_given, any(self.holds[at + 1 : at + 2]))

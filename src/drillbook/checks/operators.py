@@ -23,15 +23,6 @@ def may_hold_an_operator(step: OpenStep) -> bool:
     return False
 
 
-def only_applies_a_capital(step: OpenStep) -> bool:
-    """The note may use it as a value elsewhere and as an operator here. That leaves the step in doubt, but no side."""
-    uses = Uses((step.left, step.right))
-    return any(
-        _may_go_without_brackets(letter) and not uses.is_a_value(letter)
-        for letter in uses.before_a_bracket & uses.before_no_bracket
-    )
-
-
 def _may_go_without_brackets(letter: Symbol) -> bool:
     """As in MX and dx. But the k of k(x + 2) = kx + 2 is a number, and so is a numbered letter such as V₀."""
     if letter.lower.isdigit():

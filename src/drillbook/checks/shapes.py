@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from drillbook.checks.fault import Fault
 from drillbook.checks.other_cuts import ends_in_another_subject
-from drillbook.maths.evaluation.identity import Equation
 from drillbook.maths.evaluation.shapes import Clash, Inference, Shape
-from drillbook.maths.syntax.tree import Matrix, Number, Product, Symbol, Transpose, free_symbols, product_of
+from drillbook.maths.syntax.tree import Matrix, Number, Product, Symbol, free_symbols
 from drillbook.model.problems import Severity, shorten
 from drillbook.model.shown_formula import FormulaId
 from drillbook.notes.analysis.chains import Chain, Side
@@ -53,26 +52,18 @@ def clashing_shapes(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
             for name, shape in by_a_literal(chain):
                 shapes[name] = None if is_only_arranged(chain.sides[-1]) else shape
             for side in chain.sides if shapes or "matrix}" in formula.tex else ():
-                if not (side.formula.is_disowned or is_only_arranged(side) or _is_only_mentioned(side, chain)):
-                    yield from _clashes(side, chain, Inference(shapes.get, alike, is_strict=False), maths)
+                if not (side.formula.is_disowned or is_only_arranged(side)):
+                    yield from _clashes(side, chain, Inference(shapes.get, alike, is_strict=False))
 
 
-def _is_only_mentioned(side: Side, chain: Chain) -> bool:
-    """As in "BA need not equal AB", which is said of any two matrices."""
-    factors = side.node.factors if isinstance(side.node, Product) else ()
-    if len(factors) != 2 or not all(isinstance(factor, Symbol) for factor in factors):
-        return False
-    return not chain.relations or product_of(list(factors[::-1])) in (other.node for other in chain.sides)
-
-
-def _clashes(side: Side, chain: Chain, inference: Inference, maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
+def _clashes(side: Side, chain: Chain, inference: Inference) -> Iterator[tuple[Side, Fault]]:
     try:
         if side.node:
             inference.shape(side.node)
             if _takes_a_row_for_a_column(side, chain):
                 Inference(lambda _: None, (), is_strict=True).shape(side.node)
     except Clash as clash:
-        if _states_a_law(chain, maths) or ends_in_another_subject(side, chain):
+        if ends_in_another_subject(side, chain):
             return
         # A name may have been given to another matrix, and matrices with no equals sign may only stand side by side.
         is_certain = clash.is_certain and bool(chain.relations) and not free_symbols(clash.node)
@@ -95,15 +86,6 @@ def _takes_a_row_for_a_column(side: Side, chain: Chain) -> bool:
 
 def _size_of(matrix: Matrix) -> tuple[int, int]:
     return len(matrix.rows), len(matrix.rows[0].items)
-
-
-def _states_a_law(chain: Chain, maths: NoteMaths) -> bool:
-    """Such as (B + C)A = BA + CA, which is said of all matrices that fit."""
-    nodes = [side.node for side in chain.sides[:3] if side.node]
-    if len(nodes) != 2 or any(node.holds(Matrix, Transpose) for node in nodes):
-        return False
-    equation = Equation(nodes[0], nodes[1])
-    return any(map(equation.holds, equation.readings(maths.hints)))
 
 
 def is_only_arranged(side: Side) -> bool:
