@@ -21,6 +21,7 @@ from drillbook.build.deciding import decide
 from drillbook.build.options import Options
 from drillbook.build.plan import Plan
 from drillbook.build.stages import plan_build
+from drillbook.history.issuing import Listed
 from drillbook.history.store import LedgerStore
 from drillbook.model.card import Card
 from drillbook.model.schema import Verdict
@@ -41,7 +42,7 @@ def shown(card: Card) -> dict[str, str]:
 def choose(plan: Plan, edited: set[str], dice: random.Random) -> None:
     """Among the cards of the notes that the last commit edited, since the next one is likely to edit those."""
     in_deck = [note for note in plan.outcome.issued if plan.verdict_on(note) is Verdict.UNDECIDED]
-    options = [(note, Verdict.REJECTED) for note in in_deck]
+    options: list[tuple[Listed, Verdict]] = [(note, Verdict.REJECTED) for note in in_deck]
     options += [(note, dice.choice([Verdict.ACCEPTED, Verdict.REJECTED])) for note in plan.suggested]
     options = [(note, verdict) for note, verdict in options if note.entry.source in edited]
     if chosen := dice.sample(options, min(_CHOICES_A_STEP, len(options))):

@@ -8,18 +8,19 @@ The file holds every such drill of each default deck, and a random sample of tho
 import argparse
 import json
 import random
+from collections.abc import Sequence
 from pathlib import Path
 
 from drillbook.build.options import Options
 from drillbook.build.stages import plan_build
-from drillbook.history.issuing import Issued
+from drillbook.history.issuing import Listed
 
 _ORIGINS = {"drillbook::drill::formula": "formula", "drillbook::drill::example": "example"}
 
 
-def _for_the_judge(vault: Path, notes: list[Issued]) -> list[dict[str, object]]:
+def _for_the_judge(vault: Path, notes: Sequence[Listed]) -> list[dict[str, object]]:
     drills: list[dict[str, object]] = []
-    for card in (note.face.card for note in notes):
+    for card in (note.card for note in notes):
         if origin := next((_ORIGINS[tag] for tag in card.tags if tag in _ORIGINS), None):
             answer, _, working = card.back.partition("\n\n")
             place = {"vault": str(vault), "source": card.source, "line": card.line, "origin": origin}

@@ -60,6 +60,10 @@ class Cache:
             if data[:start] == _checksum(data[start:]):
                 self._entries = msgpack.decode(data[start:], type=dict[str, tuple[bytes, Raw]])
 
+    def has(self, name: str, key: bytes) -> bool:
+        """Whether there is a result under this name for this key."""
+        return name in self._entries and self._entries[name][0] == key
+
     def get(self, name: str, key: bytes, shape: type[T]) -> T | None:
         """The result under this name, or None if there is none for this key."""
         stored_key, data = self._entries.get(name, (None, b""))

@@ -168,7 +168,7 @@ def _of_note(plan: Plan, source: str, lines: Collection[int], seed: int, count: 
     inspection, size = inspection_of(page.analysis, page.settings.ignore), max(count, DERIVED_POOL_SIZE)
     derived = derived_drills(page, inspection.maths, inspection.by_formula.keys(), seed, held.__contains__, size)
     found += ((each.rows.start, each.line, each.title, each.pool()) for each in derived if each.line in lines)
-    rendering = RenderContext(page, page.analysis.macros, reader.library)
+    rendering = RenderContext(page, reader.library)
     for row, line, title, pool in (each for each in found if each[1] in lines):
         yield from (each._replace(rendering=rendering) for each in _repeated(page, row, line, title, pool, count))
 

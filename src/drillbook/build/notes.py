@@ -9,6 +9,7 @@ from msgspec import msgpack
 from drillbook.build.cache import Cache, digest
 from drillbook.build.progress import Progress
 from drillbook.build.reading import Reading
+from drillbook.build.standby import Standby
 from drillbook.build.workers import spread
 from drillbook.history.identity import CardText
 from drillbook.model.held_card import HeldCard
@@ -19,7 +20,12 @@ from drillbook.notes.vault.vault import Vault
 
 _BYTES_A_SECOND = 150_000  # between notes of flashcards, which are quicker, and of formulas, which give drills
 _NOTE, _AGAIN = "note:", "note again:"
-_NEEDS = ("drillbook.build.reader", "drillbook.checks.mathematics")
+READER_MODULES = (
+    "drillbook.build.reader",
+    "drillbook.checks.mathematics",
+    "drillbook.drills.from_notes.examples.finding",
+)
+_SECONDS_FOR_THE_STANDBY = 0.3  # more work than this is spread over all processors
 
 
 class _Task(NamedTuple):
@@ -50,7 +56,10 @@ class _Job:
 class CachedNotes:
     """The readings of a vault's notes. `jobs` is the most processes to use, or 0 for as many as help."""
 
-    def __init__(self, vault: Vault, seed: int, cache: Cache, jobs: int, progress: Progress) -> None:
+    def __init__(
+        self, vault: Vault, seed: int, cache: Cache, jobs: int, progress: Progress, standby: Standby | None
+    ) -> None:
+        self._standby = standby
         self._vault, self._cache, self._jobs, self._progress = vault, cache, jobs, progress
         self._job, self._library = _Job(vault, seed), Library(vault.index)
         self._settings = digest(ascii((vault.settings, vault.syntax, vault.preamble, seed)).encode())
@@ -75,34 +84,47 @@ class CachedNotes:
 
     def _readings(self, sources: Mapping[str, Sequence[HeldCard]]) -> list[Reading]:
         readings: dict[str, Reading] = {}
-        unread: list[_Task] = []
+        changed, cached = list[_Task](), list[tuple[_Task, str, bytes]]()
         for source, held in sources.items():
             try:
-                task = _Task(
-                    source, read_bytes(self._vault.index.on_disk[source]), held, self._likely_wanted.get(source, ())
-                )
+                data = self._data[source] = self._data.get(source) or read_bytes(self._vault.index.on_disk[source])
             except Refused as refusal:
                 readings[source] = Reading(source, problems=(refusal.problem(source),), failed=True)
                 continue
-            self._data.setdefault(source, task.data)
-            known = self._cache.get(*self._name_and_key(task), Reading)
-            if known and all(map(self._library.still_holds, known.lookups)):
-                readings[source] = known
+            task = _Task(source, data, held, self._likely_wanted.get(source, ()))
+            if self._cache.has(*(name_and_key := self._name_and_key(task))):
+                cached.append((task, *name_and_key))
             else:
-                unread.append(task)
-        for reading in self._read_anew(unread):
-            readings[reading.source] = reading
-            self._progress("Reading notes", len(readings), len(sources))
+                changed.append(task)
+        anew, outdated = self._read_anew(changed), list[_Task]()
+        for task, name, key in cached:  # meanwhile
+            known = self._cache.get(name, key, Reading)
+            if known and all(map(self._library.still_holds, known.lookups)):
+                readings[task.source] = known
+            else:
+                outdated.append(task)
+
+        def take(fresh: Iterator[Reading]) -> None:
+            for reading in fresh:
+                readings[reading.source] = reading
+                self._progress("Reading notes", len(readings), len(sources))
+
+        take(anew)
+        take(self._read_anew(outdated))
         return [readings[source] for source in sources]
 
     def _read_anew(self, tasks: list[_Task]) -> Iterator[Reading]:
         tasks.sort(key=lambda task: -len(task.data))  # so that no worker is left with a long note at the end
         seconds = sum(len(task.data) for task in tasks) / _BYTES_A_SECOND
-        for encoded, task in zip(spread(self._job, tasks, seconds, self._jobs, _NEEDS), tasks, strict=True):
-            reading = msgpack.decode(encoded, type=Reading)
-            if not reading.failed:
-                self._cache.put(*self._name_and_key(task), encoded)
-            yield reading
+        if self._standby and tasks and seconds < _SECONDS_FOR_THE_STANDBY:
+            return map(self._kept, self._standby.start(self._job, tasks), tasks)
+        return map(self._kept, spread(self._job, tasks, seconds, self._jobs, READER_MODULES), tasks)
+
+    def _kept(self, encoded: bytes, task: _Task) -> Reading:
+        reading = msgpack.decode(encoded, type=Reading)
+        if not reading.failed:
+            self._cache.put(*self._name_and_key(task), encoded)
+        return reading
 
     def _name_and_key(self, task: _Task) -> tuple[str, bytes]:
         """Which cards are rendered is no part of the key, since that changes no card."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 
 from drillbook.build.departures import why_gone, why_no_cards
 from drillbook.build.memory import Memory
@@ -102,13 +102,13 @@ class Plan:
             found.append(Skipped(choice.source, 1, self.after.entries[choice.id].kind, shorten(choice.front), reason))
         return sorted(found, key=lambda skipped: skipped[:2])
 
-    @property
+    @cached_property
     def withheld(self) -> int:
         """How many cards a finding keeps out of the deck."""
         return sum(self.why_out(note).startswith(WITHHELD) for note in self.outcome.left_out)
 
-    @property
-    def suggested(self) -> list[Any]:  # TEMP Listed
+    @cached_property
+    def suggested(self) -> list[Listed]:
         """The cards that are offered, and on which the learner has not decided."""
         return list(filter(self.is_suggested, self.outcome.left_out))
 
@@ -117,7 +117,7 @@ class Plan:
         """The cards that have left the deck, in this build or an earlier one."""
         return [entry for entry in self.after.entries.values() if entry.retired and entry.was_sent]
 
-    @property
+    @cached_property
     def unconfirmed_drills(self) -> list[Issued]:
         """Those that are in the deck only because it held them: with no evidence, and never accepted."""
         drills = (note for note in self.outcome.issued if note.entry.kind == "drill")
@@ -147,8 +147,9 @@ class Plan:
         return decision.verdict if decision and decision.is_a_choice else Verdict.UNDECIDED
 
     def is_suggested(self, note: Listed) -> bool:
-        is_open = self.verdict_on(note) is Verdict.UNDECIDED and note.entry.guid not in self.vault.settings.skip
-        return note.entry.retired and note.card.tier is Tier.SUGGESTED and is_open
+        is_offered = note.entry.retired and note.card.tier is Tier.SUGGESTED
+        is_barred = note.entry.guid in self.vault.settings.skip
+        return is_offered and not is_barred and self.verdict_on(note) is Verdict.UNDECIDED
 
     def why_out(self, note: Listed) -> str:
         """Why a card is not in the deck, for the learner."""

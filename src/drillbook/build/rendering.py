@@ -24,10 +24,10 @@ class NoteRenderer:
         """The card with its HTML, and a warning for each embed or diagram that it cannot show. Raises Refused."""
         card, note = extracted.card, self._note
         if extracted.pool:
-            rendering = RenderContext(note.page, self._macros, self._library)
+            rendering = RenderContext(note.page, self._library)
             found = self._drill(extracted, extracted.pool, rendering)
         else:
-            rendering = RenderContext(note.page, self._macros, self._library, extracted.doubts, extracted.damaged)
+            rendering = RenderContext(note.page, self._library, extracted.doubts, extracted.damaged)
             found = render_card(card, rendering)
         problems = (
             trouble.problem(card.source, self._line_of(text, card.line)) for text, trouble in rendering.troubles
@@ -39,7 +39,7 @@ class NoteRenderer:
         html = rendering.separate_html if pool.cue is None else after_a_cue(pool.cue, rendering.separate_html)
         fields = drill_fields(pool.title, variants, html)
         # A doubt goes on the back, where the formula stands.
-        foot = RenderContext(self._note.page, self._macros, self._library, extracted.doubts).other_doubts_html()
+        foot = RenderContext(self._note.page, self._library, extracted.doubts).other_doubts_html()
         content = replace(card.content, question=variants[0].question, back=solution_markdown(variants[0]))
         return render_drill(replace(card, content=content), fields, tuple(rendering.media.values()), foot)
 

@@ -3,6 +3,7 @@
 import shutil
 import time
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from drillbook.build.built_in import with_drills
@@ -10,11 +11,12 @@ from drillbook.build.cache import Cache
 from drillbook.build.drill_places import places_of, without_rivals
 from drillbook.build.held_cards import where_to_look
 from drillbook.build.memory import recall
-from drillbook.build.notes import CachedNotes
+from drillbook.build.notes import READER_MODULES, CachedNotes
 from drillbook.build.options import Options, with_chosen_drills
 from drillbook.build.plan import Plan, excluded_notes, failed_notes, revise_note_types, scope_of, sources_to_read
 from drillbook.build.progress import Progress, quietly
 from drillbook.build.selected_cards import likely_wanted, with_html
+from drillbook.build.standby import Standby, standby
 from drillbook.build.subfolders import set_aside
 from drillbook.deck.apkg.note_types import Design, designs
 from drillbook.deck.order.course import course_of
@@ -49,22 +51,29 @@ def build(
     """
     vault = vault or open_vault(path)
     store = LedgerStore.of_vault(vault.root, options.state)
-    with store.locked():
+    with standby(READER_MODULES, options.jobs) as reader, store.locked():
+        import_module("drillbook.deck.apkg.apkg")  # now, while the standby loads its own
         cache = Cache(vault.root)
-        plan = _plan(vault, store, options, output, cache, progress)
+        plan = _plan(vault, store, options, output, cache, progress, reader)
         cache.save()
         plan.require_cards(path)
         return _write(plan, store)
 
 
 def _plan(
-    vault: Vault, store: LedgerStore, options: Options, output: Path | None, cache: Cache, progress: Progress
+    vault: Vault,
+    store: LedgerStore,
+    options: Options,
+    output: Path | None,
+    cache: Cache,
+    progress: Progress,
+    reader: Standby | None = None,
 ) -> Plan:
     now = int(time.time())
     memory = recall(vault, store, options, output, now)
     before, choices = memory.ledger, memory.choices
     vault = with_chosen_drills(vault, choices)
-    notes = CachedNotes(vault, choices.seed, cache, options.jobs, progress)
+    notes = CachedNotes(vault, choices.seed, cache, options.jobs, progress, reader)
 
     # Parse, analyse and extract each note.
     readings = notes.read(sources_to_read(vault, before), likely_wanted(before))

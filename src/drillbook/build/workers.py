@@ -12,10 +12,16 @@ from typing import Any, TypeVar
 from drillbook.model.problems import DrillbookError
 
 Task = TypeVar("Task")
+WORKER_DIED = "A worker process died, so nothing was written."
 _MOST_WORKERS = 8
 _SECONDS_FOR_A_WORKER = {"fork": 0.15, "spawn": 0.5}
 _BATCHES_FOR_A_WORKER = 24
 _work: Callable[[Any], bytes]
+
+
+def processors() -> int:
+    """How many this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def start_method() -> str:
@@ -31,9 +37,8 @@ def spread(
 
     `needs` are modules that forked workers had better inherit than each import.
     """
-    processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     worthwhile = int(seconds / _SECONDS_FOR_A_WORKER[start_method()])
-    workers = min(jobs or min(processors, _MOST_WORKERS, worthwhile), len(tasks))
+    workers = min(jobs or min(processors(), _MOST_WORKERS, worthwhile), len(tasks))
     if workers < 2:
         return map(work, tasks)
     for module in needs if start_method() == "fork" else ():
@@ -49,8 +54,7 @@ def _in_processes(work: Callable[[Task], bytes], tasks: Sequence[Task], workers:
     try:
         yield from pool.map(_do, tasks, chunksize=1 + len(tasks) // (workers * _BATCHES_FOR_A_WORKER))
     except BrokenProcessPool:
-        reason = "A worker process died, so nothing was written."
-        raise DrillbookError(reason, terminal_advice="Try again with --jobs 1.") from None
+        raise DrillbookError(WORKER_DIED, terminal_advice="Try again with --jobs 1.") from None
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,7 +1,7 @@
 """Runs the extractors over one note."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,7 +16,6 @@ from drillbook.cards.written.lost_cards import warn_of_lost_cards
 from drillbook.cards.written.to_anki.blocks import add_blocks
 from drillbook.cards.written.to_anki.file_settings import read_file_settings
 from drillbook.cards.written.to_anki.regexes import add_regex_cards
-from drillbook.maths.syntax.macros import Macros
 from drillbook.model.card import Card, Skipped
 from drillbook.model.card_kinds import DERIVED_KINDS, WRITTEN_KINDS
 from drillbook.model.held_card import HeldCard
@@ -62,12 +61,6 @@ def finish_cards(page: Page, held: Sequence[HeldCard] = ()) -> Extraction:
     page.cards = placer.place()
     cards = [placed.card for placed in page.cards]
     return Extraction(cards, sorted(page.skipped, key=lambda skipped: skipped.line), page.problems, placer.note_deck)
-
-
-def extract_cards(page: Page, macros: Macros, add_drills: Callable[[], None]) -> Extraction:  # TEMP
-    add_text_cards(page)
-    add_drills()
-    return finish_cards(page)
 
 
 def _anchor_cards(page: Page, held: Sequence[HeldCard]) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ from drillbook.cards.written.plugin_ids import PluginIds
 from drillbook.cards.written.schedule import parse_schedules
 from drillbook.maths.syntax.macros import Macros
 from drillbook.model.card import Card, Location, Placement, PluginHistory, Schedule, Skipped, Tier
-from drillbook.model.card_content import Cloze, Content, Derived, Drill, Flashcard, front_of
+from drillbook.model.card_content import Cloze, Content, Derived, Flashcard, front_of
 from drillbook.model.problems import Problem, shorten
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.analysis.prose import Prose
@@ -92,15 +92,10 @@ class Page:
     """All the rules for cards read the note from here, and record here what they find."""
 
     def __init__(
-        self,
-        note: Note,
-        settings: Settings,
-        syntax: CardSyntax,
-        has_file: Callable[[str], bool],
-        macros: Macros | None = None,
+        self, note: Note, settings: Settings, syntax: CardSyntax, has_file: Callable[[str], bool], macros: Macros
     ) -> None:
         """`macros` are the vault's."""
-        self.analysis = NoteAnalysis(note, macros or Macros(""), settings.callouts)  # TEMP: macros is required
+        self.analysis = NoteAnalysis(note, macros, settings.callouts)
         self.note, self.settings, self.syntax, self.has_file = note, settings, syntax, has_file
         self.document, self.masked = note.document, note.document.masked
         tags = {
@@ -173,17 +168,6 @@ class Page:
     def context(self, row: int) -> tuple[str, ...]:
         """The note's name and the headings above `row`, none repeating the one before it."""
         return self.headings.at(row)[1]
-
-    def add(self, kind: Any, start: int, end: int, question: str, back: str, **d: Any) -> None:  # TEMP
-        content: Content
-        if kind == "drill":
-            origin: Any = d["tags"][0].rpartition("::")[2] if d.get("tags") else "block"
-            content = Drill(question, back, origin, d["identity"])
-        else:
-            whole = d["identity"][0] if d["identity"] else ""
-            content = Derived(question, back, kind, d["prompts"], d["flavour"], whole, d["signals"])
-        spot = Spot(start, end, d["line"], 0, d.get("context", ()), (), d.get("block_id"), None, d.get("tags", ()))
-        self.add_card(spot, content, d.get("tier", Tier.SURE), d.get("doubt", ""))
 
     def add_card(
         self,

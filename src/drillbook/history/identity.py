@@ -16,7 +16,8 @@ Address = tuple[int, tuple[str, ...]]
 
 def identity_text(markdown: str) -> str:
     """On one line, and with a digest in place of the middle of a long text."""
-    text = " ".join(markdown.split())
+    is_one_line = markdown.isprintable() and "  " not in markdown
+    text = markdown.strip() if is_one_line else " ".join(markdown.split())
     if not is_abridged(text):
         return text
     start, end = parts_of(text)

@@ -1,10 +1,10 @@
 """Brings the ledger's entries up to date with the selected cards, and records what changed since the last build."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from drillbook.history.changes import Changes
 from drillbook.history.inheritance import inheritances
-from drillbook.history.issuing import Issued, Issuer
+from drillbook.history.issuing import Issued, Issuer, Listed
 from drillbook.history.model import TOP, Entry, Ledger, later
 from drillbook.history.pairing import Pairing
 from drillbook.history.selection import Scope, Selection
@@ -20,7 +20,7 @@ class Reconciled(NamedTuple):
     issued: list[Issued]
     entries: dict[str, Entry]
     changes: Changes
-    left_out: list[Any]  # TEMP Listed; offered, rejected, or named by the setting `skip`
+    left_out: list[Listed]  # offered, rejected, or named by the setting `skip`
     decisions: dict[str, Decision]
 
 

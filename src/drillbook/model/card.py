@@ -7,10 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from drillbook.model.anchor import Anchor
-from drillbook.model.card_content import BLANK_END as BLANK_END  # TEMP
-from drillbook.model.card_content import BLANK_START as BLANK_START  # TEMP
-from drillbook.model.card_content import Cloze, Content, Derived, Drill, Flashcard
-from drillbook.model.card_content import front_of as front_of  # TEMP
+from drillbook.model.card_content import Cloze, Content, Derived, Drill, Flashcard, front_of
 from drillbook.model.card_kinds import CardKind
 from drillbook.model.problems import Problem
 from drillbook.model.prompts import Prompt

@@ -25,8 +25,8 @@ class NoteExcerpts:
     def __init__(self, vault: Vault, source: str) -> None:
         self._library = library = Library(vault.index)
         note = (library.note(source) if source in vault.index.on_disk else None) or parse_note(source, "")
-        self._page = Page(note, vault.settings, vault.syntax, lambda link: library.exists(link, source))
-        self._macros = Macros(vault.preamble).extended(note.document.formulas)
+        macros = Macros(vault.preamble)
+        self._page = Page(note, vault.settings, vault.syntax, lambda link: library.exists(link, source), macros)
 
     def markdown_of(self, skipped: Skipped) -> str:
         """A `Skipped` holds only the start of its text, cut perhaps inside a formula, so the rest is from the note."""
@@ -37,7 +37,7 @@ class NoteExcerpts:
         return max(_pieces_on(self._page.document, skipped.line), key=likeness, default=skipped.text)
 
     def html(self, markdown: str) -> tuple[str, dict[str, Media]]:
-        rendering = RenderContext(self._page, self._macros, self._library)
+        rendering = RenderContext(self._page, self._library)
         try:
             html = rendering.html(markdown)
         except Refused:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from drillbook.cards.page import Page
 from drillbook.notes.markdown.comparison import comparison_sign
-from drillbook.notes.markdown.line_content import line_content as line_content  # TEMP alias
+from drillbook.notes.markdown.line_content import line_content
 from drillbook.notes.markdown.spans import MASK
 from drillbook.notes.vault.obsidian import CardSyntax
 

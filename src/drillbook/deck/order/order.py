@@ -12,6 +12,7 @@ from itertools import groupby
 from drillbook.deck.order.prerequisites import Prerequisites
 from drillbook.deck.order.roles import StudyRole, built_in_level, is_a_definition, role_of
 from drillbook.history.issuing import Issued
+from drillbook.model.card_kinds import WRITTEN_KINDS
 from drillbook.model.schema import MOST_IN_A_ROW
 
 _MOST_IN_A_ROW = {role: MOST_IN_A_ROW[role] for role in (StudyRole.STEP, StudyRole.DRILL)}
@@ -26,6 +27,9 @@ def study_order(notes: Sequence[Issued], prerequisites: Prerequisites, callouts:
     arrivals: dict[int, list[Issued]] = defaultdict(list)  # by the number of facts that must come first
     for _, grouped in groupby(notes, key=lambda note: note.entry.source):
         of_note = list(grouped)
+        if all(note.entry.kind in WRITTEN_KINDS for note in of_note):  # which keep their order
+            facts += of_note
+            continue
         own = [note for note in of_note if role_of(note.card) is StudyRole.FACT]
         definitions = {note.entry.guid for note in own if is_a_definition(note.card, callouts)}
         for after, note in _arrivals(of_note, len(own), definitions) if len(own) < len(of_note) else ():

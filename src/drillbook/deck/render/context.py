@@ -17,7 +17,6 @@ from drillbook.deck.render.links import link_url, note_url
 from drillbook.deck.render.literal_marks import TEXT_GUARD, guarded, with_comparisons_escaped
 from drillbook.deck.render.sanitize import sanitize
 from drillbook.deck.render.tokens import CardRenderer
-from drillbook.maths.syntax.macros import Macros
 from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model import limits
 from drillbook.model.card_content import BLANK_START
@@ -41,15 +40,10 @@ class RenderContext:
     """Make one for each card, since it counts that card's embeds and numbers its footnotes."""
 
     def __init__(
-        self,
-        page: Page,
-        macros: Macros,
-        library: Library,
-        doubts: Sequence[Doubt] = (),
-        damaged: frozenset[str] = frozenset(),
+        self, page: Page, library: Library, doubts: Sequence[Doubt] = (), damaged: frozenset[str] = frozenset()
     ) -> None:
         """`damaged` are the fingerprints of formulas that are not to be shown."""
-        self.note, self.macros, self.library = page.note, macros, library
+        self.note, self.macros, self.library = page.note, page.analysis.macros, library
         self.direction, self._furigana = page.direction, page.syntax.furigana
         self.damaged, self._doubts = damaged, doubts
         self._shown_doubts: set[Doubt] = set()
