@@ -5,7 +5,7 @@ import pytest
 from drillbook.cards.derived import measures
 from drillbook.cards.derived.draft import Draft
 from drillbook.cards.derived.measures import MEASURES, signal_of
-from drillbook.cards.derived.signals import SURE, Fault, Grant, Signal, Veto, Weighted
+from drillbook.cards.derived.signals import SURE, Flaw, Grant, Signal, Veto, Weighted
 from drillbook.cards.derived.tiers import chance_of, fitted_weights
 from drillbook.model.card import Tier
 from tests.support.derived import derived_cards
@@ -220,7 +220,7 @@ def test_no_fixture_is_left_over():
 @pytest.mark.parametrize("signal", Signal, ids=lambda signal: signal.name.lower())
 def test_all_that_keeps_a_card_out_of_the_deck_says_why_in_a_sentence(signal):
     effect = signal.effect
-    if effect.reason or isinstance(effect, Veto | Fault) or (isinstance(effect, Grant) and effect.chance < SURE):
+    if effect.reason or isinstance(effect, Veto | Flaw) or (isinstance(effect, Grant) and effect.chance < SURE):
         assert effect.reason[0].isupper() and effect.reason.endswith(".")
     for card in cards_of(FIXTURES[signal.name.lower()]):
         assert card.doubt.endswith(".") == (card.tier is not Tier.SURE)

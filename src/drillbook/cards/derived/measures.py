@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from drillbook.cards.derived.draft import Draft, without_asides
-from drillbook.cards.derived.signals import Fault, Signal
+from drillbook.cards.derived.signals import Flaw, Signal
 from drillbook.cards.page import Page
 from drillbook.maths.syntax import tex
 from drillbook.notes.analysis.passages import leads_on
@@ -215,9 +215,9 @@ def may_be_a_remark(page: Page, draft: Draft) -> bool:
 
 
 def plain_form(page: Page, draft: Draft) -> bool:
-    """It is written in a form of which its writer expects a card, and has no fault."""
+    """It is written in a form of which its writer expects a card, and has no flaw."""
     is_plain = any(map(draft.signals.issuperset, _PLAIN_FORMS))
-    return is_plain and not any(isinstance(signal.effect, Fault) for signal in draft.signals)
+    return is_plain and not any(isinstance(signal.effect, Flaw) for signal in draft.signals)
 
 
 MEASURES: list[Measure] = [
@@ -252,7 +252,7 @@ MEASURES: list[Measure] = [
     back_is_on_the_subject,
     back_repeats_the_term,
     may_be_a_remark,
-    plain_form,  # last, since it looks for faults among the others
+    plain_form,  # last, since it looks for flaws among the others
 ]
 
 

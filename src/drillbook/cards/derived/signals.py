@@ -38,7 +38,7 @@ class Weighted:
     expected: float = 0
 
 
-class Fault(Weighted):
+class Flaw(Weighted):
     """A weighted signal that shows something to be wrong. It is the first reason given, and rules out a plain form."""
 
 
@@ -76,16 +76,16 @@ class Signal(Enum):
     DEFINITION_BY_TERM = Weighted("The definition has no title, and the stressed word may not be what it defines.")
     THEOREM_BY_HYPOTHESIS = Weighted("The theorem has no name, and other conclusions may follow from how it opens.")
     EXAMPLE = Weighted("It is a worked example, and you may come to remember its numbers instead of its method.")
-    TITLED_REMARK = Fault("The callout's title is not a question, so it may be unclear what you should answer.")
-    UNTITLED_REMARK = Fault("The callout has no title, and the heading does not say what you should answer.")
+    TITLED_REMARK = Flaw("The callout's title is not a question, so it may be unclear what you should answer.")
+    UNTITLED_REMARK = Flaw("The callout has no title, and the heading does not say what you should answer.")
     CALLOUT_QUESTION = Weighted("The callout's question may have more than one good answer.")
     IN_A_QUESTION_CALLOUT = Weighted()
-    LOOSE_STATEMENT = Fault("The statement is not in a callout, so Drillbook had to guess where it ends.")
+    LOOSE_STATEMENT = Flaw("The statement is not in a callout, so Drillbook had to guess where it ends.")
 
     # How a question is put.
     ANSWERED_BOLD_QUESTION = Weighted(expected=3.5)  # the answer is in the same line
-    BOLD_QUESTION = Fault("The text below this question may not be its answer.")
-    PLAIN_QUESTION = Fault("The question may be rhetorical, and the text after it may not answer it.")
+    BOLD_QUESTION = Flaw("The text below this question may not be its answer.")
+    PLAIN_QUESTION = Flaw("The question may be rhetorical, and the text after it may not answer it.")
     HEADING_QUESTION = Weighted("The text below this heading may not be the whole answer to its question.")
     ASKS_WHAT = Weighted()
     ASKS_WHY = Weighted()
@@ -96,7 +96,7 @@ class Signal(Enum):
     FORMULA_BY_HEADING = Weighted("Only the heading names this formula, and it may fit other formulas too.")
     FORMULA_BY_SENTENCE = Weighted("The sentence before the formula may not say clearly which formula is wanted.")
     FORMULA_UNNAMED = Weighted("No heading or label names this formula, so it may be unclear which one is wanted.")
-    FORMULA_WHOLE = Fault("The formula has no single left side to show, so you would have to recall all of it.")
+    FORMULA_WHOLE = Flaw("The formula has no single left side to show, so you would have to recall all of it.")
     FORMULA_SEVERAL = Weighted("The card asks for several formulas at once.")
     STEP_WITH_REMARK = Weighted(expected=3)  # a numbered one, below the derivation
     STEP_UNDER_HEADING = Weighted(expected=3)
@@ -104,8 +104,8 @@ class Signal(Enum):
     ALONE_IN_SECTION = Weighted()
     LEFT_IS_NAMED = Weighted()
     HAS_LEGEND = Weighted()
-    HAS_DOTS = Fault("The formula leaves terms out with dots, so it can be written in many ways.")
-    IS_DERIVED = Fault("The formula follows from the lines before it, which the card does not show.")
+    HAS_DOTS = Flaw("The formula leaves terms out with dots, so it can be written in many ways.")
+    IS_DERIVED = Flaw("The formula follows from the lines before it, which the card does not show.")
     UNREADABLE_MATHS = Weighted()  # by our parser
 
     # How a term is defined.
@@ -113,58 +113,58 @@ class Signal(Enum):
     TERM_CALLED = Weighted("The sentence names the term, but may not say all that it means.")
     TERM_WITH_CONDITION = Weighted("The condition in this sentence may not be the term's whole definition.")
     SUBJECT_THEN_VERB = Weighted("It is the first sentence on its subject, but it may not be a definition.")
-    PLAIN_DEFINITION = Fault("The sentence reads like a definition, but no term in it is bold or in italics.")
-    TERM_IN_A_SENTENCE = Fault("The sentence opens with a bold term, but may not say what that term means.")
-    STRESSED_LABEL = Fault("The text after a bold label is often a comment, and not a definition.")
-    PLAIN_LABEL = Fault("The words before the colon may not be a term that the rest of the line defines.")
+    PLAIN_DEFINITION = Flaw("The sentence reads like a definition, but no term in it is bold or in italics.")
+    TERM_IN_A_SENTENCE = Flaw("The sentence opens with a bold term, but may not say what that term means.")
+    STRESSED_LABEL = Flaw("The text after a bold label is often a comment, and not a definition.")
+    PLAIN_LABEL = Flaw("The words before the colon may not be a term that the rest of the line defines.")
     LABELLED_FORMULA = Weighted("The label before the formula may not say clearly which formula is wanted.")
     FORMULA_IN_A_SENTENCE = Weighted("The formula stands inside a sentence, so it may be only a passing detail.")
-    SHORT_SECTION = Fault("The heading is not a question, so it may be unclear what you should answer.")
-    SECTION_OPENING = Fault("The answer is only the start of a longer section, and may leave out the main point.")
+    SHORT_SECTION = Flaw("The heading is not a question, so it may be unclear what you should answer.")
+    SECTION_OPENING = Flaw("The answer is only the start of a longer section, and may leave out the main point.")
     AMONG_TERMS = Weighted()  # that are labelled alike
-    LABEL_RECURS = Fault("The note uses this label in several places, so the question has several answers.")
+    LABEL_RECURS = Flaw("The note uses this label in several places, so the question has several answers.")
     BACK_IS_A_NAME = Weighted()  # as in "is a function that"
 
     # How a list or a table is asked.
     COUNTED_LIST = Weighted("The line above the list may not say clearly which items are wanted.")
-    INTRODUCED_LIST = Fault("The note does not say how many items there are, so the list may not be complete.")
+    INTRODUCED_LIST = Flaw("The note does not say how many items there are, so the list may not be complete.")
     NAMES_A_CATEGORY = Weighted()
     LEADS_INTO_ITS_LIST = Weighted()
-    TWO_ITEMS = Fault("The list has only two items, which are often just examples.")
-    ITEMS_HAVE_PARTS = Fault("The items have points of their own, which makes the list hard to recall.")
-    IN_A_SUBLIST = Fault("It stands under another bullet, and may make no sense without that one.")
+    TWO_ITEMS = Flaw("The list has only two items, which are often just examples.")
+    ITEMS_HAVE_PARTS = Flaw("The items have points of their own, which makes the list hard to recall.")
+    IN_A_SUBLIST = Flaw("It stands under another bullet, and may make no sense without that one.")
     TABLE_ROW = Weighted("It is one row of a table, and such a table is often only meant for looking things up.")
     ASKS_FOR_AN_ATTRIBUTE = Weighted(expected=2)
 
     # Where it stands.
-    IN_AN_EXAMPLE = Fault("It stands in an example or an exercise, so it may hold only for that case.")
-    IN_A_PROOF = Fault("It stands in a proof, so it may make no sense on its own.")
-    IN_A_DERIVATION = Fault("It is a line of a derivation, and may not be a result worth learning.")
-    IN_NAVIGATION = Fault("It stands in a section of links or references.", expected=-3)
-    DEEP_IN_SECTION = Fault("It stands far below its heading, so the heading may not tell you what it is about.")
+    IN_AN_EXAMPLE = Flaw("It stands in an example or an exercise, so it may hold only for that case.")
+    IN_A_PROOF = Flaw("It stands in a proof, so it may make no sense on its own.")
+    IN_A_DERIVATION = Flaw("It is a line of a derivation, and may not be a result worth learning.")
+    IN_NAVIGATION = Flaw("It stands in a section of links or references.", expected=-3)
+    DEEP_IN_SECTION = Flaw("It stands far below its heading, so the heading may not tell you what it is about.")
 
     # Its front.
     NAMES_THE_NOTE = Weighted()
     NAMES_A_LAW = Weighted()
     SUBJECT_IS_ONE_WORD = Weighted()
-    SUBJECT_IS_GENERIC = Fault("Its question does not name a subject, so you would not know what is being asked.")
-    SUBJECT_IS_A_CLAUSE = Fault("It asks by a piece of a sentence, and not by a name.")
-    HAS_RIVAL = Fault("The same question would fit another answer under this heading.")
-    FRONT_LEANS = Fault("Its question refers to text that is not on the card.")
-    PARTICULAR = Fault("It is about one particular case, and may not be a general fact.")
-    GIVEN_AWAY = Fault("Its question gives away most of the answer.")
+    SUBJECT_IS_GENERIC = Flaw("Its question does not name a subject, so you would not know what is being asked.")
+    SUBJECT_IS_A_CLAUSE = Flaw("It asks by a piece of a sentence, and not by a name.")
+    HAS_RIVAL = Flaw("The same question would fit another answer under this heading.")
+    FRONT_LEANS = Flaw("Its question refers to text that is not on the card.")
+    PARTICULAR = Flaw("It is about one particular case, and may not be a general fact.")
+    GIVEN_AWAY = Flaw("Its question gives away most of the answer.")
 
     # Its back.
     BACK_IS_TINY = Weighted("Its answer is so short that there may be little to learn.")
     BACK_IS_MEDIUM = Weighted()
-    BACK_IS_LONG = Fault("Its answer is long, which makes it hard to recall.")
-    BACK_IS_HUGE = Fault("Its answer is too long to recall in one go.")
+    BACK_IS_LONG = Flaw("Its answer is long, which makes it hard to recall.")
+    BACK_IS_HUGE = Flaw("Its answer is too long to recall in one go.")
     BACK_IS_ONE_SENTENCE = Weighted()
-    BACK_IS_CUT = Fault("Its answer breaks off before the thought is finished.")
-    BACK_LEANS = Fault("Its answer refers to something that is not on the card.")
-    BACK_IS_PERSONAL = Fault("Its answer reads like a remark or a question to yourself, and not like a fact.")
+    BACK_IS_CUT = Flaw("Its answer breaks off before the thought is finished.")
+    BACK_LEANS = Flaw("Its answer refers to something that is not on the card.")
+    BACK_IS_PERSONAL = Flaw("Its answer reads like a remark or a question to yourself, and not like a fact.")
     BACK_IS_EVASIVE = Weighted("Its answer may only comment on the subject, and not say what it is.")
-    BACK_HAS_NUMBERS = Fault("Its answer has particular numbers, which may not be worth learning by heart.")
+    BACK_HAS_NUMBERS = Flaw("Its answer has particular numbers, which may not be worth learning by heart.")
     BACK_HAS_MATHS = Weighted()
     BACK_HAS_PICTURE = Weighted()
     BACK_SAYS_WHICH = Weighted()

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Set
 from functools import cache
 from pathlib import Path
 
-from drillbook.cards.derived.signals import LIKELY, SUGGESTED, SURE, Fault, Grant, Signal, Veto, Weighted
+from drillbook.cards.derived.signals import LIKELY, SUGGESTED, SURE, Flaw, Grant, Signal, Veto, Weighted
 from drillbook.model.card import Tier
 
 Weights = Mapping[Signal, float]
@@ -39,7 +39,7 @@ def tier_of(chance: float, takes_likely: bool = False) -> Tier:
 def strongest_doubt(signals: Set[Signal], weights: Weights) -> Signal | None:
     """The veto or grant that set a card's chance, or else the signal with a reason that counts most against it."""
     doubts = (signal for signal in signals if signal.effect.reason and signal in weights)
-    worst = min(doubts, key=lambda each: (not isinstance(each.effect, Fault), weights[each], each.name), default=None)
+    worst = min(doubts, key=lambda each: (not isinstance(each.effect, Flaw), weights[each], each.name), default=None)
     return _settled(signals, weights)[1] or worst
 
 
