@@ -58,7 +58,7 @@ def _notes(plan):
 
 
 def id_of(vault, words):
-    (guid,) = (note.entry.guid for note in _notes(vault.plan()) if words in note.face.card.front)
+    (guid,) = (note.entry.guid for note in _notes(vault.plan(drills=None)) if words in note.face.card.front)
     return guid
 
 
@@ -85,7 +85,7 @@ def expect_choices(page, vault, expected, **options):
     """Waits until the ledger holds these verdicts and no others. Each is given by a word of its card's front."""
 
     def choices():
-        plan = vault.plan(**options)
+        plan = vault.plan(drills=None, **options)
         chosen = ((note.face.card.front, plan.verdict_on(note)) for note in _notes(plan))
         return {next((w for w in expected if w in front), front): v for front, v in chosen if v != "undecided"}
 

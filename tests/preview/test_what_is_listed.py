@@ -101,7 +101,7 @@ def test_passed_over_text_is_typeset_whole(page, notes, text, formulas):
 def test_a_card_that_repeats_another_names_it(page, notes):
     notes.write("Cams.md", "> [!formula] Speed of a cam\n> $$v = r \\omega$$\n\n## Rim\n\n$$v = r \\omega$$")
     page.fill("#search", "Cams")
-    expect(in_state(page, "skipped").locator(".status").last).to_contain_text('"Speed of a cam" asks it.')
+    expect(in_state(page, "skipped").locator(".status").last).to_contain_text('"Speed of a cam" already asks this.')
 
 
 def test_a_card_that_shows_a_doubted_line_says_so_once_in_plain_words(page, notes):
