@@ -52,6 +52,7 @@ class TokenDifference(NamedTuple):
 
     @property
     def is_substituted(self) -> bool:
+        """Some tokens went, and others came."""
         return bool(self.removed and self.added)
 
     @property

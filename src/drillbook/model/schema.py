@@ -56,8 +56,7 @@ def deck_checksum(name: str) -> int:
 
 def field_checksums(fields: Sequence[str]) -> list[int]:
     """By these the add-on knows which fields were edited in Anki, which stores them in NFC."""
-    text = unicodedata.normalize("NFC", FIELD_SEPARATOR.join(fields))
-    return list(map(zlib.crc32, text.encode().split(b"\x1f")))
+    return [zlib.crc32(unicodedata.normalize("NFC", text).encode()) if text else 0 for text in fields]
 
 
 # What the ledger and a package both hold.

@@ -8,7 +8,6 @@ from drillbook.deck.render.links import with_vault
 from drillbook.history.issuing import Issued
 from drillbook.history.sealing import shareable_deletions
 from drillbook.model.schema import (
-    FIELD_SEPARATOR,
     ORIGIN_FORMAT,
     SPARE_FIELDS,
     Choices,
@@ -23,9 +22,10 @@ _SPARES = [""] * len(SPARE_FIELDS)
 
 def shown_fields(issued: Issued, choices: Choices) -> list[str]:
     """The first fields of a note, which are all that its cards show."""
-    fields = with_vault(FIELD_SEPARATOR.join(issued.rendered.fields), choices.vault, choices.folder).split(
-        FIELD_SEPARATOR
-    )
+    # A field in plain ASCII has no mark to fill in.
+    fields = [
+        text if text.isascii() else with_vault(text, choices.vault, choices.folder) for text in issued.rendered.fields
+    ]
     if issued.entry.kind == "cloze":
         fields[0] = numbered(fields[0], [ordinal + 1 for ordinal in issued.ordinals])
     return fields

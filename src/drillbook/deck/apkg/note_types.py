@@ -27,6 +27,7 @@ class Design(NamedTuple):
 
     @property
     def digest(self) -> str:
+        """Changes whenever the look does."""
         return hashlib.sha256(repr(tuple(self)).encode()).hexdigest()[:16]
 
 

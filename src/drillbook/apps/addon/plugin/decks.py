@@ -27,6 +27,7 @@ def is_arranged(col: Collection, root: str) -> bool:
 
 
 def follows_our_order(col: Collection, root: str) -> bool:
+    """Whether the root deck's preset shows new cards by their positions."""
     deck = col.decks.by_name(root)
     return not deck or col.decks.config_dict_for_deck_id(deck["id"]).get("newGatherPriority") == _BY_POSITION
 

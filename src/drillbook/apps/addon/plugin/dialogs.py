@@ -77,6 +77,7 @@ class VaultsDialog(qt.QDialog):
         self.refresh()
 
     def refresh(self) -> None:
+        """Shows the settings as they are now."""
         self.vaults.clear()
         self.vaults.addItems(f"{path}  (ledger in {state})" if state else path for path, state in self.settings.vaults)
         self.vaults.setCurrentRow(self.vaults.count() - 1)

@@ -52,20 +52,24 @@ class Menu:
                 self.run(action)
 
     def profile_opened(self) -> None:
+        """Starts an update, unless a sync is to come first."""
         self.awaits_sync, self.sync_failed = self.mw.can_auto_sync(), False
         if not (self.awaits_sync or self.mw.restoring_backup):
             self.mw.progress.single_shot(0, partial(self.run, self.update_unasked))
 
     def sync_ended(self) -> None:
+        """Starts the update that waited for the first sync, if that went well."""
         if self.awaits_sync and not self.sync_failed:
             self.awaits_sync = False
             self.mw.progress.single_shot(0, partial(self.run, self.update_unasked))
         self.sync_failed = False
 
     def sync_in_doubt(self, *arguments: object, **named: object) -> None:
+        """Takes a sync for failed when it meets an error or offers a full sync."""
         self.sync_failed = True
 
     def full_sync_began(self, col: object) -> None:
+        """The user has agreed to the full sync, so it has not failed."""
         self.sync_failed = False
 
     def profile_closing(self) -> None:
@@ -73,12 +77,14 @@ class Menu:
         self.end_preview()
 
     def update_unasked(self) -> None:
+        """Updates a profile that has vaults, or asks a new one for them."""
         self.take_offered_vaults()
         settings = self.settings()
         if settings.vaults or settings.is_new:
             self.update()
 
     def take_offered_vaults(self) -> None:
+        """Takes the vaults that `drillbook setup` named. With several profiles, it asks first."""
         proposed = self.settings()
         if proposed.add_offered_vaults():
             is_meant = len(self.mw.pm.profiles()) == 1 or VaultsDialog(self.mw, proposed).exec()
@@ -86,6 +92,7 @@ class Menu:
         self.settings().settle_offers()
 
     def update(self, bring_back: bool = False, first: Callable[[], None] | None = None) -> None:
+        """Builds and imports. `first` is a command to run before that; `bring_back` imports deleted notes again."""
         settings = self.settings()
         if self.flow and self.flow.is_running:
             tooltip("Drillbook is updating already.", parent=self.mw)
@@ -120,6 +127,7 @@ class Menu:
         QueryOp(parent=self.mw, op=weak_spots, success=show).run_in_background()
 
     def practise(self, cards: Iterable[CardId]) -> None:
+        """Opens a practice deck with these cards."""
         assert self.mw.col
         try:
             start_practice(self.mw.col, cards)

@@ -49,6 +49,7 @@ class Pacing:
         self.switch.setChecked(bool(self.mw.col and levels_are_earned(self.mw.col)))
 
     def switched(self) -> None:
+        """Turns the switch over."""
         if self.mw.col:
             switch_levels(self.mw.col, not levels_are_earned(self.mw.col))
             self.mw.reset()
@@ -74,10 +75,12 @@ class Pacing:
                 notice_arrivals(self.mw.col, _USER_FILES)
 
     def syncing(self) -> None:
+        """Frees cards before a sync, so that it sends them."""
         if self.mw.col:
             sweep(self.mw.col)
 
     def synced(self) -> None:
+        """Mends and frees cards after a sync, and remembers whether another sync must send them."""
         if self.mw.col:
             self.changed_since_sync = sweep_after_sync(self.mw.col)
 
@@ -92,6 +95,7 @@ class Pacing:
             end_practice(self.mw.col)
 
     def addons_going(self, dialog: object, packages: list[str]) -> None:
+        """Frees all waiting cards before this add-on is deleted."""
         if self.mw.col and _PACKAGE in packages:
             free_all(self.mw.col)
             self.mw.reset()

@@ -43,10 +43,12 @@ class Incoming(NamedTuple):
 
     @property
     def names(self) -> list[str]:
+        """The names of its fields, as we gave them."""
         return [field["name"] for field in self.note_type["flds"]]
 
     @property
     def values(self) -> list[str]:
+        """The texts of its fields."""
         return self.fields.split(FIELD_SEPARATOR)
 
     @property

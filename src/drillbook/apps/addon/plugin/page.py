@@ -37,6 +37,7 @@ class PageWindow(qt.QDialog):
         self.show()
 
     def on_message(self, message: str) -> None:
+        """Opens a link in Obsidian, or runs the action of a button."""
         if message.startswith(_OBSIDIAN):
             qt.QDesktopServices.openUrl(qt.QUrl(message))
             return

@@ -47,6 +47,7 @@ def sweep_after_sync(col: Collection) -> bool:
 
 
 def switch_levels(col: Collection, are_earned: bool) -> None:
+    """Turns "Levels Are Earned" on or off, as one step of undo."""
     with one_step(col, UNDO_NAME):
         locks.switch(col, are_earned)
     keep_marks_quietly(col)

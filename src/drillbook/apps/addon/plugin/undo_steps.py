@@ -11,6 +11,7 @@ from anki.errors import InvalidInput
 
 @contextmanager
 def one_step(col: Collection, name: str) -> Iterator[None]:
+    """Makes the changes in the block one step with this name."""
     start = col.add_custom_undo_entry(name)
     try:
         yield
@@ -20,6 +21,7 @@ def one_step(col: Collection, name: str) -> Iterator[None]:
 
 @contextmanager
 def undone_with_the_last_step(col: Collection) -> Iterator[None]:
+    """Adds the changes in the block to the latest step, if there is one."""
     last = _last_step(col)
     yield
     if last is not None:

@@ -55,6 +55,7 @@ class StudyArea:
 
     @property
     def weakness(self) -> tuple[bool, float]:
+        """Sorts areas: those with a forgotten card are weaker, and then those that are failed more often."""
         # A share of few answers says little, so each is given a few more.
         return bool(self.count(Standing.FORGOTTEN)), self.failures / (self.answers + 5)
 
@@ -68,11 +69,13 @@ class WeakSpots:
 
     @property
     def forgotten(self) -> set[CardId]:
+        """The forgotten cards of all areas."""
         cards = (item for area in (*self.notes, *self.kinds) for item in area.cards.items())
         return {card for card, standing in cards if standing is Standing.FORGOTTEN}
 
 
 def weak_spots(col: Collection) -> WeakSpots:
+    """Reads how the learner stands from the collection's cards and its log of reviews."""
     log, practisable = defaultdict(list), practisable_cards(col)
     for card_id, button, kind in rows(col, _ANSWERS, int(time.time() - DAYS * DAY) * 1000):
         log[card_id].append((button, kind))

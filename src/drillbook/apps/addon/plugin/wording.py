@@ -2,4 +2,5 @@
 
 
 def count(number: int, noun: str) -> str:
+    """Such as "1 card" or "1,200 cards"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
