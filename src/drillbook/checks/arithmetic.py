@@ -30,7 +30,7 @@ class Mismatched(NamedTuple):
 
     @property
     def sides(self) -> tuple[Side, Side]:
-        return self.difference.link[:2]
+        return self.difference.link.left, self.difference.link.right
 
     @property
     def nodes(self) -> tuple[Node, Node]:
@@ -74,18 +74,19 @@ def compare(left: Node, right: Node, definitions: Mapping[Node, Definition], kno
         return Compared(True, usual, evaluator.used)
     bodies = [definitions[key].body for key in evaluator.used]
     carries_error = any(may_be_inexact(number) for body in bodies for number in decimals(body))
-    found, is_close = {USUAL: usual}, False
+    found = {USUAL: usual}
     for convention in conventions_for([*left.walk(), *right.walk()]):
         try:
-            found[convention] = values(convention, {})
-            is_close |= _are_equal(found[convention]) or may_be_rounded(
-                left, right, partial(values, convention), convention.thousands, carries_error
+            found[convention] = plain = usual if convention == USUAL else values(convention, {})
+            is_close = _are_equal(plain) or may_be_rounded(
+                left, right, plain, partial(values, convention), convention.thousands, carries_error
             )
         except ArithmeticError:
             continue  # it has no value under that convention
+        if is_close:
+            return Compared(True, usual, evaluator.used)
     # The user is told the value under the convention that they seem to follow.
-    nearest = usual if is_close else min(found.items(), key=_unlikeliness)[1]
-    return Compared(is_close, nearest, evaluator.used)
+    return Compared(False, min(found.items(), key=_unlikeliness)[1], evaluator.used)
 
 
 def _unlikeliness(reading: tuple[Convention, list[Value]]) -> tuple[float, bool]:

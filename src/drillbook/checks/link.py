@@ -26,5 +26,6 @@ class ChainLink(NamedTuple):
 
 
 def links_of(chain: Chain, maths: NoteMaths) -> list[ChainLink]:
+    """The links of a chain, in order."""
     sides = chain.sides
     return [ChainLink(sides[at], sides[at + 1], chain, at, maths) for at in range(len(chain.relations))]

@@ -68,7 +68,9 @@ def gaps(values: Sequence[Value]) -> list[tuple[complex, float]]:
     return [(one - other, max(abs(one), abs(other))) for one, other in pairs]
 
 
-def may_be_rounded(left: Node, right: Node, evaluate: Evaluate, thousands: str, carries_error: bool) -> bool:
+def may_be_rounded(
+    left: Node, right: Node, values: list[Value], evaluate: Evaluate, thousands: str, carries_error: bool
+) -> bool:
     """Whether rounding explains the gap. `carries_error`: a name in a side stands for a rounded number."""
     on_left, on_right = decimals(left, thousands), decimals(right, thousands)
     if len(on_left) + len(on_right) > _MOST_DECIMALS:
@@ -79,10 +81,8 @@ def may_be_rounded(left: Node, right: Node, evaluate: Evaluate, thousands: str, 
         # What is new on the right has been computed, and may be rounded however short it is.
         inputs, results = on_left, [number for number in on_right if number not in on_left]
     # A result may be cut off as well as rounded, so it may be a whole step out.
-    nudges = {number: Fraction(1, 2) for number in inputs if may_be_inexact(number)} | dict.fromkeys(
-        results, Fraction(1)
-    )
-    values = evaluate({})
+    nudges = {number: Fraction(1, 2) for number in inputs if may_be_inexact(number)}
+    nudges |= dict.fromkeys(results, Fraction(1))
     found = gaps(values)
     slack = [size * _CARRIED_ERROR if carries_error else 0.0 for _, size in found]
     if nudges and not results and is_literal(result):  # a whole number from rounded inputs is rounded too
@@ -90,9 +90,8 @@ def may_be_rounded(left: Node, right: Node, evaluate: Evaluate, thousands: str, 
     for number, steps in nudges.items():
         moved = gaps(evaluate({number: number_of(number.text, thousands) + steps / 10 ** _places(number, thousands)}))
         slack = [so_far + abs(gap - other) for so_far, (gap, _), (other, _) in zip(slack, found, moved, strict=True)]
-    if len(found) == 1 and _rounds_to_a_whole(
-        result, values, result is right, found[0][0], bool(inputs) or carries_error
-    ):
+    is_from_decimals = bool(inputs) or carries_error
+    if len(found) == 1 and _rounds_to_a_whole(result, values, result is right, found[0][0], is_from_decimals):
         return True
     return all(
         abs(gap) < allowed * (1 - 1e-9) or abs(gap) <= 1e-30 * size

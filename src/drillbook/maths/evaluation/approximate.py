@@ -68,6 +68,7 @@ def converted(value: Scalar, context: Context) -> complex:
 
 
 def context_of(value: complex) -> Context:
+    """The context that a number was computed in."""
     return QUICK if isinstance(value, (float, complex)) else PRECISE
 
 

@@ -148,6 +148,7 @@ class Equation:
 
     @cached_property
     def tolerance(self) -> float:
+        """By what share of their size the sides may differ."""
         has_calculus = self._derivatives or any(side.holds(Integral) for side in self.written)
         return _TOLERANCE_OF_A_SLOPE if has_calculus else _TOLERANCE
 
@@ -268,6 +269,7 @@ class Equation:
             yield seed, is_same
 
     def disagreeing_seeds(self, assumed: Assumptions, layout: Layout) -> Iterator[int]:
+        """The seeds at whose points the sides differ."""
         return (seed for seed, is_same in self.agreements(assumed, layout, self.context) if not is_same)
 
     def holds(self, assumed: Assumptions, points: int = _AGREEING) -> bool:

@@ -64,6 +64,7 @@ class Clash(Exception):
 
 
 def family_of(symbol: Symbol) -> Family:
+    """The family of symbols that share this one's shape."""
     return symbol.base, bool(symbol.lower or symbol.upper.startswith("("))
 
 

@@ -112,6 +112,7 @@ def is_letter(text: str) -> bool:
 
 
 def starts_symbol(text: str) -> bool:
+    """Whether a token can open a name: a letter, a decoration or a word."""
     return is_letter(text) or text in lexicon.DECORATIONS or bool(word_of(text))
 
 

@@ -118,7 +118,9 @@ class _Leaf(Node, frozen=True):
 
 
 class Number(_Leaf, frozen=True):
-    text: str  # as written: whether "1,500" has thousands or decimals is decided when it is evaluated
+    """A number as written. Whether "1,500" has thousands or decimals is decided when it is evaluated."""
+
+    text: str
 
 
 class Symbol(_Leaf, frozen=True):
@@ -301,6 +303,7 @@ def product_of(factors: list[Node]) -> Node:
 
 
 def is_call(node: Node, *functions: Function) -> bool:
+    """Whether the node itself is a call of one of these functions."""
     return isinstance(node, Call) and node.function in functions
 
 
