@@ -22,7 +22,7 @@ from drillbook.build.options import Options
 from drillbook.build.plan import Plan
 from drillbook.build.stages import plan_build
 from drillbook.history.issuing import Listed
-from drillbook.history.store import LedgerStore
+from drillbook.history.ledger.store import LedgerStore
 from drillbook.model.card import Card
 from drillbook.model.schema import Verdict
 

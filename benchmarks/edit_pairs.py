@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from drillbook.history.issuing import Issued
-from drillbook.history.model import Ledger
+from drillbook.history.ledger.model import Ledger
 from drillbook.model.card_content import Cloze
 
 _LIKE_ELSEWHERE = 60  # of 100; a new card in the same note is shown however unlike it is

@@ -15,7 +15,7 @@ from benchmarks.git_history import play
 from drillbook.build.cache import Cache
 from drillbook.build.options import Options
 from drillbook.build.stages import plan_build
-from drillbook.history.store import LedgerStore
+from drillbook.history.ledger.store import LedgerStore
 from drillbook.model.problems import DrillbookError
 
 _SETTINGS = 'kinds = ["basic", "cloze"]'  # the cards that the user wrote

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from drillbook.drills.builtin.catalogue import catalogue, module_of
-from drillbook.history.model import BUILT_IN
+from drillbook.model.schema import BUILT_IN
 from tests.support.needs import copy_shared
 from tests.support.once import warm_cache
 from tests.support.vault import TestVault, run

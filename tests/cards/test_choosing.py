@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from drillbook.build.deciding import decide
-from drillbook.history.model import Verdict
+from drillbook.model.schema import Verdict
 from tests.support.vault import TestVault, run
 
 SURE = "> [!definition] Backlash\n> The play that is left between the teeth of two meshing gears.\n\n"

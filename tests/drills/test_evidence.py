@@ -6,7 +6,7 @@ import math
 import pytest
 
 from drillbook.build.deciding import decide
-from drillbook.history.model import Verdict
+from drillbook.model.schema import Verdict
 from tests.drills.test_from_examples import example, redrawn
 from tests.drills.test_from_formulas import F_SCORE, WORKED_F_SCORE, drawn, drills, note, numbers
 from tests.support.vault import run

@@ -10,7 +10,7 @@ import pytest
 from drillbook.build.deciding import decide
 from drillbook.build.exercises import of_plan
 from drillbook.drills.marking.marker import mark
-from drillbook.history.model import Verdict
+from drillbook.model.schema import Verdict
 from tests.drills.test_on_the_card import UNPACK, shown
 from tests.support.browser import FAILURES
 from tests.support.vault import run

@@ -3,7 +3,7 @@
 import pytest
 
 from drillbook.build.deciding import decide
-from drillbook.history.model import Verdict
+from drillbook.model.schema import Verdict
 from tests.drills.test_from_examples import Z_SCORE
 from tests.drills.test_from_formulas import F_SCORE, WORKED_F_SCORE, note
 from tests.drills.test_placement import RIDGE

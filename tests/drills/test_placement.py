@@ -4,7 +4,7 @@ import pytest
 
 from drillbook.build.deciding import decide
 from drillbook.drills.builtin.catalogue import catalogue, module_of
-from drillbook.history.model import Verdict
+from drillbook.model.schema import Verdict
 
 RIDGE = r"$\theta = (X^TX + \lambda I)^{-1} X^T y$"
 

@@ -3,9 +3,9 @@
 import pytest
 
 from drillbook.build.deciding import decide
-from drillbook.history import comparison, difference, opposites, weighing
-from drillbook.history.model import Entry
-from drillbook.history.tokens import tokenize
+from drillbook.history.ledger.model import Entry
+from drillbook.history.matching import comparison, difference, opposites, weighing
+from drillbook.history.matching.tokens import tokenize
 from drillbook.model.schema import Verdict
 from tests.support.rules import assert_is_needed, name_of
 

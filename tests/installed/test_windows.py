@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from drillbook.apps.cli.shell import command_lines
-from drillbook.history.store import LedgerStore
+from drillbook.history.ledger.store import LedgerStore
 from tests.support.vault import TestVault, copy_example
 
 HOLD_AND_REPLACE = """

@@ -1,6 +1,6 @@
 import random
 
-from drillbook.history import matching
+from drillbook.history.matching import matcher as matching
 from tests.ledger.simulation import Simulation
 
 

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from drillbook.deck.apkg import collection
-from drillbook.history import text
+from drillbook.history.ledger import text
 from drillbook.model.problems import DrillbookError
 from tests.support.needs import missing
 from tests.support.vault import run

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from drillbook.history.folders import folder_while_read_only
+from drillbook.history.ledger.folders import folder_while_read_only
 from tests.preview.support import button, card, eventually, expect_choices, id_of, in_state, kept, tile_of
 from tests.support.vault import TestVault, run, running
 

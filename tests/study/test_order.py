@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from drillbook.apps.addon.plugin.decks import PRESET_NAME
 from drillbook.deck.order.positions import positions_of
-from drillbook.history.model import Entry
+from drillbook.history.ledger.model import Entry
 from tests.support.learner import Learner, longest_runs, role
 
 BY_POSITION, AT_RANDOM = 1, 4

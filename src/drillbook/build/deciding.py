@@ -4,10 +4,10 @@ import time
 from collections.abc import Mapping
 
 from drillbook.build.plan import Plan
-from drillbook.history.decisions import with_decisions
-from drillbook.history.lineage import with_lineage
-from drillbook.history.model import Entry
-from drillbook.history.store import LedgerStore
+from drillbook.history.ledger.decisions import with_decisions
+from drillbook.history.ledger.lineage import with_lineage
+from drillbook.history.ledger.model import Entry
+from drillbook.history.ledger.store import LedgerStore
 from drillbook.model.problems import DrillbookError
 from drillbook.model.schema import Verdict
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Sequence
 from drillbook.build.reading import Reading
 from drillbook.drills.from_notes.reasons import DOUBTED_EXAMPLE
 from drillbook.files import NOTE_SUFFIXES
-from drillbook.history.model import Entry
+from drillbook.history.ledger.model import Entry
 from drillbook.model.card_kinds import DERIVED_DRILLS, WRITTEN_KINDS
 from drillbook.model.problems import shorten
 from drillbook.model.schema import BUILT_IN

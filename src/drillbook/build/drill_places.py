@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from drillbook.build.reading import Reading
 from drillbook.drills.builtin.catalogue import catalogue
 from drillbook.drills.builtin.topics import place_drills
-from drillbook.history.model import Ledger
+from drillbook.history.ledger.model import Ledger
 from drillbook.model.card import Tier
 from drillbook.model.schema import BUILT_IN, Choices
 from drillbook.notes.vault.vault import Vault

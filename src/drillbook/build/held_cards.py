@@ -11,8 +11,8 @@ from functools import cache, cached_property
 
 from drillbook.build.reading import Reading
 from drillbook.history.identity import parts_of
-from drillbook.history.model import Entry
-from drillbook.history.notes import file_name
+from drillbook.history.ledger.model import Entry
+from drillbook.history.matching.notes import file_name
 from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Refused
 from drillbook.notes.squeezed import JoinedRows, squeezed

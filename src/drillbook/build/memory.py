@@ -8,9 +8,9 @@ from pathlib import Path
 from drillbook.build.options import Options, choose, package_path
 from drillbook.build.subfolders import take_over_ledgers
 from drillbook.deck.apkg.manifest import holds_other_content
-from drillbook.history.lineage import catch_up, is_version_of
-from drillbook.history.model import Entry, Ledger
-from drillbook.history.store import LedgerStore
+from drillbook.history.ledger.lineage import catch_up, is_version_of
+from drillbook.history.ledger.model import Entry, Ledger
+from drillbook.history.ledger.store import LedgerStore
 from drillbook.model.problems import DrillbookError, Problem
 from drillbook.model.schema import BUILT_IN, Choices
 from drillbook.notes.vault.vault import Vault

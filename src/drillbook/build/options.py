@@ -6,7 +6,7 @@ from pathlib import Path
 
 from drillbook.cards.deck_names import deck_path
 from drillbook.drills.choice import is_chosen, parse_choice
-from drillbook.history.model import later
+from drillbook.history.ledger.model import later
 from drillbook.model.problems import DrillbookError
 from drillbook.model.schema import Choices
 from drillbook.notes.vault.text import nfc, whole_characters

@@ -15,9 +15,9 @@ from drillbook.deck.apkg.note_types import Design
 from drillbook.deck.order.course import Course
 from drillbook.history.changes import Changes
 from drillbook.history.issuing import Issued, Listed
-from drillbook.history.model import Entry, Ledger, Revision, later
+from drillbook.history.ledger.model import Entry, Ledger, Revision, later
+from drillbook.history.ledger.sealing import is_sealed
 from drillbook.history.reconcile import Reconciled
-from drillbook.history.sealing import is_sealed
 from drillbook.history.selection import Scope
 from drillbook.model.card import Card, Skipped, Tier
 from drillbook.model.problems import DrillbookError, Problem, shorten

@@ -12,8 +12,8 @@ from msgspec import msgpack
 from drillbook.build.cache import Cache, digest
 from drillbook.build.options import Options
 from drillbook.files import NOTE_SUFFIXES
-from drillbook.history import local_copies
-from drillbook.history.folders import ledger_folder
+from drillbook.history.ledger import local_copies
+from drillbook.history.ledger.folders import ledger_folder
 from drillbook.model.problems import Problem, Refused
 from drillbook.model.schema import Report
 from drillbook.notes.vault.index import LEDGER_FILE, LEDGERS_AND_COPIES

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from drillbook.build.notes import CachedNotes
 from drillbook.history.identity import Address, CardText, address_of, text_of
-from drillbook.history.model import Entry, Ledger
+from drillbook.history.ledger.model import Entry, Ledger
 from drillbook.history.selection import Selected, Selection
 from drillbook.model.card import Tier
 from drillbook.model.card_kinds import WRITTEN_KINDS

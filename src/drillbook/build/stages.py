@@ -22,12 +22,12 @@ from drillbook.deck.apkg.note_types import Design, designs
 from drillbook.deck.order.course import course_of
 from drillbook.files import remove_drafts, staged
 from drillbook.history.keeping import lost_entries, with_kept_cards
-from drillbook.history.lineage import with_lineage, would_lose_history
-from drillbook.history.model import Ledger
+from drillbook.history.ledger.lineage import with_lineage, would_lose_history
+from drillbook.history.ledger.model import Ledger
+from drillbook.history.ledger.store import LedgerStore
 from drillbook.history.pairing import pair, with_successors
 from drillbook.history.reconcile import reconcile
 from drillbook.history.selection import select
-from drillbook.history.store import LedgerStore
 from drillbook.model.problems import DrillbookError
 from drillbook.notes.vault.vault import Vault, open_vault
 

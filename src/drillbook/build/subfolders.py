@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from drillbook.history.merge import latest_revisions
-from drillbook.history.model import Ledger, later
-from drillbook.history.store import LedgerStore
+from drillbook.history.ledger.merge import latest_revisions
+from drillbook.history.ledger.model import Ledger, later
+from drillbook.history.ledger.store import LedgerStore
 from drillbook.model.problems import Problem
 from drillbook.notes.vault.index import LEDGER_FILE
 from drillbook.notes.vault.vault import Vault, is_declared_root, within

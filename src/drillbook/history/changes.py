@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from drillbook.history.model import Entry
+from drillbook.history.ledger.model import Entry
 
 
 @dataclass

@@ -4,8 +4,8 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Container
 
-from drillbook.history.format_1 import worded_front
-from drillbook.history.model import Entry
+from drillbook.history.ledger.model import Entry
+from drillbook.history.migrations import worded_front
 from drillbook.model.card import Card
 from drillbook.model.card_content import BLANK_MARKS, Cloze
 from drillbook.model.schema import BUILT_IN, KEPT_OF_A_LONG_TEXT, ClozeDeletion
@@ -78,7 +78,9 @@ class Guids:
             parts = [described.key]
         else:
             parts = [described.source, described.kind, front_in_format_1(card, described)]
-        seed = "\x1f".join([self.root, *parts, *[described.back] * has_twin])
+        if has_twin:
+            parts.append(described.back)
+        seed = "\x1f".join([self.root, *parts])
         while True:
             digest = hashlib.sha256(f"{seed}\x1f{self.attempts[seed]}".encode()).digest()
             self.attempts[seed] += 1

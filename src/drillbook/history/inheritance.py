@@ -10,10 +10,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from drillbook.history.changes import Changes
-from drillbook.history.cloze_numbers import same_surroundings, words
-from drillbook.history.difference import TokenDifference, Usage, difference
-from drillbook.history.model import Entry
-from drillbook.history.tokens import tokenize
+from drillbook.history.ledger.cloze_numbers import same_surroundings, words
+from drillbook.history.ledger.model import Entry
+from drillbook.history.matching.difference import TokenDifference, Usage, difference
+from drillbook.history.matching.tokens import tokenize
 from drillbook.model.schema import ClozeDeletion, Inheritance
 
 _SAME_PLACE = 0.5  # the words on one side of the deletion are the same

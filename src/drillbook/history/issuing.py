@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from drillbook.history.cloze_numbers import cloze_numbers
-from drillbook.history.model import Entry, later
-from drillbook.history.sealing import unsealed
+from drillbook.history.ledger.cloze_numbers import cloze_numbers
+from drillbook.history.ledger.model import Entry, later
+from drillbook.history.ledger.sealing import unsealed
 from drillbook.history.selection import Selected
 from drillbook.model.card import Card
 from drillbook.model.card_kinds import DERIVED_KINDS

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from drillbook.history.identity import describe
-from drillbook.history.matching import Matching, match
-from drillbook.history.model import Entry
+from drillbook.history.ledger.model import Entry
+from drillbook.history.matching.matcher import Matching, match
 from drillbook.history.pairing import Pairing
 from drillbook.model.card import Card, Tier
 from drillbook.model.card_content import Derived

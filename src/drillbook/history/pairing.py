@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from drillbook.history.anchors import may_be_reworded, successors
 from drillbook.history.identity import describe, front_in_format_1, is_abridged
-from drillbook.history.matching import Matching, match
-from drillbook.history.model import Entry, Ledger
-from drillbook.history.offers import worth_matching
-from drillbook.history.sealing import is_sealed, unsealed_by
-from drillbook.history.successors import may_be_reworded, successors
+from drillbook.history.ledger.model import Entry, Ledger
+from drillbook.history.ledger.sealing import is_sealed, unsealed_by
+from drillbook.history.matching.matcher import Matching, match
+from drillbook.history.matching.offers import worth_matching
 from drillbook.model.card import Tier
 from drillbook.model.rendered_card import FoundCard
 from drillbook.model.schema import BUILT_IN

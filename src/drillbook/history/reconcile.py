@@ -5,7 +5,7 @@ from typing import NamedTuple
 from drillbook.history.changes import Changes
 from drillbook.history.inheritance import inheritances
 from drillbook.history.issuing import Issued, Issuer, Listed
-from drillbook.history.model import TOP, Entry, Ledger, later
+from drillbook.history.ledger.model import TOP, Entry, Ledger, later
 from drillbook.history.pairing import Pairing
 from drillbook.history.selection import Scope, Selection
 from drillbook.model.schema import Decision, Verdict

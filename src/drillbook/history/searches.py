@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from drillbook.history.model import Entry
+from drillbook.history.ledger.model import Entry
 from drillbook.model.schema import ID_FIELD
 
 

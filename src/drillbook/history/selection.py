@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from drillbook.history.decisions import hand_on, why_left_out
 from drillbook.history.identity import Guids, front_in_format_1
-from drillbook.history.model import Entry, Ledger, later
+from drillbook.history.ledger.decisions import hand_on, why_left_out
+from drillbook.history.ledger.model import Entry, Ledger, later
 from drillbook.history.pairing import Pairing
 from drillbook.history.twins import without_twins
 from drillbook.model.card import Card, Tier

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from drillbook.cards.derived.signals import Signal
-from drillbook.history.model import Ledger
+from drillbook.history.ledger.model import Ledger
 from drillbook.history.pairing import Pairing
 from drillbook.model.card import Card, Tier
 from drillbook.model.card_content import Derived

@@ -43,7 +43,7 @@ def _record(given: Namespace, verdict: str) -> int:
     from drillbook.build.deciding import decide
     from drillbook.build.options import Options
     from drillbook.build.stages import plan_build
-    from drillbook.history.model import Verdict
+    from drillbook.model.schema import Verdict
 
     with progress_bar() as progress:
         options = Options(given.deck, given.state, given.drills, given.seed, jobs=given.jobs)

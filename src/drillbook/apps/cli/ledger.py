@@ -10,7 +10,7 @@ from drillbook.apps.cli.options import Commands, add_shared, command
 from drillbook.model.problems import count
 
 if TYPE_CHECKING:
-    from drillbook.history.store import LedgerStore
+    from drillbook.history.ledger.store import LedgerStore
 
 
 def declare(commands: Commands) -> None:
@@ -33,7 +33,7 @@ def declare(commands: Commands) -> None:
 
 
 def _store(given: Namespace) -> "LedgerStore":
-    from drillbook.history.store import LedgerStore
+    from drillbook.history.ledger.store import LedgerStore
     from drillbook.notes.vault.vault import find_root
 
     root = find_root(given.path)
@@ -60,7 +60,7 @@ def leftovers(given: Namespace) -> int:
 
 def join(given: Namespace) -> int:
     """Give a retired card's history to the card that replaced it."""
-    from drillbook.history import join as joining
+    from drillbook.history.ledger import join as joining
     from drillbook.history.searches import notes_search
 
     store = _store(given)
@@ -73,7 +73,7 @@ def join(given: Namespace) -> int:
 
 def split(given: Namespace) -> int:
     """Give cards new ids, so that they part from the histories that they have."""
-    from drillbook.history import join as joining
+    from drillbook.history.ledger import join as joining
 
     store = _store(given)
     with store.locked():
@@ -85,7 +85,7 @@ def split(given: Namespace) -> int:
 def recover(given: Namespace) -> int:
     """Rebuild a lost or damaged ledger."""
     from drillbook.deck.apkg.reader import read_ledger
-    from drillbook.history.recover import restore
+    from drillbook.history.ledger.recover import restore
     from drillbook.notes.vault.text import nfc
     from drillbook.notes.vault.vault import find_root
 

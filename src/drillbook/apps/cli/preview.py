@@ -28,7 +28,7 @@ def preview(given: Namespace) -> int:
     from drillbook.build.cache import Cache
     from drillbook.build.options import Options
     from drillbook.build.stages import plan_build
-    from drillbook.history.folders import ledger_folder
+    from drillbook.history.ledger.folders import ledger_folder
     from drillbook.notes.vault.vault import find_root
     from drillbook.notes.vault.watch import saves
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from drillbook.files import write_atomically
-from drillbook.history.model import Entry
-from drillbook.history.sealing import is_sealed
+from drillbook.history.ledger.model import Entry
+from drillbook.history.ledger.sealing import is_sealed
 from drillbook.model.problems import DUPLICATES_FIX, DamagedLedger, DrillbookError, Problem
 from drillbook.model.schema import NamedCard, Report, ReportedProblem, RetiredCard, UnplacedChoice, UnsurePair, to_json
 from drillbook.notes.vault.vault import open_vault

@@ -8,9 +8,9 @@ from drillbook.apps.cli.shell import command_lines
 from drillbook.build.plan import Plan
 from drillbook.build.reading import CHECK_TAG
 from drillbook.cards.written.reverse import works_both_ways
-from drillbook.history.lineage import would_lose_history
-from drillbook.history.model import Entry
-from drillbook.history.sealing import is_sealed
+from drillbook.history.ledger.lineage import would_lose_history
+from drillbook.history.ledger.model import Entry
+from drillbook.history.ledger.sealing import is_sealed
 from drillbook.history.searches import cards_search, notes_search
 from drillbook.model.card_kinds import KINDS
 from drillbook.model.problems import count, shorten

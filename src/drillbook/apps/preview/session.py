@@ -9,7 +9,7 @@ from typing import NamedTuple
 from drillbook.apps.preview.snapshot import GONE, Snapshot
 from drillbook.build.deciding import save_verdicts
 from drillbook.build.plan import Plan
-from drillbook.history.model import Entry
+from drillbook.history.ledger.model import Entry
 from drillbook.model.problems import DrillbookError
 from drillbook.model.schema import Verdict
 

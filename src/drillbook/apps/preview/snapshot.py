@@ -17,9 +17,9 @@ from drillbook.cards.deck_names import deck_path
 from drillbook.deck.apkg.fields import shown_fields
 from drillbook.deck.apkg.note_types import NOTE_TYPES
 from drillbook.deck.render.links import note_url, with_vault
-from drillbook.history.decisions import is_wanted
 from drillbook.history.issuing import Issued, Listed
-from drillbook.history.model import note_type_of
+from drillbook.history.ledger.decisions import is_wanted
+from drillbook.history.ledger.model import note_type_of
 from drillbook.model.card import Card, Skipped, Tier
 from drillbook.model.problems import Problem, Refused, shorten
 from drillbook.model.schema import BUILT_IN, Decision, Verdict

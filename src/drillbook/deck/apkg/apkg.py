@@ -16,7 +16,7 @@ from drillbook.deck.apkg.note_types import Design
 from drillbook.deck.order.course import Course
 from drillbook.files import durable
 from drillbook.history.issuing import Issued
-from drillbook.history.model import Ledger
+from drillbook.history.ledger.model import Ledger
 from drillbook.model.problems import DrillbookError
 from drillbook.model.rendered_card import Media
 from drillbook.model.schema import COLLECTION_ENTRY, MANIFEST_ENTRY, MEDIA_ENTRY

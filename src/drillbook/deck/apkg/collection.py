@@ -17,7 +17,7 @@ from drillbook.deck.apkg.fields import note_fields
 from drillbook.deck.apkg.note_types import NOTE_TYPES, Design
 from drillbook.deck.order.course import Course
 from drillbook.history.issuing import Issued
-from drillbook.history.model import Ledger, note_type_of
+from drillbook.history.ledger.model import Ledger, note_type_of
 from drillbook.model.card import Schedule
 from drillbook.model.schema import COLLECTION_CREATED, DAY, ID_FIELD, ORIGIN_FIELD, SPARE_FIELDS
 

@@ -6,7 +6,7 @@ from drillbook.deck.order.course import Course
 from drillbook.deck.render.anki_text import numbered
 from drillbook.deck.render.links import with_vault
 from drillbook.history.issuing import Issued
-from drillbook.history.sealing import shareable_deletions
+from drillbook.history.ledger.sealing import shareable_deletions
 from drillbook.model.schema import (
     ORIGIN_FORMAT,
     SPARE_FIELDS,

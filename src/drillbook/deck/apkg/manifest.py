@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec import Struct, json
 
 from drillbook.history.issuing import Issued
-from drillbook.history.model import Ledger
-from drillbook.history.sealing import sealed
+from drillbook.history.ledger.model import Ledger
+from drillbook.history.ledger.sealing import sealed
 from drillbook.model.schema import MANIFEST_ENTRY, MANIFEST_FORMAT, Choices, LiveNote, Manifest, deck_checksum
 
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import zstandard
 from msgspec import Struct, convert, json
 
-from drillbook.history.format_1 import without_prompts
-from drillbook.history.model import Entry, Ledger
-from drillbook.history.text import entry_from
+from drillbook.history.ledger.model import Entry, Ledger
+from drillbook.history.ledger.text import entry_from
+from drillbook.history.migrations import without_prompts
 from drillbook.model.problems import DrillbookError
 from drillbook.model.schema import (
     COLLECTION_ENTRY,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from drillbook.deck.order.order import study_order
 from drillbook.deck.order.positions import positions_of
 from drillbook.deck.order.prerequisites import Prerequisites, prerequisites_of
-from drillbook.history.model import Entry
+from drillbook.history.ledger.model import Entry
 from drillbook.history.reconcile import Reconciled
 from drillbook.notes.vault.vault import reading_order
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate
 
-from drillbook.history.model import Entry
+from drillbook.history.ledger.model import Entry
 
 _HIGHEST = 999_999  # Check Database renumbers new cards above it
 _ROOM_BEFORE_A_CARD, _ROOM_BEFORE_A_NOTE = 16, 2048

@@ -7,7 +7,7 @@ would give a stranger many chances to take a history.
 from collections.abc import Hashable, Iterable, Sequence
 from operator import attrgetter
 
-from drillbook.history.model import Entry, note_type_of
+from drillbook.history.ledger.model import Entry, note_type_of
 
 _text = attrgetter("kind", "source", "front", "back")
 

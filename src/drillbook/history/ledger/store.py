@@ -8,12 +8,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from drillbook.files import cache_folder, remove_drafts, write_atomically
-from drillbook.history import local_copies, text
-from drillbook.history.decisions import with_choices_of
-from drillbook.history.folders import file_name_for, folder_while_read_only, ledger_folder
-from drillbook.history.lineage import catch_up, is_version_of
-from drillbook.history.merge import merge_ledgers
-from drillbook.history.model import Ledger
+from drillbook.history.ledger import local_copies, text
+from drillbook.history.ledger.decisions import with_choices_of
+from drillbook.history.ledger.folders import file_name_for, folder_while_read_only, ledger_folder
+from drillbook.history.ledger.lineage import catch_up, is_version_of
+from drillbook.history.ledger.merge import merge_ledgers
+from drillbook.history.ledger.model import Ledger
 from drillbook.model.problems import DamagedLedger, DrillbookError, Problem
 from drillbook.notes.vault import icloud
 from drillbook.notes.vault.index import LEDGER_FILE, LEDGERS_AND_COPIES

@@ -3,10 +3,10 @@
 import hashlib
 from dataclasses import replace
 
-from drillbook.history import text
-from drillbook.history.cloze_numbers import is_renumbered
-from drillbook.history.merge import latest_decisions, latest_revisions, superseding
-from drillbook.history.model import Entry, Ledger
+from drillbook.history.ledger import text
+from drillbook.history.ledger.cloze_numbers import is_renumbered
+from drillbook.history.ledger.merge import latest_decisions, latest_revisions, superseding
+from drillbook.history.ledger.model import Entry, Ledger
 
 
 def with_lineage(ledger: Ledger) -> Ledger:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
 
-from drillbook.history.model import Entry, Ledger, later, note_type_of
+from drillbook.history.ledger.model import Entry, Ledger, later, note_type_of
 from drillbook.model.problems import DrillbookError
 from drillbook.model.schema import Decision, Verdict
 

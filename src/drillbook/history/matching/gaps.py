@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from drillbook.history.model import TOP, Entry
-from drillbook.history.notes import EditedNotes
+from drillbook.history.ledger.model import TOP, Entry
+from drillbook.history.matching.notes import EditedNotes
 
 _BOTTOM = "$"
 _NEAR = 2  # cards on either side of the one that stands in the same place

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import PurePosixPath
 
-from drillbook.history.difference import Usage
-from drillbook.history.model import Entry
-from drillbook.history.tokens import (
+from drillbook.history.ledger.model import Entry
+from drillbook.history.matching.difference import Usage
+from drillbook.history.matching.tokens import (
     MatchingWords,
     Tokenized,
     Tokens,

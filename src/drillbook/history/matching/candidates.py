@@ -4,8 +4,8 @@ import itertools
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 
-from drillbook.history.model import Entry, note_type_of
-from drillbook.history.notes import EditedNotes
+from drillbook.history.ledger.model import Entry, note_type_of
+from drillbook.history.matching.notes import EditedNotes
 
 _COMMON_FEATURE = 40  # cards; a word or a pair of words in more of them finds nothing
 _FEATURES_TRIED = 16

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from drillbook.history.difference import is_inflection
-from drillbook.history.model import Entry
-from drillbook.history.tokens import Tokenized, is_symbol
+from drillbook.history.ledger.model import Entry
+from drillbook.history.matching.difference import is_inflection
+from drillbook.history.matching.tokens import Tokenized, is_symbol
 
 _MOST_REPLACED = 4  # words on one side; with more it was rewritten
 

@@ -8,7 +8,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from drillbook.history.model import Entry, note_type_of
+from drillbook.history.ledger.model import Entry, note_type_of
 from drillbook.model.schema import BUILT_IN, ClozeDeletion
 
 _SEAL = "\ufdef"  # opens a fingerprint; no note holds this character

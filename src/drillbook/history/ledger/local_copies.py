@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from drillbook.files import data_folder, durable, remove_drafts, staged
-from drillbook.history.folders import file_name_for
+from drillbook.history.ledger.folders import file_name_for
 
 _SUFFIX = ".ledger.cache"
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from drillbook.history.cloze_numbers import IDEOGRAPHS
+from drillbook.history.ledger.cloze_numbers import IDEOGRAPHS
 from drillbook.notes.language import WordList, any_language
 from drillbook.notes.words import FILLER, stem
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from drillbook.model.anchor import Anchor
-from drillbook.model.schema import BUILT_IN as BUILT_IN  # TEMP
-from drillbook.model.schema import Choices, ClozeDeletion, Decision, Inheritance
-from drillbook.model.schema import Verdict as Verdict  # TEMP
+from drillbook.model.schema import Choices, ClozeDeletion, Decision, Inheritance, Verdict
 
 TOP = "^"  # what the first card of a note follows
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from operator import mul
 from typing import NamedTuple
 
-from drillbook.history.tokens import (
+from drillbook.history.matching.tokens import (
     MatchingWords,
     Tokenized,
     Tokens,

@@ -6,9 +6,9 @@ This asks for less than `matching.py`, since only a choice goes to that card, an
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from drillbook.history.model import Entry, note_type_of
-from drillbook.history.opposites import says_the_opposite
-from drillbook.history.tokens import tokenize
+from drillbook.history.ledger.model import Entry, note_type_of
+from drillbook.history.matching.opposites import says_the_opposite
+from drillbook.history.matching.tokens import tokenize
 from drillbook.model.anchor import likeness, sides_alike, was_beside
 
 _NEARLY_THE_SAME, _ALIKE = 0.8, 0.6

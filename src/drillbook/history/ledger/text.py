@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from msgspec import convert, json
 
-from drillbook.history.format_1 import without_prompts
-from drillbook.history.merge import merge
-from drillbook.history.model import Entry, Ledger, Revision
+from drillbook.history.ledger.merge import merge
+from drillbook.history.ledger.model import Entry, Ledger, Revision
+from drillbook.history.migrations import without_prompts
 from drillbook.model.schema import Choices, Decision
 
 FORMAT = 4

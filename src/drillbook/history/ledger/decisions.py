@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from drillbook.history.merge import latest_decisions
-from drillbook.history.model import Entry, Ledger, later
+from drillbook.history.ledger.merge import latest_decisions
+from drillbook.history.ledger.model import Entry, Ledger, later
 from drillbook.model.card import Card, Tier
 from drillbook.model.schema import Choices, Decision, Verdict
 

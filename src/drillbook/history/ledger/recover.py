@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from drillbook.history.cloze_numbers import is_renumbered
-from drillbook.history.decisions import with_choices_of
-from drillbook.history.lineage import with_lineage
-from drillbook.history.merge import latest_decisions, superseding
-from drillbook.history.model import Entry, Ledger
-from drillbook.history.sealing import unsealed
-from drillbook.history.store import LedgerStore
+from drillbook.history.ledger.cloze_numbers import is_renumbered
+from drillbook.history.ledger.decisions import with_choices_of
+from drillbook.history.ledger.lineage import with_lineage
+from drillbook.history.ledger.merge import latest_decisions, superseding
+from drillbook.history.ledger.model import Entry, Ledger
+from drillbook.history.ledger.sealing import unsealed
+from drillbook.history.ledger.store import LedgerStore
 from drillbook.model.problems import DamagedLedger
 from drillbook.model.schema import ClozeDeletion
 

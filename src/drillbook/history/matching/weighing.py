@@ -7,13 +7,13 @@ to them does.
 
 from collections.abc import Callable
 
-from drillbook.history.comparison import CardComparison
-from drillbook.history.difference import size
-from drillbook.history.gaps import Nearness
-from drillbook.history.model import Entry
-from drillbook.history.notes import EditedNotes
-from drillbook.history.opposites import says_the_opposite
-from drillbook.history.tokens import is_picture, is_symbol
+from drillbook.history.ledger.model import Entry
+from drillbook.history.matching.comparison import CardComparison
+from drillbook.history.matching.difference import size
+from drillbook.history.matching.gaps import Nearness
+from drillbook.history.matching.notes import EditedNotes
+from drillbook.history.matching.opposites import says_the_opposite
+from drillbook.history.matching.tokens import is_picture, is_symbol
 
 SAME_CARD = 6.0
 WORTH_ASKING = 2.5  # below SAME_CARD, the build offers to join the two

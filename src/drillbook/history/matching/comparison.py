@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from drillbook.history.cloze_numbers import follow
-from drillbook.history.difference import TokenDifference, Usage, difference, size
-from drillbook.history.model import Entry
-from drillbook.history.notes import EditedNotes
-from drillbook.history.tokens import Tokenized, is_ideograph, is_placeholder
+from drillbook.history.ledger.cloze_numbers import follow
+from drillbook.history.ledger.model import Entry
+from drillbook.history.matching.difference import TokenDifference, Usage, difference, size
+from drillbook.history.matching.notes import EditedNotes
+from drillbook.history.matching.tokens import Tokenized, is_ideograph, is_placeholder
 
 Replacement = tuple[frozenset[str], frozenset[str]]  # the tokens removed, and those added
 _SEVERAL = 3

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from drillbook.history.model import Entry
-from drillbook.history.sealing import is_sealed
+from drillbook.history.ledger.model import Entry
+from drillbook.history.ledger.sealing import is_sealed
 from drillbook.model.schema import ClozeDeletion
 
 IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # and kana: with no spaces between words, each counts as one

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from drillbook.history.cloze_numbers import disputed_numbers
-from drillbook.history.model import Entry, Ledger, Revision
-from drillbook.history.sealing import unsealed
+from drillbook.history.ledger.cloze_numbers import disputed_numbers
+from drillbook.history.ledger.model import Entry, Ledger, Revision
+from drillbook.history.ledger.sealing import unsealed
 from drillbook.model.schema import Choices, ClozeDeletion, Decision
 
 

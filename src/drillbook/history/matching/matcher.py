@@ -8,12 +8,12 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
-from drillbook.history.candidates import candidates
-from drillbook.history.comparison import Replacement, compare, general_changes, letter_likeness
-from drillbook.history.gaps import Gaps
-from drillbook.history.model import Entry, note_type_of
-from drillbook.history.notes import EditedNotes, file_name
-from drillbook.history.weighing import SAME_CARD, WORTH_ASKING, Pair, points_of
+from drillbook.history.ledger.model import Entry, note_type_of
+from drillbook.history.matching.candidates import candidates
+from drillbook.history.matching.comparison import Replacement, compare, general_changes, letter_likeness
+from drillbook.history.matching.gaps import Gaps
+from drillbook.history.matching.notes import EditedNotes, file_name
+from drillbook.history.matching.weighing import SAME_CARD, WORTH_ASKING, Pair, points_of
 from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.schema import BUILT_IN, PROMPTED_KINDS
 

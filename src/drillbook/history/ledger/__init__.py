@@ -1,0 +1,1 @@
+"""What the builds of a vault remember: its records, its file, and how two versions of it are joined."""
