@@ -177,7 +177,9 @@ ORACLES = {
 
 
 def documented(title):
-    return re.search(f"```drill\n(title {title}\n.*?)\n```", (ROOT / "docs/drills.md").read_text("utf-8"), re.DOTALL)[1]
+    return re.search(
+        f"```drill\n(title {title}\n.*?)\n```", (ROOT / "docs/drill-blocks.md").read_text("utf-8"), re.DOTALL
+    )[1]
 
 
 @pytest.mark.parametrize("title", ORACLES)

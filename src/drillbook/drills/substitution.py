@@ -123,27 +123,27 @@ class _Working:
         return _with_signs(whole.with_parts(simpler))
 
 
-def folded(node: Node, value_of: Callable[[Node], Value | None]) -> Node:
+def folded(node: Node, value_of: Callable[[Node], Value | None], in_decimals: bool) -> Node:
     """The expression with its constant parts worked out, as in 6(3x + 1). `value_of` is None for any other part."""
     if (value := value_of(node)) is not None and is_rational(value):
-        return literal(value, in_decimals=False)
+        return literal(value, in_decimals)
     if isinstance(node, Product) and tree.Sign.SLASH not in node.signs:
         coefficient, rest = Fraction(1), []
         for factor, value in zip(node.factors, map(value_of, node.factors), strict=True):
             if value is not None and values.is_fraction(value):
                 coefficient *= value
             else:
-                rest.append(folded(factor, value_of))
-        return _multiple(coefficient, rest)
+                rest.append(folded(factor, value_of, in_decimals))
+        return _multiple(coefficient, rest, in_decimals)
     for part in node.parts():
-        node = node.with_part(part, folded(part, value_of))
+        node = node.with_part(part, folded(part, value_of, in_decimals))
     return _tidied(node)
 
 
-def _multiple(coefficient: Fraction, factors: list[Node]) -> Node:
+def _multiple(coefficient: Fraction, factors: list[Node], in_decimals: bool) -> Node:
     if not coefficient:
         return Number("0")
-    shown = [literal(abs(coefficient), in_decimals=False)] if abs(coefficient) != 1 else []
+    shown = [literal(abs(coefficient), in_decimals)] if abs(coefficient) != 1 else []
     product = tree.product_of(shown + factors)
     return _tidied(Negative(product)) if coefficient < 0 else product
 

@@ -184,11 +184,14 @@ def tolerance(number: Value) -> Fraction:
     return half_unit(places_for(number) - 1 if is_a_share else places_for(number))
 
 
+def is_short_fraction(value: Value) -> bool:
+    """Whether it is worth showing as a fraction among decimals."""
+    return is_fraction(value) and value.denominator <= _SHORT_DENOMINATOR and abs(value.numerator) < 1000
+
+
 def result(value: Value) -> str:
     """As `equals`, for a value that was computed from decimals, and may be of any size."""
-    if is_matrix(value) or (
-        is_fraction(value) and value.denominator <= _SHORT_DENOMINATOR and abs(value.numerator) < 1000
-    ):
+    if is_matrix(value) or is_short_fraction(value):
         return equals(value, in_decimals=True)
     if is_fraction(value) and (parts := scientific(abs(Fraction(value)))):
         return rf"= {'-' if value < 0 else ''}{latex.decimal(parts[0])} \times 10^{{{parts[1]}}}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from drillbook.cards.page import Page, Spot
-from drillbook.drills.blocks.reading import Block, read_block
+from drillbook.drills.blocks.reading import DrillBlock, read_block
 from drillbook.drills.from_notes.words import DrillWords, either
 from drillbook.drills.variant import POOL_SIZE, Variant
 from drillbook.model.card_content import Drill
@@ -22,7 +22,7 @@ class BlockDrill(NamedTuple):
 
     row: int
     line: int
-    block: Block
+    block: DrillBlock
     variants: list[Variant]  # none if the block only places built-in kinds
     title: str = ""
 
@@ -63,10 +63,10 @@ def _untitled_drills(page: Page, seed: int, size: int) -> Iterator[BlockDrill]:
                 page.problems.append(_problem(refusal, span, page))
 
 
-def _variants(block: Block, page: Page, seed: int, size: int) -> list[Variant]:
+def _variants(block: DrillBlock, page: Page, seed: int, size: int) -> list[Variant]:
     from drillbook.drills.blocks.kind import block_variants  # which loads NumPy
 
-    variants, doubt = block_variants(block, page.analysis.macros, seed, size)
+    variants, doubt = block_variants(block, seed, size)
     if doubt:
         check = block.of("check")[0]
         message, fix = f"The checks also accept {doubt}.", "Add a check that only the right answer passes."
@@ -82,10 +82,10 @@ def _problem(refusal: Refused, span: Span, page: Page) -> Problem:
     return problem._replace(text=written.strip()[:160])
 
 
-def _question(block: Block) -> str:
+def _question(block: DrillBlock) -> str:
     return " ".join(text for _, text in block.question)
 
 
-def _first_words(block: Block) -> str:
+def _first_words(block: DrillBlock) -> str:
     words = " ".join(_WORDS_END.split(_question(block).strip())[0].split()[:_TITLE_WORDS])
     return re.sub(rf"(?: {either(DrillWords.CUT_OFF)})+$", "", words).strip("*_ ")

@@ -13,18 +13,18 @@ from drillbook.drills.blocks.values import BlockValues, Runner
 from drillbook.drills.dice import Batch, Dice
 from drillbook.drills.drill import AnswerPart, DrillSource, DrillText, Values, WrongAnswer
 from drillbook.drills.pool import Instance, TooFew, fill_pool
-from drillbook.drills.substitution import folded
+from drillbook.drills.substitution import folded, literal
 from drillbook.drills.values import Known
 from drillbook.drills.variant import POOL_SIZE, Variant
 from drillbook.maths.evaluation.exact import array, cells
-from drillbook.maths.evaluation.operations import Value, bounded
-from drillbook.maths.syntax.macros import Macros
+from drillbook.maths.evaluation.values import Identity, Value, bounded
 from drillbook.maths.syntax.printer import tex_of
-from drillbook.maths.syntax.tree import Node
+from drillbook.maths.syntax.tree import Node, free_symbols
 from drillbook.model import limits
 
 _UNVERIFIED = "This drill has no check, so its answer is unverified."
 _WEAK = "The check of this drill accepts wrong answers too, so its answer is unverified."
+_DECIMAL = re.compile(r"(?<!\.)\.[0-9]|[0-9](?:[eE]-?[0-9]|%)| \\cdot 10\^\{-")
 _AFTER_A_RESULT = {"scale": " or any non-zero multiple", "set": " in any order"}
 
 
@@ -35,9 +35,9 @@ class BlockPool(NamedTuple):
     doubt: str  # a wrong answer that the checks let pass
 
 
-def block_variants(block: DrillBlock, macros: Macros, seed: int, count: int = POOL_SIZE) -> BlockPool:
+def block_variants(block: DrillBlock, seed: int, count: int = POOL_SIZE) -> BlockPool:
     """Draws a block's pool. Raises Refused, with the line to mend."""
-    drill = _BlockDrill(block, macros, count)
+    drill = _BlockDrill(block, count)
     try:
         # Only the picks seed it, so that rewording a drill leaves its numbers alone.
         pool = fill_pool(drill, Dice(seed, *(step.written for step in block.of("pick"))), count)
@@ -54,11 +54,12 @@ def block_variants(block: DrillBlock, macros: Macros, seed: int, count: int = PO
 class _BlockDrill(DrillSource[Known, BlockValues]):
     name, fewest = "block", 1
 
-    def __init__(self, block: DrillBlock, macros: Macros, count: int) -> None:
+    def __init__(self, block: DrillBlock, count: int) -> None:
         self.block, self.runner, self.count, self.draws = block, Runner(block), count, 0
-        self.question, self.working = BlockProse(block.question, macros), BlockProse(block.working, macros)
-        self.messages = {step: BlockProse([(step.line, step.message)], macros) for step in block.of("trap")}
-        self.in_decimals = any(re.search(r"[0-9]\.[0-9]", step.written) for step in block.of("pick"))
+        self.question, self.working = BlockProse(block.question, block), BlockProse(block.working, block)
+        self.messages = {step: BlockProse([(step.line, step.message)], block) for step in block.of("trap")}
+        with_decimals = {step.keyword for step in block.of("pick", "let", "answer") if _DECIMAL.search(step.written)}
+        self.in_decimals, self.picks_decimals = bool(with_decimals), "pick" in with_decimals
         self.labels = {step.name: step.label for step in block.of("answer")}
 
     def draw(self, dice: Dice) -> Iterator[Known]:
@@ -80,8 +81,9 @@ class _BlockDrill(DrillSource[Known, BlockValues]):
 
     def parts(self, picks: Known, drawn: BlockValues) -> list[AnswerPart]:
         points = [{tex_of(name): float(values.as_fraction(at)) for name, at in point.items()} for point in drawn.points]
+        part = partial(AnswerPart, within=partial(self.within, self.places(drawn)), points=points)
         return [
-            AnswerPart(step.label, f"${step.label}$", drawn.known[step.name], step.rule, self.within, points=points)
+            part(step.label, f"${self.label(step)}$", drawn.known[step.name], step.rule, unit=step.unit)
             for step in self.block.of("answer")
         ]
 
@@ -102,41 +104,70 @@ class _BlockDrill(DrillSource[Known, BlockValues]):
     def message(self, step: BlockLine, drawn: BlockValues) -> str:
         return self.messages[step].filled(partial(self.shown, drawn))
 
-    def within(self, number: Value) -> Fraction:
-        if self.block.places is not None:
-            return values.half_unit(self.block.places)
-        if not values.is_rational(number):
+    def label(self, step: BlockLine) -> str:
+        return self.block.names.in_tex(step.label)
+
+    def places(self, drawn: BlockValues, *steps: BlockLine) -> int | None:
+        """The block's precision, unless it would round an answer, or one of these lines, to zero."""
+        if (places := self.block.places) is None:
+            return None
+        for step in (*self.block.of("answer"), *steps):
+            value = 0 if step.variables else drawn.known[step.name]
+            sizes = [0] if isinstance(value, Identity) else [abs(values.as_fraction(cell)) for cell in cells(value)]
+            if 0 < max(sizes) < values.half_unit(places):
+                return None
+        return places
+
+    def within(self, places: int | None, number: Value) -> Fraction:
+        if places is not None:
+            return values.half_unit(places)
+        if not values.is_fraction(number):
             return values.half_unit(values.places_for(number))
-        is_long = self.in_decimals and (100 * number).denominator > 1
+        is_long = self.picks_decimals and (100 * number).denominator > 1 and -10 < number < 10
         return values.half_unit(max(2, values.places_for(number, 2))) if is_long else Fraction(0)
 
     def shown(self, drawn: BlockValues, node: Node, line: int) -> str:
         """A placeholder's expression."""
-        node = self.block.with_expressions(node)
         try:
             if self.block.has_variables(node):
-                return tex_of(folded(node, partial(self.constant, drawn, line)))
-            return values.shown(self.runner.values([node], drawn.known, line)[0], self.in_decimals)
+                return tex_of(folded(node, partial(self.constant, drawn, line, node), self.in_decimals))
+            value = self.runner.values([node], drawn.known, line)[0]
         except ArithmeticError:
             raise refusal(line, f"<<{tex_of(node)}>> has no value for some draws.", "Add a need.") from None
+        if not (self.in_decimals and values.is_fraction(value)) or values.ends(value):
+            return values.shown(value, self.in_decimals)
+        # What the question gives stays exact.
+        is_exact = line in dict(self.block.question) or values.is_short_fraction(value)
+        return tex_of(literal(value)).replace("(", "").replace(")", "") if is_exact else values.rounded(value)
 
-    def constant(self, drawn: BlockValues, line: int, node: Node) -> Value:
-        return None if self.block.has_variables(node) else self.runner.values([node], drawn.known, line)[0]
+    def constant(self, drawn: BlockValues, line: int, whole: Node, part: Node) -> Value | None:
+        """The value of a part, unless it holds a variable, or the index of a sum around it."""
+        if self.block.has_variables(part) or not {*free_symbols(part)} <= {*free_symbols(whole)}:
+            return None
+        return self.runner.values([part], drawn.known, line)[0]
 
     def equals(self, step: BlockLine, drawn: BlockValues) -> str:
         if step.variables:
             return f"= {self.shown(drawn, step.nodes[0], step.line)}"
-        return values.equals(drawn.known[step.name], self.in_decimals, self.block.places)
+        value, places = drawn.known[step.name], self.places(drawn, step)
+        wants_figures = places is None and (self.in_decimals or self.block.places is not None)
+        if wants_figures and values.is_fraction(value) and not values.ends(value):
+            return values.result(value)
+        return values.equals(value, wants_figures or self.in_decimals, places)
+
+    def worked(self, step: BlockLine, drawn: BlockValues) -> str:
+        sides = dict.fromkeys((f"= {step.written}", self.equals(step, drawn)))
+        return f"$${self.label(step)} {' '.join(sides)}{self.block.unit_in_tex(step.name)}$$"
 
     def write(self, picks: Known, drawn: BlockValues) -> DrillText:
         block, shown = self.block, partial(self.shown, drawn)
         results = (
-            f"${step.label} {self.equals(step, drawn)}${_AFTER_A_RESULT.get(step.rule, '')}"
+            f"${self.label(step)} {self.equals(step, drawn)}{block.unit_in_tex(step.name)}$"
+            + _AFTER_A_RESULT.get(step.rule, "")
             for step in block.of("answer")
         )
         working = self.working.filled(shown)
-        lines = ((step, f"= {step.written}", self.equals(step, drawn)) for step in block.of("let", "answer"))
-        steps = [f"$${step.label} {' '.join(dict.fromkeys(sides))}$$" for step, *sides in lines]
+        steps = [self.worked(step, drawn) for step in block.of("let", "answer")]
         checks = ", ".join(f"${step.written}$" for step in block.of("check") if not step.nice)
         return DrillText(
             self.question.filled(shown),
@@ -150,14 +181,14 @@ class _BlockDrill(DrillSource[Known, BlockValues]):
     def hint(self, drawn: BlockValues) -> str:
         if any(step.variables for step in self.block.of("answer")):
             return "Type an expression, such as 3(x+1)^2 or 2x e^(-x)."
-        if (places := self.block.places) is not None:
+        if (places := self.places(drawn)) is not None:
             noun = "place" if places == 1 else "places"
             return f"Round to {places} decimal {noun}, or type it exactly, as in 2/3 or sqrt(2)."
         is_rational = all(values.is_rational(cell) for name in self.labels for cell in cells(drawn.known[name]))
-        return "" if is_rational else values.HOW_TO_TYPE
+        return "" if is_rational and self.block.places is None else values.HOW_TO_TYPE
 
 
 def _picked(step: BlockLine, indices: Batch) -> Value:
     if not step.shape:
-        return Fraction(step.options[int(indices)])
-    return bounded(array([[step.options[index] for index in row] for row in indices.tolist()]))
+        return step.options[int(indices)] * step.scale
+    return bounded(array([[step.options[index] * step.scale for index in row] for row in indices.tolist()]))

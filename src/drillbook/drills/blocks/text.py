@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from drillbook.drills.blocks.reading import PLACEHOLDER, expression, refusal
-from drillbook.maths.syntax.macros import Macros
+from drillbook.drills.blocks.reading import PLACEHOLDER, DrillBlock, refusal
 from drillbook.maths.syntax.tokens import TOKEN
 from drillbook.maths.syntax.tree import Node
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.spans import MASK
 
 _SLOT = re.compile("\ue000([0-9]+)\ue001")  # stands for a placeholder while the lexer looks for formulas
+_STANDS_ALONE = re.compile(rf"(?:^|=|\\approx) *{_SLOT.pattern} *$")  # and so is shown with its unit
 _LONE_DOLLAR = re.compile(r"(?<!\\)\$")
 _PRICE = re.compile(r"(?<!\\)\$(?=[0-9][0-9.,]*+(?! *[-+=^_\\\ue000]|\w))|(?<=[0-9])\$|(?<=[0-9] )\$(?!\S*[\w\ue000])")
 _BEFORE_A_FACTOR = re.compile(r"(?:\\(?:cdot|times|div)|[-+/)}\]]|(?<![\\A-Za-z])[A-Za-z]|[0-9]) *$")
@@ -31,15 +31,15 @@ class _Piece(NamedTuple):
 class BlockProse:
     """Lines of a block with their placeholders. Raises Refused for what would break a card."""
 
-    def __init__(self, lines: Sequence[tuple[int, str]], macros: Macros) -> None:
-        self.lines, self.macros = lines, macros
+    def __init__(self, lines: Sequence[tuple[int, str]], block: DrillBlock) -> None:
+        self.lines, self.block = lines, block
         self.slots: list[tuple[Node, int]] = []  # each with its line
         text = "\n".join(self._with_slots(*line) for line in lines)
         self.pieces = list(self._pieces(text))
 
     def _with_slots(self, line: int, text: str) -> str:
         def slot(found: re.Match[str]) -> str:
-            self.slots.append((expression(found[1], line, self.macros), line))
+            self.slots.append((self.block.formula(found[1], line), line))
             return f"\ue000{len(self.slots) - 1}\ue001"
 
         text = PLACEHOLDER.sub(slot, re.sub("[\ue000\ue001]", "", text))
@@ -70,12 +70,16 @@ class BlockProse:
     def filled(self, shown: Callable[[Node, int], str]) -> str:
         """`shown` gives the TeX for a placeholder's expression, and is told its line."""
         values = [shown(*slot) for slot in self.slots]
-        return "".join(
-            f"{dollars}{self.macros.expand(_in_formula(text, values))}{dollars}"
-            if dollars
-            else _SLOT.sub(lambda slot: f"${values[int(slot[1])]}$", text)
-            for text, dollars in self.pieces
-        ).strip()
+        units = [self.block.unit_in_tex(node) for node, _ in self.slots]
+
+        def piece(text: str, dollars: str) -> str:
+            if not dollars:
+                return _SLOT.sub(lambda slot: f"${values[int(slot[1])]}{units[int(slot[1])]}$", text)
+            alone = _STANDS_ALONE.search(text)
+            formula = _in_formula(text, values) + (units[int(alone[1])] if alone else "")
+            return f"{dollars}{self.block.names.macros.expand(formula)}{dollars}"
+
+        return "".join(piece(*each) for each in self.pieces).strip()
 
 
 def _in_formula(tex: str, values: Sequence[str]) -> str:

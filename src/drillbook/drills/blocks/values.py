@@ -7,17 +7,19 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from drillbook.drills import second_evaluation
+import numpy as np
+
 from drillbook.drills.blocks.reading import BlockLine, DrillBlock, refusal
 from drillbook.drills.drill import Rejected, marked_as
-from drillbook.drills.values import Known, as_fraction, computed, is_rational
+from drillbook.drills.second_evaluation import Double, Doubles, agree, doubles, evaluated
+from drillbook.drills.values import Known, as_fraction, computed, is_fraction
 from drillbook.maths.evaluation.evaluate import Undefined
 from drillbook.maths.evaluation.exact import array, cells, is_matrix
-from drillbook.maths.evaluation.operations import Identity, Mismatch, Value, differences, is_exact, real
+from drillbook.maths.evaluation.operations import differences
+from drillbook.maths.evaluation.values import Identity, Mismatch, Value, is_exact, number, real
 from drillbook.maths.printing.latex import plain_text
-from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tree import Node, NotUnderstood, TooLarge
-from drillbook.model.problems import Refused, suggestion
+from drillbook.model.problems import Refused
 
 _ORDERS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
 _PLACES = tuple(Fraction(hundredths, 100) for hundredths in (37, 83, 129, 191, 263, 419))  # of a variable
@@ -33,7 +35,7 @@ class BlockValues(NamedTuple):
     """
 
     known: dict[Node, Value]
-    traps: dict[BlockLine, Value]  # None where the wrong method gives nothing that could be typed
+    traps: dict[BlockLine, Value | None]  # None where the wrong method gives nothing that could be typed
     points: list[Known]
 
 
@@ -53,8 +55,10 @@ class Runner:
         try:
             values, work = computed(nodes, known)
         except Undefined as error:
-            names = list(map(tex_of, known))
-            raise refusal(line, f"{error} above this line.", suggestion(error.name, names) if names else "") from None
+            names = [step.label for step in self.block.of("pick", "let", "answer") if step.name in known]
+            fix = f"The names so far are {', '.join(names)}. " if names else ""
+            fix += 'Ask for an expression as in "answer f(x) = …", and give a unit as in "answer E = … in J".'
+            raise refusal(line, f"{error} above this line.", fix) from None
         except (NotUnderstood, TooLarge) as error:
             raise refusal(line, f"This line cannot be computed: {error}.") from None
         except Mismatch as error:
@@ -95,19 +99,19 @@ class Runner:
         work, answers = self.work, [step for step in self.block.of("answer") if step.variables]
         conditions = [step for step in self.block.of("need", "check") if any(map(self.block.has_variables, step.nodes))]
         others = {name: value for name, value in drawn.known.items() if not isinstance(value, Identity)}
-        doubles = {name: second_evaluation.doubles(value) for name, value in others.items()}
+        again = {name: doubles(value) for name, value in others.items()}
         for places in _OTHER_SIGNS:
             point: Known = {name: Fraction(places[at % 3], 100) for at, name in enumerate(self.block.variables)}
             there = drawn._replace(points=[point])
             with suppress(ArithmeticError, Refused):
                 values = {step: self._value(step, step, there) for step in answers}
-                agreed = (
-                    second_evaluation.agree(values[step], _evaluated_again(step, doubles, [point])) for step in answers
-                )
+                agreed = (agree(values[step], _evaluated_again(step, again, [point])) for step in answers)
                 if all(agreed) and all(self._holds(step, there) for step in conditions):
                     drawn.points.append(point)
                     for step, value in values.items():
-                        drawn.known[step.name] = array([*drawn.known[step.name], *value])
+                        drawn.known[step.name] = array(
+                            [[cell] for cell in (*cells(drawn.known[step.name]), *cells(value))]
+                        )
         self.work = work
 
     def _markable(self, step: BlockLine, value: Value) -> Value:
@@ -134,7 +138,7 @@ class Runner:
     def _points(self, step: BlockLine, known: Known) -> list[Known]:
         points: list[Known] = []
         for at in range(len(_PLACES)):
-            point: Known = {name: _PLACES[at - 2 * number] for number, name in enumerate(self.block.variables)}
+            point: Known = {name: _PLACES[at - 2 * column] for column, name in enumerate(self.block.variables)}
             try:
                 self.values(step.nodes, {**known, **point}, step.line)
             except ArithmeticError:
@@ -147,7 +151,7 @@ class Runner:
     def _answer_to(self, trap: BlockLine) -> BlockLine:
         return next(answer for answer in self.block.of("answer") if answer.name == trap.name)
 
-    def _trapped(self, step: BlockLine, drawn: BlockValues) -> Value:
+    def _trapped(self, step: BlockLine, drawn: BlockValues) -> Value | None:
         answer = self._answer_to(step)
         try:
             wrong = self._value(step, answer, drawn)
@@ -177,16 +181,14 @@ class Runner:
             steps = (step for step in self.block.of("pick", "answer") if not step.variables)
             shown = ", ".join(f"{step.label} = {plain_text(drawn.known[step.name])}" for step in steps)
             raise refusal(failed.line, f"This check is false for {shown}.", "Mend the answer or the check.")
-        again = {step.name: second_evaluation.doubles(drawn.known[step.name]) for step in self.block.of("pick")}
+        again: dict[Node, Double] = {step.name: doubles(drawn.known[step.name]) for step in self.block.of("pick")}
         for step in self.block.of("let", "answer"):
             if step.keyword == "answer" or not step.variables:
                 again[step.name] = _evaluated_again(step, again, drawn.points)
             is_huge = (
                 step.keyword == "answer" and max(abs(as_fraction(c)) for c in cells(drawn.known[step.name])) > 1e300
             )
-            if step.keyword == "answer" and not (
-                is_huge or second_evaluation.agree(drawn.known[step.name], again[step.name])
-            ):
+            if step.keyword == "answer" and not (is_huge or agree(drawn.known[step.name], again[step.name])):
                 raise self._rejection(step, "a second evaluation of this answer never agreed with the first")
         return True
 
@@ -205,7 +207,9 @@ class Runner:
                     answer.rule == "scale" and not any(cells(wrong))
                 ):
                     continue
-                if self._accepts(drawn, answer, wrong.reshape(right.shape) if is_matrix(right) else wrong):
+                if self._accepts(
+                    drawn, answer, array(cells(wrong)).reshape(right.shape) if is_matrix(right) else wrong
+                ):
                     return f"{answer.label} = {plain_text(wrong)}, where {plain_text(right)} is right"
         return ""
 
@@ -220,20 +224,17 @@ class Runner:
         return self._failed_check(changed) is None
 
 
-def _evaluated_again(step: BlockLine, known: second_evaluation.Doubles, points: Sequence[Known]) -> Value:
+def _evaluated_again(step: BlockLine, known: Doubles, points: Sequence[Known]) -> Double:
     if step.variables:
         places = ({name: float(as_fraction(at)) for name, at in point.items()} for point in points)
-        return [second_evaluation.evaluated(step.nodes[0], {**known, **place}) for place in places]
-    value = second_evaluation.evaluated(step.nodes[0], known)
-    if step.rule == "set" and is_matrix(value):
-        value = value.reshape(-1, 1).copy()
-        value.sort(axis=0)
-    return value
+        return np.array([evaluated(step.nodes[0], {**known, **place}) for place in places])
+    value = evaluated(step.nodes[0], known)
+    return np.sort(np.reshape(value, (-1, 1)), axis=0) if step.rule == "set" and np.ndim(value) else value
 
 
 def _compares(step: BlockLine, values: list[Value]) -> bool:
     if step.nice:
-        return is_rational(values[0]) and all(cell.denominator <= step.nice for cell in cells(values[0]))
+        return all(is_fraction(cell) and cell.denominator <= step.nice for cell in cells(values[0]))
     for left, relation, right in zip(values, step.relations, values[1:], strict=False):
         try:
             gaps = _gaps(left, right, is_bound=relation in _ORDERS)
@@ -246,19 +247,18 @@ def _compares(step: BlockLine, values: list[Value]) -> bool:
     return True
 
 
-def _gaps(left: Value, right: Value, is_bound: bool) -> list[Value]:
+def _gaps(left: Value, right: Value, is_bound: bool) -> list[Fraction | float]:
     """0 where irrational values agree as far as they are known. A matrix is bounded by a number entry by entry."""
     noise = Fraction(0)
-    if not all(isinstance(side, Identity) or all(map(is_exact, cells(side))) for side in (left, right)):
+    numbers = [cell for side in (left, right) if not isinstance(side, Identity) for cell in cells(side)]
+    if not all(map(is_exact, numbers)):
         left, right = (side if isinstance(side, Identity) else _in_fractions(side) for side in (left, right))
-        noise = Fraction(_NOISE) * max(
-            1, *(abs(c) for side in (left, right) if not isinstance(side, Identity) for c in cells(side))
-        )
+        noise = Fraction(_NOISE) * max([Fraction(1), *(abs(as_fraction(cell)) for cell in numbers)])
     if is_bound and not (is_matrix(left) and is_matrix(right)):
-        gaps = cells(left + -right if is_matrix(left) else -right + left)
+        gaps = [number(one) + -number(other) for one in cells(left) for other in cells(right)]
     else:
         gaps = differences(left, right)
-    return [gap if abs(gap) > noise else 0 for gap in map(real, gaps)]
+    return [gap if gap > noise or gap < -noise else 0 for gap in map(real, gaps)]
 
 
 def _in_fractions(value: Value) -> Value:
@@ -270,10 +270,8 @@ def _marked(answer: BlockLine, value: Value) -> Hashable:
 
 
 def _near_misses(right: Value) -> Iterator[Value]:
-    yield from (-right, 2 * right, 0 * right)
-    if not is_matrix(right):
-        yield from (right + 1, right - 1)
-    for index in range(min(right.size, 9)) if is_matrix(right) else ():
-        wrong = right.copy()
-        wrong.flat[index] += 1
-        yield wrong
+    entries = [number(cell) for cell in cells(right)]
+    misses = [[factor * entry for entry in entries] for factor in (-1, 2, 0)]
+    for index, shift in [(index, 1) for index in range(min(len(entries), 9))] if entries[1:] else ((0, 1), (0, -1)):
+        misses.append([entry + shift if at == index else entry for at, entry in enumerate(entries)])
+    return (array(miss).reshape(right.shape) if is_matrix(right) else miss[0] for miss in misses)

@@ -53,6 +53,7 @@ class Notation(Struct):
     functions: frozenset[str] = frozenset("f")  # names that are applied to whatever bracket follows them
     only_letters: bool = False  # each letter is a variable, as in a drill block
     has_densities: bool = False  # `p(x)` is a probability
+    has_number_factors: bool = False  # `p 2^n` is a product
     maybe_applied: set[str] = set()  # names that were read as a factor before a bracket
 
 
@@ -139,7 +140,9 @@ class Parser(Cursor):
             elif self.starts_factor():
                 sign = Sign.NONE
                 follows_a_factorial = self.tokens[self.at - 1].text == "!" and self.peek(1) == "!"  # as in 3!4!
-                if signs[-1:] == [Sign.SLASH] or (self.next[-1].isdigit() and not follows_a_factorial):
+                stands_apart = not (self.is_glued or isinstance(factors[-1], Number))
+                may_be_a_number = follows_a_factorial or (self.notation.has_number_factors and stands_apart)
+                if signs[-1:] == [Sign.SLASH] or (self.next[-1].isdigit() and not may_be_a_number):
                     raise NotUnderstood("a product needs \\cdot or brackets here")
                 factors.append(self.factor())
                 if isinstance(factors[-2], Number) and _is_plain_fraction(factors[-1]):
@@ -217,7 +220,11 @@ class Parser(Cursor):
         arguments, _ = split(inside, _ARGUMENT_MARKS)
         if len(split(inside, ("|",))[1]) == 1:  # a condition, as in N(x | m, s)
             arguments, _ = split(inside, (*_ARGUMENT_MARKS, "|"))
-        if not self.notation.only_letters and (is_named or arguments[1:] or self._is_one_name(inside)):
+        if self.notation.only_letters:
+            is_applied = name_of(symbol) in self.notation.functions
+        else:
+            is_applied = is_named or bool(arguments[1:]) or self._is_one_name(inside)
+        if is_applied:
             return Application(symbol, tuple(map(self.read, arguments)))
         if is_glued:
             self.notation.maybe_applied.add(name_of(symbol))

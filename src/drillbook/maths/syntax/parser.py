@@ -18,16 +18,17 @@ def parse(tokens: Sequence[Token], notation: Notation) -> Node:
     """The tree of the tokens. Raises NotUnderstood or TooLarge."""
     if tokens and tokens[-1].end - tokens[0].start > limits.EXPRESSION_CHARACTERS:
         raise TooLarge(f"it is over {limits.EXPRESSION_CHARACTERS:,} characters long")
-    node, maybe_applied = _parsed(tuple(tokens), notation.functions, notation.only_letters, notation.has_densities)
+    habits = notation.only_letters, notation.has_densities, notation.has_number_factors
+    node, maybe_applied = _parsed(tuple(tokens), notation.functions, habits)
     notation.maybe_applied |= maybe_applied
     return node
 
 
 @lru_cache(maxsize=1024)  # notes repeat their left sides, and the cards and drills ask for what the checks have read
 def _parsed(
-    tokens: tuple[Token, ...], functions: frozenset[str], only_letters: bool, has_densities: bool
+    tokens: tuple[Token, ...], functions: frozenset[str], habits: tuple[bool, bool, bool]
 ) -> tuple[Node, set[str]]:
-    notation = Notation(functions, only_letters, has_densities)
+    notation = Notation(functions, *habits)
     node = Parser([token for token in tokens if token.text != r"\quad"], notation, _CONSTRUCTS).whole()
     return node, notation.maybe_applied
 
