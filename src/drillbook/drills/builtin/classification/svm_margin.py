@@ -156,7 +156,7 @@ $x_<<loop.index>>$ scores $$<<sum>> = <<decimal(label * margin)>>$$ Times its la
 %% endfor
 The slacks add up to $<<decimal(slacks.sum())>>$. With $\lVert w \rVert^2 = <<decimal(w[0] ** 2)>> + <<decimal(w[1] ** 2)>> = <<decimal(w.dot(w))>>$: $$J = \frac{<<decimal(w.dot(w))>>}{2} + <<C>> \cdot <<decimal(slacks.sum())>> = <<decimal(objective)>>$$
 %% else
-The margin is widest where the boundary is at right angles to the step between the points. So is $w$ to the boundary, which makes it a multiple of that step: $$v = <<positive>> - <<negative>> = <<gap>>$$
+The margin is widest where the boundary is at right angles to the step between the points. Since $w$ is also at right angles to the boundary, it is a multiple of that step: $$v = <<positive>> - <<negative>> = <<gap>>$$
 Along $v$ the score must rise by $2$, from $-1$ to $1$: $$w = \frac{2v}{\lVert v \rVert^2} = \frac{2}{<<gap.dot(gap)>>} <<gap>> = <<w>>$$
 At the positive point $w^Tx$ is $<<total(w * positive)>> = <<1 - b>>$. Its score must be $1$, so $b = 1 - <<p(1 - b)>> = <<b>>$.
 %% endif

@@ -114,7 +114,7 @@ Any one order of $<<k>>$ success<<"es" if k > 1 else "">> and $<<n - k>>$ failur
 There are $\binom{<<n>>}{<<k>>} = <<ways[k]>>$ such orders.
 Multiply: $<<ways[k]>> \cdot <<decimal(one_order)>> = <<decimal(probability)>>$.
 [check]
-For $k$ successes in $n$ trials, a bar is the one on its left times $\frac{n - k + 1}{k} \cdot \frac{p}{1 - p}$. The bar for $<<k - 1>>$ is $<<decimal(masses[k - 1])>>$: $$<<decimal(masses[k - 1])>> \cdot \frac{<<n - k + 1>>}{<<k>>} \cdot \frac{<<decimal(chance)>>}{<<decimal(1 - chance)>>} = <<decimal(probability)>>$$
+In $n$ trials, the probability of $k$ successes is that of $k - 1$ times $\frac{n - k + 1}{k} \cdot \frac{p}{1 - p}$. For $<<k - 1>>$ it is $<<decimal(masses[k - 1])>>$: $$<<decimal(masses[k - 1])>> \cdot \frac{<<n - k + 1>>}{<<k>>} \cdot \frac{<<decimal(chance)>>}{<<decimal(1 - chance)>>} = <<decimal(probability)>>$$
 [mistake]
 Leaving out the binomial coefficient, and so counting only one order of the successes.
 %% else
@@ -127,7 +127,7 @@ For exactly $<<j>>$: $$<% if 0 < j < n %>\binom{<<n>>}{<<j>>} \cdot <<power(chan
 <% if added == wanted %>Add them: $<<decimal_sum(parts)>><% else %>Subtract from one: $1<% for part in parts %> - <<decimal(part)>><% endfor %><% endif %> = <<decimal(probability)>>$.
 [check]
 %% set centre = n * chance
-The bars gather round the mean, $<<n>> \cdot <<decimal(chance)>> = <<decimal(centre)>>$.
+The likely counts gather round the mean, $<<n>> \cdot <<decimal(chance)>> = <<decimal(centre)>>$.
 %% if wanted[0] <= centre <= wanted[-1]
 The counts that fit take it in, so the answer must be at least a half.
 %% elif wanted[0] - 1 < centre < wanted[-1] + 1
@@ -149,7 +149,7 @@ KIND = Kind(
     prove,
     wording=WORDING,
     asks=(
-        Ask("probability", "probability", levels=(1, 2), within=values.tolerance),
+        Ask("probability", "probability", levels=(1, 2), within=lambda p: values.half_unit(values.places_for(p))),
         Ask("trials", "$n$", levels=(3,)),
         Ask("success", "$p$", levels=(3,)),
     ),
