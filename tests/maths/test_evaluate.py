@@ -6,7 +6,7 @@ import sympy
 
 from drillbook.maths.evaluation.approximate import PRECISE
 from drillbook.maths.evaluation.evaluate import FAILURES, Evaluator, values_of
-from drillbook.maths.evaluation.operations import is_matrix
+from drillbook.maths.evaluation.exact import is_matrix
 from drillbook.maths.evaluation.surds import Inexact, Surd
 from drillbook.maths.syntax.parser import parse_text
 from drillbook.maths.syntax.tree import Symbol, TooLarge

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
 
 from drillbook.maths.evaluation import approximate as inexact
 from drillbook.maths.evaluation import exact
@@ -12,38 +11,33 @@ from drillbook.maths.evaluation.surds import Inexact, Scalar, Surd, square_root
 from drillbook.maths.evaluation.values import (
     Identity,
     Mismatch,
+    Value,
     bits,
     bounded,
     is_exact,
     number,
+    real,
     scaled,
     shape_text,
     whole,
 )
-from drillbook.maths.evaluation.values import Value as Operand
-from drillbook.maths.evaluation.values import real as _real
 from drillbook.maths.syntax.tree import Function, NotUnderstood, Sign, TooLarge
 from drillbook.model import limits
 
-# TEMP, until drills/ imports these from values.py
-__all__ = ["Identity", "Mismatch", "bounded", "is_exact", "real"]
-Value = Any
-real: Callable[[Value], Value] = _real
 
-
-def _square(value: Operand) -> Array:
+def _square(value: Value) -> Array:
     if not is_matrix(value) or len(value) != value.shape[1]:
         raise Mismatch(f"a square matrix is needed, not {shape_text(value)}")
     return value
 
 
-def _entries(value: Operand) -> list[Scalar]:
+def _entries(value: Value) -> list[Scalar]:
     if not is_matrix(value):
         raise Mismatch(f"a matrix is needed, not {shape_text(value)}")
     return exact.cells(value)
 
 
-def matrix(rows: Sequence[Sequence[Operand]]) -> Array:
+def matrix(rows: Sequence[Sequence[Value]]) -> Array:
     """The matrix with those entries, which must be numbers."""
     if any(is_matrix(cell) or isinstance(cell, Identity) for row in rows for cell in row):
         raise NotUnderstood("a matrix holds blocks")
@@ -58,7 +52,7 @@ def entry(values: Array, indices: list[int]) -> Scalar:
     return number(values[place[0] - 1, place[1] - 1])
 
 
-def add(left: Operand, right: Operand) -> Operand:
+def add(left: Value, right: Value) -> Value:
     if type(left) is float and type(right) is float:
         return left + right
     if isinstance(left, Identity):
@@ -72,11 +66,11 @@ def add(left: Operand, right: Operand) -> Operand:
     raise Mismatch(f"{shape_text(left)} cannot be added to {shape_text(right)}")
 
 
-def negative(value: Operand) -> Operand:
+def negative(value: Value) -> Value:
     return Identity(-value.scale) if isinstance(value, Identity) else -value
 
 
-def multiply(left: Operand, right: Operand, sign: Sign = Sign.NONE) -> Operand:
+def multiply(left: Value, right: Value, sign: Sign = Sign.NONE) -> Value:
     """The product, or the quotient. Between two vectors, the sign tells the dot product from the cross product."""
     if sign is Sign.SLASH:
         right = 1 / number(right)
@@ -102,9 +96,9 @@ def multiply(left: Operand, right: Operand, sign: Sign = Sign.NONE) -> Operand:
     return bounded(left @ right)
 
 
-def product(values: Sequence[Operand], signs: Sequence[Sign]) -> Operand:
+def product(values: Sequence[Value], signs: Sequence[Sign]) -> Value:
     """The product from the left, except that a row and what follows it may make a number first, as in X yᵀy."""
-    waiting: list[Operand] = []
+    waiting: list[Value] = []
     result = values[0]
     for value, sign in zip(values[1:], signs, strict=True):
         if type(value) is float and type(result) is float and not waiting:
@@ -120,7 +114,7 @@ def product(values: Sequence[Operand], signs: Sequence[Sign]) -> Operand:
     return multiply(waiting[-1], result) if waiting else result
 
 
-def _root(radicand: Operand, order: Operand = 2) -> Scalar:
+def _root(radicand: Value, order: Value = 2) -> Scalar:
     value, degree = number(radicand), whole(order)
     if not 0 < degree <= 100:
         raise Inexact
@@ -139,7 +133,7 @@ def _root(radicand: Operand, order: Operand = 2) -> Scalar:
     return root if value > 0 else -root
 
 
-def power(base: Operand, exponent: Operand) -> Operand:
+def power(base: Value, exponent: Value) -> Value:
     """A power of a number or of a square matrix. Raises Inexact where exact numbers give none."""
     if type(base) is float and type(exponent) is float:
         return inexact.power(base, exponent)
@@ -154,7 +148,7 @@ def power(base: Operand, exponent: Operand) -> Operand:
     return _by_squaring(base, exponent)
 
 
-def _by_squaring(base: Operand, exponent: Fraction | int) -> Operand:
+def _by_squaring(base: Value, exponent: Fraction | int) -> Value:
     times = exponent.numerator
     if exponent.denominator > 1:
         base = _root(base, exponent.denominator)
@@ -171,7 +165,7 @@ def _by_squaring(base: Operand, exponent: Fraction | int) -> Operand:
     return result
 
 
-def _count(value: Operand) -> int:
+def _count(value: Value) -> int:
     if whole(value) > 1000:
         raise TooLarge("a factorial is too large")
     if whole(value) < 0:
@@ -179,24 +173,24 @@ def _count(value: Operand) -> int:
     return whole(value)
 
 
-def _factorial(value: Operand) -> Operand:
+def _factorial(value: Value) -> Value:
     scalar = number(value)
     return math.factorial(_count(scalar)) if is_exact(scalar) else inexact.function(Function.FACTORIAL, scalar)
 
 
-def _binomial(top: Operand, bottom: Operand) -> Operand:
+def _binomial(top: Value, bottom: Value) -> Value:
     if is_exact(scalar := number(top)):
         return math.comb(_count(scalar), _count(bottom))
     return math.prod(((scalar - step) / (step + 1) for step in range(_count(bottom))), start=scalar**0)
 
 
-def _absolute(value: Operand) -> Operand:
+def _absolute(value: Value) -> Value:
     if is_matrix(value):
         return _norm(value) if 1 in value.shape else exact.det(_square(value))
     return abs(number(value))
 
 
-def _norm(value: Operand) -> Operand:
+def _norm(value: Value) -> Value:
     if not is_matrix(value):
         return abs(number(value))
     if 1 not in value.shape:
@@ -204,18 +198,18 @@ def _norm(value: Operand) -> Operand:
     return _root(bounded(sum(abs(cell) * abs(cell) for cell in exact.cells(value))))
 
 
-def _rank(value: Operand) -> int:
+def _rank(value: Value) -> int:
     if not all(map(is_exact, _entries(value))) or not is_matrix(value):
         raise inexact.NoValue  # rounding would make it full
     return exact.rank(value)
 
 
-def _mean(value: Operand) -> Scalar:
+def _mean(value: Value) -> Scalar:
     entries = _entries(value)
     return number(bounded(sum(entries[1:], start=entries[0]))) / len(entries)
 
 
-def _eigenvalues(value: Operand) -> Operand:
+def _eigenvalues(value: Value) -> Value:
     """A column, the largest first. They must be real."""
     if len(square := _square(value)) == 2:
         trace = number(bounded(square.trace()))
@@ -226,16 +220,16 @@ def _eigenvalues(value: Operand) -> Operand:
     return matrix([[each] for each in inexact.eigenvalues(square.tolist())])
 
 
-def _real_part(value: Operand) -> Scalar:
+def _real_part(value: Value) -> Scalar:
     return scalar if is_exact(scalar := number(value)) else scalar.real
 
 
-def transpose(value: Operand) -> Operand:
+def transpose(value: Value) -> Value:
     """The transpose. That of a number is the number."""
     return value.T if is_matrix(value) else value
 
 
-_FUNCTIONS: dict[Function, Callable[..., Operand]] = {
+_FUNCTIONS: dict[Function, Callable[..., Value]] = {
     Function.ROOT: _root,
     Function.ABS: _absolute,
     Function.NORM: _norm,
@@ -256,7 +250,7 @@ _FUNCTIONS: dict[Function, Callable[..., Operand]] = {
 }
 
 
-def call(function: Function, *values: Operand) -> Operand:
+def call(function: Function, *values: Value) -> Value:
     """The value of a function that we know. Raises Inexact where exact numbers give none."""
     if function in _FUNCTIONS:
         return _FUNCTIONS[function](*values)
@@ -265,7 +259,7 @@ def call(function: Function, *values: Operand) -> Operand:
     return inexact.function(function, argument)
 
 
-def paired(left: Operand, right: Operand) -> list[tuple[Scalar, Scalar]]:
+def paired(left: Value, right: Value) -> list[tuple[Scalar, Scalar]]:
     """The entries of two values, each with its fellow. Raises Mismatch.
 
     `0` and `I` take the other side's shape, and a row may stand for a column.
@@ -285,6 +279,6 @@ def paired(left: Operand, right: Operand) -> list[tuple[Scalar, Scalar]]:
     return list(zip(exact.cells(left), exact.cells(right), strict=True))
 
 
-def differences(left: Operand, right: Operand) -> list[Value]:
+def differences(left: Value, right: Value) -> list[Scalar]:
     """How far each entry of one value is from its fellow in the other. Raises Mismatch."""
     return [one + -other for one, other in paired(left, right)]
