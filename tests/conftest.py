@@ -22,6 +22,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since many tests wait for a browser, for Anki or for its clock."""
     return min(os.cpu_count() + 1, 8)

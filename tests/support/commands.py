@@ -49,7 +49,7 @@ def run(*arguments, input="", cwd=None, env=None):
 
 def _is_worth_forking():
     """Not inside Anki's desktop app, which would load the whole program for one or two commands."""
-    return "PyQt6.QtCore" not in sys.modules
+    return getattr(sys.modules.get("aqt"), "mw", None) is None
 
 
 class Running:
