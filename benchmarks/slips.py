@@ -18,7 +18,7 @@ from drillbook.maths.syntax.tokens import Token, is_letter
 from drillbook.model.problems import Refused
 from drillbook.notes.analysis.formulas import Formula
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 from drillbook.notes.vault.note import parse_note
 from drillbook.notes.vault.text import read_text
 from drillbook.notes.vault.vault import open_vault

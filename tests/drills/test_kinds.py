@@ -16,7 +16,7 @@ from drillbook.drills.builtin.quality import measure
 from drillbook.drills.marking.marker import mark
 from drillbook.maths.printing.terminal import terminal_text
 from drillbook.notes.analysis.formulas import Formula
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 from drillbook.notes.markdown.lexer import mask
 from tests.drills.levels import EVERY_LEVEL
 from tests.support.strict_checks import check_strictly

@@ -11,7 +11,7 @@ from drillbook.maths.syntax.parser import parse_text
 from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tree import Function, Sign
 from drillbook.notes.analysis.formulas import Formula
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 from drillbook.notes.markdown.spans import Span
 
 PIECES = r"""1 0 23 2.5 1,000 . x y n i e I A d E P f + - / ^ _ ' T { } ( ) [ ] | \| , & \\ ! \% \frac \sqrt \det \cdot

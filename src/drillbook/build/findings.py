@@ -15,7 +15,7 @@ from drillbook.deck.render.doubts import Doubt
 from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model.card import Card, Tier
 from drillbook.model.card_content import Cloze, Derived
-from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.model.shown_formula import FormulaId, ShownFormula
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.vault.library import Library
@@ -91,7 +91,9 @@ class NoteFindings:
 
     def _damaged_working(self, card: Card, shown: Sequence[ShownFormula], doubts: Sequence[Doubt]) -> frozenset[str]:
         """The formulas to leave off a worked example whose setup and result are sound, if that is all that is wrong."""
-        if Prompt(Ask.WORK_THROUGH) not in card.prompts or any(doubt.problem.code not in _DAMAGE for doubt in doubts):
+        if Prompt(PromptKind.WORK_THROUGH) not in card.prompts or any(
+            doubt.problem.code not in _DAMAGE for doubt in doubts
+        ):
             return frozenset()
         damaged = frozenset(place for doubt in doubts for place in doubt.beside)
         setup, working = [each for each in shown if each.is_on_front], [each for each in shown if not each.is_on_front]

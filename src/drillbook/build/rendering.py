@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from drillbook.build.extraction import ExtractedCard, ExtractedNote, Pool
-from drillbook.deck.render.card_face import render_card
+from drillbook.deck.render.card_fields import render_card
 from drillbook.deck.render.context import RenderContext
 from drillbook.deck.render.drill_face import after_a_cue, drill_fields, render_drill, solution_markdown
 from drillbook.model.problems import Problem

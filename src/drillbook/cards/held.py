@@ -10,7 +10,7 @@ from drillbook.model.anchor import is_in_its_slot, likeness, sides_alike
 from drillbook.model.card_content import Derived
 from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.held_card import HeldCard
-from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.spans import MASK, quote_depth
 from drillbook.notes.squeezed import squeezed
@@ -48,7 +48,11 @@ def quote_held_card(page: Page, note: NoteText, held: HeldCard) -> None:
                     return
                 start = callout.start
             question = held.question[0].partition("$")[0] + " …" if held.question[1:] else held.question[0]
-            prompts = () if "?" in question else (Prompt(Ask.NEXT_LINE if held.kind == "step" else Ask.EXPLAIN),)
+            prompts = (
+                ()
+                if "?" in question
+                else (Prompt(PromptKind.NEXT_LINE if held.kind == "step" else PromptKind.EXPLAIN),)
+            )
             page.add_card(Spot(start, end), Derived(question, answer, held.kind, prompts, quoted_for=held.guid))
             return
 

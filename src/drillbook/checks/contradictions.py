@@ -12,7 +12,7 @@ from drillbook.checks.verdicts import CONFIRMED, is_identity
 from drillbook.checks.wrong_side import WrongSide
 from drillbook.maths.syntax.tree import Node
 from drillbook.notes.analysis.chains import Chain, Side
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 from drillbook.notes.analysis.rows import EQUALS
 
 _MOST_COMPARED = 8  # right sides that the note gives one left side

@@ -10,7 +10,7 @@ from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tree import Binder, Node, Product
 from drillbook.model.problems import shorten
 from drillbook.notes.analysis.chains import Chain, Side
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 
 _TELLING_PRODUCT = 3  # factors
 

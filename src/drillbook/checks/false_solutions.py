@@ -13,7 +13,7 @@ from drillbook.maths.printing import latex
 from drillbook.maths.syntax.tree import Call, Negative, Node, Number, Quotient, Sum, Symbol, free_symbols
 from drillbook.model.problems import shorten
 from drillbook.notes.analysis.chains import Chain, Side
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 from drillbook.notes.analysis.rows import EQUALS
 
 _ARROWS = (r"\implies", r"\Rightarrow", r"\Longrightarrow", r"\iff", r"\Leftrightarrow", "⇒", "⟹", "⇔", "⟺")

@@ -13,7 +13,7 @@ from drillbook.checks.typesetting import typesetting_faults
 from drillbook.model.problems import Problem, Tally
 from drillbook.model.shown_formula import Extent, FormulaId
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 from drillbook.notes.vault.note import Note
 
 _IGNORE = re.compile(r"drillbook:? +ignore +([a-z, -]+)")

@@ -30,7 +30,7 @@ from drillbook.maths.syntax.tree import Node, Number
 from drillbook.model.problems import shorten
 from drillbook.notes.analysis.chains import Chain, Side
 from drillbook.notes.analysis.definitions import Definitions, is_closed, is_name
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 from drillbook.notes.analysis.rows import EQUALS
 
 _SHORT_REMARK = 100  # characters

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from drillbook.notes.analysis.chains import Chain, Side
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 
 
 class ChainLink(NamedTuple):

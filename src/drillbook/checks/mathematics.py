@@ -9,7 +9,7 @@ from drillbook.checks.shapes import clashing_shapes
 from drillbook.checks.verdicts import CONFIRMED
 from drillbook.model.problems import Tally
 from drillbook.notes.analysis.formulas import Formula
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 
 
 def check_mathematics(maths: NoteMaths) -> tuple[list[tuple[Formula, Fault]], Tally]:

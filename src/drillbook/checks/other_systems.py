@@ -24,7 +24,7 @@ from drillbook.maths.syntax.tree import (
     has_a_slash,
 )
 from drillbook.notes.analysis.chains import Side
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 
 _MOST_TRUTH_VALUES = 6
 _NUMBERS_IN_A_LAW = 3  # as in 2 + 2 = 2

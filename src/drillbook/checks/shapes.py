@@ -11,7 +11,7 @@ from drillbook.maths.syntax.tree import Matrix, Number, Product, Symbol, free_sy
 from drillbook.model.problems import Severity, shorten
 from drillbook.model.shown_formula import FormulaId
 from drillbook.notes.analysis.chains import Chain, Side
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 from drillbook.notes.analysis.stated_shapes import by_a_literal, sizes_said_to_be_equal
 
 _SCOPES_REMEMBERED = 12  # after that, a letter may be in use for something else

@@ -10,7 +10,7 @@ from drillbook.maths.evaluation.evaluate import IMAGINARY_UNITS
 from drillbook.maths.evaluation.identity import Assumptions, Equation
 from drillbook.maths.syntax.tree import Binder, Derivative, Integral, Node, Number, Product, Symbol
 from drillbook.model import limits
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 
 _CONSTANTS_OF_INTEGRATION = frozenset(map(Symbol, "CcK"))
 

@@ -25,7 +25,7 @@ from drillbook.maths.syntax.tree import Application, Binder, Cases, Node, Symbol
 from drillbook.model import limits
 from drillbook.model.problems import shorten
 from drillbook.notes.analysis.definitions import Definitions, is_closed, is_name
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 
 _READINGS_WITH_DEFINITIONS = 3
 _MAY_HAVE_A_UNIT = re.compile(r"\d.*(?:\\(?:text|mathrm|Omega)|(?:\\[,;: ]|~) *[A-Za-z])", re.DOTALL)

@@ -19,7 +19,7 @@ from drillbook.maths.syntax.tree import Application, Negative, Node, Sum
 from drillbook.model.problems import shorten
 from drillbook.notes.analysis.chains import Side
 from drillbook.notes.analysis.definitions import Definitions
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 
 _OPENINGS = {
     StepPlace.RESTATED: "This differs from what was given for the same left side",

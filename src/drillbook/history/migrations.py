@@ -3,25 +3,25 @@
 import re
 
 from drillbook.model.card import Card
-from drillbook.model.prompts import Ask
+from drillbook.model.prompts import PromptKind
 from drillbook.model.schema import KEPT_OF_A_LONG_TEXT
 
 # A formula's hints were never part of its identity, and no prompt that is added later will be.
 _FROZEN = {
-    Ask.STATE: "*State the {}.*",
-    Ask.COMPLETE: "*State the {}.*",
-    Ask.STATE_IN_SYMBOLS: "*State it in symbols.*",
-    Ask.RECALL: "*What is the {}?*",
-    Ask.EXPLAIN: "*Explain.*",
-    Ask.WHY: "*Why?*",
-    Ask.WARNING: "*What is the warning?*",
-    Ask.STEPS: "*What are the steps?*",
-    Ask.WORK_THROUGH: "*Work it through.*",
-    Ask.FIND_THE_FLAW: "*What is wrong with this?*",
-    Ask.NAME_THE_MISTAKE: "*What is the mistake here, and what is right?*",
-    Ask.NEXT_LINE: "*What is the next line?*",
-    Ask.REMARK: "> **Remark:** {}",
-    Ask.LEADS_TO: "*It leads to* {}",
+    PromptKind.STATE: "*State the {}.*",
+    PromptKind.COMPLETE: "*State the {}.*",
+    PromptKind.STATE_IN_SYMBOLS: "*State it in symbols.*",
+    PromptKind.RECALL: "*What is the {}?*",
+    PromptKind.EXPLAIN: "*Explain.*",
+    PromptKind.WHY: "*Why?*",
+    PromptKind.WARNING: "*What is the warning?*",
+    PromptKind.STEPS: "*What are the steps?*",
+    PromptKind.WORK_THROUGH: "*Work it through.*",
+    PromptKind.FIND_THE_FLAW: "*What is wrong with this?*",
+    PromptKind.NAME_THE_MISTAKE: "*What is the mistake here, and what is right?*",
+    PromptKind.NEXT_LINE: "*What is the next line?*",
+    PromptKind.REMARK: "> **Remark:** {}",
+    PromptKind.LEADS_TO: "*It leads to* {}",
 }
 _ANY_PROMPT = "|".join(re.escape(text).replace(r"\{\}", r"\w+") for text in _FROZEN.values())
 _LAST_PROMPT = re.compile(f" (?:{_ANY_PROMPT})$")
@@ -38,5 +38,5 @@ def without_prompts(kind: str, front: str) -> str:
     if len(front) > 2 * KEPT_OF_A_LONG_TEXT:
         return front
     if kind == "step":
-        return front.partition(" " + _FROZEN[Ask.NEXT_LINE])[0]
+        return front.partition(" " + _FROZEN[PromptKind.NEXT_LINE])[0]
     return _LAST_PROMPT.sub("", front) if kind in ("callout", "formula") else front

@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 
-class Ask(StrEnum):
+class PromptKind(StrEnum):
     """A question or a hint that we put under the user's own words."""
 
     STATE = auto()  # about the sort of statement: definition, lemma…
@@ -38,7 +38,7 @@ class Ask(StrEnum):
 class Prompt(NamedTuple):
     """`about` is Markdown."""
 
-    ask: Ask
+    ask: PromptKind
     about: str = ""
 
     @property
@@ -49,31 +49,31 @@ class Prompt(NamedTuple):
     @property
     def is_the_users(self) -> bool:
         """Whether it only quotes the note."""
-        return self.ask in (Ask.QUOTE, Ask.MEANING)
+        return self.ask in (PromptKind.QUOTE, PromptKind.MEANING)
 
 
 WORDING = {
-    Ask.STATE: "*State the {}.*",
-    Ask.COMPLETE: "*Complete the {}.*",
-    Ask.QUOTE: "{}",
-    Ask.DEFINE: "*What does it mean?*",
-    Ask.LIST: "*Give all {}.*",
-    Ask.FILL_IN: "*What goes in the box?*",
-    Ask.STATE_IN_SYMBOLS: "*State it in symbols.*",
-    Ask.RECALL: "*What is the {}?*",
-    Ask.EXPLAIN: "*Explain.*",
-    Ask.WHY: "*Why?*",
-    Ask.WARNING: "*What is the warning?*",
-    Ask.STEPS: "*What are the steps?*",
-    Ask.WORK_THROUGH: "*Work it through.*",
-    Ask.FIND_THE_FLAW: "*What is wrong with this?*",
-    Ask.NAME_THE_MISTAKE: "*What is the mistake here, and what is right?*",
-    Ask.NEXT_LINE: "*What is the next line?*",
-    Ask.RESULT: "*What does this step come to?*",
-    Ask.REMARK: "> **Remark:** {}",
-    Ask.LEADS_TO: "*It leads to*\n{}",
-    Ask.MEANING: "{}",
-    Ask.IN_TERMS_OF: "*In terms of* {}",
-    Ask.INVOLVES: "*It involves* {}",
-    Ask.GIVE_VALUE: "*Give its value.*",
+    PromptKind.STATE: "*State the {}.*",
+    PromptKind.COMPLETE: "*Complete the {}.*",
+    PromptKind.QUOTE: "{}",
+    PromptKind.DEFINE: "*What does it mean?*",
+    PromptKind.LIST: "*Give all {}.*",
+    PromptKind.FILL_IN: "*What goes in the box?*",
+    PromptKind.STATE_IN_SYMBOLS: "*State it in symbols.*",
+    PromptKind.RECALL: "*What is the {}?*",
+    PromptKind.EXPLAIN: "*Explain.*",
+    PromptKind.WHY: "*Why?*",
+    PromptKind.WARNING: "*What is the warning?*",
+    PromptKind.STEPS: "*What are the steps?*",
+    PromptKind.WORK_THROUGH: "*Work it through.*",
+    PromptKind.FIND_THE_FLAW: "*What is wrong with this?*",
+    PromptKind.NAME_THE_MISTAKE: "*What is the mistake here, and what is right?*",
+    PromptKind.NEXT_LINE: "*What is the next line?*",
+    PromptKind.RESULT: "*What does this step come to?*",
+    PromptKind.REMARK: "> **Remark:** {}",
+    PromptKind.LEADS_TO: "*It leads to*\n{}",
+    PromptKind.MEANING: "{}",
+    PromptKind.IN_TERMS_OF: "*In terms of* {}",
+    PromptKind.INVOLVES: "*It involves* {}",
+    PromptKind.GIVE_VALUE: "*Give its value.*",
 }

@@ -12,7 +12,7 @@ from drillbook.cards.page import Page
 from drillbook.cards.written.reverse import is_question
 from drillbook.model.card import CannotMakeCard
 from drillbook.model.card_kinds import DEFAULT_MEANINGS, MEANT_AS_CARDS, full_name
-from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.notes.language import Words, word_count
 from drillbook.notes.words import content_words
 
@@ -82,8 +82,8 @@ def statement_sides(page: Page, callout: CalloutText) -> CalloutSides:
     if is_question(page.plain(title)):
         return CalloutSides(title, callout.body, form)
     if word_count(title) > 4 and page.language.has(Words.IS, words):
-        return CalloutSides(title, callout.body, form, (Prompt(Ask.EXPLAIN),), title)
-    return CalloutSides(title, callout.body, form, (Prompt(Ask.STATE, sort),), title)
+        return CalloutSides(title, callout.body, form, (Prompt(PromptKind.EXPLAIN),), title)
+    return CalloutSides(title, callout.body, form, (Prompt(PromptKind.STATE, sort),), title)
 
 
 def _untitled_statement(page: Page, callout: CalloutText, sort: str) -> CalloutSides:
@@ -95,12 +95,12 @@ def _untitled_statement(page: Page, callout: CalloutText, sort: str) -> CalloutS
         raise CannotMakeCard("Nothing tells this callout from another under the same heading. Give it a title.")
     form = Signal.UNTITLED_DEFINITION if is_a_definition else Signal.UNTITLED_THEOREM
     return CalloutSides(
-        heading, callout.body, form, () if is_question(heading) else (Prompt(Ask.STATE, sort),), heading
+        heading, callout.body, form, () if is_question(heading) else (Prompt(PromptKind.STATE, sort),), heading
     )
 
 
 def _by_its_term(page: Page, callout: CalloutText, heading: str, sort: str) -> CalloutSides | None:
-    body, state = callout.body, Prompt(Ask.STATE, sort)
+    body, state = callout.body, Prompt(PromptKind.STATE, sort)
     stressed = (found["term"] or found["lined"] for found in STRESSED.finditer(body[:600]))
     if not (terms := list(dict.fromkeys(term for term in stressed if page.language.telling_words(page.plain(term))))):
         return None
@@ -111,17 +111,19 @@ def _by_its_term(page: Page, callout: CalloutText, heading: str, sort: str) -> C
     if page.language.telling_words(heading) <= opening or word_count(page.plain(term)) > _LONGEST_TERM:
         return None
     is_the_heading = content_words(page.plain(term)) <= content_words(heading)
-    hint = () if is_the_heading else (Prompt(Ask.QUOTE, f"**{page.markdown(term)}**"),)
+    hint = () if is_the_heading else (Prompt(PromptKind.QUOTE, f"**{page.markdown(term)}**"),)
     return CalloutSides(heading, body, Signal.DEFINITION_BY_TERM, (*hint, state), term)
 
 
 def _by_its_hypothesis(page: Page, callout: CalloutText, heading: str, sort: str) -> CalloutSides | None:
     if not (hypothesis := hypothesis_of(page, callout.body)):
         return None
-    form, complete = Signal.THEOREM_BY_HYPOTHESIS, Prompt(Ask.COMPLETE, sort)
+    form, complete = Signal.THEOREM_BY_HYPOTHESIS, Prompt(PromptKind.COMPLETE, sort)
     if callout.has_twin:
         return CalloutSides(f"{hypothesis} …", callout.body, form, (complete,))
-    return CalloutSides(heading, callout.body, form, (Prompt(Ask.QUOTE, f"{page.markdown(hypothesis)} …"), complete))
+    return CalloutSides(
+        heading, callout.body, form, (Prompt(PromptKind.QUOTE, f"{page.markdown(hypothesis)} …"), complete)
+    )
 
 
 def _question(page: Page, callout: CalloutText) -> CalloutSides:
@@ -135,7 +137,9 @@ def _question(page: Page, callout: CalloutText) -> CalloutSides:
     if title and not (question and rest):
         return CalloutSides(title, body, Signal.TITLED_REMARK)
     if not question and callout.type in ("intuition", "mnemonic") and not callout.has_twin:
-        return CalloutSides(_heading(page, callout), body, Signal.TITLED_REMARK, (Prompt(Ask.RECALL, callout.type),))
+        return CalloutSides(
+            _heading(page, callout), body, Signal.TITLED_REMARK, (Prompt(PromptKind.RECALL, callout.type),)
+        )
     if not question:
         question, _, rest = body.partition("\n\n" if "\n\n" in body else "\n")
         form = Signal.EXAMPLE
@@ -213,11 +217,11 @@ def _mistake(page: Page, callout: CalloutText) -> CalloutSides:
         rest = "\n".join(lines[:start] + lines[end:]).strip("\n")
     elif callout.title:
         # Unlabelled, the body may be stating the truth, which must never be called wrong.
-        return CalloutSides(callout.title, callout.body, Signal.TITLED_REMARK, (Prompt(Ask.NAME_THE_MISTAKE),))
+        return CalloutSides(callout.title, callout.body, Signal.TITLED_REMARK, (Prompt(PromptKind.NAME_THE_MISTAKE),))
     else:
         raise CannotMakeCard('The callout does not mark what is wrong. Put that in quotes, or after "**Wrong:**".')
     answer = _paragraphs(_in_bold(callout.title), rest)
-    return CalloutSides(belief.strip(), answer, Signal.ASKED_FOR, (Prompt(Ask.FIND_THE_FLAW),))
+    return CalloutSides(belief.strip(), answer, Signal.ASKED_FOR, (Prompt(PromptKind.FIND_THE_FLAW),))
 
 
 def _example(page: Page, callout: CalloutText) -> CalloutSides:
@@ -239,7 +243,7 @@ def _example(page: Page, callout: CalloutText) -> CalloutSides:
     if not (labelled or marked_end or re.search(r"[$\d?]", page.plain(setup))):
         raise CannotMakeCard("The example opens with a task, but with no numbers or formulas to work on.")
     form = Signal.ASKED_FOR if labelled and (marked_end or callout.type == "example") else Signal.EXAMPLE
-    return CalloutSides(_paragraphs(_in_bold(callout.title), setup), working, form, (Prompt(Ask.WORK_THROUGH),))
+    return CalloutSides(_paragraphs(_in_bold(callout.title), setup), working, form, (Prompt(PromptKind.WORK_THROUGH),))
 
 
 def _end_of_setup(page: Page, lines: list[str]) -> int:
@@ -258,7 +262,7 @@ def _remark(page: Page, callout: CalloutText) -> CalloutSides:
         raise CannotMakeCard("The callout holds little but links or pictures.")
     if not (callout.title or callout.has_twin or opening_clause(page, body)) and word_count(words) > 5:
         heading = _heading(page, callout)
-        return CalloutSides(heading, body, Signal.UNTITLED_REMARK, (Prompt(Ask.EXPLAIN),), heading)
+        return CalloutSides(heading, body, Signal.UNTITLED_REMARK, (Prompt(PromptKind.EXPLAIN),), heading)
     if not callout.title or callout.has_twin:
         return _completion(page, body)
     if is_question(title):
@@ -272,13 +276,13 @@ def _remark(page: Page, callout: CalloutText) -> CalloutSides:
         if is_bare and not has_reason and opening_clause(page, body):
             return _completion(page, body)
         if has_reason or is_bare:
-            return CalloutSides(callout.title, body, Signal.TITLED_REMARK, (Prompt(Ask.WHY),))
+            return CalloutSides(callout.title, body, Signal.TITLED_REMARK, (Prompt(PromptKind.WHY),))
     if body.startswith("1. "):
-        ask = Ask.STEPS
+        ask = PromptKind.STEPS
     elif not words.strip(" ."):
-        ask = Ask.STATE_IN_SYMBOLS
+        ask = PromptKind.STATE_IN_SYMBOLS
     else:
-        ask = Ask.WARNING if callout.type in ("warning", "caution", "attention") else Ask.EXPLAIN
+        ask = PromptKind.WARNING if callout.type in ("warning", "caution", "attention") else PromptKind.EXPLAIN
     return CalloutSides(callout.title, body, Signal.TITLED_REMARK, (Prompt(ask),), callout.title)
 
 

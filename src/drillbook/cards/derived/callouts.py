@@ -11,7 +11,7 @@ from drillbook.cards.page import Page
 from drillbook.cards.written.schedule import METADATA_CALLOUT
 from drillbook.model.card import CannotMakeCard
 from drillbook.model.card_kinds import MEANT_AS_CARDS
-from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.notes.analysis.passages import Passage, Sort, joined
 from drillbook.notes.language import Words
 from drillbook.notes.markdown.document import Block
@@ -84,7 +84,7 @@ def _sides(page: Page, block: Block, callout: CalloutText) -> tuple[CalloutSides
         return SIDES_BY_MEANING[callout.meaning](page, callout), ""
     except CannotMakeCard as reason:
         title = page.masked.without(block.text, "tag", "block_id").strip() or page.context(block.start)[-1]
-        return CalloutSides(title, callout.body, Signal.NO_QUESTION, (Prompt(Ask.EXPLAIN),)), str(reason)
+        return CalloutSides(title, callout.body, Signal.NO_QUESTION, (Prompt(PromptKind.EXPLAIN),)), str(reason)
 
 
 def _signals_of(page: Page, callout: CalloutText, sides: CalloutSides) -> set[Signal]:

@@ -22,7 +22,7 @@ from drillbook.maths.syntax.tree import (
     Symbol,
     TooLarge,
 )
-from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.notes.analysis.displays import Display
 from drillbook.notes.analysis.symbols import is_lone_symbol
 from drillbook.notes.language import Words, word_count
@@ -75,15 +75,15 @@ def symbols_of_right(equation: AskedEquation) -> Prompt | None:
     if operations not in (set(), {Product}, {Sum}) and 1 < len(names) <= _MOST_SYMBOLS:
         # In alphabetical order, which says nothing of where each stands.
         names.sort(key=lambda name: (name.lstrip("\\").lower(), name))
-        return Prompt(Ask.IN_TERMS_OF, ", ".join(f"${name}$" for name in names))
+        return Prompt(PromptKind.IN_TERMS_OF, ", ".join(f"${name}$" for name in names))
     if _MEASURED.match(right):
-        return Prompt(Ask.GIVE_VALUE)
+        return Prompt(PromptKind.GIVE_VALUE)
     symbols = names or [symbol for symbol in _SYMBOL.findall(right) if symbol and symbol not in given]
     others = list(
         dict.fromkeys(symbol for symbol in symbols if tex.fingerprint(symbol) not in tex.fingerprint(equation.left))
     )
     telling = [symbol for symbol in others if symbol not in _IN_ANY_FORMULA]
-    return Prompt(Ask.INVOLVES, f"${telling[0]}$") if telling and len(others) > 1 else None
+    return Prompt(PromptKind.INVOLVES, f"${telling[0]}$") if telling and len(others) > 1 else None
 
 
 def _algebra(right: str) -> list[Node]:

@@ -21,7 +21,7 @@ from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
 from drillbook.maths.syntax import tex
 from drillbook.model.card import CannotMakeCard
-from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.model.shown_formula import ShownFormula
 from drillbook.notes.analysis.displays import Display
 from drillbook.notes.language import Words
@@ -89,7 +89,7 @@ def _draft(page: Page, display: Display, cue: Cue, asked: str, *prompts: Prompt 
 
 def _by_its_left_side(page: Page, display: Display, equation: AskedEquation, has_rival: bool) -> Draft:
     cue, meaning = cue_for(page, display, equation, has_rival), meaning_of_left(page, display, equation)
-    asked, hint = asked_by_left_sides([equation]), Prompt(Ask.MEANING, meaning) if meaning else None
+    asked, hint = asked_by_left_sides([equation]), Prompt(PromptKind.MEANING, meaning) if meaning else None
     draft = _draft(page, display, cue, asked, hint, symbols_of_right(equation))
     if not is_readable(equation):
         draft.signals.add(Signal.UNREADABLE_MATHS)
@@ -108,12 +108,12 @@ def _whole(page: Page, display: Display, trouble: NotOneEquation, has_rival: boo
     if name and is_stated and len(lead_in) <= _LONGEST_STATEMENT and not isinstance(trouble, TooLong):
         name = name if is_a_law else _defined_term(page, display) or name
         cue = Cue(name, "", {Signal.FORMULA_WHOLE, *signals}, name)
-        return _draft(page, display, cue, "", Prompt(Ask.STATE_IN_SYMBOLS), lead_in=display.lead_in)
+        return _draft(page, display, cue, "", Prompt(PromptKind.STATE_IN_SYMBOLS), lead_in=display.lead_in)
     last = " ".join(last_sentences(page, display.lead_in)[-1:])
     cue = Cue(nearest_name(page, display), last if language.telling_words(page.markdown(last)) else "", signals, name)
     if isinstance(trouble, TooLong):
         shown, part = with_a_part_hidden(trouble.equation)
-        draft = _draft(page, display, cue.with_signals(Signal.FORMULA_PART), shown, Prompt(Ask.FILL_IN))
+        draft = _draft(page, display, cue.with_signals(Signal.FORMULA_PART), shown, Prompt(PromptKind.FILL_IN))
         draft.answer = f"$${part}$$\n\n{draft.answer}"
         return draft
     if equations := equations_side_by_side(display.written):
@@ -121,7 +121,7 @@ def _whole(page: Page, display: Display, trouble: NotOneEquation, has_rival: boo
     if not (name or cue.said):
         raise trouble
     cue = cue.with_signals(Signal.FORMULA_WHOLE, Signal.FORMULA_UNNAMED)
-    return _draft(page, display, cue, "", Prompt(Ask.STATE_IN_SYMBOLS))
+    return _draft(page, display, cue, "", Prompt(PromptKind.STATE_IN_SYMBOLS))
 
 
 def _defined_term(page: Page, display: Display) -> str:

@@ -6,7 +6,7 @@ from drillbook.cards.derived.draft import Draft, draft_of
 from drillbook.cards.derived.signals import Signal, that_hold
 from drillbook.cards.derived.terms import LABEL
 from drillbook.cards.page import Page
-from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.notes.analysis.passages import Passage, Sort, is_cut_short, joined, sentences
 from drillbook.notes.language import Words
 
@@ -51,7 +51,7 @@ def _draft(page: Page, lead: Passage, items: Sequence[Passage], whole: Sequence[
         Signal.IN_A_SUBLIST: lead.depth > 0,
         Signal.SUBJECT_IS_GENERIC: not language.telling_words(language.without(Words.CATEGORY, words)),
     }
-    rows, prompts = range(lead.start, whole[-1].end), (Prompt(Ask.LIST, str(len(items))),)
+    rows, prompts = range(lead.start, whole[-1].end), (Prompt(PromptKind.LIST, str(len(items))),)
     return draft_of(page, "list", rows, question.replace("**", ""), answer, that_hold(signals), prompts)
 
 

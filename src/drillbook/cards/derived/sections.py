@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from drillbook.cards.derived.draft import Draft, draft_of, row_fact, term_fact
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
-from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.notes.analysis.passages import Sort, joined, sentences
 from drillbook.notes.language import word_count
 
@@ -30,4 +30,6 @@ def short_sections(page: Page) -> Iterator[Draft]:
             body, form, end = " ".join(sentences(first.text)[:2]), Signal.SECTION_OPENING, at + 1
         if word_count(page.plain(page.masked.without(body, "link"), maths=False)) >= _SHORTEST_BODY:
             rows, facts = range(first.start, passages[end - 1].end), [term_fact(title), row_fact(first.start)]
-            yield draft_of(page, "term", rows, f"**{title}**", body, [form], (Prompt(Ask.EXPLAIN),), title, facts)
+            yield draft_of(
+                page, "term", rows, f"**{title}**", body, [form], (Prompt(PromptKind.EXPLAIN),), title, facts
+            )

@@ -8,7 +8,7 @@ from drillbook.cards.page import Page
 from drillbook.maths.syntax import tex
 from drillbook.maths.syntax.tokens import split
 from drillbook.model import limits
-from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.model.shown_formula import ShownFormula
 from drillbook.notes.analysis.derivations import Derivation, DerivationLine
 from drillbook.notes.analysis.rows import EQUALS
@@ -47,13 +47,13 @@ def _step(page: Page, derivation: Derivation, index: int, lead_in: str) -> Draft
         asking = _shown([earlier[0], earlier[-1]], is_on_front=True, between=_LINES_LEFT_OUT)
     else:
         asking = _shown(earlier, is_on_front=True)
-    formulas, prompts = [*page.analysis.shown(f"{lead_in} {line.remark}", ""), asking], [Prompt(Ask.NEXT_LINE)]
+    formulas, prompts = [*page.analysis.shown(f"{lead_in} {line.remark}", ""), asking], [Prompt(PromptKind.NEXT_LINE)]
     if line.remark or line.reason:
-        prompts.append(Prompt(Ask.REMARK, page.markdown(line.remark) or f"${line.reason}$"))
+        prompts.append(Prompt(PromptKind.REMARK, page.markdown(line.remark) or f"${line.reason}$"))
     elif tex.fingerprint(line.tex) not in tex.fingerprint(derivation.goal.tex):
         # With no remark, only the goal says which of many true lines is wanted.
         formulas.append(_shown([derivation.goal], is_on_front=True))
-        prompts.append(Prompt(Ask.LEADS_TO, f"$${formulas[-1].tex}$$"))
+        prompts.append(Prompt(PromptKind.LEADS_TO, f"$${formulas[-1].tex}$$"))
     answer, opening = _shown([line], is_on_front=False), f"{page.markdown(lead_in)}\n\n".lstrip("\n")
     return Draft(
         "step",

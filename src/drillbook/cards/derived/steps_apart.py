@@ -7,7 +7,7 @@ from drillbook.cards.derived.equations import asked_by_left_sides, equation_of, 
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
 from drillbook.model.card import CannotMakeCard
-from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.model.shown_formula import ShownFormula
 from drillbook.notes.analysis.derivations import DerivationLine, repeats
 from drillbook.notes.analysis.displays import Display
@@ -47,7 +47,7 @@ def _step(page: Page, before: DerivationLine | None, line: DerivationLine, asked
         "\n\n".join(filter(None, parts)),
         f"$${line.tex}$$",
         {signal},
-        () if asked else (Prompt(Ask.RESULT if line.title else Ask.NEXT_LINE),),
+        () if asked else (Prompt(PromptKind.RESULT if line.title else PromptKind.NEXT_LINE),),
         facts={formula_fact(line.tex)},
         line=display.formula.span.line,
         formulas=(*above, *page.analysis.shown(said, ""), ShownFormula(display.formula.id)),

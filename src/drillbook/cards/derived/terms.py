@@ -12,7 +12,7 @@ from drillbook.cards.derived.equations import asked_by_left_sides, equation_of
 from drillbook.cards.derived.signals import Signal, that_hold
 from drillbook.cards.page import Page
 from drillbook.model.card import CannotMakeCard
-from drillbook.model.prompts import Ask, Prompt
+from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.notes.analysis.passages import Passage, Sort, is_cut_short, joined, sentences
 from drillbook.notes.language import Words, word_count
 from drillbook.notes.markdown.spans import CLOSE, OPEN, leading
@@ -79,7 +79,7 @@ def _draft(page: Page, at: int, found: _Found) -> Draft | None:
     if not page.plain(answer) or is_cut_short(passages, at, end):
         return None
     question, form = found.question or f"**{found.term.strip('*_')}**", found.form
-    prompts = () if found.question else (Prompt(Ask.DEFINE),)
+    prompts = () if found.question else (Prompt(PromptKind.DEFINE),)
     facts = {term_fact(subject), *(formula_fact(span.text) for span in page.masked.spans_in(answer, "display"))}
     if (formula := page.masked.sole_span(answer.rstrip(".,"))) and formula.kind in ("maths", "display"):
         if not found.answer:
@@ -92,7 +92,7 @@ def _draft(page: Page, at: int, found: _Found) -> Draft | None:
         try:
             draft.question += f"\n\n$${asked_by_left_sides([equation_of(formula.text, formula.text)])}$$"
         except CannotMakeCard:
-            draft.prompts = (Prompt(Ask.STATE_IN_SYMBOLS),)
+            draft.prompts = (Prompt(PromptKind.STATE_IN_SYMBOLS),)
     return draft
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from drillbook.model.card import Card
 from drillbook.model.card_content import Derived
 from drillbook.model.card_kinds import DEFAULT_MEANINGS
-from drillbook.model.prompts import Ask
+from drillbook.model.prompts import PromptKind
 from drillbook.model.schema import BUILT_IN
 
 
@@ -32,7 +32,7 @@ def is_a_definition(card: Card, callouts: Mapping[str, str]) -> bool:
         return (callouts.get(content.callout_type) or DEFAULT_MEANINGS.get(content.callout_type)) == "definition"
     if card.kind == "term" or not card.prompts:
         return card.kind == "term"
-    return any(prompt.ask is Ask.DEFINE or prompt.about == "definition" for prompt in card.prompts)
+    return any(prompt.ask is PromptKind.DEFINE or prompt.about == "definition" for prompt in card.prompts)
 
 
 def built_in_level(card: Card) -> tuple[str, int] | None:

@@ -8,7 +8,7 @@ from drillbook.drills.variant import DERIVED_POOL_SIZE
 from drillbook.model.card_content import Drill
 from drillbook.model.card_kinds import DERIVED_DRILL_TAG
 from drillbook.model.shown_formula import FormulaId
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 
 
 def derived_drills(

@@ -16,7 +16,7 @@ from drillbook.maths.syntax.tree import Application, Symbol
 from drillbook.model.shown_formula import FormulaId
 from drillbook.notes.analysis.chains import chains_of
 from drillbook.notes.analysis.formulas import Formula
-from drillbook.notes.analysis.reading import NoteMaths
+from drillbook.notes.analysis.note_maths import NoteMaths
 from drillbook.notes.language import WordList, any_language
 from drillbook.notes.markdown.spans import Span
 from drillbook.notes.vault.note import Note

@@ -8,8 +8,8 @@ from drillbook.model.problems import Refused
 from drillbook.model.shown_formula import FormulaId, ShownFormula
 from drillbook.notes.analysis import purpose
 from drillbook.notes.analysis.formulas import Formula, FormulaReader, formula_ids_in
+from drillbook.notes.analysis.note_maths import NoteMaths, may_be_judged
 from drillbook.notes.analysis.prose import Prose
-from drillbook.notes.analysis.reading import NoteMaths, may_be_judged
 from drillbook.notes.analysis.scopes import example_starts, flashcard_rows, scopes_of, worked_examples
 from drillbook.notes.analysis.sections import Sections
 from drillbook.notes.language import Language, language_of
