@@ -202,7 +202,8 @@ def test_a_card_fares_otherwise_without_the_signal(signal, monkeypatch):
     with_it = cards_of(fixture)
     switch_off(signal, monkeypatch)
     pairs = zip(with_it, cards_of(fixture), strict=True)
-    assert any(signal.name in on.content.signals and fate(on, signal) != fate(off, signal) for on, off in pairs)
+    differs = any(signal.name in on.content.signals and fate(on, signal) != fate(off, signal) for on, off in pairs)
+    assert differs, f"no card of the fixture depends on the signal: {[(c.content.signals, c.doubt) for c in with_it]}"
 
 
 @pytest.mark.parametrize("measure", MEASURES, ids=name_of)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from drillbook.build.borrowed_formulas import borrowed_formulas
-from drillbook.build.reading import CHECK_TAG, DOUBTED, WITHHELD
+from drillbook.build.reading import CHECK_TAG
 from drillbook.cards.page import CardInRows, Page
 from drillbook.checks.inspection import Finding, Inspection, inspection_of
 from drillbook.deck.render.doubts import Doubt
@@ -120,8 +120,8 @@ def _withheld(card: Card, doubts: Sequence[Doubt]) -> Card:
     serious = [doubt.problem for doubt in doubts if doubt.problem.code != _ONLY_UNJUDGED]
     if not (serious and isinstance(card.content, Derived)):
         return card
-    opening = DOUBTED if card.tier is Tier.SKIPPED else WITHHELD
-    return card.with_tier(Tier.SKIPPED, f"{opening}{serious[0].message} [{serious[0].code}]")
+    opening = "doubted" if card.tier is Tier.SKIPPED else "withheld"
+    return card.with_tier(Tier.SKIPPED, f"{opening}: {serious[0].message} [{serious[0].code}]", card.tier)
 
 
 def _flagged(card: Card, doubts: Sequence[Doubt]) -> Card:

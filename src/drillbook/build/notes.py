@@ -79,7 +79,7 @@ class CachedNotes:
         return self._readings(sought)
 
     def render(self, wanted: Mapping[str, Collection[CardText]]) -> Iterator[Reading]:
-        """Reads notes again from the same bytes, and renders these of their cards too."""
+        """Renders these cards too, of notes that `read` has read. The bytes are those that it saw."""
         return self._read_anew([_Task(source, self._data[source], (), texts) for source, texts in wanted.items()])
 
     def _readings(self, sources: Mapping[str, Sequence[HeldCard]]) -> list[Reading]:
@@ -97,7 +97,7 @@ class CachedNotes:
             else:
                 changed.append(task)
         anew, outdated = self._read_anew(changed), list[_Task]()
-        for task, name, key in cached:  # meanwhile
+        for task, name, key in cached:
             known = self._cache.get(name, key, Reading)
             if known and all(map(self._library.still_holds, known.lookups)):
                 readings[task.source] = known
@@ -114,6 +114,7 @@ class CachedNotes:
         return [readings[source] for source in sources]
 
     def _read_anew(self, tasks: list[_Task]) -> Iterator[Reading]:
+        """The standby begins at once, so the caller can do other work before it takes the results."""
         tasks.sort(key=lambda task: -len(task.data))  # so that no worker is left with a long note at the end
         seconds = sum(len(task.data) for task in tasks) / _BYTES_A_SECOND
         if self._standby and tasks and seconds < _SECONDS_FOR_THE_STANDBY:

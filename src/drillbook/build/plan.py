@@ -9,7 +9,7 @@ from typing import NamedTuple, TypedDict
 from drillbook.build.departures import why_gone, why_no_cards
 from drillbook.build.memory import Memory
 from drillbook.build.options import Options
-from drillbook.build.reading import WITHHELD, Reading
+from drillbook.build.reading import Reading
 from drillbook.checks.study import duplicate_fronts
 from drillbook.deck.apkg.note_types import Design
 from drillbook.deck.order.course import Course
@@ -105,7 +105,7 @@ class Plan:
     @cached_property
     def withheld(self) -> int:
         """How many cards a finding keeps out of the deck."""
-        return sum(self.why_out(note).startswith(WITHHELD) for note in self.outcome.left_out)
+        return sum(note.card.is_withheld and self.why_out(note) == note.card.doubt for note in self.outcome.left_out)
 
     @cached_property
     def suggested(self) -> list[Listed]:

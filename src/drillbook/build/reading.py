@@ -6,7 +6,6 @@ from drillbook.model.card import Skipped
 from drillbook.model.problems import Problem, Tally
 from drillbook.model.rendered_card import FoundCard
 
-WITHHELD, DOUBTED = "withheld: ", "doubted: "  # the second, of a card that would be skipped anyway
 CHECK_TAG = "drillbook::check"
 
 

@@ -53,6 +53,7 @@ class Placement(Struct, frozen=True, array_like=True, gc=False):
     doubt: str = ""  # why it is not sure
     deck: tuple[str, ...] = ()  # below the root deck
     tags: tuple[str, ...] = ()
+    tier_but_for_a_finding: Tier | None = None  # set where it is skipped because it shows a doubted line
 
 
 class PluginHistory(Struct, frozen=True, array_like=True, gc=False):
@@ -125,8 +126,15 @@ class Card(Struct, frozen=True, array_like=True, gc=False):
             return content.whole_question, content.back
         return content.identity if isinstance(content, Drill) else ()
 
-    def with_tier(self, tier: Tier, doubt: str) -> "Card":
-        return replace(self, placement=replace(self.placement, tier=tier, doubt=doubt))
+    @property
+    def is_withheld(self) -> bool:
+        """Whether only a finding keeps it from being in the deck or suggested."""
+        return self.placement.tier_but_for_a_finding in (Tier.SURE, Tier.SUGGESTED)
+
+    def with_tier(self, tier: Tier, doubt: str, tier_but_for_a_finding: Tier | None = None) -> "Card":
+        """The same card in another tier, with the reason for it."""
+        old = self.placement
+        return replace(self, placement=Placement(tier, doubt, old.deck, old.tags, tier_but_for_a_finding))
 
     # TEMP from here
     @property

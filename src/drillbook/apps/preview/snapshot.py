@@ -12,7 +12,6 @@ from drillbook.apps.preview.anki_template import card_sides
 from drillbook.apps.preview.excerpts import NoteExcerpts
 from drillbook.apps.preview.offers import OfferRenderer
 from drillbook.build.plan import Plan, Unplaced
-from drillbook.build.reading import DOUBTED, WITHHELD
 from drillbook.cards.deck_names import deck_path
 from drillbook.deck.apkg.fields import shown_fields
 from drillbook.deck.apkg.note_types import NOTE_TYPES
@@ -120,7 +119,7 @@ class Snapshot:
         is_barred = entry.guid in self.plan.vault.settings.skip
         is_built_in = entry.key.startswith(BUILT_IN)
         # The finding itself stands below the card.
-        doubt = "it shows a line that may be wrong" if card.doubt.startswith((WITHHELD, DOUBTED)) else card.doubt
+        doubt = "It shows a line that may be wrong." if card.placement.tier_but_for_a_finding else card.doubt
         held, decision = self.plan.before.entries.get(entry.guid), self.plan.after.decisions.get(entry.guid)
 
         def state_after(no_choice: Decision | None) -> str:
