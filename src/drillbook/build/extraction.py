@@ -9,7 +9,7 @@ from drillbook.build.findings import NoteFindings
 from drillbook.cards.extract import add_text_cards, finish_cards
 from drillbook.cards.held import may_have_answer
 from drillbook.cards.page import Page
-from drillbook.checks.certainty import unclosed_marks
+from drillbook.checks.dollar_signs import unclosed_marks
 from drillbook.checks.embeds import missing_embeds
 from drillbook.checks.inspection import Inspection, inspection_of
 from drillbook.deck.render.doubts import Doubt

@@ -10,7 +10,7 @@ from drillbook.build.departures import why_gone, why_no_cards
 from drillbook.build.memory import Memory
 from drillbook.build.options import Options
 from drillbook.build.reading import Reading
-from drillbook.checks.study import duplicate_fronts
+from drillbook.checks.card_problems import duplicate_fronts
 from drillbook.deck.apkg.note_types import Design
 from drillbook.deck.order.course import Course
 from drillbook.history.changes import Changes

@@ -7,8 +7,8 @@ from drillbook.build.extraction import ExtractedNote, extract
 from drillbook.build.reading import Reading
 from drillbook.build.rendering import NoteRenderer
 from drillbook.cards.page import Page, has_tag
+from drillbook.checks.card_problems import other_plugins_cards, study_problems
 from drillbook.checks.inspection import silenced_lines, unsilenced
-from drillbook.checks.study import other_plugins_cards, study_problems
 from drillbook.drills.builtin.topics import topic_scores
 from drillbook.history.identity import CardText, describe, text_of
 from drillbook.maths.syntax.macros import Macros

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from drillbook.checks.certainty import dollars_may_be_text
+from drillbook.checks.dollar_signs import dollars_may_be_text
 from drillbook.checks.fault import Fault
-from drillbook.checks.places import Places
+from drillbook.checks.file_positions import Places
 from drillbook.checks.typesetting import typesetting_faults
 from drillbook.model.problems import Problem, Tally
 from drillbook.model.shown_formula import Extent, FormulaId
