@@ -39,14 +39,15 @@ def marked(lines, typed):
         ("pick x = 3 ; let f(x) = x^2 ; answer f(x + 1) = f(x + 1) ; check f'(x) = 6", "f(x + 1) = 16"),
         (r"pick a = 3 ; let f(n) = \sum_{i=1}^n i ; answer y = f(a + 1)", "y = 10"),
         (r"pick a = 3 ; answer f(\theta) = a \theta", r"f(\theta) = 3 \theta"),
-        ("pick T = 300 ; answer E = 8.314 T in J/mol", r"E = 2494.2\,\text{J/mol}"),
+        ("pick T = 300 ; answer E = 8.314 T in J/mol", r"E = 2494.2\text{ J/mol}"),
+        ("pick m = 5 ; answer E = m / 2 in J", r"E = 2.5\text{ J}"),
         ("pick n = 7 ; answer E = 2494.2 / n", r"E \approx 356.3"),
-        ("pick a = 50 ; answer y = 20% a in %", r"y = 10\,\%"),
+        ("pick a = 50 ; answer y = 20% a in %", r"y = 10\text{ }\%"),
         ("pick f = 5e14 ; answer E = 6.6e-34 f", r"E = 3.3 \times 10^{-19}"),
         ("pick a = 3 ; answer f(x) = 0.5 a x", "f(x) = 1.5 x"),
         ("pick n = 10 ; answer p = 0.5^n ; precision 2", r"p \approx 0.0009766"),
         ("pick n = 7 ; answer p = 0.5^n ; precision 2", r"p = \frac{1}{128} \approx 0.01"),
-        ("pick dist, time = 2 ; Q: Well? ; answer speed = dist / time in m/s^2", r"\mathit{speed} = 1\,\text{m/s²}"),
+        ("pick dist, time = 2 ; Q: Well? ; answer speed = dist / time in m/s^2", r"\mathit{speed} = 1\text{ m/s²}"),
     ],
 )
 def test_the_result(lines, result):
@@ -76,7 +77,7 @@ def test_how_it_is_marked(lines, statuses):
 
 def test_a_value_shows_its_unit_only_where_it_stands_alone():
     [variant] = variants("pick m = 5 in kg ; answer y = m ; Q: <<m>>, $m = <<m>>$, $<<m>>^2$")
-    assert variant.question == r"$5\,\text{kg}$, $m = 5\,\text{kg}$, $5^2$"
+    assert variant.question == r"$5\text{ kg}$, $m = 5\text{ kg}$, $5^2$"
 
 
 @pytest.mark.parametrize(

@@ -172,6 +172,7 @@ WORDS = [
         wrong="singular | yes singular",
         unreadable="no idea | not sure | yes or no",
     ),
+    *one({**part("no", "verdict"), "label": "Normal?"}, right="n | no"),
 ]
 HABITS = {
     "the same number in brackets": one("2/3", right="0.67 (2/3)"),

@@ -18,8 +18,8 @@ function readingsOf(part, texts) {
 function verdictIn(text, label) {
   const claim = inOneSpelling(label).toLowerCase().replace(/\?+$/, "");
   const word = (claim ? text.split(claim).join("") : text).split(/ ?[,.(-]| (?=[^ ;]+ )/)[0].trim();
-  if (isWordFor("yes", word) || claim.startsWith(text)) return "yes";
   if (isWordFor("no", word)) return "no";
+  if (isWordFor("yes", word) || claim.startsWith(text)) return "yes";
   throw new Unclear("Type yes or no.");
 }
 

@@ -59,7 +59,8 @@ class _BlockDrill(DrillSource[Known, BlockValues]):
         self.question, self.working = BlockProse(block.question, block), BlockProse(block.working, block)
         self.messages = {step: BlockProse([(step.line, step.message)], block) for step in block.of("trap")}
         with_decimals = {step.keyword for step in block.of("pick", "let", "answer") if _DECIMAL.search(step.written)}
-        self.in_decimals, self.picks_decimals = bool(with_decimals), "pick" in with_decimals
+        self.in_decimals = bool(with_decimals) or any(step.unit for step in block.steps)
+        self.picks_decimals = "pick" in with_decimals
         self.labels = {step.name: step.label for step in block.of("answer")}
 
     def draw(self, dice: Dice) -> Iterator[Known]:

@@ -86,7 +86,7 @@ class DrillBlock:
     def unit_in_tex(self, name: Node) -> str:
         """What follows the value of that name."""
         unit = next((step.unit for step in self.steps if step.name == name), "")
-        return rf"\,\text{{{unit}}}".replace("%", r"}\%\text{").replace(r"\text{}", "") if unit else ""
+        return rf"\text{{ {unit}}}".replace("%", r"}\%\text{").removesuffix(r"\text{}") if unit else ""
 
     def formula(self, text: str, line: int) -> Node:
         """The tree of a formula, which may use the names so far. Raises Refused."""
@@ -158,7 +158,7 @@ def _is_a_step(word: str, rest: str, block: DrillBlock) -> bool:
     names = "|".join(map(re.escape, sorted(block.names.words, key=len, reverse=True)))
     formula = re.sub(r"^\w+ *=", "", formula) if keyword in ("pick", "let", "answer") else formula
     formula = re.sub(rf"\b(?:{names})\b|(?<=[0-9]) to (?=-?[0-9])", "", _ENDING.sub("", formula))
-    formula = _UNIT.sub("", formula) if keyword == "answer" else formula
+    formula = _UNIT.sub("", formula) if keyword in ("pick", "answer") else formula
     return keyword in _KEYWORDS and is_related and not _OF_A_SENTENCE.search(formula)
 
 

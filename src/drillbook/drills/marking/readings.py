@@ -50,10 +50,10 @@ def _verdict(text: str, label: str) -> str:
     """A reason may follow it. To repeat the label, as in `singular` or `not singular`, is an answer too."""
     claim = in_one_spelling(label).lower().rstrip("?")
     word = re.split(r" ?[,.(-]| (?=[^ ;]+ )", text.replace(claim, "") if claim else text)[0].strip()
-    if is_word_for("yes", word) or claim.startswith(text):
-        return "yes"
     if is_word_for("no", word):
         return "no"
+    if is_word_for("yes", word) or claim.startswith(text):
+        return "yes"
     raise Unclear("Type yes or no.")
 
 
