@@ -188,7 +188,7 @@ def _add_steps(step: BlockLine, block: DrillBlock) -> None:
         return
     text = step.written.partition(" # ")[0].replace("$", "").strip()
     if step.keyword in ("need", "check"):
-        block.steps += [_condition(step, each.strip(), block) for each in text.split(" and ")]
+        block.steps += [read_condition(step, each.strip(), block) for each in text.split(" and ")]
         return
     labels, *rest = tex.split_at(text, ("=",))
     text = "".join(rest[1:]).strip()
@@ -203,10 +203,11 @@ def _add_steps(step: BlockLine, block: DrillBlock) -> None:
         return
     for label in map(str.strip, tex.split_at(labels, (",",))[::2]):
         name = _new_name(label, step, block)
-        block.steps.append(_pick(step._replace(name=name, label=label), text.replace("−", "-")))
+        block.steps.append(read_pick(step._replace(name=name, label=label), text.replace("−", "-")))
 
 
-def _condition(step: BlockLine, text: str, block: DrillBlock) -> BlockLine:
+def read_condition(step: BlockLine, text: str, block: DrillBlock) -> BlockLine:
+    """The line with the comparison that the text makes. Raises Refused."""
     if nice := _NICE.fullmatch(text):
         return step._replace(nodes=(block.formula(nice[1], step.line),), nice=int(nice[2]))
     signs = text.replace("!=", "≠").replace("<=", "≤").replace(">=", "≥").replace("==", "=")
@@ -285,7 +286,8 @@ def _trap(step: BlockLine, block: DrillBlock) -> BlockLine:
     return step._replace(name=answers[-1].name, nodes=nodes, message=said)
 
 
-def _pick(step: BlockLine, text: str) -> BlockLine:
+def read_pick(step: BlockLine, text: str) -> BlockLine:
+    """The line with the values that the text offers. Each is an option times the scale. Raises Refused."""
     rows, columns, values = found.groups() if (found := _PICK.fullmatch(text)) else (None, None, "")
     shape = (int(rows), int(columns)) if rows and columns else ()
     if not all(1 <= side <= limits.MATRIX_SIDE for side in shape):
