@@ -8,23 +8,22 @@ The file holds every such drill of each default deck, and a random sample of tho
 import argparse
 import json
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from drillbook.build.options import Options
 from drillbook.build.stages import plan_build
-from drillbook.history.issuing import Listed
+from drillbook.history.issuing import Issued, Listed
+from drillbook.model.card_content import Drill
 
-_ORIGINS = {"drillbook::drill::formula": "formula", "drillbook::drill::example": "example"}
 
-
-def _for_the_judge(vault: Path, notes: Sequence[Listed]) -> list[dict[str, object]]:
+def _for_the_judge(vault: Path, notes: Iterable[Issued | Listed]) -> list[dict[str, object]]:
     drills: list[dict[str, object]] = []
     for card in (note.card for note in notes):
-        if origin := next((_ORIGINS[tag] for tag in card.tags if tag in _ORIGINS), None):
+        if isinstance(card.content, Drill) and (origin := card.content.origin) in ("formula", "example"):
             answer, _, working = card.back.partition("\n\n")
             place = {"vault": str(vault), "source": card.source, "line": card.line, "origin": origin}
-            sides = {"context": card.context, "front": card.front, "answer": answer, "working": working}
+            sides = {"context": card.location.context, "front": card.front, "answer": answer, "working": working}
             drills.append({**place, **sides, "doubt": card.doubt})
     return drills
 

@@ -20,12 +20,12 @@ def example(*lines, title="Example 1"):
     return "\n".join(f"> {line}" for line in (f"[!example] {title}", *lines)) + "\n"
 
 
-def search(text, source="Note.md", is_held=False):
+def search(text, source="Note.md", is_held=False, seed=0):
     """The drills, and the reasons of those that are skipped."""
     page = Page(parse_note(source, text), Settings(), CardSyntax(), lambda link: True, Macros())
     add_text_cards(page)
     inspection = inspection_of(page.analysis, ())
-    drills = derived_drills(page, inspection.maths, inspection.by_formula.keys(), 0, lambda back: is_held)
+    drills = derived_drills(page, inspection.maths, inspection.by_formula.keys(), seed, lambda back: is_held)
     return drills, [skipped.reason for skipped in page.skipped if skipped.kind == "drill"]
 
 

@@ -7,8 +7,9 @@ import pytest
 
 from drillbook.build.deciding import decide
 from drillbook.model.schema import Verdict
-from tests.drills.test_from_examples import example, redrawn
-from tests.drills.test_from_formulas import F_SCORE, WORKED_F_SCORE, drawn, drills, note, numbers
+from tests.drills.found import example, note
+from tests.drills.test_from_examples import redrawn
+from tests.drills.test_from_formulas import F_SCORE, WORKED_F_SCORE, drawn, drills, numbers
 from tests.support.vault import run
 
 ENERGY, SCORE = r"E = \frac{1}{2} m v^2", r"z = \frac{x - \mu}{\sigma}"
@@ -82,17 +83,17 @@ def test_any_other_is_only_suggested_even_among_likely_cards(vault, formula, wor
     assert drills(plan) == [] and "no example in the note" in suggested.doubt
 
 
-def test_the_givens_are_like_those_of_the_notes_example(vault):
+def test_the_givens_are_like_those_of_the_notes_example():
     working = r"$$d = \frac{0.002 \cdot 45000}{300 - 120} = 0.5$$"
-    for variant in drawn(vault, note("Sensor drift", r"d = \frac{k L}{u_1 - u_2}", working)):
+    for variant in drawn(note("Sensor drift", r"d = \frac{k L}{u_1 - u_2}", working)):
         k, length, high, low = map(numbers, variant.given.values())
         assert k < 0.01 and length > 1000 and high > low > 50
         assert math.isclose(numbers(variant.answer["d"]), k * length / (high - low))
 
 
-def test_the_ends_of_two_intervals_keep_the_order_that_they_have_in_the_example(vault):
+def test_the_ends_of_two_intervals_keep_the_order_that_they_have_in_the_example():
     for variant in drawn(
-        vault, note("Share of a range", r"s = \frac{d - c}{b - a}", r"$$s = \frac{60 - 30}{90 - 15} = 0.4$$")
+        note("Share of a range", r"s = \frac{d - c}{b - a}", r"$$s = \frac{60 - 30}{90 - 15} = 0.4$$")
     ):
         d, c, b, a = map(numbers, variant.given.values())
         assert a < c < d < b
@@ -105,8 +106,8 @@ def test_a_short_formula_under_its_name_gets_its_drill_though_its_card_is_only_s
     assert len(drills(plan)) == 1 and [each.face.card.kind for each in plan.suggested] == ["formula"]
 
 
-def test_a_letter_is_no_constant_of_nature_if_the_example_gives_it_another_value(vault):
-    for variant in drawn(vault, note("Weight on the Moon", "W = m g", r"$$W = 50 \cdot 1.6 = 80$$")):
+def test_a_letter_is_no_constant_of_nature_if_the_example_gives_it_another_value():
+    for variant in drawn(note("Weight on the Moon", "W = m g", r"$$W = 50 \cdot 1.6 = 80$$")):
         assert numbers(variant.given["g"]) < 4 and "SI" not in variant.question
 
 
@@ -131,9 +132,9 @@ def test_an_example_in_which_a_guess_remains_is_only_suggested(vault, lines, rea
     assert redrawn(plan) == [] and reason in suggested.doubt
 
 
-def test_equal_shares_of_a_whole_stay_in_an_example(vault):
+def test_equal_shares_of_a_whole_stay_in_an_example():
     text = example("A bet pays 30 or 80, with chances 0.5 and 0.5. Find $w$.", r"$$w = 0.5(30) + 0.5(80) = 55$$")
-    assert all("chances 0.5 and 0.5" in variant.question for variant in drawn(vault, text, "example"))
+    assert all("chances 0.5 and 0.5" in variant.question for variant in drawn(text, "example"))
 
 
 def test_practice_prefers_the_deck_and_says_when_a_drill_is_only_suggested(vault):

@@ -6,17 +6,10 @@ import re
 import numpy as np
 import pytest
 
-from drillbook.drills.second_evaluation import evaluated
-from drillbook.maths.syntax.parser import Notation, parse
-from drillbook.maths.syntax.tokens import tokenize
+from tests.drills.found import example
 from tests.drills.test_from_formulas import drawn, numbers, reasons
 from tests.support.needs import copy_shared
 from tests.support.vault import TestVault
-
-
-def example(*lines):
-    return "\n".join(f"> {line}" for line in ("[!example] Example 1", *lines)) + "\n"
-
 
 Z_SCORE = example(
     r"**Setup**: A score of $x = 85$, where $\mu = 70$ and $\sigma = 6$. Find $z$.",
@@ -25,47 +18,47 @@ Z_SCORE = example(
 )
 
 
-def test_the_steps_are_the_users_own_with_new_numbers(vault):
-    for variant in drawn(vault, Z_SCORE, "example"):
+def test_the_steps_are_the_users_own_with_new_numbers():
+    for variant in drawn(Z_SCORE, "example"):
         x, mean, spread = (int(variant.given[name]) for name in ("x", r"\mu", r"\sigma"))
         assert math.isclose(numbers(variant.answer["z"]), (x - mean) / spread)
         assert f"A score of $x = {x}$" in variant.question and "Step" not in variant.question
         assert variant.steps[0] == f"$$d = {x} - {mean} = {x - mean}$$"
 
 
-def test_shares_that_sum_to_one_still_do(vault):
+def test_shares_that_sum_to_one_still_do():
     text = example(
         "The model gives $p = (0.2, 0.7, 0.1)$. Find the impurity $G$.",
         "$$G = 1 - (0.2^2 + 0.7^2 + 0.1^2) = 1 - 0.54 = 0.46$$",
     )
-    for variant in drawn(vault, text, "example"):
+    for variant in drawn(text, "example"):
         shares = numbers(variant.given["p"])
         assert math.isclose(shares.sum(), 1) and math.isclose(numbers(variant.answer["G"]), 1 - shares @ shares)
 
 
-def test_a_total_that_is_not_worked_out_follows_its_parts(vault):
+def test_a_total_that_is_not_worked_out_follows_its_parts():
     text = example(
         "Of the mails, 90 are caught, 35 missed and 75 rightly let through. Find the share $a$ that is right.",
         r"$$a = \frac{90 + 75}{200} = 0.825$$",
     )
-    for variant in drawn(vault, text, "example"):
+    for variant in drawn(text, "example"):
         caught, missed, through = map(int, re.findall(r"\d+", variant.question))
         assert math.isclose(numbers(variant.answer["a"]), (caught + through) / (caught + missed + through))
 
 
-def test_squared_deviations_follow_the_data(vault):
+def test_squared_deviations_follow_the_data():
     text = example(
         r"**Setup**: The data are $3, 7, 12, 18$. Find $v$.",
         r"**Step 1**: $$m = \frac{3 + 7 + 12 + 18}{4} = 10$$",
         r"**Step 2**: $$v = \frac{49 + 9 + 4 + 64}{4} = 31.5$$",
     )
-    for variant in drawn(vault, text, "example"):
+    for variant in drawn(text, "example"):
         data = list(map(int, re.findall(r"\d+", variant.question)))
         assert math.isclose(numbers(variant.answer["v"]), np.var(data))
 
 
-def test_a_remark_after_the_result_is_left_off(vault):
-    for variant in drawn(vault, Z_SCORE + "> A score of 85 is unusually high.\n", "example"):
+def test_a_remark_after_the_result_is_left_off():
+    for variant in drawn(Z_SCORE + "> A score of 85 is unusually high.\n", "example"):
         assert "unusually" not in " ".join(variant.steps)
 
 
@@ -79,8 +72,8 @@ def test_a_remark_after_the_result_is_left_off(vault):
         ("Find $z$.", "Find $z$. ![[curve.png]]", "picture"),
     ],
 )
-def test_an_example_that_cannot_be_reproduced_is_skipped_with_its_reason(vault, old, new, reason):
-    [given] = reasons(vault, Z_SCORE.replace(old, new))
+def test_an_example_that_cannot_be_reproduced_is_skipped_with_its_reason(old, new, reason):
+    [given] = reasons(Z_SCORE.replace(old, new))
     assert reason in given
 
 
@@ -107,9 +100,9 @@ def test_it_keeps_its_history_when_the_example_is_edited(vault):
         assert [each.entry.guid for each in redrawn(vault.build(drills="example"))] == [first.entry.guid]
 
 
-def test_the_first_example_of_the_least_squares_sample_is_redrawn(tmp_path, vault):
+def test_the_first_example_of_the_least_squares_sample_is_redrawn(tmp_path):
     text = (copy_shared("samples", tmp_path / "samples") / "Ordinary least squares.txt").read_text("utf-8")
-    for variant in drawn(vault, text, "example"):
+    for variant in drawn(text, "example"):
         x, y = np.array(re.findall(r"\((\d+), (\d+)\)", variant.question), dtype=float).T
         assert np.allclose(numbers(variant.answer[r"\theta^*"]), np.polyfit(x, y, 1)[::-1])
         assert len(variant.steps) == 5 and "Verification" not in variant.steps[-1]
@@ -127,8 +120,3 @@ def test_the_course_gets_drills_in_its_deck_only_once_its_examples_are_mended(tm
     course.edit(bayes, "0.76", "0.67")
     course.edit(logistic, r"-0.05 \\ -0.1", r"0.05 \\ 0.1")
     assert sources("example") == {bayes, logistic}
-
-
-@pytest.mark.parametrize("node", ["2^I", "I + 2", r"\frac{3}{I}"])
-def test_the_second_evaluation_gives_no_value_for_an_identity_among_numbers(node):
-    assert math.isnan(evaluated(parse(tokenize(node), Notation()), {}))

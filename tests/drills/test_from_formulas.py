@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from drillbook.build.deciding import decide
-from drillbook.build.exercises import of_plan
 from drillbook.drills.marking.marker import mark
 from drillbook.model.schema import Verdict
+from tests.drills.found import note, search
 from tests.drills.test_on_the_card import UNPACK, shown
 from tests.support.browser import FAILURES
 from tests.support.vault import run
@@ -21,24 +21,18 @@ F_SCORE = "## F-score\n\n$$F_1 = \\frac{2PR}{P+R}$$\n\nwhere $P$ is the precisio
 WORKED_F_SCORE = F_SCORE + "\n### Example\n\n$$F_1 = \\frac{2 \\cdot 0.6 \\cdot 0.9}{0.6 + 0.9} = 0.72$$\n"
 
 
-def note(title, formula, prose=""):
-    return f"> [!formula] {title}\n> $${formula}$$\n\n{prose}\n"
-
-
 def numbers(value):
     return np.array(list(map(numbers, value))) if isinstance(value, list) else float(Fraction(value))
 
 
-def drawn(vault, text, origin="formula"):
-    variants = [
-        exercise.variant for exercise in of_plan(vault.plan(text, drills=origin), [origin], seed=3, count=20)[0]
-    ]
+def drawn(text, origin="formula"):
+    variants = [variant for drill in search(text, seed=3)[0] if drill.origin == origin for variant in drill.pool()]
     assert len({json.dumps(variant.given) for variant in variants}) == 20
     return variants
 
 
-def reasons(vault, text):
-    return [skipped.reason for skipped in vault.plan(text, drills="formula,example").skipped if skipped.kind == "drill"]
+def reasons(text):
+    return search(text)[1]
 
 
 def is_a_distribution(shares):
@@ -124,34 +118,34 @@ FORMULAS = {
 
 
 @pytest.mark.parametrize(("text", "answer", "is_sensible"), FORMULAS.values(), ids=FORMULAS)
-def test_the_givens_are_sensible_and_the_answer_is_right(vault, text, answer, is_sensible):
-    for variant in drawn(vault, text):
+def test_the_givens_are_sensible_and_the_answer_is_right(text, answer, is_sensible):
+    for variant in drawn(text):
         givens = list(map(numbers, variant.given.values()))
         assert is_sensible(*givens), variant.given
         assert np.allclose(numbers(*variant.answer.values()), answer(*givens), rtol=1e-9, atol=0)
 
 
-def test_a_function_that_the_note_defines_is_put_in(vault):
+def test_a_function_that_the_note_defines_is_put_in():
     text = note("Unit", r"a = s(wx + b)", "The squashing function is $s(z) = \\frac{z}{1 + z}$.")
-    for variant in drawn(vault, text):
+    for variant in drawn(text):
         z = numbers(variant.given["w"]) * numbers(variant.given["x"]) + numbers(variant.given["b"])
         assert math.isclose(numbers(variant.answer["a"]), z / (1 + z))
 
 
-def test_a_function_is_not_put_in_if_it_does_not_show_its_argument(vault):
+def test_a_function_is_not_put_in_if_it_does_not_show_its_argument():
     text = note("Gain", r"G = I(s) - w I(u) - v I(r)", "The impurity of a node is $I(t) = 1 - p^2$.")
-    assert all("p" not in variant.given for variant in drawn(vault, text))
+    assert all("p" not in variant.given for variant in drawn(text))
 
 
-def test_the_front_hides_the_formula_and_the_back_works_it(vault):
-    variant = drawn(vault, F_SCORE)[0]
+def test_the_front_hides_the_formula_and_the_back_works_it():
+    variant = drawn(F_SCORE)[0]
     assert variant.question.startswith("F-score. Find $F_1$ for $P = ") and "frac" not in variant.question
     assert variant.steps[0] == r"$$F_1 = \frac{2PR}{P+R}$$" and "P" not in variant.steps[1]
     assert "your note" in variant.check
 
 
-def test_a_likely_slip_is_named(vault):
-    for variant in drawn(vault, note("Kinetic energy", r"E = \frac{1}{2} m v^2")):
+def test_a_likely_slip_is_named():
+    for variant in drawn(note("Kinetic energy", r"E = \frac{1}{2} m v^2")):
         m, v = map(Fraction, variant.given.values())
         [right], [slip] = (mark(variant.key, {"answer": [str(each)]}) for each in (m * v * v / 2, m * v / 2))
         assert (right.status, slip.status) == ("right", "wrong") and "square" in slip.message
@@ -190,8 +184,8 @@ def test_a_likely_slip_is_named(vault):
         (r"A = \int_0^b x^2 \, dx", "", "integral"),
     ],
 )
-def test_what_would_make_a_poor_or_wrong_drill_is_skipped_with_its_reason(vault, formula, prose, reason):
-    [given] = reasons(vault, note("A rule", formula, prose))
+def test_what_would_make_a_poor_or_wrong_drill_is_skipped_with_its_reason(formula, prose, reason):
+    [given] = reasons(note("A rule", formula, prose))
     assert reason in given
 
 

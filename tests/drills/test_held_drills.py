@@ -4,8 +4,9 @@ import pytest
 
 from drillbook.build.deciding import decide
 from drillbook.model.schema import Verdict
+from tests.drills.found import note
 from tests.drills.test_from_examples import Z_SCORE
-from tests.drills.test_from_formulas import F_SCORE, WORKED_F_SCORE, note
+from tests.drills.test_from_formulas import F_SCORE, WORKED_F_SCORE
 from tests.drills.test_placement import RIDGE
 
 

@@ -4,7 +4,8 @@ import math
 
 import pytest
 
-from tests.drills.test_from_formulas import drawn, note, numbers, reasons
+from tests.drills.found import note
+from tests.drills.test_from_formulas import drawn, numbers, reasons
 
 
 @pytest.mark.parametrize(
@@ -41,8 +42,8 @@ from tests.drills.test_from_formulas import drawn, note, numbers, reasons
         ("r = (p - 1)(q - 1)", "where $p$ is a prime.", "special sort of number"),
     ],
 )
-def test_what_we_cannot_read_or_honour_gives_no_drill(vault, formula, prose, reason):
-    [given] = reasons(vault, note("A rule", formula, prose))
+def test_what_we_cannot_read_or_honour_gives_no_drill(formula, prose, reason):
+    [given] = reasons(note("A rule", formula, prose))
     assert reason in given
 
 
@@ -142,8 +143,8 @@ READINGS = {
 
 
 @pytest.mark.parametrize(("text", "answer", "holds"), READINGS.values(), ids=READINGS)
-def test_a_suggested_drill_reads_the_formula_as_the_note_means_it(vault, text, answer, holds):
-    for variant in drawn(vault, text):
+def test_a_suggested_drill_reads_the_formula_as_the_note_means_it(text, answer, holds):
+    for variant in drawn(text):
         givens = list(map(numbers, variant.given.values()))
         assert holds(*givens), variant.given
         assert math.isclose(numbers(*variant.answer.values()), answer(*givens))

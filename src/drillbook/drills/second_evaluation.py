@@ -1,11 +1,9 @@
 """The value of an expression once more, in NumPy's doubles. It shares no arithmetic with `maths`, only the tree."""
 
-import cmath
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,14 +18,14 @@ from drillbook.maths.syntax.tree import Function, Node, Sign, Symbol
 Floats = NDArray[np.float64]
 Double = float | Floats  # a number, or an array of two axes
 Doubles = Mapping[Node, Double]
-# On the way a value may also be a multiple of I. NumPy's operators raise where the kinds do not fit.
-_Operand = Any
 _AGREEMENT = 1e-6
 _MOST_FACTORS = 10_000
-_STEP = 1e-5
+_TERMS_OF_A_SERIES = 120
+_STEP = 1e-3
+_CONSTANTS = {"e": math.e, r"\pi": math.pi, r"\infty": math.inf}
 _ORDERS = {"<": operator.lt, ">": operator.gt, r"\le": operator.le, r"\ge": operator.ge}
 _ORDERS |= {"=": operator.eq, r"\ne": operator.ne}
-_FUNCTIONS: dict[Function, Callable[..., _Operand]] = {
+_FUNCTIONS: dict[Function, Callable[..., Double]] = {
     **{Function[name.upper()]: getattr(np, name) for name in "sin cos tan sinh cosh tanh exp floor ceil".split()},
     **{Function[name.upper()]: getattr(np, name) for name in "arcsin arccos arctan min max mean trace".split()},
     Function.COT: lambda x: 1 / np.tan(x),
@@ -37,7 +35,7 @@ _FUNCTIONS: dict[Function, Callable[..., _Operand]] = {
     Function.LN: np.log,
     Function.LOG: lambda x, base=np.e: np.log(x) / np.log(base),
     Function.ROOT: lambda x, degree=2: np.sign(x) * np.abs(x) ** (1 / degree) if degree % 2 else x ** (1 / degree),
-    Function.ABS: lambda x: abs(x) if not _is_array(x) else np.linalg.norm(x) if 1 in x.shape else np.linalg.det(x),
+    Function.ABS: lambda x: abs(x) if not np.ndim(x) else np.linalg.norm(x) if 1 in x.shape else np.linalg.det(x),
     Function.NORM: np.linalg.norm,
     Function.DET: np.linalg.det,
     Function.RANK: np.linalg.matrix_rank,
@@ -52,29 +50,15 @@ _FUNCTIONS: dict[Function, Callable[..., _Operand]] = {
 }
 
 
-class _Identity:
-    """A multiple of I."""
+class _Identity(float):
+    """A multiple of I. It is NaN to all but a sum or a product, in which it takes the size of the matrix it meets."""
 
-    __array_ufunc__ = None  # so that an array leaves the operation to us
+    scale: Double
 
-    def __init__(self, scale: float) -> None:
-        self.scale = scale
-
-    def __mul__(self, other: _Operand) -> _Operand:
-        if _is_array(other):
-            return other * self.scale
-        return _Identity(self.scale * (other.scale if isinstance(other, _Identity) else other))
-
-    def __add__(self, other: _Operand) -> _Operand:
-        if isinstance(other, _Identity):
-            return _Identity(self.scale + other.scale)
-        return other + self.scale * np.eye(len(other)) if _is_array(other) else NotImplemented
-
-    __rmul__, __radd__ = __mul__, __add__
-
-
-def _is_array(value: _Operand) -> bool:
-    return not isinstance(value, float) and np.ndim(value) > 0
+    def __new__(cls, scale: Double) -> "_Identity":
+        identity = super().__new__(cls, math.nan)
+        identity.scale = scale
+        return identity
 
 
 def doubles(value: Value) -> Double:
@@ -93,7 +77,7 @@ def entries(value: Double | Sequence[Double]) -> list[float]:
 
 def is_finite(value: Double) -> bool:
     """Whether an evaluation gave a number or an array."""
-    return not isinstance(value, _Identity) and all(map(cmath.isfinite, entries(value)))
+    return all(map(math.isfinite, entries(value)))
 
 
 def agree(first: Value, second: Double | Sequence[Double]) -> bool:
@@ -104,33 +88,30 @@ def agree(first: Value, second: Double | Sequence[Double]) -> bool:
 
 
 def evaluated(node: Node, known: Doubles) -> Double:
-    """The value of an expression whose letters are `known`. NaN where doubles give none.
-
-    A multiple of I comes back as a value that only a further evaluation can use.
-    """
+    """The value of an expression whose letters are `known`. NaN where doubles give none."""
     with np.errstate(all="ignore"):
         try:
-            value: Double = _Walk(known, {}).value(node)
-        except (ArithmeticError, ValueError, TypeError):  # the last for an I where no matrix can stand
+            return _Walk(known, {}).value(node)
+        except (ArithmeticError, ValueError, TypeError):  # the last for an array where only a number can stand
             return math.nan
-    return value
 
 
 class _Walk:
-    def __init__(self, known: Mapping[Node, _Operand], indices: Mapping[str, int]) -> None:
+    def __init__(self, known: Doubles, indices: Mapping[str, int]) -> None:
         self.known, self.indices = known, indices
 
-    def at(self, variable: Symbol, value: _Operand, body: Node, is_index: bool = False) -> _Operand:
+    def at(self, variable: Symbol, value: Double, body: Node, is_index: bool = False) -> Double:
         indices = {**self.indices, variable.base: int(value)} if is_index else self.indices
         return _Walk({**self.known, variable: value}, indices).value(body)
 
-    def value(self, node: Node) -> _Operand:
+    def value(self, node: Node) -> Double:
+        """A number is NumPy's, whose powers and quotients are NaN or infinite where Python's raise or turn complex."""
         value = self.of_its_kind(node)
-        if isinstance(value, float):
-            return np.float64(value)
-        return np.float64(np.ravel(value)[0]) if not isinstance(value, _Identity) and np.size(value) == 1 else value
+        if isinstance(value, np.ndarray):
+            return np.float64(value.item()) if value.size == 1 else value
+        return value if isinstance(value, _Identity) else np.float64(value)
 
-    def of_its_kind(self, node: Node) -> _Operand:
+    def of_its_kind(self, node: Node) -> Double:
         match node:
             case Symbol():
                 return self.symbol(resolved(node, self.indices) if self.indices else node)
@@ -139,18 +120,20 @@ class _Walk:
             case tree.Group(inner):
                 return self.value(inner)
             case tree.Negative(inner):
-                return self.value(inner) * -1
+                return _times(self.value(inner), -1.0)
             case tree.Sum(terms):
-                return reduce(operator.add, map(self.value, terms))
+                return reduce(_plus, map(self.value, terms))
             case tree.Product(factors, signs):
-                return _product(list(map(self.value, factors)), list(signs))
+                return _product(list(map(self.value, factors)), signs)
             case tree.Quotient(top, bottom):
-                return self.value(top) * (1 / self.value(bottom))
+                return _times(self.value(top), self.value(bottom), Sign.SLASH)
             case tree.Power(base, exponent):
                 return _power(self.value(base), self.value(exponent))
             case tree.Transpose(inner):
-                value, power = self.value(inner), self.known.get(Symbol("T"), 1)
-                return value.T if _is_array(value) else value if _is_array(power) or power == 1 else value**power
+                value, power = self.value(inner), self.known.get(Symbol("T"), 1.0)
+                if isinstance(value, np.ndarray):
+                    return value.T
+                return value if isinstance(power, np.ndarray) or power == 1 else _power(value, power)
             case tree.Row(items):
                 return np.array([[self.value(item)] for item in items])
             case tree.Matrix(rows):
@@ -165,38 +148,39 @@ class _Walk:
                 return self.binder(node)
         raise ValueError(node)
 
-    def symbol(self, symbol: Symbol) -> _Operand:
+    def symbol(self, symbol: Symbol) -> Double:
         if (value := self.known.get(symbol)) is not None:
             return value
-        if (whole := self.known.get(Symbol(symbol.base, "", symbol.upper))) is not None and _is_array(whole):
+        if isinstance(whole := self.known.get(Symbol(symbol.base, "", symbol.upper)), np.ndarray):
             place = tuple(int(digit) - 1 for digit in symbol.lower if digit.isdigit())
-            return whole[place] if place[1:] else whole.ravel()[place]
-        if symbol.base in ("e", r"\pi", r"\infty"):
-            return {"e": np.e, r"\pi": np.pi, r"\infty": np.inf}[symbol.base]
-        return np.eye(int(symbol.lower)) if symbol.lower.isdigit() else _Identity(1)
+            entry: Double = whole[place] if place[1:] else whole.ravel()[place]
+            return entry
+        if symbol.base in _CONSTANTS:
+            return _CONSTANTS[symbol.base]
+        return np.eye(int(symbol.lower)) if symbol.lower.isdigit() else _Identity(1.0)
 
     def holds(self, condition: tree.Comparison) -> bool:
         sides = list(map(self.value, condition.sides))
         return all(_ORDERS[mark](*pair) for mark, *pair in zip(condition.relations, sides, sides[1:], strict=False))
 
-    def slope(self, variable: Symbol, body: Node) -> _Operand:
+    def slope(self, variable: Symbol, body: Node) -> Double:
         """By five points, with a step that suits a slope of a slope too."""
         here = np.array(self.value(variable))
 
-        def along(direction: _Operand) -> _Operand:
+        def along(direction: Double) -> Double:
             far_left, left, right, far_right = (
-                self.at(variable, here + 100 * _STEP * steps * direction, body) for steps in (-2, -1, 1, 2)
+                self.at(variable, here + _STEP * steps * direction, body) for steps in (-2, -1, 1, 2)
             )
-            return (far_left - 8 * left + 8 * right - far_right) / (1200 * _STEP)
+            return (far_left - 8 * left + 8 * right - far_right) / (12 * _STEP)
 
         if not here.ndim:
-            return along(1)
+            return along(1.0)
         return np.array([along(unit.reshape(here.shape)) for unit in np.eye(here.size)]).reshape(here.shape)
 
-    def binder(self, node: tree.Binder) -> _Operand:
+    def binder(self, node: tree.Binder) -> Double:
         variable, body = node.variable, node.body
         if node.limits:
-            low, high = map(self.value, node.limits)
+            low, high = (float(self.value(limit)) for limit in node.limits)
         else:
             indexed = (each for each in tree.free_symbols(body) if each.lower == variable.base)
             low, high = 1, np.size(self.known[Symbol(next(indexed).base)])
@@ -208,25 +192,39 @@ class _Walk:
             start, length = np.arctan(low), np.arctan(high) - np.arctan(low)
             angles = start + length * (1 + np.sin(np.pi * points / 2)) / 2
             stretch = length * np.pi / 4 * np.cos(np.pi * points / 2) / np.cos(angles) ** 2
-            return np.nansum(weights * stretch * [self.at(variable, place, body) for place in np.tan(angles)])
-        indices = np.arange(round(low), round(low + 120 if np.isinf(high) else high) + 1, dtype=float)
-        terms = [self.at(variable, index, body, is_index=True) for index in indices]
+            return float(np.nansum(weights * stretch * [self.at(variable, place, body) for place in np.tan(angles)]))
+        indices = range(round(low), round(low + _TERMS_OF_A_SERIES if math.isinf(high) else high) + 1)
+        terms = [self.at(variable, float(index), body, is_index=True) for index in indices]
         is_product = isinstance(node, tree.Multiplication)
-        return reduce(_times if is_product else operator.add, terms) if terms else float(is_product)
+        return reduce(_times if is_product else _plus, terms) if terms else float(is_product)
 
 
-def _times(left: _Operand, right: _Operand, sign: Sign = Sign.NONE) -> _Operand:
-    if sign is Sign.SLASH or not (_is_array(left) and _is_array(right)):
-        return left * (1 / right if sign is Sign.SLASH else right)
+def _plus(left: Double, right: Double) -> Double:
+    identity, other = (left, right) if isinstance(left, _Identity) else (right, left)
+    if isinstance(identity, _Identity) and isinstance(other, _Identity):
+        return _Identity(identity.scale + other.scale)
+    if isinstance(identity, _Identity) and isinstance(other, np.ndarray):
+        return other + identity.scale * np.eye(len(other))
+    return left + right
+
+
+def _times(left: Double, right: Double, sign: Sign = Sign.NONE) -> Double:
+    if sign is Sign.SLASH:
+        return _times(left, 1 / right) if isinstance(right, float) else left * (1 / right)
+    if isinstance(left, _Identity) or isinstance(right, _Identity):
+        one, other = (each.scale if isinstance(each, _Identity) else each for each in (left, right))
+        return product if isinstance(product := one * other, np.ndarray) else _Identity(product)
+    if not (isinstance(left, np.ndarray) and isinstance(right, np.ndarray)):
+        return left * right
     if sign is Sign.DOT and left.shape == right.shape and 1 in left.shape:
-        return np.vdot(left, right)
+        return float(np.vdot(left, right))
     if sign is Sign.CROSS and left.shape == right.shape and left.size == 3:
         return np.cross(left.ravel(), right.ravel()).reshape(left.shape)
     product = left @ right
-    return product[0, 0] if product.size == 1 else product
+    return product.item() if product.size == 1 else product
 
 
-def _product(values: list[_Operand], signs: list[Sign]) -> _Operand:
+def _product(values: Sequence[Double], signs: Sequence[Sign]) -> Double:
     result = values[0]
     for at, sign in enumerate(signs, 1):
         try:
@@ -236,5 +234,7 @@ def _product(values: list[_Operand], signs: list[Sign]) -> _Operand:
     return result
 
 
-def _power(base: _Operand, exponent: _Operand) -> _Operand:
-    return np.linalg.matrix_power(base, round(exponent)) if _is_array(base) else base**exponent
+def _power(base: Double, exponent: Double) -> Double:
+    if isinstance(base, _Identity) or isinstance(exponent, _Identity):  # since NaN to the power 0 would be 1
+        return math.nan
+    return np.linalg.matrix_power(base, round(float(exponent))) if isinstance(base, np.ndarray) else base**exponent

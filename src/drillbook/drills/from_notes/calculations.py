@@ -113,6 +113,9 @@ def _is_in_numbers(node: Node) -> bool:
 
 
 def _read(side: Side) -> Node | None:
+    """In numbers if it can be. One that opens with an unknown letter cannot, which spares parsing it again."""
+    if side.tokens and is_letter(first := side.tokens[0].text) and Symbol(first) not in CONSTANTS:
+        return side.node
     in_numbers = numeric_sides.read(_with_units_as_words(side.tokens))
     return in_numbers if in_numbers and _is_in_numbers(in_numbers) else side.node
 
@@ -131,16 +134,21 @@ def _with_units_as_words(tokens: Sequence[Token]) -> list[Token]:
         text, before = tokens[at].text, changed[-1] if changed else Token(" ", 0, 0)
         follows_a_number = before.text[-1].isdigit() or (before.text == "}" and _ends_a_power_of_ten(changed))
         goes_on = before is _UNIT or (before.text == "/" and changed[-2:-1] == [_UNIT])
-        shape = "".join("u" if _may_be_a_unit(each.text) else each.text for each in tokens[at : at + 12])
-        if follows_a_number and (fraction := re.match(r"\\frac(\{u+\}\{u+(?:\^[0-9])?\})", shape)):
+        if follows_a_number and text == r"\frac" and (length := _length_of_a_unit_fraction(tokens[at + 1 : at + 12])):
             changed.append(_UNIT)
-            at += len(fraction[1])
-        elif _may_be_a_unit(text) and (goes_on or (follows_a_number and text != "e")):
+            at += length
+        elif (goes_on or (follows_a_number and text != "e")) and _may_be_a_unit(text):
             changed.append(_UNIT)
         else:
             changed.append(tokens[at])
         at += 1
     return changed
+
+
+def _length_of_a_unit_fraction(tokens: Sequence[Token]) -> int:
+    """How many of the tokens after a \\frac are such as {m}{s^2}; 0 if they are not."""
+    shape = "".join("u" if _may_be_a_unit(each.text) else each.text for each in tokens)
+    return found.end() if (found := re.match(r"\{u+\}\{u+(?:\^[0-9])?\}", shape)) else 0
 
 
 def _may_be_a_unit(text: str) -> bool:

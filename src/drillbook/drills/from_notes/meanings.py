@@ -42,6 +42,7 @@ class Meaning(NamedTuple):
 
     @property
     def name(self) -> str:
+        """That of its list of words."""
         return self.words.value
 
 
@@ -85,6 +86,7 @@ class Subject(NamedTuple):
 
     @property
     def name(self) -> str:
+        """That of its list of words."""
         return self.words.value
 
 

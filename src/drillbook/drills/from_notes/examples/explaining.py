@@ -39,7 +39,7 @@ class Explainer:
         return numeric_sides.with_names(node, self.trace.names, self.note.functions)
 
     def fraction_at(self, top: Numeral) -> Numeral | None:
-        """The fraction that opens with this numeral, if it is in lowest terms. Any other is a division."""
+        """The fraction that opens with this numeral, if it is in lowest terms. Otherwise it is a division."""
         text, bottom = self.example.text, next((each for each in self.numerals if each.start >= top.end), None)
         if (
             not (bottom and top.written.isdigit() and bottom.written.isdigit())

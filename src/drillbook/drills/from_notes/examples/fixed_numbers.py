@@ -16,12 +16,6 @@ _AFTER_A_PLAIN_VALUE = re.compile(
 )
 
 
-def subscripts(task: Task) -> Iterable[Fraction]:
-    """The 5 of x_5 is part of a name. Those up to 3 are so common that they tie no given."""
-    text = task.example.text
-    return (each.value for each in task.numerals if each.value > 3 and text.endswith(("_", "_{"), 0, each.start))
-
-
 def parts_of_a_formula(task: Task) -> Iterator[Fraction]:
     """The 3 of y = 3x is no given, as that of x = 3 is."""
     text = task.example.text
@@ -69,7 +63,6 @@ def in_the_title(task: Task) -> Iterable[Fraction]:
 
 
 FIXED_NUMBERS = [
-    subscripts,
     parts_of_a_formula,
     facts_of_the_world,
     measured_values,

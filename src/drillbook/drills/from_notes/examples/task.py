@@ -59,7 +59,7 @@ class Task:
         return _CONFIDENCE_LEVELS if has_one else frozenset()
 
     def may_go_unused(self, given: Numeral) -> bool:
-        """Any other may be tied to the rest in a way that is not shown, as the 30 of "the 30th percentile" is."""
+        """Whether the working need not use it. Another may be tied to the rest unseen, as in "the 30th percentile"."""
         is_in_a_fraction = re.search(r"=\s*\\[dt]?frac\{[0-9]+\}\{\Z", self.example.text[: given.start])
         return given.value <= 1 or given.is_a_script or given.value in self.confidence_levels or bool(is_in_a_fraction)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from drillbook.drills.from_notes.formulas.names import ANGLE_LETTERS, statements_in, triples
-from drillbook.drills.from_notes.formulas.unclear_products import NOT_A_FACTOR, why_unclear
+from drillbook.drills.from_notes.formulas.unclear_products import NOT_A_FACTOR, why_unclear, without_a_power
 from drillbook.drills.from_notes.spelling import key_of
 from drillbook.drills.from_notes.surroundings import Surroundings
 from drillbook.drills.from_notes.words import DrillWords, says
@@ -126,7 +126,7 @@ def _is_a_function(name: str, tokens: Sequence[Token], left: str, note: Surround
 
 def _with_factors_apart(node: Node, left: str, line: int, note: Surroundings) -> Node:
     """c(v)² is c · v² if c is a coefficient. If nothing says what c is, it may be either."""
-    applied = node.base if isinstance(node, Power) else node
+    applied = without_a_power(node)
     if isinstance(applied, Application) and len(applied.arguments) == 1 and applied.function not in note.functions:
         name, inside = applied.function, applied.arguments[0]
         legend = " ".join(note.explanations(tex_of(name), line)[:1])

@@ -74,7 +74,7 @@ def formula_drills(search: DrillSearch) -> Iterator[DerivedDrill]:
 
 def _pool(stated: StatedFormula, search: DrillSearch, is_held: bool) -> "LazyPool[FormulaRecipe]":
     """A drill that the deck holds gets its pool even if it is a poor one. Raises CannotMakeCard."""
-    from drillbook.drills.from_notes.formulas.readings import readings_of  # which most notes never need
+    from drillbook.drills.from_notes.formulas.ways_to_read import readings_of  # which most notes never need
 
     readings = readings_of(stated.formula, search.note, f"{stated.headings[-1]} {title_of(stated)}", is_held)
     from drillbook.drills.from_notes.formulas.recipes import recipes_of  # which loads NumPy

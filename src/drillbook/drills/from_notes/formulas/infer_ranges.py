@@ -10,6 +10,7 @@ from drillbook.drills.from_notes.constants import CONSTANTS, NaturalConstant
 from drillbook.drills.from_notes.formulas import places
 from drillbook.drills.from_notes.formulas.quantities import Quantity
 from drillbook.drills.from_notes.formulas.reading import FormulaReading
+from drillbook.drills.from_notes.spelling import around
 from drillbook.drills.from_notes.words import QuantityWords, says
 from drillbook.drills.ranges import Range
 from drillbook.maths.syntax.tree import Cases, Function, Product, Symbol, is_call
@@ -173,20 +174,20 @@ def exponent(quantity: Quantity, reading: FormulaReading) -> Range | None:
 
 def stated_range(quantity: Quantity, reading: FormulaReading) -> Range | None:
     """The note writes x ∈ [0, 5], 0 < x < 5, x ∈ {1, 2}, |x| < 1 or x ∈ ℕ nearby."""
-    name = rf"(?<![A-Za-z\\_^]){re.escape(quantity.key)}(?:_[ijk])?"
-    for key in reading.formulas_nearby:
-        if quantity.key not in key or not _STATES_A_RANGE.search(key):  # which spares compiling the rest
+    near = (key for key in reading.formulas_nearby if quantity.key in key and _STATES_A_RANGE.search(key))
+    for before, rest in (place for key in near for place in around(quantity.key, key)):
+        if re.match(r"[A-Za-z\\_^]", before[-1:]):  # it is a part of another name
             continue
-        if found := re.search(
-            rf"{name}\\in[\[(]{_NUMBER},{_NUMBER}[\])]|{_NUMBER}{_BELOW}{name}{_BELOW}{_NUMBER}", key
-        ):
-            low, high = (Fraction(end) for end in found.groups() if end)
-            return ranges.between(low, high) if low < high else None
-        if found := re.search(rf"{name}\\in\\((?:[-+]?[0-9]{{1,3}},){{1,9}}[-+]?[0-9]{{1,3}})\\", key):
-            return ranges.range_of(found[1].replace(",", " "))
-        if re.search(rf"\|{name}\|<1", key):
+        after = re.sub(r"\A_[ijk]", "", rest)
+        low, high = re.search(rf"{_NUMBER}<\Z", before), re.match(rf"{_BELOW}{_NUMBER}", after)
+        interval = re.match(rf"\\in[\[(]{_NUMBER},{_NUMBER}[\])]", after)
+        if ends := interval.groups() if interval else (low[1], high[1]) if low and high else ():
+            return ranges.between(*map(Fraction, ends)) if Fraction(ends[0]) < Fraction(ends[1]) else None
+        if listed := re.match(r"\\in\\((?:[-+]?[0-9]{1,3},){1,9}[-+]?[0-9]{1,3})\\", after):
+            return ranges.range_of(listed[1].replace(",", " "))
+        if before.endswith("|") and after.startswith("|<1"):
             return meanings.CORRELATION
-        if re.search(rf"{name}\\in\\mathbb[NZ](?!\^)", key):
+        if re.match(r"\\in\\mathbb[NZ](?!\^)", after):
             return meanings.COUNT
     return None
 
@@ -237,7 +238,7 @@ def expected_count(quantity: Quantity, reading: FormulaReading) -> Range | None:
 
 
 def datum(quantity: Quantity, reading: FormulaReading) -> Range | None:
-    """Any other list holds digits."""
+    """Every other list holds digits."""
     return meanings.DATA if quantity.index else None
 
 

@@ -4,10 +4,11 @@ Each rule gives its reason, or nothing. They run once the shapes of the quantiti
 """
 
 import re
-from collections.abc import Iterator
 
 from drillbook.drills.from_notes.formulas.quantities import Quantity
 from drillbook.drills.from_notes.formulas.reading import FormulaReading
+from drillbook.drills.from_notes.formulas.unclear_products import neighbours, without_a_power
+from drillbook.drills.from_notes.spelling import around
 from drillbook.drills.from_notes.words import DrillWords, either
 from drillbook.maths.syntax import tree
 from drillbook.maths.syntax.printer import tex_of
@@ -18,8 +19,9 @@ from drillbook.notes.language import any_language
 _A_STAR = re.compile(r"(?<![\^{0-9\s])\s*(?:\*|∗|\\ast\b)\s*(?![0-9\s}])")
 _SIGNALS = frozenset("f g h u x w k G I K W X F H".split())
 _CROSSED = frozenset(r"rF rp rv vB pE mB \muB EB EH JB lB LB \omegar".split())
-_SET_BEFORE = r"\\(?:in|notin|subset(?:eq)?|c[au]p|setminus|trianglelefteq|triangleleft|oplus|dim)\(?"
-_SET_AFTER = r"\\(?:subset|c[au]p|setminus|triangleleft|oplus)"
+_CAPITAL = r"(?:[A-Z]|\\Omega|\\mathcal[A-Z])(?:_\w+)?"
+_BEFORE_A_SET = re.compile(r"\\(?:in|notin|subset(?:eq)?|c[au]p|setminus|trianglelefteq|triangleleft|oplus|dim)\(?\Z")
+_AFTER_A_SET = re.compile(r"\\(?:subset|c[au]p|setminus|triangleleft|oplus)")
 _AN_ENTRY = re.compile(r"(?<![\\A-Za-z])[A-DF-Za-z](?:_\w)?\[[ijkmnt](?: ?[-+] ?\w)?\]")
 _A_MEAN_IN_ROUND_BRACKETS = re.compile(r"(?:\\mathbb ?\{?E\}?|E)(?:_\S+?)?(?:\\left)?\(")
 _FUNCTION_LETTERS = ("f", r"\Gamma", r"\Phi")
@@ -28,7 +30,7 @@ _FUNCTION_LETTERS = ("f", r"\Gamma", r"\Phi")
 def letter_for_a_set(reading: FormulaReading) -> str:
     """By its legend, or since the note writes x ∈ W or U ⊆ W."""
     names = (reading.left, *(each.key for each in reading.letters))
-    sets = (name for name in names if re.fullmatch(r"(?:[A-Z]|\\Omega|\\mathcal[A-Z])(?:_\w+)?", name))
+    sets = (name for name in names if re.fullmatch(_CAPITAL, name))
     name = next((name for name in sets if _is_a_set(name, reading)), "")
     return f"Its {name} stands for a set or a group, and not for a number." if name else ""
 
@@ -38,9 +40,13 @@ def _is_a_set(name: str, reading: FormulaReading) -> bool:
         of = either(DrillWords.PREPOSITION)
         noun = rf"(?:(?!{of} )[\w-]+ ){{0,3}}{{}}(?= {of} |[,(]| ?\Z)"  # as "a finite group", but not "size of the set"
         return any_language().pattern(DrillWords.STRUCTURE, noun).match(legend[0]) is not None
-    near = (key for key in reading.formulas_nearby if name in key and "\\" in key)
-    as_a_set = rf"{_SET_BEFORE}{re.escape(name)}(?![\w(^])|(?<![A-Za-z_^]){re.escape(name)}{_SET_AFTER}"
-    return any(re.search(as_a_set, key) and not re.search(r"P[(\[]|Pr", key) for key in near)
+    near = (key for key in reading.formulas_nearby if name in key and "\\" in key and not re.search(r"P[(\[]|Pr", key))
+    return any(
+        (_BEFORE_A_SET.search(before) and not re.match(r"[\w(^]", after))
+        or (_AFTER_A_SET.match(after) and not re.match(r"[A-Za-z_^]", before[-1:]))
+        for key in near
+        for before, after in around(name, key)
+    )
 
 
 def capitals_among_structures(reading: FormulaReading) -> str:
@@ -91,7 +97,7 @@ def bracket_as_a_function(reading: FormulaReading) -> str:
 def power_of_a_function(reading: FormulaReading) -> str:
     """As bias²(w)."""
     for before, after in _neighbours(reading, Sign.NONE):
-        match before, _without_a_power(after):
+        match before, without_a_power(after):
             case Power(Symbol() as name), Group(Symbol() as variable) if word_of(name.base):
                 return f"Its {tex_of(name)} may be a function of {tex_of(variable)}, and no factor."
     return ""
@@ -102,7 +108,7 @@ def undefined_function(reading: FormulaReading) -> str:
     letters = {each.written for each in reading.letters}
     for before, after in _neighbours(reading, Sign.NONE):
         if not (
-            isinstance(before, Symbol) and before in letters and isinstance(bracket := _without_a_power(after), Group)
+            isinstance(before, Symbol) and before in letters and isinstance(bracket := without_a_power(after), Group)
         ):
             continue
         legend, of = reading.legend(tex_of(before)), either(DrillWords.PREPOSITION)
@@ -161,15 +167,8 @@ def letter_on_both_sides(reading: FormulaReading) -> str:
     return f"Its {own.name} stands on both sides, and the note does not say that it gets a new value."
 
 
-def _neighbours(reading: FormulaReading, sign: Sign) -> Iterator[tuple[Node, Node]]:
-    """Each two factors with that sign between them."""
-    for product in reading.nodes(Product):
-        steps = zip(product.factors, product.signs, product.factors[1:], strict=False)
-        yield from ((before, after) for before, between, after in steps if between is sign)
-
-
-def _without_a_power(node: Node) -> Node:
-    return node.base if isinstance(node, Power) else node
+def _neighbours(reading: FormulaReading, sign: Sign) -> list[tuple[Node, Node]]:
+    return [pair for product in reading.nodes(Product) for pair in neighbours(product, sign)]
 
 
 NON_NUMBERS = [

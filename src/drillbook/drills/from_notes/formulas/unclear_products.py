@@ -7,7 +7,7 @@ import re
 
 from drillbook.maths.syntax import lexicon, tree
 from drillbook.maths.syntax.tokens import is_letter, word_of
-from drillbook.maths.syntax.tree import Function, Node, Product, Symbol
+from drillbook.maths.syntax.tree import Function, Node, Product, Sign, Symbol
 
 NOT_A_FACTOR = "It holds a unit, a remark or a differential."
 _WIDE_SPACE = re.compile(r"\\[ ;:]|~|\\(?:q?quad|h?space)|\\,\s*\\,")
@@ -19,8 +19,8 @@ _ANGULAR = (r"\omega", r"\pi", "k")  # after which an argument goes on without b
 
 def loose_word(product: Product, tex: str) -> str:
     """A word beside a letter, with no sign between them. It is a factor if in capitals, or after a coefficient."""
-    for before, after in _side_by_side(product):
-        one, other = _without_a_power(before), _without_a_power(after)
+    for before, after in neighbours(product):
+        one, other = without_a_power(before), without_a_power(after)
         is_a_coefficient = isinstance(one, tree.Number) or (isinstance(one, Symbol) and one.base in lexicon.GREEK)
         is_a_factor = _word(other).isupper() or (is_a_coefficient and after is not product.factors[-1])
         if (_word(other) and not is_a_factor) or (_word(one) and isinstance(other, Symbol)):
@@ -30,15 +30,15 @@ def loose_word(product: Product, tex: str) -> str:
 
 def differential(product: Product, tex: str) -> str:
     """As dx or δx."""
-    pairs = (map(_without_a_power, pair) for pair in _side_by_side(product))
+    pairs = (map(without_a_power, pair) for pair in neighbours(product))
     following = (other for one, other in pairs if one in (Symbol("d"), Symbol(r"\delta")))
     return NOT_A_FACTOR if any(isinstance(each, Symbol) and is_letter(each.base) for each in following) else ""
 
 
 def factor_set_apart(product: Product, tex: str) -> str:
     """What follows a wide space, or ends a product in square brackets, is a unit or a remark."""
-    gaps = (tex[before.end : after.start] for before, after in _side_by_side(product))
-    last = tex[product.factors[-1].start : product.end] if product.signs[-1] is tree.Sign.NONE else ""
+    gaps = (tex[before.end : after.start] for before, after in neighbours(product))
+    last = tex[product.factors[-1].start : product.end] if product.signs[-1] is Sign.NONE else ""
     return NOT_A_FACTOR if any(map(_WIDE_SPACE.search, gaps)) or _IN_SQUARE_BRACKETS.fullmatch(last) else ""
 
 
@@ -74,12 +74,14 @@ def _may_end_sooner(argument: Node, tex: str) -> bool:
     return len(letters) > 1 and not is_bracketed and letters[0].base not in _ANGULAR
 
 
-def _side_by_side(product: Product) -> list[tuple[Node, Node]]:
+def neighbours(product: Product, sign: Sign = Sign.NONE) -> list[tuple[Node, Node]]:
+    """Each two factors with that sign between them."""
     steps = zip(product.factors, product.signs, product.factors[1:], strict=False)
-    return [(before, after) for before, sign, after in steps if sign is tree.Sign.NONE]
+    return [(before, after) for before, between, after in steps if between is sign]
 
 
-def _without_a_power(node: Node) -> Node:
+def without_a_power(node: Node) -> Node:
+    """The base of a power, or else the node itself."""
     return node.base if isinstance(node, tree.Power) else node
 
 
