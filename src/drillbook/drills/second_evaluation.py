@@ -35,7 +35,7 @@ _FUNCTIONS: dict[Function, Callable[..., Double]] = {
     Function.LN: np.log,
     Function.LOG: lambda x, base=np.e: np.log(x) / np.log(base),
     Function.ROOT: lambda x, degree=2: np.sign(x) * np.abs(x) ** (1 / degree) if degree % 2 else x ** (1 / degree),
-    Function.ABS: lambda x: abs(x) if not np.ndim(x) else np.linalg.norm(x) if 1 in x.shape else np.linalg.det(x),
+    Function.ABS: lambda x: np.abs(x) if not np.ndim(x) else math.hypot(*x.flat) if 1 in x.shape else np.linalg.det(x),
     Function.NORM: np.linalg.norm,
     Function.DET: np.linalg.det,
     Function.RANK: np.linalg.matrix_rank,
