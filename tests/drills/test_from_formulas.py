@@ -11,7 +11,7 @@ from drillbook.build.deciding import decide
 from drillbook.drills.marking.marker import mark
 from drillbook.model.schema import Verdict
 from tests.drills.found import note, search
-from tests.drills.test_on_the_card import UNPACK, shown
+from tests.drills.test_on_the_card import UNCONVERTED, shown
 from tests.support.browser import FAILURES
 from tests.support.vault import run
 
@@ -254,6 +254,12 @@ def test_in_anki_every_variant_typesets_and_is_marked(vault, anki, reviewer):
             box.fill(f"{float(Fraction(cell)):.5e}")
         reviewer.show(card, back=True)
         assert "Right" in reviewer.text(".marks")
-        assert reviewer.page.evaluate(UNPACK) is None
+        assert reviewer.page.evaluate(UNCONVERTED) == []
         assert reviewer.page.locator("#qa").evaluate(FAILURES) == []
     assert reviewer.errors == []
+
+
+def test_a_result_in_percent_may_be_typed_with_its_sign():
+    variant = drawn(note("Relative change", r"c = \frac{b - a}{a} \cdot 100"))[0]
+    [status] = (each.status for each in mark(variant.key, {"answer": [f"{numbers(variant.answer['c']):.4f}%"]}))
+    assert status == "right" and variant.key["parts"][0]["unit"] == "%"
