@@ -26,7 +26,6 @@ UNCONVERTED = r"""() => {
   const fails = (each) => /<merror|<mtext mathcolor="red">\\/.test(MathJax.tex2mml(each.slice(2, -2)));
   return [...left, ...fresh.filter(fails)];
 }"""
-UNPACK = f"() => ({UNCONVERTED})()[0] ?? null"  # the first of them
 
 
 @pytest.fixture(scope="module")
