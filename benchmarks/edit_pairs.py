@@ -55,7 +55,7 @@ def version(note: Issued, ledger: Ledger) -> Version:
     continues = tuple(
         (ordinal + 1, guid, theirs + 1) for ordinal, guid, theirs in ledger.entries[note.entry.guid].inherits
     )
-    return Version(card.source, card.line, card.heading, card.front, card.back, hidden, continues)
+    return Version(card.source, card.line, card.location.heading, card.front, card.back, hidden, continues)
 
 
 def pairs(

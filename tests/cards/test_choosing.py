@@ -19,7 +19,7 @@ def listed(vault, *flags):
 
 def choose(vault, verdict, words):
     plan = vault.plan()
-    [note] = [note for note in (*plan.outcome.issued, *plan.outcome.left_out) if words in note.face.card.front]
+    [note] = [note for note in (*plan.outcome.issued, *plan.outcome.left_out) if words in note.card.front]
     decide(plan, {note.entry.guid: verdict})
     return note.entry.guid
 
@@ -141,7 +141,7 @@ def test_a_suggestion_does_not_take_the_history_of_a_deleted_card(gears):
 @pytest.mark.parametrize("card", ["Two? :: 2", "Two?\n?\n2", "A {{c1::cog}} turns."])
 def test_a_comment_skips_a_written_card_too(vault, card):
     plan = vault.plan(f"One? :: 1\n\n%% drillbook: skip %%\n{card}\n\nThree? :: 3")
-    assert [note.face.card.back for note in plan.outcome.issued] == ["1", "3"]
+    assert [note.card.back for note in plan.outcome.issued] == ["1", "3"]
     assert [skipped.reason for skipped in plan.skipped] == ["a comment says to skip it"]
 
 

@@ -135,7 +135,7 @@ def test_a_fact_is_asked_once(vault):
 def test_context_shows_no_unrelated_heading_and_a_front_no_metadata(vault):
     for closing in ("## Connections\n- [[Belts]]\n\n", "## Wear\nText.\n\n---\n\n#flashcards\n\n", "## Flashcards\n"):
         [card] = vault.cards(f"# Gears\n{closing}Mesh? :: Teeth", "basic")
-        assert card.context == ("Note", "Gears")
+        assert card.location.context == ("Note", "Gears")
     [card] = vault.cards("# Momentum\nSubjects: [[Physics]]\n$$p = m v$$")
     assert "Physics" not in card.front
 

@@ -35,13 +35,13 @@ p &= (x+1)^2 - (x-1)^2 \tag{1} \\
 
 
 def sides(plan, words):
-    [note] = [note for note in plan.outcome.issued if words in note.face.card.front]
-    return note.face.fields[:2]
+    [note] = [note for note in plan.outcome.issued if words in note.card.front]
+    return note.rendered.fields[:2]
 
 
 def test_no_new_card_shows_a_doubted_line_on_either_side(vault):
     plan = vault.plan(STEPS.replace(RIGHT, WRONG))
-    offered = [note.face.card for note in (*plan.outcome.issued, *plan.suggested)]
+    offered = [note.card for note in (*plan.outcome.issued, *plan.suggested)]
     assert offered and not any(WRONG in card.front + card.back for card in offered)
     assert plan.withheld == 2
 
@@ -58,7 +58,7 @@ def test_a_held_card_stays_with_the_doubt_on_the_side_where_the_line_stands(vaul
         assert r"\theta^TX^TX\theta" in doubt.replace("{", "").replace("}", "").replace(" ", "")
     assert "doubt" not in "".join(sides(plan, "Set it to zero"))
     vault.edit("Note.md", WRONG, RIGHT)
-    assert not any("doubt" in "".join(note.face.fields) for note in vault.build().outcome.issued)
+    assert not any("doubt" in "".join(note.rendered.fields) for note in vault.build().outcome.issued)
 
 
 def test_a_doubted_row_is_marked_where_it_is_the_answer_and_where_it_is_given(vault):
@@ -77,7 +77,7 @@ def test_broken_tex_does_not_take_a_held_card_away(vault, slip):
     before = vault.guids("> [!formula] Area of a disc\n> It is $$A = \\pi r^2$$ for a disc whose radius is $r$.")
     vault.edit("Note.md", r"\pi r^2", slip)
     [note] = vault.build().outcome.issued
-    assert [note.entry.guid] == list(before.values()) and 'class="doubt"' in note.face.fields[1]
+    assert [note.entry.guid] == list(before.values()) and 'class="doubt"' in note.rendered.fields[1]
 
 
 def test_a_formula_that_asks_does_not_get_its_answer_from_the_correction(vault):
@@ -108,7 +108,7 @@ def test_a_doubt_is_typeset_in_a_browser(vault, anki, reviewer):
 def test_the_first_sample_gives_no_card_with_its_false_line(tmp_path):
     copy_shared("samples", tmp_path / "Vault")
     plan = TestVault(tmp_path / "Vault").plan()
-    cards = [note.face.card for note in (*plan.outcome.issued, *plan.suggested) if note.entry.kind != "basic"]
+    cards = [note.card for note in (*plan.outcome.issued, *plan.suggested) if note.entry.kind != "basic"]
     assert cards and not any(r"\theta^TX\theta" in (card.front + card.back).replace(" ", "") for card in cards)
 
 

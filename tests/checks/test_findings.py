@@ -72,7 +72,7 @@ def test_the_known_names_are_those_of_ankis_mathjax(reviewer):
 def test_a_derived_card_with_an_error_is_withheld(vault, text):
     vault.write("Other.md", "$$2 + 2 = 5$$")
     plan = vault.plan(text + "\n\n> [!def] Cam\n> A lobe.")
-    assert [note.face.card.back for note in plan.outcome.issued] == ["A lobe."]
+    assert [note.card.back for note in plan.outcome.issued] == ["A lobe."]
     assert sum(skipped.reason.startswith("withheld") for skipped in plan.skipped) == 1
 
 

@@ -45,7 +45,7 @@ def test_sympy_agrees_with_a_written_drill(vault):
 def test_it_becomes_one_card_with_a_pool_that_survives_edits(vault):
     vault.write("Note.md", note(RIDGE))
     [first] = vault.build().outcome.issued
-    assert first.face.fields[3].count("<template") == 40 and "You left out the penalty." in first.face.fields[3]
+    assert first.rendered.fields[3].count("<template") == 40 and "You left out the penalty." in first.rendered.fields[3]
     for old, new in (
         ("-3..5", "-2..4"),
         ("Fit ridge regression", "Find the ridge estimate"),
@@ -85,9 +85,9 @@ def test_a_fault_is_reported_at_its_line_and_the_drill_left_out(vault, old, new,
 )
 def test_a_weak_or_missing_check_leaves_it_unverified(vault, check, codes):
     plan = vault.plan(note(f"pick a = 1..50\nanswer x = a\n{check}\nQ: <<a>>"))
-    assert [problem.code for problem in plan.problems] == codes and "unverified" in plan.outcome.issued[0].face.fields[
-        2
-    ]
+    assert [problem.code for problem in plan.problems] == codes and "unverified" in plan.outcome.issued[
+        0
+    ].rendered.fields[2]
 
 
 def test_an_answer_up_to_scale_accepts_multiples(vault):

@@ -79,7 +79,7 @@ def test_a_formula_that_the_note_works_is_in_the_deck(vault, formula, working):
 def test_any_other_is_only_suggested_even_among_likely_cards(vault, formula, working):
     vault.write("drillbook.toml", "likely_cards = true")
     plan = vault.plan(note("Boyd's law", formula, working), drills="formula")
-    [suggested] = [each.face.card for each in plan.suggested if each.face.card.kind == "drill"]
+    [suggested] = [each.card for each in plan.suggested if each.card.kind == "drill"]
     assert drills(plan) == [] and "no example in the note" in suggested.doubt
 
 
@@ -103,7 +103,7 @@ def test_a_short_formula_under_its_name_gets_its_drill_though_its_card_is_only_s
     plan = vault.plan(
         "## Density\n$$\\rho = \\frac{m}{V}$$\n\n**Example.**\n\n$$\\rho = \\frac{12}{4} = 3$$\n", drills="formula"
     )
-    assert len(drills(plan)) == 1 and [each.face.card.kind for each in plan.suggested] == ["formula"]
+    assert len(drills(plan)) == 1 and [each.card.kind for each in plan.suggested] == ["formula"]
 
 
 def test_a_letter_is_no_constant_of_nature_if_the_example_gives_it_another_value():
@@ -128,7 +128,7 @@ def test_a_letter_is_no_constant_of_nature_if_the_example_gives_it_another_value
 )
 def test_an_example_in_which_a_guess_remains_is_only_suggested(vault, lines, reason):
     plan = vault.plan(example(*lines), drills="example")
-    [suggested] = [each.face.card for each in plan.suggested if each.face.card.kind == "drill"]
+    [suggested] = [each.card for each in plan.suggested if each.card.kind == "drill"]
     assert redrawn(plan) == [] and reason in suggested.doubt
 
 

@@ -84,11 +84,11 @@ def test_a_number_inside_an_expectation_does_not_cost_the_note_its_cards(vault):
         r"$$v = 26.5 - 1 = E(X^2) - 1$$",
     )
     plan = vault.plan(text + "\nOne? :: 1\n", drills="example")
-    assert "One?" in [issued.face.card.front for issued in plan.outcome.issued]
+    assert "One?" in [issued.card.front for issued in plan.outcome.issued]
 
 
 def redrawn(plan):
-    return [issued for issued in plan.outcome.issued if "drillbook::drill::example" in issued.face.card.tags]
+    return [issued for issued in plan.outcome.issued if "drillbook::drill::example" in issued.card.tags]
 
 
 def test_it_keeps_its_history_when_the_example_is_edited(vault):
@@ -113,7 +113,7 @@ def test_the_course_gets_drills_in_its_deck_only_once_its_examples_are_mended(tm
     bayes, logistic = "Bayes Gaussians and MLE.md", "Logistic regression.md"
 
     def sources(origin):
-        cards = (issued.face.card for issued in course.plan(drills=origin).outcome.issued)
+        cards = (issued.card for issued in course.plan(drills=origin).outcome.issued)
         return {card.source for card in cards if f"drillbook::drill::{origin}" in card.tags}
 
     assert (sources("formula"), sources("example")) == (set(), set())

@@ -190,7 +190,7 @@ def test_what_would_make_a_poor_or_wrong_drill_is_skipped_with_its_reason(formul
 
 
 def drills(plan):
-    return [issued for issued in plan.outcome.issued if "drillbook::drill::formula" in issued.face.card.tags]
+    return [issued for issued in plan.outcome.issued if "drillbook::drill::formula" in issued.card.tags]
 
 
 def test_it_keeps_its_history_through_edits(vault):

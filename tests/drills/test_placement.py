@@ -107,7 +107,7 @@ def test_a_new_seed_brings_new_numbers_to_the_same_cards(vault, anki):
 
 def test_fixed_drills_make_a_card_of_each_variant(vault):
     vault.write("drillbook.toml", "fixed_drills = true")
-    cards = [note.face.card for note in vault.plan("```drill\nuse cost level 1\n```").outcome.issued]
+    cards = [note.card for note in vault.plan("```drill\nuse cost level 1\n```").outcome.issued]
     assert len({card.front for card in cards}) == len(cards) == 40
 
 

@@ -108,7 +108,7 @@ def assert_upgrade_keeps_everything(addon, route, plan=None):
     assert {tuple(card) for card in cards if card[1] not in gone} <= now
     assert col.db.all("SELECT * FROM revlog") == log and col.models.all_names_and_ids() == note_types
     # A plain import replaces the tags of a card that now has another answer, or a finding on its back.
-    before, flagged = plan.before.entries, {note.entry.guid for note in plan.outcome.issued if note.face.card.findings}
+    before, flagged = plan.before.entries, {note.entry.guid for note in plan.outcome.issued if note.card.findings}
     changed = plan.outcome.changes.changed if route == "import" else []
     rewritten = {entry.guid for entry in changed if entry.back != before[entry.guid].back or entry.guid in flagged}
     # Since format 2, so does a mended look. Cards that release 1 made are spared that.
@@ -163,9 +163,9 @@ def test_format_4_keeps_choices_a_kept_card_and_the_reasons_for_leaving(tmp_path
         assert addon.col.db.all(CARDS) == cards and len(addon.anki.cards("tag:drillbook::waiting is:suspended")) == 2
         plan = vault.plan(drills=None)
         assert [choice.verdict for choice in plan.unplaced] == ["rejected"]
-        assert [note.face.card.question for note in plan.suggested] == ["**Axle**"]
-        assert {"Backlash", "**Lubricant**"} <= {note.face.card.question for note in plan.outcome.issued}
-        assert not any("plants" in note.face.card.front for note in plan.outcome.issued)
+        assert [note.card.question for note in plan.suggested] == ["**Axle**"]
+        assert {"Backlash", "**Lubricant**"} <= {note.card.question for note in plan.outcome.issued}
+        assert not any("plants" in note.card.front for note in plan.outcome.issued)
         assert ledger == "recovered" or all(entry.why_out for entry in plan.retired)
         vault.edit("Facts.md", ":: Lima", ":: Lima\nWhat is a tensor? :: An array with any number of axes")
         addon.update()
@@ -176,7 +176,7 @@ def test_format_4_keeps_choices_a_kept_card_and_the_reasons_for_leaving(tmp_path
 def test_our_prompts_can_be_translated(frozen, new_computer, monkeypatch, ledger):
     def issued():
         outcome = frozen.vault.plan(drills=None).outcome
-        return {note.entry.guid: note.face.card.front for note in (*outcome.issued, *outcome.left_out)}
+        return {note.entry.guid: note.card.front for note in (*outcome.issued, *outcome.left_out)}
 
     if ledger == "today's":
         frozen.vault.build(drills=None)

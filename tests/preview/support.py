@@ -58,7 +58,7 @@ def _notes(plan):
 
 
 def id_of(vault, words):
-    (guid,) = (note.entry.guid for note in _notes(vault.plan(drills=None)) if words in note.face.card.front)
+    (guid,) = (note.entry.guid for note in _notes(vault.plan(drills=None)) if words in note.card.front)
     return guid
 
 
@@ -78,7 +78,7 @@ def eventually(page, read, expected):
 def kept(page, vault, suggested):
     """Waits until so many cards are suggested, and returns the fronts of the terms in the deck."""
     eventually(page, lambda: len(vault.plan().suggested), suggested)
-    return [note.face.card.front for note in vault.plan().outcome.issued if note.entry.kind == "term"]
+    return [note.card.front for note in vault.plan().outcome.issued if note.entry.kind == "term"]
 
 
 def expect_choices(page, vault, expected, **options):
@@ -86,7 +86,7 @@ def expect_choices(page, vault, expected, **options):
 
     def choices():
         plan = vault.plan(drills=None, **options)
-        chosen = ((note.face.card.front, plan.verdict_on(note)) for note in _notes(plan))
+        chosen = ((note.card.front, plan.verdict_on(note)) for note in _notes(plan))
         return {next((w for w in expected if w in front), front): v for front, v in chosen if v != "undecided"}
 
     eventually(page, choices, expected)

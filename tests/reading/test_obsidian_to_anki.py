@@ -142,7 +142,7 @@ def test_a_regex_that_never_ends_is_stopped_and_retires_nothing(vault, monkeypat
     vault.build()
     set_up(vault, Basic=ENDLESS)
     plan = vault.build()
-    assert [note.face.card.front for note in plan.outcome.issued] == ["Why?"]
+    assert [note.card.front for note in plan.outcome.issued] == ["Why?"]
     assert [problem.source for problem in plan.problems if "took too long" in problem.message] == [
         "Note.md",
         "Other.md",

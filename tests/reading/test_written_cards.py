@@ -142,7 +142,7 @@ def test_the_visible_clozes_of_a_table_make_cards(vault, anki, row):
     vault.write("Note.md", f"{TAGGED}| k | v |\n|---|---|\n{row}\n| c | ==3== |")
     plan = vault.build()
     anki.load(vault.package)
-    assert plan.outcome.issued[0].face.card.back == "b; 2; 3" and len(anki.cards()) == 3
+    assert plan.outcome.issued[0].card.back == "b; 2; 3" and len(anki.cards()) == 3
     assert [(problem.code, problem.line) for problem in plan.problems] == [("empty-side", 3)]
 
 

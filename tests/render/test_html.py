@@ -58,7 +58,7 @@ def test_blocks(vault, markdown, parts):
 def test_an_unclosed_formula_harms_nothing_after_it(vault):
     plan = vault.plan("> $$p+q\n\n## Speed\n$$v = a t$$")
     assert [(problem.code, problem.line) for problem in plan.problems] == [("delimiter", 1)]
-    assert [note.face.card.back for note in plan.outcome.issued] == ["$$v = a t$$"]
+    assert [note.card.back for note in plan.outcome.issued] == ["$$v = a t$$"]
 
 
 def test_media_reaches_anki(vault, anki):
@@ -111,7 +111,7 @@ def test_what_cannot_be_shown_gets_a_placeholder_and_a_warning(vault, embed):
 def test_a_diagram_is_drawn_or_shown_as_source(vault, monkeypatch):
     fence = "```mermaid\nflowchart LR\nA --> B\n```"
     [note] = vault.plan(f"Q\n?\n{fence}").outcome.issued
-    assert note.face.media[0].text.startswith("<svg")
+    assert note.rendered.media[0].text.startswith("<svg")
     monkeypatch.setitem(sys.modules, "mmdr", None)
     assert "A --&gt; C" in back(vault, fence.replace("B", "C")) and vault.codes() == ["diagram"]
 

@@ -54,7 +54,7 @@ def test_a_level_waits_for_the_kinds_prerequisites_and_a_drill_for_its_formula(a
 def test_a_step_waits_for_the_nearest_one_before_it_in_the_deck(vault):
     vault.write("Note.md", DERIVATION + "\n" + DERIVATION.replace("$f", "$g").replace("Expanding", "Another"))
     plan = vault.build()
-    lines = {note.entry.guid: note.face.card.line for note in plan.outcome.issued}
+    lines = {note.entry.guid: note.card.line for note in plan.outcome.issued}
     assert {lines[guid]: lines[before] for guid, [before] in plan.course.prerequisites.items()} == {
         5: 3, 7: 5, 13: 11, 15: 13,
     }  # fmt: skip

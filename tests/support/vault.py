@@ -59,19 +59,19 @@ class TestVault:
         return build(self.root / part, self.package, Options(drills=drills, **options))
 
     def cards(self, text=None, kind=None):
-        return [note.face.card for note in self.plan(text).outcome.issued if kind in (None, note.entry.kind)]
+        return [note.card for note in self.plan(text).outcome.issued if kind in (None, note.entry.kind)]
 
     def offers(self, text=None, kind=None):
         """The cards that are in the deck or suggested."""
         plan = self.plan(text)
-        cards = (note.face.card for note in (*plan.outcome.issued, *plan.suggested))
+        cards = (note.card for note in (*plan.outcome.issued, *plan.suggested))
         return sorted((card for card in cards if kind in (None, card.kind)), key=lambda card: card.line)
 
     def pairs(self, text=None):
         return [(card.front, card.back) for card in self.cards(text)]
 
     def html(self, text=None):
-        return [note.face.fields for note in self.plan(text).outcome.issued]
+        return [note.rendered.fields for note in self.plan(text).outcome.issued]
 
     def codes(self, text=None):
         return [problem.code for problem in self.plan(text).problems]
@@ -80,4 +80,4 @@ class TestVault:
         """Builds, and returns each card's guid by its front."""
         if text is not None:
             self.write("Note.md", text)
-        return {note.face.card.front: note.entry.guid for note in self.build(**options).outcome.issued}
+        return {note.card.front: note.entry.guid for note in self.build(**options).outcome.issued}

@@ -197,7 +197,7 @@ PIECES = [
 def test_no_text_crashes_the_parser_or_leaks_a_mask(tmp_path_factory, text):
     vault = TestVault(tmp_path_factory.getbasetemp() / "fuzz")
     for note in vault.plan("#flashcards\n" + text).outcome.issued:
-        shown = note.face.card.front + note.face.card.back + "".join(note.face.fields)
+        shown = note.card.front + note.card.back + "".join(note.rendered.fields)
         assert not set(shown) & set("\ufdd0\ufdd1\ufdd2\ufdd3\x1f")
 
 

@@ -41,7 +41,7 @@ def duplicate_fronts(cards: Iterable[Card]) -> Iterator[Problem]:
         if card.kind == "basic":
             # A whole question asks the same wherever it stands.
             whole = card.front.endswith("?") and card.front.count(" ") > 2
-            other = first.setdefault((card.front.casefold(), () if whole else card.context), card)
+            other = first.setdefault((card.front.casefold(), () if whole else card.location.context), card)
             if other is not card and _words(other.back) != _words(card.back):
                 message = f"The same question has another answer at {other.source}:{other.line}."
                 yield _warning(card, "duplicate-front", message, "Say in each question which is meant.")
@@ -49,7 +49,7 @@ def duplicate_fronts(cards: Iterable[Card]) -> Iterator[Problem]:
 
 def other_plugins_cards(cards: Iterable[Card]) -> Iterator[Problem]:
     """One warning for all of a note's cards."""
-    if theirs := [card for card in cards if card.anki_ids]:
+    if theirs := [card for card in cards if card.plugin_history.anki_ids]:
         cards_here = count(len(theirs), "card")
         message = f"Another plugin has put {cards_here} of this note into Anki, so a plain import makes duplicates."
         yield _warning(theirs[0], "other-plugin", message, DUPLICATES_FIX)

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from msgspec import Struct
 
@@ -24,18 +23,6 @@ class Listed(Struct, frozen=True, gc=False):
     entry: Entry
     ordinals: Sequence[int]
     rendered: RenderedCard | None
-
-    @property
-    def face(self) -> Any:  # TEMP
-        return self
-
-    @property
-    def fields(self) -> Any:  # TEMP
-        return self.rendered and self.rendered.fields
-
-    @property
-    def media(self) -> Any:  # TEMP
-        return self.rendered and self.rendered.media
 
 
 class Issued(Listed, frozen=True):

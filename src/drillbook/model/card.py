@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from drillbook.model.anchor import Anchor
-from drillbook.model.card_content import Cloze, Content, Derived, Drill, Flashcard, front_of
+from drillbook.model.card_content import Content, Derived, Drill, Flashcard, front_of
 from drillbook.model.card_kinds import CardKind
 from drillbook.model.problems import Problem
 from drillbook.model.prompts import Prompt
@@ -135,44 +135,6 @@ class Card(Struct, frozen=True, array_like=True, gc=False):
         """The same card in another tier, with the reason for it."""
         old = self.placement
         return replace(self, placement=Placement(tier, doubt, old.deck, old.tags, tier_but_for_a_finding))
-
-    # TEMP from here
-    @property
-    def last_line(self) -> int:
-        return self.location.last_line
-
-    @property
-    def heading(self) -> str:
-        return self.location.heading
-
-    @property
-    def context(self) -> tuple[str, ...]:
-        return self.location.context
-
-    @property
-    def flavour(self) -> str:
-        return self.content.callout_type if isinstance(self.content, Derived) else ""
-
-    @property
-    def signals(self) -> tuple[str, ...]:
-        return self.content.signals if isinstance(self.content, Derived) else ()
-
-    @property
-    def extra(self) -> str:
-        return self.content.extra if isinstance(self.content, Cloze) else ""
-
-    @property
-    def anki_ids(self) -> tuple[int, ...]:
-        return self.plugin_history.anki_ids
-
-    @property
-    def schedules(self) -> tuple[Schedule | None, ...]:
-        return self.plugin_history.schedules
-
-    def _replace(self, findings: tuple[Problem, ...] | None = None, **placement: object) -> "Card":
-        return replace(self, findings=findings or self.findings, placement=replace(self.placement, **placement))
-
-    # TEMP to here
 
 
 class CannotMakeCard(Exception):

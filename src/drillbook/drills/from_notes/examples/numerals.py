@@ -15,7 +15,7 @@ from drillbook.maths.printing import latex
 from drillbook.maths.syntax.tokens import nesting, tokenize
 from drillbook.maths.syntax.tree import NotUnderstood
 from drillbook.model.card import CannotMakeCard
-from drillbook.notes.language import any_language
+from drillbook.notes.language import language_of
 
 Changes = dict[tuple[int, int], str]  # the new text for each stretch of an example
 _IN_PROSE = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]{1,30}(?:\.[0-9]{1,30})?")
@@ -85,7 +85,7 @@ def numerals_of(example: WorkedExample) -> list[Numeral]:
 
 def numbers_in_words(text: str) -> set[Fraction]:
     """As "four", "half" and "twice"."""
-    phrases = any_language().phrases
+    phrases = language_of("").phrases  # English alone, as each word's value is its place in the list
     known = {word: Fraction(number) for number, word in enumerate(phrases(DrillWords.NUMBER_WORDS), 2)}
     known.update(zip(phrases(DrillWords.PART_WORDS), _PARTS, strict=True))
     return {known[word] for word in re.findall("[a-z]+", text.lower()) if word in known}
