@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from drillbook.drills.builtin.catalogue import catalogue, module_of
 from drillbook.model.schema import BUILT_IN
 from tests.support.needs import copy_shared
 from tests.support.once import warm_cache
@@ -106,8 +105,7 @@ def test_each_note_gets_its_own_kinds_of_drill(samples):
     for entry in (note.entry for note in samples.plan(drills="auto").outcome.issued):
         if entry.key.startswith(BUILT_IN):
             kinds[entry.source.removeprefix("course/")[0]].add(entry.key.removeprefix(BUILT_IN).partition("/")[0])
-    assert kinds["B"] == {"bayes", "conjugate-prior", "gaussian", "mle", "sample-variance"}
-    assert kinds["L"] == {"logistic", "newton-step"}
-    assert kinds["P"] == {kind for kind in catalogue() if ".components." in module_of(kind)} | {"eigenvalues"}
-    fitting = {kind for kind in catalogue() if ".least_squares." in module_of(kind)}
-    assert kinds["O"] == fitting | {"matrix-gradient", "projection", "rank", "singularity"}
+    assert kinds["B"] == {"bayes", "conjugate-prior", "gaussian", "mle"}
+    assert kinds["L"] == {"hessian", "logistic", "newton-step"}
+    assert kinds["P"] == {"pca", "top-eigenvector"}
+    assert kinds["O"] == {"cost", "gram-matrix", "matrix-gradient", "no-intercept", "normal-equation", "singularity"}

@@ -40,7 +40,7 @@ def test_a_folder_is_asked_easiest_first_and_up_to_a_limit(vault):
 
 def test_a_note_gives_the_kinds_that_it_teaches_though_they_stand_beside_another(vault):
     for name in ("Bayes' theorem", "Revision"):
-        vault.write(f"{name}.md", "Why? :: So\n\n$$P(A|B) = \\frac{P(B|A) P(A)}{P(B)}$$")
+        vault.write(f"{name}.md", "Why? :: So\n\n## Bayes' rule\n\n$$P(A|B) = \\frac{P(B|A) P(A)}{P(B)}$$")
     vault.build(drills="auto")
     drills = json.loads(run("drill", vault.root / "Revision.md", "--level", 2, "--json").stdout)
     assert [(each["kind"], each["level"]) for each in drills if each["kind"] != "Revision"] == [("bayes", 2)]

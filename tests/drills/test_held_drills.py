@@ -54,7 +54,7 @@ def test_it_stays_when_its_example_is_deleted(vault):
 
 
 def test_a_built_in_kind_does_not_replace_it_after_a_move(vault):
-    vault.write("Note.md", "> [!formula] The fit\n> $$\n> \\theta =\n> (X^TX)^{-1}  X^Ty\n> $$\n")
+    vault.write("Note.md", "> [!formula] Least squares\n> $$\n> \\theta =\n> (X^TX)^{-1}  X^Ty\n> $$\n")
     before = accept_all(vault, "formula")
     move(vault, "Regression/Note.md")
     assert len(before) == 1 and before < held(vault.build(drills="auto"))

@@ -90,7 +90,7 @@ def test_the_catalogue_lists_every_module_that_declares_a_kind():
 def test_placing_kinds_loads_none_of_them():
     """Every build places kinds, and most have no use for NumPy."""
     program = (
-        "import sys; from drillbook.drills.builtin.topics import topic_scores; "
-        "print(*topic_scores('Ridge regression', [], '', ['a = b + c']), 'numpy' in sys.modules)"
+        "import sys; from drillbook.drills.builtin.topics import kinds_stated_in; "
+        "print(*kinds_stated_in(['w = (X^TX + a I)^{-1} X^T y']), 'numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["ridge", "False"]

@@ -2,11 +2,15 @@ from importlib import import_module
 
 import pytest
 
+from drillbook.apps.preview.snapshot import Snapshot
 from drillbook.build.deciding import decide
+from drillbook.build.exercises import taught_but_placed_elsewhere
+from drillbook.drills.builtin import pools
 from drillbook.drills.builtin.catalogue import catalogue, module_of
 from drillbook.model.schema import Verdict
 
 RIDGE = r"$\theta = (X^TX + \lambda I)^{-1} X^T y$"
+ON_RIDGE = f"## Ridge regression\n\n{RIDGE}"
 
 
 def drills(plan):
@@ -30,26 +34,73 @@ def places(plan):
 
 
 def test_a_drill_follows_the_facts_of_the_note_that_treats_it_most(vault):
-    vault.write("A.md", f"In passing, {RIDGE}.\n\na :: 1")
+    vault.write("A.md", f"{ON_RIDGE}\n\na :: 1")
     vault.write("Ridge regression.md", f"It solves {RIDGE}.\n\nb :: 2")
     vault.write("Z.md", "c :: 3")
-    keys = [note.entry.key or note.entry.front for note in vault.plan(drills="auto").outcome.issued]
+    issued = vault.plan(drills="auto").outcome.issued
+    keys = [note.entry.key or note.entry.front for note in issued if note.entry.kind in ("basic", "drill")]
     assert keys == ["a", "b", "drill:ridge/1", "drill:ridge/2", "drill:ridge/3", "c"]
 
 
-def test_a_formula_places_its_kind_in_any_language(vault):
+def suggested(plan):
+    return {note.entry.key: note for note in plan.suggested if note.entry.key.startswith("drill:")}
+
+
+def test_a_formula_suggests_its_kind_in_any_language_and_draws_no_pool(vault, monkeypatch):
+    monkeypatch.delattr(pools, "kind_variants")
     vault.write("Σημειώσεις.md", r"Ο τύπος είναι $$\hat\beta = (Z^\top Z)^{-1} Z^\top y$$")
-    assert places(vault.plan(drills="auto")) == {"normal-equation": "Σημειώσεις.md"}
+    plan = vault.plan(drills="auto", seed=7231)
+    assert places(plan) == {} and taught_but_placed_elsewhere(plan) == []
+    assert [note.card.front for note in suggested(plan).values()] == [
+        "The normal equation · level 1: three points",
+        "The normal equation · level 2: four points",
+        "The normal equation · level 3: two features",
+    ]
 
 
-def test_a_mention_counts_only_in_a_note_on_a_neighbouring_kind(vault):
-    mentions = "We tried a QR decomposition, and then another QR decomposition. The loss is $L = 3$. q :: a"
-    assert places(vault.plan(mentions, drills="auto")) == {}
-    assert "qr" in places(vault.plan(mentions + "\n\n$$w = (X^TX)^{-1}X^Ty$$", drills="auto"))
+def test_a_kind_that_is_named_is_in_the_deck_beside_the_note_that_mentions_it(vault):
+    plan = vault.plan(f"In passing, {RIDGE}.", drills="ridge")
+    assert places(plan) == {"ridge": "Note.md"} and not suggested(plan)
+
+
+def test_a_suggested_level_is_previewed_accepted_and_taken_back(vault):
+    vault.write("Note.md", f"In passing, {RIDGE}.\n\nq :: a")
+    plan = vault.build(drills="auto")
+    guid = suggested(plan)["drill:ridge/2"].entry.guid
+    shown = Snapshot(plan).card(guid)
+    decide(plan, {guid: Verdict.ACCEPTED})
+    for _ in range(2):
+        plan = vault.build(drills=None)
+        assert drills(plan) == {"drill:ridge/2": "Note.md"} and len(suggested(plan)) == 2
+        assert Snapshot(plan).card(guid) == shown and b"data-key" in shown
+    decide(plan, {guid: Verdict.WITHDRAWN})
+    for _ in range(2):
+        plan = vault.build(drills=None)
+        assert drills(plan) == {} and len(suggested(plan)) == 3
+    decide(plan, {guid: Verdict.REJECTED})
+    plan = vault.build(drills=None)
+    assert drills(plan) == {} and len(suggested(plan)) == 2 and not plan.unplaced
+
+
+def test_with_fixed_drills_one_suggestion_stands_for_all_variants(vault):
+    vault.write("drillbook.toml", "fixed_drills = true")
+    vault.write("Note.md", f"In passing, {RIDGE}.\n\nq :: a")
+    plan = vault.build(drills="auto")
+    assert list(suggested(plan)) == ["drill:ridge/1/1", "drill:ridge/2/1", "drill:ridge/3/1"]
+    decide(plan, {suggested(plan)["drill:ridge/1/1"].entry.guid: Verdict.ACCEPTED})
+    assert set(drills(vault.build(drills=None))) == {f"drill:ridge/1/{number}" for number in range(1, 41)}
+
+
+def test_a_held_kind_stays_when_its_note_only_mentions_it(vault):
+    vault.write("Note.md", ON_RIDGE)
+    first = vault.build(drills="auto")
+    vault.write("Note.md", f"In passing, {RIDGE}.")
+    last = vault.build(drills=None)
+    assert drills(last) == drills(first) != {} and not last.unconfirmed_drills
 
 
 def test_a_kind_stays_with_its_note_and_in_the_deck(vault):
-    vault.write("A.md", f"We use {RIDGE}.\n\na :: 1")
+    vault.write("A.md", f"{ON_RIDGE}\n\na :: 1")
     first = vault.build(drills="auto")
     vault.write("Ridge regression.md", f"It solves {RIDGE}.\n\nb :: 2")
     assert places(first) == places(vault.build(drills=None)) == {"ridge": "A.md"}
@@ -58,12 +109,13 @@ def test_a_kind_stays_with_its_note_and_in_the_deck(vault):
     (vault.root / "Ridge regression.md").unlink()
     last = vault.build(drills=None)
     assert places(last) == {"ridge": ""}
-    assert {note.entry.guid for note in first.outcome.issued} == {note.entry.guid for note in last.outcome.issued}
+    before, after = ({note.entry.guid for note in plan.outcome.issued if note.entry.key} for plan in (first, last))
+    assert before == after
     assert places(vault.build(drills="none")) == places(vault.build(drills="auto")) == {}
 
 
 def test_a_kind_leaves_the_deck_with_a_note_that_is_excluded(vault):
-    vault.write("A.md", f"We use {RIDGE}.")
+    vault.write("A.md", ON_RIDGE)
     vault.write("B.md", "b :: 2")
     first = vault.build(drills="auto")
     vault.write("drillbook.toml", 'exclude = ["A"]')
@@ -73,7 +125,7 @@ def test_a_kind_leaves_the_deck_with_a_note_that_is_excluded(vault):
 
 
 def test_a_formulas_drill_that_the_deck_holds_is_not_replaced(vault):
-    vault.write("Note.md", "> [!formula] The fit\n> $$\\theta = (X^TX)^{-1}X^Ty$$")
+    vault.write("Note.md", "> [!formula] The normal equation\n> $$\\theta = (X^TX)^{-1}X^Ty$$")
     plan = vault.plan(drills="formula")
     decide(plan, {note.entry.guid: Verdict.ACCEPTED for note in plan.suggested})
     before = {note.entry.guid for note in vault.build(drills="formula").outcome.issued}

@@ -116,7 +116,8 @@ def _place_of(note: Issued | Listed) -> DrillPlace:
 def taught_but_placed_elsewhere(plan: Plan) -> list[DrillPlace]:
     """The built-in drills that these notes teach and do not hold: a deck has each kind beside one note only."""
     placed = {drill.kind for drill in drills_of((*plan.outcome.issued, *plan.outcome.left_out))}  # or rejected
-    taught = {kind: note for note in plan.own_readings for kind, _ in note.topics if kind not in placed}
+    topics = ((topic, note) for note in plan.own_readings for topic in note.topics)
+    taught = {topic.kind: note for topic, note in topics if topic.is_taught and topic.kind not in placed}
     return [
         DrillPlace(note.source, note.last_line, kind, level)
         for kind, note in (taught.items() if plan.after.choices.drills == "auto" else ())

@@ -9,7 +9,7 @@ from drillbook.build.rendering import NoteRenderer
 from drillbook.cards.page import Page, has_tag
 from drillbook.checks.card_problems import other_plugins_cards, study_problems
 from drillbook.checks.inspection import silenced_lines, unsilenced
-from drillbook.drills.builtin.topics import topic_scores
+from drillbook.drills.builtin.topics import topics_of
 from drillbook.history.identity import CardText, describe, text_of
 from drillbook.maths.syntax.macros import Macros
 from drillbook.model.card import Skipped, Tier
@@ -103,7 +103,7 @@ class Reader:
             cards=tuple(cards),
             skipped=tuple(skipped),
             problems=tuple(sorted({*unsilenced(problems, page.note, settings.ignore), *note.inspection.problems})),
-            topics=tuple(_topics(note).items()) if "drill" in settings.kinds else (),
+            topics=topics_of(page.analysis) if "drill" in settings.kinds else (),
             uses=note.uses,
             deck=note.deck,
             last_line=page.note.text.rstrip("\n").count("\n") + 1,
@@ -113,10 +113,3 @@ class Reader:
             rivals=tuple(rivals),
             kinds=tuple(settings.kinds),
         )
-
-
-def _topics(note: ExtractedNote) -> dict[str, int]:
-    document, maths = note.page.document, note.inspection.maths
-    headings = [block.text for block in document.blocks if block.kind in ("heading", "callout")]
-    formulas = [each.tex for each in maths.formulas] if maths else document.formulas
-    return topic_scores(note.page.note.name, headings, "\n".join(document.lines), formulas)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from drillbook.drills.builtin.catalogue import Topic
 from drillbook.model.card import Skipped
 from drillbook.model.problems import Problem, Tally
 from drillbook.model.rendered_card import FoundCard
@@ -16,7 +17,7 @@ class Reading(NamedTuple):
     cards: tuple[FoundCard, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     problems: tuple[Problem, ...] = ()
-    topics: tuple[tuple[str, int], ...] = ()
+    topics: tuple[Topic, ...] = ()
     uses: tuple[tuple[str, int], ...] = ()  # built-in kinds and levels that its blocks ask for
     deck: tuple[str, ...] = ()
     last_line: int = 1

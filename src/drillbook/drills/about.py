@@ -6,9 +6,9 @@ from msgspec import Struct
 class About(Struct, frozen=True, forbid_unknown_fields=True):
     """One table of builtin/catalogue.toml.
 
-    A note teaches the kind if it states one of `formulas` (see builtin/formula_patterns.py). It also does if its name
-    holds one of `topics`, or a heading over equations does, and its text has one of the words in `field`, where any are
-    given. Elsewhere in a note, `topics` count only if it teaches one of the kinds in `beside`.
+    The rules in builtin/topics.py look for its `topics` in a note's titles and for its `formulas` under them (see
+    builtin/formula_patterns.py). A topic counts only with a formula or a word of `field`, where any are given. A note
+    that teaches a kind in `beside` and mentions this one gets it as a suggestion.
     """
 
     title: str

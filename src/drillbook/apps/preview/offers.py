@@ -3,6 +3,7 @@
 import threading
 from functools import lru_cache
 
+from drillbook.build.built_in import render_suggestion
 from drillbook.build.extraction import ExtractedCard
 from drillbook.build.reader import Reader
 from drillbook.build.rendering import NoteRenderer
@@ -27,6 +28,8 @@ class OfferRenderer:
     def render(self, card: Card) -> RenderedCard | None:
         """None if its note has changed since the plan. Raises Refused for a card that cannot be shown."""
         with self._lock:
+            if built_in := render_suggestion(card, self._reader.seed, self._reader.vault.settings.fixed_drills):
+                return built_in
             if found := self._cards_of(card.source).get(address_of(card)):
                 renderer, extracted = found
                 return renderer.render(extracted)[0].rendered

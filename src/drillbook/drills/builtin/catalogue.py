@@ -3,11 +3,24 @@
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from drillbook.drills.about import About
 from drillbook.model.problems import DrillbookError, suggestion
+
+
+class Topic(NamedTuple):
+    """A kind that a note teaches, or only touches on."""
+
+    kind: str
+    strength: tuple[int, int, int]  # how well the note's name fits it, how strong the evidence is, and its mentions
+    doubt: str  # why the note is not taken to teach it
+
+    @property
+    def is_taught(self) -> bool:
+        return not self.doubt
 
 
 @cache
