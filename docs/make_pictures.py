@@ -20,7 +20,7 @@ from tests.support.vault import TestVault, copy_example, running
 
 IMAGES = Path(__file__).parent / "images"
 NOTE = "Regression/1 Least squares.md"
-HARD = {"drillbook::drill::eigenvalues", "drillbook::drill::bayes"}  # for the learner whose weak spots are shown
+FAILED_DRILL = "drillbook::drill::confusion-matrix"  # one that comes on the first day
 KEY_OF_THE_SHOWN_VARIANT = """() => {
   const card = document.querySelector(".drill");
   return card.querySelectorAll("template")[card.dataset.variant].dataset.key;
@@ -118,7 +118,7 @@ def take_addon(desktop, folder):
     desktop.pause(6)  # until the update's message has gone
     desktop.picture(IMAGES / "anki-decks.png")
 
-    learner = ForgetfulLearner(desktop.col, "Drillbook examples", lambda card: bool(HARD & set(card.note().tags)))
+    learner = ForgetfulLearner(desktop.col, "Drillbook examples", lambda card: card.note().has_tag(FAILED_DRILL))
     learner.study()
     take_page(desktop, "Weak Spots and Practice…", "weak-spots.png", 600)
 
