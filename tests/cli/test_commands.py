@@ -47,7 +47,7 @@ def test_wrong_usage_exits_with_2(arguments):
 def test_cards_and_a_dry_run_write_nothing(vault, tmp_path):
     vault.write("Sub/Note.md", "\n$a$ ::: b\n\n> [!todo] Later")
     [card] = json.loads(run("cards", vault.root, "--json", cwd=tmp_path).stdout)
-    assert "todo is not mapped" in run("cards", vault.root, "--skipped", cwd=tmp_path).stdout
+    assert '"todo" is not mapped' in run("cards", vault.root, "--skipped", cwd=tmp_path).stdout
     assert "1 new" in run("build", vault.root, "--dry-run", cwd=tmp_path).stdout
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["Note.md"]
     assert card == {
