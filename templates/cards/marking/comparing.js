@@ -51,15 +51,15 @@ function fit({ value, noise, step, slack }, wanted, within, size) {
   const thirdFigure = size && Math.pow(10, Math.floor(Math.log10(size) + 1e-12) - 2);
   if (step === 1 && size >= (Number.isInteger(wanted) ? 1000 : 100)) slack = ([10 * thirdFigure, thirdFigure].find((place) => value % place === 0) || 1) / 2;
   const isRounding = gap <= slack;
+  const isCutOff = Math.abs(value) < Math.abs(wanted) && gap < step / TIE ** 2;
   let isFine = isRounding && gap <= FINE_CALCULATION * size;
   if (within) {
     const isAShare = within === TWO_PLACES && size >= 0.1 && size < 1;
-    isFine = gap <= (isAShare && !isRounding ? thirdFigure : within);
+    isFine = isAShare && !isRounding ? gap <= thirdFigure / 2 || (isCutOff && gap <= thirdFigure) : gap <= within;
   } else if (step) {
     isFine = isRounding && gap <= thirdFigure / 2 && !(step === 1 && Number.isInteger(wanted));
   }
   if (isFine) return FINE;
-  const isCutOff = Math.abs(value) < Math.abs(wanted) && gap < step / TIE ** 2;
   if (isCutOff && !within && step <= Math.min(thirdFigure, 0.1) * TIE) return CUT_OFF;
   const isOneDigit = step === 1 && Math.abs(value) < 10;
   return isRounding && gap <= (step ? NEAR : NEAR_CALCULATION) * size && !isOneDigit ? COARSE : OFF;

@@ -98,17 +98,20 @@ def _fit(number: TypedNumber, wanted: float, within: float, size: float) -> Fit:
         place = next((place for place in (10 * third_figure, third_figure) if number.value % place == 0), 1)
         number = number._replace(slack=place / 2)
     is_rounding = gap <= number.slack
+    is_cut_off = abs(number.value) < abs(wanted) and gap < number.step / _TIE**2
     if within:
-        # A share may be given to two places. That does not excuse a third that is far out, as in 0.144 for 0.140.
+        # A share may be given to two places. A third figure must then be right too, rounded or cut off.
         is_a_share = within == _TWO_PLACES and 0.1 <= size < 1
-        is_fine = gap <= (third_figure if is_a_share and not is_rounding else within)
+        if is_a_share and not is_rounding:
+            is_fine = gap <= third_figure / 2 or (is_cut_off and gap <= third_figure)
+        else:
+            is_fine = gap <= within
     elif number.step:
         is_fine = is_rounding and gap <= third_figure / 2 and not (number.step == 1 and wanted.is_integer())
     else:
         is_fine = is_rounding and gap <= _FINE_CALCULATION * size
     if is_fine:
         return Fit.FINE
-    is_cut_off = abs(number.value) < abs(wanted) and gap < number.step / _TIE**2
     if is_cut_off and not within and number.step <= min(third_figure, 0.1) * _TIE:
         return Fit.CUT_OFF
     is_one_digit = number.step == 1 and abs(number.value) < 10  # which claims to be exact
