@@ -11,7 +11,7 @@ def matrix(*rows):
     return r"\begin{bmatrix} " + r" \\ ".join(" & ".join(map(str, row)) for row in rows) + r" \end{bmatrix}"
 
 
-A, ROW = matrix((1, 2), (3, 4)), matrix((1, 2, 3))
+A, ROW, SHEAR = matrix((1, 2), (3, 4)), matrix((1, 2, 3)), matrix((1, 1), (0, 1))
 
 
 @pytest.mark.parametrize(
@@ -25,11 +25,14 @@ A, ROW = matrix((1, 2), (3, 4)), matrix((1, 2, 3))
         "$x + x = x$ and $F = (x+y)(x+z) = x + xz + xy + yz = x + yz$",
         r"$G = PQR + P\bar{Q}R + PQ\bar{R} = PQR + PQR + P\bar{Q}R + PQ\bar{R}$",
         r"Take $p: 2 + 3 = 7$ and $q: 1 < 2$. Then $p \land q$ fails.",
-        # Residues, overflows, and a line that recurs
+        # Residues, other bases, and a line that recurs
+        r"$3 \cdot 4 = 2$ and $4 + 4 = 3$",
         r"$5 \cdot 9 = 1$",
-        "$255 + 3 = 2$, $127 + 1 = -128$",
+        "$255 + 3 = 2$, $127 + 1 = -128$, $17 + 1 = 20$",
         r"$10.11 = 1.011 \cdot 2^1$",
         "Two bonds give $2 + 2 = 3$, and again $2 + 2 = 3$.",
+        f"${SHEAR}{SHEAR} = {SHEAR}$",
+        rf"${A} \cdot {A} = {matrix((1, 4), (9, 16))}$",
         "The pieces fetch $2 + 3 + 4 = 21$, $4 + 5 = 23$ and $1 + 8 = 20$.",
         r"The lift is $\frac{3}{4} - \frac{2}{3} = +8\%$.",
         # Not asserted
@@ -39,13 +42,16 @@ A, ROW = matrix((1, 2), (3, 4)), matrix((1, 2, 3))
         "Which of these hold?\n- $3^2 = 6$\n- $2^3 = 9$",
         'Call "$12 + 3 = 16$" a claim.',
         "If $2 + 2 = 5$, then pigs fly.",
+        "$$2(1) + 3 = 7$$\n$$5 \\neq 7$$",
         # A name that has moved on
         rf"$B = {A}$. A matrix has no inverse if $\det(B) = 0$.",
         rf"$B = {A}$ has $\det(B) = -2$. A rotation has $\det(B) = 1$.",
         r"$n = 10$, $p = 0.5$. For the die, $\mu = np = 6 \cdot \frac16 = 1$",
+        r"$N = 4$ and $B = 30$. We call it $NB$, and $c = NB = \frac{30}{2}$",
         r"$H(S) = \frac{1}{|S|} \sum_{i=1}^{|S|} H(S_i)$",
         r"$c = Q + a(Q - QRQ) = Q + a(Id - QR)Q$",
         r"$U = RI + rI = \Delta U + rI$",
+        r"$y = u(t) * w(t) = \int_0^t u(t - s) w(s) ds = w(t) * u(t)$",
         r"$d = g_x (\sqrt{u}) \frac{1}{2} u + g_x (-\sqrt{u}) \frac{1}{2} u = g_x (\sqrt{u}) u$",
         r"$w = \sum_{j=1}^n c_j \hat u_j = \sum_{j=1}^n c_j b_j$",
         # Vectors that are written either way
@@ -53,10 +59,14 @@ A, ROW = matrix((1, 2), (3, 4)), matrix((1, 2, 3))
         f"$X = {ROW}$, $W = {ROW}^T$, $z = W^T X$",
         f"${A} {matrix((1, 1))} = {matrix((3, 7))}$",
         r"$n = \begin{pmatrix} 9 \\ 2 \end{pmatrix} \begin{pmatrix} 7 \\ 1 \end{pmatrix}$",
+        r"Let $A \in \mathbb{R}^{m \times n}$, $B, C \in \mathbb{R}^{n \times p}$. As ever, $(B + C)A = BA + CA$.",
         # Ways of writing
-        r"$\frac{7}{2} = 3$ and $\pi = 180$",
+        r"$2^{10} = 10^3$, $10\log(2) = 3$, $\frac{7}{2} = 3$, $\pi = 180$, $\frac{\pi}{2} = 90$",
+        r"$2 \times 3 \cdot 3 \times 4 = 2 \times 4$",
         r"$x = 2 + 3 = 5 \;\;\; (2)$",
         r"$2 + 3 = 5 \cdot 4 = 20$",
+        r"$8/2 \cdot 5 = 4/5$",
+        r"$\arccos(0.5) = -60^\circ$",
         r"$3x = 1 \implies x = 5$ and $3y = 10 \implies y = 3.3$",
     ],
 )

@@ -110,8 +110,10 @@ def test_that_one_symbol_would_mend_a_side_is_no_evidence_against_it(text):
     assert not finding.problem.fix.startswith(("It holds", "Write"))
 
 
-def test_a_miscalculated_integral_of_a_polynomial_is_a_warning():
-    [problem] = problems_in(r"$\int_0^1 t^2 + t^6 - t^8 \, dt = 0.3657$")  # 0.365079…
+def test_the_integral_of_a_polynomial_may_be_out_only_by_the_rounding_of_its_terms():
+    integral = r"\int_0^1 t^2 + t^6 - t^8 \, dt"  # 0.365079…
+    assert not problems_in(f"${integral} = 0.3652$")
+    [problem] = problems_in(f"${integral} = 0.3657$")
     assert (problem.code, problem.severity) == ("arithmetic", "warning")
 
 

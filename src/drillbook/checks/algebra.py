@@ -166,6 +166,11 @@ def defines_a_function(step: OpenStep) -> bool:
     return step.place is StepPlace.FIRST and isinstance(step.left, Application) and is_name(step.left)
 
 
+def has_a_constrained_letter(step: OpenStep) -> bool:
+    """The note gives a letter a law of its own, such as P² = P."""
+    return not step.maths.constrained.isdisjoint(step.left_letters | step.right_letters)
+
+
 def may_follow_other_laws(step: OpenStep) -> bool:
     """Members of a group, cosets and operators follow other laws than numbers and matrices."""
     if step.assumed.roles or is_of_numbers(step.left, step.right):
@@ -180,7 +185,11 @@ def may_follow_other_laws(step: OpenStep) -> bool:
 
 
 # With one of these, a step is not doubted, whatever else speaks for a slip.
-REASONS_NOT_TO_DOUBT: list[Callable[[OpenStep], bool]] = [defines_a_function, may_follow_other_laws]
+REASONS_NOT_TO_DOUBT: list[Callable[[OpenStep], bool]] = [
+    defines_a_function,
+    has_a_constrained_letter,
+    may_follow_other_laws,
+]
 
 
 def give_a_second_case(step: OpenStep, found: Sequence[Mend]) -> bool:

@@ -8,8 +8,11 @@ from drillbook.checks.link import ChainLink
 from drillbook.checks.other_cuts import may_cut_a_number, may_hold_two_things
 from drillbook.checks.rounding import is_literal
 from drillbook.checks.words import CheckWords, stands_in_last_sentence
+from drillbook.maths.syntax.parser import name_of
 from drillbook.maths.syntax.tree import Node, Number, Symbol, free_symbols
 from drillbook.notes.analysis.definitions import Definitions, is_array
+
+_FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "H", "T", r"\phi", r"\varphi", r"\psi", r"\sigma")
 
 
 def is_claimed(link: ChainLink) -> bool:
@@ -85,6 +88,25 @@ def puts_in_other_numbers(case: Substitution) -> bool:
     return given.isdisjoint(case.right.walk())
 
 
+def has_a_long_name(case: Substitution) -> bool:
+    """We read a name such as NR as a product."""
+    link = case.link
+    names = () if case.has_matrices else link.maths.mentions.long_names
+    return any(name in link.left.text or name in link.right.text for name in names)
+
+
+def may_apply_a_function(case: Substitution) -> bool:
+    """A letter such as g, which had a value, stands just once, and before a bracket."""
+    link, written = case.link, free_symbols(case.left) + free_symbols(case.right)
+    return not case.has_matrices and any(
+        name.base in _FUNCTION_LETTERS
+        and written.count(name) == 1
+        and name_of(name) in link.left.maybe_applied | link.right.maybe_applied
+        for name in case.used
+        if isinstance(name, Symbol)
+    )
+
+
 def may_be_a_rule(case: Substitution) -> bool:
     """A letter on the right makes a general rule, or is a unit."""
     return not case.has_matrices and bool(free_symbols(case.right))
@@ -102,6 +124,8 @@ SIGNS_OF_A_STALE_VALUE: list[Callable[[Substitution], bool]] = [
     is_not_sure,
     is_another_case,
     puts_in_other_numbers,
+    has_a_long_name,
+    may_apply_a_function,
     may_be_a_rule,
     may_be_an_equation,
 ]

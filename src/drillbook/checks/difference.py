@@ -12,6 +12,7 @@ from drillbook.maths.syntax.tree import Function, Node
 from drillbook.notes.analysis.rows import ROUGHLY
 
 ROUGH, VERY_ROUGH = 0.02, 0.1  # by how much a side may be out: after ≈, and if it is a handy figure
+CARRIED_ROUNDING = 0.01  # by how much a result may be out whose steps were rounded
 
 
 class ValueDifference:

@@ -17,12 +17,16 @@ from drillbook.maths.syntax.tree import (
     Group,
     Integral,
     Matrix,
+    Negative,
     Node,
     Number,
     Power,
     Product,
     Quotient,
+    Sum,
+    Summation,
     Symbol,
+    Unread,
     free_symbols,
     is_call,
 )
@@ -47,6 +51,12 @@ def has_a_labelled_value(link: ChainLink) -> bool:
     return re.search(r"\}\s*[_^]\s*\{\s*=|\\(?:under|over)brace\b(?!.*\\text)", link.left.text) is not None
 
 
+def has_a_convolution(link: ChainLink) -> bool:
+    """The star of f(t) * g(t) is no product."""
+    convolution = r"[A-Za-z](?:_\w)?([(\[]\w[)\]])\s*(?:\*|\\ast\b)\s*\\?[A-Za-z]+(?:_\w)?\1"
+    return any(re.search(convolution, side.text) for side in (link.left, link.right))
+
+
 def is_in_units(link: ChainLink) -> bool:
     """The letters of kg or mol are no factors."""
     return re.search(r"(?<![A-Za-z\\])(?:kg|mol|kJ|Hz|dB)", link.right.text) is not None
@@ -62,6 +72,7 @@ def drops_constants(link: ChainLink) -> bool:
 
 MISREAD_LINKS: list[Callable[[ChainLink], bool]] = [
     has_a_labelled_value,
+    has_a_convolution,
     is_in_units,
     may_hold_two_things,
     drops_constants,
@@ -82,6 +93,11 @@ def has_a_function_as_a_letter(step: OpenStep) -> bool:
     return any(isinstance(node, Application) and node.function in _symbols(step) for node in step.nodes)
 
 
+def counts_multisets(step: OpenStep) -> bool:
+    """A binomial in a second pair of brackets is another number."""
+    return any(isinstance(side, Group) and is_call(side.inner, Function.BINOMIAL) for side in (step.left, step.right))
+
+
 def is_in_dimensions(step: OpenStep) -> bool:
     """A length plus a length is a length."""
     return step.holds(Power, Quotient) and len(symbols := _symbols(step)) > 1 and symbols <= _DIMENSIONS
@@ -90,6 +106,7 @@ def is_in_dimensions(step: OpenStep) -> bool:
 MISREAD_STEPS: list[Callable[[OpenStep], bool]] = [
     has_a_dotted_letter,
     has_a_function_as_a_letter,
+    counts_multisets,
     is_in_dimensions,
     may_hold_an_operator,
 ]
@@ -111,9 +128,28 @@ def has_a_differential(node: Node) -> bool:
     return any(one == Symbol("d") and other in _COORDINATES for one, other in _neighbouring_factors(node))
 
 
+def may_lack_brackets(node: Node) -> bool:
+    """In d/dx x² + 4x and in ∑ 2n − 1, the operator may be meant to take in the terms that follow it."""
+    terms = node.terms if isinstance(node, Sum) else ()
+    if terms and isinstance(terms[0], Derivative) and not isinstance(terms[0].body, Group):
+        return not any(term.holds(Derivative) for term in terms[1:])
+    return any(
+        isinstance(term, Summation)
+        and not isinstance(term.body, Group | Quotient)
+        and term.variable in term.body.walk()
+        and isinstance(following.inner if isinstance(following, Negative) else following, Number)
+        for term, following in pairwise(terms)
+    )
+
+
 def has_a_mark_for_an_exponent(node: Node) -> bool:
     """A conjugate transpose, or the order of a derivative."""
     return isinstance(node, Power) and (node.exponent == Symbol("H") or isinstance(node.exponent, Group))
+
+
+def is_a_known_event(node: Node) -> bool:
+    """The empty event and the certain one have a probability that we do not draw."""
+    return isinstance(node, Unread) and node.text in (r"\emptyset", r"\varnothing", r"\Omega")
 
 
 def is_a_length_or_determinant(node: Node) -> bool:
@@ -145,7 +181,9 @@ def is_a_binomial(node: Node) -> bool:
 MISREAD_PARTS: list[Callable[[Node], bool]] = [
     hides_a_dependence,
     has_a_differential,
+    may_lack_brackets,
     has_a_mark_for_an_exponent,
+    is_a_known_event,
     is_a_length_or_determinant,
     is_a_numbered_name,
     has_two_indices,

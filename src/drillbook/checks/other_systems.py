@@ -1,15 +1,16 @@
-"""Evidence that a line which fails in ordinary numbers belongs to another system: residues or logic."""
+"""Evidence that a line which fails in ordinary numbers belongs to another system: residues, other bases, logic."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from functools import cached_property, reduce
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
+from math import gcd
 from operator import or_, xor
 
 from drillbook.checks.rounding import is_literal
 from drillbook.maths.evaluation.evaluate import FAILURES, Evaluator
 from drillbook.maths.evaluation.identity import BARRED_LETTER
-from drillbook.maths.evaluation.values import whole
+from drillbook.maths.evaluation.values import real, whole
 from drillbook.maths.syntax.tree import (
     Group,
     Negative,
@@ -27,9 +28,11 @@ from drillbook.notes.analysis.chains import Side
 from drillbook.notes.analysis.note_maths import NoteMaths
 
 _MOST_TRUTH_VALUES = 6
+_MOST_COMPARED = 60  # false lines of one note
 _NUMBERS_IN_A_LAW = 3  # as in 2 + 2 = 2
 _TOO_MANY_SLIPS = 3
 _MOST_DIGITS = 18
+_BASES = (2, 8, 16)
 _WORD_SIZES = (2**8, 2**16, 2**32)
 
 
@@ -59,6 +62,18 @@ class OtherSystems:
     @cached_property
     def _times_stated(self) -> Counter[tuple[Node, Node]]:
         return Counter((left, right) for side, left, right in self._links if not side.formula.is_in_flashcard)
+
+    @cached_property
+    def lines_with_a_common_modulus(self) -> set[tuple[Node, Node]]:
+        """The false lines that hold by the same modulus as another."""
+        lines = dict.fromkeys((left, right) for _, left, right in self._links)
+        residues = [(line, found) for line in lines if (found := as_a_residue(*line))][:_MOST_COMPARED]
+        return {
+            line
+            for (one, (gap, result)), (other, (other_gap, other_result)) in combinations(residues, 2)
+            if gcd(gap, other_gap) > max(result, other_result, 1)
+            for line in (one, other)
+        }
 
     @cached_property
     def lines_that_label_one_total(self) -> set[tuple[Node, Node]]:
@@ -91,6 +106,11 @@ def leaves_0_or_1(systems: OtherSystems, left: Node, right: Node) -> bool:
     return (residue := as_a_residue(left, right)) is not None and residue[1] in (0, 1)
 
 
+def shares_a_modulus(systems: OtherSystems, left: Node, right: Node) -> bool:
+    """3 · 4 = 2 and 4 + 4 = 3 both hold modulo 5."""
+    return (left, right) in systems.lines_with_a_common_modulus
+
+
 def labels_a_total(systems: OtherSystems, left: Node, right: Node) -> bool:
     """After 2 + 5 = 18, 3 + 4 = 17 and 1 + 6 = 18, the sign means "is worth": nobody gets 7 wrong three times."""
     return (left, right) in systems.lines_that_label_one_total
@@ -105,11 +125,29 @@ def overflows(systems: OtherSystems, left: Node, right: Node) -> bool:
         return False
 
 
+def holds_in_another_base(systems: OtherSystems, left: Node, right: Node) -> bool:
+    """As 17 + 1 = 20 does in base 8. Small sums hold in one by chance, as 9 + 8 = 11 does, so a number must be long."""
+    numbers = _numbers(left, right)
+    if not all(map(_is_of_a_ring, left.walk() + right.walk())) or sum(len(each.text) > 1 for each in numbers) < 2:
+        return False
+    for base in (base for base in _BASES if all(int(max(number.text)) < base for number in numbers)):
+        evaluator = Evaluator({number: int(number.text, base) for number in numbers})
+        try:
+            # Other bases are seldom written with a sign.
+            if real(evaluator.value(left)) == real(evaluator.value(right)) >= 0:
+                return True
+        except FAILURES:
+            return False
+    return False
+
+
 SIGNS_OF_ANOTHER_SYSTEM: list[Callable[[OtherSystems, Node, Node], bool]] = [
     is_a_law,
     leaves_0_or_1,
+    shares_a_modulus,
     labels_a_total,
     overflows,
+    holds_in_another_base,
 ]
 
 

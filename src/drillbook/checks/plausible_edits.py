@@ -4,10 +4,25 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from drillbook.checks.letters import LONG, SHORT, TINY, is_of_numbers, letter_of, letters
+from drillbook.checks.letters import LONG, MEDIUM, SHORT, TINY, is_of_numbers, letter_of, letters
 from drillbook.checks.step import OpenStep, StepPlace
 from drillbook.maths.syntax.edits import Edit, Slip
-from drillbook.maths.syntax.tree import Application, Binder, Function, Node, Number, Row, Symbol, Unread, is_call
+from drillbook.maths.syntax.tree import (
+    Application,
+    Binder,
+    Function,
+    Negative,
+    Node,
+    Number,
+    Power,
+    Product,
+    Row,
+    Sum,
+    Symbol,
+    Transpose,
+    Unread,
+    is_call,
+)
 
 _ALIKE = 0.8
 _ZERO = Number("0")
@@ -52,6 +67,13 @@ def _is_an_unknown_function(node: Node) -> bool:
     return isinstance(node, Application) and node.function.base != r"\lim"
 
 
+def undoes_a_scaling(step: OpenStep, edit: Edit) -> bool:
+    """V = 4V tells what becomes of V."""
+    if step.place is not StepPlace.FIRST or step.left.holds(Number):
+        return False
+    return all(isinstance(node, Product | Symbol | Number) for node in step.nodes)
+
+
 def makes_a_zero(step: OpenStep, edit: Edit) -> bool:
     """A zero makes anything vanish. Only a sum that starts at 1 may be meant to start at 0."""
     if edit.slip is Slip.FACTOR or edit.new != _ZERO:
@@ -67,12 +89,24 @@ def leaves_a_letter_unexplained(step: OpenStep, edit: Edit) -> bool:
     return edit.slip is not Slip.FACTOR and not step.on_one_side.isdisjoint(letters(edit.path[0]))
 
 
+def undoes_a_property(step: OpenStep, edit: Edit) -> bool:
+    """A short line with a transpose may state a property of one matrix, such as Aᵀ = −A or Qᵀ = Q⁻¹."""
+    if edit.slip in (Slip.FACTOR, Slip.VARIABLE) or step.size >= MEDIUM or not step.holds(Transpose):
+        return False
+    if edit.slip is Slip.SIGN and step.size <= SHORT:
+        return not step.holds(Sum)
+    inverted = (node.base for node in step.nodes if isinstance(node, Power) and isinstance(node.exponent, Negative))
+    return any(isinstance(base, Symbol) and Transpose(base) in step.nodes for base in inverted)
+
+
 # With one of these, an edit of anything but a letter undoes no slip.
 REASONS_AGAINST_AN_EDIT: list[Callable[[OpenStep, Edit], bool]] = [
     adds_a_factor_too_freely,
     lies_in_an_unknown_function,
+    undoes_a_scaling,
     makes_a_zero,
     leaves_a_letter_unexplained,
+    undoes_a_property,
 ]
 
 

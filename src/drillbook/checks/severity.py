@@ -3,13 +3,11 @@
 import re
 from collections.abc import Callable
 
-from drillbook.checks.difference import VERY_ROUGH, ValueDifference
+from drillbook.checks.difference import CARRIED_ROUNDING, VERY_ROUGH, ValueDifference
 from drillbook.checks.other_cuts import may_be_cut_elsewhere
 from drillbook.checks.other_systems import as_a_residue
 from drillbook.checks.rounding import decimals
 from drillbook.maths.syntax.tree import Binder, Function, Matrix, Number, Power, Row
-
-_CARRIED_ROUNDING = 0.01  # by how much a result may be out whose steps were rounded
 
 
 def is_certainly_false(difference: ValueDifference) -> bool:
@@ -46,7 +44,7 @@ def is_nearly_right(difference: ValueDifference) -> bool:
     sides = difference.left, difference.right
     is_round = any(isinstance(side, Number) and side.text.endswith("00") for side in sides)
     may_be_rounded = is_round or any(map(decimals, sides)) or not difference.whole_numbers
-    return may_be_rounded and difference.out_by <= _CARRIED_ROUNDING
+    return may_be_rounded and difference.out_by <= CARRIED_ROUNDING
 
 
 def may_be_a_remainder(difference: ValueDifference) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from drillbook.checks.fault import Fault
 from drillbook.checks.other_cuts import ends_in_another_subject
+from drillbook.maths.evaluation.identity import Equation
 from drillbook.maths.evaluation.shapes import Clash, Inference, Shape
-from drillbook.maths.syntax.tree import Matrix, Number, Product, Symbol, free_symbols
+from drillbook.maths.syntax.tree import Matrix, Number, Product, Symbol, Transpose, free_symbols, product_of
 from drillbook.model.problems import Severity, shorten
 from drillbook.model.shown_formula import FormulaId
 from drillbook.notes.analysis.chains import Chain, Side
@@ -53,17 +54,17 @@ def clashing_shapes(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
                 shapes[name] = None if is_only_arranged(chain.sides[-1]) else shape
             for side in chain.sides if shapes or "matrix}" in formula.tex else ():
                 if not (side.formula.is_disowned or is_only_arranged(side)):
-                    yield from _clashes(side, chain, Inference(shapes.get, alike, is_strict=False))
+                    yield from _clashes(side, chain, Inference(shapes.get, alike, is_strict=False), maths)
 
 
-def _clashes(side: Side, chain: Chain, inference: Inference) -> Iterator[tuple[Side, Fault]]:
+def _clashes(side: Side, chain: Chain, inference: Inference, maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
     try:
         if side.node:
             inference.shape(side.node)
             if _takes_a_row_for_a_column(side, chain):
                 Inference(lambda _: None, (), is_strict=True).shape(side.node)
     except Clash as clash:
-        if ends_in_another_subject(side, chain):
+        if any(reason(side, chain, maths) for reason in REASONS_FOR_NO_CLASH):
             return
         # A name may have been given to another matrix, and matrices with no equals sign may only stand side by side.
         is_certain = clash.is_certain and bool(chain.relations) and not free_symbols(clash.node)
@@ -72,6 +73,36 @@ def _clashes(side: Side, chain: Chain, inference: Inference) -> Iterator[tuple[S
         severity: Severity = "error" if is_certain else "warning"
         fault = Fault("shape", str(clash), fix, shorten(side.text, 160), severity, clash.node.start, (side,))
         yield side, fault._replace(explanation=clash.explanation)
+
+
+def is_only_mentioned(side: Side, chain: Chain, maths: NoteMaths) -> bool:
+    """As in "BA need not equal AB", which is said of any two matrices."""
+    factors = side.node.factors if isinstance(side.node, Product) else ()
+    if len(factors) != 2 or not all(isinstance(factor, Symbol) for factor in factors):
+        return False
+    return not chain.relations or product_of(list(factors[::-1])) in (other.node for other in chain.sides)
+
+
+def states_a_law(side: Side, chain: Chain, maths: NoteMaths) -> bool:
+    """Such as (B + C)A = BA + CA, which is said of all matrices that fit."""
+    nodes = [side.node for side in chain.sides[:3] if side.node]
+    if len(nodes) != 2 or any(node.holds(Matrix, Transpose) for node in nodes):
+        return False
+    equation = Equation(nodes[0], nodes[1])
+    return any(map(equation.holds, equation.readings(maths.hints)))
+
+
+def may_be_two_statements(side: Side, chain: Chain, maths: NoteMaths) -> bool:
+    """The last factor may be the name that opens the next equation."""
+    return ends_in_another_subject(side, chain)
+
+
+# With one of these, a product whose shapes do not agree is not doubted.
+REASONS_FOR_NO_CLASH: list[Callable[[Side, Chain, NoteMaths], bool]] = [
+    is_only_mentioned,
+    states_a_law,
+    may_be_two_statements,
+]
 
 
 def _takes_a_row_for_a_column(side: Side, chain: Chain) -> bool:

@@ -39,6 +39,7 @@ OTHER_ARITHMETIC = Caveat(
 SAID_TO_BE_WRONG = Caveat(FormulaWords.SAID_TO_BE_WRONG, "❌", "✗", "✘", unless=FormulaWords.NOT_SAID_TO_BE_WRONG)
 SYMMETRIC = Caveat(FormulaWords.SYMMETRIC, r"\\sigma\^\{-1")
 LOGIC = Caveat(FormulaWords.LOGIC, r"\\(?:land|lor|neg|lnot)\b|[∧∨¬]")
+IDEMPOTENT = Caveat(FormulaWords.IDEMPOTENT)
 ABSTRACT_ALGEBRA = Caveat(
     FormulaWords.ABSTRACT_ALGEBRA, r"\\(?:cong|trianglelefteq|triangleleft|unlhd|oplus|otimes|ker)\b", r"\\in +[ghr]\b"
 )

@@ -25,4 +25,5 @@ class FormulaWords(WordList, topic="formulas"):
     MATRIX = auto()
     SYMMETRIC = auto()
     LOGIC = auto()
+    IDEMPOTENT = auto()
     ABSTRACT_ALGEBRA = auto()

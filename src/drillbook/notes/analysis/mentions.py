@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -12,8 +12,11 @@ from drillbook.maths.syntax.tree import Node, Symbol
 from drillbook.notes.analysis.chains import Chain
 from drillbook.notes.analysis.formulas import Formula
 from drillbook.notes.analysis.operators import Uses
+from drillbook.notes.analysis.rows import EQUALS
+from drillbook.notes.analysis.statements import split_formula
 
 _SHORT_SIDE = 4  # nodes
+_LONG_NAME = re.compile(r"\s*([A-Z]{2,})(?:_\{?\w+\}?)?(?:\s*\(.{1,12}\))?\s*")
 _BRACES = re.compile(r"[{}\s]")
 
 
@@ -31,6 +34,17 @@ class Mentions:
         short = (pair for pair in links if all(node and len(node.walk()) <= _SHORT_SIDE for node in pair))
         pairs = ([_names(node) for node in pair if node] for pair in short)
         return {frozenset(left ^ right) for left, right in pairs if len(left - right) == len(right - left) == 1}
+
+    @cached_property
+    def opposed_numbers(self) -> set[tuple[int, frozenset[str]]]:
+        """Two bare numbers that are compared, as in 5 ≠ 7, with their scope."""
+        return {(formula.scope, pair) for formula in self._formulas for pair in _opposed_numbers(formula)}
+
+    @cached_property
+    def long_names(self) -> set[str]:
+        """Runs of capitals, such as NR, that stand alone: as a formula, or as the left side of one."""
+        alone = (*(chain.sides[0].text for chain in self._chains), *(formula.tex for formula in self._formulas))
+        return {found[1] for text in alone if (found := _LONG_NAME.fullmatch(text))}
 
     @cached_property
     def uses(self) -> Uses:
@@ -55,6 +69,14 @@ class Mentions:
         pieces = [formula.tex for formula in self._formulas if id(formula) not in read]
         text = ";".join(pieces + [side.text for side in self._sides if not side.node])
         return _BRACES.sub("", text), _BRACES.sub("", re.sub(COMMAND, ";", text))
+
+
+def _opposed_numbers(formula: Formula) -> Iterator[frozenset[str]]:
+    for statement in split_formula(formula.tex).statements:
+        if statement.relations in ([EQUALS], [r"\ne"]):
+            sides = ["".join(token.text for token in side).removesuffix(r"\not") for side in statement.sides]
+            if all(side.removeprefix("-").isdigit() for side in sides):
+                yield frozenset(sides)
 
 
 def _names(node: Node) -> set[Node]:

@@ -1,14 +1,15 @@
 """All that is read from a note's mathematics, before anything is judged."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from drillbook.maths.evaluation.identity import Hints
 from drillbook.maths.evaluation.layouts import marked_arrays
 from drillbook.maths.evaluation.shapes import family_of
-from drillbook.notes.analysis.caveats import ABSTRACT_ALGEBRA, LOGIC, SYMMETRIC
-from drillbook.notes.analysis.chains import chains_of
+from drillbook.maths.syntax.tree import Node, Number, Power, Symbol
+from drillbook.notes.analysis.caveats import ABSTRACT_ALGEBRA, IDEMPOTENT, LOGIC, SYMMETRIC
+from drillbook.notes.analysis.chains import Chain, chains_of
 from drillbook.notes.analysis.formulas import Formula
 from drillbook.notes.analysis.mentions import Mentions
 from drillbook.notes.analysis.stated_shapes import in_words
@@ -44,6 +45,11 @@ class NoteMaths:
         return Hints(arrays, SYMMETRIC.occur_in(self._text), ABSTRACT_ALGEBRA.occur_in(self._text))
 
     @cached_property
+    def constrained(self) -> frozenset[Node]:
+        """Letters with a law of their own, such as P² = P."""
+        return frozenset(_constrained(self.chains, IDEMPOTENT.occur_in(self._text)))
+
+    @cached_property
     def is_on_logic(self) -> bool:
         """Whether the note is about truth values, for which other laws hold."""
         return LOGIC.occur_in(self._text)
@@ -51,3 +57,13 @@ class NoteMaths:
     @cached_property
     def _text(self) -> str:
         return " ".join(f"{each.before} {each.tex} {each.after}" for each in self.formulas).lower()
+
+
+def _constrained(chains: Sequence[Chain], is_said: bool) -> Iterator[Node]:
+    """`is_said`: the words speak of such a law, which any capital that is squared may then follow."""
+    for chain in chains:
+        nodes = [side.node for side in chain.sides if side.node]
+        squares = [part for node in nodes for part in node.walk() if isinstance(part, Power)]
+        for square in (square for square in squares if isinstance(square.base, Symbol) and square.base.base.isupper()):
+            if is_said or (nodes[:1] == [square] and nodes[1:2] in ([square.base], [Symbol("I")], [Number("0")])):
+                yield square.base
