@@ -85,6 +85,8 @@ NUMBERS = [
     *one("2230", close="2.2e3 | 2200"),
     *one(real(81 * math.pi, "1/2"), right="254", close="250", wrong="300 | 260 | 255"),
     *one("152", wrong="150"),
+    *one("-4", right="−4"),
+    *one(part("99/194", within="1/200"), right="0.51 | 51% | 0.5103 | 99/194"),
     *one("9/2500", close="0.004", wrong="0.003 | 0.00"),
     *one("1/6", wrong="0.2"),
     *one("12/19", right="0'632 | 0´632 | 12 over 19 | 12 out of 19 | 12/19 or 0.63 | 12/19 -> 0.63"),
@@ -246,6 +248,8 @@ LISTS = [
         close="0.32 & 0.95",
         wrong="0.1 & 0.1 | 0 & 0 | 1 & -3 | 100 & 301 | sin(pi) & 3sin(pi)",
     ),
+    *one(part("1 -2", "scale"), right="-1/2 & 1 | 0.447 & -0.894 | (1/sqrt(5), -2 / sqrt(5))", wrong="1 & 2"),
+    *one(part("1 2 3 4", columns=2), right="((1, 2), (3, 4))", wrong="1 &  & 3 & 4"),
     *one(part("2 3", "scale", origin=["1", "1"]), right="0 & -1", wrong="1 & 1 | 4 & 6"),
     *one(
         part("yes", "verdict"), right="Y | Yes. | yes, it is | ja | Sí | да | 是", wrong="no | NEIN", unreadable="maybe"
