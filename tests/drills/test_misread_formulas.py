@@ -129,6 +129,16 @@ READINGS = {
         lambda y, k: y.mean(),
         lambda y, k: k == len(y),
     ),
+    "a legend with units": (
+        note("Build", r"B = \frac{m}{h^2}", "where $m$ is the mass in kilograms and $h$ is the height in metres."),
+        lambda m, h: m / h**2,
+        lambda m, h: 40 < m < 120 and 1.4 < h < 2.1,
+    ),
+    "a legend with units alone": (
+        note("Build", r"B = \frac{m}{h^3}", "where $m$ is in kilograms and $h$ is in metres."),
+        lambda m, h: m / h**3,
+        lambda m, h: 40 < m < 120 and 1.4 < h < 2.1,
+    ),
     "a condition in the next sentence": (
         note("Division", "z = tb + u", r"The last term must satisfy $u < b$."),
         lambda t, b, u: t * b + u,

@@ -45,6 +45,7 @@ RANGES = {
     "exponent": ("u = a r^k", "", lambda a, r, k, _: k <= 5),
     "stated_range": ("u = a b^2", r"Elsewhere $a \in [100, 200]$.", lambda a, b, _: 100 < a < 200),
     "legend": ("u = a b^2", "where $a$ is the price.", lambda a, b, _: a >= 100),
+    "mass_or_height": ("u = a b^2", "where $a$ is the weight in kg.", lambda a, b, _: 50 <= a <= 90),
     "example_value": ("u = a b^2", "A lorry has $a = 4000$.", lambda a, b, _: a >= 1000),
     "share": ("u = a (1 - r)", "", lambda a, r, _: 0 < r < 1),
     "usual_letter": (r"u = \frac{a}{N}", "", lambda a, n, _: n >= 4),

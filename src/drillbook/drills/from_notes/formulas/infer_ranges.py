@@ -200,6 +200,16 @@ def legend(quantity: Quantity, reading: FormulaReading) -> Range | None:
     return None if quantity.key.startswith(r"\Delta") or reading.note.mentions(QuantityWords.ON_SOFTMAX) else found
 
 
+def mass_or_height(quantity: Quantity, reading: FormulaReading) -> Range | None:
+    """In kilograms or in metres, it gets a size that suits a person as well as a thing."""
+    letter, words = quantity.key.lower(), " ".join(_legend(quantity, reading)[:2])
+    if says(QuantityWords.IN_KILOGRAMS, words) and (letter == "m" or says(QuantityWords.MASS, words)):
+        return meanings.BODY_MASS
+    if says(QuantityWords.IN_METRES, words) and (letter == "h" or says(QuantityWords.HEIGHT, words)):
+        return meanings.BODY_HEIGHT
+    return None
+
+
 def example_value(quantity: Quantity, reading: FormulaReading) -> Range | None:
     """Like the number that the note gives it nearby, as in m = 1200."""
     if quantity.index or places.bases_under(quantity) or places.is_under(quantity, Function.EXP):
@@ -253,6 +263,6 @@ def signed_input(quantity: Quantity, reading: FormulaReading) -> Range | None:
 RANGE_RULES = [
     *(array_entry, number_of_rows, angle, probability, variance, under_a_factorial, size_of_a_set),  # by its place
     *(binary_label, signed_label, predicted_probability, exponent),
-    *(stated_range, legend, example_value),  # by the note
+    *(stated_range, legend, mass_or_height, example_value),  # by the note
     *(share, usual_letter, rate, expected_count, datum, signed_input),  # by convention
 ]
