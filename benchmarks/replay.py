@@ -1,4 +1,4 @@
-"""Builds each commit of a vault's git history, and lists the edited cards to read. docs/history.md has the results."""
+"""Builds each commit of a vault's git history, and lists the edited cards to read."""
 
 import argparse
 import json

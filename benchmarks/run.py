@@ -1,4 +1,4 @@
-"""Times Drillbook's commands beside a peer's. docs/performance.md has the results."""
+"""Times Drillbook's commands beside a peer's. docs/measurements.md has the results."""
 
 import argparse
 import re

@@ -12,8 +12,9 @@ from drillbook.apps.cli.app import parser
 from drillbook.drills.builtin.catalogue import catalogue
 from drillbook.model.problems import CODES
 from drillbook.notes.vault.settings import Settings
+from tests.support.commands import run
 from tests.support.needs import ROOT
-from tests.support.vault import copy_read_example, run
+from tests.support.vault import copy_read_example
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 TEXT = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 import pytest
 
 from drillbook.model.schema import BUILT_IN
+from tests.support.commands import run
 from tests.support.needs import copy_shared
 from tests.support.once import warm_cache
-from tests.support.vault import TestVault, run
+from tests.support.vault import TestVault
 
 
 @pytest.fixture

@@ -4,10 +4,11 @@ import json
 
 from tests.support.addon import program_of_version
 from tests.support.anki import Anki
+from tests.support.commands import run
 from tests.support.desktop import in_desktop, press
 from tests.support.desktop_addon import choose, finished, install_addon, menu, open_page, page_text
 from tests.support.sync import log_in, sync, sync_fully, sync_server
-from tests.support.vault import TestVault, run
+from tests.support.vault import TestVault
 
 CARDS = "Capital of Peru? :: Lima\n\nCapital of Chile? :: Santiago\n\ndog ::: Hund\n"
 

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from tests.support.vault import run
+from tests.support.commands import run
 
 CARDS = """#flashcards
 

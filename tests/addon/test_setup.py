@@ -9,9 +9,10 @@ import pytest
 from drillbook.apps.addon.installing import anki_folder, install_addon
 from drillbook.apps.addon.plugin.settings import AddonSettings
 from drillbook.model.problems import DrillbookError
+from tests.support.commands import run
 from tests.support.desktop import in_desktop, press
 from tests.support.desktop_addon import finished, menu
-from tests.support.vault import TestVault, run
+from tests.support.vault import TestVault
 
 
 def set_up(folder, name):

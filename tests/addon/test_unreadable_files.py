@@ -8,7 +8,7 @@ from drillbook.apps.addon.plugin.edits_page import edits_html
 from drillbook.apps.addon.plugin.settings import AddonSettings
 from drillbook.apps.addon.plugin.stored_files import UnreadableFile, VaultLocation
 from drillbook.apps.addon.plugin.sweep import sweep
-from tests.support.vault import run
+from tests.support.commands import run
 
 DAMAGES = {
     "cut short": lambda data: data[:-3],

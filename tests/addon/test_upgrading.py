@@ -8,7 +8,7 @@ import pytest
 
 from drillbook.version import VERSION
 from tests.support.addon import program_of_version
-from tests.support.vault import run
+from tests.support.commands import run
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ import pytest
 
 from drillbook.build.deciding import decide
 from drillbook.model.schema import Verdict
-from tests.support.vault import TestVault, run
+from tests.support.commands import run
+from tests.support.vault import TestVault
 
 SURE = "> [!definition] Backlash\n> The play that is left between the teeth of two meshing gears.\n\n"
 OFFERED = "Lubricant: oil or grease between the sliding teeth\n"

@@ -8,7 +8,7 @@ import pytest
 from drillbook.maths.evaluation.evaluate import Evaluator
 from drillbook.maths.syntax.parser import parse_text
 from tests.checks.findings import codes_in, inspected, problems_in
-from tests.support.vault import run
+from tests.support.commands import run
 
 
 def aligned(*rows):

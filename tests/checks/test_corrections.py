@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.checks.findings import inspected, problems_in
-from tests.support.vault import run
+from tests.support.commands import run
 
 
 def finding_in(text):

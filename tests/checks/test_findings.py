@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from drillbook.checks.typesetting import known_names
 from tests.checks.findings import inspected
 from tests.maths.test_parser import PIECES
+from tests.support.commands import run
 from tests.support.mathjax import NAMES
 from tests.support.needs import ROOT
-from tests.support.vault import run
 
 SHAPES = r"Let $X \in \mathbb{R}^{m \times n}$, $\theta \in \mathbb{R}^n$ and $y \in \mathbb{R}^m$. "
 

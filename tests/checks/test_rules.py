@@ -138,6 +138,7 @@ TABLES = [
             "may_hold_two_things": r"$q = 0.2 \ (2 + 3) = 0.7$",
             "may_cut_a_number": r"$\frac{9!}{4!} = 15, 120$",
             "may_go_on_from_another_line": "$u^2 + w^2 = 4$\n\n$= \\int_0^1 6t\\,dt$",
+            "is_a_definition": r"$2 \cdot 3 := 7$",
             "gives_a_value": r"The profit is $\pi = 3.4$.",
         },
     ),
@@ -161,6 +162,7 @@ TABLES = [
         NOTHING,
         {
             "is_an_estimate": r"$\frac{9}{34} \approx 0.25$",
+            "is_said_to_be_rough": r"Roughly, $9.81 \times 3.2 = 30.5$",
             "is_a_cut_off_series": r"$\sin(1) = 1 - \frac16 + \frac{1}{120}$",
             "is_a_round_figure": "$2^{10} = 10^3$",
             "has_rounded_steps": r"$\int_0^1 t^2 + t^6 - t^8 \, dt = 0.3652$",
@@ -221,6 +223,7 @@ TABLES = [
         {
             "has_no_brackets": "$" + matrix(r"a & b & c \\ d", "matrix") + "$",
             "is_sparse": "$" + matrix(r"a \\ & b") + "$",
+            "is_triangular": r"$\begin{bmatrix} 1 \\ 2 & 3 \\ 4 & 5 & 6 \end{bmatrix}$",
             "trails_off": "$" + matrix(r"a & b & c \\ d & \dots") + "$",
         },
     ),

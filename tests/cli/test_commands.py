@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.commands import run
 from tests.support.needs import ROOT
-from tests.support.vault import copy_example, run
+from tests.support.vault import copy_example
 
 
 def test_build_writes_to_output_and_says_what_to_do_next(vault, tmp_path):

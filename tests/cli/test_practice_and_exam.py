@@ -3,7 +3,8 @@ import json
 import pytest
 
 from tests.support.browser import FAILURES
-from tests.support.vault import copy_read_example, run
+from tests.support.commands import run
+from tests.support.vault import copy_read_example
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 BLOCK = "```drill\npick a = 2..90\nanswer s = 2a\ncheck s - a = a\nQ: Double $<<a>>$. </script><b> ![[dot.svg]]\n```"

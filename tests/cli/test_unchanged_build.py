@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from drillbook.apps.cli.summary import summary
-from tests.support.vault import TestVault, copy_read_example, run
+from tests.support.commands import run
+from tests.support.vault import TestVault, copy_read_example
 
 
 def build(vault, *flags):

@@ -1,4 +1,4 @@
-from tests.support.vault import running
+from tests.support.commands import running
 
 
 def test_watch_builds_on_each_save_and_outlives_a_half_written_note(vault, anki):

@@ -8,8 +8,8 @@ import sympy
 from sympy.stats import Normal, density
 
 from drillbook.maths.evaluation import operations
+from tests.support.commands import run
 from tests.support.needs import ROOT
-from tests.support.vault import run
 
 RIDGE = r"""pick X = 3x2 of -1..2
 pick y = 3x1 of -3..5

@@ -10,7 +10,7 @@ from drillbook.model.schema import Verdict
 from tests.drills.found import example, note
 from tests.drills.test_from_examples import redrawn
 from tests.drills.test_from_formulas import F_SCORE, WORKED_F_SCORE, drawn, drills, numbers
-from tests.support.vault import run
+from tests.support.commands import run
 
 ENERGY, SCORE = r"E = \frac{1}{2} m v^2", r"z = \frac{x - \mu}{\sigma}"
 

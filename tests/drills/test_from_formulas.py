@@ -13,7 +13,7 @@ from drillbook.model.schema import Verdict
 from tests.drills.found import note, search
 from tests.drills.test_on_the_card import UNCONVERTED, shown
 from tests.support.browser import FAILURES
-from tests.support.vault import run
+from tests.support.commands import run
 
 F_SCORE = "## F-score\n\n$$F_1 = \\frac{2PR}{P+R}$$\n\nwhere $P$ is the precision and $R$ is the recall.\n"
 

@@ -19,8 +19,8 @@ from drillbook.notes.analysis.formulas import Formula
 from drillbook.notes.analysis.note_maths import NoteMaths
 from drillbook.notes.markdown.lexer import mask
 from tests.drills.levels import EVERY_LEVEL
+from tests.support.commands import run
 from tests.support.strict_checks import check_strictly
-from tests.support.vault import run
 
 
 @EVERY_LEVEL

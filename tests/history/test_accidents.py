@@ -9,8 +9,9 @@ from drillbook.apps.addon.plugin.package import Package
 from drillbook.apps.addon.plugin.update import Update
 from drillbook.build.options import Options
 from drillbook.build.stages import build
+from tests.support.commands import run
 from tests.support.git import Repository
-from tests.support.vault import TestVault, run
+from tests.support.vault import TestVault
 
 CARDS = "Capital of Peru? :: Lima\n\nWhat is a kernel? :: The inputs sent to zero\n"
 

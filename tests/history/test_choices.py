@@ -7,8 +7,9 @@ import pytest
 
 from drillbook.build.deciding import decide
 from drillbook.model.schema import Verdict
+from tests.support.commands import run
 from tests.support.needs import ROOT
-from tests.support.vault import TestVault, run
+from tests.support.vault import TestVault
 
 RIDGE = (ROOT / "notes" / "Regression" / "2 Rank and ridge regression.md").read_text(encoding="utf-8")
 RIDGE = RIDGE.partition("## Practice")[0].replace("\\norm", "")

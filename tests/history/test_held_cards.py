@@ -5,7 +5,7 @@ import json
 import pytest
 
 from drillbook.history.keeping import KEPT
-from tests.support.vault import run
+from tests.support.commands import run
 
 DERIVATION = r"""## A shortcut for the variance
 

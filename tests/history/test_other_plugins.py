@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.support.vault import run
+from tests.support.commands import run
 
 
 def their_note(anki, note_type, *fields):

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.support.vault import run
+from tests.support.commands import run
 
 SIMILAR = [
     f"Is {subject} closed under {operation}? :: {answer}"

@@ -6,7 +6,8 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.support.vault import copy_example, run
+from tests.support.commands import run
+from tests.support.vault import copy_example
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ import pytest
 from drillbook.deck.apkg import collection
 from drillbook.history.ledger import text
 from drillbook.model.problems import DrillbookError
+from tests.support.commands import run
 from tests.support.needs import missing
-from tests.support.vault import run
 
 KILLED_AT = """
 import os, sys

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from tests.support.vault import run
+from tests.support.commands import run
 
 SUGGESTED = "**Zanzibar**: the place where the key is buried under a palm."
 

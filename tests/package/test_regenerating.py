@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.support.vault import run
+from tests.support.commands import run
 
 
 def rebuild(vault, *flags):

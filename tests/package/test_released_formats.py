@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.vault import TestVault, run
+from tests.support.commands import run
+from tests.support.vault import TestVault
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 

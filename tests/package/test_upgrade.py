@@ -10,10 +10,11 @@ from drillbook.apps.addon.plugin.weak_spots import weak_spots
 from drillbook.model.prompts import WORDING
 from tests.support.addon import Addon
 from tests.support.anki import Anki
+from tests.support.commands import run
 from tests.support.needs import ROOT, copy_shared
 from tests.support.once import warm_cache
 from tests.support.releases import Release
-from tests.support.vault import TestVault, copy_example, run
+from tests.support.vault import TestVault, copy_example
 
 FIXTURES = ROOT / "tests" / "fixtures"
 CARDS = "SELECT cards.id, guid, ord, mid, reps, ivl, due, queue FROM cards JOIN notes ON notes.id = nid"

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.preview.support import write_machines
-from tests.support.vault import running
+from tests.support.commands import running
 
 expect.set_options(timeout=30_000)
 

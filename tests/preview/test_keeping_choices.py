@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 from drillbook.history.ledger.folders import folder_while_read_only
 from tests.preview.support import button, card, eventually, expect_choices, id_of, in_state, kept, tile_of
-from tests.support.vault import TestVault, run, running
+from tests.support.commands import run, running
+from tests.support.vault import TestVault
 
 
 @contextmanager

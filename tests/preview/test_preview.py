@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 from drillbook.apps.preview.snapshot import Snapshot
 from tests.preview.support import card, only_tile
 from tests.support.browser import FAILURES
-from tests.support.vault import copy_read_example, run
+from tests.support.commands import run
+from tests.support.vault import copy_read_example
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.vault import run
+from tests.support.commands import run
 
 SCHEDULE = "<!--SR:!2030-01-02,4,270-->"
 

@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from tests.support.vault import run
+from tests.support.commands import run
 
 INTERRUPT_THE_FIRST_IMPORT = """
 import runpy, sys

@@ -3,9 +3,9 @@ import pytest
 from drillbook.apps.addon.plugin.locks import WAITING_TAG, free_after_answer
 from drillbook.apps.addon.plugin.sweep import free_all, sweep, sweep_after_sync, switch_levels
 from tests.support.anki import Anki, wait_for_the_next_second
+from tests.support.commands import run
 from tests.support.learner import Learner
 from tests.support.sync import log_in, sync, sync_fully, sync_server
-from tests.support.vault import run
 
 FORMULA = "> [!formula] F-score\n> $$F_1 = \\frac{2PR}{P+R}$$\n> where $P$ is the precision and $R$ is the recall.\n"
 DERIVATION = """# Expanding

@@ -11,7 +11,7 @@ from drillbook.apps.addon.plugin.package import Package
 from drillbook.apps.addon.plugin.report_page import headline, report_html
 from drillbook.apps.addon.plugin.update import Update, export_for_recovery
 from drillbook.model.schema import Report, from_json
-from tests.support.vault import run
+from tests.support.commands import run
 
 
 def program_of_version(version, folder):

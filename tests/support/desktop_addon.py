@@ -2,8 +2,8 @@
 
 import importlib
 
+from tests.support.commands import run
 from tests.support.desktop import press
-from tests.support.vault import run
 
 
 def install_addon(desktop, vault):

@@ -5,11 +5,8 @@ import shutil
 
 from drillbook.build.options import Options
 from drillbook.build.stages import build, plan_build
-from tests.support.commands import run, running
 from tests.support.needs import ROOT
 from tests.support.once import warm_cache
-
-__all__ = ["TestVault", "copy_example", "copy_read_example", "run", "running"]
 
 
 def copy_example(target):

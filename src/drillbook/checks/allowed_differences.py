@@ -72,6 +72,13 @@ def is_a_cut_off_series(difference: ValueDifference) -> bool:
     return has_a_series and isinstance(difference.right, Sum) and difference.out_by < ROUGH
 
 
+def is_said_to_be_rough(difference: ValueDifference) -> bool:
+    """Words such as "about" stand beside it."""
+    formula = difference.link.right.formula
+    words = f"{formula.before[-40:]} {formula.after[:30]}"
+    return not difference.is_rough and difference.out_by < VERY_ROUGH and stands_in(CheckWords.ROUGHLY, words)
+
+
 def is_a_round_figure(difference: ValueDifference) -> bool:
     """As in 2¹⁰ = 10³ and 10 log 2 = 3."""
     right = difference.right
@@ -309,6 +316,7 @@ def is_in_another_unit(difference: ValueDifference) -> bool:
 ALLOWED_DIFFERENCES: list[Callable[[ValueDifference], bool]] = [
     is_an_estimate,
     is_a_cut_off_series,
+    is_said_to_be_rough,
     is_a_round_figure,
     has_rounded_steps,
     is_shown_to_fail,

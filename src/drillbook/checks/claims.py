@@ -11,6 +11,7 @@ from drillbook.checks.words import CheckWords, stands_in_last_sentence
 from drillbook.maths.syntax.parser import name_of
 from drillbook.maths.syntax.tree import Node, Number, Symbol, free_symbols
 from drillbook.notes.analysis.definitions import Definitions, is_array
+from drillbook.notes.analysis.rows import DEFINED_AS
 
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "H", "T", r"\phi", r"\varphi", r"\psi", r"\sigma")
 
@@ -37,6 +38,11 @@ def may_go_on_from_another_line(link: ChainLink) -> bool:
     return leaves_a_list or (isinstance(left.node, Number) and not (right.node and is_literal(right.node)))
 
 
+def is_a_definition(link: ChainLink) -> bool:
+    """:= claims nothing."""
+    return link.relation == DEFINED_AS
+
+
 def gives_a_value(link: ChainLink) -> bool:
     """A lone letter is given a value, whatever it had before. Even π may be a profit or a share."""
     return isinstance(link.left.node, Symbol) or isinstance(link.right.node, Symbol)
@@ -47,6 +53,7 @@ REASONS_FOR_NO_CLAIM: list[Callable[[ChainLink], bool]] = [
     may_hold_two_things,
     may_cut_a_number,
     may_go_on_from_another_line,
+    is_a_definition,
     gives_a_value,
 ]
 

@@ -81,10 +81,21 @@ def is_sparse(matrix: WrittenMatrix, row: list[str]) -> bool:
     return "hline" in matrix.body or any(not cell.strip() for each in matrix.rows for cell in each)
 
 
+def is_triangular(matrix: WrittenMatrix, row: list[str]) -> bool:
+    """Its zeros are left out."""
+    height = len(matrix.rows)
+    return height > 2 and sorted(map(len, matrix.rows)) == list(range(1, height + 1))
+
+
 def trails_off(matrix: WrittenMatrix, row: list[str]) -> bool:
     """Dots stand for the rest of the row. But a row of several dots and nothing else is meant to be full."""
     dots = sum(re.search(r"dots|\.\.|[…⋮⋯⋱⫶]", cell) is not None for cell in row)
     return 0 < dots < len(row) or dots == len(row) == 1
 
 
-REASONS_FOR_A_SHORT_ROW: list[Callable[[WrittenMatrix, list[str]], bool]] = [has_no_brackets, is_sparse, trails_off]
+REASONS_FOR_A_SHORT_ROW: list[Callable[[WrittenMatrix, list[str]], bool]] = [
+    has_no_brackets,
+    is_sparse,
+    is_triangular,
+    trails_off,
+]

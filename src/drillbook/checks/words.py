@@ -11,6 +11,7 @@ class CheckWords(WordList, topic="checks"):
     OPENS_AN_EQUATION = auto()
     OPENS_ANOTHER_CASE = auto()
     SUPPOSES = auto()
+    ROUGHLY = auto()
     QUALIFIES_A_LAW = auto()
     OFFERS_A_CHOICE = auto()
 
