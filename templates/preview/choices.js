@@ -6,31 +6,62 @@ import { stored, store } from "/storage.js";
 
 const VERBS = { accepted: "accepted", rejected: "rejected", undecided: "forgot the choice on" };
 
+// A tuning of a formula's drill is its ranges, each [symbol, typed, isWhole], and its conditions.
+export const NO_TUNING = [[], ""];
+const inOneOrder = ([ranges, conditions]) => JSON.stringify([ranges.map(String).sort(), conditions]);
+export const isSameTuning = (one, other) => inOneOrder(one) === inOneOrder(other);
+
 function nameOf({ builtIn, kind, line, source }) {
   if (builtIn) return `the built-in drill ${builtIn}`;
   return line ? `the ${kind} card at line ${line} of ${noteName(source)}` : `a card of ${noteName(source)}`;
 }
 
 export class Choices {
-  undoable = []; // of { summary, changes: [{ id, name, made, before }] }
+  undoable = []; // of { summary, changes: [{ id, name, made, before, tuning, tuningBefore, wasOut }] }
   #saved = new Map(); // each id's verdict in the ledger
+  #tunings = {}; // each id's tuning in the ledger
+  #drafts = new Map(); // by id, the tunings that are typed and not yet accepted
   #heirs = {}; // the id of the card that took over each choice, where an edit made a new card of the old
   #listedAs = new Map(); // the state that a card had before it was chosen in the present list
 
   constructor(onChange, afterSending) {
+    this.onChange = onChange;
     this.saving = new Saving({ savedVerdict: (id) => this.#saved.get(id), afterSending, onChange });
   }
 
   restore() {
     this.undoable = stored("undoable");
+    this.#drafts = new Map(stored("drafts"));
     this.saving.restore();
   }
 
-  // `recorded` are verdicts that reached the ledger after the index was made.
-  follow(index, recorded) {
+  // `recorded` are verdicts, and `tuned` are tunings, that reached the ledger after the index was made.
+  follow(index, { recorded, tuned }) {
+    this.#tunings = { ...index.tunings, ...tuned };
     const listed = [...index.cards, ...index.unplaced].map(({ id, verdict }) => [id, verdict]);
     this.#saved = new Map([...listed, ...Object.entries(recorded)]);
     this.#heirs = index.heirs;
+  }
+
+  savedTuning({ id }) {
+    return this.saving.waiting.get(id)?.tuning ?? this.#tunings[id] ?? NO_TUNING;
+  }
+
+  draftOf = ({ id }) => this.#drafts.get(id);
+
+  setDraft(card, tuning) {
+    this.#keepDraft(card.id, isSameTuning(tuning, this.savedTuning(card)) ? null : tuning);
+    this.onChange();
+  }
+
+  #keepDraft(id, tuning) {
+    tuning ? this.#drafts.set(id, tuning) : this.#drafts.delete(id);
+    store("drafts", [...this.#drafts]);
+  }
+
+  // What the drill would be under this tuning, or null if the server cannot say.
+  trial(id, tuning) {
+    return this.saving.post("/api/trials", { id, tuning }).catch(() => null);
   }
 
   hasFailed(card) {
@@ -49,6 +80,7 @@ export class Choices {
   // One of deck, suggested, skipped and rejected.
   stateOf(card) {
     if (card.barred) return "skipped";
+    if (card.misfit && this.verdictOn(card) !== "rejected") return "suggested";
     return { accepted: "deck", rejected: "rejected", undecided: card.unchosen, withdrawn: card.withdrawn }[this.verdictOn(card)];
   }
 
@@ -65,15 +97,31 @@ export class Choices {
     this.#listedAs.clear();
   }
 
+  // Accepting a drill keeps its draft too, unless that gives no variants.
   decide(cards, verdict) {
-    const changing = cards.filter((card) => !card.barred && this.#intended(card.id) !== verdict);
+    const drafts = new Map(verdict === "accepted" ? cards.filter(this.draftOf).map((card) => [card, this.draftOf(card)]) : []);
+    if (!drafts.size) return this.#decide(cards, verdict, drafts);
+    const trials = [...drafts].map(async ([card, tuning]) => ((await this.trial(card.id, tuning))?.variants ? [] : [card]));
+    Promise.all(trials).then((failures) => {
+      const unfit = failures.flat();
+      this.#decide(cards.filter((card) => !unfit.includes(card)), verdict, drafts);
+      if (unfit.length) say(`Not accepted: the ranges and conditions of ${nameOf(unfit[0])} give no variants.`);
+    });
+  }
+
+  #decide(cards, verdict, drafts) {
+    const changing = cards.filter((card) => !card.barred && (this.#intended(card.id) !== verdict || drafts.has(card)));
     if (!changing.length) return;
-    const changes = changing.map((card) => ({ id: card.id, name: nameOf(card), made: verdict, before: this.#verdictThatRestores(card) }));
-    const summary = `${VERBS[verdict]} ${changes.length === 1 ? changes[0].name : plural(changes.length, "card")}`;
+    // An undo leaves a suggestion as it was, with what was typed.
+    const tuned = (card) => drafts.has(card) && { tuning: drafts.get(card), tuningBefore: this.savedTuning(card), wasOut: this.stateOf(card) !== "deck" };
+    const changes = changing.map((card) => ({ id: card.id, name: nameOf(card), made: verdict, before: this.#verdictThatRestores(card), ...tuned(card) }));
+    const isRetuned = changes.length === 1 && changes[0].wasOut === false;
+    const summary = `${isRetuned ? "changed the numbers of" : VERBS[verdict]} ${changes.length === 1 ? changes[0].name : plural(changes.length, "card")}`;
+    for (const card of changing) if (drafts.has(card) && this.draftOf(card) === drafts.get(card)) this.#keepDraft(card.id, null);
     this.keepPlaces(changing);
     this.#setUndoable([...this.undoable, { summary, changes }]);
     say(`You ${summary}.`);
-    this.saving.add(changes.map(({ id, name }) => ({ id, name, verdict })));
+    this.saving.add(changes.map(({ id, name, tuning }) => ({ id, name, verdict, tuning })));
   }
 
   // A build may send the card before the choice is undone. It would then stay in the deck if it were only undecided.
@@ -98,7 +146,8 @@ export class Choices {
     this.keepPlaces(cards);
     // Until a build, the ledger holds the choice under the former id.
     const former = standing.filter(({ id, formerId }) => id !== formerId).map(({ formerId, name }) => ({ id: formerId, name, verdict: "withdrawn" }));
-    this.saving.add([...former, ...standing.map(({ id, name, before }) => ({ id, name, verdict: before }))]);
+    for (const { id, tuning, wasOut } of standing) if (wasOut) this.#keepDraft(id, tuning);
+    this.saving.add([...former, ...standing.map(({ id, name, before, tuningBefore }) => ({ id, name, verdict: before, tuning: tuningBefore }))]);
     return cards[0]?.id;
   }
 

@@ -77,10 +77,10 @@ async function load() {
   if (fresh !== index) followRenames(index, fresh);
   [state, index, isStopped] = [latest, fresh, false];
   choices.saving.token = state.token;
-  choices.follow(index, state.recorded);
+  choices.follow(index, state);
   document.title = index.root + " · Drillbook";
   draw();
-  list.parts.all().forEach((part) => part.framed?.reloadIfBroken(wasStopped));
+  list.parts.all().forEach((part) => [part.framed, part.tuner?.framed].forEach((framed) => framed?.reloadIfBroken(wasStopped)));
 }
 
 // One at a time, so that an older reply never replaces a newer.
@@ -98,7 +98,7 @@ function changeLook(name, value) {
   view[name] = value;
   showControls();
   remember();
-  for (const part of list.parts.all()) name === "answers" ? part.turn?.(value) : part.framed?.tint();
+  for (const part of list.parts.all()) name === "answers" ? part.turn?.(value) : [part.framed, part.tuner?.framed].forEach((framed) => framed?.tint());
 }
 
 for (const name of CONTROLS) {

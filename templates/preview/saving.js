@@ -8,7 +8,7 @@ const LONGEST_KEEPALIVE = 1000; // choices; a browser finishes only a small requ
 export const asChoice = (verdict) => (verdict === "withdrawn" ? "undecided" : verdict);
 
 export class Saving {
-  waiting = new Map(); // by id: { verdict, replaces, name, hasFailed }
+  waiting = new Map(); // by id: { verdict, tuning, replaces, name, hasFailed }
   lost = []; // the names of cards that were gone before the choice on them could be saved
   failure = "";
   token = "";
@@ -30,11 +30,12 @@ export class Saving {
   }
 
   add(choices) {
-    for (const { id, verdict, name } of choices) {
+    for (const { id, verdict, name, ...choice } of choices) {
       const earlier = this.waiting.get(id);
+      const tuning = choice.tuning ?? earlier?.tuning;
       const replaces = asChoice(this.savedVerdict(id));
-      if (earlier?.hasFailed && !this.#isSending && asChoice(verdict) === replaces) this.waiting.delete(id);
-      else this.waiting.set(id, { verdict, replaces, name, hasFailed: false });
+      if (earlier?.hasFailed && !this.#isSending && asChoice(verdict) === replaces && !tuning) this.waiting.delete(id);
+      else this.waiting.set(id, { verdict, tuning, replaces, name, hasFailed: false });
     }
     this.#changed();
     this.#send();
@@ -66,7 +67,7 @@ export class Saving {
     if (this.#isSending || !this.waiting.size) return;
     this.#isSending = true;
     const sent = new Map(this.waiting);
-    const { failure, unknown } = await this.#post(sent);
+    const { failure, unknown } = await this.#save(sent);
     await this.afterSending();
     const wasFailingAlready = failure && failure === this.failure && [...sent.values()].every((choice) => choice.hasFailed);
     for (const [id, choice] of sent) {
@@ -81,14 +82,14 @@ export class Saving {
     if (this.failed.length < this.waiting.size) this.#send();
   }
 
-  async #post(choices) {
+  async post(address, content, keepalive = false) {
     const headers = { "Content-Type": "application/json", "X-Drillbook-Token": this.token };
-    const body = JSON.stringify(Object.fromEntries([...choices].map(([id, { verdict }]) => [id, verdict])));
-    try {
-      const reply = await fetch("/api/decisions", { method: "POST", headers, body, keepalive: choices.size < LONGEST_KEEPALIVE });
-      return await reply.json();
-    } catch (error) {
-      return { failure: "The preview did not take it.", unknown: [] };
-    }
+    return (await fetch(address, { method: "POST", headers, body: JSON.stringify(content), keepalive })).json();
+  }
+
+  #save(choices) {
+    const content = Object.fromEntries([...choices].map(([id, { verdict, tuning }]) => [id, tuning ? { verdict, tuning } : verdict]));
+    const failure = { failure: "The preview did not take it.", unknown: [] };
+    return this.post("/api/decisions", content, choices.size < LONGEST_KEEPALIVE).catch(() => failure);
   }
 }

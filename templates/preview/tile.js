@@ -1,16 +1,18 @@
 // One Anki note on the page. A choice changes neither its height nor the places of its buttons.
 import { choiceButton, element, findingElement, sentence } from "/elements.js";
 import { Framed } from "/framed.js";
+import { Tuner } from "/tuner.js";
 import { view } from "/view.js";
 
 const STATES = { deck: "In the deck", suggested: "Suggested", skipped: "Skipped", rejected: "Rejected" };
 
 export class Tile {
   constructor(choices, { onKey, onSelect, switchOff }) {
-    Object.assign(this, { choices, sibling: 0, keepsNumbers: false, drawing: 0, wantsAnswer: false });
+    Object.assign(this, { choices, onKey, sibling: 0, keepsNumbers: false, drawing: 0, wantsAnswer: false });
     const button = (text, onclick) => element("button", { onclick }, text);
     this.buttons = {
       sibling: button("", () => this.turn(false, (this.sibling + 1) % this.card.ordinals.length)),
+      ranges: button("Ranges", () => (this.showTuner(!this.tuner || this.tuner.element.hidden), this.tuner.element.hidden || this.tuner.focus())),
       numbers: button("New numbers", () => this.withNewNumbers()),
       kind: choiceButton("Switch off", () => (switchOff(this.card.builtIn), this.focus())),
       accept: choiceButton("Accept", () => this.decide("accepted")),
@@ -33,16 +35,37 @@ export class Tile {
 
   close() {
     this.framed.close();
+    this.tuner?.framed.close();
+  }
+
+  showTuner(isShown) {
+    if (!this.tuner) {
+      this.tuner = new Tuner(this.choices, { onKey: this.onKey, onTrial: (sides) => this.showTrial(sides), onEscape: () => this.focus() });
+      this.tuner.update(this.card);
+      this.findings.after(this.tuner.element);
+    }
+    this.tuner.element.hidden = !isShown;
+    this.buttons.ranges.ariaExpanded = String(isShown);
+  }
+
+  // The card follows what is typed, and stays as it last was while that gives no variants.
+  showTrial(content) {
+    const isNew = content && (this.trial || this.choices.draftOf(this.card)) && JSON.stringify(content) !== JSON.stringify(this.trial);
+    if (!isNew) return;
+    Object.assign(this, { trial: content, keepsNumbers: false });
+    this.draw();
   }
 
   update(card) {
     const changed = card.hash !== this.card?.hash;
     const startsAfresh = !this.card || (changed && card.kind === "drill"); // what was typed answered other numbers
+    const opensTuner = !this.card && card.isTunable && (this.choices.stateOf(card) === "suggested" || this.choices.draftOf(card));
     this.card = card;
+    opensTuner ? this.showTuner(true) : this.tuner?.update(card);
     this.isPassedOver = this.choices.listedAs(card) === "skipped";
     Object.assign(this.element.dataset, { id: card.id, kind: card.kind, state: this.choices.stateOf(card) });
     this.findings.replaceChildren(...card.findings.map(findingElement));
-    if (changed) this.sibling = 0;
+    if (changed) Object.assign(this, { sibling: 0, trial: null });
     if (startsAfresh) Object.assign(this, { back: view.answers || this.isPassedOver, keepsNumbers: false });
     changed ? this.draw() : this.drawBar();
     if (!this.drawing) this.framed.mark();
@@ -107,16 +130,18 @@ export class Tile {
     const { kind, line, ordinals, builtIn, barred, reason, unchosen } = card;
     const [state, hasFailed] = [choices.stateOf(card), choices.hasFailed(card)];
     this.label.textContent = builtIn ? `built-in drill ${builtIn}` : `${kind} · line ${line}`;
-    this.state.textContent = hasFailed ? "Not saved" : state === "deck" && choices.verdictOn(card) === "accepted" ? "Accepted" : STATES[state];
+    const hasDraft = Boolean(choices.draftOf(card));
+    this.state.textContent = hasFailed ? "Not saved" : card.misfit && state !== "rejected" ? "Left out" : state === "deck" && choices.verdictOn(card) === "accepted" ? "Accepted" : STATES[state];
     this.state.classList.toggle("failed", hasFailed);
     // Once shown it stays, though a build takes the card in.
-    this.showsReason ||= barred || unchosen !== "deck";
+    this.showsReason ||= barred || card.misfit || unchosen !== "deck";
     this.reason.textContent = this.showsReason ? sentence(reason) : "";
     buttons.sibling.textContent = `Card ${this.sibling + 1} of ${ordinals.length}`;
-    buttons.accept.textContent = this.isPassedOver ? "Accept anyway" : "Accept";
+    buttons.accept.textContent = hasDraft && (state === "deck" || card.misfit) ? "Keep changes" : this.isPassedOver ? "Accept anyway" : "Accept";
+    buttons.ranges.hidden = !card.isTunable;
     buttons.kind.title = `Reject every level of ${builtIn}`;
     [buttons.sibling.hidden, buttons.numbers.hidden, buttons.kind.hidden] = [ordinals.length < 2, kind !== "drill", !builtIn];
-    buttons.accept.disabled = barred || state === "deck";
+    buttons.accept.disabled = barred || ((state === "deck" || (card.misfit && state !== "rejected")) && !hasDraft);
     buttons.reject.disabled = buttons.kind.disabled = barred || state === "rejected";
   }
 
@@ -136,7 +161,8 @@ export class Tile {
   }
 
   async drawSide() {
-    const content = await this.framed.content(`/api/cards/${this.card.id}?${this.card.hash}`);
+    const saved = await this.framed.content(`/api/cards/${this.card.id}?${this.card.hash}`);
+    const content = this.trial ?? saved;
     const [inside, ordinal] = [this.framed.window, this.card.ordinals[this.sibling]];
     const sides = content?.sides[ordinal];
     if (!sides || !inside) return;

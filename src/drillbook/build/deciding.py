@@ -9,7 +9,7 @@ from drillbook.history.ledger.lineage import with_lineage
 from drillbook.history.ledger.model import Entry
 from drillbook.history.ledger.store import LedgerStore
 from drillbook.model.problems import DrillbookError
-from drillbook.model.schema import Verdict
+from drillbook.model.schema import Tuning, Verdict
 
 
 def decide(plan: Plan, verdicts: Mapping[str, Verdict]) -> None:
@@ -19,12 +19,12 @@ def decide(plan: Plan, verdicts: Mapping[str, Verdict]) -> None:
     if unknown := [guid for guid in verdicts if guid not in entries]:
         advice = "See the ids with: drillbook cards PATH, and with --suggested"
         raise DrillbookError(f"No card has the id {', '.join(unknown)}, so nothing was changed. {advice}")
-    save_verdicts(plan, {entries[guid]: verdict for guid, verdict in verdicts.items()})
+    save_verdicts(plan, {entries[guid]: verdict for guid, verdict in verdicts.items()}, {})
 
 
-def save_verdicts(plan: Plan, verdicts: Mapping[Entry, Verdict]) -> None:
-    """Adds the verdicts to the ledger as it is on disk now, which may be later than the plan's."""
+def save_verdicts(plan: Plan, verdicts: Mapping[Entry, Verdict], tunings: Mapping[str, Tuning]) -> None:
+    """Adds them to the ledger as it is on disk now, which may be later than the plan's. `tunings` is by guid."""
     store = LedgerStore.of_vault(plan.vault.root, plan.options.state)
     with store.locked():
         ledger = store.load_caught_up(plan.after.choices.root)
-        store.save(with_lineage(with_decisions(ledger, verdicts, plan.after.choices, int(time.time()))))
+        store.save(with_lineage(with_decisions(ledger, verdicts, tunings, plan.after.choices, int(time.time()))))

@@ -168,7 +168,11 @@ def _of_note(plan: Plan, source: str, lines: Collection[int], seed: int, count: 
     add_text_cards(page)
     inspection, size = inspection_of(page.analysis, page.settings.ignore), max(count, DERIVED_POOL_SIZE)
     derived = derived_drills(page, inspection.maths, inspection.by_formula.keys(), seed, held.__contains__, size)
-    found += ((each.rows.start, each.line, each.title, each.pool()) for each in derived if each.line in lines)
+    notes = (note for note in (*plan.outcome.issued, *plan.suggested) if note.card.source == source)
+    tunings = {note.card.line: tuning for note in notes if (tuning := plan.after.tuning_of(note.entry.guid)).is_set}
+    for each in (each for each in derived if each.line in lines):
+        variants = each.tune(tunings[each.line]).variants if each.tune and each.line in tunings else each.pool()
+        found.append((each.rows.start, each.line, each.title, variants))
     rendering = RenderContext(page, reader.library)
     for row, line, title, pool in (each for each in found if each[1] in lines):
         yield from (each._replace(rendering=rendering) for each in _repeated(page, row, line, title, pool, count))

@@ -16,12 +16,13 @@ from drillbook.deck.render.doubts import Doubt
 from drillbook.deck.render.drill_face import solution_markdown
 from drillbook.drills.blocks.block_drills import add_block_drill, block_drills
 from drillbook.drills.from_notes.derived_drills import add_derived_drill, derived_drills
-from drillbook.drills.from_notes.found import DerivedDrill
+from drillbook.drills.from_notes.found import DerivedDrill, TunedPool
 from drillbook.drills.variant import Variant
 from drillbook.model.card import Card, Skipped, Tier
 from drillbook.model.card_content import Drill
 from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Problem
+from drillbook.model.schema import Tuning
 from drillbook.notes.vault.library import Library
 
 
@@ -32,6 +33,12 @@ class Pool(NamedTuple):
     draw: Callable[[], Sequence[Variant]]
     cue: str | None = None  # the user's Markdown with which each question opens, where all else is our own text
     rivals: tuple[str, ...] = ()  # the built-in kinds that practise the same
+    tune: Callable[[Tuning], TunedPool] | None = None  # of a formula: its variants as the learner wants them
+    only: int | None = None  # the place of the one variant that the card has, under the setting `fixed_drills`
+
+    def with_variants(self, variants: list[Variant]) -> "Pool":
+        """The pool of the same card, if the drill had these variants."""
+        return self._replace(draw=(variants if self.only is None else [variants[self.only % len(variants)]]).copy)
 
 
 class ExtractedCard(NamedTuple):
@@ -101,7 +108,7 @@ def _add_derived_drills(
 def _derived_drill(card: Card, drill: DerivedDrill, findings: NoteFindings) -> ExtractedCard:
     """A drill that is not skipped has left out or mended what is damaged, and so shows no doubt."""
     checked = findings.on_drill(card, drill.formulas if drill.tier is Tier.SKIPPED else ())
-    pool = Pool(drill.title, drill.pool, drill.cue if drill.origin == "formula" else None, drill.rivals)
+    pool = Pool(drill.title, drill.pool, drill.cue if drill.origin == "formula" else None, drill.rivals, drill.tune)
     return ExtractedCard(*checked, pool=pool)
 
 
@@ -113,5 +120,5 @@ def _one_for_each_variant(whole: ExtractedCard) -> Iterator[ExtractedCard]:
     for number, variant in enumerate(pool.draw(), 1):
         identity = f"{question} #{number}", f"{answer} #{number}"
         content = Drill(variant.question, solution_markdown(variant), card.content.origin, identity)
-        alone = pool._replace(draw=[variant].copy)
+        alone = pool._replace(draw=[variant].copy, only=number - 1)
         yield whole._replace(card=replace(card, location=location, content=content), pool=alone)

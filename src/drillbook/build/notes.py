@@ -11,21 +11,23 @@ from drillbook.build.progress import Progress
 from drillbook.build.reading import Reading
 from drillbook.build.standby import Standby
 from drillbook.build.workers import spread
-from drillbook.history.identity import CardText
+from drillbook.history.identity import Address, CardText
 from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Refused
+from drillbook.model.schema import Tuning
 from drillbook.notes.vault.library import Library
 from drillbook.notes.vault.text import read_bytes
 from drillbook.notes.vault.vault import Vault
 
 _BYTES_A_SECOND = 150_000  # between notes of flashcards, which are quicker, and of formulas, which give drills
-_NOTE, _AGAIN = "note:", "note again:"
+_NOTE, _AGAIN, _TUNED = "note:", "note again:", "tuned "
 READER_MODULES = (
     "drillbook.build.reader",
     "drillbook.checks.mathematics",
     "drillbook.drills.from_notes.examples.finding",
 )
 _SECONDS_FOR_THE_STANDBY = 0.3  # more work than this is spread over all processors
+Tunings = Sequence[tuple[Address, Tuning]]  # of the drills of one note
 
 
 class _Task(NamedTuple):
@@ -35,6 +37,7 @@ class _Task(NamedTuple):
     data: bytes
     held: Sequence[HeldCard]
     wanted: Collection[CardText]
+    tunings: Tunings = ()
 
 
 class _Job:
@@ -44,7 +47,7 @@ class _Job:
         self.vault, self.seed = vault, seed
 
     @cached_property
-    def read(self) -> Callable[[str, bytes, Sequence[HeldCard], Collection[CardText]], Reading]:
+    def read(self) -> Callable[[str, bytes, Sequence[HeldCard], Collection[CardText], Tunings], Reading]:
         from drillbook.build.reader import Reader
 
         return Reader(self.vault, self.seed).read
@@ -69,20 +72,26 @@ class CachedNotes:
     def read(self, sources: Sequence[str], likely_wanted: Mapping[str, Collection[CardText]]) -> list[Reading]:
         """A note that is not in the cache has its `likely_wanted` cards rendered too, which saves reading it twice."""
         self._likely_wanted = likely_wanted
-        readings = self._readings(dict.fromkeys(sources, ()))
+        readings = self._readings(dict.fromkeys(sources, ()), {})
         on_disk = self._vault.index.on_disk
-        self._cache.forget(lambda name: name.startswith((_NOTE, _AGAIN)) and name.partition(":")[2] not in on_disk)
+        self._cache.forget(
+            lambda name: name.startswith((_NOTE, _AGAIN, _TUNED)) and name.partition(":")[2] not in on_disk
+        )
         return readings
 
     def read_for_held_cards(self, sought: Mapping[str, Sequence[HeldCard]]) -> list[Reading]:
         """`sought` has, for each note, the cards that are to be looked for in it."""
-        return self._readings(sought)
+        return self._readings(sought, {})
+
+    def read_tuned(self, tunings: Mapping[str, Tunings], sought: Mapping[str, Sequence[HeldCard]]) -> list[Reading]:
+        """The tuned drills of each note. Some may be among the held cards that were `sought`."""
+        return self._readings({source: sought.get(source, ()) for source in tunings}, tunings)
 
     def render(self, wanted: Mapping[str, Collection[CardText]]) -> Iterator[Reading]:
         """Renders these cards too, of notes that `read` has read. The bytes are those that it saw."""
         return self._read_anew([_Task(source, self._data[source], (), texts) for source, texts in wanted.items()])
 
-    def _readings(self, sources: Mapping[str, Sequence[HeldCard]]) -> list[Reading]:
+    def _readings(self, sources: Mapping[str, Sequence[HeldCard]], tunings: Mapping[str, Tunings]) -> list[Reading]:
         readings: dict[str, Reading] = {}
         changed, cached = list[_Task](), list[tuple[_Task, str, bytes]]()
         for source, held in sources.items():
@@ -91,7 +100,7 @@ class CachedNotes:
             except Refused as refusal:
                 readings[source] = Reading(source, problems=(refusal.problem(source),), failed=True)
                 continue
-            task = _Task(source, data, held, self._likely_wanted.get(source, ()))
+            task = _Task(source, data, held, self._likely_wanted.get(source, ()), tunings.get(source, ()))
             if self._cache.has(*(name_and_key := self._name_and_key(task))):
                 cached.append((task, *name_and_key))
             else:
@@ -129,5 +138,5 @@ class CachedNotes:
 
     def _name_and_key(self, task: _Task) -> tuple[str, bytes]:
         """Which cards are rendered is no part of the key, since that changes no card."""
-        name = (_AGAIN if task.held else _NOTE) + task.source
-        return name, digest(self._settings, task.data, msgpack.encode(task.held))
+        name = (_TUNED if task.tunings else "") + (_AGAIN if task.held else _NOTE) + task.source
+        return name, digest(self._settings, task.data, msgpack.encode((task.held, task.tunings)))

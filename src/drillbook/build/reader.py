@@ -1,6 +1,6 @@
 """Takes one note through its stages: parse, analyse, extract, and render the cards that are wanted."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 from drillbook.build.extraction import ExtractedNote, extract
@@ -10,12 +10,13 @@ from drillbook.cards.page import Page, has_tag
 from drillbook.checks.card_problems import other_plugins_cards, study_problems
 from drillbook.checks.inspection import silenced_lines, unsilenced
 from drillbook.drills.builtin.topics import topics_of
-from drillbook.history.identity import CardText, describe, text_of
+from drillbook.history.identity import Address, CardText, address_of, describe, text_of
 from drillbook.maths.syntax.macros import Macros
 from drillbook.model.card import Skipped, Tier
 from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Problem, Refused, shorten
 from drillbook.model.rendered_card import FoundCard
+from drillbook.model.schema import Tuning
 from drillbook.notes.vault.library import Library
 from drillbook.notes.vault.note import Note, parse_note
 from drillbook.notes.vault.settings import note_settings
@@ -34,18 +35,25 @@ class Reader:
         return Macros(self.vault.preamble)
 
     def read(
-        self, source: str, data: bytes, held: Sequence[HeldCard] = (), wanted: Collection[CardText] = ()
+        self,
+        source: str,
+        data: bytes,
+        held: Sequence[HeldCard] = (),
+        wanted: Collection[CardText] = (),
+        tunings: Sequence[tuple[Address, Tuning]] = (),
     ) -> Reading:
         """The sure cards are rendered, and the `wanted` ones.
 
         `held` are cards of the deck that a first reading did not give. Then all cards are rendered.
+        With `tunings`, the reading has only those drills.
         """
         self.library.lookups.clear()
         try:
             page = self._page_or_reason(parse_note(source, decode(data)))
             if isinstance(page, str):
                 return Reading(source, why_switched_off=page)
-            reading = self._reading(self.extract(page, held), None if held else wanted)
+            note = self.extract(page, held)
+            reading = self._tuned(note, dict(tunings)) if tunings else self._reading(note, None if held else wanted)
             self.library.require_downloaded()
             return reading
         except Refused as refusal:
@@ -76,6 +84,19 @@ class Reader:
         if settings.include_tags and not has_tag(page.all_tags, settings.include_tags):
             return "the note has no tag that the setting include_tags names"
         return page
+
+    def _tuned(self, note: ExtractedNote, tunings: Mapping[Address, Tuning]) -> Reading:
+        """A drill that its tuning does not fit has no HTML, and the reason as its doubt."""
+        renderer, cards = NoteRenderer(note, self.library), list[FoundCard]()
+        for extracted in note.cards:
+            card, pool = extracted.card, extracted.pool
+            if pool and pool.tune and (tuning := tunings.get(address_of(card))):
+                tuned = pool.tune(tuning)
+                if tuned.variants:
+                    cards.append(renderer.render(extracted._replace(pool=pool.with_variants(tuned.variants)))[0])
+                else:
+                    cards.append(FoundCard(card.with_tier(card.tier, tuned.first_fault)))
+        return Reading(note.page.note.source, tuple(cards), lookups=tuple(sorted(self.library.lookups)))
 
     def _reading(self, note: ExtractedNote, wanted: Collection[CardText] | None) -> Reading:
         """With no `wanted`, every card is rendered."""

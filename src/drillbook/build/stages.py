@@ -18,6 +18,7 @@ from drillbook.build.progress import Progress, quietly
 from drillbook.build.selected_cards import likely_wanted, with_html
 from drillbook.build.standby import Standby, standby
 from drillbook.build.subfolders import set_aside
+from drillbook.build.tuned_drills import with_misfit_warnings, with_tunings
 from drillbook.deck.apkg.note_types import Design, designs
 from drillbook.deck.order.course import course_of
 from drillbook.files import remove_drafts, staged
@@ -83,13 +84,17 @@ def _plan(
 
     # Say which card is which of the ledger's.
     pairing = pair(before, found, failed_notes(vault, readings), memory.outdated_entries)
-    again = notes.read_for_held_cards(where_to_look(vault, readings, lost_entries(pairing)))
+    sought = where_to_look(vault, readings, lost_entries(pairing))
+    again = notes.read_for_held_cards(sought)
     pairing = with_kept_cards(pairing, [card for reading in again for card in reading.cards])
     pairing = with_successors(pairing, before, excluded_notes(vault, readings))
 
     # Select, render, reconcile and order.
     scope = scope_of(vault, [*readings, *again], memory, options)
-    selection = with_html(select(before, pairing, choices.root, scope, now), pairing.cards, notes)
+    selection = with_tunings(select(before, pairing, choices.root, scope, now), notes, sought)
+    selection = with_html(selection, pairing.cards, notes)
+    if "drill" not in vault.settings.ignore:
+        readings = with_misfit_warnings(readings, selection)
     outcome = reconcile(before, pairing, selection, choices.root, scope, now)
     looks = cache.computed("designs", dict[str, Design], designs)
     course = course_of(outcome, vault.settings.callouts)

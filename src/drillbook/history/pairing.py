@@ -39,7 +39,7 @@ def with_successors(pairing: Pairing, ledger: Ledger, is_excluded: Callable[[str
     """`is_excluded` takes a note's path. The text of such a note is where it was, so no card has taken its place."""
     cards, pairs, unsure = pairing.cards, dict(pairing.matching.pairs), pairing.matching.unsure
     gone = [entry for entry in pairing.unpaired if entry.front and not is_excluded(entry.source)]
-    chosen = [entry for entry in gone if ledger.choice_on(entry.guid)]
+    chosen = [entry for entry in gone if ledger.choice_on(entry.guid) or ledger.tuning_of(entry.guid).is_set]
     held = [entry for entry in gone if not entry.retired and entry.guid not in ledger.decisions]
     # A card that the user wrote has no anchor. Its choice goes to the card that the matching was unsure of.
     near = {at: e for at, e in unsure.items() if ledger.choice_on(e.guid) and may_be_reworded(e, cards[at])}

@@ -66,7 +66,7 @@ def select(ledger: Ledger, pairing: Pairing, root: str, scope: Scope, now: int) 
         if predecessor := pairing.predecessors.get(place):
             hand_on(decisions, ledger.entries[predecessor.guid], guid, card, now)
         elif (decision := decisions.get(guid)) and decision.heir:  # its own text is back
-            decisions[guid] = Decision(later(now, decision.touched), decision.verdict)
+            decisions[guid] = decision._replace(touched=later(now, decision.touched), heir="")
         why_out = why_left_out(card, old, decisions.get(guid), guid in scope.skipped_guids)
         selected.append(Selected(place, found[place], guid, why_out))
     return Selection(selected, decisions)

@@ -104,12 +104,32 @@ class Verdict(str, Enum):
         return self.value
 
 
+class TypedRange(NamedTuple):
+    """The numbers that the learner wants for one symbol of a formula, as they typed them."""
+
+    symbol: str  # as TeX
+    typed: str  # empty for our own range
+    is_whole: bool = False
+
+
+class Tuning(NamedTuple):
+    """What the learner has set for the drill of a formula."""
+
+    ranges: tuple[TypedRange, ...] = ()
+    conditions: str = ""
+
+    @property
+    def is_set(self) -> bool:
+        return bool(self.ranges or self.conditions)
+
+
 class Decision(NamedTuple):
     """A verdict with its time. It is kept apart from its card, so that an edit on another computer does not undo it."""
 
     touched: int
     verdict: Verdict
     heir: str = ""  # the guid of the card that took this one's place, and the decision with it
+    tuning: Tuning = Tuning()
 
     @property
     def is_a_choice(self) -> bool:
@@ -167,11 +187,12 @@ class Origin:
     after: Sequence[str] = ()  # the guids of the notes that it waits for
     refreshed: int = 0  # when `--refresh` last asked to overwrite what was typed in Anki
     folder: str = ""
+    tuned: Optional[Decision] = None  # of a drill whose decision has a tuning
 
     def record(self) -> dict[str, object]:
         """The origin as a JSON object."""
         record = vars(self).copy()
-        for name in ("position", "sent", "drills", "after", "refreshed", "folder"):
+        for name in ("position", "sent", "drills", "after", "refreshed", "folder", "tuned"):
             if not record[name]:
                 del record[name]
         return record
@@ -213,7 +234,7 @@ class Manifest:
     inherits: dict[str, tuple[Inheritance, ...]]
     other_plugins: dict[str, tuple[int, ...]]  # the ids of the Anki notes that another plugin made of a card
     # Only a recovery reads these, for which the package has no note.
-    decisions: dict[str, Decision]
+    decisions: dict[str, Decision]  # without their tunings, which are text
     sealed: Sequence[Sequence[object]]  # the ledger's lines for the retired, with fingerprints in place of text
 
 

@@ -13,14 +13,16 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from socket import socket
 from socketserver import ThreadingTCPServer
+from typing import TypeVar
 
-from msgspec import DecodeError, json
+from msgspec import DecodeError, Struct, json
 
-from drillbook.apps.preview.session import Session
+from drillbook.apps.preview.session import LONGEST_TUNING, Session, TunedVerdict
 from drillbook.model.problems import DrillbookError
-from drillbook.model.schema import Verdict
+from drillbook.model.schema import Tuning, Verdict
 from drillbook.resources import TEMPLATES, mathjax_folder
 
+T = TypeVar("T")
 _LOOPBACK = "127.0.0.1"
 _MATHJAX = mathjax_folder()
 _LONGEST_REQUEST = 20_000_000  # bytes
@@ -75,6 +77,11 @@ class PreviewServer(ThreadingTCPServer):
             super().handle_error(request, client_address)
 
 
+class _Trial(Struct):
+    id: str
+    tuning: Tuning
+
+
 class _Handler(BaseHTTPRequestHandler):
     server: PreviewServer
 
@@ -96,18 +103,27 @@ class _Handler(BaseHTTPRequestHandler):
         is_our_page = host in server.hosts and headers.get("Origin") == f"http://{host}"
         if not (is_our_page and secrets.compare_digest(token.encode(), server.token.encode())):
             self.send_error(HTTPStatus.FORBIDDEN)
-        elif self.path != "/api/decisions":
+        elif self.path not in ("/api/decisions", "/api/trials"):
             self.send_error(HTTPStatus.NOT_FOUND)
-        elif (verdicts := self._verdicts()) is None:
+        elif (reply := self._reply()) is None:
             self.send_error(HTTPStatus.BAD_REQUEST)
         else:
-            self._send(self.path, json.encode(server.session.record(verdicts)._asdict()), _JSON)
+            self._send(self.path, reply, _JSON)
 
-    def _verdicts(self) -> dict[str, Verdict] | None:
+    def _reply(self) -> bytes | None:
+        """None for a request that cannot be read."""
+        session = self.server.session
+        if self.path == "/api/trials":
+            trial = self._body(_Trial, LONGEST_TUNING)
+            return None if trial is None else session.snapshot.trial(trial.id, trial.tuning)
+        verdicts = self._body(dict[str, Verdict | TunedVerdict], _LONGEST_REQUEST)
+        return None if verdicts is None else json.encode(session.record(verdicts)._asdict())
+
+    def _body(self, shape: type[T], longest: int) -> T | None:
         try:
             length = int(self.headers.get("Content-Length", ""))
-            fits = 0 < length <= _LONGEST_REQUEST
-            return json.decode(self.rfile.read(length), type=dict[str, Verdict]) if fits else None
+            fits = 0 < length <= longest
+            return json.decode(self.rfile.read(length), type=shape) if fits else None
         except (ValueError, DecodeError):
             return None
 

@@ -6,12 +6,16 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from msgspec import Struct, json
+
 from drillbook.apps.preview.snapshot import GONE, Snapshot
 from drillbook.build.deciding import save_verdicts
 from drillbook.build.plan import Plan
 from drillbook.history.ledger.model import Entry
 from drillbook.model.problems import DrillbookError
-from drillbook.model.schema import Verdict
+from drillbook.model.schema import Tuning, Verdict
+
+LONGEST_TUNING = 20_000  # bytes of JSON
 
 
 class State(NamedTuple):
@@ -21,6 +25,18 @@ class State(NamedTuple):
     version: str  # of the snapshot's index
     failure: str = ""  # why the notes could not be planned again
     recorded: Mapping[str, Verdict] = {}  # the verdicts saved since the snapshot was taken
+    tuned: Mapping[str, Tuning] = {}  # and the tunings
+
+
+class TunedVerdict(Struct):
+    """A verdict on a formula's drill, with the tuning that is to replace its present one."""
+
+    verdict: Verdict
+    tuning: Tuning
+
+    def __post_init__(self) -> None:
+        if len(json.encode(self.tuning)) > LONGEST_TUNING:
+            raise ValueError("The tuning is too long.")
 
 
 class SaveResult(NamedTuple):
@@ -59,16 +75,20 @@ class Session:
         snapshot = self.snapshot
         return GONE if guid in self._ever_shown and guid not in snapshot.notes else snapshot.card(guid)
 
-    def record(self, verdicts: Mapping[str, Verdict]) -> SaveResult:
+    def record(self, choices: Mapping[str, Verdict | TunedVerdict]) -> SaveResult:
         """It does not wait for a new plan. The change of the ledger brings one about."""
+        verdicts = {guid: each.verdict if isinstance(each, TunedVerdict) else each for guid, each in choices.items()}
         with self._lock:
             known = {guid: verdict for guid, verdict in verdicts.items() if guid in self._ever_shown}
+            tunings = {guid: each.tuning for guid in known if isinstance(each := choices[guid], TunedVerdict)}
             try:
                 # The page may still show a card that has just been edited. The choice is saved on the card as the
                 # learner saw it, and then follows the edit or is listed as unplaced.
                 if known:
-                    save_verdicts(self.snapshot.plan, {self._ever_shown[guid]: known[guid] for guid in known})
+                    save_verdicts(self.snapshot.plan, {self._ever_shown[guid]: known[guid] for guid in known}, tunings)
             except (DrillbookError, OSError) as error:
                 return SaveResult(str(error), [])
-            self.state = self.state._replace(recorded={**self.state.recorded, **known})
+            self.state = self.state._replace(
+                recorded={**self.state.recorded, **known}, tuned={**self.state.tuned, **tunings}
+            )
         return SaveResult("", [guid for guid in verdicts if guid not in known])

@@ -12,6 +12,7 @@ from drillbook.apps.preview.anki_template import card_sides
 from drillbook.apps.preview.excerpts import NoteExcerpts
 from drillbook.apps.preview.offers import OfferRenderer
 from drillbook.build.plan import Plan, Unplaced
+from drillbook.build.tuned_drills import MISFIT
 from drillbook.cards.deck_names import deck_path
 from drillbook.deck.apkg.fields import shown_fields
 from drillbook.deck.apkg.note_types import NOTE_TYPES
@@ -19,9 +20,11 @@ from drillbook.deck.render.links import note_url, with_vault
 from drillbook.history.issuing import Issued, Listed
 from drillbook.history.ledger.decisions import is_wanted
 from drillbook.history.ledger.model import note_type_of
-from drillbook.model.card import Card, Skipped, Tier
+from drillbook.model.card import Skipped, Tier
+from drillbook.model.card_content import Drill
 from drillbook.model.problems import Problem, Refused, shorten
-from drillbook.model.schema import BUILT_IN, Decision, Verdict
+from drillbook.model.rendered_card import RenderedCard
+from drillbook.model.schema import BUILT_IN, Decision, Tuning, Verdict
 
 GONE = b"null"  # the JSON for a card or an excerpt that is no longer there
 _SEARCHED_CHARACTERS = 2000
@@ -102,6 +105,7 @@ class Snapshot:
                 {"source": source, "deck": deck_of(source), "reason": why} for source, why in without_cards.items()
             ],
             "heirs": {guid: each.heir for guid, each in plan.after.decisions.items() if each.heir},
+            "tunings": {guid: each.tuning for guid, each in plan.after.decisions.items() if each.tuning.is_set},
             "problems": len(plan.problems),
         }
 
@@ -127,7 +131,7 @@ class Snapshot:
 
         return {
             "id": entry.guid,
-            "hash": note.rendered.digest if note.rendered and card.tier is Tier.SURE else self._mark_of_offer(card),
+            "hash": note.rendered.digest if note.rendered and card.tier is Tier.SURE else self._mark_of_offer(note),
             "kind": card.kind,
             "builtIn": entry.key.removeprefix(BUILT_IN).partition("/")[0] if is_built_in else "",
             "deck": entry.deck,
@@ -142,27 +146,53 @@ class Snapshot:
             "unchosen": state_after(None if decision and decision.is_a_choice else decision),
             "withdrawn": state_after(_WITHDRAWN),
             "barred": is_barred,
+            "isTunable": isinstance(card.content, Drill) and card.content.origin == "formula",
+            "misfit": entry.why_out == MISFIT,
             "reason": self.plan.why_out(note) if is_barred else doubt,
         }
 
-    def _mark_of_offer(self, card: Card) -> str:
+    def _mark_of_offer(self, note: Listed) -> str:
         """It changes when the card's HTML may have, and stays when the card is accepted."""
-        text = card.identity if card.kind == "drill" else card.content
+        card = note.card
+        text = (card.identity, self.plan.after.tuning_of(note.entry.guid)) if card.kind == "drill" else card.content
         shown = text, card.location.context, card.findings, self._lookups.get(card.source), self.plan.after.choices.seed
         return hashlib.sha256(json.encode(shown)).hexdigest()[:16]
 
     def card(self, guid: str) -> bytes:
         """Both sides of each of its Anki cards."""
         note = self.notes[guid]
-        name = note_type_of(note.entry.kind)
-        look = self.plan.looks[name]
         try:
             rendered = note.rendered or self._offers.render(note.card)
         except Refused as refusal:
             html = f'<div class="db">This card cannot be shown. {escape(refusal.message)}</div>'
-            return json.encode({"css": look.css, "sides": dict.fromkeys(note.ordinals, (html, html))})
-        if rendered is None:
+            return json.encode(
+                {"css": self.plan.looks["basic"].css, "sides": dict.fromkeys(note.ordinals, (html, html))}
+            )
+        return GONE if rendered is None else json.encode(self._sides(note, rendered))
+
+    def trial(self, guid: str, tuning: Tuning) -> bytes:
+        """A formula's drill as it would be under a tuning: its symbols, some variants, and its card."""
+        note = self.notes.get(guid)
+        try:
+            trial = note and self._offers.tune(note.card, tuning)
+        except Refused:
             return GONE
+        if not (note and trial):
+            return GONE
+        tuned, samples, rendered = trial
+        return json.encode(
+            {
+                "symbols": [symbol._asdict() for symbol in tuned.symbols],
+                "fault": tuned.fault,
+                "variants": len(tuned.variants),
+                "samples": samples,
+                "card": rendered and self._sides(note, rendered),
+            }
+        )
+
+    def _sides(self, note: Listed, rendered: RenderedCard) -> dict[str, object]:
+        guid, name = note.entry.guid, note_type_of(note.entry.kind)
+        look = self.plan.looks[name]
         self.media.update((item.name, item) for item in rendered.media)
         values = [*shown_fields(Issued(note.card, note.entry, note.ordinals, rendered), self.plan.after.choices), guid]
         fields = dict(zip(NOTE_TYPES[name].fields, values, strict=False))
@@ -170,7 +200,7 @@ class Snapshot:
             ordinal: card_sides(look.sides[0 if name == "cloze" else ordinal], fields, ordinal)
             for ordinal in note.ordinals
         }
-        return json.encode({"css": look.css, "sides": sides})
+        return {"css": look.css, "sides": sides}
 
     def excerpt(self, name: str) -> bytes:
         """The HTML of a piece of a note that is on no card, as JSON."""

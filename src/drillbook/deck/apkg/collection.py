@@ -108,7 +108,7 @@ def write_collection(
         ids, batch = _ids(notes), _Batch(cursor)
         for start in range(0, len(notes), _BATCH):
             for issued in notes[start : start + _BATCH]:
-                card, entry, fields = issued.card, issued.entry, note_fields(issued, ledger.choices, course)
+                card, entry, fields = issued.card, issued.entry, note_fields(issued, ledger, course)
                 model, position = models[types[entry.kind]], course.positions[entry.guid]
                 note = _Note(model, fields, fields[0][:_SORTED_BY], card.placement.tags, entry.guid, position)
                 note.cards = _cards(issued.ordinals, card.plugin_history.schedules)

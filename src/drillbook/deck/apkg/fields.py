@@ -6,6 +6,7 @@ from drillbook.deck.order.course import Course
 from drillbook.deck.render.anki_text import numbered
 from drillbook.deck.render.links import with_vault
 from drillbook.history.issuing import Issued
+from drillbook.history.ledger.model import Ledger
 from drillbook.history.ledger.sealing import shareable_deletions
 from drillbook.model.schema import (
     ORIGIN_FORMAT,
@@ -31,9 +32,10 @@ def shown_fields(issued: Issued, choices: Choices) -> list[str]:
     return fields
 
 
-def note_fields(issued: Issued, choices: Choices, course: Course) -> list[str]:
+def note_fields(issued: Issued, ledger: Ledger, course: Course) -> list[str]:
     """All fields of a note, in the order of its note type."""
-    fields, entry = shown_fields(issued, choices), issued.entry
+    choices, entry = ledger.choices, issued.entry
+    fields, decision = shown_fields(issued, choices), ledger.decisions.get(entry.guid)
     origin = Origin(
         ORIGIN_FORMAT,
         choices.root,
@@ -49,5 +51,6 @@ def note_fields(issued: Issued, choices: Choices, course: Course) -> list[str]:
         course.prerequisites.get(entry.guid, ()),
         entry.refreshed,
         choices.folder,
+        decision if decision and decision.tuning.is_set else None,
     )
     return [*fields, entry.guid, origin.as_field(json.encode), *_SPARES]

@@ -10,7 +10,7 @@ from msgspec import Struct, json
 from drillbook.history.issuing import Issued
 from drillbook.history.ledger.model import Ledger
 from drillbook.history.ledger.sealing import sealed
-from drillbook.model.schema import MANIFEST_ENTRY, MANIFEST_FORMAT, Choices, LiveNote, Manifest, deck_checksum
+from drillbook.model.schema import MANIFEST_ENTRY, MANIFEST_FORMAT, Choices, LiveNote, Manifest, Tuning, deck_checksum
 
 
 class _Digest(Struct, gc=False):
@@ -57,7 +57,7 @@ def manifest(ledger: Ledger, notes: Sequence[Issued]) -> bytes:
         retired={entry.guid: entry.mod for entry in retired},
         inherits={entry.guid: entry.inherits for entry in entries if entry.inherits},
         other_plugins={guid: ids for guid, ids in packed.items() if ids},
-        decisions=dict(ledger.decisions),
+        decisions={guid: each._replace(tuning=Tuning()) for guid, each in ledger.decisions.items()},
         sealed=list(map(sealed, retired)),
     )
     return json.encode(state)

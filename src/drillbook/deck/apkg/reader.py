@@ -76,9 +76,10 @@ def read_ledger(path: Path, vault_name: str, root: str) -> Ledger:
     if not found:
         raise DrillbookError(f"{path} holds the decks {', '.join(sorted(roots))}. Say which is meant with --deck.")
     entries = {entry.guid: entry for entry in [*retired, *(note.entry for note in found)]}
+    tuned = {note.entry.guid: note.origin.tuned for note in found if note.origin.tuned}
     if manifest:
-        return Ledger(manifest.choices, {}, entries, manifest.decisions)
-    return Ledger(_choices_in([note.origin for note in reversed(found)]), {}, entries)
+        return Ledger(manifest.choices, {}, entries, manifest.decisions | tuned)
+    return Ledger(_choices_in([note.origin for note in reversed(found)]), {}, entries, tuned)
 
 
 def _choices_in(origins: list[Origin]) -> Choices:

@@ -7,6 +7,7 @@ from drillbook.cards.page import Page
 from drillbook.drills.builtin.topics import kinds_stated_in
 from drillbook.drills.variant import Variant
 from drillbook.model.card import Tier
+from drillbook.model.schema import Tuning
 from drillbook.model.shown_formula import FormulaId
 
 if TYPE_CHECKING:
@@ -25,6 +26,29 @@ class DrillSearch(NamedTuple):
     is_held: Callable[[str], bool]  # whether the ledger holds a drill whose identity ends in this text
 
 
+class SymbolInUse(NamedTuple):
+    """A given of a formula's drill, as the preview shows it. All but `symbol` is plain text."""
+
+    symbol: str  # by which a tuning names it
+    name: str
+    meaning: str
+    guessed: str  # our own range
+    understood: str  # the learner's range as we read it, if they have set one
+    fault: str  # what is wrong with that
+
+
+class TunedPool(NamedTuple):
+    """A formula's drill under a tuning. It has no variants if anything has a fault."""
+
+    symbols: list[SymbolInUse]
+    fault: str  # of the conditions
+    variants: list[Variant]
+
+    @property
+    def first_fault(self) -> str:
+        return next((each.fault for each in self.symbols if each.fault), self.fault)
+
+
 class DerivedDrill(NamedTuple):
     """The drill of a formula or of a worked example. Its pool is not drawn unless somebody asks for it."""
 
@@ -39,6 +63,7 @@ class DerivedDrill(NamedTuple):
     sample: Variant  # for the listing
     pool: Callable[[], list[Variant]]  # it never fails, and gives at least one variant
     cue: str = ""  # of a formula: the Markdown with which each question opens. All else is words and maths
+    tune: Callable[[Tuning], TunedPool] | None = None  # of a formula
 
     @property
     def rivals(self) -> tuple[str, ...]:

@@ -53,6 +53,11 @@ class LazyPool(Generic[R]):
             raise CannotMakeCard(str(self._filled))
         self.sample = self._first[0]
 
+    @property
+    def recipe_in_use(self) -> R:
+        """That of the `variants`, which may be a later one than passed the trial. Asking draws the pool."""
+        return self.recipe if isinstance(self._filled, CannotMakeCard) else self._filled[0]
+
     def can_be_filled(self) -> bool:
         """Whether there are enough variants for a whole pool. Asking draws it."""
         return not isinstance(self._filled, CannotMakeCard)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from drillbook.history.ledger.merge import latest_decisions
 from drillbook.history.ledger.model import Entry, Ledger, later
 from drillbook.model.card import Card, Tier
-from drillbook.model.schema import Choices, Decision, Verdict
+from drillbook.model.schema import Choices, Decision, Tuning, Verdict
 
 
 def is_wanted(tier: Tier, entry: Entry | None, decision: Decision | None) -> bool:
@@ -31,22 +31,28 @@ def why_left_out(card: Card, entry: Entry | None, decision: Decision | None, is_
 def hand_on(decisions: dict[str, Decision], predecessor: Entry, guid: str, card: Card, now: int) -> None:
     """Gives the card with this guid the choice that was made on the one whose place it has taken."""
     decision = decisions.get(predecessor.guid)
-    if decision and decision.is_a_choice:
-        decisions[guid] = Decision(decision.touched, decision.verdict)
-        decisions[predecessor.guid] = Decision(later(now, decision.touched), decision.verdict, heir=guid)
+    if decision and (decision.is_a_choice or decision.tuning.is_set):
+        decisions[guid] = decision._replace(heir="")
+        decisions[predecessor.guid] = decision._replace(touched=later(now, decision.touched), heir=guid)
     elif not decision and predecessor.was_sent and card.tier is Tier.SUGGESTED and card.kind != "drill":
         decisions[guid] = Decision(now, Verdict.ACCEPTED)  # as a held card counts
 
 
-def with_decisions(ledger: Ledger, verdicts: Mapping[Entry, Verdict], choices: Choices, now: int) -> Ledger:
-    """A card that is not in the deck is recorded with today's text, by which the decision follows it."""
+def with_decisions(
+    ledger: Ledger, verdicts: Mapping[Entry, Verdict], tunings: Mapping[str, Tuning], choices: Choices, now: int
+) -> Ledger:
+    """A card that is not in the deck is recorded with today's text, by which the decision follows it.
+
+    A drill keeps its tuning whatever the verdict, unless `tunings` has another under its guid.
+    """
     entries, decisions = dict(ledger.entries), dict(ledger.decisions)
     for entry, verdict in verdicts.items():
         if entry.guid not in entries or not entries[entry.guid].was_sent:
             is_in_the_notes = entry.is_set_aside or not entry.retired
             entries[entry.guid] = entry._replace(digest="", mod=0, retired=True, is_set_aside=is_in_the_notes)
-        last = decisions.get(entry.guid)
-        decisions[entry.guid] = Decision(later(now, last.touched if last else 0), verdict)
+        last = decisions.get(entry.guid, Decision(0, verdict))
+        tuning = tunings.get(entry.guid, last.tuning)
+        decisions[entry.guid] = Decision(later(now, last.touched), verdict, tuning=tuning)
     named = ledger.choices if ledger.choices.root else Choices(choices.root, choices.vault, folder=choices.folder)
     return replace(ledger, choices=named, entries=entries, decisions=decisions)
 

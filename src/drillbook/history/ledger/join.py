@@ -36,7 +36,9 @@ def join(ledger: Ledger, old_guid: str, new_guid: str, now: int) -> tuple[Ledger
     spare = _blanked(new, "you joined it with an earlier card", now)
     decisions = dict(ledger.decisions)
     if decision := decisions.get(new_guid) or decisions.get(old_guid):
-        decisions[old_guid] = Decision(later(now, decisions.get(old_guid, decision).touched), decision.verdict)
+        earlier = decisions.get(old_guid, decision)
+        tuning = decision.tuning if decision.tuning.is_set else earlier.tuning
+        decisions[old_guid] = Decision(later(now, earlier.touched), decision.verdict, tuning=tuning)
         decisions[new_guid] = Decision(later(now, decision.touched), decision.verdict, heir=old_guid)
     return replace(ledger, entries={**ledger.entries, old_guid: joined, new_guid: spare}, decisions=decisions), new
 
@@ -52,7 +54,8 @@ def split(ledger: Ledger, guids: Iterable[str], now: int) -> Ledger:
         ):
             guid = hashlib.sha256(f"{old.guid} {old.touched}".encode()).hexdigest()[: len(old.guid)]
             new = Entry(guid, "", "", "", "", "", born=now, touched=now, retired=True, is_set_aside=True)
-            entries[guid], decisions[guid] = new.with_text_of(old), Decision(now, verdict or Verdict.ACCEPTED)
+            entries[guid] = new.with_text_of(old)
+            decisions[guid] = Decision(now, verdict or Verdict.ACCEPTED, tuning=ledger.tuning_of(old.guid))
             decisions[old.guid] = Decision(
                 later(now, decisions.get(old.guid, decisions[guid]).touched), Verdict.UNDECIDED
             )

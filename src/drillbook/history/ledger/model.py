@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from drillbook.model.anchor import Anchor
-from drillbook.model.schema import Choices, ClozeDeletion, Decision, Inheritance, Verdict
+from drillbook.model.schema import Choices, ClozeDeletion, Decision, Inheritance, Tuning, Verdict
 
 TOP = "^"  # what the first card of a note follows
 
@@ -80,6 +80,11 @@ class Ledger:
         """Whether a card is accepted or rejected. None if it is neither, or if its choice has gone to another."""
         decision = self.decisions.get(guid)
         return decision.verdict if decision and decision.is_a_choice and not decision.heir else None
+
+    def tuning_of(self, guid: str) -> Tuning:
+        """What the learner has set for a drill, unless that has gone to another with the choice."""
+        decision = self.decisions.get(guid)
+        return decision.tuning if decision and not decision.heir else Tuning()
 
 
 def note_type_of(kind: str) -> str:

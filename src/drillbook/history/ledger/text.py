@@ -10,7 +10,7 @@ from drillbook.history.ledger.model import Entry, Ledger, Revision
 from drillbook.history.migrations import without_prompts
 from drillbook.model.schema import Choices, Decision
 
-FORMAT = 4
+FORMAT = 5
 _HEADER, _END = b"drillbook-ledger ", b"end"
 _CONFLICT_MARKS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 _FIELDS_OF_FORMAT_1 = Entry._fields.index("former_decks") + 1
@@ -36,9 +36,17 @@ def dump(ledger: Ledger) -> bytes:
     """The ledger's file, in today's format."""
     records: list[object] = [ledger.choices]
     records += [{"type": name, **revision._asdict()} for name, revision in sorted(ledger.note_types.items())]
-    records += [{"card": guid, **decision._asdict()} for guid, decision in sorted(ledger.decisions.items())]
+    records += [_decision_record(guid, decision) for guid, decision in sorted(ledger.decisions.items())]
     records += map(ledger.entries.__getitem__, sorted(ledger.entries))
     return b"%s%d\n%s%s\n" % (_HEADER, FORMAT, json.Encoder().encode_lines(records), _END)
+
+
+def _decision_record(guid: str, decision: Decision) -> dict[str, object]:
+    """A line without a tuning is as format 4 had it."""
+    record = {"card": guid, **decision._asdict()}
+    if not decision.tuning.is_set:
+        del record["tuning"]
+    return record
 
 
 def parse(data: bytes) -> Ledger:

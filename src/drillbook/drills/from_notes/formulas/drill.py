@@ -67,7 +67,7 @@ class FormulaDrill(DrillFromNote[Givens, SolvedFormula]):
 
     def solve(self, givens: Givens) -> SolvedFormula:
         """The answer is the value of the substitution that the back shows. Doubles only sift the draws here."""
-        known = _by_member(givens)
+        known = by_member(givens)
         in_doubles = _in_doubles(known)
         if not self.sense.allows(in_doubles, evaluated(self.model.body, in_doubles)):
             raise Rejected("the result makes no sense")
@@ -83,7 +83,7 @@ class FormulaDrill(DrillFromNote[Givens, SolvedFormula]):
         return [AnswerPart(ANSWER, f"${self.left}$", solution.answer, within=values.tolerance, unit=self.unit)]
 
     def mistakes(self, givens: Givens, solution: SolvedFormula) -> Iterator[WrongAnswer]:
-        in_doubles = _in_doubles(_by_member(givens))
+        in_doubles = _in_doubles(by_member(givens))
         right = evaluated(self.model.body, in_doubles)
         for slip in self.model.slips:
             wrong = evaluated(slip.right, in_doubles)
@@ -97,7 +97,7 @@ class FormulaDrill(DrillFromNote[Givens, SolvedFormula]):
 
     def is_confirmed(self, givens: Givens, solution: SolvedFormula) -> bool:
         """The second evaluation starts from the formula in letters, so it tests the substitution too."""
-        return agree(solution.answer, evaluated(self.model.body, _in_doubles(_by_member(givens))))
+        return agree(solution.answer, evaluated(self.model.body, _in_doubles(by_member(givens))))
 
     def write(self, givens: Givens, solution: SolvedFormula) -> DrillText:
         return write(self.model, self.cue, givens, solution.substituted, solution.answer)
@@ -119,7 +119,7 @@ def _is_in_percent(right: Node) -> bool:
     return last == Number("100")
 
 
-def _by_member(givens: Givens) -> dict[Node, Value]:
+def by_member(givens: Givens) -> dict[Node, Value]:
     """Each entry of a list is a letter of its own in the written-out formula."""
     known: dict[Node, Value] = {}
     for quantity, value in givens.items():

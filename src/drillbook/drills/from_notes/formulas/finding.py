@@ -2,24 +2,28 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
 from drillbook.drills.from_notes.formulas.cue import cue_of, title_of
 from drillbook.drills.from_notes.formulas.placement import StatedFormula, why_out_of_place
-from drillbook.drills.from_notes.found import DerivedDrill, DrillSearch, tier_of
+from drillbook.drills.from_notes.found import DerivedDrill, DrillSearch, TunedPool, tier_of
 from drillbook.drills.from_notes.pools import LazyPool
 from drillbook.model.card import CannotMakeCard, Card, Tier
-from drillbook.model.card_content import Derived
+from drillbook.model.card_content import Derived, Flashcard
 from drillbook.model.card_kinds import DEFAULT_MEANINGS
+from drillbook.model.schema import Tuning
 from drillbook.model.shown_formula import FormulaId
+from drillbook.notes.analysis.formulas import Formula
 
 if TYPE_CHECKING:
     from drillbook.drills.from_notes.formulas.recipes import FormulaRecipe
 
 _AN_EQUATION = re.compile(r"[=≈]|\\(?:approx|leftarrow|gets|coloneqq|equiv|triangleq)")
+_IN_A_FLASHCARD = "Its formula stands in a flashcard, which you may want to leave at that."
 _STATES_A_FORMULA = ("definition", "theorem", "formula")  # what a callout may mean
 _NAMED = (Signal.TITLED_FORMULA, Signal.FORMULA_BY_HEADING, Signal.FORMULA_BY_LABEL, Signal.FORMULA_BY_TAG)
 _UNCLEAR = (
@@ -52,7 +56,8 @@ def formula_drills(search: DrillSearch) -> Iterator[DerivedDrill]:
             if why_skipped and not is_held:
                 raise CannotMakeCard(why_skipped)
         except CannotMakeCard as reason:
-            page.skip("drill", rows.start, formula.span.text, str(reason))
+            if formula.span.kind == "display" or not stated.is_in_a_flashcard:  # most answers are meant for no drill
+                page.skip("drill", rows.start, formula.span.text, str(reason))
             continue
         earlier[recipe.equation].append(pool.can_be_filled)
         backs.add(back)
@@ -69,6 +74,7 @@ def formula_drills(search: DrillSearch) -> Iterator[DerivedDrill]:
             pool.sample,
             pool.variants,
             recipe.cue,
+            partial(_tuned_pool, pool, search.size),
         )
 
 
@@ -80,13 +86,24 @@ def _pool(stated: StatedFormula, search: DrillSearch, is_held: bool) -> "LazyPoo
     from drillbook.drills.from_notes.formulas.recipes import recipes_of  # which loads NumPy
 
     recipes = recipes_of(readings, cue_of(stated), search.seed)
+    if stated.is_in_a_flashcard:
+        recipes = [each._replace(why_unsure=each.why_unsure or _IN_A_FLASHCARD) for each in recipes]
     return LazyPool(recipes, search.size, draws_now=not all(each.why_unsure for each in recipes), is_held=is_held)
 
 
+def _tuned_pool(pool: "LazyPool[FormulaRecipe]", size: int, tuning: Tuning) -> TunedPool:
+    from drillbook.drills.from_notes.formulas.tuning import tuned_pool  # which most builds never need
+
+    return tuned_pool(pool, size, tuning)
+
+
 def _stated_formulas(search: DrillSearch) -> Iterator[StatedFormula]:
-    """Those of the best cards first, and then those that no card asks for."""
+    """Those of our best cards first, then those of flashcards, and then those that no card asks for."""
     page, unasked = search.page, dict(search.note.formulas)
-    for start, end, card in sorted(page.cards, key=lambda each: (list(Tier).index(each.card.tier), each.start)):
+    ranked = sorted(
+        page.cards, key=lambda each: (each.card.kind == "basic", list(Tier).index(each.card.tier), each.start)
+    )
+    for start, end, card in ranked:
         asked = _asked_for(card, range(start, end), page)
         if len(asked) == 1 and asked[0] in unasked:
             yield StatedFormula(unasked.pop(asked[0]), range(start, end), page.context(start), card)
@@ -97,15 +114,28 @@ def _stated_formulas(search: DrillSearch) -> Iterator[StatedFormula]:
 
 
 def _asked_for(card: Card, rows: range, page: Page) -> list[FormulaId]:
-    """The formula of a formula's card, or the equations of a callout that states something."""
-    if not isinstance(content := card.content, Derived):
+    """The formula of a formula's card, or the equations of a flashcard's answer or of a callout that states one."""
+    if isinstance(content := card.content, Flashcard):
+        formulas = _formulas_on(rows, page) if "$" in content.back and _AN_EQUATION.search(content.back) else []
+        return _equations(
+            [each for each in formulas if each.span.markdown in content.back and each.span.text not in content.question]
+        )
+    if not isinstance(content, Derived):
         return []
     if content.kind == "formula":
         return [shown.id for shown in content.formulas or ()][:1]
     meaning = page.settings.callouts.get(content.callout_type) or DEFAULT_MEANINGS.get(content.callout_type)
     if content.kind != "callout" or meaning not in _STATES_A_FORMULA:
         return []
-    formulas = page.analysis.formulas_in("".join(page.document.lines[rows.start : rows.stop]))
+    return _equations(_formulas_on(rows, page))
+
+
+def _formulas_on(rows: range, page: Page) -> Sequence[Formula]:
+    return page.analysis.formulas_in("".join(page.document.lines[rows.start : rows.stop]))
+
+
+def _equations(formulas: Sequence[Formula]) -> list[FormulaId]:
+    """The displays, or else the inline formulas with an equals sign."""
     displays = [each.id for each in formulas if each.span.kind == "display"]
     return displays or [each.id for each in formulas if "=" in each.span.text]
 

@@ -72,11 +72,15 @@ def _means(quantities: Collection[Quantity]) -> dict[Quantity, Quantity]:
 
 
 class GivensDrawer:
-    """Call it for a batch of givens. Where the `stated_ranges` allow too few, one of them is made finer."""
+    """Call it for a batch of givens. Where the `stated_ranges` allow too few, one of them is made finer.
 
-    def __init__(self, ranges: Mapping[Quantity, Range]) -> None:
+    That is not done where it `is_final`.
+    """
+
+    def __init__(self, ranges: Mapping[Quantity, Range], is_final: bool = False) -> None:
         self.stated_ranges, self.ranges = ranges, dict(ranges)
-        if math.prod(len(each.options) ** _cells(quantity) for quantity, each in ranges.items()) < _ENOUGH:
+        possible = math.prod(len(each.options) ** _cells(quantity) for quantity, each in ranges.items())
+        if possible < _ENOUGH and not is_final:
             widest = max(ranges, key=lambda each: (len(ranges[each].options) > 3, not ranges[each].is_whole))
             self.ranges[widest] = ranges[widest].finer()
         lists, self.means = [quantity for quantity in ranges if quantity.index], _means(ranges)
@@ -92,6 +96,13 @@ class GivensDrawer:
         pair = [each for each in ranges if each.key in ("p", "q") and not each.index]
         if len(pair) == 2 and all(max(self.ranges[each].options) < 1 for each in pair):
             self.shares.append(pair)
+
+    @property
+    def tied(self) -> set[Quantity]:
+        """Those that are made to fit others, and so may leave their own ranges."""
+        asked = [event for event in map(_event, self.joint) if event]
+        shares, joint = (each for group in self.shares for each in group), self.joint if _must_fit(asked) else ()
+        return {*shares, *joint, *self.means, *self.counts[:-1], *filter(None, [self.whole])}
 
     def _is_a_distribution(self, quantity: Quantity, its: Range) -> bool:
         """Or a one-hot label."""
@@ -155,12 +166,22 @@ def _shaped(quantity: Quantity, cells: list[Fraction]) -> Value:
     return array(cells).reshape(quantity.shape or (LENGTH, 1)) if cells[1:] else cells[0]
 
 
+def _events_in(asked: Sequence[Node]) -> list[Unread]:
+    return list(dict.fromkeys(part for event in asked for part in event.walk() if isinstance(part, Unread)))
+
+
+def _must_fit(asked: Sequence[Node]) -> bool:
+    """Whether the chances of these events restrict each other, and are few enough for us to see to that."""
+    are_plain = all(isinstance(event, Unread) for event in asked)
+    return len(asked) > 1 and len(_events_in(asked)) <= _MOST_EVENTS and not are_plain
+
+
 def _joint_probabilities(dice: Dice, chances: Sequence[Quantity]) -> list[list[Fraction]] | None:
     """All from one distribution over the events, and each in hundredths. None if they need not fit each other."""
     asked = [event for event in map(_event, chances) if event]
-    events = list(dict.fromkeys(part for event in asked for part in event.walk() if isinstance(part, Unread)))
-    if len(asked) < 2 or len(events) > _MOST_EVENTS or all(isinstance(event, Unread) for event in asked):
+    if not _must_fit(asked):
         return None
+    events = _events_in(asked)
     outcomes = np.array(list(product((True, False), repeat=len(events))))
     rows: list[list[Fraction]] = []
     for order in permutations(events):

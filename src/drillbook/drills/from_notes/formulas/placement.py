@@ -23,6 +23,10 @@ class StatedFormula(NamedTuple):
     card: Card | None
 
     @property
+    def is_in_a_flashcard(self) -> bool:
+        return self.card is not None and self.card.kind == "basic"
+
+    @property
     def question(self) -> str:
         """The user's words that ask for the formula."""
         return self.card.content.question if self.card else self.headings[-1]
@@ -51,7 +55,8 @@ def in_an_example(stated: StatedFormula, search: DrillSearch) -> str:
 
 def after_particular_numbers(stated: StatedFormula, search: DrillSearch) -> str:
     """ "A tank holds 250 litres, so …" is an example too, though nothing calls it one."""
-    return IN_AN_EXAMPLE if _PARTICULAR_NUMBER.search(_MATHS.sub("", stated.name.partition("\n")[2])) else ""
+    words = stated.name if stated.is_in_a_flashcard else stated.name.partition("\n")[2]
+    return IN_AN_EXAMPLE if _PARTICULAR_NUMBER.search(_MATHS.sub("", words)) else ""
 
 
 def without_a_card(stated: StatedFormula, search: DrillSearch) -> str:
@@ -62,8 +67,9 @@ def without_a_card(stated: StatedFormula, search: DrillSearch) -> str:
 
 
 def asked_by_a_question(stated: StatedFormula, search: DrillSearch) -> str:
-    """A drill could not go on from "Why does it slow down?" with "Find v"."""
-    return "A question leads to it, and nothing names it." if stated.name.endswith("?") else ""
+    """A drill could not go on from "Why does it slow down?" with "Find v". A flashcard asks for the formula itself."""
+    is_asked = stated.name.endswith("?") and not stated.is_in_a_flashcard
+    return "A question leads to it, and nothing names it." if is_asked else ""
 
 
 OUT_OF_PLACE = [

@@ -98,11 +98,15 @@ def _is_a_difference(node: Node) -> bool:
 
 
 class Sense:
-    """The demands of one formula, found once and put to each draw. A result that is a number lies within `bounds`."""
+    """The demands of one formula, found once and put to each draw. A result that is a number lies within `bounds`.
 
-    def __init__(self, model: FormulaModel, bounds: Bounds) -> None:
+    Unless it `is_demanding`, any givens will do, and a result of any size.
+    """
+
+    def __init__(self, model: FormulaModel, bounds: Bounds, is_demanding: bool = True) -> None:
         self._model, self._bounds = model, bounds
-        self._demands = [demand for rule in DEMANDS for demand in rule(model)]
+        self._demands = [demand for rule in DEMANDS for demand in rule(model)] if is_demanding else []
+        self._may_be_of_any_size = bool(model.constants or model.worked) or not is_demanding
         self._wants_an_array = is_marked(model.reading.equality.left)
         self._may_be_zero = model.has_branches and not model.reading.lists
 
@@ -124,8 +128,7 @@ class Sense:
         low, high = self._bounds
         if abs(result) < 1e-300:
             return self._may_be_zero and low <= 0 <= high
-        may_be_of_any_size = self._model.constants or self._model.worked
-        return low < result < high and bool(may_be_of_any_size or 1e-3 <= abs(result) < 1e6)
+        return low < result < high and (self._may_be_of_any_size or 1e-3 <= abs(result) < 1e6)
 
     def _allows_shape(self, shape: tuple[int, ...]) -> bool:
         reading = self._model.reading

@@ -1,0 +1,68 @@
+"""Gives the drills of formulas the ranges and conditions that the learner has set in the preview."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from drillbook.build.notes import CachedNotes
+from drillbook.build.reading import Reading
+from drillbook.history.identity import Address, address_of
+from drillbook.history.selection import Selected, Selection
+from drillbook.model.held_card import HeldCard
+from drillbook.model.problems import DrillbookError, Problem
+from drillbook.model.rendered_card import FoundCard
+from drillbook.model.schema import Tuning
+
+MISFIT = "the ranges or conditions that you set no longer fit its formula"
+_MEND = "The drill is out of the deck until you change them in the preview. It keeps its reviews."
+
+
+def with_tunings(selection: Selection, notes: CachedNotes, sought: Mapping[str, Sequence[HeldCard]]) -> Selection:
+    """A drill that its tuning no longer fits is left out, since our own ranges are those that the learner refused.
+
+    `sought` are the held cards for which notes were read a second time.
+    """
+    decided = {guid: each.tuning for guid, each in selection.decisions.items() if each.tuning.is_set}
+    if not decided:
+        return selection
+    tunings = {
+        address_of(each.found.card): (each, decided[each.guid]) for each in selection.cards if each.guid in decided
+    }
+    drills = _read(tunings.values(), notes, {})
+    held = (tunings[at] for at in tunings if at not in drills and tunings[at][0].found.card.source in sought)
+    drills |= _read(held, notes, sought)
+
+    def tuned(each: Selected) -> Selected:
+        card = each.found.card
+        if each.guid not in decided or not (drill := drills.get(address_of(card))):
+            return each
+        if drill.rendered:
+            return replace(each, found=drill.with_tier(card.tier, card.doubt))
+        doubt = f"{MISFIT.capitalize()}. {drill.card.doubt}"
+        return replace(each, found=drill.with_tier(card.tier, doubt), why_out=each.why_out or MISFIT)
+
+    return selection._replace(cards=list(map(tuned, selection.cards)))
+
+
+def _read(
+    drills: Iterable[tuple[Selected, Tuning]], notes: CachedNotes, sought: Mapping[str, Sequence[HeldCard]]
+) -> dict[Address, FoundCard]:
+    by_note = defaultdict(list)
+    for each, tuning in drills:
+        by_note[each.found.card.source].append((address_of(each.found.card), tuning))
+    readings = notes.read_tuned(by_note, sought)
+    if failures := [problem for reading in readings for problem in reading.problems]:
+        raise DrillbookError("Nothing was written, because a note could not be read.", failures)
+    return {address_of(found.card): found for reading in readings for found in reading.cards}
+
+
+def with_misfit_warnings(readings: Sequence[Reading], selection: Selection) -> list[Reading]:
+    """One for each drill that only its tuning keeps out of the deck."""
+    warnings = defaultdict(list)
+    for card in (each.found.card for each in selection.cards if each.why_out == MISFIT):
+        warnings[card.source].append(Problem(card.source, card.line, "warning", "drill", card.doubt, _MEND))
+    return [
+        each._replace(problems=(*each.problems, *warnings[each.source])) if each.source in warnings else each
+        for each in readings
+    ]
