@@ -5,11 +5,11 @@ from collections.abc import Set
 from functools import cached_property
 from itertools import pairwise
 
-from drillbook.cards.written.card_tags import CardTags
+from drillbook.cards.plugin_marks.card_tags import CardTags
 from drillbook.model.problems import shorten
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.language import Words
-from drillbook.notes.markdown.document import Block
+from drillbook.notes.markdown.block import Block
 from drillbook.notes.markdown.outline import Outline
 from drillbook.notes.markdown.plain import plain
 from drillbook.notes.words import content_words

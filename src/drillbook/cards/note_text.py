@@ -4,7 +4,7 @@ from functools import cached_property
 
 from drillbook.cards.page import Page
 from drillbook.model.anchor import Anchor, anchor_in, sketch
-from drillbook.notes.markdown.document import Block
+from drillbook.notes.markdown.block import Block
 from drillbook.notes.squeezed import JoinedRows, squeezed
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from drillbook.cards.headings import Headings
-from drillbook.cards.written.card_tags import card_tags
-from drillbook.cards.written.plugin_ids import PluginIds
-from drillbook.cards.written.schedule import parse_schedules
+from drillbook.cards.plugin_marks.card_tags import card_tags
+from drillbook.cards.plugin_marks.plugin_ids import PluginIds
+from drillbook.cards.plugin_marks.schedule import parse_schedules
 from drillbook.maths.syntax.macros import Macros
 from drillbook.model.card import Card, Location, Placement, PluginHistory, Schedule, Skipped, Tier
 from drillbook.model.card_content import Cloze, Content, Derived, Flashcard, front_of

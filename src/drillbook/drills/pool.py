@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import Generic, NamedTuple
 
+from drillbook.drills.answer_key import answer_key
 from drillbook.drills.dice import Dice
 from drillbook.drills.drill import AnswerPart, DrillSource, G, Rejected, S, Values, WrongAnswer
-from drillbook.drills.marking.answer_key import answer_key
 from drillbook.drills.values import as_fraction, to_json
 from drillbook.drills.variant import Variant
 from drillbook.maths.evaluation.exact import cells

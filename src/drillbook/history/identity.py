@@ -30,6 +30,7 @@ def parts_of(text: str) -> tuple[str, ...]:
 
 
 def is_abridged(text: str) -> bool:
+    """Whether a text is so long that the ledger keeps only its ends."""
     return len(text) > 2 * KEPT_OF_A_LONG_TEXT
 
 
@@ -62,6 +63,7 @@ def address_of(card: Card) -> Address:
 
 
 def front_in_format_1(card: Card, described: Entry) -> str:
+    """The front with our prompts in it, from which a guid is derived."""
     return identity_text(worded_front(card)) if card.prompts else described.front
 
 

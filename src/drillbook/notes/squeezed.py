@@ -21,6 +21,7 @@ class JoinedRows:
         self._starts = [0, *accumulate(map(len, pieces))]
 
     def start_of(self, row: int) -> int:
+        """Where a row begins in the text."""
         return self._starts[min(row, len(self._starts) - 1)]
 
     def rows(self, start: int, end: int) -> tuple[int, int]:

@@ -8,13 +8,13 @@ from drillbook.cards.derived.draft import Draft, draft_of, formula_fact, row_fac
 from drillbook.cards.derived.questions import what_it_asks
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
-from drillbook.cards.written.schedule import METADATA_CALLOUT
+from drillbook.cards.plugin_marks.schedule import METADATA_CALLOUT
 from drillbook.model.card import CannotMakeCard
 from drillbook.model.card_kinds import MEANT_AS_CARDS
 from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.notes.analysis.passages import Passage, Sort, joined
 from drillbook.notes.language import Words
-from drillbook.notes.markdown.document import Block
+from drillbook.notes.markdown.block import Block
 from drillbook.notes.markdown.wikilink import parse_wikilink
 
 # Obsidian's own types for what is no fact, and those of proofs.

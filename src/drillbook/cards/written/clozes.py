@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from drillbook.cards.page import Page, Spot
+from drillbook.cards.plugin_marks.plugin_ids import ANCHOR, is_a_plugins_id
 from drillbook.cards.written.cloze_card import add_deletions, add_native_cloze
 from drillbook.cards.written.cloze_patterns import (
     Deletion,
@@ -12,7 +13,6 @@ from drillbook.cards.written.cloze_patterns import (
     numbered_deletions,
     pattern_deletions,
 )
-from drillbook.cards.written.plugin_ids import ANCHOR, is_a_plugins_id
 from drillbook.cards.written.reverse import is_question
 from drillbook.model.card_content import Flashcard
 from drillbook.notes.markdown.lexer import mask

@@ -3,10 +3,10 @@
 import re
 
 from drillbook.cards.page import Page
-from drillbook.cards.written.card_tags import Tagged
+from drillbook.cards.plugin_marks.card_tags import Tagged
+from drillbook.cards.plugin_marks.plugin_ids import ANCHOR, is_a_plugins_id
+from drillbook.cards.plugin_marks.schedule import METADATA_CALLOUT
 from drillbook.cards.written.clozes import makes_cloze
-from drillbook.cards.written.plugin_ids import ANCHOR, is_a_plugins_id
-from drillbook.cards.written.schedule import METADATA_CALLOUT
 from drillbook.cards.written.separators import ITEM, Split, separators_of, split_line
 from drillbook.notes.markdown.spans import OPEN, quote_depth, unquote
 

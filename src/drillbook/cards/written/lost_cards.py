@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Set
 
 from drillbook.cards.page import Page, has_tag
+from drillbook.cards.plugin_marks.plugin_ids import ANCHOR, ANKI_ID
+from drillbook.cards.plugin_marks.schedule import METADATA_CALLOUT
 from drillbook.cards.written.mistyped import Loss, mistyped_cards
-from drillbook.cards.written.plugin_ids import ANCHOR, ANKI_ID
-from drillbook.cards.written.schedule import METADATA_CALLOUT
 from drillbook.cards.written.separators import CELL_EDGE, ITEM, LIKE_A_FIELD, separators_of
 from drillbook.cards.written.to_anki.fields import ID
 from drillbook.model.card import Tier

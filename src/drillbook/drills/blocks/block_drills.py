@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from drillbook.cards.page import Page, Spot
 from drillbook.drills.blocks.reading import DrillBlock, read_block
-from drillbook.drills.from_notes.words import DrillWords, either
 from drillbook.drills.variant import POOL_SIZE, Variant
+from drillbook.drills.words import DrillWords, either
 from drillbook.model.card_content import Drill
 from drillbook.model.problems import Problem, Refused
 from drillbook.notes.markdown.spans import Span

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from drillbook.drills.from_notes.meanings import CRITICAL_VALUE, FEW, PROBABILITY, TEMPERATURE, WAVELENGTH, by_letter
-from drillbook.drills.from_notes.words import QuantityWords
 from drillbook.drills.ranges import Range, range_of
+from drillbook.drills.words import QuantityWords
 
 OF_THE_WORLD = frozenset(map(Fraction, "9.8 52 100 180 360 1000".split()))
 _CONVERSIONS = frozenset(

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from drillbook.drills.from_notes.words import QuantityWords, says
 from drillbook.drills.ranges import Range, range_of
+from drillbook.drills.words import QuantityWords, says
 from drillbook.notes.language import any_language
 
 POSITIVE = range_of("2 3 4 5 6 8 9 10 12", 0)

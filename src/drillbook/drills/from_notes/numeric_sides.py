@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from drillbook.drills.from_notes.words import DrillWords
+from drillbook.drills.words import DrillWords
 from drillbook.maths.evaluation.evaluate import CONSTANTS, IDENTITY, Definition
 from drillbook.maths.syntax import tree
 from drillbook.maths.syntax.parser import Notation, parse

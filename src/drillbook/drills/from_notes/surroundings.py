@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from drillbook.drills.from_notes.calculations import Calculations
 from drillbook.drills.from_notes.spelling import key_of
-from drillbook.drills.from_notes.words import DrillWords, either
+from drillbook.drills.words import DrillWords, either
 from drillbook.maths.evaluation.evaluate import Definition
 from drillbook.maths.syntax.parser import name_of
 from drillbook.maths.syntax.tree import Application, Symbol

@@ -7,7 +7,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from drillbook.notes.language import Language, Words, any_language
-from drillbook.notes.markdown.document import Block, Document
+from drillbook.notes.markdown.block import Block
+from drillbook.notes.markdown.document import Document
 from drillbook.notes.markdown.spans import BOOKKEEPING, CLOSE, MASK, OPEN
 from drillbook.notes.markdown.task import CHECKBOX
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from drillbook.model.card_kinds import DEFAULT_MEANINGS
 from drillbook.notes.language import Language, Words, any_language
-from drillbook.notes.markdown.document import Block, Document
+from drillbook.notes.markdown.block import Block
+from drillbook.notes.markdown.document import Document
 from drillbook.notes.markdown.plain import plain
 
 _A_PART_OF_A_TASK = re.compile(r"\d+ ?\(?[a-h]\)")

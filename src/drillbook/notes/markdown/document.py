@@ -1,8 +1,7 @@
 """A note's structure: its masked lines, and the tree of blocks that markdown-it finds in them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import cached_property
 
 from markdown_it.token import Token
@@ -11,6 +10,7 @@ from markdown_it.utils import EnvType
 from drillbook.model import limits
 from drillbook.model.problems import Refused
 from drillbook.notes.markdown.admonition import with_callouts
+from drillbook.notes.markdown.block import Block
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.logseq import without_properties
 from drillbook.notes.markdown.markdown import parser
@@ -31,26 +31,6 @@ _KINDS = {
     "hr": "rule",
     "footnote_definition": "footnote",
 }
-
-
-@dataclass(slots=True)
-class Block:
-    """`start` and `end` index the masked lines. `text` is a paragraph's content, or a heading's or callout's title."""
-
-    kind: str
-    start: int
-    end: int
-    text: str = ""
-    info: str = ""
-    level: int = 0  # a heading's rank; for any other block, how many quotes it is inside
-    children: list["Block"] = field(default_factory=list)
-
-    def walk(self) -> Iterator["Block"]:
-        """All the blocks inside it, in reading order."""
-        for child in self.children:
-            yield child
-            if child.children:
-                yield from child.walk()
 
 
 class Document:

@@ -6,7 +6,8 @@ from collections import defaultdict
 from functools import cached_property
 from operator import attrgetter
 
-from drillbook.notes.markdown.document import Block, Document
+from drillbook.notes.markdown.block import Block
+from drillbook.notes.markdown.document import Document
 from drillbook.notes.markdown.plain import plain
 from drillbook.notes.markdown.spans import dedent
 

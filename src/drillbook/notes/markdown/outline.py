@@ -2,22 +2,20 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from drillbook.notes.markdown.document import Block
+from drillbook.notes.markdown.block import Block
 
 
 class Outline:
     """Says which headings stand above a row."""
 
-    def __init__(self, headings: Sequence["Block"]) -> None:
+    def __init__(self, headings: Sequence[Block]) -> None:
         self._headings = headings
         self._starts = [heading.start for heading in headings]
         self._hidden: set[int] = set()
         self._trails: list[tuple[Block, ...]] = [()]  # after no heading, after the first, and so on, as far as asked
 
-    def above(self, row: int) -> tuple["Block", ...]:
+    def above(self, row: int) -> tuple[Block, ...]:
         """Those whose sections hold the row. A heading is in its parent's section, and ends its sibling's."""
         count = bisect_right(self._starts, row)
         for place in range(len(self._trails) - 1, count):

@@ -5,9 +5,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from drillbook.cards.page import Page, Spot
+from drillbook.cards.plugin_marks.plugin_ids import ANKI_ID
 from drillbook.cards.written.cloze_card import add_deletions, add_native_cloze
 from drillbook.cards.written.cloze_patterns import curly_deletions
-from drillbook.cards.written.plugin_ids import ANKI_ID
 from drillbook.cards.written.reverse import wants_reverse
 from drillbook.cards.written.to_anki.note_types import FieldRole, NoteType
 from drillbook.model.card_content import Flashcard

@@ -17,10 +17,10 @@ from drillbook.drills.from_notes.examples.numerals import Changes, Numeral, spli
 from drillbook.drills.from_notes.examples.template import ExampleTemplate
 from drillbook.drills.from_notes.examples.trace import ShownSide, TracedResult
 from drillbook.drills.from_notes.pools import PoolOrder
-from drillbook.drills.from_notes.words import DrillWords, either
 from drillbook.drills.pool import Instance
 from drillbook.drills.second_evaluation import Doubles, agree, doubles, evaluated
 from drillbook.drills.variant import Variant
+from drillbook.drills.words import DrillWords, either
 from drillbook.maths.evaluation.evaluate import FAILURES
 from drillbook.maths.evaluation.exact import cells
 from drillbook.maths.evaluation.values import Value

@@ -8,7 +8,7 @@ from fractions import Fraction
 from drillbook.drills.from_notes.constants import OF_THE_WORLD
 from drillbook.drills.from_notes.examples.numerals import numbers_in_words
 from drillbook.drills.from_notes.examples.task import Task
-from drillbook.drills.from_notes.words import DrillWords, either
+from drillbook.drills.words import DrillWords, either
 
 _BEFORE_A_PLAIN_VALUE = re.compile(r"(?:[=($,&\[}]|\\\\|\\approx)\s*-?\s*\Z")
 _AFTER_A_PLAIN_VALUE = re.compile(

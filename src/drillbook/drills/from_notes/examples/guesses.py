@@ -7,7 +7,7 @@ from fractions import Fraction
 from drillbook.drills.from_notes.examples.task import SMALL
 from drillbook.drills.from_notes.examples.template import ExampleTemplate
 from drillbook.drills.from_notes.examples.trace import TracedNumerals
-from drillbook.drills.from_notes.words import DrillWords, says
+from drillbook.drills.words import DrillWords, says
 
 _MATRIX = re.compile(r"\\begin\{.?matrix\}(?:(?!\\end).)*?&.*?\\end", re.DOTALL)
 _PART_OF_ANY_FORMULA = frozenset(map(Fraction, "0 1 2 100 1/2 10 60 180 360 1000".split()))

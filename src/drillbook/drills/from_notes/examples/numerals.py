@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from drillbook.drills import values
 from drillbook.drills.from_notes.examples.example import TOO_LONG, PlacedFormula, WorkedExample
-from drillbook.drills.from_notes.words import DrillWords, either
 from drillbook.drills.ranges import like
+from drillbook.drills.words import DrillWords, either
 from drillbook.maths.evaluation.evaluate import number_of
 from drillbook.maths.printing import latex
 from drillbook.maths.syntax.tokens import nesting, tokenize

@@ -10,7 +10,7 @@ from drillbook.drills.from_notes import numeric_sides
 from drillbook.drills.from_notes.examples.example import WorkedExample
 from drillbook.drills.from_notes.examples.numerals import Numeral
 from drillbook.drills.from_notes.meanings import CRITICAL_VALUE
-from drillbook.drills.from_notes.words import DrillWords, either
+from drillbook.drills.words import DrillWords, either
 from drillbook.maths.syntax.tree import Function, Matrix, Negative, Node, Number, Product, Quotient, Row, is_call
 from drillbook.notes.analysis.chains import Chain
 from drillbook.notes.language import any_language

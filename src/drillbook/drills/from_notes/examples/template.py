@@ -10,7 +10,7 @@ from drillbook.drills import values
 from drillbook.drills.from_notes.examples.numerals import Changes, Numeral, written_like
 from drillbook.drills.from_notes.examples.task import NO_TASK, SMALL, Task
 from drillbook.drills.from_notes.examples.trace import Trace, TracedResult
-from drillbook.drills.from_notes.words import DrillWords, says
+from drillbook.drills.words import DrillWords, says
 from drillbook.maths.evaluation.evaluate import Definition
 from drillbook.maths.evaluation.values import Value
 from drillbook.maths.syntax.tree import Symbol

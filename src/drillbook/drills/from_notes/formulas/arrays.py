@@ -8,7 +8,7 @@ from itertools import combinations
 from drillbook.drills.from_notes.formulas.quantities import Quantity, is_a_quantity
 from drillbook.drills.from_notes.formulas.reading import FormulaReading
 from drillbook.drills.from_notes.surroundings import Surroundings
-from drillbook.drills.from_notes.words import DrillWords, says
+from drillbook.drills.words import DrillWords, says
 from drillbook.maths.evaluation.layouts import guesses, layout_of
 from drillbook.maths.evaluation.shapes import Clash, family_of
 from drillbook.maths.syntax import lexicon, tree

@@ -11,8 +11,8 @@ from drillbook.drills.from_notes.formulas.provisos import provisos_of
 from drillbook.drills.from_notes.formulas.quantities import is_a_quantity, quantity_leaves
 from drillbook.drills.from_notes.formulas.reading import FormulaReading
 from drillbook.drills.from_notes.spelling import key_of
-from drillbook.drills.from_notes.words import DrillWords, either
 from drillbook.drills.second_evaluation import Doubles, evaluated
+from drillbook.drills.words import DrillWords, either
 from drillbook.maths.syntax.parser import Notation, parse
 from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tokens import Token, is_letter

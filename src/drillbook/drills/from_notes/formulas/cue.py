@@ -4,7 +4,7 @@ import re
 
 from drillbook.drills.from_notes.formulas.placement import StatedFormula
 from drillbook.drills.from_notes.found import LONGEST_TITLE
-from drillbook.drills.from_notes.words import DrillWords, either
+from drillbook.drills.words import DrillWords, either
 from drillbook.model.problems import shorten
 from drillbook.notes.language import any_language
 

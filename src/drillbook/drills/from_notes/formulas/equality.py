@@ -9,7 +9,7 @@ from drillbook.drills.from_notes.formulas.names import ANGLE_LETTERS, statements
 from drillbook.drills.from_notes.formulas.unclear_products import NOT_A_FACTOR, why_unclear, without_a_power
 from drillbook.drills.from_notes.spelling import key_of
 from drillbook.drills.from_notes.surroundings import Surroundings
-from drillbook.drills.from_notes.words import DrillWords, says
+from drillbook.drills.words import DrillWords, says
 from drillbook.maths.syntax import tree
 from drillbook.maths.syntax.cursor import text_of
 from drillbook.maths.syntax.parser import Notation, parse

@@ -11,8 +11,8 @@ from drillbook.drills.from_notes.formulas import places
 from drillbook.drills.from_notes.formulas.quantities import Quantity
 from drillbook.drills.from_notes.formulas.reading import FormulaReading
 from drillbook.drills.from_notes.spelling import around
-from drillbook.drills.from_notes.words import QuantityWords, says
 from drillbook.drills.ranges import Range
+from drillbook.drills.words import QuantityWords, says
 from drillbook.maths.syntax.tree import Cases, Function, Product, Symbol, is_call
 from drillbook.model.card import CannotMakeCard
 

@@ -8,7 +8,7 @@ import re
 from drillbook.drills.from_notes.formulas.arrays import UNKNOWN_SHAPES, is_marked
 from drillbook.drills.from_notes.formulas.quantities import UNKNOWN_TERMS
 from drillbook.drills.from_notes.formulas.reading import FormulaReading
-from drillbook.drills.from_notes.words import DrillWords
+from drillbook.drills.words import DrillWords
 from drillbook.maths.syntax import tree
 from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tree import Function, Power, Symbol, is_call

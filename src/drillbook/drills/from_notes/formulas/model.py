@@ -14,8 +14,8 @@ from drillbook.drills.from_notes.formulas.quantities import LENGTH, Expansion, Q
 from drillbook.drills.from_notes.formulas.reading import FormulaReading
 from drillbook.drills.from_notes.formulas.result_bounds import result_bounds
 from drillbook.drills.from_notes.formulas.slips import LikelySlip, slips_in
-from drillbook.drills.from_notes.words import DrillWords, says
 from drillbook.drills.ranges import Bounds, Range
+from drillbook.drills.words import DrillWords, says
 from drillbook.maths.syntax.tree import Call, Cases, Function, Node, Number, is_call
 from drillbook.model.card import CannotMakeCard
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import groupby
 
 from drillbook.drills.from_notes.surroundings import Surroundings
-from drillbook.drills.from_notes.words import DrillWords
+from drillbook.drills.words import DrillWords
 from drillbook.maths.syntax import lexicon
 from drillbook.maths.syntax.cursor import Cursor, text_of
 from drillbook.maths.syntax.tokens import Token, word_of

@@ -9,7 +9,7 @@ from drillbook.drills.from_notes.formulas.quantities import Quantity
 from drillbook.drills.from_notes.formulas.reading import FormulaReading
 from drillbook.drills.from_notes.formulas.unclear_products import neighbours, without_a_power
 from drillbook.drills.from_notes.spelling import around
-from drillbook.drills.from_notes.words import DrillWords, either
+from drillbook.drills.words import DrillWords, either
 from drillbook.maths.syntax import tree
 from drillbook.maths.syntax.printer import tex_of
 from drillbook.maths.syntax.tokens import word_of

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from drillbook.drills.from_notes.surroundings import Surroundings
-from drillbook.drills.from_notes.words import DrillWords, either
+from drillbook.drills.words import DrillWords, either
 from drillbook.notes.analysis.formulas import Formula
 from drillbook.notes.language import any_language
 from drillbook.notes.markdown.spans import MASK

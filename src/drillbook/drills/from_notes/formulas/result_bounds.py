@@ -5,8 +5,8 @@ import re
 
 from drillbook.drills.from_notes import meanings
 from drillbook.drills.from_notes.formulas.reading import FormulaReading
-from drillbook.drills.from_notes.words import QuantityWords
 from drillbook.drills.ranges import Bounds
+from drillbook.drills.words import QuantityWords
 from drillbook.maths.syntax.tree import Negative, Number, Quotient, Sum
 
 

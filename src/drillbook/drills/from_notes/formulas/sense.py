@@ -8,9 +8,9 @@ import numpy as np
 from drillbook.drills.from_notes.formulas.arrays import is_marked
 from drillbook.drills.from_notes.formulas.conditions import RESULT
 from drillbook.drills.from_notes.formulas.model import FormulaModel
-from drillbook.drills.from_notes.words import QuantityWords
 from drillbook.drills.ranges import Bounds
 from drillbook.drills.second_evaluation import Double, Doubles, entries, evaluated, is_finite
+from drillbook.drills.words import QuantityWords
 from drillbook.maths.syntax.tree import Call, Function, Negative, Node, Number, Power, Quotient, Sum, Symbol, ungrouped
 
 _LARGEST_EXPONENT, _LARGEST_CUBED = 7, 5

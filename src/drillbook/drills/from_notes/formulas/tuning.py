@@ -23,9 +23,9 @@ from drillbook.drills.from_notes.formulas.typed_ranges import CannotUse, range_i
 from drillbook.drills.from_notes.found import SymbolInUse, TunedPool
 from drillbook.drills.from_notes.pools import TRIAL_SIZE, LazyPool, PoolOrder
 from drillbook.drills.from_notes.spelling import key_of
-from drillbook.drills.from_notes.words import DrillWords, either
 from drillbook.drills.ranges import Range
 from drillbook.drills.variant import Variant
+from drillbook.drills.words import DrillWords, either
 from drillbook.maths.evaluation.evaluate import FAILURES
 from drillbook.maths.evaluation.exact import cells
 from drillbook.maths.syntax.printer import tex_of

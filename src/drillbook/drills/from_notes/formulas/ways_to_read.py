@@ -11,7 +11,7 @@ from drillbook.drills.from_notes.formulas.quantities import Expansion, replaced
 from drillbook.drills.from_notes.formulas.reading import FormulaReading
 from drillbook.drills.from_notes.spelling import key_of
 from drillbook.drills.from_notes.surroundings import Surroundings
-from drillbook.drills.from_notes.words import DrillWords
+from drillbook.drills.words import DrillWords
 from drillbook.maths.evaluation.evaluate import Definition
 from drillbook.maths.syntax.parser import parse_text
 from drillbook.maths.syntax.printer import tex_of

@@ -1,0 +1,1 @@
+"""What flashcard plugins write beside a card: its tag, its id and its schedule."""
