@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import tempfile
@@ -5,6 +6,7 @@ import tempfile
 import pytest
 from hypothesis import HealthCheck, settings
 
+from drillbook.build.workers import collect_seldom
 from tests.support.addon import Addon
 from tests.support.anki import Anki
 from tests.support.browser import Reviewer, launch_chromium
@@ -33,6 +35,12 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="drillbook-tests-")
         config.add_cleanup(folder.cleanup)
         os.environ[FOLDER_VARIABLE] = folder.name
+
+
+def pytest_collection_finish():
+    """As the command does. Or each build in a test would search all the collected tests for cycles, many times."""
+    gc.freeze()
+    collect_seldom()
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -288,7 +288,7 @@ def test_a_target_deck_is_a_deck(vault, line):
 )
 def test_no_heading_comes_from_inside_another_card(vault, card):
     last = vault.cards(f"## Flight\n\n{card}\n\nSTART\nBasic\nWhy?\nBack: So\nEND\n\nHow? :: Thus")[-2:]
-    assert [(each.context, each.heading) for each in last] == [(("Note", "Flight"), "Flight")] * 2
+    assert [(each.location.context, each.location.heading) for each in last] == [(("Note", "Flight"), "Flight")] * 2
 
 
 def test_cards_below_a_rule_and_a_deck_tag_link_to_the_note(vault):
