@@ -119,6 +119,6 @@ for (const name of ["header", "failure"]) {
 }
 history.scrollRestoration = "manual";
 addEventListener("popstate", () => goTo(placeInTheAddress(), false));
-addEventListener("beforeunload", (event) => choices.saving.waiting.size && event.preventDefault());
+addEventListener("beforeunload", (event) => (choices.saving.waiting.size || index.cards.some(choices.draftOf)) && event.preventDefault());
 showControls();
 follow();

@@ -28,14 +28,14 @@ class SymbolRow extends Field {
     this.box.value = typed;
     this.whole = element("input", { type: "checkbox", checked: isWhole, ariaLabel: `Whole numbers for ${name}`, oninput: onInput });
     this.meaning = element("span");
-    const title = element("div", {}, element("b", {}, name), " ", this.meaning);
-    this.element = element("div", { className: "symbol" }, title, this.box, element("label", {}, this.whole, " whole numbers"), this.message);
+    const title = element("div", {}, element("b", {}, ...name.split(/_([^\s()|/]+)/).map((part, at) => (at % 2 ? element("sub", {}, part) : part))), " ", this.meaning);
+    this.element = element("div", { className: "symbol" }, title, this.box, this.message, element("label", {}, this.whole, " whole numbers"));
   }
 
   update({ meaning, guessed, understood, fault }) {
     this.meaning.textContent = meaning;
-    this.box.placeholder = this.box.title = guessed;
-    this.show(fault, understood && `Drawn from ${understood}`);
+    this.box.placeholder = guessed;
+    this.show(fault, understood && `Read as ${understood}`);
   }
 }
 

@@ -117,6 +117,21 @@ def test_a_condition_is_met_exactly():
     assert min(m + v for m, v, _ in drawn) == Fraction("0.4")
 
 
+def test_a_condition_on_a_vector_holds_of_each_entry():
+    work = note("Work", r"W = \vec{F} \cdot \vec{d}")
+    assert all(min(each) > 0 for each in draws(tuned(work, "F > 0, d > 0")))
+
+
+def test_a_name_may_hold_a_comma_or_be_a_phrase():
+    share = note("Margin", r"M = \frac{\text{net profit}}{R_{1,2}}")
+    assert all(2 * profit < sales for profit, sales, _ in draws(tuned(share, "net profit < 0,5 R_1,2")))
+
+
+def test_words_before_a_symbol_are_only_quoted():
+    pool = tuned(note("Momentum", "p = m v^2", "Take a body of mass $m$. $v$: speed (in $m/s$)"))
+    assert [each.meaning for each in pool.symbols] == ["“… body of mass m”", "speed"]
+
+
 def test_a_condition_takes_an_angle_in_degrees():
     angles = [angle for _, angle, _ in draws(tuned(SLOPE, "sin(theta) > 0.6, θ < 60°"))]
     assert all(0.64 < angle < 1.04 for angle in angles)
@@ -150,6 +165,16 @@ def test_a_condition_that_will_not_do_says_why_and_gives_no_variants(typed, mess
     assert pool.variants == [] and re.search(message, pool.fault)
 
 
+def test_a_result_that_is_too_small_to_compute_is_not_given_as_zero():
+    decay = note("Decay", r"N = a e^{-x}")
+    assert all(answer > 0 for *_, answer in draws(tuned(decay, _1="60 to 200")))
+
+
+def test_a_huge_number_and_a_small_one_do_not_add_up_to_a_round_one():
+    pool = tuned(note("Speed", "v = u + a t^2"), _1="1e30 to 9e30")
+    assert pool.variants and all(r"\approx" in each.result for each in pool.variants)
+
+
 def test_a_range_that_leaves_no_variants_has_the_reason_beside_it():
     pool = tuned(SCORE, _2="0")
     assert pool.variants == [] and [bool(each.fault) for each in pool.symbols] == [False, False, True]
@@ -167,7 +192,7 @@ def test_a_flashcards_formula_is_only_ever_suggested(card):
     assert drills_in(f"{ENERGY}\n{worked}")[0].tier is Tier.SURE
     (found,) = (each for each in drills_in(f"#flashcards\n\n{card}\n\n{worked}") if each.origin == "formula")
     assert found.tier is Tier.SUGGESTED and "inetic energy" in found.sample.question
-    assert "v^2" not in found.sample.question
+    assert "v^2" not in found.sample.question and "…" not in found.sample.question
 
 
 def test_a_flashcard_takes_no_drill_from_a_formula_and_most_give_none_in_silence():

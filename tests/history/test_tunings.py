@@ -9,12 +9,13 @@ import pytest
 
 from drillbook.build.deciding import decide, save_verdicts
 from drillbook.build.exercises import of_plan
+from drillbook.history.ledger.decisions import hand_on
 from drillbook.history.ledger.join import split
 from drillbook.model.schema import Tuning, TypedRange, Verdict
 from tests.drills.found import note
 from tests.support.addon import Addon
 from tests.support.anki import Anki
-from tests.support.vault import run
+from tests.support.commands import run
 
 FORMULA = r"E = \frac{1}{2} m v^2"
 NOTE = note("Kinetic energy", FORMULA, "Here $m$ is the mass of a car and $v$ is its speed.")
@@ -84,6 +85,13 @@ def test_another_verdict_keeps_it(vault, guid, verdict):
     decide(vault.plan(drills="formula"), {guid: verdict})
     decide(vault.plan(drills="formula"), {guid: Verdict.ACCEPTED})
     assert is_heavy(vault)
+
+
+def test_it_goes_with_the_choice_to_a_card_that_takes_its_place(vault, guid):
+    plan = vault.build(drills="formula")
+    decisions, drill = dict(plan.after.decisions), drill_of(plan)
+    hand_on(decisions, drill.entry, "heir", drill.card, 2**31)
+    assert decisions["heir"].tuning == HEAVY and decisions[guid].heir == "heir"
 
 
 def test_a_split_keeps_it(vault, guid):

@@ -1,5 +1,6 @@
 """Vaults that an earlier release built and Anki studied, built again by today's code. This must stay green for ever."""
 
+import re
 import shutil
 from contextlib import contextmanager
 
@@ -171,6 +172,21 @@ def test_format_4_keeps_choices_a_kept_card_and_the_reasons_for_leaving(tmp_path
         vault.edit("Facts.md", ":: Lima", ":: Lima\nWhat is a tensor? :: An array with any number of axes")
         addon.update()
         assert addon.card("tensor -is:suspended").reps == 1
+
+
+@pytest.mark.parametrize("source", ["the ledger", "Studied.apkg", "Studied.colpkg"])
+def test_format_5_keeps_the_ranges_and_conditions_of_a_drill(tmp_path, new_computer, source):
+    with stored(FIXTURES / "format-5", tmp_path) as addon:
+        vault, cards = addon.vault, addon.col.db.all(CARDS)
+        if source != "the ledger":
+            vault.ledger.unlink()
+            assert run("recover", FIXTURES / "format-5" / source, vault.root).returncode == 0
+        addon.update()
+        assert addon.col.db.all(CARDS) == cards
+        assert re.search(r"m = 1\d00\b", addon.card("tag:drillbook::drill").note()["Question"])
+        tunings = [each.tuning for each in vault.plan(drills=None).after.decisions.values() if each.tuning.is_set]
+        assert ((("m", "1100 to 1900 step 100", False), ("v", "", True)), "v > 2") in tunings
+        assert len(tunings) == (2 if source == "the ledger" else 1)  # the other drill is rejected
 
 
 @pytest.mark.parametrize("ledger", ["format 1", "today's", "none"])

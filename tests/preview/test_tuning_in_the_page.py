@@ -76,6 +76,18 @@ def test_what_cannot_be_used_stays_with_its_message_and_is_not_accepted(page, ti
     assert not notes.ledger.exists()
 
 
+def test_a_trial_needs_the_pages_token_and_has_a_limit(page, tile):
+    send = """async ([id, conditions, hasToken]) => {
+        const token = hasToken ? (await (await fetch("/api/state")).json()).token : "";
+        const body = JSON.stringify({ id, tuning: [[], conditions] });
+        return (await fetch("/api/trials", { method: "POST", headers: { "X-Drillbook-Token": token }, body })).status;
+    }"""
+    guid, plain = tile.get_attribute("data-id"), page.context.new_page()  # whose console may show the refusals
+    plain.goto(page.url)
+    requests = [("m < v", True), ("m < v", False), ("m" * 30_000, True), (7, True)]
+    assert [plain.evaluate(send, [guid, *each]) for each in requests] == [200, 403, 400, 400]
+
+
 def test_a_drill_in_the_deck_is_changed_and_mended_after_an_edit(page, tile, notes):
     button(tile, "Accept").click()
     expect_saved(page, notes, ("accepted", Tuning()))

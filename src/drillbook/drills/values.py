@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Decimal, getcontext
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypeGuard
@@ -163,7 +163,9 @@ def also_as_decimal(number: Value) -> str:
 
 def significant_digits(number: Fraction | int) -> int:
     """The digits of a decimal that ends; more than any such for one that does not."""
-    return len((Decimal(number.numerator) / number.denominator).normalize().as_tuple().digits)
+    decimal = Decimal(number.numerator) / number.denominator  # which rounds 10^40 + 1 to a short number
+    is_all = decimal.as_integer_ratio() == number.as_integer_ratio()
+    return len(decimal.normalize().as_tuple().digits) if is_all else getcontext().prec
 
 
 def scientific(size: Fraction | int) -> tuple[Fraction, int] | None:

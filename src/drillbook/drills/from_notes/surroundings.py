@@ -100,6 +100,15 @@ class Surroundings:
         near = (each for each in self._legends.get(key_of(name), ()) if abs(each.line - line) <= _NEAR)
         return [each.words for each in sorted(near, key=lambda each: (each.stands_before, abs(each.line - line - 2)))]
 
+    def meaning_to_show(self, name: str, shown: str, line: int) -> str:
+        """For a reader. Words that only stand before the name may not explain it, so they are quoted with it."""
+        near = (each for each in self._legends.get(key_of(name), ()) if not re.search(r"[=\\]", each.words))
+        near = (each for each in near if abs(each.line - line) <= (_BESIDE if each.stands_before else _NEAR))
+        if not (best := min(near, key=lambda each: (each.stands_before, abs(each.line - line - 2)), default=None)):
+            return ""
+        words = re.sub(rf"[*_]|\W*(?: {either(DrillWords.AND)}\W*|\([^)]*)\Z|[ ,:]+\Z", "", best.words)
+        return f"“… {words} {shown}”" if best.stands_before else words
+
     def explains(self, name: str) -> bool:
         """Whether it stands alone as a formula, with words that say what it is."""
         return key_of(name) in self.names and key_of(name) in self._legends

@@ -20,6 +20,9 @@ def title_of(stated: StatedFormula) -> str:
 
 def cue_of(stated: StatedFormula) -> str:
     """The words led into the formula, and now stand alone. Where they cannot be closed, dots stand for the formula."""
+    if stated.is_in_a_flashcard:  # whose question stands alone as it is
+        question = stated.name.rstrip(":= ")
+        return f"{question}." if question[-1:].isalnum() else question
     heading, _, lead = stated.name.partition("\n\n")
     cue = lead if lead.strip("*_.: ").lower() == heading.lower() else stated.name
     closed, last = _without_its_lead_in(cue), cue.rstrip(" :,").rpartition("\n")[2]

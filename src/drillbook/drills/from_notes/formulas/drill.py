@@ -68,8 +68,8 @@ class FormulaDrill(DrillFromNote[Givens, SolvedFormula]):
     def solve(self, givens: Givens) -> SolvedFormula:
         """The answer is the value of the substitution that the back shows. Doubles only sift the draws here."""
         known = by_member(givens)
-        in_doubles = _in_doubles(known)
-        if not self.sense.allows(in_doubles, evaluated(self.model.body, in_doubles)):
+        rough = in_doubles(known)
+        if not self.sense.allows(rough, evaluated(self.model.body, rough)):
             raise Rejected("the result makes no sense")
         substituted = put_in(self.model.body, known)
         try:
@@ -83,10 +83,10 @@ class FormulaDrill(DrillFromNote[Givens, SolvedFormula]):
         return [AnswerPart(ANSWER, f"${self.left}$", solution.answer, within=values.tolerance, unit=self.unit)]
 
     def mistakes(self, givens: Givens, solution: SolvedFormula) -> Iterator[WrongAnswer]:
-        in_doubles = _in_doubles(by_member(givens))
-        right = evaluated(self.model.body, in_doubles)
+        rough = in_doubles(by_member(givens))
+        right = evaluated(self.model.body, rough)
         for slip in self.model.slips:
-            wrong = evaluated(slip.right, in_doubles)
+            wrong = evaluated(slip.right, rough)
             if not is_finite(wrong) or np.shape(wrong) != np.shape(right):
                 continue
             pairs = zip(entries(wrong), entries(right), strict=True)
@@ -97,7 +97,7 @@ class FormulaDrill(DrillFromNote[Givens, SolvedFormula]):
 
     def is_confirmed(self, givens: Givens, solution: SolvedFormula) -> bool:
         """The second evaluation starts from the formula in letters, so it tests the substitution too."""
-        return agree(solution.answer, evaluated(self.model.body, _in_doubles(by_member(givens))))
+        return agree(solution.answer, evaluated(self.model.body, in_doubles(by_member(givens))))
 
     def write(self, givens: Givens, solution: SolvedFormula) -> DrillText:
         return write(self.model, self.cue, givens, solution.substituted, solution.answer)
@@ -127,5 +127,6 @@ def by_member(givens: Givens) -> dict[Node, Value]:
     return known
 
 
-def _in_doubles(known: dict[Node, Value]) -> Doubles:
+def in_doubles(known: dict[Node, Value]) -> Doubles:
+    """The numbers as the second evaluation takes them."""
     return {member: doubles(value) for member, value in known.items()}

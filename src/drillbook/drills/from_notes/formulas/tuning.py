@@ -1,17 +1,17 @@
 """Draws a formula's variants from the ranges and under the conditions that the learner has set."""
 
 import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 from drillbook.drills import values
 from drillbook.drills.dice import Dice
 from drillbook.drills.drill import Rejected
 from drillbook.drills.from_notes.formulas.conditions import RESULT
-from drillbook.drills.from_notes.formulas.drill import FormulaDrill, SolvedFormula, by_member
+from drillbook.drills.from_notes.formulas.drill import FormulaDrill, SolvedFormula, by_member, in_doubles
 from drillbook.drills.from_notes.formulas.givens import Givens, GivensDrawer
 from drillbook.drills.from_notes.formulas.model import FormulaModel
 from drillbook.drills.from_notes.formulas.places import is_an_angle
@@ -24,11 +24,12 @@ from drillbook.drills.from_notes.found import SymbolInUse, TunedPool
 from drillbook.drills.from_notes.pools import TRIAL_SIZE, LazyPool, PoolOrder
 from drillbook.drills.from_notes.spelling import key_of
 from drillbook.drills.ranges import Range
+from drillbook.drills.second_evaluation import entries, evaluated
 from drillbook.drills.variant import Variant
-from drillbook.drills.words import DrillWords, either
 from drillbook.maths.evaluation.evaluate import FAILURES
 from drillbook.maths.evaluation.exact import cells
 from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tree import Derivative
 from drillbook.model import limits
 from drillbook.model.card import CannotMakeCard
 from drillbook.model.schema import Tuning
@@ -62,9 +63,9 @@ def tuned_pool(pool: LazyPool[FormulaRecipe], size: int, tuning: Tuning) -> Tune
     symbols = [
         SymbolInUse(
             stored.get(each.key, each.name),
-            plain_name(each.name),
+            plain_name(each.label if isinstance(each.written, Derivative) else each.name),
             _meaning(each, model),
-            range_in_words(model.draw.ranges[each].options),
+            "any that fits" if each in model.draw.tied else range_in_words(model.draw.ranges[each].options),
             range_in_words(ranges[each].options) if each in ranges else "",
             faults.get(each, ""),
         )
@@ -81,15 +82,15 @@ def _limited(typed: str) -> str:
 
 def _meaning(quantity: Quantity, model: FormulaModel) -> str:
     """What the note says of it, and what we take it for."""
-    legend = model.reading.legend(quantity.name) or model.reading.legend(tex_of(quantity.written))
+    note, line = model.reading.note, model.reading.formula.span.line
+    said = (note.meaning_to_show(name, plain_name(name), line) for name in (quantity.name, tex_of(quantity.written)))
     sorts = {
         "a constant of nature": quantity in model.constants,
         "in degrees": is_an_angle(quantity),
         "each entry": bool(quantity.index or quantity.shape),
         "made to fit the others": quantity in model.draw.tied,
     }
-    said = (re.sub(rf"\W*(?: {either(DrillWords.AND)}\W*)?\Z|[*_]", "", words) for words in legend[:1])
-    return "; ".join([*said, *(sort for sort in sorts if sorts[sort])])
+    return "; ".join([*islice(filter(None, said), 1), *(sort for sort in sorts if sorts[sort])])
 
 
 def _drawn(
@@ -154,6 +155,9 @@ class _TunedDrill(FormulaDrill):
         known = by_member(givens)
         self._require([each for each in self.conditions if each.tex], known)
         solution = super().solve(givens)
+        # The first evaluation takes what is tiny for 0, and the second cannot tell that from a rounding error.
+        if not any(cells(solution.answer)) and any(entries(evaluated(self.model.body, in_doubles(known)))):
+            raise Rejected("the result is too small")
         self.ever_met.add("")
         self._require([each for each in self.conditions if not each.tex], known | {RESULT: solution.answer})
         return solution
@@ -173,7 +177,7 @@ class _TunedDrill(FormulaDrill):
     def why_none(self) -> tuple[Quantity | None, str]:
         """The symbol beside which the reason belongs, or None for the conditions, and the reason."""
         if quantity := next((each for each in self.tied if each not in self.ever_met), None):
-            return quantity, "This number is made to fit the others, and never came out in this range."
+            return quantity, "This number is made to fit the others, and never came out in this range. Widen it."
         has_a_result, field = "" in self.ever_met, next(iter(self.ranges), None)
         for condition in self.conditions:
             if condition.typed not in self.ever_met and (condition.tex or has_a_result):

@@ -13,6 +13,7 @@ from drillbook.drills.from_notes.formulas.conditions import RESULT
 from drillbook.drills.from_notes.formulas.places import OF_ANGLES, is_an_angle
 from drillbook.drills.from_notes.formulas.quantities import Quantity, quantity_leaves, replaced
 from drillbook.drills.from_notes.formulas.typed_ranges import CannotUse, with_decimal_points
+from drillbook.maths.evaluation.exact import cells
 from drillbook.maths.evaluation.values import Value
 from drillbook.maths.syntax import lexicon, tex
 from drillbook.maths.syntax.macros import Macros
@@ -25,7 +26,7 @@ _HOLDS = dict(
     zip(_RELATIONS, (operator.eq, operator.lt, operator.gt, operator.ne, operator.le, operator.ge), strict=True)
 )
 _GREEK = {name[1:]: html.unescape(f"&{name[1:].removeprefix('var')};") for name in lexicon.GREEK - {r"\infty"}}
-_SPELLED = {letter: name.removeprefix("var") for name, letter in _GREEK.items()} | {"∂": "d"}
+_SPELLED = {letter: name.removeprefix("var") for name, letter in _GREEK.items()} | {"∂": "d", "¬": "not"}
 _LOOK_ALIKES = str.maketrans("µϵϕ∆₀₁₂₃₄₅₆₇₈₉", "μεφΔ0123456789")
 _ACCENT = re.compile(r"\\(?:wide)?(bar|overline|hat|tilde|d?dot)(?![a-z]) *(?:\{([^{}]*)\}|(\w))")
 _FONT = re.compile(r"\\(?:text[a-z]*|math[a-z]+|operatorname|vec|boldsymbol|bm)(?![a-z]) *(?:\{([^{}]*)\}|(\w))")
@@ -41,20 +42,25 @@ class TypedCondition(NamedTuple):
     tex: str  # for the question. Empty if it is on the result, which it would give away
 
     def is_met_by(self, numbers: Sequence[Value]) -> bool:
-        """By these values of its sides. They are compared exactly, so that 0.1 + 0.2 is not more than 0.3."""
-        exact = list(map(values.as_fraction, numbers))
-        return all(_HOLDS[mark](*pair) for mark, *pair in zip(self.relations, exact, exact[1:], strict=False))
+        """By these values of its sides, entry by entry. They are exact, so 0.1 + 0.2 is not more than 0.3."""
+        sides = [list(map(values.as_fraction, cells(side))) for side in numbers]
+        entries = max(map(len, sides))
+        return all(len(side) in (1, entries) for side in sides) and all(
+            _HOLDS[mark](left[at % len(left)], right[at % len(right)])
+            for mark, left, right in zip(self.relations, sides, sides[1:], strict=False)
+            for at in range(entries)
+        )
 
 
 def plain_name(name: str) -> str:
     """A symbol as it is shown beside its range, and as it may be typed: σ_x, x bar, P(A|B)."""
     plain = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", _without_tex(name))
-    return " ".join(re.sub(r"\\\W|[\\{}]", "", plain).split())
+    return " ".join(re.sub(r"\\\W|[\\{}]", "", plain).split()).replace(" |", "|")
 
 
 def _without_tex(text: str) -> str:
     """As far as that is a part of names."""
-    signs = _GREEK | {"partial": "∂", "mid": "|", "left": "", "right": ""}
+    signs = _GREEK | {"partial": "∂", "neg": "¬", "cap": "∩", "cup": "∪", "mid": "|", "left": "", "right": ""}
     text = re.sub(r"\\([A-Za-z]+) ?", lambda command: signs.get(command[1], command[0]), text)
     text = _FONT.sub(lambda font: font[1] or font[2] or "", text.translate(_LOOK_ALIKES))
     text = _ACCENT.sub(lambda accent: f"{accent[2] or accent[3]} {accent[1].replace('overline', 'bar')}", text)
@@ -65,16 +71,18 @@ def read_conditions(typed: str, quantities: Sequence[Quantity], left: str) -> li
     """`left` is the TeX of the result's name. Raises CannotUse."""
     named: dict[str, Quantity | None] = {plain_name(left): None, "answer": None}
     named |= {plain_name(name): each for each in quantities for name in (each.name, tex_of(each.written))}
-    parts = tex.split_at(re.sub(r"\band\b|&&?", ";", with_decimal_points(typed)), (";", ","))[::2]
+    text = re.sub(r"\band\b|&&?", ";", typed).replace("<>", "!=").replace("°", "")
+    parts = tex.split_at(with_decimal_points(_with_stand_ins(_without_tex(text), list(named))), (";", ","))[::2]
     return [condition for part in parts if part.strip() for condition in _conditions_in(part.strip(), named)]
 
 
-def _conditions_in(typed: str, named: Mapping[str, Quantity | None]) -> list[TypedCondition]:
-    """Each name is read as a symbol that stands in for it. None is the result."""
-    block, quoted = DrillBlock(BlockNames(Macros())), f'"{shorten(typed, 40)}"'
-    stand_ins = {name: rf"{{\mathit{{N{at}}}}}" for at, name in enumerate(named)}
-    meant: dict[Node | None, Quantity | None] = {block.names.symbol_for(stand_ins[name]): named[name] for name in named}
-    text = _with_stand_ins(_without_tex(typed.replace("<>", "!=").replace("°", "")), stand_ins)
+def _conditions_in(text: str, named: Mapping[str, Quantity | None]) -> list[TypedCondition]:
+    """In the text, a symbol stands in for each name. None is the result."""
+    block, typed = DrillBlock(BlockNames(Macros())), text
+    meant: dict[Node | None, Quantity | None] = {}
+    for place, name in enumerate(named):
+        meant[block.names.symbol_for(_stand_in(place))], typed = named[name], typed.replace(_stand_in(place), name)
+    quoted = f'"{shorten(typed, 40)}"'
     try:
         line = read_condition(BlockLine("need", 0, text), text, block)
     except Refused:
@@ -107,13 +115,18 @@ def _conditions_in(typed: str, named: Mapping[str, Quantity | None]) -> list[Typ
     ]
 
 
-def _with_stand_ins(text: str, stand_ins: Mapping[str, str]) -> str:
+def _stand_in(place: int) -> str:
+    return rf"{{\mathit{{N{place}}}}}"
+
+
+def _with_stand_ins(text: str, ours: Sequence[str]) -> str:
     """A Greek letter may be spelled out, and a subscript needs no mark. The longest name wins, so `mu` is not m u."""
 
     def pattern(name: str) -> str:
         letters = (letter for letter in name if letter not in " _")
         return "[ _]*".join(f"(?:{each}|{_SPELLED[each]})" if each in _SPELLED else re.escape(each) for each in letters)
 
+    stand_ins = {name: _stand_in(place) for place, name in enumerate(ours)}
     names = sorted([*stand_ins, *_FUNCTIONS], key=lambda name: -sum(len(_SPELLED.get(each, each)) for each in name))
     either = "|".join(f"({pattern(name) if name in stand_ins else name})" for name in names)
     return re.sub(

@@ -63,11 +63,16 @@ def read_range(typed: str, is_whole: bool, guessed: Range) -> Range:
 def range_in_words(options: Sequence[Fraction]) -> str:
     """As it could be typed, unless it is long and uneven."""
     ordered = sorted(options)
-    shown = [f"{float(each):.10g}".replace("e+", "e").replace("e0", "e").replace("e-0", "e-") for each in ordered]
+    shown = list(map(_shown, ordered))
     steps = {high - low for low, high in zip(ordered, ordered[1:], strict=False)}
     if len(steps) == 1 and len(shown) >= _FEWEST_OPTIONS:
         return f"{shown[0]} to {shown[-1]}" + ("" if steps == {1} else f" in steps of {range_in_words([*steps])}")
     return ", ".join(shown if len(shown) <= _MOST_SHOWN else [*shown[:3], "…", shown[-1]])
+
+
+def _shown(number: Fraction) -> str:
+    short = f"{float(number):g}"
+    return re.sub(r"e\+?(-?)0?", r"e\1", short if Fraction(short) == number else f"{float(number):.12g}")
 
 
 def _picked(text: str) -> BlockLine:
