@@ -26,4 +26,10 @@ async function show(html, css, keepsNumbers) {
 }
 
 window.showSide = (...side) => (queue = queue.catch(console.error).then(() => show(...side)));
-new ResizeObserver(() => (frameElement.style.height = document.body.offsetHeight + "px")).observe(document.body);
+
+// Not while the mouse is down: a button that moved away under it would lose the click.
+function fitHeight() {
+  if (parent.document.body.matches(":active")) setTimeout(fitHeight, 50);
+  else frameElement.style.height = document.body.offsetHeight + "px";
+}
+new ResizeObserver(fitHeight).observe(document.body);
