@@ -58,15 +58,6 @@ def test_a_formula_suggests_its_kind_in_any_language_and_draws_no_pool(vault, mo
     ]
 
 
-@pytest.mark.parametrize(("sections", "is_in_the_deck"), [(2, True), (40, False)])
-def test_a_few_lines_in_a_long_note_on_something_else_only_suggest_a_kind(vault, sections, is_in_the_deck):
-    others = "".join(
-        f"## Part {n}\n\nA normed space is complete if every Cauchy sequence converges.\n\n" for n in range(sections)
-    )
-    plan = vault.plan(others + ON_RIDGE, drills="auto")
-    assert ("ridge" in places(plan), "drill:ridge/1" in suggested(plan)) == (is_in_the_deck, not is_in_the_deck)
-
-
 def test_a_kind_that_is_named_is_in_the_deck_beside_the_note_that_mentions_it(vault):
     plan = vault.plan(f"In passing, {RIDGE}.", drills="ridge")
     assert places(plan) == {"ridge": "Note.md"} and not suggested(plan)

@@ -18,7 +18,6 @@ from drillbook.notes.markdown.plain import plain
 
 _FEWEST_EQUATIONS = 2  # that work something out
 _EQUATIONS_FOR_A_MENTION = 4  # in a note that keeps coming back to a kind
-_ASIDE, _ASIDES_TO_A_NOTE = 500, 20  # an aside has fewer characters, and so many of it would fit into its note
 _OFTEN = 3  # mentions
 _MOST_KINDS_FOR_A_WORD = 3  # "Bayes" points to a kind, and "matrix" does not
 _BETWEEN_SUBJECTS = r"[,:;()&/]| [-–—] |{}"  # in a title
@@ -52,13 +51,6 @@ class Treatment:
     def states_it(self, part: _Part) -> bool:
         """Whether the kind's own formula stands in this part."""
         return self.is_stated and self.kind in kinds_stated_in(self._formulas(part.rows))
-
-    @cached_property
-    def is_an_aside(self) -> bool:
-        """Whether all that stands under its name is a few lines of a long note, as in a list of applications."""
-        document, rows = self.note.document, {row for part in self.titled for row in part.rows}
-        size = sum(len(document.masked.markdown(document.lines[row])) for row in rows)
-        return 0 < size < min(_ASIDE, len(self.note.note.body) / _ASIDES_TO_A_NOTE)
 
     def equations(self, rows: Sequence[int]) -> int:
         """How many formulas in these rows are equations."""
@@ -148,9 +140,7 @@ def _topic(treatment: Treatment) -> Topic | None:
         return None
     if treatment.note.is_coursework:
         return Topic(treatment.kind, (0, 0, 0), "The note is homework or an exam, so it does not teach this.")
-    if evidence and treatment.is_an_aside:
-        doubt, evidence = "The note gives this topic only a few lines.", 0
-    elif evidence:
+    if evidence:
         doubt = ""
     elif treatment.is_stated:
         doubt = "The note uses a formula of this topic, but has no section on it."
