@@ -143,3 +143,19 @@ def test_keys_do_not_go_to_a_filter_that_has_the_focus(page, notes, control, val
     expect(page.locator(control)).to_have_value(value)
     expect(in_state(page, "rejected")).to_have_count(1)
     expect_choices(page, notes, {"Idler": "rejected"})
+
+
+def test_a_card_that_grows_while_the_mouse_is_down_does_not_lose_the_click(page, notes):
+    page.set_viewport_size({"width": 360, "height": 2000})
+    open_place(page, "Machines", "Gears")
+    expect(page.locator("article[data-side]")).to_have_count(4)
+    page.wait_for_function("[...document.querySelectorAll('iframe')].every((frame) => frame.style.height)")
+    button(tile_of(page, notes, "Pinion"), "Accept").hover()
+    page.mouse.down()
+    page.evaluate(
+        "for (const frame of document.querySelectorAll('iframe')) frame.contentDocument.body.style.height = '500px'"
+    )
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.mouse.up()
+    expect_choices(page, notes, {"Pinion": "accepted"})
+    page.wait_for_function("document.querySelector('iframe').offsetHeight >= 500")
