@@ -16,6 +16,18 @@ Qu'est-ce que l'élasticité? :: What that spring has.
 > Soon.
 """
 DRILL = "```drill\npick a = 2..40\nanswer b = 2a\ncheck b - a = a\nQ: Double $<<a>>$.\n```\n"
+# Whether each frame on the screen, down to this element's own, has its content and its height.
+IS_SETTLED = """(last) => [...document.querySelectorAll("article > .framed")]
+  .filter((box) => last.contains(box) || last.compareDocumentPosition(box) & Node.DOCUMENT_POSITION_PRECEDING)
+  .filter((box) => box.getBoundingClientRect().top < innerHeight && box.getBoundingClientRect().bottom > 0)
+  .map((box) => box.firstChild)
+  .every((frame) => frame?.contentDocument?.getElementById("qa")?.firstChild
+    && frame.style.height === frame.contentDocument.body.offsetHeight + "px")"""
+
+
+def settle(within):
+    """Frames grow as they load, and Playwright does not notice a click that lands in one which has just grown."""
+    eventually(within.page, lambda: within.evaluate(IS_SETTLED), True)
 
 
 def write_machines(vault):
@@ -63,7 +75,10 @@ def id_of(vault, words):
 
 
 def tile_of(page, vault, words):
-    return page.locator(f"article[data-id='{id_of(vault, words)}']")
+    tile = page.locator(f"article[data-id='{id_of(vault, words)}']")
+    if tile.count():
+        settle(tile)
+    return tile
 
 
 def eventually(page, read, expected):

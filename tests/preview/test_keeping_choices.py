@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from drillbook.history.ledger.folders import folder_while_read_only
-from tests.preview.support import button, card, eventually, expect_choices, id_of, in_state, kept, tile_of
+from tests.preview.support import button, card, eventually, expect_choices, id_of, in_state, kept, settle, tile_of
 from tests.support.commands import run, running
 from tests.support.vault import TestVault
 
@@ -41,7 +41,8 @@ def test_undo_after_a_build_takes_the_card_out_again(page, notes):
     assert "Pinion" not in " ".join(notes.guids())
     page.reload()
     expect(tile).to_have_attribute("data-state", "suggested")
-    button(tile, "Reject").press("Enter")  # a click could miss, since the cards above grow as they load
+    settle(tile)
+    button(tile, "Reject").click()
     page.click("#undo")
     expect_choices(page, notes, {})
     assert kept(page, notes, 3) == []
@@ -179,6 +180,7 @@ def test_choices_made_while_the_preview_is_stopped_are_saved_when_it_runs_again(
 def test_a_choice_whose_card_went_while_the_preview_was_stopped_is_named(notes, open_page):
     with preview(notes.root) as address:
         page = open_page(address, requests_may_fail=True)
+        settle(page.locator("body"))
     for words in ("Idler", "Pinion"):
         button(tile_of(page, notes, words), "Accept").click()
     (notes.root / "Machines/Belts.md").unlink()
@@ -193,6 +195,7 @@ def test_a_waiting_choice_does_not_go_to_another_vault_on_the_same_port(notes, o
     other = TestVault(shutil.copytree(notes.root, tmp_path / "copy" / notes.root.name))
     with preview(notes.root) as address:
         page = open_page(address, requests_may_fail=True)
+        settle(page.locator("body"))
     button(tile_of(page, notes, "Pinion"), "Accept").click()
     expect(page.locator("#failure")).to_contain_text("could not be saved")
     with preview(other.root, "--port", urlsplit(address).port):

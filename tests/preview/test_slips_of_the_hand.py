@@ -6,11 +6,13 @@ from playwright.sync_api import expect
 from tests.preview.support import (
     button,
     card,
+    eventually,
     expect_choices,
     expect_no_choice,
     in_state,
     only_tile,
     open_place,
+    settle,
     tile_of,
 )
 
@@ -28,7 +30,7 @@ def test_a_double_click_is_one_choice_and_moves_no_button(page, notes, words, na
     page.set_viewport_size({"width": width, "height": 2000})
     open_place(page, "Machines", "Gears")
     expect(page.locator("article[data-side]")).to_have_count(4)
-    page.wait_for_function("[...document.querySelectorAll('iframe')].every((frame) => frame.style.height)")
+    settle(page.locator("body"))
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     before = places(page)
     button(tile_of(page, notes, words), name).dblclick()
@@ -149,7 +151,6 @@ def test_a_card_that_grows_while_the_mouse_is_down_does_not_lose_the_click(page,
     page.set_viewport_size({"width": 360, "height": 2000})
     open_place(page, "Machines", "Gears")
     expect(page.locator("article[data-side]")).to_have_count(4)
-    page.wait_for_function("[...document.querySelectorAll('iframe')].every((frame) => frame.style.height)")
     button(tile_of(page, notes, "Pinion"), "Accept").hover()
     page.mouse.down()
     page.evaluate(
@@ -158,4 +159,4 @@ def test_a_card_that_grows_while_the_mouse_is_down_does_not_lose_the_click(page,
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     page.mouse.up()
     expect_choices(page, notes, {"Pinion": "accepted"})
-    page.wait_for_function("document.querySelector('iframe').offsetHeight >= 500")
+    eventually(page, lambda: page.locator("iframe").first.bounding_box()["height"] >= 500, True)
