@@ -13,10 +13,11 @@ import anki.collection  # noqa: F401  (the library cannot be entered through any
 from drillbook.apps.addon.plugin.mistakes import messages_in
 from tests.support.anki import Anki
 from tests.support.browser import Reviewer, launch_chromium
+from tests.support.commands import running
 from tests.support.desktop import in_desktop
 from tests.support.desktop_addon import choose, finished, install_addon, open_page
 from tests.support.learner import Learner
-from tests.support.vault import TestVault, copy_example, running
+from tests.support.vault import TestVault, copy_example
 
 IMAGES = Path(__file__).parent / "images"
 NOTE = "Regression/1 Least squares.md"

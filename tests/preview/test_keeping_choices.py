@@ -165,6 +165,7 @@ def test_a_choice_made_while_the_settings_are_broken_is_shown_as_saved(page, not
 def test_choices_made_while_the_preview_is_stopped_are_saved_when_it_runs_again(notes, open_page):
     with preview(notes.root) as address:
         page, port = open_page(address, requests_may_fail=True), urlsplit(address).port
+        settle(page.locator("body"))
     expect(page.locator("#failure")).to_contain_text(f"start it again with --port {port}")
     for words in ("Idler", "Pinion"):
         button(tile_of(page, notes, words), "Accept").click()
