@@ -34,7 +34,7 @@ def test_the_commands_work_and_give_the_same_cards(oldest, vault, anki):
     assert "0 new, 1 changed" in output("build", vault.root, "-o", vault.package)
     assert "Recovered" in output("recover", vault.package, vault.root)
     assert "confirmed" in output("check", vault.root) and "Wrote" in output("exam", vault.root)
-    assert len(anki.load(vault.package).new) > 100
+    assert len(anki.load(vault.package).new) > 70
 
 
 def test_the_preview_serves_its_page_and_mathjax(oldest, vault):

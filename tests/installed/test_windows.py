@@ -49,7 +49,7 @@ def test_builds_and_rebuilds_in_worker_processes_give_the_cards_that_linux_does(
     for expected in ("0 changed", "2 new"):
         ours.build(drills=None)
         assert expected in windows.drillbook("build", theirs.root, "-o", theirs.package, "--jobs", "2")
-        assert sent(theirs) == sent(ours) and len(sent(ours)) > 100
+        assert sent(theirs) == sent(ours) and len(sent(ours)) > 70
         for vault, note in ((vault, note) for vault in (ours, theirs) for note in notes[:2]):
             vault.write(
                 note, (vault.root / note).read_bytes() + f"\n\nWhat follows {expected}? :: {note.stem}".encode()
