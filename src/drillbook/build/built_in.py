@@ -13,7 +13,7 @@ from drillbook.build.progress import Progress
 from drillbook.build.reading import Reading
 from drillbook.build.workers import spread
 from drillbook.deck.order.roles import built_in_level
-from drillbook.deck.render.drill_face import drill_fields, render_drill, solution_markdown
+from drillbook.deck.render.drill_face import drill_fields, render_drill
 from drillbook.drills.builtin.catalogue import catalogue
 from drillbook.model.card import Card, Location, Placement, Tier
 from drillbook.model.card_content import Drill
@@ -77,7 +77,7 @@ def _drill_cards(level: Level, seed: int, fixed: bool) -> list[_DrillCard]:
     pool, title = kind_variants(*level, seed), _title(level)
     groups = [[variant] for variant in pool] if fixed else [pool]
     return [
-        _DrillCard(_key(level, fixed, at), group[0].question, solution_markdown(group[0]), drill_fields(title, group))
+        _DrillCard(_key(level, fixed, at), group[0].question, group[0].solution_markdown, drill_fields(title, group))
         for at, group in enumerate(groups, 1)
     ]
 

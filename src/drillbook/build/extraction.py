@@ -13,7 +13,6 @@ from drillbook.checks.dollar_signs import unclosed_marks
 from drillbook.checks.embeds import missing_embeds
 from drillbook.checks.inspection import Inspection, inspection_of
 from drillbook.deck.render.doubts import Doubt
-from drillbook.deck.render.drill_face import solution_markdown
 from drillbook.drills.blocks.block_drills import add_block_drill, block_drills
 from drillbook.drills.from_notes.derived_drills import add_derived_drill, derived_drills
 from drillbook.drills.from_notes.found import DerivedDrill, TunedPool
@@ -119,6 +118,6 @@ def _one_for_each_variant(whole: ExtractedCard) -> Iterator[ExtractedCard]:
     (question, answer), location = card.content.identity, replace(card.location, block_id="")
     for number, variant in enumerate(pool.draw(), 1):
         identity = f"{question} #{number}", f"{answer} #{number}"
-        content = Drill(variant.question, solution_markdown(variant), card.content.origin, identity)
+        content = Drill(variant.question, variant.solution_markdown, card.content.origin, identity)
         alone = pool._replace(draw=[variant].copy, only=number - 1)
         yield whole._replace(card=replace(card, location=location, content=content), pool=alone)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from drillbook.build.extraction import ExtractedCard, ExtractedNote, Pool
 from drillbook.deck.render.card_fields import render_card
 from drillbook.deck.render.context import RenderContext
-from drillbook.deck.render.drill_face import after_a_cue, drill_fields, render_drill, solution_markdown
+from drillbook.deck.render.drill_face import after_a_cue, drill_fields, render_drill
 from drillbook.model.problems import Problem
 from drillbook.model.rendered_card import FoundCard
 from drillbook.notes.vault.library import Library
@@ -18,7 +18,7 @@ class NoteRenderer:
     """Renders the cards of one note."""
 
     def __init__(self, note: ExtractedNote, library: Library) -> None:
-        self._note, self._macros, self._library = note, note.page.analysis.macros, library
+        self._note, self._library = note, library
 
     def render(self, extracted: ExtractedCard) -> tuple[FoundCard, list[Problem]]:
         """The card with its HTML, and a warning for each embed or diagram that it cannot show. Raises Refused."""
@@ -40,7 +40,7 @@ class NoteRenderer:
         fields = drill_fields(pool.title, variants, html)
         # A doubt goes on the back, where the formula stands.
         foot = RenderContext(self._note.page, self._library, extracted.doubts).other_doubts_html()
-        content = replace(card.content, question=variants[0].question, back=solution_markdown(variants[0]))
+        content = replace(card.content, question=variants[0].question, back=variants[0].solution_markdown)
         return render_drill(replace(card, content=content), fields, tuple(rendering.media.values()), foot)
 
     def _line_of(self, markdown: str, card_line: int) -> int:

@@ -22,6 +22,11 @@ class Variant(NamedTuple):
     key: AnswerKey
     picture: str = ""
 
+    @property
+    def solution_markdown(self) -> str:
+        """The back of a drill's card, as `cards` lists it."""
+        return "\n\n".join((self.result, *self.steps))
+
     def with_flat_columns(self) -> "Variant":
         """In a note a vector is a matrix of one column, and in JSON a plain list."""
         return self._replace(given=_flattened(self.given), answer=_flattened(self.answer))

@@ -62,11 +62,6 @@ def render_drill(card: Card, fields: tuple[str, ...], media: tuple[Media, ...] =
     return FoundCard(card, RenderedCard.of(fields, card.tags, media))
 
 
-def solution_markdown(variant: Variant) -> str:
-    """The back of a drill's card, as `cards` lists it."""
-    return "\n\n".join((variant.result, *variant.steps))
-
-
 def solution_html(variant: Variant, html: Render) -> str:
     """The result with its picture, its working, its check and the typical mistake."""
     steps = "".join(f"<li>{html(step)}</li>" for step in variant.steps)

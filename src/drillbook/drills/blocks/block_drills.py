@@ -49,7 +49,7 @@ def add_block_drill(page: Page, drill: BlockDrill) -> None:
     below = (page.masked.sole_span(line) for line in page.document.lines[drill.row + 1 : drill.row + 3])
     block_id = next((span.text for span in below if span and span.kind == "block_id"), "")
     first, identity = drill.variants[0], (_question(drill.block), formulas)
-    content = Drill(first.question, "\n\n".join((first.result, *first.steps)), "block", identity)
+    content = Drill(first.question, first.solution_markdown, "block", identity)
     page.add_card(Spot(drill.row, drill.row + 1, drill.line, block_id=block_id), content)
 
 

@@ -45,5 +45,5 @@ def add_derived_drill(page: Page, drill: DerivedDrill) -> None:
         headings = headings[:-1]
     tags = (DERIVED_DRILL_TAG + drill.origin,)
     spot = Spot(drill.rows.start, drill.rows.stop, drill.line, headings=headings, tags=tags)
-    back = "\n\n".join((drill.sample.result, *drill.sample.steps))
-    page.add_card(spot, Drill(drill.sample.question, back, drill.origin, drill.identity), drill.tier, drill.doubt)
+    content = Drill(drill.sample.question, drill.sample.solution_markdown, drill.origin, drill.identity)
+    page.add_card(spot, content, drill.tier, drill.doubt)
