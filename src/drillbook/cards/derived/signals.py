@@ -57,6 +57,7 @@ class Signal(Enum):
     JOURNAL = Veto("The note looks like a diary, a template or a page about your vault, so no cards are made from it.")
     OWN_FLASHCARD = Veto("One of your own flashcards already asks this.")
     ASKED_ALREADY = Veto("Another card of this note already asks this.")
+    CONCLUSION = Grant(SURE)  # the line at which a derivation arrives
     NO_SINGLE_MOVE = Veto("This line takes several steps at once, so it has no single right answer.")
     PLAIN_FORM = Grant(SURE)
     # Nothing but its meaning tells a label that is defined from one that only opens a remark.
