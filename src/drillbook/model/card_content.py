@@ -34,6 +34,13 @@ class Sibling(NamedTuple):
     after: str
 
 
+class WorkedLine(NamedTuple):
+    """One line of a derivation. Its `hint`, if it has one, is uncovered first."""
+
+    hint: str
+    text: str
+
+
 class _TwoSides(Struct, frozen=True, array_like=True, tag=True, gc=False):
     question: str  # the user's own words on the front
     back: str
@@ -72,6 +79,7 @@ class Derived(_TwoSides, frozen=True):
     signals: tuple[str, ...] = ()  # the names of those that gave it its tier
     quoted_for: str = ""  # the guid of the held card that this one was quoted to keep
     formulas: tuple[ShownFormula, ...] | None = None  # those that it shows; None if that is all those of its rows
+    lines: tuple[WorkedLine, ...] = ()  # of a derivation, which make up its back
 
 
 class Drill(_TwoSides, frozen=True):

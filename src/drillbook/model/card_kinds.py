@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-DerivedKind = Literal["callout", "formula", "step", "statement", "question", "term", "list", "table"]
+DerivedKind = Literal["callout", "formula", "step", "derivation", "statement", "question", "term", "list", "table"]
 WrittenKind = Literal["basic", "cloze"]
 CardKind = Literal[WrittenKind, DerivedKind, "drill"]
 

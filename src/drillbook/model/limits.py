@@ -20,6 +20,7 @@ MACRO_TOKENS = 1_000_000  # that its macros may produce
 FORMULA_CHARACTERS = 100_000
 DIAGRAM_CHARACTERS = 20_000
 DERIVATION_ROWS = 40
+LINES_OF_ONE_CARD = 16  # a longer derivation is cut at its sections, or else only suggested
 COMFORTABLE_SIDE = 2_500  # characters
 EXPRESSION_CHARACTERS = 5_000
 EVALUATION_STEPS = 50_000

@@ -33,6 +33,12 @@ class PromptKind(StrEnum):
     IN_TERMS_OF = auto()  # about all the symbols of the answer
     INVOLVES = auto()  # about one of them
     GIVE_VALUE = auto()
+    CONCLUDE = auto()
+    PROVE = auto()
+    PROVE_PART = auto()  # about the user's title for that part
+    USING = auto()  # about formulas that a derivation draws on
+    DERIVE = auto()  # about the formula at which it arrives
+    DERIVE_NAMED = auto()  # about the user's name for that formula
 
 
 class Prompt(NamedTuple):
@@ -76,4 +82,10 @@ WORDING = {
     PromptKind.IN_TERMS_OF: "*In terms of* {}",
     PromptKind.INVOLVES: "*It involves* {}",
     PromptKind.GIVE_VALUE: "*Give its value.*",
+    PromptKind.CONCLUDE: "*What is the result, in the last line?*",
+    PromptKind.PROVE: "*Prove it.*",
+    PromptKind.PROVE_PART: "*Prove this much of it:* {}",
+    PromptKind.USING: "*You may use* {}",
+    PromptKind.DERIVE: "*From this, derive*\n\n{}",
+    PromptKind.DERIVE_NAMED: "*From this, derive:* {}",
 }

@@ -10,6 +10,7 @@ from drillbook.maths.syntax.tokens import split
 from drillbook.model import limits
 from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.model.shown_formula import ShownFormula
+from drillbook.notes.analysis.arguments.hints import gives_away, names_what_is_hidden
 from drillbook.notes.analysis.derivations import Derivation, DerivationLine
 from drillbook.notes.analysis.rows import EQUALS
 from drillbook.notes.analysis.symbols import has_symbols, is_particular
@@ -47,9 +48,14 @@ def _step(page: Page, derivation: Derivation, index: int, lead_in: str) -> Draft
         asking = _shown([earlier[0], earlier[-1]], is_on_front=True, between=_LINES_LEFT_OUT)
     else:
         asking = _shown(earlier, is_on_front=True)
-    formulas, prompts = [*page.analysis.shown(f"{lead_in} {line.remark}", ""), asking], [Prompt(PromptKind.NEXT_LINE)]
-    if line.remark or line.reason:
-        prompts.append(Prompt(PromptKind.REMARK, page.markdown(line.remark) or f"${line.reason}$"))
+    said = page.markdown(line.remark) or (line.reason and f"${line.reason}$")
+    named = [span.text for span in page.masked.spans_in(line.remark, "maths")]
+    # A remark that needs the line to be understood, or that states it, is no hint.
+    is_a_hint = bool(said) and not (names_what_is_hidden(named, line.tex, asking.tex) or gives_away(named, line.tex))
+    words = f"{lead_in} {line.remark}" if is_a_hint else lead_in
+    formulas, prompts = [*page.analysis.shown(words, ""), asking], [Prompt(PromptKind.NEXT_LINE)]
+    if is_a_hint:
+        prompts.append(Prompt(PromptKind.REMARK, said))
     elif tex.fingerprint(line.tex) not in tex.fingerprint(derivation.goal.tex):
         # With no remark, only the goal says which of many true lines is wanted.
         formulas.append(_shown([derivation.goal], is_on_front=True))
@@ -61,7 +67,7 @@ def _step(page: Page, derivation: Derivation, index: int, lead_in: str) -> Draft
         display.row + 1,
         f"{opening}$${asking.tex}$$",
         f"$${answer.tex}$$",
-        set(_signals(earlier[-1], line)),
+        set(_signals(earlier[-1], line, is_a_hint)),
         tuple(prompts),
         facts={f"{row_fact(display.row)} {index}"},
         line=display.formula.span.line,
@@ -77,11 +83,11 @@ def _shown(lines: Sequence[DerivationLine], is_on_front: bool, between: str = ""
     return ShownFormula(parts[0].formula, is_on_front, parts, f"\\begin{{align}}\n{rows}\n\\end{{align}}")
 
 
-def _signals(before: DerivationLine, line: DerivationLine) -> Iterator[Signal]:
-    if line.remark:
-        yield Signal.STEP_WITH_REMARK
+def _signals(before: DerivationLine, line: DerivationLine, has_a_hint: bool) -> Iterator[Signal]:
+    if not has_a_hint:
+        yield Signal.STEP_WITH_GOAL
     else:
-        yield Signal.STEP_WITH_REASON if line.reason else Signal.STEP_WITH_GOAL
+        yield Signal.STEP_WITH_REMARK if line.remark else Signal.STEP_WITH_REASON
     only_writes_out = _holds(line, r"\dots") and _holds(before, r"\sum")
     if only_writes_out or not (_is_one_move(before) and _is_one_move(line)):
         yield Signal.NO_SINGLE_MOVE

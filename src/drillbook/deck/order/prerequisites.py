@@ -1,20 +1,21 @@
 """Which cards must be learnt before a card is offered."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from drillbook.deck.order.roles import built_in_level
 from drillbook.drills.builtin.catalogue import catalogue
 from drillbook.history.issuing import Issued, Listed
 from drillbook.model.card import Card, Location
-from drillbook.model.card_content import Drill
+from drillbook.model.card_content import Derived, Drill
+from drillbook.model.shown_formula import FormulaId
 
 Prerequisites = Mapping[str, Sequence[str]]  # by guid, of the Anki notes that have any
 
 
 def prerequisites_of(notes: Sequence[Issued], left_out: Sequence[Listed]) -> Prerequisites:
     """`notes` are in reading order. A step that is `left_out` of the deck still joins the steps around it."""
-    return {**dict(_of_levels(notes)), **dict(_of_formula_drills(notes)), **dict(_of_steps(notes, left_out))}
+    return dict(chain(_of_levels(notes), _of_formula_drills(notes), _of_steps(notes, left_out), _of_derivations(notes)))
 
 
 def _of_levels(notes: Sequence[Issued]) -> Iterator[tuple[str, list[str]]]:
@@ -59,6 +60,23 @@ def _of_steps(notes: Sequence[Issued], left_out: Sequence[Listed]) -> Iterator[t
             last_in_the_deck = ""
         elif last_in_the_deck and step.entry.guid in in_the_deck:
             yield step.entry.guid, [last_in_the_deck]
+
+
+def _of_derivations(notes: Sequence[Issued]) -> Iterator[tuple[str, list[str]]]:
+    """A derivation waits for the steps in the deck that ask for one of its lines."""
+    steps: dict[tuple[str, FormulaId], list[str]] = {}
+    for note in notes:
+        for formula in _answered_with(note.card) if note.card.kind == "step" else ():
+            steps.setdefault((note.entry.source, formula), []).append(note.entry.guid)
+    for note in notes:
+        formulas = _answered_with(note.card) if note.card.kind == "derivation" else ()
+        if needed := [guid for formula in formulas for guid in steps.get((note.entry.source, formula), ())]:
+            yield note.entry.guid, list(dict.fromkeys(needed))
+
+
+def _answered_with(card: Card) -> list[FormulaId]:
+    shown = card.content.formulas if isinstance(card.content, Derived) else None
+    return list(dict.fromkeys(formula.id for formula in shown or () if not formula.is_on_front))
 
 
 def _continues(step: Card, before: Card) -> bool:

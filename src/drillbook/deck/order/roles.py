@@ -11,14 +11,15 @@ from drillbook.model.schema import BUILT_IN
 
 
 class StudyRole(StrEnum):
-    """Steps and drills are spread among the facts."""
+    """Steps and drills are spread among the facts. A whole derivation counts as a step."""
 
     FACT = auto()
     STEP = auto()
     DRILL = auto()
 
 
-_ROLES, _OTHERWISE = {"step": StudyRole.STEP, "drill": StudyRole.DRILL}, StudyRole.FACT
+_ROLES = {"step": StudyRole.STEP, "derivation": StudyRole.STEP, "drill": StudyRole.DRILL}
+_OTHERWISE = StudyRole.FACT
 
 
 def role_of(card: Card) -> StudyRole:

@@ -9,6 +9,7 @@ from drillbook.cards.written.cloze_card import with_only
 from drillbook.cards.written.reverse import is_question
 from drillbook.deck.render.anki_text import inert, with_clozes
 from drillbook.deck.render.context import RenderContext
+from drillbook.deck.render.derivation import derivation_sides
 from drillbook.deck.render.footer import source_html
 from drillbook.deck.render.formula import text_html
 from drillbook.deck.render.tokens import callout_opening
@@ -37,7 +38,11 @@ def render_card(card: Card, rendering: RenderContext) -> FoundCard:
         fields: tuple[str, ...] = (directed(text), directed(extra), context)
     else:
         sides = content if isinstance(content, Flashcard) else Flashcard(card.front, card.back)
-        front, back = _two_sides(sides, rendering)
+        front, back = (
+            derivation_sides(content, rendering)
+            if isinstance(content, Derived) and content.lines
+            else _two_sides(sides, rendering)
+        )
         if isinstance(content, Derived) and content.callout_type:
             title = f'<div class="callout-title">{inert(escape(full_name(content.callout_type)))}</div>'
             front = f"{inert(callout_opening(content.callout_type))}{title}{front}</div>"

@@ -31,7 +31,7 @@ class Upcoming(NamedTuple):
 
     id: CardId
     position: int
-    kind: str  # "step" or "drill"; empty for a fact
+    kind: str  # "step", which a derivation is too, or "drill"; empty for a fact
 
 
 def spread(col: Collection, decks: Iterable[DeckId], late: Many[CardId] = ()) -> None:
@@ -49,6 +49,8 @@ def spread(col: Collection, decks: Iterable[DeckId], late: Many[CardId] = ()) ->
 
 
 def _kind_among(tags: str) -> str:
+    if f" {kind_tag('derivation')} " in tags:
+        return "step"
     return next((kind for kind in MOST_IN_A_ROW if f" {kind_tag(kind)} " in tags), "")
 
 

@@ -1,0 +1,81 @@
+"""A whole proof or calculation as one card, whose lines are uncovered one at a time."""
+
+from collections.abc import Iterator
+
+from drillbook.cards.derived.derivation_doubts import Doubt
+from drillbook.cards.page import Page, Spot
+from drillbook.model.card import Tier
+from drillbook.model.card_content import Derived, WorkedLine
+from drillbook.model.prompts import Prompt, PromptKind
+from drillbook.model.shown_formula import ShownFormula
+from drillbook.notes.analysis.arguments.argument import Argument, Line, Maths
+from drillbook.notes.analysis.arguments.finding import arguments_of
+from drillbook.notes.analysis.arguments.pieces import in_bold
+
+
+def arguments_on(page: Page) -> list[Argument]:
+    """Those outside the user's own cards. A highlight in a proof is a cloze, and still a part of the proof."""
+    highlighted = {
+        row
+        for start, end, card in page.cards
+        if card.kind == "cloze" and "{{" not in card.question
+        for row in range(start, end)
+    }
+    prose = page.analysis.prose(page.written_rows - highlighted) if highlighted else page.prose
+    return arguments_of(page.analysis, prose)
+
+
+def add_derivation_card(page: Page, argument: Argument, doubt: Doubt | None) -> None:
+    """Records the card of an argument, in the tier that the strongest doubt about it allows."""
+    start = argument.start
+    question = _paragraphs(
+        page.markdown(argument.given), start and _display(start.maths), page.markdown(argument.start_legend)
+    )
+    lines = [WorkedLine(page.markdown(line.hint), _uncovered(page, line)) for line in argument.lines]
+    whole = [WorkedLine("", _uncovered(page, start)), *lines] if start else lines
+    back = _paragraphs(*(text for line in whole for text in line))
+    formulas, prompts = tuple(_formulas(page, argument)), tuple(_prompts(page, argument))
+    # The parts of one proof share their claim, and two calculations may share their start.
+    known_by = _paragraphs(question, *(prompt.about for prompt in prompts))
+    content = Derived(
+        question, back, "derivation", prompts, whole_question=known_by, formulas=formulas, lines=tuple(whole)
+    )
+    spot = Spot(argument.rows.start, argument.rows.stop, headings=page.context(argument.title_row))
+    page.add_card(spot, content, doubt.tier if doubt else Tier.SURE, doubt.reason if doubt else "")
+
+
+def _prompts(page: Page, argument: Argument) -> Iterator[Prompt]:
+    name = page.markdown(in_bold(argument.name))
+    if argument.goal is None:
+        yield Prompt(PromptKind.PROVE_PART, name) if name else Prompt(PromptKind.PROVE)
+        return
+    if argument.tools:
+        yield Prompt(PromptKind.USING, page.markdown(", ".join(argument.tools)))
+    if name:
+        yield Prompt(PromptKind.DERIVE_NAMED, name)
+    else:
+        yield Prompt(PromptKind.DERIVE, _paragraphs(_display(argument.goal), page.markdown(argument.goal_legend)))
+
+
+def _uncovered(page: Page, line: Line) -> str:
+    return _paragraphs(page.markdown(line.before), _display(line.maths), page.markdown(line.after))
+
+
+def _display(maths: Maths | None) -> str:
+    return f"$${maths.tex}$$" if maths else ""
+
+
+def _formulas(page: Page, argument: Argument) -> Iterator[ShownFormula]:
+    """In the order in which they are uncovered, so that a doubt about a step stands beside the later of its lines."""
+    start = argument.start
+    yield from page.analysis.shown(f"{argument.given} {argument.name} {argument.goal_legend}", "")
+    for line in [start, *argument.lines] if start else argument.lines:
+        yield from page.analysis.shown("", f"{line.hint} {line.before} {line.after}")
+        if line.maths:
+            number = line.maths.parts[0].formula
+            is_whole = line.maths.tex == page.masked.spans[number].text.strip()
+            yield ShownFormula(number) if is_whole else ShownFormula(number, False, line.maths.parts, line.maths.tex)
+
+
+def _paragraphs(*texts: str | None) -> str:
+    return "\n\n".join(filter(None, texts))

@@ -1,0 +1,30 @@
+"""The two sides of a derivation card. `templates/cards/derivation.js` uncovers the lines on its front."""
+
+from collections.abc import Sequence
+
+from drillbook.deck.render.context import RenderContext
+from drillbook.model.card_content import Derived, WorkedLine
+from drillbook.model.prompts import PromptKind
+
+_PROVING = (PromptKind.PROVE, PromptKind.PROVE_PART)
+
+
+def derivation_sides(content: Derived, rendering: RenderContext) -> tuple[str, str]:
+    """The front holds the lines in a `<template>`, which shows nothing where no script runs."""
+    given = rendering.html(content.question)
+    task = rendering.html("\n\n".join(prompt.worded for prompt in content.prompts))
+    lines = [_line_html(line, rendering) for line in content.lines]
+    # A calculation opens with its start, which the front has already.
+    to_uncover = lines if content.prompts[-1].ask in _PROVING else lines[1:]
+    silent = _listed(to_uncover).replace("[sound:", "&#91;sound:")  # Anki plays a sound even if it is not shown
+    shown = f'<div class="given">{given}</div><div class="task">{task}</div>'
+    return f'{shown}<template class="to-uncover">{silent}</template>', _listed(lines) + rendering.footnotes_html()
+
+
+def _line_html(line: WorkedLine, rendering: RenderContext) -> str:
+    hint = f'<div class="why">{rendering.html(line.hint)}</div>' if line.hint else ""
+    return f'<li>{hint}<div class="what">{rendering.html(line.text)}</div></li>'
+
+
+def _listed(lines: Sequence[str]) -> str:
+    return f'<ol class="derivation">{"".join(lines)}</ol>'

@@ -1,0 +1,126 @@
+"""Goes through a note for its arguments: first what it marks as a proof or a derivation, then the rest."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from drillbook.model import limits
+from drillbook.notes.analysis.arguments.argument import Argument, Evidence
+from drillbook.notes.analysis.arguments.calculations import calculations_in
+from drillbook.notes.analysis.arguments.pieces import Form, Piece, pieces_of
+from drillbook.notes.analysis.arguments.proofs import Marked, proofs_of
+from drillbook.notes.analysis.arguments.reader import Label, Opens, Reader
+from drillbook.notes.analysis.arguments.words import ArgumentWords
+from drillbook.notes.analysis.note_analysis import NoteAnalysis
+from drillbook.notes.analysis.prose import Prose
+from drillbook.notes.language import Words, any_language
+
+_ARGUED = (Opens.PROOF, Opens.DERIVATION)
+_TOMBSTONE = re.compile(r"(?:[∎□■◻◼▢]|\\(?:blacksquare|square|qed|Box)(?![A-Za-z]))[\s$.}]*(?:\\end\{\w+\*?\}\s*)?\Z")
+_LOOKED_BACK = 200  # pieces, for what a proof proves
+
+
+def arguments_of(analysis: NoteAnalysis, prose: Prose) -> list[Argument]:
+    """All the proofs and calculations of a note."""
+    document, everywhere = analysis.document, any_language()
+    labels = (ArgumentWords.PROOF_LABEL, ArgumentWords.DERIVATION_LABEL)
+    if not prose.displays and not everywhere.has(labels, "\n".join(document.lines)):
+        return []
+    reader = Reader(analysis, prose)
+    return list(_among(reader, pieces_of(document, prose.passages), None, everywhere.has(labels, analysis.note.name)))
+
+
+def _among(reader: Reader, pieces: Sequence[Piece], parent: Piece | None, is_announced: bool) -> Iterator[Argument]:
+    unmarked: list[Piece] = []
+    rest: list[Piece] = []  # the same, with a break where something marked was taken out
+    at = 0
+    while at < len(pieces):
+        piece, label = pieces[at], reader.label(pieces[at])
+        if label and label.opens in _ARGUED and not _is_the_notes_title(piece, pieces):
+            body, at = _body(reader, label, pieces, at)
+            yield from _of_marked(reader, Marked(label, piece, body, unmarked[-_LOOKED_BACK:], parent))
+            rest.append(Piece(Form.BREAK, piece.start, piece.end))
+            continue
+        is_announced |= bool(label and label.opens in _ARGUED)
+        if piece.form is Form.CALLOUT:
+            yield from _among(reader, piece.inside, piece, False)
+        unmarked.append(piece)
+        rest.append(piece)
+        at += 1
+    yield from calculations_in(reader, rest, is_announced)
+
+
+def _is_the_notes_title(piece: Piece, pieces: Sequence[Piece]) -> bool:
+    """Then the proof and its claim are both further down."""
+    return piece is pieces[0] and piece.level == 1 and not any(each.level == 1 for each in pieces[1:])
+
+
+def _body(reader: Reader, label: Label, pieces: Sequence[Piece], at: int) -> tuple[list[Piece], int]:
+    """The pieces of what the one `at` opens, and the place after them."""
+    opener = pieces[at]
+    if opener.inside:
+        return _trimmed(opener.inside), at + 1
+    body = [replace(opener, text=label.rest)] if label.rest else []
+    end = at + 1
+    while (
+        end < len(pieces)
+        and not (body and _closes_a_proof(reader, body[-1]))
+        and not _is_past(reader, opener, pieces, end)
+    ):
+        body.append(pieces[end])
+        end += 1
+    return _trimmed(body), end
+
+
+def _trimmed(body: Sequence[Piece]) -> list[Piece]:
+    kept = [at for at, piece in enumerate(body) if piece.form is not Form.BREAK]
+    return list(body[kept[0] : kept[-1] + 1]) if kept else []
+
+
+def _closes_a_proof(reader: Reader, piece: Piece) -> bool:
+    if piece.form not in (Form.SENTENCE, Form.DISPLAY):
+        return False
+    has_the_mark = _TOMBSTONE.search(reader.masked.markdown(piece.text)[-80:])
+    return bool(has_the_mark) or any_language().ends(ArgumentWords.END_OF_PROOF, reader.words(piece.text))
+
+
+def _is_past(reader: Reader, opener: Piece, pieces: Sequence[Piece], at: int) -> bool:
+    """Whether the piece `at` is the first that does not belong to what `opener` opens."""
+    piece, label = pieces[at], reader.label(pieces[at])
+    if opener.form is not Form.HEADING:
+        return piece.form in (Form.HEADING, Form.CALLOUT, Form.BREAK) or label is not None
+    if piece.form is Form.BREAK:  # a rule may part two steps
+        return not any(reader.step_title(each) is not None for each in pieces[at + 1 : at + 2])
+    if piece.form is Form.HEADING:
+        return piece.level <= opener.level or label is not None
+    is_an_example = label is not None and (
+        reader.meaning(piece) == "example"
+        if piece.form is Form.CALLOUT
+        else reader.language.opens(Words.EXAMPLE, label.title)
+    )
+    is_another_claim = (
+        label is not None
+        and label.opens is Opens.CLAIM
+        and any((each := reader.label(later)) and each.opens is Opens.PROOF for later in pieces[at + 1 : at + 2])
+    )
+    return is_an_example or is_another_claim or (label is not None and label.opens in _ARGUED)
+
+
+def _of_marked(reader: Reader, marked: Marked) -> Iterator[Argument]:
+    """A proof is asked by its claim, and a derivation by its start and goal. Where that fails, the other way serves."""
+    proofs = proofs_of(reader, marked)
+    is_too_long = any(len(proof.lines) > limits.DERIVATION_ROWS for proof in proofs)
+    is_claimed = bool(proofs) and proofs[0].evidence in (Evidence.THEOREM, Evidence.TITLE, Evidence.PART_OF_A_PROOF)
+    is_in_steps = any(piece.form is Form.HEADING and reader.step_title(piece) is not None for piece in marked.body)
+    if marked.label.opens is Opens.DERIVATION:
+        prefers_proofs = is_claimed and not is_in_steps
+    else:
+        prefers_proofs = bool(proofs) and proofs[0].evidence is not Evidence.LAST_WORDS_ABOVE
+    calculations = []
+    if is_too_long or not prefers_proofs:
+        heading = max((at for at, piece in enumerate(marked.before) if piece.form is Form.HEADING), default=0)
+        calculations = list(calculations_in(reader, marked.body, not is_too_long, marked.before[heading:]))
+    yield from calculations or proofs
+    for piece in marked.body:
+        if piece.form is Form.CALLOUT and is_too_long:
+            yield from _among(reader, piece.inside, piece, False)

@@ -1,0 +1,26 @@
+"""The word lists by which proofs and derivations are read. `notes/languages/en/arguments.toml` explains each."""
+
+from enum import auto
+
+from drillbook.notes.language import WordList
+
+
+class ArgumentWords(WordList, topic="arguments"):
+    """The keys of each language's `arguments.toml`."""
+
+    PROOF_LABEL = auto()
+    DERIVATION_LABEL = auto()
+    BESIDE_A_LABEL = auto()
+    THAT = auto()
+    CLAIM_LABEL = auto()
+    OTHER_LABEL = auto()
+    END_OF_PROOF = auto()
+    ANNOUNCES = auto()
+    FOLLOWS = auto()
+    GIVES_A_REASON = auto()
+    SETS_OUT = auto()
+    ASSUMES = auto()
+    UNFINISHED = auto()
+    NUMBERED_THING = auto()
+    OUTSIDE = auto()
+    FIGURE = auto()
