@@ -84,7 +84,7 @@ WORDING = {
     PromptKind.GIVE_VALUE: "*Give its value.*",
     PromptKind.CONCLUDE: "*What is the result, in the last line?*",
     PromptKind.PROVE: "*Prove it.*",
-    PromptKind.PROVE_PART: "*Prove this much of it:* {}",
+    PromptKind.PROVE_PART: "*Prove this part:* {}",
     PromptKind.USING: "*You may use* {}",
     PromptKind.DERIVE: "*From this, derive*\n\n{}",
     PromptKind.DERIVE_NAMED: "*From this, derive:* {}",

@@ -9,7 +9,7 @@ from drillbook.cards.page import Page
 from drillbook.model import limits
 from drillbook.model.card import Tier
 from drillbook.notes.analysis.arguments.argument import Argument, Evidence
-from drillbook.notes.analysis.arguments.display_rows import symbols_of
+from drillbook.notes.analysis.arguments.display_rows import goes_on, symbols_of
 from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.analysis.passages import leads_on
 from drillbook.notes.analysis.symbols import has_symbols, is_particular
@@ -88,6 +88,16 @@ def far_too_long(page: Page, argument: Argument) -> Doubt | None:
     return _skipped("It is too long for one card. Headings in it would let Drillbook cut it.", is_too_long)
 
 
+def loose_formulas(page: Page, argument: Argument) -> Doubt | None:
+    """Only words such as "so" join its formulas, and the last has little to do with the first."""
+    if argument.evidence is not Evidence.LINKED or not argument.goal:
+        return None
+    is_worked_on = page.language.has(Words.MOVE, _words_of_lines(page, argument))
+    is_a_chain = sum(goes_on(line.maths) for line in argument.lines if line.maths) > 1
+    is_loose = not (is_worked_on or is_a_chain) and len(_new_symbols(page, argument)) > 1
+    return _skipped("Its formulas stand together, but the last is not derived from the first.", is_loose)
+
+
 def weak_evidence(page: Page, argument: Argument) -> Doubt | None:
     """Nothing in the note marks what is proved or derived."""
     return _suggested(_UNSURE.get(argument.evidence, ""), argument.evidence in _UNSURE)
@@ -139,14 +149,9 @@ def points_elsewhere(page: Page, argument: Argument) -> Doubt | None:
 
 def goal_from_nowhere(page: Page, argument: Argument) -> Doubt | None:
     """The goal has symbols that the front does not bring in, so more is needed than the front gives."""
-    if not (argument.goal and argument.start and argument.start.maths) or argument.evidence is Evidence.MARKED_RESULT:
-        return None
-    said = " ".join((argument.given, argument.start_legend, argument.goal_legend, *argument.tools))
-    formulas = [argument.start.maths.tex, *(span.text for span in page.masked.spans_in(said, "maths", "display"))]
-    right = argument.goal.tex.partition("=")[2] or argument.goal.tex
-    missing = symbols_of(right).difference(*map(symbols_of, formulas))
+    is_open = argument.evidence is not Evidence.MARKED_RESULT and _new_symbols(page, argument)
     return _suggested(
-        "Its goal has symbols that its start has not, so the front may not give all that you need.", missing
+        "Its goal has symbols that its start has not, so the front may not give all that you need.", is_open
     )
 
 
@@ -156,6 +161,7 @@ DERIVATION_DOUBTS: list[Callable[[Page, Argument], Doubt | None]] = [
     particular_numbers,
     not_written_out,
     far_too_long,
+    loose_formulas,
     weak_evidence,
     long,
     may_be_incomplete,
@@ -167,6 +173,16 @@ DERIVATION_DOUBTS: list[Callable[[Page, Argument], Doubt | None]] = [
 def doubt_about(page: Page, argument: Argument) -> Doubt | None:
     """None for a card that is sure."""
     return next(filter(None, (rule(page, argument) for rule in DERIVATION_DOUBTS)), None)
+
+
+def _new_symbols(page: Page, argument: Argument) -> set[str]:
+    """Those on the goal's right side that nothing else on the front has."""
+    if not (argument.goal and argument.start and argument.start.maths):
+        return set()
+    said = " ".join((argument.given, argument.start_legend, argument.goal_legend, *argument.tools))
+    formulas = [argument.start.maths.tex, *(span.text for span in page.masked.spans_in(said, "maths", "display"))]
+    right = argument.goal.tex.partition("=")[2] or argument.goal.tex
+    return symbols_of(right).difference(*map(symbols_of, formulas))
 
 
 def _text_of_lines(argument: Argument) -> str:

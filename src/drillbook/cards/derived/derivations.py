@@ -10,7 +10,7 @@ from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.model.shown_formula import ShownFormula
 from drillbook.notes.analysis.arguments.argument import Argument, Line, Maths
 from drillbook.notes.analysis.arguments.finding import arguments_of
-from drillbook.notes.analysis.arguments.pieces import in_bold
+from drillbook.notes.analysis.arguments.pieces import in_bold, paragraphs
 
 
 def arguments_on(page: Page) -> list[Argument]:
@@ -28,15 +28,15 @@ def arguments_on(page: Page) -> list[Argument]:
 def add_derivation_card(page: Page, argument: Argument, doubt: Doubt | None) -> None:
     """Records the card of an argument, in the tier that the strongest doubt about it allows."""
     start = argument.start
-    question = _paragraphs(
-        page.markdown(argument.given), start and _display(start.maths), page.markdown(argument.start_legend)
+    question = paragraphs(
+        page.markdown(argument.given), _display(start and start.maths), page.markdown(argument.start_legend)
     )
     lines = [WorkedLine(page.markdown(line.hint), _uncovered(page, line)) for line in argument.lines]
     whole = [WorkedLine("", _uncovered(page, start)), *lines] if start else lines
-    back = _paragraphs(*(text for line in whole for text in line))
+    back = paragraphs(*(text for line in whole for text in line))
     formulas, prompts = tuple(_formulas(page, argument)), tuple(_prompts(page, argument))
     # The parts of one proof share their claim, and two calculations may share their start.
-    known_by = _paragraphs(question, *(prompt.about for prompt in prompts))
+    known_by = paragraphs(question, *(prompt.about for prompt in prompts))
     content = Derived(
         question, back, "derivation", prompts, whole_question=known_by, formulas=formulas, lines=tuple(whole)
     )
@@ -54,11 +54,11 @@ def _prompts(page: Page, argument: Argument) -> Iterator[Prompt]:
     if name:
         yield Prompt(PromptKind.DERIVE_NAMED, name)
     else:
-        yield Prompt(PromptKind.DERIVE, _paragraphs(_display(argument.goal), page.markdown(argument.goal_legend)))
+        yield Prompt(PromptKind.DERIVE, paragraphs(_display(argument.goal), page.markdown(argument.goal_legend)))
 
 
 def _uncovered(page: Page, line: Line) -> str:
-    return _paragraphs(page.markdown(line.before), _display(line.maths), page.markdown(line.after))
+    return paragraphs(page.markdown(line.before), _display(line.maths), page.markdown(line.after))
 
 
 def _display(maths: Maths | None) -> str:
@@ -75,7 +75,3 @@ def _formulas(page: Page, argument: Argument) -> Iterator[ShownFormula]:
             number = line.maths.parts[0].formula
             is_whole = line.maths.tex == page.masked.spans[number].text.strip()
             yield ShownFormula(number) if is_whole else ShownFormula(number, False, line.maths.parts, line.maths.tex)
-
-
-def _paragraphs(*texts: str | None) -> str:
-    return "\n\n".join(filter(None, texts))

@@ -32,6 +32,7 @@ class Evidence(Enum):
 
     THEOREM = auto()  # they are the proof of a statement that is marked as one
     TITLE = auto()  # the proof's title states the claim
+    CONDITIONAL = auto()  # the proof follows a short text that reads as a theorem
     TEXT_ABOVE = auto()  # the proof follows a short section, which is taken for the claim
     LAST_WORDS_ABOVE = auto()  # or a long one, of which the end is taken
     PART_OF_A_PROOF = auto()

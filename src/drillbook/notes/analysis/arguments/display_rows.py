@@ -19,6 +19,7 @@ _FEWEST_SIGNS = 3  # of a chain that is cut
 _HALF_A_SIGN = (":", "!", "<", ">", r"\not")
 _DIRECTIONS = ({ROUGHLY}, {"<", r"\le"}, {">", r"\ge"}, {r"\subset", r"\subseteq"}, {r"\propto"})
 _LOOSE_ENDS = re.compile(r"\A(?:[\s&]|\\\\(?:\[[^\]]*\])?)+|(?:\s|(?<!\\)&|\\\\(?:\[[^\]]*\])?|\\q?quad|\\[,;: ])+\Z")
+_SIGN_AT_THE_END = re.compile(r"(?<=\S)\s*=\Z")
 _WORDS = re.compile(r"\(?\s*\\text\w*\s*\{([^{}\\]*)\}\s*\)?[.,]?")
 _TAG = re.compile(r"\\tag\*?\s*\{(?:[^{}]|\{[^{}]*\})*+\}|\\(?:nonumber|notag)\b")
 _LABEL_OF_A_TAG = 4  # characters; a longer tag is a reason
@@ -31,7 +32,8 @@ def rows_of_display(formula: FormulaId, written: str, aligned: Derivation | None
         return [row for line in aligned.lines for row in _of_aligned(line, written)]
     lines = aligned_lines(split_formula(written)) if r"\begin" in written else []
     start, end = (lines[0].start, lines[0].end) if len(lines) == 1 else (0, len(written))
-    return _links(Extent(formula, start, end), written) or [Maths(written.strip(), (Extent(formula, 0, len(written)),))]
+    whole = _SIGN_AT_THE_END.sub("", written.strip())  # which the next display repeats
+    return _links(Extent(formula, start, end), written) or [Maths(whole, (Extent(formula, 0, len(written)),))]
 
 
 def _of_aligned(line: DerivationLine, written: str) -> list[Maths]:
@@ -48,7 +50,7 @@ def _of_aligned(line: DerivationLine, written: str) -> list[Maths]:
 
 def _links(extent: Extent, written: str) -> list[Maths]:
     """`a = b = c = d` as `a = b`, `= c` and `= d`; likewise a run of arrows. Nothing if it is no such chain."""
-    text = written[extent.start : extent.end]
+    text = _SIGN_AT_THE_END.sub("", written[extent.start : extent.end].rstrip())
     parts = tex.split_at(text, _WRITTEN_ARROWS)
     if len(parts) > 3:
         firsts = range(1, len(parts), 2)

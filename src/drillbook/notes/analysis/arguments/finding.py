@@ -1,6 +1,5 @@
 """Goes through a note for its arguments: first what it marks as a proof or a derivation, then the rest."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,14 +8,14 @@ from drillbook.notes.analysis.arguments.argument import Argument, Evidence
 from drillbook.notes.analysis.arguments.calculations import calculations_in
 from drillbook.notes.analysis.arguments.pieces import Form, Piece, pieces_of
 from drillbook.notes.analysis.arguments.proofs import Marked, proofs_of
-from drillbook.notes.analysis.arguments.reader import Label, Opens, Reader
+from drillbook.notes.analysis.arguments.reader import Label, Opens, Reader, ends_in_a_tombstone
 from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.analysis.prose import Prose
 from drillbook.notes.language import Words, any_language
 
 _ARGUED = (Opens.PROOF, Opens.DERIVATION)
-_TOMBSTONE = re.compile(r"(?:[∎□■◻◼▢]|\\(?:blacksquare|square|qed|Box)(?![A-Za-z]))[\s$.}]*(?:\\end\{\w+\*?\}\s*)?\Z")
+_TAKEN_OUT = "an argument"  # the text of the break that is left in its place
 _LOOKED_BACK = 200  # pieces, for what a proof proves
 
 
@@ -38,8 +37,12 @@ def _among(reader: Reader, pieces: Sequence[Piece], parent: Piece | None, is_ann
         piece, label = pieces[at], reader.label(pieces[at])
         if label and label.opens in _ARGUED and not _is_the_notes_title(piece, pieces):
             body, at = _body(reader, label, pieces, at)
-            yield from _of_marked(reader, Marked(label, piece, body, unmarked[-_LOOKED_BACK:], parent))
-            rest.append(Piece(Form.BREAK, piece.start, piece.end))
+            following = reader.label(pieces[at]) if at < len(pieces) else None
+            is_one_of_several = bool(rest and rest[-1].text == _TAKEN_OUT) or _is_more_of_it(following)
+            is_cut_short = piece.level > 0 and at < len(pieces) and _is_a_claim_inside(reader, piece, pieces[at])
+            marked = Marked(label, piece, body, unmarked[-_LOOKED_BACK:], parent, is_one_of_several, is_cut_short)
+            yield from _of_marked(reader.in_an_argument, marked)
+            rest.append(Piece(Form.BREAK, piece.start, piece.end, _TAKEN_OUT))
             continue
         is_announced |= bool(label and label.opens in _ARGUED)
         if piece.form is Form.CALLOUT:
@@ -48,6 +51,19 @@ def _among(reader: Reader, pieces: Sequence[Piece], parent: Piece | None, is_ann
         rest.append(piece)
         at += 1
     yield from calculations_in(reader, rest, is_announced)
+
+
+def _is_more_of_it(following: Label | None) -> bool:
+    """Whether the next proof is of the same claim."""
+    if following is None or following.opens is not Opens.PROOF:
+        return False
+    return not any_language().has((Words.THEOREM, ArgumentWords.CLAIM_LABEL), following.title)
+
+
+def _is_a_claim_inside(reader: Reader, heading: Piece, piece: Piece) -> bool:
+    """Whether a proof's section goes on with a claim of its own, which the proof then rests on."""
+    label = reader.label(piece)
+    return piece.level > heading.level and label is not None and label.opens is Opens.CLAIM
 
 
 def _is_the_notes_title(piece: Piece, pieces: Sequence[Piece]) -> bool:
@@ -80,8 +96,8 @@ def _trimmed(body: Sequence[Piece]) -> list[Piece]:
 def _closes_a_proof(reader: Reader, piece: Piece) -> bool:
     if piece.form not in (Form.SENTENCE, Form.DISPLAY):
         return False
-    has_the_mark = _TOMBSTONE.search(reader.masked.markdown(piece.text)[-80:])
-    return bool(has_the_mark) or any_language().ends(ArgumentWords.END_OF_PROOF, reader.words(piece.text))
+    has_the_mark = ends_in_a_tombstone(reader.masked.markdown(piece.text))
+    return has_the_mark or any_language().ends(ArgumentWords.END_OF_PROOF, reader.words(piece.text))
 
 
 def _is_past(reader: Reader, opener: Piece, pieces: Sequence[Piece], at: int) -> bool:
@@ -110,7 +126,7 @@ def _of_marked(reader: Reader, marked: Marked) -> Iterator[Argument]:
     """A proof is asked by its claim, and a derivation by its start and goal. Where that fails, the other way serves."""
     proofs = proofs_of(reader, marked)
     is_too_long = any(len(proof.lines) > limits.DERIVATION_ROWS for proof in proofs)
-    is_claimed = bool(proofs) and proofs[0].evidence in (Evidence.THEOREM, Evidence.TITLE, Evidence.PART_OF_A_PROOF)
+    is_claimed = bool(proofs) and proofs[0].evidence in (Evidence.THEOREM, Evidence.TITLE)
     is_in_steps = any(piece.form is Form.HEADING and reader.step_title(piece) is not None for piece in marked.body)
     if marked.label.opens is Opens.DERIVATION:
         prefers_proofs = is_claimed and not is_in_steps

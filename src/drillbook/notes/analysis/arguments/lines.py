@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from drillbook.notes.analysis.arguments.argument import Line, Maths
 from drillbook.notes.analysis.arguments.hints import gives_away, names_what_is_hidden
-from drillbook.notes.analysis.arguments.pieces import NEW_PARAGRAPH, Form, Piece, in_bold, text_of
-from drillbook.notes.analysis.arguments.reader import Reader
+from drillbook.notes.analysis.arguments.pieces import Form, Piece, in_bold, paragraphs, text_of
+from drillbook.notes.analysis.arguments.reader import Reader, is_a_tombstone
 from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.language import Words, word_count
 
@@ -86,7 +86,7 @@ def _after_remarks(reader: Reader, lines: list[Line], pieces: list[Piece], is_la
     """Gives the last line the words that are about it, and returns those that lead on."""
     count = remarks_at_the_start(reader, pieces, is_last) if lines else 0
     if count:
-        lines[-1] = lines[-1]._replace(after=_paragraphs(lines[-1].after, text_of(pieces[:count])))
+        lines[-1] = lines[-1]._replace(after=paragraphs(lines[-1].after, text_of(pieces[:count])))
     return pieces[count:]
 
 
@@ -118,18 +118,11 @@ def _line(reader: Reader, row: int, said: str, maths: Maths, shown: str) -> Line
         formulas = reader.formulas(text)
         return not (gives_away(formulas, maths.tex) or names_what_is_hidden(formulas, maths.tex, shown))
 
-    is_a_hint = _tells_something(reader, said) and can_come_first(said)
+    is_a_hint = reader.tells_something(said) and can_come_first(said)
     hint, before = (said, "") if is_a_hint else ("", said)
     if maths.reason and can_come_first(maths.reason) and not before:
-        return Line(row, _paragraphs(hint, maths.reason), "", maths)
+        return Line(row, paragraphs(hint, maths.reason), "", maths)
     return Line(row, hint, before, maths, maths.reason)
-
-
-def _tells_something(reader: Reader, text: str) -> bool:
-    """As "and so we get" does not."""
-    language, words = reader.language, reader.words(text)
-    rest = language.without((ArgumentWords.FOLLOWS, Words.MID_THOUGHT, Words.THEN), words)
-    return bool(reader.formulas(text) or language.has(Words.MOVE, words) or language.telling_words(rest))
 
 
 def _of_prose(reader: Reader, pieces: Sequence[Piece]) -> Iterator[Line]:
@@ -137,16 +130,16 @@ def _of_prose(reader: Reader, pieces: Sequence[Piece]) -> Iterator[Line]:
     title = ""
     for piece in pieces:
         if piece.form is Form.HEADING:
-            title = _paragraphs(title, in_bold(piece.text))
+            title = paragraphs(title, in_bold(piece.text))
             continue
         number = piece.opening.strip() if piece.opening.strip()[:1].isdigit() else ""
         hint, text = _reason_and_rest(reader, piece.text) if piece.form is Form.SENTENCE else ("", piece.text)
         if hint and not text:
-            title = _paragraphs(title, hint)
+            title = paragraphs(title, hint)
             continue
         if number:
             hint, text = (f"({number[:-1]}) {hint}", text) if hint else ("", f"({number[:-1]}) {text}")
-        yield Line(piece.start, _paragraphs(title, hint), text)
+        yield Line(piece.start, paragraphs(title, hint), text)
         title = ""
     if title:
         yield Line(pieces[-1].start, "", title)
@@ -166,28 +159,22 @@ def _without_scraps(reader: Reader, lines: Sequence[Line]) -> list[Line]:
     kept: list[Line] = []
     scrap = ""
     for line in lines:
-        if (
-            not (line.maths or line.hint or reader.formulas(line.before))
-            and _size(reader, line.before) < _SHORTEST_LINE
-        ):
-            scrap = _paragraphs(scrap, line.before)
+        has_maths = line.maths or any(not is_a_tombstone(formula) for formula in reader.formulas(line.before))
+        if not (has_maths or line.hint) and _size(reader, line.before) < _SHORTEST_LINE:
+            scrap = paragraphs(scrap, line.before)
         elif scrap:
             kept.append(
-                line._replace(hint=_paragraphs(scrap, line.hint))
+                line._replace(hint=paragraphs(scrap, line.hint))
                 if line.hint
-                else line._replace(before=_paragraphs(scrap, line.before))
+                else line._replace(before=paragraphs(scrap, line.before))
             )
             scrap = ""
         else:
             kept.append(line)
     if scrap and kept:
-        kept[-1] = kept[-1]._replace(after=_paragraphs(kept[-1].after, scrap))
+        kept[-1] = kept[-1]._replace(after=paragraphs(kept[-1].after, scrap))
     return kept
 
 
 def _size(reader: Reader, text: str) -> int:
     return word_count(reader.words(text)) + len(reader.formulas(text))
-
-
-def _paragraphs(*texts: str) -> str:
-    return NEW_PARAGRAPH.join(filter(None, texts))

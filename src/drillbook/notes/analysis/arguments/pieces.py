@@ -125,6 +125,11 @@ def text_of(pieces: Sequence[Piece]) -> str:
     return text.strip()
 
 
+def paragraphs(*texts: str) -> str:
+    """The texts that are not empty, each as a paragraph."""
+    return NEW_PARAGRAPH.join(filter(None, texts))
+
+
 def in_bold(title: str) -> str:
     """A title as a line of text."""
     bare = title.replace("**", "").strip()

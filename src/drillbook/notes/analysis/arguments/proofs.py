@@ -8,7 +8,7 @@ from typing import NamedTuple
 from drillbook.model import limits
 from drillbook.notes.analysis.arguments.argument import Argument, Evidence
 from drillbook.notes.analysis.arguments.lines import lines_of
-from drillbook.notes.analysis.arguments.pieces import Form, Piece, text_of
+from drillbook.notes.analysis.arguments.pieces import Form, Piece, flattened, text_of
 from drillbook.notes.analysis.arguments.reader import Label, Opens, Reader, displays_in
 from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.language import Words, any_language, word_count
@@ -16,6 +16,8 @@ from drillbook.notes.language import Words, any_language, word_count
 _LONGEST_CLAIM, _LONGEST_UNMARKED_CLAIM = 160, 80  # words
 _LONGEST_ASIDE = 60  # words between a theorem and its proof
 _FARTHEST = 40  # pieces between them
+_SHORTEST_CLAIM = 5  # words, where it has no formula
+_ITEM = re.compile(r"[\s*_(]*(\d)[.)]")
 _NAMES_A_CLAIM = r"{}\W*(\d[\d.]*\d|\d)"
 _PART_LABEL = re.compile(r"\*\*([^*]{2,80})\*\*[:.]?\s*")
 
@@ -28,6 +30,8 @@ class Marked(NamedTuple):
     body: Sequence[Piece]
     before: Sequence[Piece]  # the last pieces above it, less other proofs
     parent: Piece | None  # the callout that it stands in
+    is_one_of_several: bool  # proofs that follow each other
+    is_cut_short: bool
 
     @property
     def end(self) -> int:
@@ -45,29 +49,85 @@ def proofs_of(reader: Reader, marked: Marked) -> list[Argument]:
     claim = _in_its_title(reader, marked) or _by_its_number(reader, marked) or _above(reader, marked)
     if not claim or not (lines := lines_of(reader, marked.body, is_prose=True)):
         return []
-    if reader.language.telling_words(reader.words(subject)) and claim.evidence is Evidence.LAST_WORDS_ABOVE:
-        return []  # such as a section on "Proof by induction"
     is_about_a_part = claim.evidence is not Evidence.TITLE and _names_a_part(reader, subject, claim)
+    is_marked = claim.evidence in (Evidence.THEOREM, Evidence.TITLE)
+    if not is_marked and (
+        _is_no_claim(reader, claim) or reader.language.telling_words(reader.words(subject)) - _words_of(reader, claim)
+    ):
+        return []  # such as a section on "Proof by induction"
+    evidence = (
+        Evidence.CONDITIONAL
+        if claim.evidence is Evidence.TEXT_ABOVE and _reads_as_a_theorem(reader, claim)
+        else claim.evidence
+    )
+    is_partial = is_about_a_part or _leaves_items_out(claim, marked.body)
+    is_partial |= marked.is_one_of_several and not subject
     whole = Argument(
         range(claim.pieces[0].start, marked.end),
         claim.pieces[-1].start,
-        Evidence.PART_OF_A_PROOF if is_about_a_part and claim.evidence is Evidence.THEOREM else claim.evidence,
+        Evidence.PART_OF_A_PROOF if is_partial else evidence,
         text_of(claim.pieces),
         lines,
-        name=marked.label.title.replace("**", "").strip(" :") if is_about_a_part else "",
-        has_a_gap=any(piece.form is Form.BREAK for piece in marked.body),
+        name=subject if is_about_a_part else "",
+        has_a_gap=marked.is_cut_short or any(piece.form is Form.BREAK for piece in marked.body),
     )
     return (len(lines) > limits.LINES_OF_ONE_CARD and list(_parts(reader, whole, marked.body))) or [whole]
 
 
+def _words_of(reader: Reader, claim: _Claim) -> frozenset[str]:
+    """The words by which the title of a proof may name its claim: the claim's own, the note's and its headings'."""
+    analysis = reader.analysis
+    headings = " ".join(heading.text for heading in analysis.document.headings_above(claim.pieces[0].start + 1))
+    return reader.language.telling_words(reader.words(f"{text_of(claim.pieces)} {analysis.note.name} {headings}"))
+
+
 def _names_a_part(reader: Reader, subject: str, claim: _Claim) -> bool:
-    """As "of (2)" and "for continuous functions" do, and "of the theorem" does not."""
+    """As "(2)" and "for continuous functions" do. "Theorem 2", the claim's name and "by induction" do not."""
+    language = reader.language
+    if not subject or language.opens(ArgumentWords.GIVES_A_REASON, subject):
+        return False
+    rest = reader.words(any_language().without((Words.THEOREM, ArgumentWords.CLAIM_LABEL), subject))
+    is_named = rest != reader.words(subject) or (
+        not language.opens(Words.CONDITION, subject) and language.telling_words(rest)
+    )
     stated = reader.words(text_of(claim.pieces))
-    rest = any_language().without((Words.THEOREM, ArgumentWords.CLAIM_LABEL), subject)
-    is_its_number = rest != subject and all(number in stated for number in re.findall(r"\d+", reader.words(rest)))
-    known = reader.language.telling_words(f"{stated} {reader.analysis.note.name}")
-    telling = reader.language.telling_words(reader.words(rest))
-    return bool(subject) and not (telling <= known and (is_its_number or telling) and not reader.formulas(subject))
+    has_its_numbers = all(number in stated for number in re.findall(r"\d+", rest))
+    is_its_name = is_named and has_its_numbers and language.telling_words(rest) <= _words_of(reader, claim)
+    return not is_its_name or bool(reader.formulas(subject))
+
+
+def _is_no_claim(reader: Reader, claim: _Claim) -> bool:
+    """A definition, a question or a few words cannot be proved."""
+    first, text = claim.pieces[0], text_of(claim.pieces)
+    is_defined = (
+        reader.meaning(first) == "definition"
+        if first.form is Form.CALLOUT
+        else reader.language.opens(Words.DEFINITION, text)
+    )
+    return (
+        is_defined or text.endswith("?") or (reader.size(claim.pieces) < _SHORTEST_CLAIM and not reader.formulas(text))
+    )
+
+
+def _reads_as_a_theorem(reader: Reader, claim: _Claim) -> bool:
+    """It is named as one, or has a hypothesis and a conclusion and nothing after that."""
+    language, first = reader.language, claim.pieces[0]
+    if first.form is Form.CALLOUT and language.has(Words.THEOREM, first.text):
+        return True
+    sentences = [reader.words(piece.text) for piece in first.inside or claim.pieces if piece.form is Form.SENTENCE]
+    is_supposed = any(language.opens(Words.PREMISE, sentence) for sentence in sentences[:1])
+    is_concluded = any(language.has((Words.THEN, ArgumentWords.IFF), sentence) for sentence in sentences[-2:])
+    return is_supposed and is_concluded and not language.has((Words.CALLED, Words.DEFINES), " ".join(sentences))
+
+
+def _leaves_items_out(claim: _Claim, body: Sequence[Piece]) -> bool:
+    """Whether a claim has numbered items, and its proof goes by those numbers but stops early."""
+
+    def numbers(pieces: Sequence[Piece]) -> set[str]:
+        openings = (_ITEM.match(f"{piece.opening}{piece.text}") for piece in flattened(pieces) if piece.opens_line)
+        return {found[1] for found in openings if found}
+
+    return set() < numbers(body) < numbers(claim.pieces)
 
 
 def _in_its_title(reader: Reader, marked: Marked) -> _Claim | None:

@@ -10,6 +10,7 @@ from drillbook.notes.analysis.arguments.argument import Maths
 from drillbook.notes.analysis.arguments.display_rows import rows_of_display
 from drillbook.notes.analysis.arguments.pieces import Form, Piece, flattened
 from drillbook.notes.analysis.arguments.words import ArgumentWords
+from drillbook.notes.analysis.derivations import Derivation
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.analysis.prose import Prose
 from drillbook.notes.language import WordLists, Words, any_language, word_count
@@ -26,6 +27,8 @@ _LABEL = re.compile(
     r"(?P<plain>[^:：.*]{1,60}?(?:\d\.[\d.]*[^:：.*]{0,40}?)?)(?=[:：.]|\Z))(?P<mark>[\s:：.]*)"
 )
 _ABBREVIATION = 4  # bytes, so one Chinese character
+_LEAD_IN = 150  # characters
+_TOMBSTONE = re.compile(r"(?:[∎□■◻◼▢]|\\(?:blacksquare|square|qed|Box)(?![A-Za-z]))[\s$.}]*(?:\\end\{\w+\*?\}\s*)?\Z")
 _NUMBERING = re.compile(r"[\W\d_]*")
 
 
@@ -47,9 +50,10 @@ class Label(NamedTuple):
 
 
 class Reader:
-    """Reads the pieces of one note."""
+    """Reads the pieces of one note. Where it `is_in_an_argument`, aligned equations are taken to follow each other."""
 
-    def __init__(self, analysis: NoteAnalysis, prose: Prose) -> None:
+    def __init__(self, analysis: NoteAnalysis, prose: Prose, is_in_an_argument: bool = False) -> None:
+        self._is_in_an_argument = is_in_an_argument
         self.analysis, self.language, self.masked = analysis, analysis.language, analysis.document.masked
         self.prose = prose
         self._rows: dict[int, list[Maths]] = {}
@@ -74,8 +78,30 @@ class Reader:
         """The rows in which a display is uncovered."""
         if (number := display.formula) not in self._rows:
             aligned = self.prose.derivations(is_lenient=True).aligned.get(number)
+            if aligned and not self._is_in_an_argument and not self._is_derived(aligned):
+                aligned = None
             self._rows[number] = rows_of_display(number, self.tex(display), aligned)
         return self._rows[number]
+
+    def _is_derived(self, aligned: Derivation) -> bool:
+        """Whether its own form or the words before it show that it is no mere list of equations."""
+        display = aligned.start.display
+        is_said = self.language.has((Words.MOVE, ArgumentWords.ANNOUNCES), display.lead_in[-_LEAD_IN:])
+        return is_said or display.formula.id in self.prose.derivations().aligned
+
+    @cached_property
+    def in_an_argument(self) -> "Reader":
+        """The reader for what the note marks as a proof or a derivation."""
+        return self if self._is_in_an_argument else Reader(self.analysis, self.prose, is_in_an_argument=True)
+
+    def is_worked(self, piece: Piece) -> bool:
+        return self.analysis.sections.is_worked(piece.start)
+
+    def tells_something(self, text: str) -> bool:
+        """As "and so we get" and "Notice that" do not."""
+        language, words = self.language, self.words(text)
+        rest = language.without((ArgumentWords.FOLLOWS, Words.MID_THOUGHT, Words.THEN, ArgumentWords.FILLER), words)
+        return bool(self.formulas(text) or language.has(Words.MOVE, words) or language.telling_words(rest))
 
     def meaning(self, callout: Piece) -> str:
         """Which of `card_kinds.MEANINGS` a callout has."""
@@ -136,14 +162,18 @@ class Reader:
         return Opens.PROOF if everywhere.has(ArgumentWords.PROOF_LABEL, found[0]) else Opens.DERIVATION
 
     def subject_of(self, title: str) -> str:
-        """What the title of a proof says besides that it is one: "of Claim 2", "by induction"."""
+        """What the title of a proof says besides that it is one: "Claim 2", "by induction"."""
         everywhere = any_language()
         rest = everywhere.without(_LABELS, title.replace("**", ""))
-        is_empty = not re.search(r"[^\s:：.()-]", everywhere.without(ArgumentWords.BESIDE_A_LABEL, rest))
-        return "" if is_empty else rest.strip(" :：.-")
+        while label := everywhere.opening(ArgumentWords.BESIDE_A_LABEL, rest):
+            rest = rest[len(label) :]
+        rest = rest.strip(" :：.-*_")
+        return rest[1:-1].strip("*_") if rest.startswith("(") and rest.find(")") == len(rest) - 1 else rest
 
     def step_title(self, heading: Piece) -> str | None:
         """What a heading such as "Step 2: Take the gradient" says is done, which may be nothing. None for any other."""
+        if heading.form not in (Form.HEADING, Form.SENTENCE) or not heading.opens_line:
+            return None
         pattern = self.language.pattern(Words.STEP, r"[\W_]*{}\s*\d+[\s.:：)–—*-]*(.*)")
         found = pattern.match(heading.text)
         return found[1].strip("* ") if found and self.language.opens(Words.PROCEDURE, heading.text) else None
@@ -153,6 +183,16 @@ def _leading_numbers(title: str) -> str:
     """The marks and numbers before a title's first word."""
     found = _NUMBERING.match(title)
     return found[0] if found and OPEN not in found[0] else ""
+
+
+def ends_in_a_tombstone(markdown: str) -> bool:
+    """Whether a text ends with the square that closes a proof."""
+    return _TOMBSTONE.search(markdown[-80:]) is not None
+
+
+def is_a_tombstone(formula: str) -> bool:
+    """Whether a formula is only that square."""
+    return _TOMBSTONE.match(formula.strip()) is not None
 
 
 def displays_in(pieces: Sequence[Piece]) -> list[Piece]:
