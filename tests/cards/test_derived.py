@@ -93,7 +93,7 @@ def test_a_theorem_with_no_left_side_is_asked_by_name(vault):
 
 def test_each_step_is_asked_with_its_remark(vault):
     rows = r"(a+b)^2 &= (a+b)(a+b) \tag{1} \\[4pt] &= a^2+ab+ba+b^2 \tag{2} \\ &= a^2+2ab+b^2 \tag{3}"
-    third, second = vault.offers(f"$$\\begin{{align}}{rows}\\end{{align}}$$\n- (3) Products commute.")
+    third, second = vault.offers(f"$$\\begin{{align}}{rows}\\end{{align}}$$\n- (3) Products commute.", "step")
     assert "ba" in second.back and "ba" not in second.front and "Remark" not in second.front
     assert "2ab" in third.back and "2ab" not in third.front and third.front.endswith("Products commute.")
 
@@ -103,7 +103,9 @@ def test_a_list_of_equations_is_no_derivation(vault):
 
 
 def test_a_step_with_no_remark_shows_where_the_derivation_leads(vault):
-    first, last = vault.offers("$$\\begin{align} f &= (a+b)^2 \\\\ &= (a+b)(a+b) \\\\ &= a^2+2ab+b^2 \\end{align}$$")
+    first, last = vault.offers(
+        "$$\\begin{align} f &= (a+b)^2 \\\\ &= (a+b)(a+b) \\\\ &= a^2+2ab+b^2 \\end{align}$$", "step"
+    )
     assert "leads to" in first.front and "2ab" in first.front and "(a+b)(a+b)" not in first.front
     assert "2ab" not in last.front
 
@@ -141,7 +143,7 @@ def test_a_lone_symbol_is_asked_with_a_hint_that_is_not_the_answer(vault, right,
 
 def test_an_equation_transformed_as_a_whole_is_asked_with_the_reasons_in_its_rows(vault):
     rows = [r"ax + b &= c", r"ax &= c - b && \text{subtract } b", r"x &= (c - b)/a && \text{as } a = 1 + k"]
-    first, second = vault.offers("$$\\begin{align}" + r" \\ ".join(rows) + "\\end{align}$$")
+    second, first = vault.offers("$$\\begin{align}" + r" \\ ".join(rows) + "\\end{align}$$", "step")
     assert first.front.endswith(r"**Remark:** $\text{subtract } b$") and "c - b" not in first.front
     assert "(c - b)/a" in second.back
 

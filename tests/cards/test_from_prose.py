@@ -59,7 +59,9 @@ def test_what_is_asked(vault, text, kind, asked, answer):
 
 
 def test_a_derivation_under_step_headings_is_asked_from_the_line_before(vault):
-    cost, expanded, why, gradient, solved = (card for card in vault.cards(DERIVATION) if card.kind != "drill")
+    cost, expanded, why, gradient, solved = (
+        card for card in vault.cards(DERIVATION) if card.kind not in ("drill", "derivation")
+    )
     assert cost.kind == "formula" and "Expanding" in expanded.front and "2b^TAx" in expanded.back
     assert "2b^TAx" in why.front and why.front.endswith("Why this step?")
     assert "2b^TAx" in gradient.front and "(Ax - b)" not in gradient.front and "Take the gradient" in gradient.front
@@ -73,7 +75,7 @@ def test_a_step_that_shows_a_doubted_line_is_withheld(vault):
 
 def test_a_long_derivation_shows_only_its_first_and_last_lines(vault):
     rows = r" \\ &= ".join(["f &= (a+b)^2", "(a+b)(a+b)", "a(a+b) + b(a+b)", "a^2+ab+ba+b^2", "a^2+2ab+b^2"])
-    [last] = [card for card in vault.offers(f"$$\\begin{{align}}{rows}\\end{{align}}$$") if "2ab" in card.back]
+    [last] = [card for card in vault.offers(f"$$\\begin{{align}}{rows}\\end{{align}}$$", "step") if "2ab" in card.back]
     assert "(a+b)^2" in last.front and "ab+ba" in last.front and "b(a+b)" not in last.front
 
 

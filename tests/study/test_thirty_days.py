@@ -34,7 +34,7 @@ def assert_in_order(learner, plan):
     sources = [entries[card.note().guid].source for card in firsts if role(card) == "fact"]
     assert sources == sorted(sources, key=reading_order) and len(set(sources)) > 1
     needs = {guid: before for guid, before in plan.course.prerequisites.items() if guid in learner.met_on}
-    assert {entries[guid].kind for guid in needs} == {"step", "drill"}
+    assert {entries[guid].kind for guid in needs} == {"step", "derivation", "drill"}
     for guid, before in needs.items():
         assert all(learner.learnt_on[each] < learner.met_on[guid] for each in before), entries[guid]
 

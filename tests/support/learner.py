@@ -17,7 +17,8 @@ _TRIES_A_DAY = 3
 
 
 def role(card):
-    return next((each for each in ("drill", "step") if card.note().has_tag(f"drillbook::{each}")), "fact")
+    roles = {"drill": "drill", "step": "step", "derivation": "step"}
+    return next((role for kind, role in roles.items() if card.note().has_tag(f"drillbook::{kind}")), "fact")
 
 
 def longest_runs(roles):

@@ -7,7 +7,7 @@ from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
 from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.model.shown_formula import ShownFormula
-from drillbook.notes.analysis.arguments.argument import Argument, Maths
+from drillbook.notes.analysis.arguments.argument import Argument, Evidence, Maths
 
 _LINES_LEFT_OUT = r"$$\vdots$$"
 _BY_ITS_WORDS = {Signal.STEP_WITH_REMARK, Signal.STEP_UNDER_HEADING}
@@ -15,9 +15,11 @@ _BY_ITS_WORDS = {Signal.STEP_WITH_REMARK, Signal.STEP_UNDER_HEADING}
 
 def ask_conclusion(page: Page, argument: Argument, is_sure: bool, drafts: list[Draft]) -> None:
     """Marks the step that asks for a calculation's last line, or adds one. It is as sure as the calculation."""
-    if not (argument.start and (last := argument.lines[-1].maths)) or argument.name:
+    if not (argument.start and argument.start.maths and (last := argument.lines[-1].maths)) or argument.name:
         return  # a result with a name is asked by that name
     step = next((draft for draft in drafts if draft.kind == "step" and _answers_with(draft, last)), None)
+    if step is None and argument.evidence is Evidence.LINKED:
+        return  # it may be no derivation at all
     if step is None:
         drafts.append(step := _step(page, argument, argument.start.maths, last))
     step.signals.discard(Signal.NO_SINGLE_MOVE)
@@ -32,7 +34,7 @@ def _answers_with(step: Draft, last: Maths) -> bool:
     return any(not each.parts or any(map(last.parts[0].overlaps, each.parts)) for each in answers)
 
 
-def _step(page: Page, argument: Argument, start: Maths | None, last: Maths) -> Draft:
+def _step(page: Page, argument: Argument, start: Maths, last: Maths) -> Draft:
     """It is asked from the start and the line before it."""
     line, above = argument.lines[-1], [each for each in (start, argument.lines[-2].maths) if each]
     rows = [f"$${each.tex}$$" for each in above]
