@@ -50,3 +50,44 @@ def test_the_plugins_patterns(vault):
     vault.plugin(clozePatterns=[r"==answer==[^\[hint\]][\[^123\]]", "no answer groups"], convertBoldTextToClozes=True)
     [card] = vault.cards("#flashcards\n\n==a==^[why][^2] **b** ==c==[^2]")
     assert (card.back, card.content.blanks[0].hint) == ("a, c", "why")
+
+
+FILLER = (
+    "Nothing in this paragraph is asked, though it goes on about shafts, keys, nuts, bolts and bearings for a while."
+)
+WORN_GEARS = (
+    "> [!example] Worn gears\n> The teeth are ==pitted==.\n>\n"
+    f"> {FILLER}\n>\n> Two things help:\n>\n> - ==oil==\n> - a lighter load\n>\n> {FILLER}"
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "fronts"),
+    [
+        (WORN_GEARS, ["Worn gears The teeth are [...].", "Worn gears Two things help: [...] a lighter load"]),
+        (
+            f"> [!mistake] Dry gears\n> **Why**: {FILLER}\n> **Fix**: Add {{{{c1::oil}}}}.\n> **Test**: {FILLER}",
+            ["Dry gears Fix: Add [...]."],
+        ),
+        (
+            f"> [!note] Wear\n> {FILLER}\n>\n> Teeth lose metal.\n>\n> This is ==pitting==.\n>\n> {FILLER}",
+            ["Wear Teeth lose metal. This is [...]."],
+        ),
+        (
+            f"> [!note] Wear\n> Add ==1;;oil==.\n>\n> {FILLER}\n>\n> {FILLER}\n>\n> Drain the ==1;;oil==.",
+            ["Wear Add [...]. Drain the [...]."],
+        ),
+        ("> [!note] Wear\n> Teeth grind.\n>\n> Add ==oil==.", ["Wear Teeth grind. Add [...]."]),
+        (f"> [!note] ==Wear==\n> {FILLER}\n>\n> {FILLER}\n>\n> {FILLER}", [f"[...] {FILLER} {FILLER} {FILLER}"]),
+    ],
+)
+def test_a_cloze_in_a_long_callout_shows_its_paragraph(vault, anki, reviewer, text, fronts):
+    vault.write("drillbook.toml", 'kinds = ["cloze"]')
+    assert [" ".join(front.split()) for front in shown(vault, anki, reviewer, text)] == fronts
+
+
+def test_a_paragraph_whose_cloze_is_in_a_formula_is_never_hidden(vault, anki, reviewer):
+    vault.write("drillbook.toml", 'kinds = ["cloze"]')
+    text = f"> [!note] Wear\n> Rate $w = {{{{c1::k F}}}}$\n>\n> {FILLER}\n>\n> {FILLER}\n>\n> Add {{{{c1::oil}}}}."
+    [front] = shown(vault, anki, reviewer, text)
+    assert "Rate" in front and "Add [...]" in front and "shafts" not in front

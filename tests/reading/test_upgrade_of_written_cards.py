@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.anki import wait_for_the_next_second
 from tests.support.releases import Release
 
 TABLE = "| Metal | g |\n|---|---|\n| Tin | 7 |"
@@ -29,3 +30,47 @@ def test_every_card_keeps_its_guid_and_gains_no_twin(vault, anki, tmp_path, numb
     issued = {note.entry.guid: note.entry.front for note in vault.build().outcome.issued}
     assert len(held) >= 18 and held <= issued.keys()
     assert [front for guid, front in issued.items() if guid not in held] == []
+
+
+FILLER = (
+    "Nothing in this paragraph is asked, though it goes on about shafts, keys, nuts, bolts and bearings for a while."
+)
+LONG_CALLOUTS = "#flashcards\n\n" + "\n\n".join(
+    f"> [!example] {title}\n> {first}\n>\n> {FILLER}\n>\n> {second}\n>\n> {FILLER}"
+    for title, first, second in [
+        ("Worn gears", "The teeth are ==pitted==.", "Add ==oil== or ==grease==."),
+        ("Belts", "Worn belts {{c3::slip}}.", "Use {{c1::rosin}}."),
+    ]
+)
+
+
+@pytest.mark.parametrize("keeps_its_ledger", [True, False])
+def test_a_cloze_in_a_long_callout_keeps_its_card_and_its_reviews(vault, anki, tmp_path, keeps_its_ledger):
+    def clozes():
+        return {hidden: (card.note().guid, card.id, card.ord, card.reps) for hidden, card in anki.clozes().items()}
+
+    vault.write("Gears.md", LONG_CALLOUTS)
+    Release(4, tmp_path / "release").build(vault)
+    anki.load(vault.package)
+    anki.review()
+    before = clozes()
+    assert len(before) == 5 and all("shafts" in card.question() and card.reps for card in anki.clozes().values())
+    if not keeps_its_ledger:
+        vault.ledger.unlink()
+    wait_for_the_next_second()
+    vault.build()
+    anki.load(vault.package)
+    assert clozes() == before and not anki.empty_cards()
+    assert not any("shafts" in card.question() for card in anki.clozes().values())
+
+
+def test_a_held_card_stays_though_a_flashcard_asks_it_or_its_proof_is_no_longer_shown(vault, anki, tmp_path):
+    vault.write("Cams.md", "> [!definition] Cam\n> A lobe on a shaft.\n\nWhat is a cam? :: A lobe.")
+    vault.write(
+        "Rates.md",
+        "> [!theorem] Willis\n> Meshing wheels have $a m = b n$.\n> **Proof.** Count all their teeth, one by one.",
+    )
+    Release(4, tmp_path / "release").build(vault)
+    anki.load(vault.package)
+    held = set(anki.col.db.list("select guid from notes"))
+    assert len(held) == 3 and {note.entry.guid for note in vault.build().outcome.issued} == held

@@ -13,7 +13,7 @@ import pytest
 from tests.support.needs import ROOT
 from tests.support.once import made_once
 
-COMMITS = {1: "07a96fc", 2: "133c031"}
+COMMITS = {1: "07a96fc", 2: "133c031", 4: "f96cbbb"}
 
 
 def _unpack(number, folder):

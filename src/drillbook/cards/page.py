@@ -42,6 +42,7 @@ class Spot(NamedTuple):
     block_id: str | None = None
     anki_ids: tuple[int, ...] | None = None
     tags: tuple[str, ...] = ()
+    whole_text: str = ""  # as `Location` has it
 
 
 class CardInRows(NamedTuple):
@@ -124,6 +125,7 @@ class Page:
         self.plugin_ids = PluginIds(note, syntax.flashcards)
         self.headings = Headings(self.analysis, self.card_tags, self._deck_tags)
         self.skipped: list[Skipped] = []
+        self.skipped_rows: set[tuple[str, int]] = set()  # the kind and the row of each; rows may share a line
         self.problems: list[Problem] = []
 
     @property
@@ -187,7 +189,9 @@ class Page:
         heading, context = self.headings.at(start)
         context, content = _fair_contexts(content, spot.headings or context, spot.parents)
         line, last_line = spot.line or self.document.number(start), spot.last_line or self.last_line(end)
-        location = Location(self.note.source, line, last_line, heading, context, spot.block_id or "")
+        location = Location(
+            self.note.source, line, last_line, heading, context, spot.block_id or "", whole_text=spot.whole_text
+        )
         card = Card(location, content, Placement(tier, doubt, tags=spot.tags), PluginHistory(schedules, anki_ids or ()))
         self.cards.append(CardInRows(start, end, card))
 
@@ -228,6 +232,7 @@ class Page:
 
     def skip(self, kind: str, row: int, text: str, reason: str) -> None:
         """Records that something at this row made no card, and why."""
+        self.skipped_rows.add((kind, row))
         self.skipped.append(Skipped(self.note.source, self.document.number(row), kind, shorten(text), reason))
 
     def warn(self, row: int, code: str, message: str, fix: str = "", text: str = "") -> None:

@@ -41,7 +41,7 @@ def describe(card: Card) -> Entry:
     deletions: tuple[ClozeDeletion, ...] = ()
     ordinals: tuple[int, ...] = (0, 1) if card.is_two_way else (0,)
     if isinstance(content, Cloze):
-        front = BLANK_MARKS.sub("", content.marked)
+        front = location.whole_text or BLANK_MARKS.sub("", content.marked)
         deletions = tuple(
             ClozeDeletion(number, identity_text(sibling.answer), sibling.before, sibling.after)
             for number, sibling in enumerate(content.siblings, 1)

@@ -44,6 +44,7 @@ class Location(Struct, frozen=True, array_like=True, gc=False):
     context: tuple[str, ...] = ()  # the note's name and the headings that its front shows, as Markdown
     block_id: str = ""
     anchor: Anchor | None = None  # by which a card that our rules formed is found again after an edit
+    whole_text: str = ""  # of a cloze that shows only some paragraphs of it; the ledger knows the cloze by this
 
 
 class Placement(Struct, frozen=True, array_like=True, gc=False):

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from drillbook.cards.page import Page, Spot
+from drillbook.cards.written.cloze_paragraphs import without_other_paragraphs
 from drillbook.cards.written.cloze_patterns import Deletion, native_deletions
 from drillbook.model import limits
-from drillbook.model.card_content import BLANK_END, BLANK_START, Blank, Cloze, Flashcard, Sibling
+from drillbook.model.card_content import BLANK_END, BLANK_MARKS, BLANK_START, Blank, Cloze, Flashcard, Sibling
 
 _NEIGHBOURS = 24
 _NO_FLASHCARD = Flashcard("", "")
@@ -68,6 +69,8 @@ def add_deletions(
         text_is_inline=sides.front_is_inline,
         extra_is_inline=sides.back_is_inline,
     )
+    if not sides.back and (shorter := without_other_paragraphs(page, spot, cloze)):
+        cloze, spot = shorter, spot._replace(whole_text=BLANK_MARKS.sub("", cloze.marked))
     page.add_written(spot, cloze, schedule_places=places)
     return True
 
