@@ -2,6 +2,9 @@
 
 `card_labels.tsv` points at each labelled card by its repository, note, line, kind, and place among those of that line
 and kind. `card_labels_signals.tsv` has each card's label with its signals, so only `measure` needs the notes.
+
+Only vaults 1, 2, 3, 5 and 14 were measured with the rules for unfit statements. In the others every titled statement
+counts as sure, which is the worst case for the share of fair cards. A `measure` with those vaults puts that right.
 """
 
 import argparse
@@ -30,7 +33,9 @@ VECTORS = Path(__file__).parent / "card_labels_signals.tsv"
 _PENALTY = 2.0  # on the square of each weight's distance from the expected one
 _SETTLED = 1e-4  # a step of the fit that is smaller than this is the last
 # A card with any other veto or grant is left out of the fit, since its weights are not what makes it fair or unfair.
-_FITTED = frozenset((*WEIGHTED, Signal.PLAIN_FORM, Signal.MAY_BE_A_REMARK))
+_FITTED = frozenset(
+    (*WEIGHTED, Signal.PLAIN_FORM, Signal.NAMED_STATEMENT, Signal.UNFIT_STATEMENT, Signal.MAY_BE_A_REMARK)
+)
 _EXPECTED = {signal: signal.effect.expected for signal in Signal if isinstance(signal.effect, Weighted)}
 
 
@@ -72,14 +77,18 @@ def derived_cards(root: Path, sources: Iterable[str]) -> Iterator[tuple[CardPoin
 
 
 def measure(folder: Path) -> None:
-    """Writes the signals that today's code gives each labelled card."""
+    """Writes the signals that today's code gives each labelled card. A vault that is not there keeps its rows."""
     labels: dict[str, dict[CardPointer, str]] = defaultdict(dict)
     for row in _rows(POINTERS):
         pointer = CardPointer(row["path"], int(row["line"]), row["kind"], int(row["place"]))
         labels[row["repository"]][pointer] = row["label"]
     lines = []
     for vault, (repository, own) in enumerate(labels.items(), 1):
-        for pointer, card in derived_cards(folder / repository.replace("/", "+"), sorted({p.source for p in own})):
+        if not (root := folder / repository.replace("/", "+")).is_dir():
+            print(f"{repository} is not in the folder, so its cards stay as they were last measured.")
+            lines += ["\t".join(row.values()) for row in _rows(VECTORS) if row["vault"] == str(vault)]
+            continue
+        for pointer, card in derived_cards(root, sorted({p.source for p in own})):
             # Which of two cards for one fact gives way depends on the weights, so that is left aside.
             names = (name.lower() for name in card.signals if name != Signal.ASKED_ALREADY.name)
             if pointer in own:

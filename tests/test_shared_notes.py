@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
+from drillbook.model.card import Skipped
 from drillbook.model.schema import BUILT_IN
 from tests.support.commands import run
 from tests.support.needs import copy_shared
@@ -40,7 +41,7 @@ def test_each_flashcard_has_exactly_its_own_text(samples):
 def test_derived_cards_come_from_both_notes(samples):
     cards = samples.offers()
     flavours = Counter(getattr(card.content, "callout_type", "") for card in cards)
-    assert [flavours[name] for name in ("definition", "formula", "example", "mistake", "note")] == [1, 1, 2, 3, 2]
+    assert [flavours[name] for name in ("definition", "formula", "example", "mistake", "note")] == [1, 0, 2, 3, 2]
     assert len({card.source for card in cards if card.kind == "formula"}) == 2
     assert sum("Remark" in card.front for card in cards if card.kind == "step") == 2  # another shows a slip
 
@@ -95,7 +96,17 @@ def test_the_samples_derivation_questions_table_and_list_are_in_the_deck(samples
     assert all(any(step in front for front in fronts["step"]) for step in ("expand", "to Zero"))
     assert not any("the Gradient" in front for front in fronts["step"])  # which starts from a line with a slip
     assert any(front.startswith("Matrix") for front in fronts["formula"])
-    assert [len(fronts[kind]) for kind in ("table", "list")] == [4, 1] and len(fronts["question"]) >= 5
+    assert [len(fronts[kind]) for kind in ("table", "list")] == [3, 1] and len(fronts["question"]) >= 1
+
+
+def test_the_samples_callouts_are_asked_once_or_have_a_reason(samples):
+    plan = samples.plan()
+    in_the_deck = [card for card in plan.listing(False) if card["kind"] == "callout"]
+    assert sum(card["source"].startswith("P") for card in in_the_deck) == 2
+    others = [card for card in (*plan.listing(True), *map(Skipped._asdict, plan.skipped)) if card["kind"] == "callout"]
+    assert len(in_the_deck + others) == sum(note.read_text("utf-8").count("[!") for note in samples.root.glob("*.txt"))
+    gave_way = Counter(each.kind for each in plan.skipped if each.reason.startswith("Your own flashcard"))
+    assert (gave_way["callout"], gave_way["question"], gave_way["table"]) == (2, 2, 1)
 
 
 def test_each_note_gets_its_own_kinds_of_drill(samples):

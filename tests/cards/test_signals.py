@@ -12,6 +12,7 @@ from tests.support.derived import derived_cards
 from tests.support.rules import assert_is_needed, name_of
 
 CAM = "> [!definition] Cam\n> A lobe."
+UNTITLED_CAM = "# Cam\n> [!definition]\n> A lobe."
 CHORD = "A **chord** is a segment that joins two points of a circle."
 LEVERS = "Levers come in three kinds:\n- seesaw\n- wheelbarrow\n- tweezers"
 MOMENTUM = "## Momentum\n$$p = m v$$"
@@ -41,16 +42,20 @@ FIXTURES = {
     "own_flashcard": f"{CHORD}\n\nWhat is a chord? :: A segment in a circle.",
     "asked_already": f"{CHORD}\n\n{CHORD}",
     "no_single_move": aligned("f &= a + b", "&= c = d = e g"),
-    "plain_form": CAM,
+    "like_own_flashcard": "**Why oil?** Dry pins scrape, heat, swell and seize.\n\n"
+    "What does oil do for a chain? :: Without it pins scrape, heat up, swell and then seize.",
+    "unfit_statement": "> [!definition] Cam\n> A lobe that lifts a follower by $h = r - s$, as before.",
+    "named_statement": CAM,
+    "states_a_rule": "> [!note]\n> When a belt is slack, then the driven wheel is slower.",
+    "plain_form": UNTITLED_CAM,
     "may_be_a_remark": "- **Ratio**: a ratio $r = a/b$ that compares two gears. It is fixed.\n- **Cam**: a lobe",
     "untitled_theorem": "## Proof\n> [!theorem]\n> Levers balance.",
     "completion": "## Proof\n> [!note]\n> When the belt is slack, it slips.",
     "formula_part": f"## Proof of stress\n$$S = {LONG_SUM}$$",
     "step_with_reason": "## Proof\n" + aligned("f &= a(b + c)", "&= ab + ac && \\text{multiply out}"),
     "step_with_goal": "## Proof\n" + aligned("f &= a(b + c)", "&= ab + ac"),
-    "titled_definition": CAM,
-    "titled_theorem": "> [!theorem] Thales\n> An angle in a semicircle is right.",
-    "titled_formula": "> [!formula] Momentum\n> $p = m v$",
+    "titled_definition": "Definition (Cam). A lobe on a shaft.",
+    "titled_theorem": "Theorem (Thales). An angle in a semicircle is right.",
     "untitled_definition": "# Cam\n> [!definition]\n> A lobe.",
     "definition_by_term": "# Geometry\n> [!definition]\n> Two points of a circle bound a **chord**.",
     "theorem_by_hypothesis": "> [!theorem]\n> If $f$ is convex, then each local minimum is global.",
@@ -170,7 +175,7 @@ NEAR_MISSES = {
     "back_is_on_the_subject": remark("Dry teeth grind each other down."),
     "back_repeats_the_term": CHORD,
     "may_be_a_remark": "**Momentum**: $p = m v$",
-    "plain_form": f"{CAM} See the figure.",
+    "plain_form": f"{UNTITLED_CAM} See the figure.",
 }
 
 
@@ -230,7 +235,7 @@ def test_all_that_keeps_a_card_out_of_the_deck_says_why_in_a_sentence(signal):
 @pytest.mark.parametrize(
     ("note", "reason"),
     [
-        (f"## Proof\n{CAM}", Signal.IN_A_PROOF.effect.reason),
+        ("## Proof\n> [!theorem] Balance\n> Both arms carry one moment.", Signal.IN_A_PROOF.effect.reason),
         (FIXTURES["back_is_cut"], Signal.BACK_IS_CUT.effect.reason),
         (FIXTURES["plain_label"], Signal.PLAIN_LABEL.effect.reason),
         (FIXTURES["step_with_goal"], Signal.STEP_WITH_GOAL.effect.reason),

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from drillbook.cards.derived.callout_titles import STATED
 from drillbook.cards.derived.card_words import CardWords
-from drillbook.cards.derived.clauses import hypothesis_of, opening_clause
+from drillbook.cards.derived.clauses import hypothesis_of, opening_clause, opening_of_a_rule
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.derived.terms import STRESSED
 from drillbook.cards.page import Page
@@ -16,7 +17,6 @@ from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.notes.language import Words, word_count
 from drillbook.notes.words import content_words
 
-_NUMBERING = re.compile(r"[*_]*([^\W\d]+)\.?(?: +(?:[A-Z]?\d[\d.]*+|[IVX]+\b))?[*_]*(?: *[:：.–—-]+[*_]* *| *(?=\()|$)")
 _LABEL = re.compile(
     r"[ \t-]*(?:[❌✗✘✅✓✔]\ufe0f? *|\*\*([^*\n]{1,40}?)(?::\*\*|\*\*:|(?<=\?)\*\*) *|([A-Z][a-z]+(?: [a-z]+)?): +)"
 )
@@ -29,6 +29,7 @@ _FOLDED = r"> ?\[!(?!(?i:hint|help))[^\]]*+\]-(?! *{})"
 _TICKED = re.compile(r"^( *[-*+] \[)[xX](?=\])", re.MULTILINE)
 _A_FORMULA_OR_THREE_WORDS = r"\$|(?:\w+\W+){2}\w|[^\x00-\u2fff]{4}"
 _LONGEST_TERM = 4  # words
+RESULT = "result"  # the type of a callout whose title names a law or the like, for which we have no type
 
 
 class CalloutText(NamedTuple):
@@ -50,19 +51,7 @@ class CalloutSides(NamedTuple):
     form: Signal
     prompts: tuple[Prompt, ...] = ()  # none where the user's words ask by themselves
     subject: str = ""
-
-
-def telling_title(page: Page, title: str) -> str:
-    """The title less "Theorem 2.1:"; nothing if no subject is left."""
-    title, language = page.masked.without(title, "tag", "block_id").strip(), page.language
-    if (numbering := _NUMBERING.match(title)) and (
-        numbering[1].lower() in DEFAULT_MEANINGS or language.is_only((Words.DEFINITION, Words.THEOREM), numbering[1])
-    ):
-        title = title[numbering.end() :].strip()
-        title = title[1:-1] if title.startswith("(") and title.endswith(")") else title
-    text = page.plain(title)
-    is_a_whole_question = text.endswith("?") and word_count(text) > 3
-    return title if language.telling_words(text) or "$" in text or is_a_whole_question else ""
+    known_as: str = ""  # the question by which the ledger knows it, where that is not the one shown
 
 
 def _heading(page: Page, callout: CalloutText) -> str:
@@ -72,13 +61,12 @@ def _heading(page: Page, callout: CalloutText) -> str:
 
 def statement_sides(page: Page, callout: CalloutText) -> CalloutSides:
     """A definition, a theorem or a formula is asked by its title, if it has one of its own."""
-    is_known = DEFAULT_MEANINGS.get(callout.type) in ("definition", "theorem", "formula")
+    is_known = DEFAULT_MEANINGS.get(callout.type) in STATED or callout.type == RESULT
     sort = full_name(callout.type).lower() if is_known else callout.meaning
     if not callout.title or callout.has_twin:
         return _untitled_statement(page, callout, sort)
     title, words = callout.title, page.plain(callout.title, maths=False)
     form = Signal.TITLED_DEFINITION if callout.meaning == "definition" else Signal.TITLED_THEOREM
-    form = Signal.TITLED_FORMULA if sort in ("formula", "equation") else form
     if is_question(page.plain(title)):
         return CalloutSides(title, callout.body, form)
     if word_count(title) > 4 and page.language.has(Words.IS, words):
@@ -289,6 +277,8 @@ def _remark(page: Page, callout: CalloutText) -> CalloutSides:
 def _completion(page: Page, body: str) -> CalloutSides:
     if not (opening := opening_clause(page, body)):
         raise CannotMakeCard("The callout has no title that names its subject, so there is nothing to ask by.")
+    if rule := opening_of_a_rule(page, body):
+        return CalloutSides(f"{rule} …", body, Signal.STATES_A_RULE, known_as=f"{opening} …")
     return CalloutSides(f"{opening} …", body, Signal.COMPLETION)
 
 

@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from drillbook.cards.derived.callout_sides import SIDES_BY_MEANING, CalloutSides, CalloutText, telling_title
+from drillbook.cards.derived.callout_sides import RESULT, SIDES_BY_MEANING, CalloutSides, CalloutText
+from drillbook.cards.derived.callout_titles import STATED, result_named_by, telling_title
 from drillbook.cards.derived.draft import Draft, draft_of, formula_fact, row_fact, term_fact
+from drillbook.cards.derived.named_statements import judge_named_statement, statement_alone
 from drillbook.cards.derived.questions import what_it_asks
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
-from drillbook.cards.plugin_marks.schedule import METADATA_CALLOUT
+from drillbook.cards.skipped_callouts import callouts_of, skip_callout
 from drillbook.model.card import CannotMakeCard
-from drillbook.model.card_kinds import MEANT_AS_CARDS
+from drillbook.model.card_kinds import DEFAULT_MEANINGS, MEANT_AS_CARDS
 from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.notes.analysis.passages import Passage, Sort, joined
 from drillbook.notes.language import Words
@@ -25,28 +27,30 @@ _NO_FACTS = frozenset(
 
 def callouts(page: Page) -> Iterator[Draft]:
     """The meaning of a callout's type decides which of its parts asks, and which answers."""
-    lines, passages = page.document.lines, page.prose.passages
-    blocks = [b for b in page.document.blocks if b.kind == "callout" and METADATA_CALLOUT not in lines[b.start]]
-    if not blocks:
+    if not (blocks := callouts_of(page)):
         return
+    passages = page.prose.passages
     closings = {passage.start: at for at, passage in enumerate(passages) if passage.start == passage.end}
     texts = [_text_of(page, block) for block in blocks]
     places = [(text.meaning, text.title, page.context(text.row)) for text in texts]
     alike = Counter(places)
     for block, callout, place in zip(blocks, texts, places, strict=True):
-        if block.start in page.written_rows:
+        if block.start in page.written_rows:  # `account_for_callouts` says so
             continue
         below = _working_below(page, callout, closings.get(block.start, len(passages)) + 1)
         try:
             yield _draft(page, block, callout._replace(has_twin=alike[place] > 1), below)
         except CannotMakeCard as reason:
-            page.skip("callout", block.start, f"[!{block.info}] {page.plain(block.text)}", str(reason))
+            skip_callout(page, block, str(reason))
 
 
 def _text_of(page: Page, block: Block) -> CalloutText:
     name, meaning = page.analysis.sections.meaning_of(block)
     body = page.document.visible(page.document.body_of(block)).strip("\n")
-    return CalloutText(name, meaning, telling_title(page, block.text), body, block.start)
+    is_open_to_its_title = meaning in ("note", "none") and block.info not in page.settings.callouts
+    if is_open_to_its_title and (result := result_named_by(page, block)):
+        name, meaning = (result, DEFAULT_MEANINGS[result]) if result in DEFAULT_MEANINGS else (RESULT, "theorem")
+    return CalloutText(name, meaning, telling_title(page, block.text, meaning, body), body, block.start)
 
 
 def _draft(page: Page, block: Block, callout: CalloutText, below: Sequence[Passage]) -> Draft:
@@ -59,16 +63,21 @@ def _draft(page: Page, block: Block, callout: CalloutText, below: Sequence[Passa
         raise CannotMakeCard("The callout holds flashcards of your own, and those are its cards.")
     if below:
         callout = callout._replace(body=f"{callout.body}\n\n{joined(below, 0)}")
+    if callout.meaning in STATED and callout.title and not callout.has_twin:
+        callout = callout._replace(body=statement_alone(page, callout.body))
     sides, why_no_question = _sides(page, block, callout)
     _require_content(page, sides)
     signals, subject = _signals_of(page, callout, sides), page.plain(sides.subject)
     facts = {term_fact(subject) if callout.meaning == "definition" and subject else row_fact(block.start)}
     if formula := page.masked.sole_span(sides.answer):
         facts.add(formula_fact(formula.text))
+    if sides.form is Signal.STATES_A_RULE:
+        facts.add(f"rule {page.plain(sides.question)}")
     end = block.end + _rows_to_its_id(page, block.end)
     rows = range(block.start, below[-1].end if below else end)
     draft = draft_of(page, "callout", rows, sides.question, sides.answer, signals, sides.prompts, subject, facts)
-    draft.callout_type = callout.type
+    draft.callout_type, draft.whole_question = callout.type, page.markdown(sides.known_as)
+    judge_named_statement(page, callout, draft)
     if ids := page.masked.spans_in("\n".join(page.document.lines[block.end - 1 : end]), "block_id"):
         draft.block_id = ids[-1].text
     if is_chosen or callout.type in MEANT_AS_CARDS:

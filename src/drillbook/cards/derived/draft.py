@@ -47,7 +47,7 @@ class Draft:
     facts: set[str] = field(default_factory=set)  # what it asks for; no two cards of a note ask for one
     line: int = 0  # in the file, where that is not the line of `start`
     formulas: tuple[ShownFormula, ...] | None = None  # those that it shows, if not all in its rows
-    whole_question: str = ""  # by which the ledger knows it, where less is shown
+    whole_question: str = ""  # by which the ledger knows it, where more or less is shown
     callout_type: str = ""
     block_id: str = ""
     reasons: dict[Signal, str] = field(default_factory=dict)  # where more can be said than the signal's own reason

@@ -21,9 +21,6 @@ _FAR = 8  # passages
 _PARTICULAR_NUMBER = re.compile(r"\d(?:(?<![\w.^_{]\d)[\d.,]*\d| ?%)")
 _SECOND_PART = re.compile(r"^[> \t]*(?:[-*+]|\d+[.)]) |[.!?] +[A-Z]|\n\n", re.MULTILINE)
 _PLAIN_FORMS = (
-    {Signal.TITLED_DEFINITION},
-    {Signal.TITLED_THEOREM},
-    {Signal.TITLED_FORMULA},
     {Signal.UNTITLED_DEFINITION},
     {Signal.IN_A_QUESTION_CALLOUT},
     {Signal.FORMULA_BY_TAG},

@@ -21,7 +21,7 @@ def mark_repeats(drafts: Sequence[Draft]) -> None:
     weighed = [(draft, chance_of(draft.signals, fitted_weights())) for draft in drafts]
     for draft, chance in sorted(weighed, key=lambda each: _precedence(*each), reverse=True):
         rivals_by_row = asked_in_part if _is_a_section(draft) else asked_whole
-        around = None if draft.kind == "step" else rivals_by_row.get(draft.start)
+        around = None if _may_stand_in_another(draft) else rivals_by_row.get(draft.start)
         if rival := around or next((asked[fact] for fact in sorted(draft.facts) if fact in asked), None):
             draft.mark(Signal.ASKED_ALREADY, f"The card {quoted(rival.question)} already asks this.")
         elif chance >= SUGGESTED:
@@ -43,6 +43,11 @@ def _precedence(draft: Draft, chance: float) -> tuple[int, float]:
     if chance >= SURE and draft.kind in (*_STATED_WHOLE, "step"):
         return 2, chance
     return 0 if _is_a_section(draft) else 1, chance
+
+
+def _may_stand_in_another(draft: Draft) -> bool:
+    """What the card around it shows is not what this one asks."""
+    return draft.kind in ("step", "derivation") or Signal.NAMED_STATEMENT in draft.signals
 
 
 def _is_a_section(draft: Draft) -> bool:

@@ -57,8 +57,12 @@ class Signal(Enum):
     JOURNAL = Veto("The note looks like a diary, a template or a page about your vault, so no cards are made from it.")
     OWN_FLASHCARD = Veto("One of your own flashcards already asks this.")
     ASKED_ALREADY = Veto("Another card of this note already asks this.")
+    LIKE_OWN_FLASHCARD = Veto("One of your own flashcards may already ask this.", SUGGESTED)
     CONCLUSION = Grant(SURE)  # the line at which a derivation arrives
     NO_SINGLE_MOVE = Veto("This line takes several steps at once, so it has no single right answer.")
+    UNFIT_STATEMENT = Grant(SUGGESTED, "The statement has a name, but does not make a fair card.")
+    NAMED_STATEMENT = Grant(SURE)  # a callout with a definition, a theorem or a formula, whose title names it
+    STATES_A_RULE = Grant(SURE)  # an untitled callout that opens "When A, then B is"
     PLAIN_FORM = Grant(SURE)
     # Nothing but its meaning tells a label that is defined from one that only opens a remark.
     MAY_BE_A_REMARK = Veto("The text after a label or a heading may only comment on it, and not define it.", LIKELY)
@@ -71,8 +75,7 @@ class Signal(Enum):
 
     # How a callout or a statement asks.
     TITLED_DEFINITION = Weighted()
-    TITLED_THEOREM = Weighted()
-    TITLED_FORMULA = Weighted(expected=2)
+    TITLED_THEOREM = Weighted()  # or formula
     UNTITLED_DEFINITION = Weighted("The definition has no title, and the heading may not say what it defines.")
     DEFINITION_BY_TERM = Weighted("The definition has no title, and the stressed word may not be what it defines.")
     THEOREM_BY_HYPOTHESIS = Weighted("The theorem has no name, and other conclusions may follow from how it opens.")

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Set
 from drillbook.cards.page import Page, has_tag
 from drillbook.cards.plugin_marks.plugin_ids import ANCHOR, ANKI_ID
 from drillbook.cards.plugin_marks.schedule import METADATA_CALLOUT
+from drillbook.cards.skipped_callouts import account_for_callouts
 from drillbook.cards.written.mistyped import Loss, mistyped_cards
 from drillbook.cards.written.separators import CELL_EDGE, ITEM, LIKE_A_FIELD, separators_of
 from drillbook.cards.written.to_anki.fields import ID
@@ -35,7 +36,8 @@ _KEEP_SETTINGS = f"Keep that plugin's settings in the vault's .obsidian folder. 
 
 
 def warn_of_lost_cards(page: Page, excluded_rows: Set[int]) -> None:
-    """A paragraph that has a warning already gets no second one."""
+    """A paragraph that has a warning already gets no second one. A callout with no card is only listed."""
+    account_for_callouts(page)
     sure = [entry for entry in page.cards if entry[2].tier is Tier.SURE]
     written = (range(start, end) for start, end, card in sure if card.kind in ("basic", "cloze", "callout"))
     read = page.written_rows.union(*written, excluded_rows)

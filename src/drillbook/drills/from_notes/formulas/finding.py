@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from drillbook.cards.derived.own_flashcards import but_for_own_flashcards
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
 from drillbook.drills.from_notes.formulas.cue import cue_of, title_of
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 _AN_EQUATION = re.compile(r"[=≈]|\\(?:approx|leftarrow|gets|coloneqq|equiv|triangleq)")
 _IN_A_FLASHCARD = "Its formula stands in a flashcard, which you may want to leave at that."
 _STATES_A_FORMULA = ("definition", "theorem", "formula")  # what a callout may mean
-_NAMED = (Signal.TITLED_FORMULA, Signal.FORMULA_BY_HEADING, Signal.FORMULA_BY_LABEL, Signal.FORMULA_BY_TAG)
+_NAMED = (Signal.FORMULA_BY_HEADING, Signal.FORMULA_BY_LABEL, Signal.FORMULA_BY_TAG)
 _UNCLEAR = (
     *(Signal.HAS_RIVAL, Signal.DEEP_IN_SECTION, Signal.FRONT_LEANS, Signal.SUBJECT_IS_GENERIC, Signal.PARTICULAR),
     *(Signal.IS_DERIVED, Signal.IN_A_PROOF, Signal.IN_A_DERIVATION, Signal.IN_AN_EXAMPLE, Signal.SUBJECT_IS_A_CLAUSE),
@@ -100,9 +101,9 @@ def _tuned_pool(pool: "LazyPool[FormulaRecipe]", size: int, tuning: Tuning) -> T
 def _stated_formulas(search: DrillSearch) -> Iterator[StatedFormula]:
     """Those of our best cards first, then those of flashcards, and then those that no card asks for."""
     page, unasked = search.page, dict(search.note.formulas)
-    ranked = sorted(
-        page.cards, key=lambda each: (each.card.kind == "basic", list(Tier).index(each.card.tier), each.start)
-    )
+    # A flashcard asks for the formula and a drill for its use, so the one does not displace the other.
+    cards = (each._replace(card=but_for_own_flashcards(page, each.card)) for each in page.cards)
+    ranked = sorted(cards, key=lambda each: (each.card.kind == "basic", list(Tier).index(each.card.tier), each.start))
     for start, end, card in ranked:
         asked = _asked_for(card, range(start, end), page)
         if len(asked) == 1 and asked[0] in unasked:
@@ -125,7 +126,8 @@ def _asked_for(card: Card, rows: range, page: Page) -> list[FormulaId]:
     if content.kind == "formula":
         return [shown.id for shown in content.formulas or ()][:1]
     meaning = page.settings.callouts.get(content.callout_type) or DEFAULT_MEANINGS.get(content.callout_type)
-    if content.kind != "callout" or meaning not in _STATES_A_FORMULA:
+    is_a_statement = meaning in _STATES_A_FORMULA or Signal.NAMED_STATEMENT.name in content.signals
+    if content.kind != "callout" or not is_a_statement:
         return []
     return _equations(_formulas_on(rows, page))
 
