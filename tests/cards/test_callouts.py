@@ -35,6 +35,7 @@ def card_of(header, body=STATEMENT, above=""):
         ("[!definition] Definition: Meshing", "Meshing", "definition"),
         ("[!definition] Definition (Meshing)", "Meshing", "definition"),
         ("[!note] Def. 4: Meshing", "Meshing", "definition"),
+        ("[!def] Meshing, $a < b$", "Meshing, $a < b$", "definition"),
         ("[!def] Little-o", "Little-o", "definition"),
         ("[!formula] Gear ratio", "Gear ratio", "formula"),
         ("[!info] Willis's law", "Willis's law", "law"),
@@ -58,6 +59,8 @@ def test_a_title_that_names_its_statement_makes_it_sure(header, question, sort):
             f"[!theorem] {title}"
             for title in ("3.2", "A.1", "IV.2", "Theorem 3.2b", "Theorem 2.1 (a)", "Satz 3", "定理 1")
         ),
+        "[!theorem] $(3)$",
+        "[!lemma] When would we use this?",
         "[!property] Propiedades básicas",
         "[!info] Proof of Willis's law",
         "[!info] Applying Willis's law",
@@ -134,7 +137,14 @@ def test_an_unfit_statement_is_offered_with_its_reason(rule):
 
 
 @pytest.mark.parametrize(
-    "title", ["$am = bn$", "Meshing $\\implies$ equal pitch", "If wheels mesh, their pitch agrees"]
+    "title",
+    [
+        "$am = bn$",
+        "**Willis**: $am = bn$",
+        "$r$ is rational",
+        "Meshing $\\implies$ equal pitch",
+        "If wheels mesh, their pitch agrees",
+    ],
 )
 def test_a_title_that_is_the_claim_is_no_name(title):
     assert "whole claim" in card_of(f"[!theorem] {title}").doubt

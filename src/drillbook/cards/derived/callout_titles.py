@@ -7,21 +7,24 @@ from drillbook.cards.page import Page
 from drillbook.model.card_kinds import DEFAULT_MEANINGS
 from drillbook.notes.language import Words, any_language, word_count
 from drillbook.notes.markdown.block import Block
+from drillbook.notes.markdown.spans import MASK
 from drillbook.notes.words import content_words
 
 STATED = ("definition", "theorem", "formula")  # the meanings of callouts that state something
 _NUMBER = r"(?:[A-Z]\.?)?\d[\d.]*+[a-z]?\b|[IVX]+\b(?:\.\d+)*"
 _NUMBERING = re.compile(rf"[*_]*([^\W\d]+)\.?(?: *(?:{_NUMBER})\.?)?[*_]*(?: *[:：.–—-]+[*_]* *| *(?=[(（])|$)")
 _ANY_NUMBER = re.compile(rf"(?<![A-Za-z])(?:{_NUMBER})|\((?:[a-z]|[ivx]+)\)")
+_NUMBER_AS_A_FORMULA = re.compile(r"\$(?:\\left)?\([\d. ]+(?:\\right)?\)\$")
 _IN_BRACKETS = re.compile(r"[(（]((?:[^()（）]|\([^()]*\))*)[)）][*_]*[.:：]?")
 _HYPHENATED = re.compile(r"[^\W\d]-[^\W\d]")  # as "Little-o" is
 _ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）")
-_RELATION = re.compile(r"[=<>]|\\(?:iff|implies|[lg]eq?|in|cong|subseteq|Rightarrow|Leftrightarrow)(?![A-Za-z])")
-_IMPLIES = re.compile(r"\s*\\(?:to|iff|implies|(?:Long|long)?(?:[Ll]eft)?[Rr]ightarrow)\s*")
+_RELATION = re.compile(
+    r"[=<>]|\\(?:iff|implies|equiv|forall|[lg]eq?|in|cong|subseteq|Rightarrow|Leftrightarrow)(?![A-Za-z])"
+)
 _SORTS = (Words.DEFINITION, Words.THEOREM, CardWords.SORT_OF_STATEMENT)
 # Types that say nothing of what the callout holds. A tip or a warning with the name of a law is about that law.
 _PLAIN_TYPES = ("note", "info", "important", "abstract", "summary", "tldr")
-_LONGEST_NAME, _LONGEST_EPITHET, _SHORTEST_CLAIM = 12, 4, 4  # words
+_LONGEST_NAME, _LONGEST_EPITHET, _SHORTEST_CLAIM = 12, 4, 3  # words
 _OPENING = 120  # characters of a definition, in which its term is sought
 
 
@@ -35,6 +38,8 @@ def telling_title(page: Page, title: str, meaning: str, body: str) -> str:
         title = title[numbering.end() :].strip()
         title = bracketed[1] if (bracketed := _IN_BRACKETS.fullmatch(title)) else title
     text = page.plain(title)
+    if _NUMBER_AS_A_FORMULA.fullmatch(text):
+        return ""
     if "$" in text or (text.endswith("?") and word_count(text) > 3):
         return title
     name = any_language().without(_SORTS, _ANY_NUMBER.sub(" ", text)) if meaning in STATED else text
@@ -58,20 +63,27 @@ def result_named_by(page: Page, callout: Block) -> str:
     before, after = title[: found.start()], title[found.end() :]
     speaks_of_it = language.has((CardWords.ABOUT_A_RESULT, Words.PROOF, Words.DERIVATION, Words.MOVE), before)
     ends_its_name = not after or (not before and after.startswith(":")) or language.opens(CardWords.OF_WHAT, after)
-    is_a_name = ends_its_name and word_count(before) <= _LONGEST_EPITHET and not states_a_claim(page, callout.text)
+    is_a_name = ends_its_name and word_count(before) <= _LONGEST_EPITHET and not is_a_sentence(page, callout.text)
     has_a_subject = language.telling_words(before + after) and not language.has((Words.PROOF, Words.EXAMPLE), after)
     return found[0].lower() if is_a_name and has_a_subject and not speaks_of_it and "?" not in title else ""
 
 
-def states_a_claim(page: Page, title: str) -> bool:
-    """Whether a title is a sentence or an equation, such as "Every field is a ring", and no name."""
+def is_a_sentence(page: Page, title: str) -> bool:
+    """Whether a title is a sentence, such as "Every field is a ring", and no name."""
     language, words = page.language, _ASIDE.sub("", page.plain(title, maths=False))
-    formulas = [span.text for span in page.masked.spans_in(title, "maths", "display")]
-    if not word_count(words):
-        return any(map(_RELATION.search, formulas))
-    if any(map(_IMPLIES.fullmatch, formulas)) or "⇒" in words:
-        return True
-    length = word_count(words) + len(formulas)
-    is_a_sentence = language.has(CardWords.VERB_OF_A_CLAIM, words) or language.opens(CardWords.OPENS_A_CLAIM, words)
+    length = word_count(words) + len(page.masked.spans_in(title, "maths", "display"))
+    has_a_verb = language.has(CardWords.VERB_OF_A_CLAIM, words) or language.opens(CardWords.OPENS_A_CLAIM, words)
     is_named_so = language.ends(CardWords.NAMED_RESULT, words)
-    return length > _LONGEST_NAME or (is_a_sentence and length >= _SHORTEST_CLAIM and not is_named_so)
+    return length > _LONGEST_NAME or (has_a_verb and length >= _SHORTEST_CLAIM and not is_named_so)
+
+
+def asserts_a_formula(page: Page, title: str) -> bool:
+    """Whether a title has an equation or an implication that is not the object of a word, as in "Roots of $p = 0$"."""
+    pieces = MASK.split(title)
+    for before, number in zip(pieces[::2], pieces[1::2], strict=False):
+        span = page.masked.spans[int(number)]
+        is_an_object = page.language.ends((CardWords.OF_WHAT, CardWords.ABOUT_A_RESULT), before) or before.endswith("(")
+        is_a_claim = _RELATION.search(span.text) or span.text.strip() == r"\to"
+        if span.kind in ("maths", "display") and is_a_claim and not is_an_object:
+            return True
+    return "⇒" in title

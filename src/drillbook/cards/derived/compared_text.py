@@ -10,7 +10,7 @@ from drillbook.maths.syntax import tex
 from drillbook.notes.language import Language, Words
 from drillbook.notes.words import content_words
 
-_SHORTEST_STEM = 3  # letters
+_SHORTEST_STEM, _LONGEST_WORD = 3, 40  # letters
 _GLUED_NUMBER = re.compile(r"(?<=[a-z]{2})(?=\d)")  # pasting may lose the space in "of 10"
 _LETTER_IN_A_NAME = re.compile(
     r"(?<!\S)(?:[A-Za-z]|\$\\?\w+\$)(?=-\w)|(?<=\w-)(?:[A-Za-z]\b|\$\\?\w+\$)|(?<=[a-z] )[A-Z]\b"
@@ -68,6 +68,6 @@ def _stem(language: Language, word: str) -> str:
     ending = next(
         (each for each in endings if len(word) - len(each) >= _SHORTEST_STEM + (each not in ("ing", "ed"))), ""
     )
-    if ending:
+    if ending and len(word) <= _LONGEST_WORD:
         return _stem(language, word.removesuffix(ending))
     return word[:-1] if word[-2:-1] == word[-1:] and word.isalpha() else word  # as in "cancellation"

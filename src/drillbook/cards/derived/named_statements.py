@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from drillbook.cards.derived.callout_sides import CalloutText
-from drillbook.cards.derived.callout_titles import states_a_claim
+from drillbook.cards.derived.callout_titles import asserts_a_formula, is_a_sentence
 from drillbook.cards.derived.card_words import CardWords
 from drillbook.cards.derived.draft import Draft
 from drillbook.cards.derived.measures import given_away
@@ -67,7 +67,9 @@ def _is_complete(page: Page, lines: list[str]) -> bool:
 
 def title_is_the_claim(page: Page, callout: CalloutText, draft: Draft) -> str:
     """Then the body is as a rule its proof. A title that asks, or leads into the body, is none."""
-    if page.plain(callout.title).endswith(("?", "？", ":", "：")) or not states_a_claim(page, callout.title):
+    shows_a_notation = callout.meaning == "definition"  # as "Subset $A \subseteq B$" does
+    is_a_claim = is_a_sentence(page, callout.title) or (asserts_a_formula(page, callout.title) and not shows_a_notation)
+    if not is_a_claim or page.plain(callout.title).endswith(("?", "？", ":", "：")):
         return ""
     return "Its title is a whole claim and not a name, so the question would show what it asks for."
 
@@ -95,7 +97,7 @@ def holds_only_a_proof(page: Page, callout: CalloutText, draft: Draft) -> str:
     first = callout.body.partition("\n")[0]
     header = HEADER.match(first.lstrip("> "))
     is_nested = header is not None and any_language().opens(Words.PROOF, callout_type(header))
-    if is_nested or _opens_a_proof(page, first) or _A_DIRECTION.match(page.plain(first)):
+    if is_nested or _opens_a_proof(page, first) or _A_DIRECTION.match(page.plain(first)[:60]):
         return "The callout holds a proof, and not the statement that is proved."
     return ""
 
@@ -119,7 +121,10 @@ def only_points_elsewhere(page: Page, callout: CalloutText, draft: Draft) -> str
 
 
 def leans_on_other_text(page: Page, callout: CalloutText, draft: Draft) -> str:
-    """As in "With the notation above"."""
+    """As in "With the notation above", or in the title "When is this used?"."""
+    title = page.plain(callout.title, maths=False)
+    if title.endswith("?") and page.language.has(Words.PRONOUN, title):
+        return Signal.FRONT_LEANS.effect.reason
     found = page.language.find(CardWords.LEANS_OUTSIDE, draft.back.words[:80])
     return f'It says "{found[0]}", which refers to text that is not on the card.' if found else ""
 
