@@ -93,6 +93,29 @@ def take_cards(browser, vault):
     side_by_side(browser, "note-to-cards.png", {"Your note": callout, "Its card": back, "And a drill": asked})
 
 
+def take_derivation(browser, vault):
+    text = (vault.root / NOTE).read_text(encoding="utf-8")
+    section = text[text.index("## The gradient") : text.index("## Solving")].strip()
+    with (
+        Anki(vault.root.parent / "collection") as collection,
+        Reviewer(browser, collection.col.media.dir(), viewport={"width": 400, "height": 900}) as reviewer,
+    ):
+        collection.load(vault.build(drills=None).written)
+        reviewer.page.add_style_tag(content="html { height: auto } body { display: flow-root; margin: 0 !important }")
+        [card] = collection.cards('tag:drillbook::derivation "Front:*Differentiate the cost*"')
+        reviewer.show(card)
+        asked = shown_card(reviewer)
+        for _ in ("a hint", "its line", "the next hint"):
+            reviewer.page.keyboard.press("n")
+        half_uncovered = shown_card(reviewer)
+    note = f'<pre style="font-size: 12px">{escape(section)}</pre>'
+    side_by_side(
+        browser,
+        "derivation.png",
+        {"Your note": note, "The card asks": asked, "You uncover it line by line": half_uncovered},
+    )
+
+
 class ForgetfulLearner(Learner):
     """Makes a drill's first known mistake whenever it fails one."""
 
@@ -129,11 +152,11 @@ def take_addon(desktop, folder):
 
 
 if __name__ == "__main__":
-    wanted = sys.argv[1:] or ["preview", "cards", "addon"]
+    wanted = sys.argv[1:] or ["preview", "cards", "derivation", "addon"]
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["DRILLBOOK_CACHE"] = f"{scratch}/cache"
         with launch_chromium() as chromium:
-            for name, take in (("preview", take_preview), ("cards", take_cards)):
+            for name, take in (("preview", take_preview), ("cards", take_cards), ("derivation", take_derivation)):
                 if name in wanted:
                     take(chromium, example_vault(Path(scratch, name)))
         if "addon" in wanted:

@@ -51,7 +51,10 @@ function onKey(event) {
 
 // With the focus on the button, Space would press it and not show the answer.
 button.addEventListener("mousedown", (event) => event.preventDefault());
-button.addEventListener("click", uncover);
+button.addEventListener("click", () => {
+  window.focus(); // in the preview the card is a frame, which then gets the keys
+  uncover();
+});
 document.addEventListener("keydown", onKey);
 label();
 source.after(player);

@@ -23,7 +23,7 @@ _UNSURE = {
     Evidence.TEXT_ABOVE: "No theorem is marked above this proof, so the front may not say exactly what is proved.",
     Evidence.LAST_WORDS_ABOVE: "No theorem is marked above this proof, so Drillbook had to guess what it proves.",
     Evidence.PART_OF_A_PROOF: "It proves only a part of the claim, and may lean on the other parts.",
-    Evidence.LINKED: "The note does not call this a derivation, so its last line may not be a result worth deriving.",
+    Evidence.LINKED: "The note does not say what is derived here, so the last line may not be a result worth deriving.",
 }
 
 

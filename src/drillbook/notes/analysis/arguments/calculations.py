@@ -28,15 +28,53 @@ def calculations_in(
     if links and earlier:
         links[0].above = earlier[-1]
     for run in runs_of(reader, links, is_announced, stated.keys()):
-        if row_count(reader, run) >= FEWEST_ROWS:
-            # Further down, a derivation builds on what the card would not show.
-            is_opening = is_announced and (run[0] is links[0] or any(link.steps for link in run))
-            if argument := _calculation(reader, run, is_opening, stated.get(last_side(reader, run[-1]))):
-                yield argument
+        if row_count(reader, run) < FEWEST_ROWS:
+            continue
+        statement = stated.get(last_side(reader, run[-1]))
+        # Further down, a derivation builds on what the card would not show.
+        is_opening = is_announced and run[0] is links[0] and reader.size(run[0].leading) <= _LONGEST_ANNOUNCED_SETUP
+        setup = _setup(reader, run[0], _LONGEST_ANNOUNCED_SETUP if is_opening else _LONGEST_SETUP)
+        steps = sum(bool(link.steps) for link in run)
+        if (run[-1].is_result and (is_opening or steps > 1)) or (statement and (is_opening or steps)):
+            evidence = Evidence.MARKED_RESULT
+        elif (is_opening and run[-1] is links[-1]) or (is_announced and steps):
+            evidence = Evidence.ANNOUNCED
+        else:
+            evidence = _evidence_in_its_words(reader, run, setup)
+        if evidence is Evidence.LINKED and _opens_with_its_claim(reader, run, setup):
+            yield _proof(reader, run, setup)
+        elif argument := _calculation(reader, run, setup, evidence, statement):
+            yield argument
 
 
-def _calculation(reader: Reader, run: list[Link], is_opening: bool, statement: Link | None) -> Argument | None:
-    """`is_opening`: the run is how a derivation begins. Its goal may have had a `statement` beforehand."""
+def _evidence_in_its_words(reader: Reader, run: list[Link], setup: Sequence[Piece]) -> Evidence:
+    rows = [row for link in run for row in reader.rows(link.display)]
+    unexplained = sum(not row.reason for row in rows[1:])
+    if not rows[0].reason and (2 * unexplained < len(rows) if any(map(goes_on, rows)) else not unexplained):
+        return Evidence.EXPLAINED
+    is_said = reader.language.has(ArgumentWords.ANNOUNCES, reader.words(text_of(setup[-1:])))
+    # Over several displays, nothing shows at which one the announced derivation ends.
+    return Evidence.ANNOUNCED if is_said and not run[1:] and len(rows) > FEWEST_ROWS else Evidence.LINKED
+
+
+def _opens_with_its_claim(reader: Reader, run: list[Link], setup: Sequence[Piece]) -> bool:
+    """As after "We will show that", where the first formula is the goal and not the start."""
+    is_claimed = reader.language.ends(ArgumentWords.CLAIMS, reader.words(text_of(setup[-1:])))
+    return is_claimed and len(reader.rows(run[0].display)) == 1
+
+
+def _proof(reader: Reader, run: list[Link], setup: Sequence[Piece]) -> Argument:
+    claim = [*setup, run[0].display]
+    lines = lines_of(reader, [piece for link in run[1:] for piece in (*link.leading, link.display)], is_prose=True)
+    return Argument(
+        range(claim[0].start, run[-1].display.end), claim[-1].start, Evidence.TEXT_ABOVE, text_of(claim), lines
+    )
+
+
+def _calculation(
+    reader: Reader, run: list[Link], setup: Sequence[Piece], evidence: Evidence, statement: Link | None
+) -> Argument | None:
+    """Its goal may have had a `statement` beforehand, whose legend then explains it."""
     first, last = run[0], run[-1]
     legend = _legend(reader, last)
     between = [piece for link in run[1:] for piece in (*link.leading, link.display)]
@@ -48,7 +86,6 @@ def _calculation(reader: Reader, run: list[Link], is_opening: bool, statement: L
         or tex.fingerprint(goal.tex) == tex.fingerprint(start.maths.tex)
     ):
         return None
-    setup = _setup(reader, first, _LONGEST_ANNOUNCED_SETUP if is_opening else _LONGEST_SETUP)
     lines[-1] = lines[-1]._replace(before=paragraphs(lines[-1].before, in_bold(last.name)))
     title = (reader.step_title(first.steps[-1]) or "") if first.steps and first.steps[-1].form is Form.HEADING else ""
     given = paragraphs(in_bold(title), text_of(setup), in_bold(first.name))
@@ -58,7 +95,7 @@ def _calculation(reader: Reader, run: list[Link], is_opening: bool, statement: L
     return Argument(
         range(min(piece.start for piece in shown), max(piece.end for piece in shown)),
         next((link.steps[0].start for link in run if link.steps), first.display.start),
-        _evidence(reader, run, setup, is_opening, is_stated=statement is not None),
+        evidence,
         given,
         lines,
         start,
@@ -68,19 +105,6 @@ def _calculation(reader: Reader, run: list[Link], is_opening: bool, statement: L
         goal_legend,
         _tools(reader, f"{given} {start_legend} {goal_legend}", start.maths, lines, goal),
     )
-
-
-def _evidence(reader: Reader, run: list[Link], setup: Sequence[Piece], is_opening: bool, is_stated: bool) -> Evidence:
-    is_in_steps = sum(bool(link.steps) for link in run) > 1
-    has_all_its_setup = is_in_steps or reader.size(run[0].leading) <= _LONGEST_ANNOUNCED_SETUP
-    if (is_opening and has_all_its_setup and (is_stated or run[-1].is_result)) or (is_in_steps and run[-1].is_result):
-        return Evidence.MARKED_RESULT
-    if (is_opening and has_all_its_setup) or reader.language.has(
-        ArgumentWords.ANNOUNCES, reader.words(text_of(setup[-2:]))
-    ):
-        return Evidence.ANNOUNCED
-    reasons = sum(bool(row.reason) for link in run for row in reader.rows(link.display))
-    return Evidence.EXPLAINED if 2 * reasons >= row_count(reader, run) - 1 else Evidence.LINKED
 
 
 def _legend(reader: Reader, link: Link) -> list[Piece]:

@@ -20,6 +20,7 @@ _HALF_A_SIGN = (":", "!", "<", ">", r"\not")
 _DIRECTIONS = ({ROUGHLY}, {"<", r"\le"}, {">", r"\ge"}, {r"\subset", r"\subseteq"}, {r"\propto"})
 _LOOSE_ENDS = re.compile(r"\A(?:[\s&]|\\\\(?:\[[^\]]*\])?)+|(?:\s|(?<!\\)&|\\\\(?:\[[^\]]*\])?|\\q?quad|\\[,;: ])+\Z")
 _SIGN_AT_THE_END = re.compile(r"(?<=\S)\s*=\Z")
+_TO_BE_CONTINUED = re.compile(r"=\s*(?:\\[lc]?dots|\.\.\.|\?)\s*\Z")
 _WORDS = re.compile(r"\(?\s*\\text\w*\s*\{([^{}\\]*)\}\s*\)?[.,]?")
 _TAG = re.compile(r"\\tag\*?\s*\{(?:[^{}]|\{[^{}]*\})*+\}|\\(?:nonumber|notag)\b")
 _LABEL_OF_A_TAG = 4  # characters; a longer tag is a reason
@@ -91,7 +92,7 @@ def outcome_of(rows: Sequence[Maths]) -> Maths | None:
     None if that side is not there, or if the signs between do not add up to one.
     """
     first = next((at for at in reversed(range(len(rows))) if not goes_on(rows[at])), None)
-    if first is None:
+    if first is None or _TO_BE_CONTINUED.search(rows[-1].tex):
         return None
     chain = rows[first:]
     text = " ".join(_bare(row.tex) for row in chain)

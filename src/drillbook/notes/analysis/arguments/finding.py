@@ -26,7 +26,25 @@ def arguments_of(analysis: NoteAnalysis, prose: Prose) -> list[Argument]:
     if not prose.displays and not everywhere.has(labels, "\n".join(document.lines)):
         return []
     reader = Reader(analysis, prose)
-    return list(_among(reader, pieces_of(document, prose.passages), None, everywhere.has(labels, analysis.note.name)))
+    pieces = pieces_of(document, prose.passages)
+    is_announced = everywhere.has(labels, analysis.note.name)
+    found = list(_among(reader, pieces, None, is_announced))
+    has_a_proof = any(argument.is_a_proof for argument in found)
+    return found if has_a_proof or not pieces else _as_one_proof(reader.in_an_argument, pieces) or found
+
+
+def _as_one_proof(reader: Reader, pieces: Sequence[Piece]) -> list[Argument]:
+    """A note whose name or title is "Proof that …" may be nothing but that proof."""
+    has_a_title = _is_the_notes_title(pieces[0], pieces)
+    title = (
+        pieces[0]
+        if has_a_title
+        else Piece(Form.HEADING, pieces[0].start, pieces[0].start, reader.analysis.note.name, level=1)
+    )
+    if not (label := reader.label(title)) or label.opens is not Opens.PROOF:
+        return []
+    body, _ = _body(reader, label, [title, *pieces[has_a_title:]], 0)
+    return proofs_of(reader, Marked(label, title, body, (), None, is_one_of_several=False, is_cut_short=False))
 
 
 def _among(reader: Reader, pieces: Sequence[Piece], parent: Piece | None, is_announced: bool) -> Iterator[Argument]:
@@ -104,7 +122,9 @@ def _is_past(reader: Reader, opener: Piece, pieces: Sequence[Piece], at: int) ->
     """Whether the piece `at` is the first that does not belong to what `opener` opens."""
     piece, label = pieces[at], reader.label(pieces[at])
     if opener.form is not Form.HEADING:
-        return piece.form in (Form.HEADING, Form.CALLOUT, Form.BREAK) or label is not None
+        is_next_item = piece.opening.strip() and piece.depth <= opener.depth
+        leaves_its_item = opener.depth and (is_next_item or piece.depth < opener.depth)
+        return bool(piece.form in (Form.HEADING, Form.CALLOUT, Form.BREAK) or label or leaves_its_item)
     if piece.form is Form.BREAK:  # a rule may part two steps
         return not any(reader.step_title(each) is not None for each in pieces[at + 1 : at + 2])
     if piece.form is Form.HEADING:
@@ -136,7 +156,10 @@ def _of_marked(reader: Reader, marked: Marked) -> Iterator[Argument]:
     if is_too_long or not prefers_proofs:
         heading = max((at for at, piece in enumerate(marked.before) if piece.form is Form.HEADING), default=0)
         calculations = list(calculations_in(reader, marked.body, not is_too_long, marked.before[heading:]))
-    yield from calculations or proofs
+    for argument in calculations or proofs:
+        # With its claim unknown, nothing shows that a proof's last formula is what was to be proved.
+        is_aimless = marked.label.opens is Opens.PROOF and argument.evidence is Evidence.ANNOUNCED and not is_in_steps
+        yield replace(argument, evidence=Evidence.LINKED) if is_aimless else argument
     for piece in marked.body:
         if piece.form is Form.CALLOUT and is_too_long:
             yield from _among(reader, piece.inside, piece, False)

@@ -36,6 +36,7 @@ class Piece:
     text: str = ""
     opening: str = NEW_PARAGRAPH  # what joins it to the piece before, such as a space or a bullet
     level: int = 0  # of a heading
+    depth: int = 0  # in how many lists it stands
     inside: list["Piece"] = field(default_factory=list)  # of a callout
 
     @property
@@ -78,7 +79,7 @@ def _of_text(document: Document, passage: Passage) -> Iterator[Piece]:
         opening = f"\n{'   ' if passage.depth > 1 else ''}{f'{passage.number}.' if passage.number else '-'} "
     for form, text in _cut_at_displays(document, passage.text):
         for part in _whole_sentences(text) if form is Form.SENTENCE else [text]:
-            yield Piece(form, passage.start, passage.end, part, opening)
+            yield Piece(form, passage.start, passage.end, part, opening, depth=passage.depth)
             opening = " "
 
 

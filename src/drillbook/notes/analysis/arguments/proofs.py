@@ -13,7 +13,8 @@ from drillbook.notes.analysis.arguments.reader import Label, Opens, Reader, disp
 from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.language import Words, any_language, word_count
 
-_LONGEST_CLAIM, _LONGEST_UNMARKED_CLAIM = 160, 80  # words
+_LONGEST_CLAIM, _LONGEST_UNMARKED_CLAIM = 160, 110  # words
+_MOST_DISPLAYS = 3  # of an unmarked claim
 _LONGEST_ASIDE = 60  # words between a theorem and its proof
 _FARTHEST = 40  # pieces between them
 _SHORTEST_CLAIM = 5  # words, where it has no formula
@@ -49,23 +50,21 @@ def proofs_of(reader: Reader, marked: Marked) -> list[Argument]:
     claim = _in_its_title(reader, marked) or _by_its_number(reader, marked) or _above(reader, marked)
     if not claim or not (lines := lines_of(reader, marked.body, is_prose=True)):
         return []
-    is_about_a_part = claim.evidence is not Evidence.TITLE and _names_a_part(reader, subject, claim)
-    is_marked = claim.evidence in (Evidence.THEOREM, Evidence.TITLE)
-    if not is_marked and (
-        _is_no_claim(reader, claim) or reader.language.telling_words(reader.words(subject)) - _words_of(reader, claim)
-    ):
-        return []  # such as a section on "Proof by induction"
-    evidence = (
-        Evidence.CONDITIONAL
-        if claim.evidence is Evidence.TEXT_ABOVE and _reads_as_a_theorem(reader, claim)
-        else claim.evidence
-    )
-    is_partial = is_about_a_part or _leaves_items_out(claim, marked.body)
-    is_partial |= marked.is_one_of_several and not subject
+    evidence, is_about_a_part = claim.evidence, False
+    if evidence not in (Evidence.THEOREM, Evidence.TITLE):
+        is_on_another_subject = reader.language.telling_words(reader.words(subject)) - _words_of(reader, claim)
+        if is_on_another_subject or _is_no_claim(reader, claim):
+            return []  # such as a section on "Proof by induction"
+    if evidence is not Evidence.TITLE:
+        is_about_a_part = _names_a_part(reader, subject, claim)
+    if is_about_a_part or _leaves_items_out(claim, marked.body) or (marked.is_one_of_several and not subject):
+        evidence = Evidence.PART_OF_A_PROOF
+    elif evidence is Evidence.TEXT_ABOVE and _reads_as_a_theorem(reader, claim):
+        evidence = Evidence.CONDITIONAL
     whole = Argument(
         range(claim.pieces[0].start, marked.end),
         claim.pieces[-1].start,
-        Evidence.PART_OF_A_PROOF if is_partial else evidence,
+        evidence,
         text_of(claim.pieces),
         lines,
         name=subject if is_about_a_part else "",
@@ -112,7 +111,11 @@ def _is_no_claim(reader: Reader, claim: _Claim) -> bool:
 def _reads_as_a_theorem(reader: Reader, claim: _Claim) -> bool:
     """It is named as one, or has a hypothesis and a conclusion and nothing after that."""
     language, first = reader.language, claim.pieces[0]
-    if first.form is Form.CALLOUT and language.has(Words.THEOREM, first.text):
+    headings = reader.analysis.document.headings_above(first.start)
+    name = first.text if first.form is Form.CALLOUT else headings[-1].text if headings else reader.analysis.note.name
+    if reader.is_worked(claim.pieces[-1]) or language.opens(Words.EXAMPLE, name):
+        return False
+    if language.has(Words.THEOREM, name):
         return True
     sentences = [reader.words(piece.text) for piece in first.inside or claim.pieces if piece.form is Form.SENTENCE]
     is_supposed = any(language.opens(Words.PREMISE, sentence) for sentence in sentences[:1])
@@ -190,7 +193,8 @@ def _stated_from(reader: Reader, pieces: Sequence[Piece], is_next_to_its_proof: 
         own_proof = next((at for at, label in enumerate(labels) if label and label.opens is Opens.PROOF), None)
         stated = [replace(first, inside=first.inside[:own_proof])]
     else:
-        end = next((at for at, each in enumerate(rest) if each.form is Form.HEADING or reader.label(each)), len(rest))
+        ends = (at for at, each in enumerate(rest) if each.form is Form.HEADING or reader.label(each))
+        end = next(ends, len(rest))
         stated = [first, *rest[:end]]
     return _Claim(stated, Evidence.THEOREM) if 2 < reader.size(stated) <= _LONGEST_CLAIM else None
 
@@ -201,7 +205,7 @@ def _unmarked(reader: Reader, pieces: Sequence[Piece]) -> _Claim | None:
     said = [piece for piece in pieces[heading + 1 :] if piece.form is not Form.BREAK]
     if said and said[-1].form is Form.CALLOUT:
         return _Claim(said[-1:], Evidence.TEXT_ABOVE) if 2 < reader.size(said[-1:]) <= _LONGEST_CLAIM else None
-    if said and reader.size(said) <= _LONGEST_UNMARKED_CLAIM and len(displays_in(said)) <= 2:
+    if said and reader.size(said) <= _LONGEST_UNMARKED_CLAIM and len(displays_in(said)) <= _MOST_DISPLAYS:
         return _Claim(said, Evidence.TEXT_ABOVE) if reader.size(said) > 4 or displays_in(said) else None
     for at in reversed(range(len(said))):
         piece = said[at]

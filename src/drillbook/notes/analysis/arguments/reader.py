@@ -128,13 +128,17 @@ class Reader:
         if piece.form is Form.HEADING:
             opens = self._argument_in(piece.text) or self._statement_in(piece.text)
             return Label(opens, piece.text) if opens else None
-        if piece.form is not Form.SENTENCE or not piece.opens_line or not (found := _LABEL.match(piece.text)):
+        if piece.form is not Form.SENTENCE or not (piece.opens_line or piece.text.startswith(("*", "_"))):
+            return None
+        if not (found := _LABEL.match(piece.text)):
             return None
         title = found["stressed"] or found["tagged"] or found["plain"]
         if not self._opens((*_LABELS, *_CLAIMS, *_OTHERS, ArgumentWords.BESIDE_A_LABEL), title):
             return None
         # Unstressed, "Proof by cases is a method" and "Note that" are only sentences.
         is_bare = any_language().is_only((*_LABELS, *_CLAIMS, *_OTHERS), re.sub(r"\(.*\)", "", title))
+        if not (is_bare or piece.opens_line):
+            return None
         if found["plain"] and not is_bare and not (":" in found["mark"] and self._opens(_LABELS, title)):
             return None
         opens = self._argument_in(title) or self._statement_in(title)

@@ -17,6 +17,7 @@ class ArgumentWords(WordList, topic="arguments"):
     OTHER_LABEL = auto()
     END_OF_PROOF = auto()
     ANNOUNCES = auto()
+    CLAIMS = auto()
     FOLLOWS = auto()
     FILLER = auto()
     GIVES_A_REASON = auto()
