@@ -14,8 +14,11 @@ function made(tag, className, ...children) {
 // All lines are put in at once and only covered, so that MathJax sets them with the rest of the card.
 const list = source.content.firstElementChild.cloneNode(true);
 const lines = Array.from(list.children);
-const covered = Array.from(list.querySelectorAll(":scope > li > *"));
-[...lines, ...covered].forEach((part) => part.classList.add("covered"));
+lines.forEach((line) => line.classList.add("covered"));
+// A calculation's start comes with the first line, which would otherwise seem to go on from the goal above it.
+const start = source.matches(".from-a-start") ? lines.shift() : null;
+const covered = lines.flatMap((line) => Array.from(line.children));
+covered.forEach((part) => part.classList.add("covered"));
 
 // A phone app takes a tap on anything that is not "tappable" for a gesture.
 const button = Object.assign(made("button", "uncover tappable"), { type: "button", tabIndex: -1 });
@@ -35,7 +38,7 @@ function label() {
 function uncover() {
   const part = covered.shift();
   if (!part) return;
-  [part, part.parentNode].forEach((each) => each.classList.remove("covered"));
+  [start, part, part.parentNode].forEach((each) => each && each.classList.remove("covered"));
   label();
   [controls, part].forEach((each) => each.scrollIntoView({ block: "nearest" }));
 }

@@ -42,7 +42,8 @@ FIXTURES = {
     "own_flashcard": f"{CHORD}\n\nWhat is a chord? :: A segment in a circle.",
     "asked_already": f"{CHORD}\n\n{CHORD}",
     "no_single_move": aligned("f &= a + b", "&= c = d = e g", "&= h k"),
-    "conclusion": "We derive it.\n" + aligned("f &= (a+b)^2", "&= (a+b)(a+b)", "&= a^2 + 2ab + b^2"),
+    "conclusion": "We derive it.\n"
+    + aligned("f &= (a+b)^2", "&= (a+b)(a+b)", "&= a(a+b) + b(a+b)", "&= a^2 + 2ab + b^2"),
     "like_own_flashcard": "**Why oil?** Dry pins scrape, heat, swell and seize.\n\n"
     "What does oil do for a chain? :: Without it pins scrape, heat up, swell and then seize.",
     "unfit_statement": "> [!definition] Cam\n> A lobe that lifts a follower by $h = r - s$, as before.",

@@ -21,6 +21,7 @@ _FROZEN = {
     PromptKind.NAME_THE_MISTAKE: "*What is the mistake here, and what is right?*",
     PromptKind.NEXT_LINE: "*What is the next line?*",
     PromptKind.REMARK: "> **Remark:** {}",
+    PromptKind.UNSHOWN_REMARK: "> **Remark:** {}",
     PromptKind.LEADS_TO: "*It leads to* {}",
 }
 _ANY_PROMPT = "|".join(re.escape(text).replace(r"\{\}", r"\w+") for text in _FROZEN.values())

@@ -95,4 +95,4 @@ Content = Flashcard | Cloze | Derived | Drill
 
 def front_of(question: str, prompts: Sequence[Prompt]) -> str:
     """The user's words with our prompts below them."""
-    return "\n\n".join([question, *(prompt.worded for prompt in prompts)]) if prompts else question
+    return "\n\n".join([question, *filter(None, (prompt.worded for prompt in prompts))]) if prompts else question

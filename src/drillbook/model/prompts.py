@@ -34,6 +34,8 @@ class PromptKind(StrEnum):
     INVOLVES = auto()  # about one of them
     GIVE_VALUE = auto()
     CONCLUDE = auto()
+    UNSHOWN_REMARK = auto()  # about one that is no fair hint, and from which the guid is still derived
+    INSTEAD_LEADS_TO = auto()  # as LEADS_TO, in the place of such a remark
     PROVE = auto()
     PROVE_PART = auto()  # about the user's title for that part
     USING = auto()  # about formulas that a derivation draws on
@@ -82,7 +84,9 @@ WORDING = {
     PromptKind.IN_TERMS_OF: "*In terms of* {}",
     PromptKind.INVOLVES: "*It involves* {}",
     PromptKind.GIVE_VALUE: "*Give its value.*",
-    PromptKind.CONCLUDE: "*What is the result, in the last line?*",
+    PromptKind.CONCLUDE: "*It is the last one, and gives the result.*",
+    PromptKind.UNSHOWN_REMARK: "",
+    PromptKind.INSTEAD_LEADS_TO: "*It leads to*\n{}",
     PromptKind.PROVE: "*Prove it.*",
     PromptKind.PROVE_PART: "*Prove this part:* {}",
     PromptKind.USING: "*You may use* {}",

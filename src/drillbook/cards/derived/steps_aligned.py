@@ -54,12 +54,12 @@ def _step(page: Page, derivation: Derivation, index: int, lead_in: str) -> Draft
     is_a_hint = bool(said) and not (names_what_is_hidden(named, line.tex, asking.tex) or gives_away(named, line.tex))
     words = f"{lead_in} {line.remark}" if is_a_hint else lead_in
     formulas, prompts = [*page.analysis.shown(words, ""), asking], [Prompt(PromptKind.NEXT_LINE)]
-    if is_a_hint:
-        prompts.append(Prompt(PromptKind.REMARK, said))
-    elif tex.fingerprint(line.tex) not in tex.fingerprint(derivation.goal.tex):
+    if said:
+        prompts.append(Prompt(PromptKind.REMARK if is_a_hint else PromptKind.UNSHOWN_REMARK, said))
+    if not is_a_hint and tex.fingerprint(line.tex) not in tex.fingerprint(derivation.goal.tex):
         # With no remark, only the goal says which of many true lines is wanted.
         formulas.append(_shown([derivation.goal], is_on_front=True))
-        prompts.append(Prompt(PromptKind.LEADS_TO, f"$${formulas[-1].tex}$$"))
+        prompts.append(Prompt(PromptKind.INSTEAD_LEADS_TO if said else PromptKind.LEADS_TO, f"$${formulas[-1].tex}$$"))
     answer, opening = _shown([line], is_on_front=False), f"{page.markdown(lead_in)}\n\n".lstrip("\n")
     return Draft(
         "step",

@@ -10,7 +10,6 @@ from drillbook.model.shown_formula import ShownFormula
 from drillbook.notes.analysis.arguments.argument import Argument, Evidence, Maths
 
 _LINES_LEFT_OUT = r"$$\vdots$$"
-_BY_ITS_WORDS = {Signal.STEP_WITH_REMARK, Signal.STEP_UNDER_HEADING}
 
 
 def ask_conclusion(page: Page, argument: Argument, is_sure: bool, drafts: list[Draft]) -> None:
@@ -23,8 +22,8 @@ def ask_conclusion(page: Page, argument: Argument, is_sure: bool, drafts: list[D
     if step is None:
         drafts.append(step := _step(page, argument, argument.start.maths, last))
     step.signals.discard(Signal.NO_SINGLE_MOVE)
-    if step.prompts == (Prompt(PromptKind.NEXT_LINE),) and step.signals.isdisjoint(_BY_ITS_WORDS):
-        step.prompts = (Prompt(PromptKind.CONCLUDE),)
+    if Signal.STEP_WITH_GOAL in step.signals:  # nothing else says which line is wanted
+        step.prompts += (Prompt(PromptKind.CONCLUDE),)
     if is_sure:
         step.signals.add(Signal.CONCLUSION)
 

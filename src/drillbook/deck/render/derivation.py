@@ -1,7 +1,5 @@
 """The two sides of a derivation card. `templates/cards/derivation.js` uncovers the lines on its front."""
 
-from collections.abc import Sequence
-
 from drillbook.deck.render.context import RenderContext
 from drillbook.model.card_content import Derived, WorkedLine
 from drillbook.model.prompts import PromptKind
@@ -14,17 +12,13 @@ def derivation_sides(content: Derived, rendering: RenderContext) -> tuple[str, s
     given = rendering.html(content.question)
     task = rendering.html("\n\n".join(prompt.worded for prompt in content.prompts))
     lines = [_line_html(line, rendering) for line in content.lines]
-    # A calculation opens with its start, which the front has already.
-    to_uncover = lines if content.prompts[-1].ask in _PROVING else lines[1:]
-    silent = _listed(to_uncover).replace("[sound:", "&#91;sound:")  # Anki plays a sound even if it is not shown
+    listed = f'<ol class="derivation">{"".join(lines)}</ol>'
+    silent = listed.replace("[sound:", "&#91;sound:")  # Anki plays a sound even if it is not shown
+    classes = "to-uncover" if content.prompts[-1].ask in _PROVING else "to-uncover from-a-start"
     shown = f'<div class="given">{given}</div><div class="task">{task}</div>'
-    return f'{shown}<template class="to-uncover">{silent}</template>', _listed(lines) + rendering.footnotes_html()
+    return f'{shown}<template class="{classes}">{silent}</template>', listed + rendering.footnotes_html()
 
 
 def _line_html(line: WorkedLine, rendering: RenderContext) -> str:
     hint = f'<div class="why">{rendering.html(line.hint)}</div>' if line.hint else ""
     return f'<li>{hint}<div class="what">{rendering.html(line.text)}</div></li>'
-
-
-def _listed(lines: Sequence[str]) -> str:
-    return f'<ol class="derivation">{"".join(lines)}</ol>'

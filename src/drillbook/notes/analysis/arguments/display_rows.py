@@ -56,7 +56,7 @@ def _links(extent: Extent, written: str) -> list[Maths]:
     if len(parts) > 3:
         firsts = range(1, len(parts), 2)
     else:
-        parts = tex.split_at(text, _SIGNS)
+        parts = _without_repeated_signs(tex.split_at(text, _SIGNS))
         if len(parts) <= 2 * _FEWEST_SIGNS or len(split_formula(text).statements) > 1 or "dots" in text:
             return []
         firsts = range(3, len(parts), 2)
@@ -67,6 +67,17 @@ def _links(extent: Extent, written: str) -> list[Maths]:
     pieces = ((_standing_alone(text[start:end]), start, end) for start, end in zip(cuts, cuts[1:], strict=False))
     at = extent.start
     return [Maths(piece, (Extent(extent.formula, at + start, at + end),)) for piece, start, end in pieces if piece]
+
+
+def _without_repeated_signs(parts: list[str]) -> list[str]:
+    """Some end a row with the sign that opens the next. The two are then one part, with the break between them."""
+    kept = parts[:1]
+    for sign, side in zip(parts[1::2], parts[2::2], strict=True):
+        if kept[1:] and kept[-2] == sign and not _standing_alone(kept[-1]):
+            kept[-2:] = [f"{kept[-2]}{kept[-1]}{sign}", side]
+        else:
+            kept += [sign, side]
+    return kept
 
 
 def _standing_alone(row: str) -> str:

@@ -23,7 +23,7 @@ def arguments_of(analysis: NoteAnalysis, prose: Prose) -> list[Argument]:
     """All the proofs and calculations of a note."""
     document, everywhere = analysis.document, any_language()
     labels = (ArgumentWords.PROOF_LABEL, ArgumentWords.DERIVATION_LABEL)
-    if not prose.displays and not everywhere.has(labels, "\n".join(document.lines)):
+    if not prose.displays and not everywhere.has(labels, "\n".join([analysis.note.name, *document.lines])):
         return []
     reader = Reader(analysis, prose)
     pieces = pieces_of(document, prose.passages)

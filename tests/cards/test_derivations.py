@@ -1,0 +1,268 @@
+"""Which proofs and calculations give a derivation card, what it asks, and how it is cut into lines."""
+
+import pytest
+
+from drillbook.cards.derived.derivation_doubts import DERIVATION_DOUBTS
+from drillbook.model.card import Tier
+from drillbook.notes.analysis.arguments.runs import JOINING_RULES
+from tests.support.derivations import PROOF, STEPS, THEOREM, aligned
+from tests.support.derived import derived_cards
+from tests.support.rules import assert_is_needed, name_of
+
+SQUARE = aligned("f &= (a+b)^2", "&= (a+b)(a+b)", "&= a(a+b) + b(a+b)", "&= a^2 + 2ab + b^2")
+CLAIM = "If $n$ is even, then $n^2$ is even."
+ARGUED = "Write $n = 2k$ for an integer $k$. Since $n^2 = 4k^2$, the square is twice an integer."
+
+
+def derivations(note, name="Note"):
+    return [card for card in derived_cards(note, name) if card.kind == "derivation"]
+
+
+def lines(card):
+    return [(line.hint, " ".join(line.text.split())) for line in card.content.lines]
+
+
+def goal(note):
+    [card] = derivations(note)
+    return " ".join(card.prompts[-1].about.strip("$").split())
+
+
+def test_steps_lead_from_the_formula_above_them_to_a_result_that_is_asked_by_its_name():
+    [card] = derivations(STEPS)
+    assert card.tier is Tier.SURE and card.location.context == ("Note", "Derivation")
+    assert (
+        card.front
+        == "The cost of a guess $c$ is:\n\n$$J = (c - a)^2 + (c - b)^2$$\n\n*From this, derive:* **The midpoint**"
+    )
+    assert lines(card) == [
+        ("", "$$J = (c - a)^2 + (c - b)^2$$"),
+        ("**Expand the squares**", "$$J = 2c^2 - 2(a + b)c + a^2 + b^2$$ **Why this step?** It sorts the powers."),
+        ("**Differentiate**", r"$$\frac{dJ}{dc} = 4c - 2(a + b)$$"),
+        ("**Set it to zero**", "$$4c = 2(a + b)$$"),
+        ("", r"**The midpoint** $$c = \frac{a + b}{2}$$"),
+    ]
+    assert all(text in card.back for line in card.content.lines for text in line)
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        (SQUARE, "f = a^2 + 2ab + b^2"),
+        ("$$f = (a+b)^2 = (a+b)(a+b) = a^2 + 2ab + b^2.$$", "f = a^2 + 2ab + b^2"),
+        (aligned("f &= (a+b)^2 =", "&= (a+b)(a+b) =", "&= a^2 + 2ab + b^2"), "f = a^2 + 2ab + b^2"),
+        (aligned("|s| &= |a + b|", r"&\le |a| + |b|", "&< 2m"), "|s| < 2m"),
+        (aligned("y &= f(a + h)", r"&\approx f(a) + h f'(a)", "&= f(a)"), r"y \approx f(a)"),
+        (r"$$ax + b = c \implies ax = c - b \implies x = (c - b)/a$$", "x = (c - b)/a"),
+    ],
+)
+def test_the_goal_is_what_the_rows_add_up_to(note, expected):
+    assert goal(note) == expected
+
+
+def test_signs_that_point_both_ways_give_no_goal_and_so_no_card():
+    assert derivations(aligned("s &= a + b", r"&\le a + c", r"&\ge c + d")) == []
+
+
+def test_a_list_of_equations_is_no_derivation():
+    assert derivations(aligned("s + t &= a + b", "s - t &= a - b", "st &= ab")) == []
+
+
+def test_the_front_has_the_assumptions_and_the_formulas_that_the_goal_needs():
+    note = """## Derivation
+The force on the mass is
+$$F = m a$$
+where $a$ is its acceleration.
+
+Assume that there is no friction. Substituting $F = -kx$ gives
+$$-kx = m a$$
+Dividing by the mass,
+$$a = -kx/m$$"""
+    [card] = derivations(note)
+    assert card.tier is Tier.SURE and "-kx = m a" not in card.front
+    assert all(part in card.front for part in ("its acceleration", "no friction", "*You may use* $F = -kx$"))
+
+
+def test_words_that_give_a_line_away_or_need_it_are_uncovered_with_it():
+    rows = [
+        r"f &= (a+b)^2 \tag{1}",
+        r"&= (a+b)(a+b) \tag{2}",
+        r"&= a^2 + \underbrace{ab}_{P} + \underbrace{ba}_{Q} + b^2 \tag{3}",
+        r"&= a^2 + 2ab + b^2 \tag{4}",
+    ]
+    note = (
+        aligned(*rows)
+        + "\n\n- (2) A square is a product.\n- (3) $P$ and $Q$ are equal.\n- (4) So $f = a^2 + 2ab + b^2$."
+    )
+    [card] = derivations(note)
+    assert [hint for hint, _ in lines(card)] == ["", "A square is a product.", "", ""]
+    assert lines(card)[2][1].endswith("$P$ and $Q$ are equal.") and card.back.count("are equal") == 1
+    steps = [each for each in derived_cards(note) if each.kind == "step"]
+    assert ["Remark" in step.front for step in steps] == [True, False, False]
+
+
+def test_a_row_keeps_its_number_only_if_the_text_refers_to_it():
+    rows = aligned(r"f &= (a+b)^2 \tag{1}", r"&= a^2 + 2ab + b^2 \tag{2}")
+    [card] = derivations(f"{rows}\nSubstituting $b = a$ in (2) gives\n$$f = 4a^2$$")
+    assert r"\tag{2}" in card.back and r"\tag{1}" not in card.back
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        f"We can derive the square of a sum.\n{SQUARE}",
+        "## Derivation\n$$ax + b = c$$\nso\n$$ax = c - b$$\nand\n$$x = (c - b)/a$$",
+    ],
+)
+def test_the_last_line_of_a_sure_derivation_is_a_step_in_the_deck(note):
+    [whole] = derivations(note)
+    [step] = [card for card in derived_cards(note) if card.kind == "step" and card.tier is Tier.SURE]
+    result = whole.content.lines[-1].text.partition("=")[2].strip("$ ")
+    assert result in step.back and result not in step.front and step.front.endswith("gives the result.*")
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        f"> [!theorem]\n> {CLAIM}\n\n> [!proof]-\n> {ARGUED}\n\nAfterwards.",
+        f"> [!lemma]\n> {CLAIM}\n> > [!info] Proof\n> > {ARGUED}\n\nAfterwards.",
+        f"> [!thm]\n> {CLAIM}\n>\n> *Proof.* {ARGUED}\n\nAfterwards.",
+        f"> [!thm]\n> {CLAIM}\n\n> [!remark]\n> Afterwards we use it.\n\n> [!pf]\n> {ARGUED}",
+        f"**Theorem 2.** {CLAIM}\n\n**Proof.** {ARGUED} $\\square$\n\nAfterwards.",
+        f"**Lemma.** {CLAIM} *Proof.* {ARGUED}\n\n**Remark.** Afterwards.",
+        f"- Claim: {CLAIM}\n    - Proof: {ARGUED}\n- Afterwards.",
+        f"# Statement\n{CLAIM}\n# Proof\n{ARGUED}\n# Uses\nAfterwards.",
+        f"## Even squares\n{CLAIM}\n### Proof\n{ARGUED}\n\n---\nAfterwards.",
+        f"**Lemma 1.** {CLAIM}\n\n**Lemma 2.** Afterwards all is odd.\n\n## Proof of Lemma 1\n{ARGUED}",
+    ],
+)
+def test_a_proof_is_asked_by_its_claim_and_ends_where_it_does(note):
+    [card] = derivations(note)
+    assert card.tier is Tier.SURE and card.front.endswith(f"{CLAIM}\n\n*Prove it.*")
+    assert "2k" not in card.front and "Afterwards" not in card.front + card.back
+    assert [hint for hint, _ in lines(card)] == ["", "Since $n^2 = 4k^2$,"]
+
+
+def test_a_note_may_be_one_proof_that_its_name_states():
+    [card] = derivations(ARGUED, name="Proof that even numbers have even squares")
+    assert card.tier is Tier.SURE and "even numbers have even squares" in card.front
+
+
+@pytest.mark.parametrize(
+    ("theorem", "proof", "words"),
+    [
+        ("Sætning", "Bevis", "Vi har at det er og"),
+        ("Satz", "Beweis", "Die Zahl ist das und"),
+        ("Teorema", "Demostración", "El número es que los"),
+        ("Théorème", "Démonstration", "Le nombre est une des"),
+        ("Teorema", "Dimostrazione", "Il numero che di per"),
+        ("Teorema", "Demonstração", "Um número não uma com"),
+        ("Теорема", "Доказательство", "Это число и не на"),
+        ("定理", "证明", "这个数是一个偶数的和"),
+    ],
+)
+def test_a_proof_is_found_in_each_language(theorem, proof, words):
+    [card] = derivations(f"**{theorem}.** {words} $n^2 = 2m$.\n\n**{proof}.** {words}\n$$n = 2k$$\n$$n^2 = 4k^2$$")
+    assert card.tier is Tier.SURE and "2m" in card.front and "4k^2" in card.back
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        f"Some claims are about all numbers at once.\n## Proof by induction\n{ARGUED}",
+        f"> [!definition] Even\n> A number that two divides with no rest.\n\n## Proof\n{ARGUED}",
+        f"{THEOREM}Proof by cases is a method that we meet later on. {ARGUED}",
+    ],
+)
+def test_what_only_speaks_of_proofs_gives_no_card(note):
+    assert derivations(note) == []
+
+
+def test_a_highlight_in_a_proof_leaves_no_hole_in_it():
+    [card] = derivations(f"#flashcards\n\n{THEOREM}**Proof.** {ARGUED}\n\nSo it is ==even== as well, as we said.")
+    assert card.tier is Tier.SURE and "==even==" in card.back
+
+
+def test_a_long_derivation_is_cut_at_its_steps_and_each_part_starts_where_the_last_ended():
+    steps = "".join(f"### Step {n}: Expand\n$$f = g_{{{n}}}(x) + a$$\n" for n in range(1, 23))
+    first, second = derivations(f"## Derivation\n{steps}")
+    assert lines(first)[-1][1] == lines(second)[0][1] and len(lines(first)) + len(lines(second)) == 23
+
+
+def test_a_long_proof_is_cut_at_its_own_sections():
+    cards = derivations(f"{THEOREM}## Proof\n### Existence\n{f'{ARGUED} ' * 5}\n### Uniqueness\n{f'{ARGUED} ' * 5}")
+    assert [card.prompts[-1].about for card in cards] == ["**Existence**", "**Uniqueness**"]
+    assert [len(lines(card)) for card in cards] == [10, 10]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        f"> [!theorem]\n> 1. {CLAIM}\n> 2. Its cube is even too.\n\n> [!proof]\n> 1. {ARGUED}",
+        f"{THEOREM}> [!proof] Proof for small numbers\n> {ARGUED}",
+        f"{THEOREM}{PROOF}\n\n{PROOF}",
+    ],
+)
+def test_the_proof_of_a_part_is_only_suggested(note):
+    assert {(card.tier, card.doubt[:21]) for card in derivations(note)} == {(Tier.SUGGESTED, "It proves only a part")}
+
+
+TWO = "$$ax + b = c$$\nSubtracting $b$ gives\n$$ax = c - b$$\n"
+LAST = "$$x = (c - b)/a$$"
+# Each with the number of lines of its derivations.
+JOININGS = {
+    "another_subject": (f"{TWO}## Next\nDividing gives\n{LAST}", []),
+    "numbered_step": (f"## Step 1: Start\n{TWO}## Step 2: The unknown\n{'Words and more words. ' * 40}\n{LAST}", [3]),
+    "result_held_up": ("$$ax + b = c$$\n$$ax + b = c + 0$$\n$$ax + b = 0 + c$$\n$$\\boxed{x = (c - b)/a}$$", [4]),
+    "in_a_derivation": (f"## Derivation\n{TWO}The unknown:\n{LAST}", [3]),
+    "fresh_start": (f"{TWO}For example, dividing gives\n{LAST}", []),
+    "same_left_side": ("$$f = (a+b)^2$$\n$$f = (a+b)(a+b)$$\n$$= a^2 + 2ab + b^2$$", [3]),
+    "said_to_follow": (f"{TWO}Hence\n{LAST}", [3]),
+    "rearranged": (f"{TWO}{LAST}", [3]),
+}
+
+
+@pytest.mark.parametrize("rule", JOINING_RULES, ids=name_of)
+def test_each_rule_for_joining_displays_is_needed(rule):
+    note, sizes = JOININGS[name_of(rule)]
+    assert_is_needed(JOINING_RULES, rule, lambda: [len(lines(card)) for card in derivations(note)], sizes)
+
+
+NUMBERS = aligned(r"s &= 12 \cdot 34 + 56", "&= 408 + 56", "&= 464")
+DOUBTS = {
+    "no_source_of_facts": ("Homework 3", THEOREM + PROOF, Tier.SKIPPED),
+    "unwanted_callout": ("Note", f"---\ndrillbook-callouts: {{proof: none}}\n---\n{THEOREM}{PROOF}", Tier.SKIPPED),
+    "particular_numbers": ("Note", f"## Derivation\n{NUMBERS}", Tier.SKIPPED),
+    "not_written_out": ("Note", f"{THEOREM}> [!proof]\n> This is clear enough to anyone.", Tier.SKIPPED),
+    "far_too_long": ("Note", f"{THEOREM}**Proof.** {f'{ARGUED} ' * 21}", Tier.SKIPPED),
+    "loose_formulas": ("Note", "$$a = b + c$$\nso\n$$b = a + p$$\nthus\n$$a = b p + q$$", Tier.SKIPPED),
+    "weak_evidence": ("Note", SQUARE, Tier.SUGGESTED),
+    "long": ("Note", f"{THEOREM}**Proof.** {f'{ARGUED} ' * 9}", Tier.SUGGESTED),
+    "may_be_incomplete": ("Note", f"{THEOREM}{PROOF} For the converse we need the following:", Tier.SUGGESTED),
+    "points_elsewhere": ("Note", f"{THEOREM}{PROOF} The rest follows from Lemma 7.", Tier.SUGGESTED),
+    "goal_from_nowhere": ("Note", f"## Derivation\n{TWO}Hence\n$$x = k/a$$", Tier.SUGGESTED),
+}
+
+
+@pytest.mark.parametrize("rule", DERIVATION_DOUBTS, ids=name_of)
+def test_each_doubt_is_needed(rule, vault):
+    name, note, tier = DOUBTS[name_of(rule)]
+
+    def tiers():
+        vault.write(f"{name}.md", note + "\n" * next(edits))  # so that the note is read again
+        outcome = vault.plan().outcome
+        return [each.card.tier for each in (*outcome.issued, *outcome.left_out) if each.card.kind == "derivation"]
+
+    edits = iter(range(2))
+    assert_is_needed(DERIVATION_DOUBTS, rule, tiers, [tier])
+
+
+def test_the_setting_kinds_leaves_out_derivations_or_steps_alone(vault):
+    vault.write("drillbook.toml", 'kinds = ["derivation"]')
+    assert [card.kind for card in vault.cards(STEPS)] == ["derivation"]
+    vault.write("drillbook.toml", 'kinds = ["step"]')
+    assert {card.kind for card in vault.cards()} == {"step"}
+
+
+def test_a_comment_that_skips_a_theorem_keeps_it_off_its_proofs_card(vault):
+    assert vault.cards(THEOREM + PROOF, "derivation")
+    assert not vault.offers(f"%% drillbook: skip %%\n{THEOREM}{PROOF}", "derivation")
