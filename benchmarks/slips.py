@@ -77,9 +77,9 @@ def main() -> None:
         judged = list(judge_links(NoteMaths(nearby)))
         if number < len(judged) and judged[number].verdict is LinkVerdict.IDENTITY:
             continue
-        before = {(each.id, fault.text) for each, fault in check_mathematics(NoteMaths(formulas))[0]}
+        before = {(each.formula.id, fault.text) for each, fault in check_mathematics(NoteMaths(formulas))[0]}
         after = check_mathematics(NoteMaths(nearby))[0]
-        is_caught = any((each.id, fault.text) not in before for each, fault in after)
+        is_caught = any((each.formula.id, fault.text) not in before for each, fault in after)
         made[kind], caught[kind] = made[kind] + 1, caught[kind] + is_caught
         if given.list and not is_caught and number < len(judged):
             print(kind, "|", " ".join(f"{judged[number].left.text} = {judged[number].right.text}".split()))

@@ -44,6 +44,7 @@ class Exercise(NamedTuple):
     line: int = 0
     rendering: RenderContext | None = None  # renders the Markdown of a drill from a note
     doubt: str = ""  # why it may be wrong, if it is only suggested or `check` doubts it
+    is_corrected: bool = False  # whether it is made from a line that the learner has corrected
 
 
 class DrillPlace(NamedTuple):
@@ -159,12 +160,13 @@ def in_turns(groups: Iterable[Sequence[T]]) -> list[T]:
 def _of_note(plan: Plan, source: str, lines: Collection[int], seed: int, count: int) -> Iterator[Exercise]:
     """Of the note's own drills on those lines. They are found again, since their pools have another seed and size."""
     reader = Reader(plan.vault, seed)
-    page = reader.page(parse_note(source, read_text(Path(plan.vault.index.on_disk[source]))))
+    page = reader.page_of(source)
     if page is None:
         return
     cards = (note.card for note in plan.outcome.issued if note.card.source == source)
     held = {re.sub(r" #[0-9]+\Z", "", card.identity[1]) for card in cards if card.kind == "drill"}
-    found = [(each.row, each.line, each.title, each.variants) for each in _blocks(page, seed, count)]
+    found = [(each.row, each.line, each.title, each.variants, False) for each in _blocks(page, seed, count)]
+    corrected = {each.in_cards.formula for each in page.note.corrections if each.changes_its_line}
     add_text_cards(page)
     inspection, size = inspection_of(page.analysis, page.settings.ignore), max(count, DERIVED_POOL_SIZE)
     derived = derived_drills(page, inspection.maths, inspection.by_formula.keys(), seed, held.__contains__, size)
@@ -172,10 +174,11 @@ def _of_note(plan: Plan, source: str, lines: Collection[int], seed: int, count: 
     tunings = {note.card.line: tuning for note in notes if (tuning := plan.after.tuning_of(note.entry.guid)).is_set}
     for each in (each for each in derived if each.line in lines):
         variants = each.tune(tunings[each.line]).variants if each.tune and each.line in tunings else each.pool()
-        found.append((each.rows.start, each.line, each.title, variants))
+        found.append((each.rows.start, each.line, each.title, variants, not corrected.isdisjoint(each.formulas)))
     rendering = RenderContext(page, reader.library)
-    for row, line, title, pool in (each for each in found if each[1] in lines):
-        yield from (each._replace(rendering=rendering) for each in _repeated(page, row, line, title, pool, count))
+    for row, line, title, pool, is_corrected in (each for each in found if each[1] in lines):
+        exercises = _repeated(page, row, line, title, pool, count)
+        yield from (each._replace(rendering=rendering, is_corrected=is_corrected) for each in exercises)
 
 
 def _blocks(page: Page, seed: int, count: int) -> list[BlockDrill]:

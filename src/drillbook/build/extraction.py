@@ -12,7 +12,7 @@ from drillbook.cards.page import Page
 from drillbook.checks.dollar_signs import unclosed_marks
 from drillbook.checks.embeds import missing_embeds
 from drillbook.checks.inspection import Inspection, inspection_of
-from drillbook.deck.render.doubts import Doubt
+from drillbook.deck.render.doubts import Remark
 from drillbook.drills.blocks.block_drills import add_block_drill, block_drills
 from drillbook.drills.from_notes.derived_drills import add_derived_drill, derived_drills
 from drillbook.drills.from_notes.found import DerivedDrill, TunedPool
@@ -44,7 +44,7 @@ class ExtractedCard(NamedTuple):
     """A card with all that is needed to render it."""
 
     card: Card
-    doubts: Sequence[Doubt] = ()
+    doubts: Sequence[Remark] = ()
     damaged: frozenset[str] = frozenset()  # the fingerprints of formulas that are not to be shown
     pool: Pool | None = None
 
@@ -106,7 +106,7 @@ def _add_derived_drills(
 
 def _derived_drill(card: Card, drill: DerivedDrill, findings: NoteFindings) -> ExtractedCard:
     """A drill that is not skipped has left out or mended what is damaged, and so shows no doubt."""
-    checked = findings.on_drill(card, drill.formulas if drill.tier is Tier.SKIPPED else ())
+    checked = findings.on_drill(card, drill.formulas, shows_doubts=drill.tier is Tier.SKIPPED)
     pool = Pool(drill.title, drill.pool, drill.cue if drill.origin == "formula" else None, drill.rivals, drill.tune)
     return ExtractedCard(*checked, pool=pool)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import msgpack
 
 from drillbook.build.cache import Cache, digest
+from drillbook.build.corrected_notes import CorrectedLibrary
 from drillbook.build.progress import Progress
 from drillbook.build.reading import Reading
 from drillbook.build.standby import Standby
@@ -15,7 +16,6 @@ from drillbook.history.identity import Address, CardText
 from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Refused
 from drillbook.model.schema import Tuning
-from drillbook.notes.vault.library import Library
 from drillbook.notes.vault.text import read_bytes
 from drillbook.notes.vault.vault import Vault
 
@@ -64,7 +64,7 @@ class CachedNotes:
     ) -> None:
         self._standby = standby
         self._vault, self._cache, self._jobs, self._progress = vault, cache, jobs, progress
-        self._job, self._library = _Job(vault, seed), Library(vault.index)
+        self._job, self._library = _Job(vault, seed), CorrectedLibrary(vault)
         self._settings = digest(ascii((vault.settings, vault.syntax, vault.preamble, seed)).encode())
         self._likely_wanted: Mapping[str, Collection[CardText]] = {}
         self._data: dict[str, bytes] = {}  # each note as it was first read, though it may be saved again meanwhile
@@ -139,4 +139,5 @@ class CachedNotes:
     def _name_and_key(self, task: _Task) -> tuple[str, bytes]:
         """Which cards are rendered is no part of the key, since that changes no card."""
         name = (_TUNED if task.tunings else "") + (_AGAIN if task.held else _NOTE) + task.source
-        return name, digest(self._settings, task.data, msgpack.encode((task.held, task.tunings)))
+        corrections = self._library.digest_of_corrections(task.source)
+        return name, digest(self._settings, task.data, msgpack.encode((task.held, task.tunings, corrections)))

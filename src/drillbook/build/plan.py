@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from drillbook.build.departures import why_gone, why_no_cards
+from drillbook.build.following_corrections import decided_lines
 from drillbook.build.memory import Memory
 from drillbook.build.options import Options
 from drillbook.build.reading import Reading
@@ -20,8 +21,9 @@ from drillbook.history.ledger.sealing import is_sealed
 from drillbook.history.reconcile import Reconciled
 from drillbook.history.selection import Scope
 from drillbook.model.card import Card, Skipped, Tier
-from drillbook.model.problems import DrillbookError, Problem, shorten
-from drillbook.model.schema import BUILT_IN, Verdict
+from drillbook.model.placed_correction import CORRECTED_TAG
+from drillbook.model.problems import DrillbookError, Problem, shorten, with_ids
+from drillbook.model.schema import BUILT_IN, DecidedLine, Verdict
 from drillbook.notes.vault.text import nfc
 from drillbook.notes.vault.vault import Vault, within
 
@@ -41,6 +43,7 @@ class CardListing(TypedDict):
     front: str
     back: str
     reverse: bool
+    corrected: bool
 
 
 class Unplaced(NamedTuple):
@@ -87,7 +90,12 @@ class Plan:
         own = [problem for reading in self.own_readings for problem in reading.problems]
         twins = duplicate_fronts(note.card for note in self.outcome.issued)
         silenced = {(reading.source, line) for reading in self.own_readings for line in reading.may_repeat}
-        return general + own + [twin for twin in twins if not {(twin.source, 0), twin[:2]} & silenced]
+        return with_ids(general + own + [twin for twin in twins if not {(twin.source, 0), twin[:2]} & silenced])
+
+    @cached_property
+    def decided_lines(self) -> list[DecidedLine]:
+        """The lines that the learner has corrected or has said to be right, but for those mended in the note since."""
+        return decided_lines(self.vault, self.readings)
 
     @property
     def skipped(self) -> list[Skipped]:
@@ -174,6 +182,7 @@ class Plan:
                 front=card.front,
                 back=card.back,
                 reverse=card.is_two_way,
+                corrected=CORRECTED_TAG in card.tags,
             )
 
     def as_unchanged_rebuild(self) -> "Plan | None":

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
+from drillbook.build.corrected_notes import CorrectedLibrary
 from drillbook.build.extraction import ExtractedNote, extract
 from drillbook.build.reading import Reading
 from drillbook.build.rendering import NoteRenderer
@@ -17,10 +18,9 @@ from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Problem, Refused, shorten
 from drillbook.model.rendered_card import FoundCard
 from drillbook.model.schema import Tuning
-from drillbook.notes.vault.library import Library
-from drillbook.notes.vault.note import Note, parse_note
+from drillbook.notes.vault.note import Note
 from drillbook.notes.vault.settings import note_settings
-from drillbook.notes.vault.text import decode
+from drillbook.notes.vault.text import decode, read_text
 from drillbook.notes.vault.vault import Vault
 
 
@@ -28,7 +28,7 @@ class Reader:
     """Reads the notes of one vault."""
 
     def __init__(self, vault: Vault, seed: int) -> None:
-        self.vault, self.seed, self.library = vault, seed, Library(vault.index)
+        self.vault, self.seed, self.library = vault, seed, CorrectedLibrary(vault)
 
     @cached_property
     def macros(self) -> Macros:
@@ -49,7 +49,7 @@ class Reader:
         """
         self.library.lookups.clear()
         try:
-            page = self._page_or_reason(parse_note(source, decode(data)))
+            page = self._page_or_reason(self.library.parse(source, decode(data)))
             if isinstance(page, str):
                 return Reading(source, why_switched_off=page)
             note = self.extract(page, held)
@@ -66,8 +66,14 @@ class Reader:
     def extract(self, page: Page, held: Sequence[HeldCard] = ()) -> ExtractedNote:
         return extract(page, self.library, self.seed, held)
 
+    def page_of(self, source: str) -> Page | None:
+        """The note as it is on disk now. None if it cannot be read, or is not to make cards."""
+        try:
+            return self.page(self.library.parse(source, read_text(self.vault.index.path(source))))
+        except Refused:
+            return None
+
     def page(self, note: Note) -> Page | None:
-        """None for a note that is not to make cards."""
         page = self._page_or_reason(note)
         return None if isinstance(page, str) else page
 
@@ -133,4 +139,6 @@ class Reader:
             may_repeat=(0,) if "duplicate-front" in settings.ignore else silenced_lines(page.note, "duplicate-front"),
             rivals=tuple(rivals),
             kinds=tuple(settings.kinds),
+            corrections=page.note.corrections,
+            lapsed=self.library.lapsed_in(page.note),
         )

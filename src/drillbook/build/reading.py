@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from drillbook.drills.builtin.catalogue import Topic
 from drillbook.model.card import Skipped
+from drillbook.model.placed_correction import PlacedCorrection
 from drillbook.model.problems import Problem, Tally
 from drillbook.model.rendered_card import FoundCard
 
@@ -28,6 +29,8 @@ class Reading(NamedTuple):
     rivals: tuple[tuple[int, str], ...] = ()  # a formula's drill by its place in `cards`, and a built-in kind like it
     kinds: tuple[str, ...] = ()  # those that the settings allow it
     why_switched_off: str = ""
+    corrections: tuple[PlacedCorrection, ...] = ()
+    lapsed: tuple[str, ...] = ()  # the ids of its other corrections, whose formulas have been edited
 
     @property
     def gives_cards(self) -> bool:

@@ -9,12 +9,14 @@ from pathlib import Path
 from drillbook.build.built_in import with_drills
 from drillbook.build.cache import Cache
 from drillbook.build.drill_places import places_of, without_rivals
+from drillbook.build.following_corrections import corrections_as_found, moved_corrections
 from drillbook.build.held_cards import where_to_look
 from drillbook.build.memory import recall
 from drillbook.build.notes import READER_MODULES, CachedNotes
 from drillbook.build.options import Options, with_chosen_drills
 from drillbook.build.plan import Plan, excluded_notes, failed_notes, revise_note_types, scope_of, sources_to_read
 from drillbook.build.progress import Progress, quietly
+from drillbook.build.reading import Reading
 from drillbook.build.selected_cards import likely_wanted, with_html
 from drillbook.build.standby import Standby, standby
 from drillbook.build.subfolders import set_aside
@@ -73,11 +75,16 @@ def _plan(
     now = int(time.time())
     memory = recall(vault, store, options, output, now)
     before, choices = memory.ledger, memory.choices
-    vault = with_chosen_drills(vault, choices)
-    notes = CachedNotes(vault, choices.seed, cache, options.jobs, progress, reader)
+    vault = replace(with_chosen_drills(vault, choices), corrections=before.corrections)
+
+    def read(vault: Vault) -> tuple[CachedNotes, list[Reading]]:
+        notes = CachedNotes(vault, choices.seed, cache, options.jobs, progress, reader)
+        return notes, notes.read(sources_to_read(vault, before), likely_wanted(before))
 
     # Parse, analyse and extract each note.
-    readings = notes.read(sources_to_read(vault, before), likely_wanted(before))
+    notes, readings = read(vault)
+    if moved := moved_corrections(vault, readings):
+        notes, readings = read(vault := replace(vault, corrections={**vault.corrections, **moved}))
     places = places_of(readings, choices, vault, before)
     readings = without_rivals(readings, places)
     found = with_drills(readings, places, choices.seed, vault.settings.fixed_drills, cache, options.jobs, progress)
@@ -99,7 +106,8 @@ def _plan(
     looks = cache.computed("designs", dict[str, Design], designs)
     course = course_of(outcome, vault.settings.callouts)
     entries = course.recorded_in(outcome.entries)
-    after = with_lineage(Ledger(choices, revise_note_types(before, looks, now), entries, outcome.decisions))
+    note_types, corrections = revise_note_types(before, looks, now), corrections_as_found(vault.corrections, readings)
+    after = with_lineage(Ledger(choices, note_types, entries, outcome.decisions, corrections))
     return Plan(vault, options, readings, outcome, memory, after, looks, course)
 
 

@@ -58,7 +58,11 @@ def _seen_from_above(ledger: Ledger, folder: str, now: int) -> Ledger:
         guid: entry._replace(source=entry.source and f"{folder}/{entry.source}", touched=later(now, entry.touched))
         for guid, entry in ledger.entries.items()
     }
-    return replace(ledger, entries=entries)
+    corrections = {
+        name: each._replace(source=each.source and f"{folder}/{each.source}", moves=each.moves + 1)
+        for name, each in ledger.corrections.items()
+    }
+    return replace(ledger, entries=entries, corrections=corrections)
 
 
 def _joined(ours: Ledger, theirs: Ledger) -> Ledger:
@@ -66,6 +70,5 @@ def _joined(ours: Ledger, theirs: Ledger) -> Ledger:
     revisions = latest_revisions(ours.note_types.items(), theirs.note_types.items())
     choices = replace(ours.choices, drills=drills.drills, seed=drills.seed)
     sent = {guid: entry for guid, entry in ours.entries.items() if entry.was_sent}
-    return Ledger(
-        choices, revisions, {**ours.entries, **theirs.entries, **sent}, {**theirs.decisions, **ours.decisions}
-    )
+    entries, decisions = {**ours.entries, **theirs.entries, **sent}, {**theirs.decisions, **ours.decisions}
+    return Ledger(choices, revisions, entries, decisions, {**theirs.corrections, **ours.corrections})

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from drillbook.checks import wrong_steps
 from drillbook.checks.algebra import false_step
-from drillbook.checks.corrections import equation_of
+from drillbook.checks.corrections import equation_of, in_one_row
 from drillbook.checks.judging import Accusation, JudgedLink
 from drillbook.checks.step import OpenStep, StepPlace
 from drillbook.checks.verdicts import CONFIRMED, is_identity
@@ -45,6 +45,7 @@ def _contradiction(link: JudgedLink, stated: list[Side], maths: NoteMaths) -> Ac
     for side, node in reversed(sides):
         if (found := false_step(step := OpenStep(node, answer, StepPlace.FLASHCARD, maths))) and found.mend:
             fault = wrong_steps.fault_of(found, side, link.right, WrongSide.RIGHT, step)
+            fault = fault._replace(doubted=(link.right,), equation=(link.left, link.right), relation=EQUALS)
             correction = equation_of(link.left, EQUALS, side)
-            return Accusation(link.right, fault._replace(doubted=(link.right,), correction=correction))
+            return Accusation(link.right, fault._replace(correction=correction, mended=in_one_row(side)))
     return None

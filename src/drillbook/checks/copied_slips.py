@@ -1,6 +1,6 @@
 """A product that has lost a transpose in one place has lost it wherever it stands again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
 from drillbook.checks.corrections import edited, equation_of, in_one_row
 from drillbook.checks.fault import Fault
@@ -15,15 +15,18 @@ from drillbook.notes.analysis.note_maths import NoteMaths
 _TELLING_PRODUCT = 3  # factors
 
 
-def copied_slips(accusations: Sequence[Accusation], maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
-    """A fault for each side that holds a product which one of the accusations mends by a transpose."""
-    wrong: dict[Node, Node] = {}
-    for edit in (mend.edit for _, _, mend in accusations if mend and mend.edit.slip is Slip.TRANSPOSE):
-        above = edit.path[-2] if edit.path[1:] else None
-        if isinstance(edit.old, Product) and len(edit.old.factors) >= _TELLING_PRODUCT:
-            wrong[edit.old] = edit.new
-        elif isinstance(above, Binder):
-            wrong[above] = above.with_part(edit.old, edit.new)
+def slip_of(accusation: Accusation) -> tuple[Node, Node] | None:
+    """The product that an accusation mends by a transpose, and what it should be."""
+    if not (accusation.mend and (edit := accusation.mend.edit).slip is Slip.TRANSPOSE):
+        return None
+    above = edit.path[-2] if edit.path[1:] else None
+    if isinstance(edit.old, Product) and len(edit.old.factors) >= _TELLING_PRODUCT:
+        return edit.old, edit.new
+    return (above, above.with_part(edit.old, edit.new)) if isinstance(above, Binder) else None
+
+
+def copied_slips(wrong: Mapping[Node, Node], maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
+    """A fault for each side that holds one of the `wrong` products."""
     for chain in maths.chains if wrong else ():
         for at, side in enumerate(chain.sides):
             if not (side.node and side.formula.is_asserted):
@@ -44,4 +47,7 @@ def _copied_slip(chain: Chain, at: int, edit: Edit) -> Fault:
     said = "is a slip elsewhere in this note, and stands here too."
     message, fix = f"{shorten(old)} {said}", f"There it holds with {shorten(new)}."
     text = shorten(side.text, 160)
-    return Fault("algebra", message, fix, text, "warning", edit.old.start, (side,), correction, f"${old}$ {said}")
+    fault = Fault("algebra", message, fix, text, "warning", edit.old.start, (side,), correction, f"${old}$ {said}")
+    first = max(0, at - 1)
+    relation = chain.relations[first] if chain.relations else ""
+    return fault._replace(equation=tuple(chain.sides[first : first + 2]), relation=relation, mended=mended.text)

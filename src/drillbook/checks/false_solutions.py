@@ -45,6 +45,8 @@ def false_solutions(maths: NoteMaths) -> Iterator[tuple[Side, Fault]]:
                 written.start,
                 (left, right, written),
                 explanation=f"${solved}$ is solved by ${true}$, not by ${written.text}$.",
+                equation=(unknown, written),
+                relation=EQUALS,
             ),
         )
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from drillbook.maths.syntax.tree import Node
 from drillbook.model.problems import Severity
 from drillbook.notes.analysis.chains import Side
 
@@ -18,3 +19,8 @@ class Fault(NamedTuple):
     doubted: tuple[Side, ...] = ()  # the sides that are wrong because of it; none if it concerns the whole formula
     correction: str = ""
     explanation: str = ""  # the message in Markdown, with its mathematics between $; empty if it has none
+    equation: tuple[Side, ...] = ()  # the one or two sides that `correction` stands for
+    relation: str = ""  # between those
+    mended: str = ""  # the TeX that is to replace the side at which it is reported, or else the `piece`
+    piece: str = ""  # of a fault of TeX: the part of the formula that it is in; empty for all of it
+    slip: tuple[Node, Node] | None = None  # a wrong product that may stand elsewhere too, and the right one

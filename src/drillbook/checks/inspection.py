@@ -6,10 +6,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
+from drillbook.checks.correcting.layout import on_one_line
 from drillbook.checks.dollar_signs import dollars_may_be_text
+from drillbook.checks.doubted_lines import DoubtedLine, DoubtedLines
 from drillbook.checks.fault import Fault
 from drillbook.checks.file_positions import Places
 from drillbook.checks.typesetting import typesetting_faults
+from drillbook.maths.syntax.tree import Node
 from drillbook.model.problems import Problem, Tally
 from drillbook.model.shown_formula import Extent, FormulaId
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
@@ -26,7 +29,9 @@ class Finding(NamedTuple):
 
     problem: Problem
     doubted: tuple[Extent, ...]  # the sides that are wrong; none if the whole formula is broken
-    explanation: str = ""  # the message in Markdown, with its mathematics between $
+    explanation: str  # the message in Markdown, with its mathematics between $
+    line: DoubtedLine
+    slip: tuple[Node, Node] | None  # as its fault has it
 
 
 class Inspection(NamedTuple):
@@ -37,26 +42,51 @@ class Inspection(NamedTuple):
     maths: NoteMaths | None = None  # None for a note with no equation
 
     @property
+    def findings(self) -> list[Finding]:
+        return [finding for findings in self.by_formula.values() for finding in findings]
+
+    @property
     def problems(self) -> list[Problem]:
         """Those of all its findings."""
-        return list(dict.fromkeys(finding.problem for findings in self.by_formula.values() for finding in findings))
+        return list(dict.fromkeys(finding.problem for finding in self.findings))
 
 
 def inspection_of(analysis: NoteAnalysis, ignored: Collection[str]) -> Inspection:
-    """What the checks find in a note's formulas, less the findings whose codes are `ignored` or silenced."""
-    faults, equations = _typesetting_faults(analysis), Tally()
-    if maths := analysis.maths(broken={number for number, _ in faults}):
+    """What the checks find in a note's formulas.
+
+    Left out are the findings whose codes are `ignored` or silenced, and those that the learner has said are none.
+    """
+    note, lines, equations = analysis.note, DoubtedLines(analysis), Tally()
+    of_tex = _typesetting_faults(analysis)
+    faults = [(lines.of_tex(number, fault), fault) for number, fault in of_tex]
+    if maths := analysis.maths(broken={number for number, _ in of_tex}):
         from drillbook.checks.mathematics import check_mathematics  # which a vault with no equation need not load
 
-        found, equations = check_mathematics(maths)
-        faults += ((formula.id, fault) for formula, fault in found)
-    note, by_formula = analysis.note, defaultdict(list)
-    places, silenced = Places(note), _silenced_in(note)
-    for number, fault in faults:
+        found, equations = check_mathematics(maths, _corrected_slips(analysis, ignored))
+        faults += ((lines.of_side(side, fault), fault) for side, fault in found)
+    if note.corrections:
+        from drillbook.checks.correcting.carried_numbers import carried_numbers
+
+        faults += ((lines.of_tex(number, fault), fault) for number, fault in carried_numbers(analysis))
+    kept = {(each.in_note.formula, each.correction.finding) for each in note.corrections if not each.changes_its_line}
+    by_formula, places, silenced = defaultdict(list), Places(note), _silenced_in(note)
+    for line, fault in faults:
+        number = line.piece.formula
         span, formula = note.document.masked.spans[number], analysis.formulas.get(number)
-        if fault.code not in ignored and span.line not in silenced(fault.code):
-            by_formula[number].append(_finding(fault, note, *places.of(span, formula.tex if formula else "", fault.at)))
+        if fault.code not in ignored and span.line not in silenced(fault.code) and (number, line.key) not in kept:
+            tex = formula.tex if formula else ""
+            by_formula[number].append(_finding(fault, line, tex or span.text, note, *places.of(span, tex, fault.at)))
     return Inspection(dict(by_formula), equations, maths)
+
+
+def _corrected_slips(analysis: NoteAnalysis, ignored: Collection[str]) -> list[tuple[Node, Node]]:
+    """A slip that was copied stays one in its other places, though the line that gave it away is corrected."""
+    note = analysis.note
+    pieces = [each.in_note for each in note.corrections if each.changes_its_line]
+    if not (pieces and note.uncorrected):
+        return []
+    as_written = inspection_of(analysis.of_another(note.uncorrected), ignored).findings
+    return [each.slip for each in as_written if each.slip and any(map(each.line.piece.overlaps, pieces))]
 
 
 def _typesetting_faults(analysis: NoteAnalysis) -> list[tuple[FormulaId, Fault]]:
@@ -68,12 +98,21 @@ def _typesetting_faults(analysis: NoteAnalysis) -> list[tuple[FormulaId, Fault]]
     return faults
 
 
-def _finding(fault: Fault, note: Note, line: int, column: int) -> Finding:
-    problem = Problem(
-        note.source, line, fault.severity, fault.code, fault.message, fault.fix, fault.text, column, fault.correction
-    )
+def _finding(fault: Fault, line: DoubtedLine, formula: str, note: Note, row: int, column: int) -> Finding:
+    if line.sides:
+        written, correction = _as_written(fault), fault.correction
+    else:
+        written, correction = on_one_line(fault.piece or formula), on_one_line(fault.mended) if line.mended else ""
+    said = (fault.severity, fault.code, fault.message, fault.fix, fault.text)
+    problem = Problem(note.source, row, *said, column, correction, line.id, written)
     explanation = fault.explanation or _PIECE_OF_TEX.sub(r"`\g<0>`", fault.message)
-    return Finding(problem, tuple(side.extent for side in fault.doubted), explanation)
+    return Finding(problem, tuple(side.extent for side in fault.doubted), explanation, line, fault.slip)
+
+
+def _as_written(fault: Fault) -> str:
+    from drillbook.checks.corrections import in_one_row
+
+    return f" {fault.relation} ".join(map(in_one_row, fault.equation or fault.doubted[:1])) or fault.text
 
 
 def silenced_lines(note: Note, code: str) -> tuple[int, ...]:

@@ -197,10 +197,12 @@ class _ChainJudge:
         at = link.at
         end = next((later for later in range(at + 1, len(self.holds)) if not self.holds[later]), len(self.holds))
         first, last = (at + 1 if wrong is WrongSide.RIGHT else at), (at if wrong is WrongSide.LEFT else end)
-        fault = fault._replace(doubted=tuple(self.chain.sides[first : last + 1]))
+        doubted = tuple(self.chain.sides[first : last + 1])
+        fault = fault._replace(doubted=doubted, equation=(link.left, link.right), relation=link.relation)
         if mended:
             self.sides[first] = mended
-            fault = fault._replace(correction=equation_of(self.sides[at], link.relation, self.sides[at + 1]))
+            correction = equation_of(self.sides[at], link.relation, self.sides[at + 1])
+            fault = fault._replace(correction=correction, mended=mended.text)
         return Accusation(link.left if wrong is WrongSide.LEFT else link.right, fault)
 
     def _are_equal(self, one: Side, other: Side) -> bool:

@@ -56,14 +56,15 @@ def _lost_break(matrix: WrittenMatrix) -> Fault | None:
     if are_columns or not (matrix.width > 2 or all(re.fullmatch(_PLAIN_ENTRY, half) for half in halves)):
         return None
     message = r"A row of this matrix ends with \ where \\ is meant."
-    return Fault("row-break", message, r"Write \\.", shorten(matrix.text, 160))
+    mended_text = matrix.text.replace(matrix.body, _LONE_BREAK.sub(r"\\\\ ", matrix.body), 1)
+    return Fault("row-break", message, r"Write \\.", shorten(matrix.text, 160), piece=matrix.text, mended=mended_text)
 
 
 def _short_row(matrix: WrittenMatrix) -> Fault | None:
     for number, row in enumerate(matrix.rows, 1):
         if len(row) < matrix.width and not any(reason(matrix, row) for reason in REASONS_FOR_A_SHORT_ROW):
             message = f"Row {number} of this matrix is short: it has {len(row)} of {matrix.width} entries."
-            fault = Fault("short-row", message, "Add the missing entry.", shorten(matrix.text, 160))
+            fault = Fault("short-row", message, "Add the missing entry.", shorten(matrix.text, 160), piece=matrix.text)
             # MathJax typesets a short row, and in letters one entry may be a block that stands for several.
             cells = (cell for each in matrix.rows for cell in each)
             is_in_numbers = all(re.fullmatch(r"(?:[-\d./{}\s]|\\[dt]?frac|\\sqrt)+", cell) for cell in cells)

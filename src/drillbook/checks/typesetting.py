@@ -21,6 +21,7 @@ _TAKES_TEXT = re.compile(
 _VERBATIM = r"\\verb([^A-Za-z\s]).*?\1|\\bbox\s*\[[^\]]*\]|@\{[^{}]*\}"
 _TABLE = r"\\(?:end|p?matrix|cases|array|l?eqalign(?:no)?|displaylines|sideset|substack)(?![A-Za-z])"
 _LOST_ROW = r"& *=[^&\\]*+(?:\\[A-Za-z][^&\\]*+)*+\\\s+& *="
+_LONE_BREAK_BEFORE_A_ROW = r"(?<!\\)\\(?=\s+& *=)"
 _DOUBLE_SCRIPT = re.compile(r"([\^_])(?<!\\.)\s*(?:[A-Za-z0-9]|\{[^{}]*\})\s*\1")
 _CLOSED_BY = {"}": "{", r"\right": r"\left"}
 _INSTEAD = {r"\bm": r"\boldsymbol", r"\mathbbm": r"\mathbb", r"\mathds": r"\mathbb"}
@@ -56,12 +57,25 @@ def cannot_be_typeset(formula: str) -> Sequence[Fault]:
     """The first thing at which MathJax would stop."""
     bare = _without_text(formula)
     if fault := next(_structure(bare), None):
-        return [fault._replace(text=shorten(formula, 160))]
+        mended = (each for each in _evident_mends(formula) if not any(_structure(_without_text(each))))
+        return [fault._replace(text=shorten(formula, 160), mended=next(mended, ""))]
     if ("^" in bare or "_" in bare) and _DOUBLE_SCRIPT.search(bare):
         return [
             Fault("brace", "A symbol has two scripts of one kind.", "Group them with braces.", shorten(formula, 160))
         ]
     return ()
+
+
+def _evident_mends(formula: str) -> Iterator[str]:
+    """Changes that can be made in one way only. Where a lost brace belongs, we cannot tell."""
+    yield re.sub(COMMAND, lambda command: _INSTEAD.get(command[0], command[0]), formula)
+    yield re.sub(r"(?<!\\)#", r"\\#", formula)
+    if r"\\" in formula and r"\end" not in formula:
+        begun = re.match(r"\s*\\begin\{(\w+\*?)\}", formula)
+        if begun and begun[1].rstrip("*") in tex.ROW_ENVIRONMENTS:
+            yield rf"{formula.rstrip()} \end{{{begun[1]}}}"
+        elif r"\begin" not in formula and "=" in formula:
+            yield rf"\begin{{aligned}} {formula.strip()} \end{{aligned}}"
 
 
 def has_damaged_matrices(formula: str) -> Sequence[Fault]:
@@ -72,7 +86,8 @@ def has_damaged_matrices(formula: str) -> Sequence[Fault]:
 def has_lost_a_row_break(formula: str) -> Sequence[Fault]:
     """Two rows of a derivation run together."""
     if "&" in formula and "matrix" not in formula and (lost := re.search(_LOST_ROW, formula)):
-        return [Fault("row-break", r"A row ends with \ where \\ is meant.", r"Write \\.", shorten(lost[0]))]
+        fault = Fault("row-break", r"A row ends with \ where \\ is meant.", r"Write \\.", shorten(lost[0]))
+        return [fault._replace(mended=re.sub(_LONE_BREAK_BEFORE_A_ROW, r"\\\\", formula))]
     return ()
 
 

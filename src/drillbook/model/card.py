@@ -72,6 +72,7 @@ class Card(Struct, frozen=True, array_like=True, gc=False):
     placement: Placement = Placement()
     plugin_history: PluginHistory = PluginHistory()
     findings: tuple[Problem, ...] = ()  # on the lines that it shows
+    corrections: tuple[str, ...] = ()  # the ids of the learner's verdicts on lines that it shows in full
 
     @property
     def kind(self) -> CardKind:

@@ -22,6 +22,7 @@ DIAGRAM_CHARACTERS = 20_000
 DERIVATION_ROWS = 40
 LINES_OF_ONE_CARD = 16  # a longer derivation is cut at its sections, or else only suggested
 COMFORTABLE_SIDE = 2_500  # characters
+CORRECTION_CHARACTERS = 10_000
 EXPRESSION_CHARACTERS = 5_000
 EVALUATION_STEPS = 50_000
 STEPS_AT_A_POINT = 5_000  # for an equation in letters, at each random point

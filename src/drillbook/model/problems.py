@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from drillbook.model.schema import short_hash
+
 Severity = Literal["error", "warning"]
 
 # Stable names: programs read them, and the setting `ignore` takes them. docs/checking.md explains each.
@@ -32,6 +34,13 @@ class Problem(NamedTuple):
     text: str = ""
     column: int = 0  # from 1; 0 where it concerns the whole line
     correction: str = ""  # the TeX of the doubted equation, corrected; empty where we cannot tell what is right
+    id: str = ""  # by which `correct` names it
+    written: str = ""  # the TeX that `correction` stands for; empty unless the problem is in one formula
+
+
+def with_ids(problems: Iterable[Problem]) -> list[Problem]:
+    """A finding in a formula has its id already. The others get one here."""
+    return [each if each.id else each._replace(id=short_hash(ascii(each))[:10]) for each in problems]
 
 
 class Tally(NamedTuple):

@@ -136,6 +136,33 @@ class Decision(NamedTuple):
         return self.verdict in (Verdict.ACCEPTED, Verdict.REJECTED)
 
 
+class LineVerdict(str, Enum):
+    """What the learner has said of a line that the check doubts."""
+
+    CORRECTED = "corrected"
+    KEPT = "kept"  # the line is right as it is
+    UNDECIDED = "undecided"  # an undo, which must outlast the older line in a merge
+
+    def __str__(self) -> str:
+        return self.value
+
+
+class Correction(NamedTuple):
+    """A verdict on a finding, with all that is needed to find its formula again. In a merge the greater one wins."""
+
+    touched: int
+    moves: int  # how often a build has followed it to another place, which must not outrank a later verdict
+    verdict: LineVerdict
+    source: str = ""
+    old: str = ""  # a piece of the formula, as the note has it
+    new: str = ""
+    at: int = 0  # characters of the formula before that piece, white space not counted
+    formula: str = ""  # a digest of the whole formula
+    equation: str = ""  # a digest of the doubted equation, by which it is known in a formula that was edited
+    finding: str = ""  # a digest of what was found
+    anchor: tuple[str, ...] = ()  # the formula's, as model/anchor.py describes it
+
+
 # The field DrillbookOrigin.
 
 
@@ -188,11 +215,12 @@ class Origin:
     refreshed: int = 0  # when `--refresh` last asked to overwrite what was typed in Anki
     folder: str = ""
     tuned: Optional[Decision] = None  # of a drill whose decision has a tuning
+    corrections: Optional[dict[str, Correction]] = None  # of the lines that the card shows, by id
 
     def record(self) -> dict[str, object]:
         """The origin as a JSON object."""
         record = vars(self).copy()
-        for name in ("position", "sent", "drills", "after", "refreshed", "folder", "tuned"):
+        for name in ("position", "sent", "drills", "after", "refreshed", "folder", "tuned", "corrections"):
             if not record[name]:
                 del record[name]
         return record
@@ -254,6 +282,22 @@ class ReportedProblem:
     text: str
     column: int
     correction: str
+    id: str = ""
+    written: str = ""
+    marked: Sequence[str] = ()  # `written` and `correction` with their differences marked, to be typeset
+
+
+@dataclass
+class DecidedLine:
+    """A line that the learner has corrected, or has said to be right."""
+
+    id: str
+    source: str
+    line: int  # 0 if it is no longer found
+    verdict: LineVerdict
+    written: str
+    correction: str
+    marked: Sequence[str] = ()
 
 
 @dataclass
@@ -304,6 +348,7 @@ class Report:
     keeps_ledger: bool = True
     vault: str = ""  # its name in Obsidian; empty if it could not be opened
     folder: str = ""  # from Obsidian's vault to ours
+    decided: Sequence[DecidedLine] = ()
 
     def count(self, severity: str) -> int:
         """How many errors, or how many warnings, there are."""

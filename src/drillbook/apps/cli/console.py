@@ -46,6 +46,9 @@ def describe(problem: Problem) -> str:
         lines.append(f"    {problem.text}")
     if problem.fix:
         lines.append(f"    fix: {problem.fix}")
+    if problem.written:
+        ways = "" if problem.correction else " --to TEX"
+        lines.append(f"    or, for the cards alone: drillbook correct {problem.id} PATH{ways}")
     return "\n".join(lines)
 
 

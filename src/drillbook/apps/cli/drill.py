@@ -106,6 +106,7 @@ def _ask(targets: Sequence[str | Path], given: Namespace) -> None:
         {"kind": item.kind, "level": item.level, **{field: getattr(item.variant, field) for field in _FIELDS}}
         | ({"source": item.source, "line": item.line} if item.line else {})
         | ({"doubt": item.doubt} if item.doubt else {})
+        | ({"corrected": True} if item.is_corrected else {})
         for item in [item for group in groups for item in group][: given.limit]
     )
 

@@ -11,6 +11,7 @@ from drillbook.drills.marking.key import KeyPart
 from drillbook.drills.marking.marker import Mark, PartAnswer, Status, mark, overall
 from drillbook.drills.variant import Variant
 from drillbook.maths.printing.terminal import terminal_text
+from drillbook.model.placed_correction import CORRECTED
 
 _VERDICTS = {
     "right": "✓ right",
@@ -29,6 +30,8 @@ def practise(exercises: Sequence[Exercise]) -> None:
             say(f"\n{exercise.title}  ({number} of {len(exercises)})" if exercises[1:] else f"\n{exercise.title}")
             if exercise.doubt:
                 say(exercise.doubt)
+            if exercise.is_corrected:
+                say(CORRECTED)
             results.append((exercise.title, _ask(exercise.variant)))
             _show_solution(exercise.variant)
     finally:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from drillbook.checks.correcting.versions import marked_versions
 from drillbook.files import write_atomically
 from drillbook.history.ledger.model import Entry
 from drillbook.history.ledger.sealing import is_sealed
@@ -31,6 +32,7 @@ def report_of(plan: "Plan", problems: Iterable[Problem]) -> Report:
         keeps_ledger=plan.ledger_away is None,
         vault=plan.vault.name_in_obsidian,
         folder=plan.vault.folder_in_obsidian,
+        decided=plan.decided_lines,
     )
 
 
@@ -45,7 +47,8 @@ def report_of_failure(error: DrillbookError, path: Path) -> Report:
 
 def _reported(problems: Iterable[Problem]) -> list[ReportedProblem]:
     """Without the warning that a plain import would double another plugin's cards, which the add-on prevents."""
-    return [ReportedProblem(*problem) for problem in problems if problem.fix != DUPLICATES_FIX]
+    shown = (problem for problem in problems if problem.fix != DUPLICATES_FIX)
+    return [ReportedProblem(*each, marked_versions(each)) for each in shown]
 
 
 def _named(entry: Entry) -> NamedCard:

@@ -51,6 +51,7 @@ def summary(plan: Plan, is_repeat: bool = False) -> Iterator[str]:
         _doubts(plan),
         _still_rejected(plan),
         _unplaced(plan),
+        _unplaced_corrections(plan),
         _unconfirmed(plan),
         _chores(plan),
         _advice(plan),
@@ -102,6 +103,15 @@ def _unplaced(plan: Plan) -> Iterator[str]:
         yield f"  {choice.verdict} {choice.source}: {shorten(choice.front, 60)}"
     yield "If one was rewritten, choose its new card in the preview. To forget these choices:"
     yield from _command(plan, "forget", *(choice.id for choice in plan.unplaced))
+
+
+def _unplaced_corrections(plan: Plan) -> Iterator[str]:
+    if not (lines := [each for each in plan.decided_lines if not each.line]):
+        return
+    yield "You decided on these lines, which are no longer in your notes. A decision holds again if its line returns."
+    yield from (f"  {each.verdict} {each.source}: {shorten(each.written, 60)}" for each in lines)
+    yield "To forget them:"
+    yield from _command(plan, "correct", "--undo", *(each.id for each in lines))
 
 
 def _command(plan: Plan, *arguments: str | Path) -> list[str]:

@@ -10,6 +10,7 @@ from drillbook.build.exercises import Exercise
 from drillbook.deck.render.drill_face import plain_html, solution_html
 from drillbook.deck.render.links import with_vault
 from drillbook.files import write_atomically
+from drillbook.model.placed_correction import CORRECTED
 from drillbook.model.problems import DrillbookError
 from drillbook.model.rendered_card import Media
 from drillbook.notes.vault.index import note_name
@@ -54,6 +55,7 @@ def _question(exercise: Exercise, vault: Vault) -> dict[str, object]:
         "text": html(variant.question),
         "parts": [{**part, "label": html(part["label"])} for part in variant.key["parts"]],
         "solution": solution_html(variant, html),
+        "remark": CORRECTED if exercise.is_corrected else "",
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from html import escape
 
+from drillbook.build.corrected_notes import CorrectedLibrary
 from drillbook.cards.page import Page
 from drillbook.deck.render.context import RenderContext
 from drillbook.maths.syntax.macros import Macros
@@ -12,7 +13,6 @@ from drillbook.model.problems import Refused, shorten
 from drillbook.model.rendered_card import Media
 from drillbook.notes.markdown.document import Document
 from drillbook.notes.markdown.spans import CONTAINER, leading
-from drillbook.notes.vault.library import Library
 from drillbook.notes.vault.note import parse_note
 from drillbook.notes.vault.vault import Vault
 
@@ -23,7 +23,7 @@ class NoteExcerpts:
     """Of one note, which may have been deleted."""
 
     def __init__(self, vault: Vault, source: str) -> None:
-        self._library = library = Library(vault.index)
+        self._library = library = CorrectedLibrary(vault)
         note = (library.note(source) if source in vault.index.on_disk else None) or parse_note(source, "")
         macros = Macros(vault.preamble)
         self._page = Page(note, vault.settings, vault.syntax, lambda link: library.exists(link, source), macros)

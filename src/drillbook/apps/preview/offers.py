@@ -13,11 +13,8 @@ from drillbook.drills.from_notes.found import TunedPool
 from drillbook.history.identity import Address, address_of
 from drillbook.model.card import Card
 from drillbook.model.held_card import HeldCard
-from drillbook.model.problems import Refused
 from drillbook.model.rendered_card import RenderedCard
 from drillbook.model.schema import Tuning
-from drillbook.notes.vault.note import parse_note
-from drillbook.notes.vault.text import read_text
 from drillbook.notes.vault.vault import Vault
 
 _NOTES_KEPT, _SAMPLES = 8, 3
@@ -65,11 +62,7 @@ class OfferRenderer:
 
     def _extract(self, source: str, held: tuple[HeldCard, ...]) -> dict[Address, tuple[NoteRenderer, ExtractedCard]]:
         reader = self._reader
-        try:
-            page = reader.page(parse_note(source, read_text(reader.vault.index.path(source))))
-        except Refused:
-            return {}
-        if page is None:
+        if (page := reader.page_of(source)) is None:
             return {}
         note = reader.extract(page, held)
         renderer = NoteRenderer(note, reader.library)

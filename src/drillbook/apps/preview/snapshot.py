@@ -155,7 +155,14 @@ class Snapshot:
         """It changes when the card's HTML may have, and stays when the card is accepted."""
         card = note.card
         text = (card.identity, self.plan.after.tuning_of(note.entry.guid)) if card.kind == "drill" else card.content
-        shown = text, card.location.context, card.findings, self._lookups.get(card.source), self.plan.after.choices.seed
+        shown = (
+            text,
+            card.location.context,
+            card.findings,
+            card.tags,
+            self._lookups.get(card.source),
+            self.plan.after.choices.seed,
+        )
         return hashlib.sha256(json.encode(shown)).hexdigest()[:16]
 
     def card(self, guid: str) -> bytes:

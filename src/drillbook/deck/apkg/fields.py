@@ -12,6 +12,7 @@ from drillbook.model.schema import (
     ORIGIN_FORMAT,
     SPARE_FIELDS,
     Choices,
+    Correction,
     DrillChoice,
     Origin,
     SentCard,
@@ -52,5 +53,12 @@ def note_fields(issued: Issued, ledger: Ledger, course: Course) -> list[str]:
         entry.refreshed,
         choices.folder,
         decision if decision and decision.tuning.is_set else None,
+        _shown_corrections(issued, ledger),
     )
     return [*fields, entry.guid, origin.as_field(json.encode), *_SPARES]
+
+
+def _shown_corrections(issued: Issued, ledger: Ledger) -> dict[str, Correction]:
+    """Without their anchors, which are made of text that the card does not show."""
+    known = ledger.corrections
+    return {name: known[name]._replace(anchor=()) for name in issued.card.corrections if name in known}

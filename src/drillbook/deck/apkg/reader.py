@@ -13,6 +13,7 @@ from typing import NamedTuple
 import zstandard
 from msgspec import Struct, convert, json
 
+from drillbook.history.ledger.merge import latest_records
 from drillbook.history.ledger.model import Entry, Ledger
 from drillbook.history.ledger.text import entry_from
 from drillbook.history.migrations import without_prompts
@@ -77,9 +78,10 @@ def read_ledger(path: Path, vault_name: str, root: str) -> Ledger:
         raise DrillbookError(f"{path} holds the decks {', '.join(sorted(roots))}. Say which is meant with --deck.")
     entries = {entry.guid: entry for entry in [*retired, *(note.entry for note in found)]}
     tuned = {note.entry.guid: note.origin.tuned for note in found if note.origin.tuned}
+    corrections = latest_records(*(note.origin.corrections.items() for note in found if note.origin.corrections))
     if manifest:
-        return Ledger(manifest.choices, {}, entries, manifest.decisions | tuned)
-    return Ledger(_choices_in([note.origin for note in reversed(found)]), {}, entries, tuned)
+        return Ledger(manifest.choices, {}, entries, manifest.decisions | tuned, corrections)
+    return Ledger(_choices_in([note.origin for note in reversed(found)]), {}, entries, tuned, corrections)
 
 
 def _choices_in(origins: list[Origin]) -> Choices:

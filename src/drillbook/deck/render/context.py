@@ -11,7 +11,7 @@ from drillbook.deck.render import media
 from drillbook.deck.render.anki_text import inert
 from drillbook.deck.render.code import code_html
 from drillbook.deck.render.diagram import DRAWN_BY_PLUGINS, draw_diagram
-from drillbook.deck.render.doubts import Doubt, doubt_html
+from drillbook.deck.render.doubts import Doubt, Remark, doubt_html
 from drillbook.deck.render.formula import formula_html, text_html
 from drillbook.deck.render.links import link_url, note_url
 from drillbook.deck.render.literal_marks import TEXT_GUARD, guarded, with_comparisons_escaped
@@ -20,6 +20,7 @@ from drillbook.deck.render.tokens import CardRenderer
 from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model import limits
 from drillbook.model.card_content import BLANK_START
+from drillbook.model.placed_correction import CORRECTED
 from drillbook.model.problems import Refused, shorten
 from drillbook.model.rendered_card import Media
 from drillbook.notes.markdown.lexer import mask
@@ -40,13 +41,13 @@ class RenderContext:
     """Make one for each card, since it counts that card's embeds and numbers its footnotes."""
 
     def __init__(
-        self, page: Page, library: Library, doubts: Sequence[Doubt] = (), damaged: frozenset[str] = frozenset()
+        self, page: Page, library: Library, doubts: Sequence[Remark] = (), damaged: frozenset[str] = frozenset()
     ) -> None:
         """`damaged` are the fingerprints of formulas that are not to be shown."""
         self.note, self.macros, self.library = page.note, page.analysis.macros, library
         self.direction, self._furigana = page.direction, page.syntax.furigana
         self.damaged, self._doubts = damaged, doubts
-        self._shown_doubts: set[Doubt] = set()
+        self._shown_doubts: set[Remark] = set()
         self.media: dict[str, Media] = {}
         self.troubles: list[tuple[str, Refused]] = []  # each with the Markdown that caused it
         self.footnotes: dict[str, str] = {}
@@ -128,12 +129,18 @@ class RenderContext:
         doubts = [doubt for doubt in self._doubts if fingerprint(formula) in doubt.beside and "\\;?" not in formula]
         self._shown_doubts.update(doubts)
         has_several_lines = formula.count("=") > 1 or "\\\\" in formula
-        return "".join(f'<span class="doubt">{self._doubt(doubt, has_several_lines)}</span>' for doubt in doubts)
+        return "".join(self._remark("span", doubt, has_several_lines) for doubt in doubts)
 
     def other_doubts_html(self) -> str:
         """For the foot of the back: those that no formula has had beside it."""
         others = [doubt for doubt in self._doubts if doubt not in self._shown_doubts]
-        return inert("".join(f"<div>{self._doubt(doubt, names_its_line=True)}</div>" for doubt in others))
+        return inert("".join(dict.fromkeys(self._remark("div", doubt, names_its_line=True) for doubt in others)))
+
+    def _remark(self, tag: str, remark: Remark, names_its_line: bool) -> str:
+        if not isinstance(remark, Doubt):
+            return f'<{tag} class="corrected">{CORRECTED}</{tag}>'
+        opening = '<span class="doubt">' if tag == "span" else "<div>"
+        return f"{opening}{self._doubt(remark, names_its_line)}</{tag}>"
 
     def _doubt(self, doubt: Doubt, names_its_line: bool) -> str:
         doubts, self._doubts = self._doubts, ()  # an explanation may quote the doubted formula

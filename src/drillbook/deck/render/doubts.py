@@ -18,6 +18,15 @@ class Doubt(NamedTuple):
     beside: tuple[str, ...]  # fingerprints of formulas on the card
 
 
+class CorrectionMark(NamedTuple):
+    """Says that a formula on the card is not as the note has it. The false line is not shown."""
+
+    beside: tuple[str, ...]
+
+
+Remark = Doubt | CorrectionMark
+
+
 def doubt_html(doubt: Doubt, inline_html: Callable[[str], str], names_its_line: bool) -> str:
     """With no line number, which would change the card whenever text is added above it."""
     problem = doubt.problem

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from drillbook.history.ledger.merge import latest_decisions
+from drillbook.history.ledger.merge import with_learners_data
 from drillbook.history.ledger.model import Entry, Ledger, later
 from drillbook.model.card import Card, Tier
 from drillbook.model.schema import Choices, Decision, Tuning, Verdict
@@ -53,16 +53,18 @@ def with_decisions(
         last = decisions.get(entry.guid, Decision(0, verdict))
         tuning = tunings.get(entry.guid, last.tuning)
         decisions[entry.guid] = Decision(later(now, last.touched), verdict, tuning=tuning)
-    named = ledger.choices if ledger.choices.root else Choices(choices.root, choices.vault, folder=choices.folder)
-    return replace(ledger, choices=named, entries=entries, decisions=decisions)
+    return replace(named(ledger, choices), entries=entries, decisions=decisions)
+
+
+def named(ledger: Ledger, choices: Choices) -> Ledger:
+    """A ledger that is saved before the first build must say which vault's it is."""
+    if ledger.choices.root:
+        return ledger
+    return replace(ledger, choices=Choices(choices.root, choices.vault, folder=choices.folder))
 
 
 def with_choices_of(ledger: Ledger, other: Ledger) -> Ledger:
-    """Takes the decisions from a ledger that this one has replaced, with the entries that they need."""
-    if not other.decisions:
-        return ledger
+    """Takes the learner's data from a ledger that this one has replaced, with the entries that it needs."""
     missing = (entry for guid, entry in other.entries.items() if guid in other.decisions and guid not in ledger.entries)
     entries = {**ledger.entries, **{entry.guid: entry for entry in missing}}
-    return replace(
-        ledger, entries=entries, decisions=latest_decisions(ledger.decisions.items(), other.decisions.items())
-    )
+    return with_learners_data(replace(ledger, entries=entries), other)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from drillbook.history.ledger import text
 from drillbook.history.ledger.cloze_numbers import is_renumbered
-from drillbook.history.ledger.merge import latest_decisions, latest_revisions, superseding
+from drillbook.history.ledger.merge import latest_revisions, superseding, with_learners_data
 from drillbook.history.ledger.model import Entry, Ledger
 
 
@@ -33,7 +33,7 @@ def catch_up(ledger: Ledger, sent: Ledger) -> Ledger:
             entries[guid] = superseding(theirs._replace(touched=max(theirs.touched, ours.touched)), ours)
     revisions = latest_revisions(ledger.note_types.items(), sent.note_types.items())
     choices = replace(ledger.choices, lineage=ledger.choices.lineage or sent.choices.lineage)
-    return Ledger(choices, revisions, entries, latest_decisions(ledger.decisions.items(), sent.decisions.items()))
+    return with_learners_data(replace(ledger, choices=choices, note_types=revisions, entries=entries), sent)
 
 
 def would_lose_history(sent: Ledger, built: Ledger) -> bool:

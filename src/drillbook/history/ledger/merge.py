@@ -1,12 +1,16 @@
 """Joins the lines of ledgers that grew apart on two computers. The order of the lines does not matter."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain
+from typing import TypeVar
 
 from drillbook.history.ledger.cloze_numbers import disputed_numbers
 from drillbook.history.ledger.model import Entry, Ledger, Revision
 from drillbook.history.ledger.sealing import unsealed
-from drillbook.model.schema import Choices, ClozeDeletion, Decision
+from drillbook.model.schema import Choices, ClozeDeletion, Correction, Decision
+
+_Record = TypeVar("_Record", Decision, Correction)
 
 
 def merge(
@@ -14,6 +18,7 @@ def merge(
     revisions: Iterable[tuple[str, Revision]],
     entries: Iterable[Entry],
     decisions: Iterable[tuple[str, Decision]],
+    corrections: Iterable[tuple[str, Correction]],
 ) -> Ledger:
     """One ledger of these lines, of which several may be on one subject."""
     by_guid: dict[str, Entry] = {}
@@ -22,7 +27,7 @@ def merge(
         if other is not entry:
             by_guid[entry.guid] = _merge_entries(entry, other)
     latest = max(choices, key=lambda choice: (choice.touched, choice.lineage, choice))
-    return Ledger(latest, latest_revisions(revisions), by_guid, latest_decisions(decisions))
+    return Ledger(latest, latest_revisions(revisions), by_guid, latest_records(decisions), latest_records(corrections))
 
 
 def latest_revisions(*revisions: Iterable[tuple[str, Revision]]) -> dict[str, Revision]:
@@ -30,9 +35,18 @@ def latest_revisions(*revisions: Iterable[tuple[str, Revision]]) -> dict[str, Re
     return dict(sorted(chain(*revisions), key=lambda item: (item[1].mod, item)))
 
 
-def latest_decisions(*decisions: Iterable[tuple[str, Decision]]) -> dict[str, Decision]:
-    """The latest on each card."""
-    return dict(sorted(chain(*decisions)))
+def latest_records(*records: Iterable[tuple[str, _Record]]) -> dict[str, _Record]:
+    """The latest under each id."""
+    return dict(sorted(chain(*records)))
+
+
+def with_learners_data(ledger: Ledger, other: Ledger) -> Ledger:
+    """The ledger, with all that the learner has decided in either."""
+    return replace(
+        ledger,
+        decisions=latest_records(ledger.decisions.items(), other.decisions.items()),
+        corrections=latest_records(ledger.corrections.items(), other.corrections.items()),
+    )
 
 
 def merge_ledgers(ledgers: list[Ledger]) -> Ledger:
@@ -44,6 +58,7 @@ def merge_ledgers(ledgers: list[Ledger]) -> Ledger:
         (revision for ledger in ledgers for revision in ledger.note_types.items()),
         (entry for ledger in ledgers for entry in ledger.entries.values()),
         (decision for ledger in ledgers for decision in ledger.decisions.items()),
+        (correction for ledger in ledgers for correction in ledger.corrections.items()),
     )
 
 

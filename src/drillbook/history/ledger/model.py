@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from drillbook.model.anchor import Anchor
-from drillbook.model.schema import Choices, ClozeDeletion, Decision, Inheritance, Tuning, Verdict
+from drillbook.model.schema import Choices, ClozeDeletion, Correction, Decision, Inheritance, Tuning, Verdict
 
 TOP = "^"  # what the first card of a note follows
 
@@ -75,6 +75,7 @@ class Ledger:
     note_types: Mapping[str, Revision] = field(default_factory=dict)
     entries: Mapping[str, Entry] = field(default_factory=dict)
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # by guid
+    corrections: Mapping[str, Correction] = field(default_factory=dict)  # by the id of the finding
 
     def choice_on(self, guid: str) -> Verdict | None:
         """Whether a card is accepted or rejected. None if it is neither, or if its choice has gone to another."""

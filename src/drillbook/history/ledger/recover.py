@@ -6,7 +6,7 @@ from pathlib import Path
 from drillbook.history.ledger.cloze_numbers import is_renumbered
 from drillbook.history.ledger.decisions import with_choices_of
 from drillbook.history.ledger.lineage import with_lineage
-from drillbook.history.ledger.merge import latest_decisions, superseding
+from drillbook.history.ledger.merge import superseding, with_learners_data
 from drillbook.history.ledger.model import Entry, Ledger
 from drillbook.history.ledger.sealing import unsealed
 from drillbook.history.ledger.store import LedgerStore
@@ -44,8 +44,8 @@ def _mended(current: Ledger, found: Ledger) -> Ledger:
         elif ours.touched != ours.born:
             entries[guid] = ours._replace(retired=True)
     is_whole = found.entries.keys() <= current.entries.keys() and current.choices.touched >= found.choices.touched
-    decisions = latest_decisions(current.decisions.items(), found.decisions.items())
-    return Ledger(current.choices if is_whole else found.choices, current.note_types, entries, decisions)
+    choices = current.choices if is_whole else found.choices
+    return with_learners_data(replace(current, choices=choices, entries=entries), found)
 
 
 def _was_missed(sent: Entry, ours: Entry | None) -> bool:

@@ -8,9 +8,9 @@ from msgspec import convert, json
 from drillbook.history.ledger.merge import merge
 from drillbook.history.ledger.model import Entry, Ledger, Revision
 from drillbook.history.migrations import without_prompts
-from drillbook.model.schema import Choices, Decision
+from drillbook.model.schema import Choices, Correction, Decision
 
-FORMAT = 5
+FORMAT = 6
 _HEADER, _END = b"drillbook-ledger ", b"end"
 _CONFLICT_MARKS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 _FIELDS_OF_FORMAT_1 = Entry._fields.index("former_decks") + 1
@@ -37,6 +37,7 @@ def dump(ledger: Ledger) -> bytes:
     records: list[object] = [ledger.choices]
     records += [{"type": name, **revision._asdict()} for name, revision in sorted(ledger.note_types.items())]
     records += [_decision_record(guid, decision) for guid, decision in sorted(ledger.decisions.items())]
+    records += [{"finding id": name, **each._asdict()} for name, each in sorted(ledger.corrections.items())]
     records += map(ledger.entries.__getitem__, sorted(ledger.entries))
     return b"%s%d\n%s%s\n" % (_HEADER, FORMAT, json.Encoder().encode_lines(records), _END)
 
@@ -55,7 +56,7 @@ def parse(data: bytes) -> Ledger:
     lines = [(number, line) for number, line in numbered if line and not line.startswith(_CONFLICT_MARKS)]
     if not lines or not lines[0][1].startswith(_HEADER):
         raise DamagedText(1, "it does not begin as a ledger does")
-    choices, revisions, entries, decisions = [], [], [], []
+    choices, revisions, entries, decisions, corrections = [], [], [], [], []
     for number, line in lines:
         try:
             if line.startswith(b"["):
@@ -69,6 +70,10 @@ def parse(data: bytes) -> Ledger:
             elif line.startswith(b'{"card"'):
                 record = json.decode(line)
                 decisions.append((convert(record.pop("card"), str), convert(list(Decision(**record)), Decision)))
+            elif line.startswith(b'{"finding id"'):
+                record = json.decode(line)
+                name = convert(record.pop("finding id"), str)
+                corrections.append((name, convert(list(Correction(**record)), Correction)))
             elif line != _END:
                 choices.append(convert(vars(Choices(**json.decode(line))), Choices))
         except UnicodeDecodeError:
@@ -77,7 +82,7 @@ def parse(data: bytes) -> Ledger:
             raise DamagedText(number, "this line cannot be read") from None
     if lines[-1][1] != _END or not choices:
         raise DamagedText(lines[-1][0], "it is cut short")
-    ledger = merge(choices, revisions, entries, decisions)
+    ledger = merge(choices, revisions, entries, decisions, corrections)
     # Up to format 3, an entry did not say whether it was retired by a choice.
     chosen = (ledger.entries[guid] for guid in ledger.decisions.keys() & ledger.entries.keys())
     set_aside = {e.guid: e._replace(is_set_aside=True) for e in chosen if e.retired and e.front and not e.why_out}

@@ -27,6 +27,10 @@ class NoteAnalysis:
         self.note, self.document = note, note.document
         self._vault_macros, self._callouts = macros, callouts
 
+    def of_another(self, note: Note) -> "NoteAnalysis":
+        """The analysis of another note of the same vault."""
+        return NoteAnalysis(note, self._vault_macros, self._callouts)
+
     @cached_property
     def language(self) -> Language:
         """The word lists of English and of the note's own language."""

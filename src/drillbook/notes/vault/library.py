@@ -72,13 +72,17 @@ class Library:
 
     def note(self, source: str) -> "Note | None":
         """A note that another embeds. None if it cannot be read."""
-        from drillbook.notes.vault.note import parse_note
-
         if source not in self._notes:
             if len(self._notes) >= _NOTES_KEPT:
                 del self._notes[next(iter(self._notes))]
             try:
-                self._notes[source] = parse_note(source, read_text(self.index.path(source)))
+                self._notes[source] = self.parse(source, read_text(self.index.path(source)))
             except Refused:
                 return None
         return self._notes[source]
+
+    def parse(self, source: str, text: str) -> "Note":
+        """A note as its cards are to show it. Raises Refused."""
+        from drillbook.notes.vault.note import parse_note
+
+        return parse_note(source, text)

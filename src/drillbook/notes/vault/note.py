@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from drillbook.model.placed_correction import PlacedCorrection
 from drillbook.model.problems import Problem
 from drillbook.notes.markdown.document import Document
 from drillbook.notes.markdown.excerpt import Excerpts
@@ -10,6 +11,8 @@ from drillbook.notes.vault.excalidraw import excalidraw_file
 from drillbook.notes.vault.frontmatter import Frontmatter, split_frontmatter
 from drillbook.notes.vault.index import note_name
 from drillbook.notes.vault.repair.restore import restore_line_breaks
+
+LOST_OPENER = "A formula has lost its opening $$, and perhaps more."
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,9 @@ class Note:
     repaired: bool
     problems: tuple[Problem, ...]
     why_no_cards: str = ""  # such as "it is an Excalidraw drawing"
+    # Where the learner has decided on findings, all of the above is with their corrections in.
+    corrections: tuple[PlacedCorrection, ...] = ()
+    uncorrected: "Note | None" = None
 
     @property
     def name(self) -> str:
@@ -56,8 +62,9 @@ def parse_note(source: str, text: str) -> Note:
     fix = "Look over its cards once, above all where each question begins."
     problems.append(Problem(source, repair.first_line, "warning", "flattened", message, fix))
     for line in repair.lost_openers:
-        message, fix = "A formula has lost its opening $$, and perhaps more.", "Type the start of the formula again."
-        problems.append(Problem(source, line, "error", "delimiter", message, fix))
+        problems.append(
+            Problem(source, line, "error", "delimiter", LOST_OPENER, "Type the start of the formula again.")
+        )
     if repair.frontmatter:
         frontmatter = split_frontmatter(repair.frontmatter)[0]
     return Note(source, text, body, frontmatter, Document(repair.text, repair.numbers), True, tuple(problems))

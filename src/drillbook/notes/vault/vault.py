@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from drillbook.files import NOTE_SUFFIXES
 from drillbook.model.problems import DrillbookError, Problem, Refused
+from drillbook.model.schema import Correction
 from drillbook.notes.vault import icloud, obsidian
 from drillbook.notes.vault.copies import conflicted_copies
 from drillbook.notes.vault.index import LEDGER_FILE, FileIndex
@@ -31,6 +32,7 @@ class Vault:
     problems: tuple[Problem, ...]
     obsidian_root: Path
     copies: Mapping[str, str]  # each conflicted copy of a note, and a sentence that says why it gives no cards
+    corrections: Mapping[str, Correction] = field(default_factory=dict)  # the learner's, from the ledger
 
     @property
     def name(self) -> str:
