@@ -11,12 +11,6 @@ export const byId = (id) => document.getElementById(id);
 export const onSingleClick = (action) => (event) => event.detail > 1 || action();
 export const choiceButton = (text, action) => element("button", { onclick: onSingleClick(action) }, text);
 
-export function findingElement({ line, severity, code, message, text, fix }) {
-  const details = [text && element("code", {}, text), fix && element("span", { className: "fix" }, fix)];
-  const label = element("b", {}, `Line ${line} · ${code}`);
-  return element("p", { className: "finding " + severity }, label, " ", message, ...details.filter(Boolean));
-}
-
 // Leaves in place what is there already, since a frame that is moved loads again.
 export function setChildren(parent, children) {
   const wanted = new Set(children);

@@ -1,7 +1,8 @@
 // Draws one page of what the filters leave.
 import { byId, element, noteName, Parts, plural, setChildren } from "/elements.js";
+import { DecidedLine, Findings } from "/findings.js";
 import { matching } from "/listing.js";
-import { BulkButtons, Fold, Heading, LooseFindings, NotesWithoutCards, PassedText, UnplacedChoice } from "/parts.js";
+import { BulkButtons, Fold, Heading, NotesWithoutCards, PassedText, UnplacedChoice } from "/parts.js";
 import { Selection } from "/selection.js";
 import { Tile } from "/tile.js";
 import { view } from "/view.js";
@@ -69,15 +70,23 @@ export class List {
     return passed && this.#isUnfolded(`passed ${source}`) ? passed.filter((item) => item.id) : [];
   }
 
-  #elementsOf({ source, unplaced, findings, card, passed }) {
+  #elementsOf({ source, unplaced, findings, decided, card, passed }) {
     const { parts, choices } = this;
     const { onKey } = this.selection;
     if (unplaced) return unplaced.map((choice) => parts.place(`unplaced ${choice.id}`, () => new UnplacedChoice(choices, onKey), choice));
-    if (findings) return [parts.place(`findings ${source}`, () => new LooseFindings(), findings)];
+    if (findings) return [parts.place(`findings ${source}`, () => new Findings(choices.saving, "loose"), findings)];
+    if (decided) return this.#decidedLines(source, decided);
     if (card) return [this.#tile(card)];
     const key = `passed ${source}`;
     const row = (item) => (item.id ? this.#tile(item) : parts.place(`text ${item.excerpt}`, () => new PassedText(onKey), item));
     return [this.#fold(key, `Passed over: ${passed.length}`, this.#isUnfolded(key)), ...(this.#isUnfolded(key) ? passed.map(row) : [])];
+  }
+
+  #decidedLines(source, lines) {
+    const key = `decided ${source}`;
+    const isUnfolded = this.#isUnfolded(key, view.flagged || lines.some(({ line }) => !line));
+    const row = (each) => this.parts.place(`decided ${each.id} ${each.verdict}`, () => new DecidedLine(this.choices.saving), each);
+    return [this.#fold(key, `Lines that you corrected or kept: ${lines.length}`, isUnfolded), ...(isUnfolded ? lines.map(row) : [])];
   }
 
   #tile(card) {

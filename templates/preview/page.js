@@ -2,6 +2,7 @@
 import { Choices } from "/choices.js";
 import { drawDecks } from "/decks.js";
 import { byId, onSingleClick, plural } from "/elements.js";
+import { drafts } from "/findings.js";
 import { List } from "/list.js";
 import { showFailures } from "/notices.js";
 import { folded } from "/search.js";
@@ -12,7 +13,7 @@ const POLL_MILLISECONDS = 200;
 const CONTROLS = ["search", "show", "kind", "flagged", "answers", "night", "phone"];
 const choices = new Choices(draw, refresh);
 const list = new List(choices, (page) => goTo({ page }));
-let index = { cards: [], findings: [], passedOver: [], unplaced: [], withoutCards: [], notes: [], problems: 0 };
+let index = { cards: [], findings: [], decided: [], passedOver: [], unplaced: [], withoutCards: [], notes: [], problems: 0 };
 let state = { version: null }; // the server's
 let isStopped = false;
 let refreshing = Promise.resolve();
@@ -30,6 +31,7 @@ function draw() {
   remember();
 }
 
+const framesOf = (part) => part.frames ?? [part.framed];
 const valueProperty = (name) => (byId(name).type === "checkbox" ? "checked" : "value");
 
 function showControls() {
@@ -59,6 +61,7 @@ async function fetchIndex() {
   for (const card of fresh.cards) card.words = folded(`${card.sides} ${card.about} ${card.source} ${card.id}`);
   for (const found of fresh.findings) found.words = folded(`${found.message} ${found.source} ${found.code}`);
   for (const item of [...fresh.passedOver, ...fresh.unplaced, ...fresh.withoutCards]) item.words = folded(`${item.text ?? ""} ${item.source}`);
+  for (const line of fresh.decided) line.words = folded(`${line.written} ${line.correction} ${line.source}`);
   return fresh;
 }
 
@@ -80,7 +83,7 @@ async function load() {
   choices.follow(index, state);
   document.title = index.root + " · Drillbook";
   draw();
-  list.parts.all().forEach((part) => [part.framed, part.tuner?.framed].forEach((framed) => framed?.reloadIfBroken(wasStopped)));
+  list.parts.all().forEach((part) => framesOf(part).forEach((framed) => framed?.reloadIfBroken(wasStopped)));
 }
 
 // One at a time, so that an older reply never replaces a newer.
@@ -98,7 +101,7 @@ function changeLook(name, value) {
   view[name] = value;
   showControls();
   remember();
-  for (const part of list.parts.all()) name === "answers" ? part.turn?.(value) : [part.framed, part.tuner?.framed].forEach((framed) => framed?.tint());
+  for (const part of list.parts.all()) name === "answers" ? part.turn?.(value) : framesOf(part).forEach((framed) => framed?.tint());
 }
 
 for (const name of CONTROLS) {
@@ -119,6 +122,6 @@ for (const name of ["header", "failure"]) {
 }
 history.scrollRestoration = "manual";
 addEventListener("popstate", () => goTo(placeInTheAddress(), false));
-addEventListener("beforeunload", (event) => (choices.saving.waiting.size || index.cards.some(choices.draftOf)) && event.preventDefault());
+addEventListener("beforeunload", (event) => (choices.saving.waiting.size || drafts.size || index.cards.some(choices.draftOf)) && event.preventDefault());
 showControls();
 follow();

@@ -1,5 +1,5 @@
 // The parts of the list that are no card. Each has an `element`, and an `update` that fills it.
-import { choiceButton, element, findingElement, noteName, plural, sentence } from "/elements.js";
+import { choiceButton, element, noteName, plural, sentence } from "/elements.js";
 import { Framed } from "/framed.js";
 import { highlight, termsOf } from "/search.js";
 import { view } from "/view.js";
@@ -41,14 +41,6 @@ export class Heading {
     const reason = isGone ? "This note is no longer in the vault." : index.withoutCards.find((note) => note.source === source)?.reason;
     Object.assign(this.reason, { textContent: sentence(reason ?? ""), hidden: !reason });
     this.bulk.update(cards);
-  }
-}
-
-export class LooseFindings {
-  element = element("div", { className: "loose" });
-
-  update(findings) {
-    this.element.replaceChildren(...findings.map(findingElement));
   }
 }
 

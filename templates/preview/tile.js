@@ -1,5 +1,6 @@
 // One Anki note on the page. A choice changes neither its height nor the places of its buttons.
-import { choiceButton, element, findingElement, sentence } from "/elements.js";
+import { choiceButton, element, sentence } from "/elements.js";
+import { Findings } from "/findings.js";
 import { Framed } from "/framed.js";
 import { Tuner } from "/tuner.js";
 import { view } from "/view.js";
@@ -26,23 +27,28 @@ export class Tile {
       inside.showAnswer = () => this.turn(true); // which a drill calls on Enter
       this.draw();
     });
-    [this.state, this.reason, this.findings, this.label] = [element("b"), element("span"), element("div"), element("span")];
+    [this.state, this.reason, this.findings, this.label] = [element("b"), element("span"), new Findings(choices.saving), element("span")];
     const status = element("p", { className: "status" }, this.state, this.reason);
     const bar = element("div", { className: "bar" }, this.label, ...Object.values(this.buttons));
-    this.element = element("article", { tabIndex: 0 }, status, this.framed.element, this.findings, bar);
+    this.element = element("article", { tabIndex: 0 }, status, this.framed.element, this.findings.element, bar);
     this.element.addEventListener("focusin", () => onSelect(this.card.id));
   }
 
   close() {
     this.framed.close();
     this.tuner?.framed.close();
+    this.findings.close();
+  }
+
+  get frames() {
+    return [this.framed, this.tuner?.framed, ...this.findings.frames];
   }
 
   showTuner(isShown) {
     if (!this.tuner) {
       this.tuner = new Tuner(this.choices, { onKey: this.onKey, onTrial: (sides) => this.showTrial(sides), onEscape: () => this.focus() });
       this.tuner.update(this.card);
-      this.findings.after(this.tuner.element);
+      this.findings.element.after(this.tuner.element);
     }
     this.tuner.element.hidden = !isShown;
     this.buttons.ranges.ariaExpanded = String(isShown);
@@ -64,7 +70,7 @@ export class Tile {
     opensTuner ? this.showTuner(true) : this.tuner?.update(card);
     this.isPassedOver = this.choices.listedAs(card) === "skipped";
     Object.assign(this.element.dataset, { id: card.id, kind: card.kind, state: this.choices.stateOf(card) });
-    this.findings.replaceChildren(...card.findings.map(findingElement));
+    this.findings.update(card.findings);
     if (changed) Object.assign(this, { sibling: 0, trial: null });
     if (startsAfresh) Object.assign(this, { back: view.answers || this.isPassedOver, keepsNumbers: false });
     changed ? this.draw() : this.drawBar();

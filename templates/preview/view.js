@@ -25,7 +25,7 @@ export function remember(isNewPlace = false) {
 
 const inDeck = (deck, top) => !top || deck === top || deck.startsWith(top + "::");
 export const isOpen = ({ deck, source }) => inDeck(deck, view.deck) && (view.source === null || source === view.source);
-export const itemsOf = (index) => [...index.cards, ...index.findings, ...index.passedOver, ...index.unplaced];
+export const itemsOf = (index) => [...index.cards, ...index.findings, ...index.decided, ...index.passedOver, ...index.unplaced];
 
 // The last index in which the open note or folder had cards. A rename may arrive as a deletion and, later, a new note.
 let lastSeen = null;

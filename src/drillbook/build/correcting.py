@@ -117,7 +117,12 @@ class _Draft:
     def _change(self, changes: Mapping[str, Correction]) -> None:
         last = max((each.touched for each in self.corrections.values()), default=0)
         now = later(int(time.time()), last)
-        self.corrections.update((name, each._replace(touched=now)) for name, each in changes.items())
+        for name, change in changes.items():
+            # An undo keeps its text, by which the cards that showed the correction are known again.
+            is_an_undo = change.verdict is LineVerdict.UNDECIDED
+            self.corrections[name] = (self.corrections[name] if is_an_undo else change)._replace(
+                touched=now, verdict=change.verdict
+            )
 
     def _page(self, source: str) -> Page | None:
         return Reader(replace(self._plan.vault, corrections=self.corrections), 0).page_of(source)

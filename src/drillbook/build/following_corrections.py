@@ -6,7 +6,6 @@ from functools import cache
 
 from drillbook.build.corrected_notes import analysis_of
 from drillbook.build.reading import Reading
-from drillbook.maths.printing.difference import marked_difference
 from drillbook.model.problems import Refused
 from drillbook.model.schema import Correction, DecidedLine, LineVerdict
 from drillbook.notes.squeezed import squeezed
@@ -67,15 +66,7 @@ def decided_lines(vault: Vault, readings: Sequence[Reading]) -> list[DecidedLine
     lines = [(each.id, each.correction, each.line) for reading in readings for each in reading.corrections]
     lines += ((name, each, 0) for name, each in unplaced_corrections(vault, readings).items())
     return [
-        DecidedLine(name, each.source, line, each.verdict, each.old, each.new, _marked(each))
+        DecidedLine(name, each.source, line, each.verdict, each.old, each.new)
         for name, each, line in lines
         if vault.in_scope(each.source)
     ]
-
-
-def _marked(correction: Correction) -> tuple[str, str]:
-    """A piece may hold rows and alignment marks, which need an environment."""
-    old, new = marked_difference(correction.old, correction.new)
-    if any(mark in correction.old for mark in ("&", "\\\\")) and r"\begin{align" not in correction.old:
-        return rf"\begin{{align}}{old}\end{{align}}", new and rf"\begin{{align}}{new}\end{{align}}"
-    return old, new

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from drillbook.history.anchors import may_be_reworded, successors
+from drillbook.history.corrected_entries import corrected_entries
 from drillbook.history.identity import describe, front_in_format_1, is_abridged
 from drillbook.history.ledger.model import Entry, Ledger
 from drillbook.history.ledger.sealing import is_sealed, unsealed_by
@@ -75,6 +76,7 @@ def _known_entries(
         if entry.key.startswith(BUILT_IN) or not has_failed(entry.source)
     }
     known.update((entry.guid, entry) for entry in unsealed_by(known.values(), cards))
+    known.update({entry.guid: entry for entry in corrected_entries(known.values(), cards, ledger.corrections.values())})
     # After a switch of branch the notes fit the older version; after a restored backup, the later one.
     texts = {(card.source, card.front, card.back) for card in cards} if outdated else set()
     for guid, older in outdated.items():

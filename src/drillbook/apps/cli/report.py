@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from drillbook.checks.correcting.versions import marked_versions
+from drillbook.deck.render.versions import marked_versions
 from drillbook.files import write_atomically
 from drillbook.history.ledger.model import Entry
 from drillbook.history.ledger.sealing import is_sealed
@@ -32,7 +33,7 @@ def report_of(plan: "Plan", problems: Iterable[Problem]) -> Report:
         keeps_ledger=plan.ledger_away is None,
         vault=plan.vault.name_in_obsidian,
         folder=plan.vault.folder_in_obsidian,
-        decided=plan.decided_lines,
+        decided=[replace(each, marked=marked_versions(each.written, each.correction)) for each in plan.decided_lines],
     )
 
 
@@ -48,7 +49,9 @@ def report_of_failure(error: DrillbookError, path: Path) -> Report:
 def _reported(problems: Iterable[Problem]) -> list[ReportedProblem]:
     """Without the warning that a plain import would double another plugin's cards, which the add-on prevents."""
     shown = (problem for problem in problems if problem.fix != DUPLICATES_FIX)
-    return [ReportedProblem(*each, marked_versions(each)) for each in shown]
+    return [
+        ReportedProblem(*each, marked_versions(each.written, each.correction) if each.written else ()) for each in shown
+    ]
 
 
 def _named(entry: Entry) -> NamedCard:

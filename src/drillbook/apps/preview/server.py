@@ -17,6 +17,7 @@ from typing import TypeVar
 
 from msgspec import DecodeError, Struct, json
 
+from drillbook.apps.preview.findings import LONGEST_VERDICT, FindingVerdict, Versions, versions_html
 from drillbook.apps.preview.session import LONGEST_TUNING, Session, TunedVerdict
 from drillbook.model.problems import DrillbookError
 from drillbook.model.schema import Tuning, Verdict
@@ -103,7 +104,7 @@ class _Handler(BaseHTTPRequestHandler):
         is_our_page = host in server.hosts and headers.get("Origin") == f"http://{host}"
         if not (is_our_page and secrets.compare_digest(token.encode(), server.token.encode())):
             self.send_error(HTTPStatus.FORBIDDEN)
-        elif self.path not in ("/api/decisions", "/api/trials"):
+        elif self.path not in ("/api/decisions", "/api/trials", "/api/verdicts", "/api/versions"):
             self.send_error(HTTPStatus.NOT_FOUND)
         elif (reply := self._reply()) is None:
             self.send_error(HTTPStatus.BAD_REQUEST)
@@ -116,6 +117,13 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path == "/api/trials":
             trial = self._body(_Trial, LONGEST_TUNING)
             return None if trial is None else session.snapshot.trial(trial.id, trial.tuning)
+        if self.path == "/api/versions":
+            versions = self._body(Versions, LONGEST_VERDICT)
+            css = session.snapshot.plan.looks["basic"].css
+            return None if versions is None else json.encode({"css": css, "html": versions_html(versions)})
+        if self.path == "/api/verdicts":
+            verdict = self._body(FindingVerdict, LONGEST_VERDICT)
+            return None if verdict is None else json.encode(session.decide_finding(verdict))
         verdicts = self._body(dict[str, Verdict | TunedVerdict], _LONGEST_REQUEST)
         return None if verdicts is None else json.encode(session.record(verdicts)._asdict())
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, json
 
+from drillbook.apps.preview.findings import FindingVerdict, record
 from drillbook.apps.preview.snapshot import GONE, Snapshot
 from drillbook.build.deciding import save_verdicts
 from drillbook.build.plan import Plan
@@ -92,3 +93,11 @@ class Session:
                 recorded={**self.state.recorded, **known}, tuned={**self.state.tuned, **tunings}
             )
         return SaveResult("", [guid for guid in verdicts if guid not in known])
+
+    def decide_finding(self, verdict: FindingVerdict) -> dict[str, object]:
+        """Why it could not be saved, or else what the check doubts now."""
+        with self._lock:
+            try:
+                return {"failure": "", "doubts": record(self.snapshot.plan, verdict)}
+            except (DrillbookError, OSError) as error:
+                return {"failure": error.reason if isinstance(error, DrillbookError) else str(error)}

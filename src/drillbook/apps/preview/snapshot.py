@@ -99,6 +99,7 @@ class Snapshot:
             "notes": [*(reading.source for reading in plan.own_readings), *without_cards, ""],
             "cards": [self._listed(note, findings.get(note.entry.guid, [])) for note in notes],
             "findings": [in_its_deck(problem) for problem in plan.problems if problem not in placed],
+            "decided": [vars(each) | {"deck": deck_of(each.source)} for each in plan.decided_lines],
             "passedOver": [in_its_deck(skipped) | self._excerpt_of(skipped) for skipped in passed_over],
             "unplaced": [in_its_deck(each) | self._excerpt_of(each) | {"text": each.front} for each in plan.unplaced],
             "withoutCards": [

@@ -35,8 +35,7 @@ def typed(finding: Finding, analysis: NoteAnalysis, tex: str) -> dict[str, Corre
 
 def kept(finding: Finding, analysis: NoteAnalysis) -> dict[str, Correction]:
     """The line is right."""
-    piece = finding.line.piece
-    correction = _corrected(finding.line.id, Change(piece, ""), finding, analysis)[finding.line.id]
+    correction = _corrected(finding.line.id, Change(finding.line.piece, ""), finding, analysis)[finding.line.id]
     return {finding.line.id: correction._replace(verdict=LineVerdict.KEPT, new="")}
 
 

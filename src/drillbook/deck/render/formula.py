@@ -13,13 +13,19 @@ _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}\\]*)\}")
 _SUSPECTS = ("\\label", "\\href", "\\mmlToken", "ref{")
 
 
-def formula_html(tex: str, display: bool) -> str:
-    """A formula between MathJax's marks, less what would fail or be unsafe on a card."""
+def safe_tex(tex: str) -> str:
+    """A formula less what would fail or be unsafe on a card."""
     tex = without_comments(tex)
     if any(map(tex.__contains__, _SUSPECTS)):
         tex = _REFERENCE.sub(r"\\text{(\1)}", _UNWANTED.sub(" ", tex))
     if "\\text" in tex or "box" in tex or "\\tag" in tex or not tex.isascii():
         tex = with_plain_text(tex)
+    return tex
+
+
+def formula_html(tex: str, display: bool) -> str:
+    """A safe formula between MathJax's marks."""
+    tex = safe_tex(tex)
     if BLANK_START in tex:  # Anki's "[...]" must not be read as an optional argument
         tex = tex.replace(BLANK_START, "{ " + BLANK_START).replace(BLANK_END, BLANK_END + " }")
     tex = escape(tex.strip(), quote=False)

@@ -17,6 +17,7 @@ from aqt.operations import QueryOp
 from aqt.utils import tooltip
 
 from . import runner
+from .correcting import Correcting
 from .dialogs import VaultsDialog, offer_to_set_aside
 from .edits_page import EDITS_TITLE, edits_html
 from .flow import Flow
@@ -169,7 +170,8 @@ class Menu:
             self.preview = runner.start_preview(command, vaults[places[0]])
             tooltip("Your browser will show the cards. When you have chosen, use Update Now.", parent=self.mw)
 
-        PageWindow(self.mw, REPORT_TITLE, flow.html, {"join": join, "forget": forget, "choose": choose})
+        window = PageWindow(self.mw, REPORT_TITLE, flow.html, {"join": join, "forget": forget, "choose": choose})
+        Correcting(self.mw, window, flow.settings, partial(self.run, self.update))
 
     def end_preview(self) -> None:
         if self.preview:

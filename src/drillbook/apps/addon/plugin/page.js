@@ -1,4 +1,4 @@
-// Sends the page's links and buttons to the add-on, and runs the filter and the ticks of the weak spots.
+// Sends the page's links and buttons to the add-on, and runs the choices on findings and the weak spots' filter and ticks.
 const all = (selector, root = document) => Array.from(root.querySelectorAll(selector));
 const ticked = () => all("tbody input:checked").map((box) => box.value);
 
@@ -10,6 +10,7 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("input", ({ target }) => {
+  if (target.matches(".line textarea")) return showTyped(target.closest(".line"));
   if (target.id === "filter") {
     all("tbody tr").forEach((row) => (row.hidden = !row.dataset.title.includes(target.value.toLowerCase())));
   } else if (target.classList.contains("all")) {
@@ -18,4 +19,39 @@ document.addEventListener("input", ({ target }) => {
   document.getElementById("chosen").disabled = !ticked().length;
 });
 
-if (window.MathJax) MathJax.startup.promise.then(() => MathJax.typesetPromise(all(".mistake")));
+let typesetting = window.MathJax?.startup.promise;
+function typeset(elements) {
+  typesetting = typesetting?.then(() => MathJax.typesetPromise(elements())).catch(console.error);
+}
+
+function showTyped(line) {
+  const shown = line.querySelector(".typed");
+  // MathJax would make a link of \href, and a link could run a script.
+  const tex = () => line.querySelector("textarea").value.replace(/\\(href|mmlToken)/g, " ");
+  typeset(() => ((shown.textContent = `\\[${tex()} \\]`), [shown]));
+}
+
+document.addEventListener("click", ({ target }) => {
+  const line = target.closest(".line");
+  if (target.matches(".line .opens")) {
+    line.querySelector(".own").hidden = false;
+    line.querySelector("textarea").focus();
+    showTyped(line);
+  } else if (target.dataset.verdict) {
+    all("button", line).forEach((button) => (button.disabled = true));
+    line.querySelector(".outcome").textContent = "Saving…";
+    const [vault, tex] = [Number(line.dataset.vault), line.querySelector("textarea")?.value ?? ""];
+    pycmd(JSON.stringify({ vault, id: line.dataset.id, verdict: target.dataset.verdict, tex }));
+  }
+});
+
+function verdictSaved(vault, id, failure) {
+  const line = all(".line").find(({ dataset }) => dataset.id === id && Number(dataset.vault) === vault);
+  line.querySelector(".outcome").textContent = failure ? `Not saved. ${failure}` : "Saved. Your cards are updated when you close this window.";
+  all("button", line).forEach((button) => (button.disabled = !failure));
+}
+
+// What is folded away is typeset when it is opened.
+const unfolded = () => all(".mistake, .tex").filter((each) => !each.closest("details:not([open])"));
+document.addEventListener("toggle", () => typeset(unfolded), true);
+typeset(unfolded);

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Mapping
 from html import escape
 from pathlib import Path
@@ -23,12 +24,18 @@ class PageWindow(qt.QDialog):
     def __init__(self, mw: AnkiQt, title: str, html: str, actions: Actions | None = None) -> None:
         super().__init__(mw)
         self.page_actions = actions or {}
+        self.on_record: Callable[[object], None] | None = None  # takes what the page sends as JSON, and it stays open
         self.setWindowTitle(f"Drillbook: {title}")
         self.setAttribute(qt.Qt.WidgetAttribute.WA_DeleteOnClose)
         self.web = AnkiWebView(self)
         self.web.set_bridge_command(self.on_message, self)
         body = f"<h1>{escape(title)}</h1>{html}<script>{_SCRIPT}</script>"
-        self.web.stdHtml(body, js=_MATHJAX if "\\(" in html else [], head=f"<style>{_STYLE}</style>", context=self)
+        self.web.stdHtml(
+            body,
+            js=_MATHJAX if "\\(" in html or "data-verdict" in html else [],
+            head=f"<style>{_STYLE}</style>",
+            context=self,
+        )
         layout = qt.QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.web)
@@ -41,10 +48,17 @@ class PageWindow(qt.QDialog):
         if message.startswith(_OBSIDIAN):
             qt.QDesktopServices.openUrl(qt.QUrl(message))
             return
+        if message.startswith("{") and self.on_record:
+            self.on_record(json.loads(message))
+            return
         name, *numbers = message.split(" ")
         if name in self.page_actions and all(map(str.isdecimal, numbers)):
             self.leave()
             self.page_actions[name](list(map(int, numbers)))
+
+    def call(self, function: str, *arguments: object) -> None:
+        """Runs a function of the page's script."""
+        self.web.eval(f"{function}(...{json.dumps(arguments)})")
 
     def leave(self) -> None:
         qt.QTimer.singleShot(0, self.close)  # not while the page, or a hook, is still calling us

@@ -7,6 +7,7 @@ from html import escape
 from typing import NamedTuple
 
 from .departures import Departure
+from .findings_page import choices_html, decided_html
 from .links import file_link
 from .schema import Report, ReportedProblem
 from .wording import count
@@ -54,7 +55,8 @@ def report_html(reports: Sequence[Report], outcome: Outcome) -> str:
     unsure = "".join(pair for place, report in enumerate(reports) for pair in _unsure(report, place))
     return "".join(
         [
-            *(problems_html(report, len(reports) > 1) for report in reports),
+            *(problems_html(report, len(reports) > 1, place) for place, report in enumerate(reports)),
+            _decided_html(reports),
             f"<h2>Were these only reworded?</h2>{unsure}" if unsure else "",
             _departures_html(reports, outcome.departures),
             _unplaced_html(reports),
@@ -65,14 +67,23 @@ def report_html(reports: Sequence[Report], outcome: Outcome) -> str:
     )
 
 
-def problems_html(report: Report, names_the_vault: bool = False) -> str:
-    """The problems in one vault's notes, errors first."""
+def problems_html(report: Report, names_the_vault: bool = False, vault: int | None = None) -> str:
+    """The problems in one vault's notes, errors first. Given the `vault`'s place, a doubted line has its choices."""
     if not report.problems:
         return ""
     counts = [count(number, name) for name in ("error", "warning") if (number := report.count(name))]
     where = escape(f"{report.vault}/{report.folder}".rstrip("/")) if names_the_vault else "your notes"
-    problems = [_problem(report, each) for each in sorted(report.problems, key=lambda each: each.severity != "error")]
+    errors_first = sorted(report.problems, key=lambda each: each.severity != "error")
+    problems = [_problem(report, each, vault) for each in errors_first]
     return f"<h2>{' and '.join(counts)} in {where}</h2>{_folded(problems)}"
+
+
+def _decided_html(reports: Sequence[Report]) -> str:
+    decided = [(report, place, line) for place, report in enumerate(reports) for line in report.decided]
+    lines = "".join(decided_html(line, place, _link(report, line.source)) for report, place, line in decided)
+    state = " open" if any(not line.line for _, _, line in decided) else ""
+    summary = f"<summary>You have corrected or kept {count(len(decided), 'line')}</summary>"
+    return f"<details{state}>{summary}{lines}</details>" if decided else ""
 
 
 def _folded(items: list[str]) -> str:
@@ -132,11 +143,12 @@ def _link(report: Report, source: str) -> str:
     return file_link(report.vault, report.folder + source, source) if source else ""
 
 
-def _problem(report: Report, problem: ReportedProblem) -> str:
+def _problem(report: Report, problem: ReportedProblem, vault: int | None) -> str:
     place = _link(report, problem.source)
-    details = (problem.text and f"<code>{escape(problem.text)}</code>", escape(problem.fix))
+    choices = choices_html(problem, vault) if problem.written and vault is not None else ""
+    details = ("" if choices else problem.text and f"<code>{escape(problem.text)}</code>", escape(problem.fix))
     below = "".join(f'<div class="quiet">{detail}</div>' for detail in details if detail)
-    text = f"{place}, line {problem.line}: {escape(problem.message)}{below}"
+    text = f"{place}, line {problem.line}: {escape(problem.message)}{below}{choices}"
     return f'<div class="problem {escape(problem.severity)}">{text}</div>'
 
 
@@ -150,7 +162,7 @@ def _unsure(report: Report, vault: int) -> Iterator[str]:
 def _left_out(report: Report, vault: int, names_the_vault: bool) -> Iterator[str]:
     opening = f"{escape(report.vault)}: " if names_the_vault else ""
     if report.withheld:
-        yield f"{opening}Drillbook leaves out {count(report.withheld, 'card')} until you mend a problem above."
+        yield f"{opening}Drillbook leaves out {count(report.withheld, 'card')} until you decide on a problem above."
     if report.suggested:
         button = f'<button data-action="choose {vault}">Choose in your browser</button>'
         yield f"{opening}Drillbook suggests {count(report.suggested, 'more card')} for your deck. {button}"

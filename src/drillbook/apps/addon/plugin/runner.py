@@ -58,6 +58,12 @@ def forget(command: list[str], vault: VaultLocation, guid: str) -> None:
     _run([*command, "forget", guid, *_place(vault)])
 
 
+def correct(command: list[str], vault: VaultLocation, finding: str, verdict: str, tex: str = "") -> None:
+    """Records a verdict on a finding: take, own (which is the `tex`), keep or undo."""
+    flags = {"take": [], "own": [f"--to={tex}"], "keep": ["--keep"], "undo": ["--undo"]}
+    _run([*command, "correct", *flags[verdict], finding, *_place(vault)])
+
+
 def split(command: list[str], vault: VaultLocation, guids: Sequence[str]) -> None:
     """Gives these cards new guids."""
     _run([*command, "split", *guids, *_place(vault)])
