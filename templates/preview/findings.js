@@ -51,8 +51,8 @@ class Line {
   }
 }
 
-function summary({ line, code, message, text, fix, written }) {
-  const details = [text && !written && element("code", {}, text), fix && element("span", { className: "fix" }, fix)];
+function summary({ line, code, message, text, fix, written, correction }) {
+  const details = [text && !written && element("code", {}, text), fix && !correction && element("span", { className: "fix" }, fix)];
   return [element("b", {}, `Line ${line} · ${code}`), " ", message, ...details.filter(Boolean)];
 }
 

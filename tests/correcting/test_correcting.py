@@ -38,7 +38,7 @@ def test_the_commands_correct_the_cards_and_leave_the_note_alone(vault):
 
 
 def test_a_withheld_card_comes_back_and_says_that_it_differs(vault):
-    vault.write("Note.md", "> [!formula] Square of a sum\n> $$(a+b)^2 = a^2 - 2ab + b^2$$\n\nSky? :: Blue\n")
+    vault.write("Note.md", "> [!formula] Square of a sum\n> $$(a+b)^2 = (a+b)(a+b) = a^2 - 2ab + b^2$$\n\nSky? :: Blue\n")
     assert vault.plan().withheld == 1 and not vault.cards(kind="callout")
     take(vault)
     [shown] = ["".join(fields) for fields in vault.html() if "Square" in fields[0]]
@@ -128,7 +128,7 @@ def test_other_broken_tex_takes_ones_own(vault):
 
 
 def test_rows_quote_marks_and_comments_stay_where_they_are(vault):
-    formula = "> $$\\begin{aligned}\n> (a+b)^2 &= a^2 % first\n> - 2ab \\\\ &\\quad + b^2\n> \\end{aligned}$$\n"
+    formula = "> $$\\begin{aligned}\n> (a+b)^2 = (a+b)(a+b) &= a^2 % first\n> - 2ab \\\\ &\\quad + b^2\n> \\end{aligned}$$\n"
     text = f"---\ntags: [x]\n---\n> [!note] Square %% mine %%\n{formula}\nAfter? :: Yes\n"
     vault.write("Note.md", text)
     take(vault)
@@ -138,9 +138,9 @@ def test_rows_quote_marks_and_comments_stay_where_they_are(vault):
 
 def test_a_formula_with_macros_is_corrected(vault):
     vault.write("preamble.sty", r"\newcommand{\sq}[1]{#1^2}")
-    vault.write("Note.md", r"Expand? :: $\sq{(a+b)} = \sq{a} - 2ab + \sq{b}$")
+    vault.write("Note.md", r"Expand? :: $\sq{(a+b)} = (a+b)(a+b) = \sq{a} - 2ab + \sq{b}$")
     take(vault)
-    assert backs(vault) == [r"$\sq{(a+b)} = a^2 + 2ab + b^2$"] and not findings(vault)
+    assert backs(vault) == [r"$\sq{(a+b)} = (a+b)(a+b) = a^2 + 2ab + b^2$"] and not findings(vault)
 
 
 def test_the_working_that_goes_on_with_a_corrected_number_is_doubted_and_worked_again(vault):
@@ -153,9 +153,9 @@ def test_the_working_that_goes_on_with_a_corrected_number_is_doubted_and_worked_
 
 
 def test_a_copy_of_a_slip_stays_doubted_when_the_line_that_gave_it_away_is_corrected(vault):
-    vault.write("Note.md", "$$(Aw)^T(Aw) = w^T A w$$\n\nThe form $w^T A w$ is never negative.\n")
+    vault.write("Note.md", "$$J = (Aw)^T(Aw) + b^Tb$$\n\nSo:\n\n$$J = w^T A w + b^Tb$$\n\n## Next\n\n$$q = w^T A w$$")
     copy = findings(vault)[1]
-    take(vault, "=")
+    take(vault, "J")
     assert [each.id for each in findings(vault)] == [copy.id]
     take(vault)
     assert mended(vault).count("w^T A^T A w") == 2
@@ -171,7 +171,7 @@ def test_a_card_that_embeds_the_note_follows_its_correction(vault):
 
 
 def test_drills_and_exams_use_the_corrected_line_and_say_so(vault, tmp_path):
-    formula = r"> $$A = (a+b)^2 = a^2 - 2ab + b^2$$"
+    formula = r"> $$A = (a+b)(a+b) = a^2 - 2ab + b^2$$"
     vault.write("Note.md", f"> [!formula] Area of a square\n{formula}\n> where $a$ and $b$ are lengths.\n")
     assert not [note for note in vault.plan(drills=None).suggested if note.card.kind == "drill"]
     take(vault)

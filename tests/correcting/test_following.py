@@ -62,7 +62,7 @@ def test_the_same_slip_in_another_place_is_never_corrected_unasked(vault):
         f"The first table.\n\n{PRODUCT}\nSomething else entirely.\n\n{PRODUCT.replace('What is', 'Give')}\nThe end.\n"
     )
     vault.write("Note.md", text)
-    vault.write("Other.md", "An unrelated page about $7 \\cdot 8 = 54$ and nothing more.")
+    vault.write("Other.md", "An unrelated page says $7 \\cdot 8 = 54$ and nothing more.")
     first, second, other = findings(vault)
     correcting.take_corrections(vault.plan(), [first.id])
     assert [each.id for each in findings(vault)] == [second.id, other.id]
@@ -81,7 +81,7 @@ def test_one_whose_formula_has_gone_is_listed_and_holds_again(corrected, tmp_pat
 
 
 def test_a_card_keeps_its_reviews_however_much_a_correction_changes(vault, anki):
-    vault.write("Note.md", "$(a+b)^2 = a^2 - 2ab + b^2$? :: Yes\n")
+    vault.write("Note.md", "$7 \\cdot 8 = 54$ holds in which ring :: The integers\n")
     vault.build()
     anki.load(vault.package)
     anki.review()

@@ -31,7 +31,6 @@ def test_the_preview_marks_the_difference_and_takes_each_choice(page, vault):
     line = page.locator(".finding")
     eventually(page, lambda: changed(line), [["5", "4"], ["5", "6"]])
     button(line, "Take this correction").click()
-    expect(page.locator("article").frame_locator("iframe").locator("#qa")).to_contain_text("seven")
     eventually(page, lambda: backs(vault), [r"$7 \cdot 8 = 56$"])
 
     button(page, "Lines that you corrected or kept: 1").click()

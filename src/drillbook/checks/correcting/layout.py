@@ -38,7 +38,7 @@ def _alignment_marks(pieces: list[str]) -> dict[int, str]:
         elif piece == "}" or piece.startswith(r"\end"):
             depth -= 1
         elif depth <= 0 and piece.startswith(_ALIGNMENT):
-            marks[at] = f"{piece} "
+            marks[at] = piece if piece == "&" else f"{piece} "
     return marks
 
 
