@@ -19,7 +19,7 @@ export function matching(index, choices) {
   const withKeys = (some) => some.flatMap(({ findings, source, deck }) => findings.map((found) => [source + JSON.stringify(found), { ...found, source, deck }]));
   const ofHidden = new Map(withKeys(withFindings));
   for (const [key] of withKeys(withFindings.filter((card) => listed.has(card)))) ofHidden.delete(key);
-  const findings = view.show === "unplaced" ? [] : [...index.findings.filter(fits), ...ofHidden.values()].sort((a, b) => a.line - b.line);
+  const findings = view.show === "unplaced" ? [] : [...index.findings.filter(fits), ...ofHidden.values()].sort((a, b) => a.line - b.line || a.column - b.column);
   const unplaced = index.unplaced.filter(fits);
   const [unplacedOf, findingsOf, cardsOf, passedOf] = [unplaced, findings, cards, passed].map((items) => groupBy(items, "source"));
   const decidedOf = groupBy(view.show || view.kind ? [] : index.decided.filter(fits), "source");

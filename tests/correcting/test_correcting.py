@@ -38,7 +38,9 @@ def test_the_commands_correct_the_cards_and_leave_the_note_alone(vault):
 
 
 def test_a_withheld_card_comes_back_and_says_that_it_differs(vault):
-    vault.write("Note.md", "> [!formula] Square of a sum\n> $$(a+b)^2 = (a+b)(a+b) = a^2 - 2ab + b^2$$\n\nSky? :: Blue\n")
+    vault.write(
+        "Note.md", "> [!formula] Square of a sum\n> $$(a+b)^2 = (a+b)(a+b) = a^2 - 2ab + b^2$$\n\nSky? :: Blue\n"
+    )
     assert vault.plan().withheld == 1 and not vault.cards(kind="callout")
     take(vault)
     [shown] = ["".join(fields) for fields in vault.html() if "Square" in fields[0]]
@@ -128,7 +130,9 @@ def test_other_broken_tex_takes_ones_own(vault):
 
 
 def test_rows_quote_marks_and_comments_stay_where_they_are(vault):
-    formula = "> $$\\begin{aligned}\n> (a+b)^2 = (a+b)(a+b) &= a^2 % first\n> - 2ab \\\\ &\\quad + b^2\n> \\end{aligned}$$\n"
+    formula = (
+        "> $$\\begin{aligned}\n> (a+b)^2 = (a+b)(a+b) &= a^2 % first\n> - 2ab \\\\ &\\quad + b^2\n> \\end{aligned}$$\n"
+    )
     text = f"---\ntags: [x]\n---\n> [!note] Square %% mine %%\n{formula}\nAfter? :: Yes\n"
     vault.write("Note.md", text)
     take(vault)

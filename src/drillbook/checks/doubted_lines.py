@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from drillbook.checks.correcting.layout import on_one_line, with_alignment_of
 from drillbook.checks.correcting.pieces import bare, digest_of, traced_to_the_note, trimmed
+from drillbook.checks.corrections import in_one_row
 from drillbook.checks.fault import Fault
 from drillbook.model.schema import short_hash
 from drillbook.model.shown_formula import Extent, FormulaId
@@ -25,6 +26,7 @@ class DoubtedLine(NamedTuple):
     piece: Extent  # which is to change
     mended: str  # our TeX for that piece; empty if we have none
     sides: tuple[Extent, ...]  # of the doubted equation; none for a fault of TeX
+    builds_on_another: bool = False  # our correction shows its left side as another finding's corrects it
 
 
 class DoubtedLines:
@@ -44,7 +46,10 @@ class DoubtedLines:
             mended = formula.span.text[piece.start : side.extent.start] + mended
         mended = mended and with_alignment_of(self._text_of(piece), on_one_line(mended))
         sides = tuple(map(self._extent_of, fault.equation or (side,)))
-        return self._named(digest_of(self._text_of(piece)), piece, mended, sides)
+        line = self._named(digest_of(self._text_of(piece)), piece, mended, sides)
+        if not (mended and side in fault.equation[1:]):
+            return line
+        return line._replace(builds_on_another=not fault.correction.startswith(in_one_row(fault.equation[0])))
 
     def of_tex(self, number: FormulaId, fault: Fault) -> DoubtedLine:
         """For a fault of TeX. A formula may have several, so its message is part of its key."""

@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from drillbook.checks.correcting.layout import on_one_line
+from drillbook.checks.corrections import in_one_row
 from drillbook.checks.dollar_signs import dollars_may_be_text
 from drillbook.checks.doubted_lines import DoubtedLine, DoubtedLines
 from drillbook.checks.fault import Fault
@@ -110,8 +111,6 @@ def _finding(fault: Fault, line: DoubtedLine, formula: str, note: Note, row: int
 
 
 def _as_written(fault: Fault) -> str:
-    from drillbook.checks.corrections import in_one_row
-
     return f" {fault.relation} ".join(map(in_one_row, fault.equation or fault.doubted[:1])) or fault.text
 
 

@@ -18,6 +18,8 @@ def taken(finding: Finding, analysis: NoteAnalysis) -> dict[str, Correction]:
     if not line.mended:
         advice = "Give your own with --to, or say with --keep that the line is right."
         raise DrillbookError(f"Drillbook has no correction for {line.id}.", [finding.problem], advice)
+    if line.builds_on_another:  # the learner takes all that they were shown
+        return typed(finding, analysis, finding.problem.correction)
     return _corrected(line.id, Change(line.piece, line.mended), finding, analysis)
 
 

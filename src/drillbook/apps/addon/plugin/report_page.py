@@ -146,7 +146,10 @@ def _link(report: Report, source: str) -> str:
 def _problem(report: Report, problem: ReportedProblem, vault: int | None) -> str:
     place = _link(report, problem.source)
     choices = choices_html(problem, vault) if problem.written and vault is not None else ""
-    details = ("" if choices else problem.text and f"<code>{escape(problem.text)}</code>", "" if choices and problem.correction else escape(problem.fix))
+    details = (
+        "" if choices else problem.text and f"<code>{escape(problem.text)}</code>",
+        "" if choices and problem.correction else escape(problem.fix),
+    )
     below = "".join(f'<div class="quiet">{detail}</div>' for detail in details if detail)
     text = f"{place}, line {problem.line}: {escape(problem.message)}{below}{choices}"
     return f'<div class="problem {escape(problem.severity)}">{text}</div>'
