@@ -27,7 +27,7 @@ def test_the_commands_correct_the_cards_and_leave_the_note_alone(vault):
     assert "Corrected 2 lines" in run("correct", *(each["id"] for each in found), vault.root).stdout
     assert run("check", vault.root, "--strict").returncode == 0
     [card] = [each for each in json.loads(run("cards", vault.root, "--json").stdout) if each["kind"] == "basic"]
-    assert (card["back"], card["corrected"]) == (r"$7 \cdot 8 = 56$", True)
+    assert (card["back"], "drillbook::corrected" in card["tags"]) == (r"$7 \cdot 8 = 56$", True)
     assert note.read_text(encoding="utf-8") == SQUARE
     assert mended(vault) == SQUARE.replace("- 2ab", "+ 2ab").replace("54", "56")
 

@@ -53,7 +53,7 @@ def test_the_same_notes_and_ledger_give_the_same_bytes(vault):
         (lambda data: data.replace(b'"basic",', b'"basic,'), "cannot be read"),
         (lambda data: data.replace(b"[0]", b'"0"'), "cannot be read"),
         (lambda data: b"", "does not begin"),
-        (lambda data: data.replace(b"ledger 5", b"ledger 6"), "newer"),
+        (lambda data: data.replace(b"ledger 6", b"ledger 7"), "newer"),
     ],
 )
 def test_a_damaged_or_newer_ledger_is_refused_and_kept(vault, damage, message):

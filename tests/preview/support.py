@@ -41,7 +41,7 @@ def write_machines(vault):
 
 
 def card(tile):
-    return tile.frame_locator("iframe[title=Card]").locator("#qa")
+    return tile.frame_locator("iframe").first.locator("#qa")
 
 
 def only_tile(page, words):

@@ -21,7 +21,6 @@ from drillbook.history.ledger.sealing import is_sealed
 from drillbook.history.reconcile import Reconciled
 from drillbook.history.selection import Scope
 from drillbook.model.card import Card, Skipped, Tier
-from drillbook.model.placed_correction import CORRECTED_TAG
 from drillbook.model.problems import DrillbookError, Problem, shorten, with_ids
 from drillbook.model.schema import BUILT_IN, DecidedLine, Verdict
 from drillbook.notes.vault.text import nfc
@@ -43,7 +42,6 @@ class CardListing(TypedDict):
     front: str
     back: str
     reverse: bool
-    corrected: bool
 
 
 class Unplaced(NamedTuple):
@@ -182,7 +180,6 @@ class Plan:
                 front=card.front,
                 back=card.back,
                 reverse=card.is_two_way,
-                corrected=CORRECTED_TAG in card.tags,
             )
 
     def as_unchanged_rebuild(self) -> "Plan | None":
