@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -9,9 +10,13 @@ from drillbook.build.extraction import ExtractedCard, ExtractedNote, Pool
 from drillbook.deck.render.card_fields import render_card
 from drillbook.deck.render.context import RenderContext
 from drillbook.deck.render.drill_face import after_a_cue, drill_fields, render_drill
+from drillbook.deck.render.formula_box import with_box
 from drillbook.model.problems import Problem
 from drillbook.model.rendered_card import FoundCard
 from drillbook.notes.vault.library import Library
+
+if TYPE_CHECKING:
+    from drillbook.drills.typed_formulas.box import NoteBoxes
 
 
 class NoteRenderer:
@@ -29,6 +34,8 @@ class NoteRenderer:
         else:
             rendering = RenderContext(note.page, self._library, extracted.doubts, extracted.damaged)
             found = render_card(card, rendering)
+            if self._boxes and not extracted.damaged and (key := self._boxes.key_for(card)):
+                found = with_box(found, key)
         problems = (
             trouble.problem(card.source, self._line_of(text, card.line)) for text, trouble in rendering.troubles
         )
@@ -47,6 +54,15 @@ class NoteRenderer:
         """The first line, from the card's own on, that holds this embed or fence."""
         lines = self._lines_by_markdown.get(markdown, [])
         return lines[later] if (later := bisect_left(lines, card_line)) < len(lines) else card_line
+
+    @cached_property
+    def _boxes(self) -> "NoteBoxes | None":
+        inspection = self._note.inspection
+        if not inspection.maths:
+            return None
+        from drillbook.drills.typed_formulas.box import NoteBoxes  # which a vault with no equation need not load
+
+        return NoteBoxes(self._note.page.analysis, inspection.maths, inspection.by_formula.keys())
 
     @cached_property
     def _lines_by_markdown(self) -> dict[str, list[int]]:

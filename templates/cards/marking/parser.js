@@ -67,9 +67,13 @@ class Parser {
     let node = this.signed();
     while (this.isAt("*", "/") || this.isAtAFactor()) {
       const sign = this.isAt("*", "/") ? this.take().kind : "";
-      node = sign === "/" ? this.divided(node) : term("*", [node, this.signed()], sign);
+      node = sign === "/" ? this.divided(node) : this.times(node, sign);
     }
     return node;
+  }
+
+  times(left, sign) {
+    return term("*", [left, this.signed()], sign);
   }
 
   divided(top) {

@@ -66,7 +66,7 @@ OPERATIONS: dict[str, Callable[..., float]] = {
 }
 
 
-def _applied(kind: str, values: list[float]) -> float:
+def applied(kind: str, values: list[float]) -> float:
     """NaN where there is no real value, or none that a double can hold."""
     try:
         value = OPERATIONS[kind](*values) if all(map(math.isfinite, values)) else math.nan
@@ -89,9 +89,9 @@ def estimate(term: TypedTerm, point: Mapping[str, float], takes_decimals_as_roun
     else:
         operands = [estimate(operand, point, takes_decimals_as_rounded) for operand in term.operands]
         values = [operand.value for operand in operands]
-        value = _applied(term.kind, values)
+        value = applied(term.kind, values)
         for at, operand in enumerate(operands):
-            moved = _applied(term.kind, [*values[:at], operand.value + operand.error, *values[at + 1 :]])
+            moved = applied(term.kind, [*values[:at], operand.value + operand.error, *values[at + 1 :]])
             error += 0 if math.isnan(moved) else abs(moved - value)
     return Estimate(value, error + _PRECISION * abs(value))
 

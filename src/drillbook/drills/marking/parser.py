@@ -20,21 +20,23 @@ _MINUS_ONE = TypedTerm("negative", (_ONE,))
 def parse_typed(text: str, variables: tuple[str, ...], conventions: Conventions, is_a_list: bool = False) -> TypedTerm:
     """One reading of a text that is in one spelling. Raises Unclear."""
     tokens = tokens_of(text, variables, conventions)
-    parser = _Parser(text, with_commas_for_spaces(text, tokens, conventions) if is_a_list else tokens, conventions)
+    parser = TypedParser(text, with_commas_for_spaces(text, tokens, conventions) if is_a_list else tokens, conventions)
     term = parser.entries()
     parser.close("end")
     return term
 
 
-def _bracketed(term: TypedTerm) -> TypedTerm:
+def bracketed(term: TypedTerm) -> TypedTerm:
     return term if term.kind == "list" else TypedTerm("()", (term,))
 
 
-def _unbracketed(term: TypedTerm) -> TypedTerm:
+def unbracketed(term: TypedTerm) -> TypedTerm:
     return term.operands[0] if term.kind == "()" else term
 
 
-class _Parser:
+class TypedParser:
+    """A recursive descent, with a method for each rule of the grammar."""
+
     def __init__(self, text: str, tokens: list[TypedToken], conventions: Conventions) -> None:
         self.text, self.conventions = text, conventions
         self.tokens = [*tokens, TypedToken("end", len(text), len(text))]
@@ -86,19 +88,22 @@ class _Parser:
         longer = term
         while self.touches_a_factor() and self.conventions.allow(f"{sign} takes in a {self.next}"):
             longer = TypedTerm("*", (longer, self.power()))
-        return term if longer is term else _bracketed(longer)
+        return term if longer is term else bracketed(longer)
 
     def product(self) -> TypedTerm:
         term = self.signed()
         while self.next in ("*", "/") or self.is_at_a_factor():
             sign = self.take().kind if self.next in ("*", "/") else ""
-            term = self.divided(term) if sign == "/" else TypedTerm("*", (term, self.signed()), sign)
+            term = self.divided(term) if sign == "/" else self.times(term, sign)
         return term
+
+    def times(self, left: TypedTerm, sign: str) -> TypedTerm:
+        return TypedTerm("*", (left, self.signed()), sign)
 
     def divided(self, top: TypedTerm) -> TypedTerm:
         bottom = self.with_touching_factors(self.signed(), "/")
         if bottom.kind == "%" and top.kind != "%" and not self.conventions.allow("1/2% is 1/(2%)"):
-            return TypedTerm("%", (_bracketed(TypedTerm("/", (top, *bottom.operands))),))
+            return TypedTerm("%", (bracketed(TypedTerm("/", (top, *bottom.operands))),))
         return TypedTerm("/", (top, bottom))
 
     def signed(self) -> TypedTerm:
@@ -124,7 +129,7 @@ class _Parser:
         may_be_divided = exponent in (_ONE, _MINUS_ONE) or (base.text == "e" and not last_place(exponent))
         if may_be_divided and self.next == "/" and self.conventions.allow("x^1/2 is x^(1/2)"):
             self.take()
-            exponent = _bracketed(TypedTerm("/", (exponent, self.signed())))
+            exponent = bracketed(TypedTerm("/", (exponent, self.signed())))
         return TypedTerm("^", (base, exponent))
 
     def atom(self) -> TypedTerm:
@@ -134,7 +139,7 @@ class _Parser:
         if token.kind == "(":
             inside = self.entries()
             self.close(")")
-            return _bracketed(inside)
+            return bracketed(inside)
         if token.kind == "|":
             self.open_bars += 1
             inside = self.sum()
@@ -145,16 +150,16 @@ class _Parser:
 
     def call(self, function: TypedTerm) -> TypedTerm:
         if function.kind == "frac":
-            return _bracketed(TypedTerm("/", (self.brackets(), self.brackets())))
+            return bracketed(TypedTerm("/", (self.brackets(), self.brackets())))
         if function.kind == "binom":
-            return TypedTerm("binom", (_unbracketed(self.brackets()), _unbracketed(self.brackets())))
+            return TypedTerm("binom", (unbracketed(self.brackets()), unbracketed(self.brackets())))
         if self.next != "^":
             return self.applied(function)
         self.take()
         # In sin^2(x) the bracket is no factor of the exponent.
         exponent = self.signed()
         has_an_inverse = function.kind in ("sin", "cos", "tan")
-        if has_an_inverse and _unbracketed(exponent) == _MINUS_ONE:
+        if has_an_inverse and unbracketed(exponent) == _MINUS_ONE:
             return self.applied(TypedTerm(f"arc{function.kind}"))
         return TypedTerm("^", (self.applied(function), exponent))
 
@@ -164,7 +169,7 @@ class _Parser:
         return self.atom()
 
     def applied(self, function: TypedTerm) -> TypedTerm:
-        argument = _unbracketed(self.atom() if self.next == "(" else self.bare_argument(function.kind))
+        argument = unbracketed(self.atom() if self.next == "(" else self.bare_argument(function.kind))
         if function.kind == "log" and argument.kind == "list" and len(argument.operands) == 2:
             return TypedTerm("log", argument.operands[:: self.conventions.choose("log(8, 2) or log(2, 8)", (1, -1))])
         if function.operands == (TypedTerm("name", text="e"),):

@@ -10,7 +10,7 @@ from drillbook.drills.marking.formula import CONSTANTS, TypedTerm, number
 from drillbook.drills.marking.notation import in_one_spelling, notation
 from drillbook.drills.marking.numerals import read_numeral
 
-_SIGNS = {**{sign: sign for sign in "+-*/^()|%°!,"}, "·": "*", ";": ","}
+SIGNS = {**{sign: sign for sign in "+-*/^()|%°!,"}, "·": "*", ";": ","}
 
 
 class TypedToken(NamedTuple):
@@ -49,15 +49,15 @@ def tokens_of(text: str, variables: tuple[str, ...], conventions: Conventions) -
 
 def _token_at(text: str, at: int, words: dict[str, TypedTerm], conventions: Conventions) -> TypedToken:
     rest = text[at:]
-    if rest[0] in _SIGNS:
-        return TypedToken(_SIGNS[rest[0]], at, at + 1)
+    if rest[0] in SIGNS:
+        return TypedToken(SIGNS[rest[0]], at, at + 1)
     if numeral := read_numeral(rest, conventions):
         return TypedToken("number", at, at + numeral[1], numeral[0])
     fitting = [word for word in words if rest[: len(word)].lower() == word.lower()]
     if fitting:
         word = rest[: len(fitting[0])] if rest[: len(fitting[0])] in words else fitting[0]
         if words[word].kind == "log":
-            base, length = _base(word, rest[len(word) :], conventions)
+            base, length = base_of(word, rest[len(word) :], conventions)
             return TypedToken("function", at, at + len(word) + length, TypedTerm("log", (base,)))
         kind = words[word].kind
         return TypedToken(kind if kind in ("name", "number") else "function", at, at + len(word), words[word])
@@ -69,7 +69,7 @@ def _token_at(text: str, at: int, words: dict[str, TypedTerm], conventions: Conv
     raise Unclear(f"“{next(whole_words, rest[0])}” is not known here.")
 
 
-def _base(name: str, after: str, conventions: Conventions) -> tuple[TypedTerm, int]:
+def base_of(name: str, after: str, conventions: Conventions) -> tuple[TypedTerm, int]:
     """Of a logarithm, and how many characters after its name that takes. `log2(10)` has a base, and `log2` has none."""
     found = re.match(r"_\(([0-9]+|e)\)|_([0-9]+|e)|([0-9]+|e)(?= ?[(|]| [0-9a-z])", after)
     base = (found[1] or found[2] or found[3]) if found else conventions.choose(name, notation()["bases"][name])

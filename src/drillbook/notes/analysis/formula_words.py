@@ -27,3 +27,7 @@ class FormulaWords(WordList, topic="formulas"):
     LOGIC = auto()
     IDEMPOTENT = auto()
     ABSTRACT_ALGEBRA = auto()
+    ON_MATRICES = auto()
+    SAID_TO_BE_SYMMETRIC = auto()
+    ORTHONORMAL = auto()
+    COMMUTING = auto()
