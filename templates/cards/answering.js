@@ -1,19 +1,4 @@
-// The boxes on a drill's front, and the keys that work in them.
-const hasBridge = typeof pycmd === "function";
-// On a phone a box with the focus would bring up the keyboard, over the question. A laptop may have a touch screen too,
-// so the desktop app is known first by the class that it gives its page.
-const looksLikePhone = document.querySelector(".mobile") || matchMedia("(pointer: coarse)").matches;
-const takesFocus = hasBridge && (document.body.matches(".isWin, .isMac, .isLin") || !looksLikePhone);
-const MOST_READINGS_SHOWN = 3;
-
-function box(part, index, text) {
-  // A phone app takes a tap on anything that is not "tappable" for a gesture.
-  const input = Object.assign(element("input", "tappable"), { value: text });
-  const attributes = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false", maxlength: 200, dir: "ltr" };
-  Object.entries(attributes).forEach(([name, value]) => input.setAttribute(name, value));
-  input.setAttribute("aria-label", part.name + " " + (index + 1));
-  return input;
-}
+// The boxes on a drill's front, and its hints.
 
 // It leaves the focus in the box. With the focus on anything else, keys would go to Anki's shortcuts.
 function button(className, text, onClick) {
@@ -39,7 +24,7 @@ const written = ({ kind, operands, text }) => (kind === "negative" ? "-" + writt
 
 function partRow(part, texts, changed) {
   const row = element("div", "part tappable");
-  const boxes = texts.map((text, index) => box(part, index, text));
+  const boxes = texts.map((text, index) => textBox(part.name + " " + (index + 1), text));
   const reading = element("div", "reading tappable");
   const show = () => {
     boxes.forEach((input) => input.style.setProperty("--length", input.value.length));
@@ -86,36 +71,6 @@ function hintGiver(entry, solution, state, changed) {
   return give;
 }
 
-function flip() {
-  if (hasBridge) pycmd("ans");
-  else if (typeof showAnswer === "function") showAnswer();
-}
-
-function onKey(event, entry, boxes, giveHint) {
-  event.stopPropagation(); // or the client takes the digits for its answer buttons
-  if (event.type !== "keydown" || event.isComposing) return;
-  const isUntouched = boxes.every((input) => !input.value);
-  if (event.key === "Enter" || (event.key === " " && isUntouched)) {
-    event.preventDefault();
-    // The first Enter on an unreadable answer points at it, while it can still be mended.
-    const mustWarn = entry.querySelector(".unclear") && !entry.classList.contains("warned");
-    if (mustWarn) entry.classList.add("warned");
-    else if (!event.repeat) flip();
-  } else if (event.key === "?") {
-    event.preventDefault();
-    if (!event.repeat) giveHint();
-  } else if (event.key === "Tab" && hasBridge) {
-    event.preventDefault();
-    const next = boxes[(boxes.indexOf(event.target) + boxes.length + (event.shiftKey ? -1 : 1)) % boxes.length];
-    next.focus();
-    next.select();
-  } else if (event.key === "Escape") {
-    event.target.blur();
-  } else if (event.key === "z" && (event.ctrlKey || event.metaKey) && isUntouched && hasBridge) {
-    pycmd("drillbook:undo");
-  }
-}
-
 // A click beside the boxes would hand the keys to Anki's shortcuts. Escape still does.
 function keepFocus(entry, boxes) {
   let last = boxes[0];
@@ -128,15 +83,13 @@ function keepFocus(entry, boxes) {
   last.focus({ preventScroll: true });
 }
 
-// The add-on hears of the mark while it is typed, so that it has chosen the button before any key can press one.
 function markTeller(key, state) {
-  let told = null;
+  const tell = addOnTeller();
   return () => {
     const results = mark(key, state.typed);
     const status = overall(key, results);
     const verdict = status === "right" && state.hints ? "hinted" : status;
-    const news = JSON.stringify([verdict, results.map((result) => result.message).filter(Boolean)]);
-    if (hasBridge && news !== told) pycmd("drillbook:marked:" + (told = news));
+    tell(verdict, results.map((result) => result.message).filter(Boolean));
   };
 }
 
@@ -157,8 +110,7 @@ function showBoxes(key, state, solution) {
   if (key.hint) entry.append(span("hint", key.hint));
   const giveHint = hintGiver(entry, solution, state, changed);
   const boxes = Array.from(entry.querySelectorAll("input"));
-  for (const type of ["keydown", "keyup", "keypress"]) entry.addEventListener(type, (event) => onKey(event, entry, boxes, giveHint));
-  entry.onclick = (event) => event.stopPropagation();
+  listenToKeys(entry, boxes, giveHint);
   if (state.isUnfinished) tell();
   if (takesFocus && boxes.length) keepFocus(entry, boxes);
 }

@@ -4,19 +4,6 @@ const variants = card.querySelectorAll(".variants > template");
 if (!variants.length) return;
 const slot = "drillbook:" + card.dataset.id;
 
-function element(tag, className, html) {
-  return Object.assign(document.createElement(tag), { className, innerHTML: html || "" });
-}
-
-function storageWorks() {
-  try {
-    sessionStorage.setItem("drillbook", "1");
-    return sessionStorage.getItem("drillbook") === "1";
-  } catch (blocked) {
-    return false;
-  }
-}
-
 function variantOfTheDay() {
   const now = new Date();
   // The day turns at four in the morning, as Anki's does, so a review at midnight keeps its variant.

@@ -1,9 +1,6 @@
 // The marks on a drill's back.
 const VERDICTS = { right: "✓ Right", close: "≈ Close, but rounded too far", wrong: "✗ Wrong", unreadable: "? Not understood", blank: "Left empty" };
 
-// With each backslash in an element of its own, MathJax finds no formula in it.
-const asTyped = (text) => span("typed", ...text.split(/(\\)/).map((piece) => span("", piece)));
-
 function markRow(part, texts, result, afterAHint) {
   const row = element("div", "part mark " + result.status);
   const shown = result.terms.length ? typesetPart(part, result.terms, result.boxes) : grid(part, texts.map(asTyped));

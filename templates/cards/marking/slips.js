@@ -1,0 +1,48 @@
+// Names the slip in a typed formula, by finding the one small change that makes it equal to the answer.
+const ofOne = (kind, node) => term(kind, [node]);
+const nameOf = (node) => (unbracketed(node).kind === "symbol" ? unbracketed(node).text : "a bracket");
+const isInverted = ({ kind, operands }) => kind === "inv" || (kind === "^" && isSame(unbracketed(operands[1]), MINUS_ONE));
+
+// Each gives [the mended part, what was wrong] for a part that may hold that slip.
+const SLIPS = {
+  lostTranspose: (node, hasArrays) => hasArrays && ["symbol", "()"].includes(node.kind) && [ofOne("transpose", node), `A transpose is missing on ${nameOf(node)}.`],
+  extraTranspose: (node) => node.kind === "transpose" && [node.operands[0], `There is a transpose too many, on ${nameOf(node.operands[0])}.`],
+  lostInverse: (node, hasArrays) => hasArrays && ["symbol", "()"].includes(node.kind) && [ofOne("inv", node), `An inverse is missing on ${nameOf(node)}.`],
+  extraInverse: (node) => isInverted(node) && [node.operands[0], "There is an inverse too many."],
+  factorsSwapped: (node, hasArrays) => hasArrays && node.kind === "*" && [term("*", [...node.operands].reverse()), "The factors are in the wrong order."],
+  wrongSign: (node) => ["+", "-"].includes(node.kind) && [term(node.kind === "+" ? "-" : "+", node.operands), "A sign is wrong."],
+  extraMinus: (node) => node.kind === "negative" && [node.operands[0], "A sign is wrong."],
+  lostSquare: (node) => ["symbol", "()"].includes(node.kind) && [term("^", [node, number("2")]), `A square is missing on ${nameOf(node)}.`],
+};
+
+const replaced = (node, isIt, by) => (isIt(node) ? by : { ...node, operands: node.operands.map((operand) => replaced(operand, isIt, by)) });
+
+function slipIn(typed, answer, setting) {
+  for (const slip of Object.values(SLIPS)) {
+    for (const part of partsOf(typed)) {
+      const [mended, message] = slip(part, setting.shapes.size > 0) || [];
+      if (mended && areEqual(replaced(typed, (node) => node === part, mended), answer, setting)) return message;
+    }
+  }
+  return "";
+}
+
+// Of a form that lacks one symbol of the answer, but is otherwise the same.
+function lostSymbol(typed, answer, setting) {
+  const present = symbolsOf(typed);
+  for (const name of symbolsOf(answer).filter((each) => !present.includes(each))) {
+    const isEqualWith = (by) => areEqual(typed, replaced(answer, (node) => node.kind === "symbol" && node.text === name, by), setting);
+    const zero = term("*", [number("0"), term("symbol", [], name)]);
+    if (isEqualWith(ONE) || isEqualWith(zero)) return `${name} is missing.`;
+    const other = present.find((each) => isEqualWith(term("symbol", [], each)));
+    if (other) return `${other} stands where ${name} should.`;
+  }
+  return "";
+}
+
+function wrongFactor(typed, answer, setting) {
+  const factor = factorBetween(typed, answer, setting);
+  if (!factor) return "";
+  if (Math.abs(factor + 1) < 1e-6) return "The sign of the whole is wrong.";
+  return `It is ${Number(factor.toPrecision(3))} times the answer.`;
+}
