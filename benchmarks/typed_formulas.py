@@ -21,6 +21,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from playwright.sync_api import Browser, sync_playwright
+
 from drillbook.apps.preview.offers import OfferRenderer
 from drillbook.build.options import Options
 from drillbook.build.stages import plan_build
@@ -78,14 +80,10 @@ def write_sample(vaults: list[Path], to: Path, count: int, seed: int, jobs: int)
     _keys_beside(to).write_text(json.dumps(keys), encoding="utf-8")
 
 
-def mark(answers_file: Path, cards: Path) -> int:
+def mark(answers_file: Path, cards: Path, browser: Browser) -> int:
     """Prints each answer that is not marked as expected, and then the counts. Returns how many were marked unfairly."""
-    from playwright.sync_api import sync_playwright
-
     answers, keys = (json.loads(file.read_text("utf-8")) for file in (answers_file, _keys_beside(cards)))
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, _BROWSERS)), None))
-        page = browser.new_page()
+    with browser.new_page() as page:
         page.add_script_tag(content=marking_script())
         marks = page.evaluate(MARK, json.dumps([(keys[str(each["id"])], each["typed"]) for each in answers]))
     counts: Counter[tuple[str, str]] = Counter()
@@ -117,8 +115,11 @@ def main() -> None:
     given = parser.parse_args()
     if given.command == "sample":
         write_sample(given.vaults, given.to, given.count, given.seed, given.jobs)
-    elif mark(given.answers, given.cards):
-        raise SystemExit(1)
+        return
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, _BROWSERS)), None))
+        unfair = mark(given.answers, given.cards, browser)
+    raise SystemExit(1 if unfair else 0)
 
 
 if __name__ == "__main__":

@@ -18,16 +18,20 @@ function typesetSides(sides, which) {
 // What stands under the box. It depends on what was typed, and never on whether that is right.
 function formulaShown(typed) {
   const sides = typed.trim() ? sidesTyped(key, typed) : [];
-  if (whatIsUnclear(sides)) return [span("unclear", whatIsUnclear(sides))];
+  if (whatIsUnclear(key, sides)) return [span("unclear", whatIsUnclear(key, sides))];
   const count = Math.min(MOST_READINGS_SHOWN, Math.max(0, ...sides.map((side) => side.readings.length || 1)));
   return Array.from({ length: count }, (_, at) => [span("", at ? "or" : "Read as"), typesetSides(sides, (side) => side.readings[at] || side.readings[0])]).flat();
+}
+
+function withNamesTypeset(message) {
+  return message.split(/(\S+?[_^][{]\S*[}])/).map((piece, at) => (at % 2 ? span("typed", typeset(term("symbol", [], piece))) : piece));
 }
 
 function markShown(typed) {
   const { status, message, sides } = markFormula(key, typed);
   const row = element("div", "part mark formula-mark " + status);
   row.append(status === "unreadable" ? asTyped(typed) : typesetSides(sides, (side) => side.reading || side.readings[0]), span("verdict", FORMULA_VERDICTS[status]));
-  if (message) row.append(span("diagnosis", message));
+  if (message) row.append(span("diagnosis", ...withNamesTypeset(message)));
   if (status === "unsure") row.append(span("remark", "Compare it with the answer yourself."));
   return row;
 }

@@ -11,7 +11,7 @@ from drillbook.deck.render.card_fields import render_card
 from drillbook.deck.render.context import RenderContext
 from drillbook.deck.render.drill_face import after_a_cue, drill_fields, render_drill
 from drillbook.deck.render.formula_box import with_box
-from drillbook.model.problems import Problem
+from drillbook.model.problems import Problem, Refused
 from drillbook.model.rendered_card import FoundCard
 from drillbook.notes.vault.library import Library
 
@@ -34,12 +34,20 @@ class NoteRenderer:
         else:
             rendering = RenderContext(note.page, self._library, extracted.doubts, extracted.damaged)
             found = render_card(card, rendering)
-            if self._boxes and not extracted.damaged and (key := self._boxes.key_for(card)):
-                found = with_box(found, key)
+            found = found if extracted.damaged else self._with_its_box(found, rendering)
         problems = (
             trouble.problem(card.source, self._line_of(text, card.line)) for text, trouble in rendering.troubles
         )
         return found, [problem._replace(severity="warning") for problem in problems]
+
+    def _with_its_box(self, found: FoundCard, rendering: RenderContext) -> FoundCard:
+        try:
+            key = self._boxes and self._boxes.key_for(found.card)
+        except Exception as error:  # a bug in what is optional must not cost the user the note's cards
+            message = f"Drillbook failed on this formula ({type(error).__name__}: {error}), so its card has no box."
+            rendering.troubles.append(("", Refused("internal", message, "Please report this.")))
+            return found
+        return with_box(found, key) if key else found
 
     def _drill(self, extracted: ExtractedCard, pool: Pool, rendering: RenderContext) -> FoundCard:
         card, variants = extracted.card, pool.draw()

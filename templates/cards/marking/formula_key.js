@@ -6,8 +6,11 @@ function unpackedKey(stored) {
     if (Array.isArray(packed)) return term(packed[0], packed.slice(1).map(unpacked));
     return typeof packed === "number" ? term("symbol", [], nameAt(packed)) : term(/^[a-z]/.test(packed) ? "name" : "number", [], packed);
   };
-  const shapesOf = (packed) => new Map(packed.map(([place, ...shape]) => [nameAt(place), shape]));
+  // Among matrices, I may be used though the answer has none.
+  const addsI = list("shapes").some(([, ...shape]) => !shape.includes(1)) && !stored.symbols.some(([name]) => name === "I");
+  const shapesOf = (packed) => new Map([...packed.map(([place, ...shape]) => [nameAt(place), shape]), ...(addsI && packed.length ? [["I", [1, 1]]] : [])]);
   const symbols = stored.symbols.map(([name, ...spellings], place) => ({ name, spellings, isAFunction: list("functions").includes(place) }));
+  if (addsI) symbols.push({ name: "I", spellings: ["I"], isAFunction: false });
   const shapes = shapesOf(list("shapes"));
   return {
     vocabulary: { symbols, hasArrays: shapes.size > 0, usualRange: list("range").map(unpacked) },

@@ -6,7 +6,8 @@ const unsure = (message) => verdict("unsure", message);
 
 // The sides of what was typed, each with its readings or with why it has none. It never depends on the answer's value.
 function sidesTyped(key, typed) {
-  const text = inFormulaSpelling(typed).replace(/^ ?=|= ?$/g, "");
+  const whole = inFormulaSpelling(typed).replace(/^ ?=|= ?$/g, "");
+  const text = typed.trim().startsWith("\\boxed") ? whole.replace(/^[(](.*)[)]$/, "$1") : whole;
   if (text.length > LONGEST_FORMULA) return [{ text, readings: [], unclear: "This is too long." }];
   let depth = 0;
   const cut = text.replace(/[()=]/g, (sign) => ((depth += "(".includes(sign) - ")".includes(sign)) <= 0 && sign === "=" ? "\n" : sign));
@@ -14,12 +15,17 @@ function sidesTyped(key, typed) {
     let tries = 0;
     const side = { text: piece.trim(), isLeft: key.left.spellings.includes(piece.replace(/[ _()]/g, "")), readings: [], unclear: "" };
     const read = orUnclear(() => underEachConvention((conventions) => (tries++, parseFormula(side.text, key.vocabulary, conventions))));
-    return read instanceof Unclear ? { ...side, unclear: read.message } : { ...side, readings: read, isCutShort: tries >= MOST_TRIES };
+    if (read instanceof Unclear) return { ...side, unclear: read.message };
+    const isLeft = side.isLeft || read.some((reading) => key.left.node && skeleton(reading) === skeleton(key.left.node));
+    return { ...side, isLeft, readings: read, isCutShort: tries >= MOST_TRIES };
   });
 }
 
 // A left side that cannot be read keeps nothing from being marked.
-const whatIsUnclear = (sides) => (sides.find((side, at) => side.unclear && !side.isLeft && (at || sides.length === 1)) || { unclear: "" }).unclear;
+function whatIsUnclear(key, sides) {
+  const unread = sides.find((side, at) => side.unclear && !side.isLeft && (at || sides.length === 1));
+  return unread ? unread.unclear : key.left.isNeeded && sides.length === 1 ? "Type the whole equation, with its = sign." : "";
+}
 
 // The same for any order of terms and factors, and for any brackets and signs of multiplication.
 function ingredients(node) {
@@ -39,7 +45,7 @@ function isRetyped(key, typed) {
 class Attempt {
   constructor(key, typed, { node, isFirm }) {
     Object.assign(this, { key, typed, answer: node, isFirm, setting: plainSetting(key, typed, node) });
-    this.foreign = symbolsOf(typed).filter((name) => !symbolsOf(node).includes(name));
+    this.foreign = symbolsOf(typed).filter((name) => !symbolsOf(node).includes(name) && !isSame(key.setting.shapes.get(name), [1, 1]));
   }
 
   get pairs() {
@@ -70,7 +76,9 @@ const callsIn = (node) => [...new Set(partsOf(node).filter((part) => part.kind =
 const FORMULA_STEPS = {
   equal({ key, typed, answer, setting }) {
     const sure = key.definitions.filter((each) => each.isSure);
-    if (!(areEqual(typed, answer, setting) || (sure.length && areEqual(typed, answer, { ...setting, definitions: sure })))) return null;
+    // What is one slip away from the answer, and equal to it only by a definition, may be so by chance.
+    const isSubstituted = () => sure.length && areEqual(typed, answer, { ...setting, definitions: sure }) && !slipIn(typed, answer, setting);
+    if (!(areEqual(typed, answer, setting) || isSubstituted())) return null;
     const needsArrays = !key.vocabulary.hasArrays && holds(typed, "transpose", "det", "tr");
     return needsArrays ? unsure("It is right if the symbols are numbers. The note does not show their shapes.") : verdict("right");
   },
@@ -123,8 +131,9 @@ function markSide(key, side) {
   const equal = attempts.map((attempt) => withReading(attempt.typed, FORMULA_STEPS.equal(attempt))).filter(Boolean);
   if (equal.length) return firstOf(equal, "right", "unsure");
   if (side.isCutShort) return unsure("It can be read in too many ways. Use more brackets.");
-  // Of several right sides, those count that have all the symbols which were typed.
-  const counts = (attempt) => !attempt.foreign.length || !attempts.some((other) => other.typed === attempt.typed && !other.foreign.length);
+  // Of several right sides, those count that have all the symbols which were typed, and of these the firm ones.
+  const rank = (attempt) => (attempt.foreign.length ? 0 : attempt.isFirm ? 2 : 1);
+  const counts = (attempt) => !attempts.some((other) => other.typed === attempt.typed && rank(other) > rank(attempt));
   const marks = [];
   for (const attempt of attempts) {
     const steps = counts(attempt) ? Object.values(FORMULA_STEPS) : [FORMULA_STEPS.equalIfMoreIsSupposed];
@@ -135,11 +144,14 @@ function markSide(key, side) {
   return marks.find((each) => each.message) || marks[0];
 }
 
+const isZero = (node) => isSame(node, number("0"));
+const difference = (one, other) => (isZero(one) ? other : isZero(other) ? one : term("-", [one, other]));
+
 // As F/m = a for F = ma, or with both sides doubled.
 function isRearranged({ left, answers, setting }, one, other) {
   if (!left.node || areEqual(one, other, setting)) return false;
   return answers.some(({ node }) => {
-    if (left.node.kind !== "symbol") return factorBetween(term("-", [one, other]), term("-", [left.node, node]), setting);
+    if (left.node.kind !== "symbol") return factorBetween(difference(one, other), difference(left.node, node), setting);
     const definitions = [{ name: left.node.text, parameters: [], body: node }];
     return !symbolsOf(node).includes(left.node.text) && areEqual(one, other, { ...setting, definitions });
   });
@@ -148,26 +160,27 @@ function isRearranged({ left, answers, setting }, one, other) {
 // An equation that does not open with the card's left side.
 function markEquation(key, sides, marks) {
   const [first, last] = [sides[0], sides[sides.length - 1]];
-  const isGiven = (side) => side.readings.some((reading) => key.shown.some((shown) => skeleton(shown) === skeleton(reading)) || isSame(reading, number("0")));
+  const isGiven = (side) => side.readings.some((reading) => key.shown.some((shown) => skeleton(shown) === skeleton(reading)) || isZero(reading));
   if (sides.every(isGiven)) return verdict("retyped", "That is what the question gives.");
   if (sides.length === 2 && first.readings.some((one) => last.readings.some((other) => isRearranged(key, one, other)))) return verdict("right");
   const isRight = marks[marks.length - 1].status === "right";
-  return unsure(isRight ? "Its right side is the answer's, but its left side is not." : "Its left side is not the answer's.");
+  return unsure(isRight ? "Its right side is the answer's, but its left side is not." : "It has another left side than the answer, and may yet say the same.");
 }
 
 // The status is "right", "wrong", "unsure", "retyped", "unreadable" or "blank".
 function markFormula(key, typed) {
   if (!typed.trim()) return { ...verdict("blank"), sides: [] };
   const sides = sidesTyped(key, typed);
-  const unclear = whatIsUnclear(sides);
+  const unclear = whatIsUnclear(key, sides);
   if (unclear) return { ...verdict("unreadable", unclear), sides };
-  const isLeft = (side, at) => side.isLeft && (sides.length === 1 || at === sides.findIndex((each) => each.isLeft));
+  // The left side is known without its brackets, in which alone the answer may differ from it.
+  const isAnswer = (side) => side.readings.some((reading) => key.answers.some(({ node }) => skeleton(node) === skeleton(reading)));
+  const isLeft = (side, at) => at === sides.findIndex((each) => each.isLeft && !isAnswer(each));
   const rights = sides.filter((side, at) => !isLeft(side, at) && (side.readings.length || !side.isLeft));
   const marks = rights.map((side) => (side.readings.length ? Object.assign(side, markSide(key, side)) : unsure("")));
   const hasLeft = rights.length < sides.length;
   const isAChain = hasLeft || marks.every((each) => ["right", "retyped"].includes(each.status)) || sides.length === 1 || (!key.left.spellings.length && sides[0].readings.length);
   const isAnEquation = !isAChain || (!hasLeft && sides.length > 1 && key.left.isNeeded);
   const { status, message } = isAnEquation ? markEquation(key, sides, marks) : firstOf(marks, "wrong", "unsure", "right", "retyped") || verdict("retyped", "That is only the left side.");
-  const isHalf = key.left.isNeeded && sides.length === 1;
-  return { ...(isHalf ? unsure("The answer is an equation, so type both of its sides.") : { status, message }), sides };
+  return { status, message, sides };
 }

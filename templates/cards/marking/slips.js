@@ -5,8 +5,8 @@ const isInverted = ({ kind, operands }) => kind === "inv" || (kind === "^" && is
 
 // Each gives [the mended part, what was wrong] for a part that may hold that slip.
 const SLIPS = {
-  lostTranspose: (node, hasArrays) => hasArrays && ["symbol", "()"].includes(node.kind) && [ofOne("transpose", node), `A transpose is missing on ${nameOf(node)}.`],
   extraTranspose: (node) => node.kind === "transpose" && [node.operands[0], `There is a transpose too many, on ${nameOf(node.operands[0])}.`],
+  lostTranspose: (node, hasArrays) => hasArrays && ["symbol", "()"].includes(node.kind) && [ofOne("transpose", node), `A transpose is missing on ${nameOf(node)}.`],
   lostInverse: (node, hasArrays) => hasArrays && ["symbol", "()"].includes(node.kind) && [ofOne("inv", node), `An inverse is missing on ${nameOf(node)}.`],
   extraInverse: (node) => isInverted(node) && [node.operands[0], "There is an inverse too many."],
   factorsSwapped: (node, hasArrays) => hasArrays && node.kind === "*" && [term("*", [...node.operands].reverse()), "The factors are in the wrong order."],
@@ -24,6 +24,11 @@ function slipIn(typed, answer, setting) {
       if (mended && areEqual(replaced(typed, (node) => node === part, mended), answer, setting)) return message;
     }
   }
+  for (const part of partsOf(typed).filter((each) => each.kind === "symbol")) {
+    const isMendedBy = (name) => name !== part.text && areEqual(replaced(typed, (node) => node === part, term("symbol", [], name)), answer, setting);
+    const wanted = symbolsOf(answer).find(isMendedBy);
+    if (wanted) return `${part.text} stands where ${wanted} should.`;
+  }
   return "";
 }
 
@@ -34,8 +39,6 @@ function lostSymbol(typed, answer, setting) {
     const isEqualWith = (by) => areEqual(typed, replaced(answer, (node) => node.kind === "symbol" && node.text === name, by), setting);
     const zero = term("*", [number("0"), term("symbol", [], name)]);
     if (isEqualWith(ONE) || isEqualWith(zero)) return `${name} is missing.`;
-    const other = present.find((each) => isEqualWith(term("symbol", [], each)));
-    if (other) return `${other} stands where ${name} should.`;
   }
   return "";
 }

@@ -40,6 +40,10 @@ class SupposedPoint extends HiddenPoint {
     return law === "orthonormal" && !isMultipleOfI(value) ? orthonormal(value) : value;
   }
 
+  smooth(name, cells) {
+    return super.smooth(name, cells) - (this.setting.isSigned ? 0.4 : 0);
+  }
+
   operated(kind, values) {
     if (!this.setting.isLoose || !values.some(isMatrix)) return operated(kind === "*" && this.setting.starIsDot ? "·" : kind, values);
     try {
@@ -58,7 +62,11 @@ class SupposedPoint extends HiddenPoint {
     if (called.kind !== "symbol" || this.indices.has(called.text)) return super.value(node);
     if (this.given.has(called.text)) return this.given.get(called.text);
     const definition = !this.expanding.includes(called.text) && definitions.find((each) => each.name === called.text && each.parameters.length === given.length);
-    if (definition) return this.defined(definition, given.map((each) => this.value(each)));
+    if (definition) {
+      const [meant, shape] = [this.defined(definition, given.map((each) => this.value(each))), this.setting.shapes.get(node.text)];
+      if (shape && !isMatrix(meant)) throw new Misfit(); // so it defines another use of the letter
+      return meant;
+    }
     const value = super.value(node);
     if (node.kind !== "symbol" || !isMatrix(value) || value.length !== value[0].length) return value;
     if (law === "commuting") return matrixOf(...shapeOf(value), (row, column) => (row === column ? value[row][row] : 0));
@@ -101,9 +109,11 @@ function* pairsOfValues(typed, answer, setting) {
   for (let place = 0; place < POINTS; place++) {
     const wanted = valueAt(answer, setting, place);
     if (wanted === null) return;
-    const value = Number.isNaN(wanted) ? NaN : valueAt(typed, setting, place);
-    if (Number.isNaN(value)) continue;
-    if (value === 0) yield [cellsOf(wanted).map(() => 0), cellsOf(wanted)]; // which has any shape
+    if (Number.isNaN(wanted)) continue;
+    const value = valueAt(typed, setting, place);
+    // ln a - ln b has fewer values than ln(a/b), and is as good. But ln x is not ln |x|.
+    if (Number.isNaN(value) && !setting.isSigned) continue;
+    if (!value && value !== null) yield [cellsOf(wanted).map(() => value), cellsOf(wanted)]; // 0 has any shape
     else if (value === null || !isSame(shapeOf(value), shapeOf(wanted))) return yield null;
     else yield [cellsOf(value), cellsOf(wanted)];
   }

@@ -31,7 +31,10 @@ function formulaTokens(text, vocabulary, conventions) {
   return tokens;
 }
 
-const unknownAt = (text, at) => new Unclear(`“${/[A-Za-z]+(?: ?_ ?(?:\([^()]*\)|[A-Za-z0-9]*))?|./u.exec(text.slice(at))[0]}” is not known here.`);
+function unknownAt(text, at) {
+  const start = /^[A-Za-z]{2}/.test(text.slice(at)) ? text.slice(0, at).replace(/[A-Za-z]+$/, "").length : at;
+  return new Unclear(`“${/[A-Za-z]+(?: ?_ ?(?:\([^()]*\)|[A-Za-z0-9]*))?|./u.exec(text.slice(start))[0]}” is not known here.`);
+}
 
 function formulaTokenAt(text, at, vocabulary, conventions) {
   const rest = text.slice(at);
@@ -50,7 +53,8 @@ function formulaTokenAt(text, at, vocabulary, conventions) {
   const whole = LETTER_NAMES.filter((name) => rest.startsWith(name)).map((name) => name.length);
   whole.push(...words.filter(([kind, , node]) => kind === "function" && node.kind !== "symbol").map((word) => word[1]));
   const least = Math.max(0, ...whole.filter((length) => length >= SHORTEST_WORD));
-  const fitting = words.filter((word) => word[1] >= least).sort((one, other) => other[1] - one[1]);
+  const isAFactor = /^[A-Za-z](?:sin|cos|tan)/.test(rest);
+  const fitting = words.filter((word) => word[1] >= least || isAFactor).sort((one, other) => other[1] - one[1]);
   if (!fitting.length) throw unknownAt(text, at);
   const [kind, length, node] = conventions.choose(fitting.map((word) => word[2].text || word[2].kind).join(" or "), fitting);
   if (node.kind !== "log") return [kind, length, node];

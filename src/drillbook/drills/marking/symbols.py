@@ -1,10 +1,11 @@
-"""Cuts a typed formula into tokens, among which are the symbols of a note. Its tables are in `formula_notation.json`."""
+"""Cuts a typed formula into tokens, a note's symbols among them. Its tables are in `formula_notation.json`."""
 
 import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
+from string import ascii_letters
 from typing import NamedTuple, TypedDict
 
 from drillbook.drills.marking.conventions import Conventions, Unclear
@@ -100,6 +101,8 @@ def formula_tokens(text: str, vocabulary: Vocabulary, conventions: Conventions) 
 
 
 def _unknown(text: str, at: int) -> Unclear:
+    if re.match("[A-Za-z]{2}", text[at:]):  # in a word, some of whose letters were taken for symbols
+        at = len(text[:at].rstrip(ascii_letters))
     found = re.match(r"[A-Za-z]+(?: ?_ ?(?:\([^()]*\)|[A-Za-z0-9]*))?|.", text[at:])
     return Unclear(f"“{found and found[0]}” is not known here.")
 
@@ -124,7 +127,8 @@ def _token_at(text: str, at: int, vocabulary: Vocabulary, conventions: Conventio
     whole = [len(name) for name in letters if rest.startswith(name)]
     whole += [length for kind, length, term in words if kind == "function" and term.kind != "symbol"]
     least = max((length for length in whole if length >= _SHORTEST_WORD), default=0)
-    fitting = sorted((word for word in words if word[1] >= least), key=lambda word: -word[1])
+    is_a_factor = re.match("[A-Za-z](?:sin|cos|tan)", rest) is not None  # asin x may be a times sin x
+    fitting = sorted((word for word in words if word[1] >= least or is_a_factor), key=lambda word: -word[1])
     if not fitting:
         raise _unknown(text, at)
     kind, length, term = conventions.choose(" or ".join(word[2].text or word[2].kind for word in fitting), fitting)

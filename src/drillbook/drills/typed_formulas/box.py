@@ -22,7 +22,7 @@ from drillbook.drills.typed_formulas.reading import (
     readings_of,
     value_at,
 )
-from drillbook.drills.typed_formulas.refusals import is_refused
+from drillbook.drills.typed_formulas.refusals import is_a_calculation, is_refused
 from drillbook.drills.typed_formulas.relations import NoteDefinition, name_defined, relations_of
 from drillbook.drills.typed_formulas.shapes import (
     array_settings,
@@ -53,11 +53,13 @@ class NoteBoxes:
     def key_for(self, card: Card) -> FormulaKey | None:
         """None if the card gets no box."""
         asked = None if card.findings else asked_formula(card, self.analysis, self.maths)
-        if not asked or not asked.formula.is_asserted or self.maths.is_on_logic:
+        if not asked or not asked.formula.is_ordinary or self.maths.is_on_logic:
             return None
         left = asked.left
         if left and (r"\int" in left.text or not (left.node or asked.is_left_shown)):
             return None  # an antiderivative has any constant, and a left side that is asked must be understood
+        if is_a_calculation([*filter(None, [left]), *asked.rights]):
+            return None
         shown = [side.node for side in asked.on_front]
         answers = [side.node for side in asked.rights if side.node and not is_refused(side) and side.node not in shown]
         if not any(map(_is_worth_typing, answers)) or len(names_in(*answers)) > _MOST_SYMBOLS:
@@ -82,7 +84,8 @@ class NoteBoxes:
 
 
 def _is_worth_typing(node: Node) -> bool:
-    return bool(names_in(node)) and not name_defined(ungrouped(node))
+    has_a_letter = any(not symbol.is_a_function for symbol in symbols_in(node).values())
+    return has_a_letter and not name_defined(ungrouped(node))
 
 
 class _Proved(NamedTuple):
@@ -102,7 +105,7 @@ class _Box:
         defined = (node for each in self.relations.definitions for node in each[:2])
         self.symbols: dict[str, KnownSymbol] = {}
         for node in filter(None, (*self.answers, self.left, *defined, *self.on_front)):
-            for symbol in symbols_in(cast(Node, node)).values():
+            for symbol in symbols_in(node).values():
                 self.symbols.setdefault(symbol.name, symbol)
         self.order = list(self.symbols)
 
@@ -121,7 +124,10 @@ class _Box:
         # A name on the left has any shape. Another expression there tells more of the shapes.
         nodes += [self.left] if self.left and not name_defined(self.left) and self.left != Number("0") else []
         likely = likely_arrays(nodes, arrays, self.note.says(FormulaWords.ON_MATRICES))
-        yield from array_settings(nodes, likely, arrays)
+        if shows_arrays(nodes):
+            yield from array_settings(nodes, likely, arrays)
+        else:  # vectors that are only added and scaled follow the laws of numbers
+            yield from filter(_has_a_matrix, array_settings(nodes, likely, arrays))
         if not shows_arrays(self.answers):
             yield Setting({}, counts_in(nodes))
 
@@ -156,7 +162,7 @@ class _Box:
             "firm": [at for at, node in enumerate(terms) if is_whole and self.is_firm(node, unread, found)],
             "check": (place, float(f"{math.hypot(*cells):.6g}")),
             "left": left_spellings(left.node, left.text) if left else [],
-            "needs_left": not (self.asked.is_left_shown or name_defined(left and left.node)),
+            "needs_left": not (self.asked.is_left_shown or name_defined(left.node if left else None)),
             "shown": self.all_packed(self.on_front, vocabulary),
             "others": self.all_packed(self.relations.others, vocabulary),
             "definitions": [
@@ -195,7 +201,9 @@ class _Box:
         def keeps_matrices(setting: Setting) -> bool:
             return all(roles(setting).get(name) == roles(chosen).get(name) for name in self.note.oblong)
 
-        distinct = {repr(roles(each)): each for each in guesses if roles(each) != roles(chosen) and keeps_matrices(each)}
+        distinct = {
+            repr(roles(each)): each for each in guesses if roles(each) != roles(chosen) and keeps_matrices(each)
+        }
         fewest_first = sorted(distinct.values(), key=lambda setting: len(setting.shapes))
         return list(map(self.packed_shapes, fewest_first[:_MOST_OTHER_SHAPES]))
 
@@ -224,11 +232,14 @@ class _Box:
         on_front = names_in(*(side.node for side in self.asked.on_front if side.node))
         return self.names <= on_front or len(leaves) >= len(self.names) + 2
 
+    def says_nearby(self, words: FormulaWords) -> bool:
+        formula = self.asked.formula
+        nearby = f"{self.card.front} {self.card.back} {formula.before} {formula.after}"
+        return any_language().mentions(words, nearby.lower())
+
     def may_be_symmetric(self, setting: Setting) -> list[str]:
         """A matrix that the formula transposes is not, unless it must be square or the words nearby say so."""
-        formula = self.asked.formula
-        nearby = f"{self.card.front} {self.card.back} {formula.before} {formula.after}".lower()
-        is_said = any_language().mentions(FormulaWords.SAID_TO_BE_SYMMETRIC, nearby)
+        is_said = self.says_nearby(FormulaWords.SAID_TO_BE_SYMMETRIC)
         inner = (part.inner for node in self.answers for part in node.walk() if isinstance(part, Transpose))
         turned = set() if is_said else {known_symbol(each).name for each in inner if isinstance(each, Symbol)}
         matrices = ((name, shape) for name, shape in setting.shapes.items() if 1 not in shape)
@@ -237,12 +248,18 @@ class _Box:
     def laws(self, setting: Setting) -> Iterator[str]:
         if not setting.shapes:
             return
-        if self.note.oblong.isdisjoint(name for name, shape in setting.shapes.items() if 1 not in shape):
+        may_be_square = self.note.oblong.isdisjoint(name for name, shape in setting.shapes.items() if 1 not in shape)
+        if may_be_square:
             yield "square"
-        if self.note.says(FormulaWords.ORTHONORMAL) or not {"Q", "U", "V"}.isdisjoint(setting.shapes):
+        says = self.note.says if may_be_square else self.says_nearby
+        if says(FormulaWords.ORTHONORMAL) or not {"Q", "U", "V"}.isdisjoint(setting.shapes):
             yield "orthonormal"
-        if self.note.says(FormulaWords.COMMUTING) or not {"D", "Λ"}.isdisjoint(setting.shapes):
+        if says(FormulaWords.COMMUTING) or not {"D", "Λ"}.isdisjoint(setting.shapes):
             yield "commuting"
+
+
+def _has_a_matrix(setting: Setting) -> bool:
+    return any(1 not in shape for shape in setting.shapes.values())
 
 
 def _is_an_identity(pair: tuple[Node, Node], vocabulary: Vocabulary, setting: Setting) -> bool:

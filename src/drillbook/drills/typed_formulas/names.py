@@ -52,7 +52,7 @@ def known_symbol(node: Node, is_a_function: bool = False) -> KnownSymbol:
     primes, upper = "'" * marks.count("'"), marks.replace("'", "")
     uppers = {"": [""], "*": ["^*", "*", "star", "^star"], "-": ["^-"]}.get(upper, ["^" + upper])
     scripts = [each for raised in uppers for each in (primes + lower + raised, raised + lower + primes)]
-    letters = filter(None, (plain, _ALSO_TYPED_AS.get(plain)))
+    letters = filter(None, (plain, _ALSO_TYPED_AS.get(plain), is_a_function and plain == "sigma" and "sigmoid"))
     forms = ("{0}{1}{2}", "{1}{0}{2}", "{1}{2}{0}")
     spellings = (form.format(accent, *parts) for parts in product(letters, scripts) for form in forms)
     name = unicodedata.normalize("NFC", re.sub("[()]", "", _shown(letter)) + _ACCENTS.get(accent, "")) + primes
@@ -70,7 +70,8 @@ def _compound(node: Node) -> KnownSymbol:
             by = f"{by}^{len(orders)}" if is_repeated else "d".join(squeezed(tex_of(o.variable)) for o in orders[::-1])
             tops = [f"^{len(orders)}{top}" for top in tops]
         forms = ("d{0}/d{1}", "fracd{0}d{1}", "d/d{1}{0}", "fracdd{1}{0}", "nabla{1}{0}", "grad{1}{0}")
-        spellings = [form.format(top, by) for top in tops for form in forms]
+        typed = dict.fromkeys((*tops, *(top.replace("ell", "l") for top in tops)))
+        spellings = [form.format(top, by) for top in typed for form in (*forms, "nabla{0}", "grad{0}")]
         return KnownSymbol(f"d{_plain(tops[0])}/d{_plain(by)}", tuple(spellings))
     if isinstance(node, Application):
         tops = _short_and_long(node.arguments[0])
@@ -121,10 +122,11 @@ def left_spellings(left: Node | None, tex: str) -> list[str]:
     found = [squeezed(tex)]
     if left and (is_compound(left) or isinstance(left, Symbol)):
         found += known_symbol(left).spellings
-    if isinstance(left, Derivative) and is_compound(left) and not isinstance(left.body, Derivative):
-        found += (word + top for top in _short_and_long(left.body) for word in ("nabla", "grad"))
     if isinstance(letter := left.function if isinstance(left, Application) else left, Symbol):
         bare = re.sub(r"\\(?:wide)?(?:hat|bar|tilde)", "", letter.base)
-        for each in (letter, Symbol(letter.base, letter.lower), Symbol(letter.base), Symbol(bare)):
+        # The best value is θ* to some and θ̂ to others.
+        is_best = letter.upper == "*" or "hat" in letter.base
+        best = (Symbol(rf"\hat{{{bare}}}", letter.lower), Symbol(bare, letter.lower, "*")) if is_best else ()
+        for each in (letter, Symbol(letter.base, letter.lower), Symbol(letter.base), Symbol(bare), *best):
             found += known_symbol(each).spellings if "'" not in letter.upper or each is letter else ()
     return list(dict.fromkeys(re.sub("[()]", "", each) for each in found if each))

@@ -1,4 +1,4 @@
-"""Which symbols of a formula are vectors or matrices, and of what sizes. All but the first guess only prevent a Wrong."""
+"""Which symbols of a formula are vectors or matrices, and of what sizes. A second guess only prevents a Wrong."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import permutations
