@@ -63,10 +63,10 @@ CASES = {
         "retyped": ["w*"],
         "blank": [" "],
     },
-    note_with("M = B C B^T + D"): {
-        "right": ["D + B(CB')"],
-        "wrong": ["B C B + D → transpose is missing on B"],
-        "unsure": ["B C' B' + D → symmetric"],
+    note_with("M = B C B^T + G"): {
+        "right": ["G + B(CB')"],
+        "wrong": ["B C B + G → transpose is missing on B"],
+        "unsure": ["B C' B' + G → symmetric"],
     },
     note_with("M = (BC)^{-1}"): {"unsure": ["C^-1 B^-1 → square"]},
     note_with("s = x^T w + b"): {"right": ["b + w·x", "<x, w> + b", "dot(w, x) + b"], "unsure": ["x*w + b"]},
@@ -126,7 +126,7 @@ REFUSED = {
     "imaginary_unit": "y = a + i b",
     "letter_e": "y = X^T X e",
     "transposed_function": r"k = f(x)^T f(z)",
-    "other_product": r"\vec{y} = \vec{a} \times \vec{b} + \vec{c}",
+    "other_product": r"\vec{y} = \vec{a} \times b + \vec{c}",
     "operator_as_a_function": "T = n + O(n)",
     "angle_or_percentage": r"y = \sin(90^\circ - a)",
     "unit_or_differential": r"W = F \, dx",
@@ -134,7 +134,7 @@ REFUSED = {
 TIED = {
     "mean_or_weights_in_a_sum": r"S = \sum_{i=1}^n (x_i - \bar{x})^2",
     "sum_with_no_limits": r"S = \frac{1}{n} \sum_i x_i^2",
-    "laws_of_chance": r"y = P(A) P(\neg A)",
+    "laws_of_chance": r"y = P(A) P(A^c)",
     "conjugate": "y = z z^*",
     "arbitrary_constant": "y = c_1 e^{x} + c_2 e^{-x}",
     "dimension_as_a_power": r"y = c^n \det(A)",
@@ -205,8 +205,9 @@ PIECES = (
 IN_JAVASCRIPT = """([texts, symbols, shapes]) => texts.map((typed) => {
   const text = inFormulaSpelling(typed), setting = { shapes: new Map(shapes), counts: ["n"], isEntrywise: true };
   const usualRange = [term("symbol", [], "i"), ONE, term("symbol", [], "n")];
-  const read = orUnclear(() => underEachConvention((each) => parseFormula(text, { symbols, hasArrays: true, usualRange }, each)));
-  const cells = (node) => { const value = valueAt(node, setting, 1); return value === null || Number.isNaN(value) ? [] : cellsOf(value); };
+  const vocabulary = { symbols, hasArrays: true, usualRange };
+  const read = orUnclear(() => underEachConvention((each) => parseFormula(text, vocabulary, each)));
+  const cells = (node) => cellsOf(valueAt(node, setting, 1)).filter(Number.isFinite);
   return [text, read instanceof Unclear ? read.message : read.map(cells)];
 })"""
 

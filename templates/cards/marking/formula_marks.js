@@ -71,7 +71,7 @@ class Attempt {
   }
 }
 
-const callsIn = (node) => [...new Set(partsOf(node).filter((part) => part.kind === "apply").map(ingredients))].sort();
+const callsIn = (node) => [...new Set(partsOf(node).filter((part) => part.kind === "apply").map(skeleton))].sort();
 
 const FORMULA_STEPS = {
   equal({ key, typed, answer, setting }) {

@@ -8,7 +8,7 @@ from drillbook.maths.syntax.tokens import Token
 from drillbook.model.card import Card
 from drillbook.model.card_content import Derived
 from drillbook.model.problems import Refused
-from drillbook.notes.analysis.chains import Side
+from drillbook.notes.analysis.chains import Side, chains_of
 from drillbook.notes.analysis.formulas import Formula
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.analysis.note_maths import NoteMaths
@@ -36,7 +36,7 @@ class AskedFormula(NamedTuple):
 def asked_formula(card: Card, analysis: NoteAnalysis, maths: NoteMaths) -> AskedFormula | None:
     """None unless the answer is one equation."""
     content = card.content
-    if not (isinstance(content, Derived) and content.kind in _KINDS and content.formulas and maths.chains):
+    if not (isinstance(content, Derived) and content.kind in _KINDS and content.formulas):
         return None
     written = _equation_on(content)
     on_back = (analysis.formulas.get(shown.id) for shown in content.formulas if not shown.is_on_front)
@@ -51,7 +51,9 @@ def asked_formula(card: Card, analysis: NoteAnalysis, maths: NoteMaths) -> Asked
     questions = sum(front.count("?") for front in fronts)
     if not (statement := _statement_asked(split_formula(tex).statements, questions)):
         return None
-    reader = maths.chains[0].sides[0]  # which knows the note's functions
+    if not (chains := maths.chains or chains_of([formula], wants_all=True)):
+        return None
+    reader = chains[0].sides[0]  # which knows the note's functions
     left, *rights = (_side(reader, tex, tokens) for tokens in map(list, statement.sides))
     on_front = list(_sides_of(fronts, reader))
     is_left_shown = not left.tokens or bool(questions) or any(left.node and s.node == left.node for s in on_front)

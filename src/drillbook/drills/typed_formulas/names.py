@@ -15,6 +15,7 @@ from drillbook.notes.analysis.definitions import is_name
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307", "ddot": "\u0308"}
 _ACCENTED = re.compile(rf"({'|'.join(_ACCENTS)}) ?\((.+)\)")
 _ALSO_TYPED_AS = {"ell": "l", "epsilon": "eps"}
+_COMPLEMENTS = (r"not\1", r"bar\1", r"\1^c", r"\1^C", r"\1'")
 _NABLA = Symbol(r"\nabla")
 
 
@@ -79,8 +80,10 @@ def _compound(node: Node) -> KnownSymbol:
     word, _, inside = in_formula_spelling(tex_of(node).replace(r"\cap", ",")).partition("(")
     word, inside = word.strip(), re.sub("[ _()]", "", inside)
     words = {"P": ("P", "p", "Pr")}.get(word, (word, word.lower()) if word[1:] else (word,))
-    insides = dict.fromkeys((inside, inside.replace(",", "cap"), inside.replace(",", "∩")))
-    name = re.sub("[{}]", "", _shown(tex_of(node).replace(r"\cap", "∩").replace(r"\cup", "∪").replace(r"\neg", "¬")))
+    joined = (inside.replace(",", sign) for sign in (",", "cap", "∩")) if word == "P" else (inside,)
+    insides = dict.fromkeys(re.sub("not([A-Z][0-9]?)", form, each) for each in joined for form in _COMPLEMENTS)
+    name = re.sub("[{}]", "", _shown(tex_of(node))).replace("cap", "∩").replace("cup", "∪").replace("not", "¬")
+    name = re.sub(r"([_^])\((\w)\)", r"\1\2", name)
     return KnownSymbol(name, tuple(f"{each}({text})" for each in words for text in insides))
 
 
