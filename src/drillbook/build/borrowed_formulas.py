@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from drillbook.model import limits
 from drillbook.model.card import Card
-from drillbook.model.card_content import Cloze, Derived, Flashcard
+from drillbook.model.card_content import Cloze, Derived, Flashcard, Quote, front_of
 from drillbook.model.shown_formula import FormulaId
 from drillbook.notes.analysis.formulas import formula_ids_in
 from drillbook.notes.markdown.document import Document
@@ -30,7 +30,9 @@ def borrowed_formulas(card: Card, row: int, note: Note, library: Library) -> Ite
     context += (content.question,) if isinstance(content, Derived) else ()  # which may be a heading
     if context and "$" in (shown := " ".join(context)):
         yield from ((note, number) for number in _above(row, note, shown))
-    text = f"{card.front}\n\n{card.back}\n\n{content.extra if isinstance(content, Cloze) else ''}"
+    front = "" if isinstance(content, Quote) else content.question  # a typed question embeds nothing
+    front = front_of(front, card.prompts)
+    text = f"{front}\n\n{card.back}\n\n{content.extra if isinstance(content, Cloze) else ''}"
     if "![" in text or "[^" in text:
         masked = mask(text)
         yield from _drawn_in("\n".join(masked.lines), masked, note, library, set())

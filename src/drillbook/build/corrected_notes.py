@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from drillbook.model.schema import Correction, LineVerdict, short_hash
+from drillbook.model.schema import Correction, LineVerdict, Question, short_hash
 from drillbook.notes.vault.library import Library
 from drillbook.notes.vault.vault import Vault
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class CorrectedLibrary(Library):
-    """The files of a vault, with each note as its cards are to show it."""
+    """The files of a vault, with each note as its cards are to show it, and the questions on it."""
 
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault.index)
@@ -21,6 +21,14 @@ class CorrectedLibrary(Library):
         for name, correction in sorted(vault.corrections.items()):
             if correction.verdict is not LineVerdict.UNDECIDED:
                 self._corrections[correction.source][name] = correction
+        self._questions = defaultdict[str, dict[str, Question]](dict)
+        for guid, question in sorted(vault.questions.items()):
+            if question.makes_a_card:
+                self._questions[question.source][guid] = question
+
+    def questions_on(self, source: str) -> dict[str, Question]:
+        """The questions of a note's quote cards, by guid."""
+        return self._questions.get(source, {})
 
     def digest_of_corrections(self, source: str) -> str:
         """Empty for a note that has none."""

@@ -57,6 +57,9 @@ def why_gone(vault: Vault, readings: Sequence[Reading]) -> Callable[[Entry], str
             return reading.why_switched_off
         if entry.kind not in reading.kinds:
             return f"the setting kinds leaves out {entry.kind}"
+        if entry.kind == "quote":
+            why_open = next((each.why_open for each in reading.questions if each.id == entry.guid), "you removed it")
+            return why_open or _why_passed_over(entry, reading) or "it cannot be shown"
         why = _why_passed_over(entry, reading)
         if why.endswith(DOUBTED_EXAMPLE):  # its variants were drawn before the slip, and are right
             return ""

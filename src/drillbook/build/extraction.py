@@ -1,10 +1,11 @@
 """Takes the cards from one note and checks them. Nothing here makes HTML, or draws the pool of a mere suggestion."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from drillbook.build.corrected_notes import CorrectedLibrary
 from drillbook.build.findings import NoteFindings
 from drillbook.cards.extract import add_text_cards, finish_cards
 from drillbook.cards.held import may_have_answer
@@ -20,9 +21,9 @@ from drillbook.drills.variant import Variant
 from drillbook.model.card import Card, Skipped, Tier
 from drillbook.model.card_content import Drill
 from drillbook.model.held_card import HeldCard
+from drillbook.model.placed_question import PlacedQuestion
 from drillbook.model.problems import Problem
-from drillbook.model.schema import Tuning
-from drillbook.notes.vault.library import Library
+from drillbook.model.schema import Question, Tuning
 
 
 class Pool(NamedTuple):
@@ -59,9 +60,10 @@ class ExtractedNote(NamedTuple):
     problems: list[Problem]  # but for those of the inspection
     deck: tuple[str, ...]  # where the note's built-in drills go
     uses: tuple[tuple[str, int], ...]  # the built-in kinds and levels that its blocks ask for
+    questions: list[PlacedQuestion]
 
 
-def extract(page: Page, library: Library, seed: int, held: Sequence[HeldCard] = ()) -> ExtractedNote:
+def extract(page: Page, library: CorrectedLibrary, seed: int, held: Sequence[HeldCard] = ()) -> ExtractedNote:
     """The cards of a page. `held` are cards of the deck that a first reading did not give."""
     inspection = inspection_of(page.analysis, page.settings.ignore)
     problems = [*page.note.problems, *unclosed_marks(page.note), *missing_embeds(page)]
@@ -69,6 +71,7 @@ def extract(page: Page, library: Library, seed: int, held: Sequence[HeldCard] = 
     block_pools, uses = _add_block_drills(page, seed)
     add_text_cards(page)
     derived = _add_derived_drills(page, inspection, seed, held)
+    questions = _add_quote_cards(page, library.questions_on(page.note.source))
     found = finish_cards(page, held)
     findings = NoteFindings(page, inspection, library)
     cards = [ExtractedCard(*findings.on(placed)) for placed in page.cards if placed.card.kind != "drill"]
@@ -76,7 +79,15 @@ def extract(page: Page, library: Library, seed: int, held: Sequence[HeldCard] = 
         drill = derived.get(card.identity)
         whole = _derived_drill(card, drill, findings) if drill else ExtractedCard(card, pool=block_pools[card.line])
         cards += _one_for_each_variant(whole) if page.settings.fixed_drills else [whole]
-    return ExtractedNote(page, inspection, cards, found.skipped, problems + found.problems, found.deck, uses)
+    return ExtractedNote(page, inspection, cards, found.skipped, problems + found.problems, found.deck, uses, questions)
+
+
+def _add_quote_cards(page: Page, questions: Mapping[str, Question]) -> list[PlacedQuestion]:
+    if not questions:
+        return []
+    from drillbook.cards.quotes.quote_cards import add_quote_cards
+
+    return add_quote_cards(page, questions)
 
 
 def _add_block_drills(page: Page, seed: int) -> tuple[dict[int, Pool], tuple[tuple[str, int], ...]]:

@@ -14,7 +14,7 @@ from drillbook.checks.inspection import Finding, Inspection, inspection_of
 from drillbook.deck.render.doubts import CorrectionMark, Doubt, Remark
 from drillbook.maths.syntax.tex import fingerprint
 from drillbook.model.card import Card, Tier
-from drillbook.model.card_content import Cloze, Derived
+from drillbook.model.card_content import Cloze, Derived, Quote
 from drillbook.model.placed_correction import CORRECTED_TAG, PlacedCorrection
 from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.model.shown_formula import Extent, FormulaId, ShownFormula
@@ -71,7 +71,7 @@ class NoteFindings:
 
     def _shown_by(self, placed: CardInRows) -> Sequence[ShownFormula]:
         content = placed.card.content
-        if isinstance(content, Derived) and content.formulas is not None:
+        if isinstance(content, Derived | Quote) and content.formulas is not None:
             return content.formulas
         return self._page.analysis.shown("", "".join(self._page.document.lines[placed.start : placed.end]))
 
@@ -158,7 +158,7 @@ def _places(finding: Finding, shown: Sequence[ShownFormula]) -> list[ShownFormul
 def _withheld(card: Card, doubts: Sequence[Doubt]) -> Card:
     """A card of ours that shows a doubted line is not put into the deck. One that the deck holds stays."""
     serious = [doubt.problem for doubt in doubts if doubt.problem.code != _ONLY_UNJUDGED]
-    if not (serious and isinstance(card.content, Derived)):
+    if not (serious and isinstance(card.content, Derived | Quote)):
         return card
     if card.kind == "derivation" and card.tier is not Tier.SKIPPED:  # one doubted line must not hide a whole argument
         return card.with_tier(Tier.SUGGESTED, f"One of its lines may be wrong. {serious[0].message}", card.tier)

@@ -27,7 +27,9 @@ READER_MODULES = (
     "drillbook.drills.from_notes.examples.finding",
 )
 _SECONDS_FOR_THE_STANDBY = 0.3  # more work than this is spread over all processors
-Tunings = Sequence[tuple[Address, Tuning]]  # of the drills of one note
+Tunings = Sequence[
+    tuple[Address, Tuning | str]
+]  # of one note: the ranges of drills, and the questions of derived cards
 
 
 class _Task(NamedTuple):
@@ -139,5 +141,5 @@ class CachedNotes:
     def _name_and_key(self, task: _Task) -> tuple[str, bytes]:
         """Which cards are rendered is no part of the key, since that changes no card."""
         name = (_TUNED if task.tunings else "") + (_AGAIN if task.held else _NOTE) + task.source
-        corrections = self._library.digest_of_corrections(task.source)
-        return name, digest(self._settings, task.data, msgpack.encode((task.held, task.tunings, corrections)))
+        learners = self._library.digest_of_corrections(task.source), self._library.questions_on(task.source)
+        return name, digest(self._settings, task.data, msgpack.encode((task.held, task.tunings, learners)))

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypedDict
 
 from drillbook.build.departures import why_gone, why_no_cards
 from drillbook.build.following_corrections import decided_lines
+from drillbook.build.following_questions import open_questions, waiting_questions
 from drillbook.build.memory import Memory
 from drillbook.build.options import Options
 from drillbook.build.reading import Reading
@@ -22,7 +23,7 @@ from drillbook.history.reconcile import Reconciled
 from drillbook.history.selection import Scope
 from drillbook.model.card import Card, Skipped, Tier
 from drillbook.model.problems import DrillbookError, Problem, shorten, with_ids
-from drillbook.model.schema import BUILT_IN, DecidedLine, Verdict
+from drillbook.model.schema import BUILT_IN, DecidedLine, OpenQuestion, Verdict
 from drillbook.notes.vault.text import nfc
 from drillbook.notes.vault.vault import Vault, within
 
@@ -95,6 +96,11 @@ class Plan:
         """The lines that the learner has corrected or has said to be right, but for those mended in the note since."""
         return decided_lines(self.vault, self.readings)
 
+    @cached_property
+    def open_questions(self) -> list[OpenQuestion]:
+        """The quote cards that wait for a decision."""
+        return open_questions(self.vault, waiting_questions(self.vault, self.readings), self.after)
+
     @property
     def skipped(self) -> list[Skipped]:
         """What made no card, and the cards that are neither in the deck nor suggested."""
@@ -106,6 +112,9 @@ class Plan:
         for choice in self.unplaced:
             reason = f"you {choice.verdict} it, and it is no longer found in your notes; its id is {choice.id}"
             found.append(Skipped(choice.source, 1, self.after.entries[choice.id].kind, shorten(choice.front), reason))
+        for each in self.open_questions:
+            reason = f"{each.reason}; its id is {each.id}"
+            found.append(Skipped(each.source, each.line or 1, "quote", shorten(each.front), reason))
         return sorted(found, key=lambda skipped: skipped[:2])
 
     @cached_property
@@ -135,6 +144,7 @@ class Plan:
         """The choices whose cards are no longer found in the notes."""
         entries = (self.after.entries.get(guid) for guid in self.after.decisions)
         gone = (entry for entry in entries if entry and entry.retired and not entry.is_set_aside)
+        gone = (entry for entry in gone if entry.kind != "quote")  # which is among the open questions
         return [
             Unplaced(entry.guid, entry.source, _UNKNOWN_TEXT if is_sealed(entry) else entry.front, verdict)
             for entry in gone
@@ -206,7 +216,7 @@ class Plan:
 
 def sources_to_read(vault: Vault, ledger: Ledger) -> list[str]:
     """A card may have come from, or gone to, a note outside the scope; only reading that note can tell."""
-    known = {entry.source for entry in ledger.entries.values()}
+    known = {entry.source for entry in ledger.entries.values()} | {each.source for each in ledger.questions.values()}
     notes = vault.notes(known)
     return list(filter(vault.in_scope, notes)) if all(map(vault.in_scope, known - {""})) else notes
 

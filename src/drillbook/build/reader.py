@@ -8,12 +8,14 @@ from drillbook.build.extraction import ExtractedNote, extract
 from drillbook.build.reading import Reading
 from drillbook.build.rendering import NoteRenderer
 from drillbook.cards.page import Page, has_tag
+from drillbook.cards.quotes.rewording import reworded
 from drillbook.checks.card_problems import other_plugins_cards, study_problems
 from drillbook.checks.inspection import silenced_lines, unsilenced
 from drillbook.drills.builtin.topics import topics_of
 from drillbook.history.identity import Address, CardText, address_of, describe, text_of
 from drillbook.maths.syntax.macros import Macros
 from drillbook.model.card import Skipped, Tier
+from drillbook.model.card_content import Derived
 from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Problem, Refused, shorten
 from drillbook.model.rendered_card import FoundCard
@@ -40,12 +42,12 @@ class Reader:
         data: bytes,
         held: Sequence[HeldCard] = (),
         wanted: Collection[CardText] = (),
-        tunings: Sequence[tuple[Address, Tuning]] = (),
+        tunings: Sequence[tuple[Address, Tuning | str]] = (),
     ) -> Reading:
         """The sure cards are rendered, and the `wanted` ones.
 
         `held` are cards of the deck that a first reading did not give. Then all cards are rendered.
-        With `tunings`, the reading has only those drills.
+        With `tunings`, the reading has only those cards. A drill's is its ranges, and a derived card's its question.
         """
         self.library.lookups.clear()
         try:
@@ -91,12 +93,15 @@ class Reader:
             return "the note has no tag that the setting include_tags names"
         return page
 
-    def _tuned(self, note: ExtractedNote, tunings: Mapping[Address, Tuning]) -> Reading:
+    def _tuned(self, note: ExtractedNote, tunings: Mapping[Address, Tuning | str]) -> Reading:
         """A drill that its tuning does not fit has no HTML, and the reason as its doubt."""
         renderer, cards = NoteRenderer(note, self.library), list[FoundCard]()
         for extracted in note.cards:
             card, pool = extracted.card, extracted.pool
-            if pool and pool.tune and (tuning := tunings.get(address_of(card))):
+            tuning = tunings.get(address_of(card))
+            if isinstance(tuning, str) and isinstance(card.content, Derived):
+                cards.append(renderer.render(extracted._replace(card=reworded(card, tuning)))[0])
+            elif pool and pool.tune and isinstance(tuning, Tuning):
                 tuned = pool.tune(tuning)
                 if tuned.variants:
                     cards.append(renderer.render(extracted._replace(pool=pool.with_variants(tuned.variants)))[0])
@@ -140,5 +145,6 @@ class Reader:
             rivals=tuple(rivals),
             kinds=tuple(settings.kinds),
             corrections=page.note.corrections,
+            questions=tuple(note.questions),
             lapsed=self.library.lapsed_in(page.note),
         )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from drillbook.drills.builtin.catalogue import Topic
 from drillbook.model.card import Skipped
 from drillbook.model.placed_correction import PlacedCorrection
+from drillbook.model.placed_question import PlacedQuestion
 from drillbook.model.problems import Problem, Tally
 from drillbook.model.rendered_card import FoundCard
 
@@ -31,6 +32,7 @@ class Reading(NamedTuple):
     why_switched_off: str = ""
     corrections: tuple[PlacedCorrection, ...] = ()
     lapsed: tuple[str, ...] = ()  # the ids of its other corrections, whose formulas have been edited
+    questions: tuple[PlacedQuestion, ...] = ()
 
     @property
     def gives_cards(self) -> bool:

@@ -10,6 +10,7 @@ from drillbook.build.built_in import with_drills
 from drillbook.build.cache import Cache
 from drillbook.build.drill_places import places_of, without_rivals
 from drillbook.build.following_corrections import corrections_as_found, moved_corrections
+from drillbook.build.following_questions import moved_questions, questions_as_found
 from drillbook.build.held_cards import where_to_look
 from drillbook.build.memory import recall
 from drillbook.build.notes import READER_MODULES, CachedNotes
@@ -27,6 +28,7 @@ from drillbook.files import remove_drafts, staged
 from drillbook.history.keeping import lost_entries, with_kept_cards
 from drillbook.history.ledger.lineage import with_lineage, would_lose_history
 from drillbook.history.ledger.model import Ledger
+from drillbook.history.ledger.questions import with_rewordings_handed_on
 from drillbook.history.ledger.store import LedgerStore
 from drillbook.history.pairing import pair, with_successors
 from drillbook.history.reconcile import reconcile
@@ -75,7 +77,7 @@ def _plan(
     now = int(time.time())
     memory = recall(vault, store, options, output, now)
     before, choices = memory.ledger, memory.choices
-    vault = replace(with_chosen_drills(vault, choices), corrections=before.corrections)
+    vault = replace(with_chosen_drills(vault, choices), corrections=before.corrections, questions=before.questions)
 
     def read(vault: Vault) -> tuple[CachedNotes, list[Reading]]:
         notes = CachedNotes(vault, choices.seed, cache, options.jobs, progress, reader)
@@ -83,8 +85,12 @@ def _plan(
 
     # Parse, analyse and extract each note.
     notes, readings = read(vault)
-    if moved := moved_corrections(vault, readings):
-        notes, readings = read(vault := replace(vault, corrections={**vault.corrections, **moved}))
+    corrections, questions = moved_corrections(vault, readings), moved_questions(vault, readings)
+    if corrections or questions:
+        vault = replace(
+            vault, corrections={**vault.corrections, **corrections}, questions={**vault.questions, **questions}
+        )
+        notes, readings = read(vault)
     places = places_of(readings, choices, vault, before)
     readings = without_rivals(readings, places)
     found = with_drills(readings, places, choices.seed, vault.settings.fixed_drills, cache, options.jobs, progress)
@@ -98,7 +104,9 @@ def _plan(
 
     # Select, render, reconcile and order.
     scope = scope_of(vault, [*readings, *again], memory, options)
-    selection = with_tunings(select(before, pairing, choices.root, scope, now), notes, sought)
+    selection = select(before, pairing, choices.root, scope, now)
+    followed = with_rewordings_handed_on(questions_as_found(vault.questions, readings), selection.decisions, now)
+    selection = with_tunings(selection, followed, notes, sought)
     selection = with_html(selection, pairing.cards, notes)
     if "drill" not in vault.settings.ignore:
         readings = with_misfit_warnings(readings, selection)
@@ -107,7 +115,7 @@ def _plan(
     course = course_of(outcome, vault.settings.callouts)
     entries = course.recorded_in(outcome.entries)
     note_types, corrections = revise_note_types(before, looks, now), corrections_as_found(vault.corrections, readings)
-    after = with_lineage(Ledger(choices, note_types, entries, outcome.decisions, corrections))
+    after = with_lineage(Ledger(choices, note_types, entries, outcome.decisions, corrections, followed, before.asked))
     return Plan(vault, options, readings, outcome, memory, after, looks, course)
 
 

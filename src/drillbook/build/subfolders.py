@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from drillbook.history.ledger.merge import latest_revisions
+from drillbook.history.ledger.merge import latest_revisions, with_learners_data
 from drillbook.history.ledger.model import Ledger, later
 from drillbook.history.ledger.store import LedgerStore
 from drillbook.model.problems import Problem
@@ -62,7 +62,11 @@ def _seen_from_above(ledger: Ledger, folder: str, now: int) -> Ledger:
         name: each._replace(source=each.source and f"{folder}/{each.source}", moves=each.moves + 1)
         for name, each in ledger.corrections.items()
     }
-    return replace(ledger, entries=entries, corrections=corrections)
+    questions = {
+        guid: each._replace(source=each.source and f"{folder}/{each.source}", moves=each.moves + 1)
+        for guid, each in ledger.questions.items()
+    }
+    return replace(ledger, entries=entries, corrections=corrections, questions=questions)
 
 
 def _joined(ours: Ledger, theirs: Ledger) -> Ledger:
@@ -71,4 +75,5 @@ def _joined(ours: Ledger, theirs: Ledger) -> Ledger:
     choices = replace(ours.choices, drills=drills.drills, seed=drills.seed)
     sent = {guid: entry for guid, entry in ours.entries.items() if entry.was_sent}
     entries, decisions = {**ours.entries, **theirs.entries, **sent}, {**theirs.decisions, **ours.decisions}
-    return Ledger(choices, revisions, entries, decisions, {**theirs.corrections, **ours.corrections})
+    joined = with_learners_data(replace(ours, choices=choices, note_types=revisions, entries=entries), theirs)
+    return replace(joined, decisions=decisions)

@@ -1,4 +1,4 @@
-"""Gives the drills of formulas the ranges and conditions that the learner has set in the preview."""
+"""Gives cards what the learner has set for them: a drill its ranges and conditions, a derived card its question."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,18 +12,24 @@ from drillbook.history.selection import Selected, Selection
 from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import DrillbookError, Problem
 from drillbook.model.rendered_card import FoundCard
-from drillbook.model.schema import Tuning
+from drillbook.model.schema import Question, Tuning
 
 MISFIT = "the ranges or conditions that you set no longer fit its formula"
 _MEND = "The drill is out of the deck until you change them in the preview. It keeps its reviews."
 
 
-def with_tunings(selection: Selection, notes: CachedNotes, sought: Mapping[str, Sequence[HeldCard]]) -> Selection:
+def with_tunings(
+    selection: Selection,
+    questions: Mapping[str, Question],
+    notes: CachedNotes,
+    sought: Mapping[str, Sequence[HeldCard]],
+) -> Selection:
     """A drill that its tuning no longer fits is left out, since our own ranges are those that the learner refused.
 
     `sought` are the held cards for which notes were read a second time.
     """
-    decided = {guid: each.tuning for guid, each in selection.decisions.items() if each.tuning.is_set}
+    decided: dict[str, Tuning | str] = {guid: q.text for guid, q in questions.items() if q.text and not q.pieces}
+    decided |= {guid: each.tuning for guid, each in selection.decisions.items() if each.tuning.is_set}
     if not decided:
         return selection
     tunings = {
@@ -46,7 +52,7 @@ def with_tunings(selection: Selection, notes: CachedNotes, sought: Mapping[str, 
 
 
 def _read(
-    drills: Iterable[tuple[Selected, Tuning]], notes: CachedNotes, sought: Mapping[str, Sequence[HeldCard]]
+    drills: Iterable[tuple[Selected, Tuning | str]], notes: CachedNotes, sought: Mapping[str, Sequence[HeldCard]]
 ) -> dict[Address, FoundCard]:
     by_note = defaultdict(list)
     for each, tuning in drills:

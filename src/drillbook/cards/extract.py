@@ -68,7 +68,7 @@ def _anchor_cards(page: Page, held: Sequence[HeldCard]) -> None:
     for card in held:
         quote_held_card(page, note, card)
     for place, (start, end, formed) in enumerate(page.cards):
-        if formed.kind not in WRITTEN_KINDS:
+        if formed.kind not in (*WRITTEN_KINDS, "quote"):
             anchored = replace(formed, location=replace(formed.location, anchor=note.anchor(start, end)))
             page.cards[place] = CardInRows(start, end, anchored)
 

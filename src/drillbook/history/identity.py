@@ -7,7 +7,7 @@ from collections.abc import Callable, Container
 from drillbook.history.ledger.model import Entry
 from drillbook.history.migrations import worded_front
 from drillbook.model.card import Card
-from drillbook.model.card_content import BLANK_MARKS, Cloze
+from drillbook.model.card_content import BLANK_MARKS, Cloze, Quote
 from drillbook.model.schema import BUILT_IN, KEPT_OF_A_LONG_TEXT, ClozeDeletion
 
 CardText = tuple[str, str, str]  # its kind, front and back, as the ledger has them
@@ -76,6 +76,8 @@ class Guids:
 
     def derive(self, card: Card, described: Entry, has_twin: bool) -> str:
         """`has_twin`: its note asks the same question twice."""
+        if isinstance(card.content, Quote):
+            return card.content.id
         if described.key.startswith(BUILT_IN):
             parts = [described.key]
         else:

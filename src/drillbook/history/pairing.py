@@ -1,6 +1,6 @@
 """Says which of today's cards is which of the ledger's, and where a choice goes whose card has changed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from drillbook.history.anchors import may_be_reworded, successors
@@ -11,6 +11,7 @@ from drillbook.history.ledger.sealing import is_sealed, unsealed_by
 from drillbook.history.matching.matcher import Matching, match
 from drillbook.history.matching.offers import worth_matching
 from drillbook.model.card import Tier
+from drillbook.model.card_content import Quote
 from drillbook.model.rendered_card import FoundCard
 from drillbook.model.schema import BUILT_IN
 
@@ -31,7 +32,11 @@ def pair(
     """`has_failed` takes a note's path. `outdated` are older versions of entries, which the notes may fit."""
     cards = [describe(each.card) for each in found]
     known = _known_entries(ledger, found, cards, has_failed, outdated)
-    matching = _matched(known, cards, {place for place, each in enumerate(found) if each.card.tier is not Tier.SURE})
+    # A quote card has the guid of its question, so it is never matched.
+    quotes = {place: each.card.content.id for place, each in enumerate(found) if isinstance(each.card.content, Quote)}
+    offered = {place for place, each in enumerate(found) if each.card.tier is not Tier.SURE} - quotes.keys()
+    matching = _matched([entry for entry in known if entry.kind != "quote"], cards, offered, quotes.keys())
+    matching.pairs.update((place, ledger.entries[guid]) for place, guid in quotes.items() if guid in ledger.entries)
     paired = {entry.guid for entry in (*matching.pairs.values(), *matching.lost_copies.values())}
     return Pairing(found, cards, matching, [entry for entry in known if entry.guid not in paired])
 
@@ -39,7 +44,9 @@ def pair(
 def with_successors(pairing: Pairing, ledger: Ledger, is_excluded: Callable[[str], bool]) -> Pairing:
     """`is_excluded` takes a note's path. The text of such a note is where it was, so no card has taken its place."""
     cards, pairs, unsure = pairing.cards, dict(pairing.matching.pairs), pairing.matching.unsure
-    gone = [entry for entry in pairing.unpaired if entry.front and not is_excluded(entry.source)]
+    gone = [
+        entry for entry in pairing.unpaired if entry.front and entry.kind != "quote" and not is_excluded(entry.source)
+    ]
     chosen = [entry for entry in gone if ledger.choice_on(entry.guid) or ledger.tuning_of(entry.guid).is_set]
     held = [entry for entry in gone if not entry.retired and entry.guid not in ledger.decisions]
     # A card that the user wrote has no anchor. Its choice goes to the card that the matching was unsure of.
@@ -53,11 +60,11 @@ def with_successors(pairing: Pairing, ledger: Ledger, is_excluded: Callable[[str
     return pairing._replace(matching=pairing.matching._replace(pairs=pairs), predecessors=predecessors)
 
 
-def _matched(known: Sequence[Entry], cards: Sequence[Entry], offered: set[int]) -> Matching:
+def _matched(known: Sequence[Entry], cards: Sequence[Entry], offered: set[int], left_out: Set[int]) -> Matching:
     if not known:
         return Matching({}, {}, {})
     strangers = offered - worth_matching(known, cards, offered) if offered else offered
-    places = [place for place in range(len(cards)) if place not in strangers]
+    places = [place for place in range(len(cards)) if place not in strangers and place not in left_out]
     matching = match(known, [cards[place] for place in places])
     return Matching(*({places[at]: entry for at, entry in pairs.items()} for pairs in matching))
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 _QUOTED_WORDS, _SURROUNDING_WORDS = 60, 12
 _ALIKE = 0.7
 _LETTERS = string.ascii_letters + string.digits
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")  # an ideograph is one
+WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")  # an ideograph is one
 
 
 class Anchor(NamedTuple):
@@ -28,11 +28,12 @@ class Anchor(NamedTuple):
 
 def sketch(text: str) -> str:
     """One letter for each word of the text."""
-    return "".join(map(_letter_for, _WORD.findall(text)))
+    return "".join(map(letter_for, WORD.findall(text)))
 
 
 @lru_cache(maxsize=16384)
-def _letter_for(word: str) -> str:
+def letter_for(word: str) -> str:
+    """What stands for the word in a sketch."""
     return _LETTERS[zlib.crc32(word.casefold().encode(errors="replace")) % len(_LETTERS)]
 
 

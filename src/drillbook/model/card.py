@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from drillbook.model.anchor import Anchor
-from drillbook.model.card_content import Content, Derived, Drill, Flashcard, front_of
+from drillbook.model.card_content import Content, Derived, Drill, Flashcard
 from drillbook.model.card_kinds import CardKind
 from drillbook.model.problems import Problem
 from drillbook.model.prompts import Prompt
@@ -110,7 +110,7 @@ class Card(Struct, frozen=True, array_like=True, gc=False):
     def front(self) -> str:
         """The front as it is shown."""
         content = self.content
-        return front_of(content.question, content.prompts) if isinstance(content, Derived) else content.question
+        return content.front if isinstance(content, Derived) else content.question
 
     @property
     def back(self) -> str:

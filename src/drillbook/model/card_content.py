@@ -1,4 +1,4 @@
-"""What a card asks and answers. There are four sorts, and all their text is Markdown."""
+"""What a card asks and answers. There are five sorts, and their text is Markdown unless they say otherwise."""
 
 import re
 from collections.abc import Sequence
@@ -80,6 +80,26 @@ class Derived(_TwoSides, frozen=True):
     quoted_for: str = ""  # the guid of the held card that this one was quoted to keep
     formulas: tuple[ShownFormula, ...] | None = None  # those that it shows; None if that is all those of its rows
     lines: tuple[WorkedLine, ...] = ()  # of a derivation, which make up its back
+    own_question: str = ""  # the learner's, in plain text with formulas. It is shown in place of ours
+
+    @property
+    def keeps_its_start(self) -> bool:
+        """Whether the lines that it sets out from are still shown, above the learner's own question."""
+        return self.kind in ("step", "derivation")
+
+    @property
+    def front(self) -> str:
+        if not self.own_question:
+            return front_of(self.question, self.prompts)
+        return f"{self.question}\n\n{self.own_question}" if self.keeps_its_start else self.own_question
+
+
+class Quote(_TwoSides, frozen=True):
+    """A question in plain text with formulas, and the pieces of the note that answer it."""
+
+    kind: ClassVar[CardKind] = "quote"
+    id: str  # of the question, which is also the card's guid
+    formulas: tuple[ShownFormula, ...]
 
 
 class Drill(_TwoSides, frozen=True):
@@ -90,7 +110,7 @@ class Drill(_TwoSides, frozen=True):
     identity: tuple[str, str]  # its question and answer for the ledger, which stay when the numbers change
 
 
-Content = Flashcard | Cloze | Derived | Drill
+Content = Flashcard | Cloze | Derived | Quote | Drill
 
 
 def front_of(question: str, prompts: Sequence[Prompt]) -> str:

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 DerivedKind = Literal["callout", "formula", "step", "derivation", "statement", "question", "term", "list", "table"]
 WrittenKind = Literal["basic", "cloze"]
-CardKind = Literal[WrittenKind, DerivedKind, "drill"]
+CardKind = Literal[WrittenKind, DerivedKind, "quote", "drill"]
 
 DERIVED_KINDS: tuple[DerivedKind, ...] = get_args(DerivedKind)
 WRITTEN_KINDS: tuple[WrittenKind, ...] = get_args(WrittenKind)

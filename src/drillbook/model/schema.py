@@ -163,6 +163,36 @@ class Correction(NamedTuple):
     anchor: tuple[str, ...] = ()  # the formula's, as model/anchor.py describes it
 
 
+class QuotedPiece(NamedTuple):
+    """A piece of a note that answers a question. All but `text` are sketches, as model/anchor.py describes them."""
+
+    text: str  # Markdown, as it last stood in the note
+    host: str = ""  # the whole piece, of which `text` may be a part
+    part: tuple[int, ...] = ()  # where in the host that part starts and ends; empty for all of it
+    before: str = ""
+    after: str = ""
+    heading: str = ""
+    look_alikes: tuple[str, ...] = ()  # other pieces of its note, which must not be taken for an edit of it
+    follows_the_last: bool = False  # nothing stood between it and the quoted piece before it
+
+
+class Question(NamedTuple):
+    """The question of a quote card. With no `pieces`, it rewords the derived card under whose guid it is kept."""
+
+    touched: int
+    moves: int  # as a correction's
+    text: str  # empty once it is removed
+    source: str = ""
+    pieces: tuple[QuotedPiece, ...] = ()
+    is_a_whole_list: bool = False  # so an item that is added belongs to the answer
+    model: str = ""  # which wrote it; empty for the learner's own
+    doubt: str = ""  # why it is only suggested
+
+    @property
+    def makes_a_card(self) -> bool:
+        return bool(self.text and self.pieces)
+
+
 # The field DrillbookOrigin.
 
 
@@ -216,11 +246,12 @@ class Origin:
     folder: str = ""
     tuned: Optional[Decision] = None  # of a drill whose decision has a tuning
     corrections: Optional[dict[str, Correction]] = None  # of the lines that the card shows, by id
+    question: Optional[Question] = None  # of a quote card, or of one that was reworded
 
     def record(self) -> dict[str, object]:
         """The origin as a JSON object."""
         record = vars(self).copy()
-        for name in ("position", "sent", "drills", "after", "refreshed", "folder", "tuned", "corrections"):
+        for name in ("position", "sent", "drills", "after", "refreshed", "folder", "tuned", "corrections", "question"):
             if not record[name]:
                 del record[name]
         return record
@@ -324,6 +355,16 @@ class UnplacedChoice(NamedCard):
 
 
 @dataclass
+class OpenQuestion(NamedCard):
+    """A quote card that waits for a decision, because its text has gone or says something else."""
+
+    line: int
+    was: str
+    now: str  # empty if the text has gone
+    reason: str
+
+
+@dataclass
 class UnsurePair:
     """A retired card, and a new one that may be it."""
 
@@ -349,6 +390,7 @@ class Report:
     vault: str = ""  # its name in Obsidian; empty if it could not be opened
     folder: str = ""  # from Obsidian's vault to ours
     decided: Sequence[DecidedLine] = ()
+    open_questions: Sequence[OpenQuestion] = ()
 
     def count(self, severity: str) -> int:
         """How many errors, or how many warnings, there are."""

@@ -33,6 +33,7 @@ def report_of(plan: "Plan", problems: Iterable[Problem]) -> Report:
         keeps_ledger=plan.ledger_away is None,
         vault=plan.vault.name_in_obsidian,
         folder=plan.vault.folder_in_obsidian,
+        open_questions=plan.open_questions,
         decided=[replace(each, marked=marked_versions(each.written, each.correction)) for each in plan.decided_lines],
     )
 

@@ -51,6 +51,7 @@ def summary(plan: Plan, is_repeat: bool = False) -> Iterator[str]:
         _doubts(plan),
         _still_rejected(plan),
         _unplaced(plan),
+        _open_questions(plan),
         _unplaced_corrections(plan),
         _unconfirmed(plan),
         _chores(plan),
@@ -103,6 +104,20 @@ def _unplaced(plan: Plan) -> Iterator[str]:
         yield f"  {choice.verdict} {choice.source}: {shorten(choice.front, 60)}"
     yield "If one was rewritten, choose its new card in the preview. To forget these choices:"
     yield from _command(plan, "forget", *(choice.id for choice in plan.unplaced))
+
+
+def _open_questions(plan: Plan) -> Iterator[str]:
+    if not (questions := plan.open_questions):
+        return
+    yield "These quote cards are out of the deck until you decide. Each keeps its reviews."
+    for each in questions[:_LISTED]:
+        yield f"  {each.id} {each.source}: {shorten(each.front, 60)} ({each.reason})"
+        yield from (
+            f"    {name} {shorten(text, 100)}" for name, text in (("was", each.was), ("now", each.now)) if each.now
+        )
+    if len(questions) > _LISTED:
+        yield f"  … and {len(questions) - _LISTED:,} more"
+    yield "Decide in the preview. Or `accept` takes the new text, `reword` another question, and `forget` removes the card."
 
 
 def _unplaced_corrections(plan: Plan) -> Iterator[str]:

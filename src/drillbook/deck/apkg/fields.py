@@ -15,6 +15,8 @@ from drillbook.model.schema import (
     Correction,
     DrillChoice,
     Origin,
+    Question,
+    QuotedPiece,
     SentCard,
     field_checksums,
 )
@@ -54,6 +56,7 @@ def note_fields(issued: Issued, ledger: Ledger, course: Course) -> list[str]:
         choices.folder,
         decision if decision and decision.tuning.is_set else None,
         _shown_corrections(issued, ledger),
+        _shown_question(ledger.questions.get(entry.guid)),
     )
     return [*fields, entry.guid, origin.as_field(json.encode), *_SPARES]
 
@@ -62,3 +65,13 @@ def _shown_corrections(issued: Issued, ledger: Ledger) -> dict[str, Correction]:
     """Without their anchors, which are made of text that the card does not show."""
     known = ledger.corrections
     return {name: known[name]._replace(anchor=()) for name in issued.card.corrections if name in known}
+
+
+def _shown_question(question: Question | None) -> Question | None:
+    """Likewise."""
+    if not (question and question.text):
+        return None
+    pieces = (
+        QuotedPiece(each.text, part=each.part, follows_the_last=each.follows_the_last) for each in question.pieces
+    )
+    return question._replace(pieces=tuple(pieces), doubt="")

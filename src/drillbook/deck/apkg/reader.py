@@ -79,9 +79,10 @@ def read_ledger(path: Path, vault_name: str, root: str) -> Ledger:
     entries = {entry.guid: entry for entry in [*retired, *(note.entry for note in found)]}
     tuned = {note.entry.guid: note.origin.tuned for note in found if note.origin.tuned}
     corrections = latest_records(*(note.origin.corrections.items() for note in found if note.origin.corrections))
+    questions = {note.entry.guid: note.origin.question for note in found if note.origin.question}
     if manifest:
-        return Ledger(manifest.choices, {}, entries, manifest.decisions | tuned, corrections)
-    return Ledger(_choices_in([note.origin for note in reversed(found)]), {}, entries, tuned, corrections)
+        return Ledger(manifest.choices, {}, entries, manifest.decisions | tuned, corrections, questions)
+    return Ledger(_choices_in([note.origin for note in reversed(found)]), {}, entries, tuned, corrections, questions)
 
 
 def _choices_in(origins: list[Origin]) -> Choices:

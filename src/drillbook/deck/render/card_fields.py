@@ -12,9 +12,10 @@ from drillbook.deck.render.context import RenderContext
 from drillbook.deck.render.derivation import derivation_sides
 from drillbook.deck.render.footer import source_html
 from drillbook.deck.render.formula import text_html
+from drillbook.deck.render.question import question_html
 from drillbook.deck.render.tokens import callout_opening
 from drillbook.model.card import Card
-from drillbook.model.card_content import Cloze, Derived, Flashcard
+from drillbook.model.card_content import Cloze, Derived, Flashcard, Quote
 from drillbook.model.card_kinds import full_name
 from drillbook.model.problems import Refused, shorten
 from drillbook.model.rendered_card import FoundCard, RenderedCard
@@ -38,12 +39,13 @@ def render_card(card: Card, rendering: RenderContext) -> FoundCard:
         fields: tuple[str, ...] = (directed(text), directed(extra), context)
     else:
         sides = content if isinstance(content, Flashcard) else Flashcard(card.front, card.back)
-        front, back = (
-            derivation_sides(content, rendering)
-            if isinstance(content, Derived) and content.lines
-            else _two_sides(sides, rendering)
-        )
-        if isinstance(content, Derived) and content.callout_type:
+        if isinstance(content, Derived) and content.lines:
+            front, back = derivation_sides(content, rendering)
+        elif isinstance(content, Quote) or (isinstance(content, Derived) and content.own_question):
+            front, back = _with_a_typed_question(content, rendering)
+        else:
+            front, back = _two_sides(sides, rendering)
+        if isinstance(content, Derived) and content.callout_type and not content.own_question:
             title = f'<div class="callout-title">{inert(escape(full_name(content.callout_type)))}</div>'
             front = f"{inert(callout_opening(content.callout_type))}{title}{front}</div>"
         reverse = ("", "", "")
@@ -62,6 +64,15 @@ def _two_sides(sides: Flashcard, rendering: RenderContext) -> tuple[str, str]:
     if not (front.strip() and back.strip()):
         raise Refused("empty-side", "A side of this card shows nothing, so it was left out.", "Write text there.")
     return front, back
+
+
+def _with_a_typed_question(content: Quote | Derived, rendering: RenderContext) -> tuple[str, str]:
+    front = question_html(
+        content.question if isinstance(content, Quote) else content.own_question, rendering.macros.expand
+    )
+    if isinstance(content, Derived) and content.keeps_its_start:
+        front = f"{rendering.html(content.question, asks=True)}<p>{front}</p>"
+    return front, rendering.html(content.back) + rendering.footnotes_html()
 
 
 def _cloze(card: Card, cloze: Cloze, rendering: RenderContext) -> tuple[Card, str]:

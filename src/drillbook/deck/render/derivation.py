@@ -1,6 +1,7 @@
 """The two sides of a derivation card. `templates/cards/derivation.js` uncovers the lines on its front."""
 
 from drillbook.deck.render.context import RenderContext
+from drillbook.deck.render.question import question_html
 from drillbook.model.card_content import Derived, WorkedLine
 from drillbook.model.prompts import PromptKind
 
@@ -11,6 +12,8 @@ def derivation_sides(content: Derived, rendering: RenderContext) -> tuple[str, s
     """The front holds the lines in a `<template>`, which shows nothing where no script runs."""
     given = rendering.html(content.question)
     task = rendering.html("\n\n".join(prompt.worded for prompt in content.prompts))
+    if content.own_question:
+        task = question_html(content.own_question, rendering.macros.expand)
     lines = [_line_html(line, rendering) for line in content.lines]
     listed = f'<ol class="derivation">{"".join(lines)}</ol>'
     silent = listed.replace("[sound:", "&#91;sound:")  # Anki plays a sound even if it is not shown

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from drillbook.history.ledger.model import Entry, Ledger, later, note_type_of
+from drillbook.history.ledger.questions import with_rewording_moved
 from drillbook.model.problems import DrillbookError
-from drillbook.model.schema import Decision, Verdict
+from drillbook.model.schema import Decision, Question, Verdict
 
 
 def _entry(ledger: Ledger, guid: str) -> Entry:
@@ -30,6 +31,10 @@ def join(ledger: Ledger, old_guid: str, new_guid: str, now: int) -> tuple[Ledger
         raise DrillbookError(f"{new_guid} is retired. Name second the card that is in your notes now.")
     if note_type_of(old.kind) != note_type_of(new.kind):
         raise DrillbookError("Anki cannot turn a cloze, a drill and a two-sided card into one another.")
+    if "quote" in (old.kind, new.kind):
+        raise DrillbookError(
+            "A quote card cannot be joined. Give it other text with: drillbook add NOTE, and its question."
+        )
     joined = old.with_text_of(new)._replace(
         retired=False, is_set_aside=False, why_out="", touched=later(now, old.touched)
     )
@@ -40,13 +45,20 @@ def join(ledger: Ledger, old_guid: str, new_guid: str, now: int) -> tuple[Ledger
         tuning = decision.tuning if decision.tuning.is_set else earlier.tuning
         decisions[old_guid] = Decision(later(now, earlier.touched), decision.verdict, tuning=tuning)
         decisions[new_guid] = Decision(later(now, decision.touched), decision.verdict, heir=old_guid)
-    return replace(ledger, entries={**ledger.entries, old_guid: joined, new_guid: spare}, decisions=decisions), new
+    questions = with_rewording_moved(ledger.questions, new_guid, old_guid, now)
+    entries = {**ledger.entries, old_guid: joined, new_guid: spare}
+    return replace(ledger, entries=entries, decisions=decisions, questions=questions), new
 
 
 def split(ledger: Ledger, guids: Iterable[str], now: int) -> Ledger:
     """The next build makes new cards of these, each in or out of the deck as the old one was."""
     entries, decisions = dict(ledger.entries), dict(ledger.decisions)
+    questions = ledger.questions
     for old in (_entry(ledger, guid) for guid in guids):
+        if (question := questions.get(old.guid)) and question.makes_a_card:
+            guid = hashlib.sha256(f"{old.guid} {old.touched}".encode()).hexdigest()[: len(old.guid)]
+            removed = Question(later(now, question.touched), 0, "")
+            questions = {**questions, guid: question._replace(touched=now), old.guid: removed}
         entries[old.guid] = _blanked(old, "you split it from its history", now)
         # Without an entry, a card that the learner chose or our rules formed would be judged anew.
         if (verdict := ledger.choice_on(old.guid)) or (
@@ -55,8 +67,9 @@ def split(ledger: Ledger, guids: Iterable[str], now: int) -> Ledger:
             guid = hashlib.sha256(f"{old.guid} {old.touched}".encode()).hexdigest()[: len(old.guid)]
             new = Entry(guid, "", "", "", "", "", born=now, touched=now, retired=True, is_set_aside=True)
             entries[guid] = new.with_text_of(old)
+            questions = with_rewording_moved(questions, old.guid, guid, now)
             decisions[guid] = Decision(now, verdict or Verdict.ACCEPTED, tuning=ledger.tuning_of(old.guid))
             decisions[old.guid] = Decision(
                 later(now, decisions.get(old.guid, decisions[guid]).touched), Verdict.UNDECIDED
             )
-    return replace(ledger, entries=entries, decisions=decisions)
+    return replace(ledger, entries=entries, decisions=decisions, questions=questions)

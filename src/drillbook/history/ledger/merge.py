@@ -8,9 +8,9 @@ from typing import TypeVar
 from drillbook.history.ledger.cloze_numbers import disputed_numbers
 from drillbook.history.ledger.model import Entry, Ledger, Revision
 from drillbook.history.ledger.sealing import unsealed
-from drillbook.model.schema import Choices, ClozeDeletion, Correction, Decision
+from drillbook.model.schema import Choices, ClozeDeletion, Correction, Decision, Question
 
-_Record = TypeVar("_Record", Decision, Correction)
+_Record = TypeVar("_Record", Decision, Correction, Question, int)
 
 
 def merge(
@@ -19,6 +19,8 @@ def merge(
     entries: Iterable[Entry],
     decisions: Iterable[tuple[str, Decision]],
     corrections: Iterable[tuple[str, Correction]],
+    questions: Iterable[tuple[str, Question]],
+    asked: Iterable[tuple[str, int]],
 ) -> Ledger:
     """One ledger of these lines, of which several may be on one subject."""
     by_guid: dict[str, Entry] = {}
@@ -27,7 +29,8 @@ def merge(
         if other is not entry:
             by_guid[entry.guid] = _merge_entries(entry, other)
     latest = max(choices, key=lambda choice: (choice.touched, choice.lineage, choice))
-    return Ledger(latest, latest_revisions(revisions), by_guid, latest_records(decisions), latest_records(corrections))
+    records = latest_records(decisions), latest_records(corrections), latest_records(questions), latest_records(asked)
+    return Ledger(latest, latest_revisions(revisions), by_guid, *records)
 
 
 def latest_revisions(*revisions: Iterable[tuple[str, Revision]]) -> dict[str, Revision]:
@@ -46,6 +49,8 @@ def with_learners_data(ledger: Ledger, other: Ledger) -> Ledger:
         ledger,
         decisions=latest_records(ledger.decisions.items(), other.decisions.items()),
         corrections=latest_records(ledger.corrections.items(), other.corrections.items()),
+        questions=latest_records(ledger.questions.items(), other.questions.items()),
+        asked=latest_records(ledger.asked.items(), other.asked.items()),
     )
 
 
@@ -59,6 +64,8 @@ def merge_ledgers(ledgers: list[Ledger]) -> Ledger:
         (entry for ledger in ledgers for entry in ledger.entries.values()),
         (decision for ledger in ledgers for decision in ledger.decisions.items()),
         (correction for ledger in ledgers for correction in ledger.corrections.items()),
+        (question for ledger in ledgers for question in ledger.questions.items()),
+        (section for ledger in ledgers for section in ledger.asked.items()),
     )
 
 

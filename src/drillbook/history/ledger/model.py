@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from drillbook.model.anchor import Anchor
-from drillbook.model.schema import Choices, ClozeDeletion, Correction, Decision, Inheritance, Tuning, Verdict
+from drillbook.model.schema import Choices, ClozeDeletion, Correction, Decision, Inheritance, Question, Tuning, Verdict
 
 TOP = "^"  # what the first card of a note follows
 
@@ -76,6 +76,8 @@ class Ledger:
     entries: Mapping[str, Entry] = field(default_factory=dict)
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # by guid
     corrections: Mapping[str, Correction] = field(default_factory=dict)  # by the id of the finding
+    questions: Mapping[str, Question] = field(default_factory=dict)  # by guid
+    asked: Mapping[str, int] = field(default_factory=dict)  # when a model saw each section, by that section's digest
 
     def choice_on(self, guid: str) -> Verdict | None:
         """Whether a card is accepted or rejected. None if it is neither, or if its choice has gone to another."""

@@ -8,7 +8,7 @@ from msgspec import convert, json
 from drillbook.history.ledger.merge import merge
 from drillbook.history.ledger.model import Entry, Ledger, Revision
 from drillbook.history.migrations import without_prompts
-from drillbook.model.schema import Choices, Correction, Decision
+from drillbook.model.schema import Choices, Correction, Decision, Question
 
 FORMAT = 6
 _HEADER, _END = b"drillbook-ledger ", b"end"
@@ -38,6 +38,8 @@ def dump(ledger: Ledger) -> bytes:
     records += [{"type": name, **revision._asdict()} for name, revision in sorted(ledger.note_types.items())]
     records += [_decision_record(guid, decision) for guid, decision in sorted(ledger.decisions.items())]
     records += [{"finding id": name, **each._asdict()} for name, each in sorted(ledger.corrections.items())]
+    records += [{"question id": name, **each._asdict()} for name, each in sorted(ledger.questions.items())]
+    records += [{"section": name, "asked": when} for name, when in sorted(ledger.asked.items())]
     records += map(ledger.entries.__getitem__, sorted(ledger.entries))
     return b"%s%d\n%s%s\n" % (_HEADER, FORMAT, json.Encoder().encode_lines(records), _END)
 
@@ -56,7 +58,7 @@ def parse(data: bytes) -> Ledger:
     lines = [(number, line) for number, line in numbered if line and not line.startswith(_CONFLICT_MARKS)]
     if not lines or not lines[0][1].startswith(_HEADER):
         raise DamagedText(1, "it does not begin as a ledger does")
-    choices, revisions, entries, decisions, corrections = [], [], [], [], []
+    choices, revisions, entries, decisions, corrections, questions, asked = [], [], [], [], [], [], []
     for number, line in lines:
         try:
             if line.startswith(b"["):
@@ -74,6 +76,12 @@ def parse(data: bytes) -> Ledger:
                 record = json.decode(line)
                 name = convert(record.pop("finding id"), str)
                 corrections.append((name, convert(list(Correction(**record)), Correction)))
+            elif line.startswith(b'{"question id"'):
+                record = json.decode(line)
+                name = convert(record.pop("question id"), str)
+                questions.append((name, convert(list(Question(**record)), Question)))
+            elif line.startswith(b'{"section"'):
+                asked.append(convert(list(json.decode(line).values()), tuple[str, int]))
             elif line != _END:
                 choices.append(convert(vars(Choices(**json.decode(line))), Choices))
         except UnicodeDecodeError:
@@ -82,7 +90,7 @@ def parse(data: bytes) -> Ledger:
             raise DamagedText(number, "this line cannot be read") from None
     if lines[-1][1] != _END or not choices:
         raise DamagedText(lines[-1][0], "it is cut short")
-    ledger = merge(choices, revisions, entries, decisions, corrections)
+    ledger = merge(choices, revisions, entries, decisions, corrections, questions, asked)
     # Up to format 3, an entry did not say whether it was retired by a choice.
     chosen = (ledger.entries[guid] for guid in ledger.decisions.keys() & ledger.entries.keys())
     set_aside = {e.guid: e._replace(is_set_aside=True) for e in chosen if e.retired and e.front and not e.why_out}

@@ -9,6 +9,7 @@ from drillbook.model.shown_formula import FormulaId, ShownFormula
 from drillbook.notes.analysis import purpose
 from drillbook.notes.analysis.formulas import Formula, FormulaReader, formula_ids_in
 from drillbook.notes.analysis.note_maths import NoteMaths, may_be_judged
+from drillbook.notes.analysis.pieces import Piece, PieceReader
 from drillbook.notes.analysis.prose import Prose
 from drillbook.notes.analysis.scopes import example_starts, flashcard_rows, scopes_of, worked_examples
 from drillbook.notes.analysis.sections import Sections
@@ -60,6 +61,11 @@ class NoteAnalysis:
     def worked_examples(self) -> list[range]:
         """The rows of each example or exercise that can be read on its own, from its title on. None overlap."""
         return list(worked_examples(self.document, self._example_starts))
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        """The whole note, cut into the pieces that can answer a question."""
+        return PieceReader(self.document, self.language).pieces()
 
     def prose(self, written_rows: Set[int]) -> Prose:
         """What the note says outside these rows, which hold the cards that its writer made."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from drillbook.files import NOTE_SUFFIXES
 from drillbook.model.problems import DrillbookError, Problem, Refused
-from drillbook.model.schema import Correction
+from drillbook.model.schema import Correction, Question
 from drillbook.notes.vault import icloud, obsidian
 from drillbook.notes.vault.copies import conflicted_copies
 from drillbook.notes.vault.index import LEDGER_FILE, FileIndex
@@ -33,6 +33,7 @@ class Vault:
     obsidian_root: Path
     copies: Mapping[str, str]  # each conflicted copy of a note, and a sentence that says why it gives no cards
     corrections: Mapping[str, Correction] = field(default_factory=dict)  # the learner's, from the ledger
+    questions: Mapping[str, Question] = field(default_factory=dict)  # likewise
 
     @property
     def name(self) -> str:

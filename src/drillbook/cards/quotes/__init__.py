@@ -1,0 +1,1 @@
+"""Quote cards: the learner or a model asks, and pieces of the note answer."""
