@@ -1,4 +1,4 @@
-"""Makes quote cards and rewords derived ones, and records the learner's decisions on them. Only the ledger is written."""
+"""Makes quote cards and rewords derived ones, and records decisions on them. Only the ledger is written."""
 
 import re
 import time

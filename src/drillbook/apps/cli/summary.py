@@ -117,7 +117,7 @@ def _open_questions(plan: Plan) -> Iterator[str]:
         )
     if len(questions) > _LISTED:
         yield f"  … and {len(questions) - _LISTED:,} more"
-    yield "Decide in the preview. Or `accept` takes the new text, `reword` another question, and `forget` removes the card."
+    yield "Decide in the preview. Or: accept takes the new text, reword asks anew, and forget removes the card."
 
 
 def _unplaced_corrections(plan: Plan) -> Iterator[str]:

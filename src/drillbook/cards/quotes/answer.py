@@ -1,6 +1,7 @@
 """Pieces of a note, put together as the back of a card."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -78,19 +79,18 @@ def _with_paired_marks(markdown: str) -> str:
     """Emphasis may open or close in a sentence that is not quoted."""
     masked = mask(markdown)
     text = "\n".join(masked.lines)
-    marks = _PAIRED_MARKS.findall(text)
-    lone = {mark for mark in marks if marks.count(mark) % 2}
-
-    def kept(mark: re.Match[str]) -> str:
-        is_a_sign = text[mark.start() - 1 : mark.start()] == " " == text[mark.end() : mark.end() + 1]
-        return mark[0] if mark[0] not in lone or is_a_sign or _is_a_star(text, mark) else ""
-
-    return masked.markdown(_PAIRED_MARKS.sub(kept, text)) if lone else markdown
+    marks = [mark for mark in _PAIRED_MARKS.finditer(text) if not _is_a_sign(text, mark)]
+    counts = Counter(mark[0] for mark in marks)
+    lone = {mark.start() for mark in marks if counts[mark[0]] % 2}
+    paired = _PAIRED_MARKS.sub(lambda mark: "" if mark.start() in lone else mark[0], text)
+    return masked.markdown(paired) if lone else markdown
 
 
-def _is_a_star(text: str, mark: re.Match[str]) -> bool:
-    """As in A* search."""
-    return mark[0] == "*" and len(text[: mark.start()].rpartition(" ")[2]) == 1
+def _is_a_sign(text: str, mark: re.Match[str]) -> bool:
+    """As in a == b, or A* search."""
+    word_before = text[: mark.start()].rpartition(" ")[2]
+    stands_apart = mark.start() > 0 and not word_before and text[mark.end() : mark.end() + 1] == " "
+    return stands_apart or (mark[0] == "*" and len(word_before) == 1 and word_before.isalpha())
 
 
 def _is_in_a_list(text: str) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import cached_property
-from os.path import commonprefix
+
+from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from drillbook.cards.quotes.words import QuoteWords, Wording
 from drillbook.model.anchor import likeness
@@ -63,8 +64,7 @@ def turns_a_word_round(edit: QuoteEdit) -> bool:
     """As from increases to decreases, or from stable to unstable."""
     pairs = ((one, other) for was, now in edit.replacements for one in was for other in now)
     return any(
-        len(commonprefix([one[::-1], other[::-1]])) >= _SHARED_ENDING + one.endswith(("ing", "ion", "ly"))
-        for one, other in pairs
+        Postfix.similarity(one, other) >= _SHARED_ENDING + one.endswith(("ing", "ion", "ly")) for one, other in pairs
     )
 
 
@@ -89,15 +89,9 @@ def changes_meaning(edit: QuoteEdit) -> bool:
 
 def _is_respelled(word: str, other: str) -> bool:
     """Two words that begin otherwise are two, however alike: convex and concave, endothermic and exothermic."""
-    shared = len(commonprefix([word, other]))
+    shared = Prefix.similarity(word, other)
     if not word.isalpha() or len(word) < 3:
         return False
     is_inflected = shared >= max(3, min(len(word), len(other)) - 2) and abs(len(word) - len(other)) <= 4
-    is_mistyped = word[0] == other[0] and likeness(word, other) >= _A_SLIP and _edits_between(word, other) == 1
+    is_mistyped = word[0] == other[0] and likeness(word, other) >= _A_SLIP and OSA.distance(word, other) == 1
     return is_inflected or is_mistyped
-
-
-def _edits_between(word: str, other: str) -> int:
-    from rapidfuzz.distance import OSA
-
-    return OSA.distance(word, other)

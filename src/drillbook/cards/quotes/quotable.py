@@ -13,6 +13,7 @@ from drillbook.model.schema import QuotedPiece
 from drillbook.notes.analysis.pieces import PieceSort
 
 LOOKS_ALIKE = 0.55
+_MAY_COME_TO_LOOK_ALIKE = 0.35  # after an edit
 _MOST_LOOK_ALIKES, _SURROUNDING_WORDS = 6, 12
 
 
@@ -52,12 +53,12 @@ class Quotable:
         """The sketch of the heading above a piece."""
         return sketch(self.page.headings.at(self.pieces[number].start)[0])[:_SURROUNDING_WORDS]
 
-    def alike(self, host: str) -> list[int]:
+    def alike(self, host: str, least: float = LOOKS_ALIKE) -> list[int]:
         """The pieces whose sketches are like this one, the likest first."""
         from rapidfuzz import distance, process
 
         scorer = distance.Indel.normalized_similarity
-        found = process.extract(host, self.sketches, scorer=scorer, score_cutoff=LOOKS_ALIKE, limit=None)
+        found = process.extract(host, self.sketches, scorer=scorer, score_cutoff=least, limit=None)
         return [number for _, _, number in found]
 
     def anchored(self, excerpts: Sequence[Excerpt]) -> tuple[QuotedPiece, ...]:
@@ -75,6 +76,10 @@ class Quotable:
             )
             for last, excerpt in zip([None, *excerpts], excerpts, strict=False)
         )
+
+    def _look_alikes(self, number: int) -> tuple[str, ...]:
+        others = [other for other in self.alike(self.sketches[number], _MAY_COME_TO_LOOK_ALIKE) if other != number]
+        return tuple(self.sketches[other] for other in others[:_MOST_LOOK_ALIKES])
 
     def whole_list_around(self, excerpts: Sequence[Excerpt]) -> range:
         """The pieces of the list whose items the excerpts hold. Empty unless they hold two or more."""
