@@ -71,7 +71,7 @@ class Quotable:
                 self.before(number),
                 self.after(number),
                 self.heading(number),
-                tuple([self.sketches[n] for n in self.alike(self.sketches[number]) if n != number][:_MOST_LOOK_ALIKES]),
+                self._look_alikes(number),
                 last is not None and last.number + 1 == number,
             )
             for last, excerpt in zip([None, *excerpts], excerpts, strict=False)
