@@ -20,18 +20,16 @@ function shrink(box, smallest) {
   return !isTooWide(box);
 }
 
-// A line may break after a wide space, or else before a relation or a sum's sign.
+// A line may break after a wide space, or else before a relation, or else before a sum's sign.
 function wrap(line) {
   const pieces = Array.from(line.children);
   const isGap = (piece) => piece.matches("mjx-mstyle, mjx-mspace") && piece.querySelector("mjx-mspace") && piece.offsetWidth > 8;
-  let [clause, run] = [null, null];
+  const added = (parent, tag) => parent.appendChild(document.createElement(tag));
+  let [clause, side, run] = [null, null, null];
   pieces.forEach((piece, index) => {
-    if (!clause || (isGap(pieces[index - 1]) && !isGap(piece))) {
-      [clause, run] = [line.appendChild(document.createElement("mjx-clause")), null];
-    }
-    if (!run || (piece.matches('mjx-mo[space="3"], mjx-mo[space="4"]') && run.offsetWidth > 60)) {
-      run = clause.appendChild(document.createElement("mjx-run"));
-    }
+    if (!clause || (isGap(pieces[index - 1]) && !isGap(piece))) [clause, side] = [added(line, "mjx-clause"), null];
+    if (!side || (piece.matches('mjx-mo[space="4"]') && side.offsetWidth > 60)) [side, run] = [added(clause, "mjx-clause"), null];
+    if (!run || (piece.matches('mjx-mo[space="3"]') && run.offsetWidth > 60)) run = added(side, "mjx-run");
     run.appendChild(piece);
   });
   line.classList.add("wrapped");

@@ -50,6 +50,7 @@ def test_steps_lead_from_the_formula_above_them_to_a_result_that_is_asked_by_its
         (SQUARE, "f = a^2 + 2ab + b^2"),
         ("$$f = (a+b)^2 = (a+b)(a+b) = a^2 + 2ab + b^2.$$", "f = a^2 + 2ab + b^2"),
         (aligned("f &= (a+b)^2 =", "&= (a+b)(a+b) =", "&= a^2 + 2ab + b^2"), "f = a^2 + 2ab + b^2"),
+        (aligned("f &= (a+b)^2", r"&= (a+b)(a+b) \text{ by definition}", "&= a^2 + 2ab + b^2"), "f = a^2 + 2ab + b^2"),
         (aligned("|s| &= |a + b|", r"&\le |a| + |b|", "&< 2m"), "|s| < 2m"),
         (aligned("y &= f(a + h)", r"&\approx f(a) + h f'(a)", "&= f(a)"), r"y \approx f(a)"),
         (r"$$ax + b = c \implies ax = c - b \implies x = (c - b)/a$$", "x = (c - b)/a"),
@@ -79,7 +80,15 @@ Dividing by the mass,
 $$a = -kx/m$$"""
     [card] = derivations(note)
     assert card.tier is Tier.SURE and "-kx = m a" not in card.front
-    assert all(part in card.front for part in ("its acceleration", "no friction", "*You may use* $F = -kx$"))
+    assert all(part in card.front for part in ("its acceleration", "no friction", "*You may use:* $F = -kx$"))
+
+
+def test_what_a_hint_says_of_a_given_symbol_is_on_the_front():
+    rows = aligned(r"s &= (Qx)^T Qx \tag{1}", r"&= x^T Q^T Q x \tag{2}", r"&= x^T x \tag{3}")
+    [card] = derivations(
+        f"{rows}\n\n- (2) As $Qx$ is a product, turn it round.\n- (3) As $Q$ is orthogonal we drop it."
+    )
+    assert "*You may use:* $Q$ is orthogonal\n" in card.front
 
 
 def test_words_that_give_a_line_away_or_need_it_are_uncovered_with_it():
@@ -129,6 +138,9 @@ def test_the_last_line_of_a_sure_derivation_is_a_step_in_the_deck(note):
         f"> [!thm]\n> {CLAIM}\n\n> [!remark]\n> Afterwards we use it.\n\n> [!pf]\n> {ARGUED}",
         f"**Theorem 2.** {CLAIM}\n\n**Proof.** {ARGUED} $\\square$\n\nAfterwards.",
         f"**Lemma.** {CLAIM} *Proof.* {ARGUED}\n\n**Remark.** Afterwards.",
+        f'> <span style="color: red">Lemma</span>. {CLAIM}\n\n> <b>Proof</b>. {ARGUED}',
+        f"> [!lemma]\n> {CLAIM}\n\n`\\begin{{proof}}`\n{ARGUED}\n`\\end{{proof}}`\n\nAfterwards.",
+        f"$\\textbf{{Theorem.}}$ {CLAIM}\n\n$\\textit{{Proof.}}$ {ARGUED}",
         f"- Claim: {CLAIM}\n    - Proof: {ARGUED}\n- Afterwards.",
         f"# Statement\n{CLAIM}\n# Proof\n{ARGUED}\n# Uses\nAfterwards.",
         f"## Even squares\n{CLAIM}\n### Proof\n{ARGUED}\n\n---\nAfterwards.",
@@ -238,6 +250,7 @@ DOUBTS = {
     "weak_evidence": ("Note", SQUARE, Tier.SUGGESTED),
     "long": ("Note", f"{THEOREM}**Proof.** {f'{ARGUED} ' * 9}", Tier.SUGGESTED),
     "may_be_incomplete": ("Note", f"{THEOREM}{PROOF} For the converse we need the following:", Tier.SUGGESTED),
+    "drawn": ("Note", f"{THEOREM}{PROOF} ![[squares.png]]", Tier.SUGGESTED),
     "points_elsewhere": ("Note", f"{THEOREM}{PROOF} The rest follows from Lemma 7.", Tier.SUGGESTED),
     "goal_from_nowhere": ("Note", f"## Derivation\n{TWO}Hence\n$$x = k/a$$", Tier.SUGGESTED),
 }

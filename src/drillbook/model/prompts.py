@@ -89,7 +89,7 @@ WORDING = {
     PromptKind.INSTEAD_LEADS_TO: "*It leads to*\n{}",
     PromptKind.PROVE: "*Prove it.*",
     PromptKind.PROVE_PART: "*Prove this part:* {}",
-    PromptKind.USING: "*You may use* {}",
+    PromptKind.USING: "*You may use:* {}",
     PromptKind.DERIVE: "*From this, derive*\n\n{}",
     PromptKind.DERIVE_NAMED: "*From this, derive:* {}",
 }

@@ -119,6 +119,14 @@ def may_be_incomplete(page: Page, argument: Argument) -> Doubt | None:
     return _suggested("A part of it seems to be missing.", argument.has_a_gap or breaks_off or says_so)
 
 
+def drawn(page: Page, argument: Argument) -> Doubt | None:
+    """A part of it is a picture or another embed, which we cannot read."""
+    text = _text_of_lines(argument)
+    return _suggested(
+        "A part of it is a picture or an embed, which may hold more than one line.", "![" in page.markdown(text)
+    )
+
+
 def points_elsewhere(page: Page, argument: Argument) -> Doubt | None:
     """It speaks of a figure, of what came before, or of a numbered formula or theorem that it does not show."""
     language, text = page.language, f"{argument.given}\n{_text_of_lines(argument)}"
@@ -165,6 +173,7 @@ DERIVATION_DOUBTS: list[Callable[[Page, Argument], Doubt | None]] = [
     weak_evidence,
     long,
     may_be_incomplete,
+    drawn,
     points_elsewhere,
     goal_from_nowhere,
 ]

@@ -50,7 +50,7 @@ def _prompts(page: Page, argument: Argument) -> Iterator[Prompt]:
         yield Prompt(PromptKind.PROVE_PART, name) if name else Prompt(PromptKind.PROVE)
         return
     if argument.tools:
-        yield Prompt(PromptKind.USING, page.markdown(", ".join(argument.tools)))
+        yield Prompt(PromptKind.USING, page.markdown("; ".join(argument.tools)))
     if name:
         yield Prompt(PromptKind.DERIVE_NAMED, name)
     else:

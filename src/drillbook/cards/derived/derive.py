@@ -9,7 +9,7 @@ from drillbook.cards.derived.measures import add_measured_signals
 from drillbook.cards.derived.own_flashcards import mark_what_own_flashcards_ask
 from drillbook.cards.derived.repeats import mark_repeats
 from drillbook.cards.derived.rules import CARD_RULES
-from drillbook.cards.derived.steps_concluding import ask_conclusion
+from drillbook.cards.derived.steps_concluding import with_conclusions
 from drillbook.cards.derived.tiers import chance_of, fitted_weights, reason_of, strongest_doubt, tier_of
 from drillbook.cards.page import Page, Spot
 from drillbook.model.card import Tier
@@ -22,10 +22,8 @@ def add_derived_cards(page: Page) -> None:
     """Adds the cards of every tier to a page that already has the user's own."""
     arguments = [(argument, doubt_about(page, argument)) for argument in arguments_on(page)]
     drafts = [draft for rule in CARD_RULES for draft in rule(page)]
-    for argument, doubt in arguments:
-        if not doubt or doubt.tier is Tier.SUGGESTED:
-            ask_conclusion(page, argument, not doubt, drafts)
-    _add_drafts(page, drafts)
+    offered = ((argument, not doubt) for argument, doubt in arguments if not doubt or doubt.tier is Tier.SUGGESTED)
+    _add_drafts(page, with_conclusions(page, drafts, offered))
     for argument, doubt in arguments if "derivation" in page.settings.kinds else ():
         add_derivation_card(page, argument, doubt)
 

@@ -1,26 +1,37 @@
 """The last line of a calculation is always asked, whatever is known of the lines before it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from drillbook.cards.derived.draft import Draft, formula_fact
 from drillbook.cards.derived.signals import Signal
 from drillbook.cards.page import Page
 from drillbook.model.prompts import Prompt, PromptKind
-from drillbook.model.shown_formula import ShownFormula
+from drillbook.model.shown_formula import FormulaId, ShownFormula
 from drillbook.notes.analysis.arguments.argument import Argument, Evidence, Maths
 
 _LINES_LEFT_OUT = r"$$\vdots$$"
 
 
-def ask_conclusion(page: Page, argument: Argument, is_sure: bool, drafts: list[Draft]) -> None:
-    """Marks the step that asks for a calculation's last line, or adds one. It is as sure as the calculation."""
-    if not (argument.start and argument.start.maths and (last := argument.lines[-1].maths)) or argument.name:
-        return  # a result with a name is asked by that name
-    step = next((draft for draft in drafts if draft.kind == "step" and _answers_with(draft, last)), None)
-    if step is None and argument.evidence is Evidence.LINKED:
-        return  # it may be no derivation at all
-    if step is None:
-        drafts.append(step := _step(page, argument, argument.start.maths, last))
+def with_conclusions(page: Page, drafts: Sequence[Draft], arguments: Iterable[tuple[Argument, bool]]) -> list[Draft]:
+    """The drafts, with a step for each calculation's last line. `arguments` come with whether each is sure."""
+    steps: dict[FormulaId, list[Draft]] = {}
+    for draft in drafts:
+        for formula in {each.id for each in draft.formulas or () if not each.is_on_front and draft.kind == "step"}:
+            steps.setdefault(formula, []).append(draft)
+    added: list[Draft] = []
+    for argument, is_sure in arguments:
+        start, last = argument.start and argument.start.maths, argument.lines[-1].maths
+        if not (start and last) or argument.name:  # a result with a name is asked by that name
+            continue
+        step = next((each for each in steps.get(last.parts[0].formula, ()) if _answers_with(each, last)), None)
+        if step is None and argument.evidence is not Evidence.LINKED:  # or else it may be no derivation at all
+            added.append(step := _step(page, argument, start, last))
+        if step:
+            _mark_as_last(step, is_sure)
+    return [*drafts, *added]
+
+
+def _mark_as_last(step: Draft, is_sure: bool) -> None:
     step.signals.discard(Signal.NO_SINGLE_MOVE)
     if Signal.STEP_WITH_GOAL in step.signals:  # nothing else says which line is wanted
         step.prompts += (Prompt(PromptKind.CONCLUDE),)

@@ -56,7 +56,7 @@ class Argument:
     name: str = ""  # of the goal, or of the part of a claim that is proved
     start_legend: str = ""
     goal_legend: str = ""
-    tools: Sequence[str] = ()  # formulas from the text which bring in symbols of the goal
+    tools: Sequence[str] = ()  # what the hints take as given, and the learner could not guess
     has_a_gap: bool = False  # something in its rows cannot be shown
 
     @property

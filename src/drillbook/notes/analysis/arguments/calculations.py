@@ -12,10 +12,13 @@ from drillbook.notes.analysis.arguments.reader import Reader
 from drillbook.notes.analysis.arguments.runs import FEWEST_ROWS, Link, last_side, links_of, row_count, runs_of
 from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.analysis.passages import leads_on
-from drillbook.notes.language import Words
-from drillbook.notes.markdown.spans import MASK
+from drillbook.notes.analysis.symbols import is_lone_symbol
+from drillbook.notes.language import Words, word_count
+from drillbook.notes.markdown.spans import CLOSE, MASK, OPEN
 
 _LONGEST_SETUP, _LONGEST_ANNOUNCED_SETUP = 70, 130  # words
+_LONGEST_PROPERTY = 5  # words
+_OF_A_SYMBOL = rf"{{}} (?P<symbol>{OPEN}\d+{CLOSE}) (?P<words>[\w -]+)(?P<stop>[,.:]?)"
 _LONGEST_LEGEND = 50  # words
 
 
@@ -103,7 +106,10 @@ def _calculation(
         last.name,
         start_legend,
         goal_legend,
-        _tools(reader, f"{given} {start_legend} {goal_legend}", start.maths, lines, goal),
+        [
+            *_properties(reader, start.maths, lines),
+            *_tools(reader, f"{given} {start_legend} {goal_legend}", start.maths, lines, goal),
+        ],
     )
 
 
@@ -148,6 +154,25 @@ def _assumptions(reader: Reader, pieces: Sequence[Piece], goal: Maths) -> Iterat
             and not gives_away(reader.formulas(piece.text), goal.tex)
         ):
             yield piece.text
+
+
+def _properties(reader: Reader, start: Maths, lines: Sequence[Line]) -> list[str]:
+    """What the hints say of a symbol of the start, as in "Since $A$ is symmetric"."""
+    language, text = reader.language, "\n".join(f"{line.hint}\n{line.before}" for line in lines)
+    found: dict[str, str] = {}
+    for reason in language.pattern(ArgumentWords.GIVES_A_REASON, _OF_A_SYMBOL).finditer(text):
+        symbol, words = "".join(reader.formulas(reason["symbol"])), reason["words"]
+        if narrator := language.find((Words.NARRATOR, Words.THEN, ArgumentWords.FOLLOWS), words):
+            words = words[: narrator.start()]
+        is_whole = (narrator or reason["stop"]) and 1 < word_count(words) <= _LONGEST_PROPERTY
+        if (
+            is_whole
+            and is_lone_symbol(symbol)
+            and symbols_of(symbol) <= symbols_of(start.tex)
+            and language.opens(Words.STANDS_FOR, words)
+        ):
+            found.setdefault(f"{symbol} {words.strip()}", f"{reason['symbol']} {words.strip()}")
+    return list(found.values())
 
 
 def _tools(reader: Reader, given: str, start: Maths, lines: Sequence[Line], goal: Maths) -> list[str]:

@@ -8,10 +8,12 @@ from drillbook.maths.syntax.tokens import is_letter, tokenize
 from drillbook.model.shown_formula import Extent, FormulaId
 from drillbook.notes.analysis.aligned_lines import aligned_lines
 from drillbook.notes.analysis.arguments.argument import Maths
+from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.analysis.derivations import Derivation, DerivationLine
 from drillbook.notes.analysis.rows import ARROWS, EQUALS, RELATIONS, ROUGHLY, ROW_BREAK
 from drillbook.notes.analysis.statements import split_formula
 from drillbook.notes.analysis.symbols import without_scripts
+from drillbook.notes.language import any_language
 
 _SIGNS = (EQUALS, ROUGHLY, r"\le", r"\leq", r"\ge", r"\geq")
 _WRITTEN_ARROWS = (*ARROWS, r"\Rightarrow", r"\Leftrightarrow", r"\Longrightarrow", r"\Longleftrightarrow")
@@ -21,7 +23,8 @@ _DIRECTIONS = ({ROUGHLY}, {"<", r"\le"}, {">", r"\ge"}, {r"\subset", r"\subseteq
 _LOOSE_ENDS = re.compile(r"\A(?:[\s&]|\\\\(?:\[[^\]]*\])?)+|(?:\s|(?<!\\)&|\\\\(?:\[[^\]]*\])?|\\q?quad|\\[,;: ])+\Z")
 _SIGN_AT_THE_END = re.compile(r"(?<=\S)\s*=\Z")
 _TO_BE_CONTINUED = re.compile(r"=\s*(?:\\[lc]?dots|\.\.\.|\?)\s*\Z")
-_WORDS = re.compile(r"\(?\s*\\text\w*\s*\{([^{}\\]*)\}\s*\)?[.,]?")
+_WORDS = re.compile(r"\(?\s*\\(?:text\w*|mbox)\s*\{([^{}\\]*)\}\s*\)?[.,]?")
+_LAST_WORDS = re.compile(r"\\(?:text|mbox)\s*\{([^{}\\]*)\}[.,]?\s*\Z")
 _TAG = re.compile(r"\\tag\*?\s*\{(?:[^{}]|\{[^{}]*\})*+\}|\\(?:nonumber|notag)\b")
 _LABEL_OF_A_TAG = 4  # characters; a longer tag is a reason
 _NO_VARIABLES = frozenset(("d", "e", "i", r"\pi", r"\Delta", r"\delta"))
@@ -40,13 +43,20 @@ def rows_of_display(formula: FormulaId, written: str, aligned: Derivation | None
 def _of_aligned(line: DerivationLine, written: str) -> list[Maths]:
     tag, claim = tex.tag_of(line.tex), _TAG.sub("", line.tex)
     reason = line.remark or (tag if len(tag) > _LABEL_OF_A_TAG and "\\" not in tag else "")
-    if line.reason and line.reason in claim and not reason:
-        claim = claim.rpartition(line.reason)[0]
-        words = _WORDS.fullmatch(line.reason)
-        reason = words[1].strip() if words else f"${_standing_alone(line.reason)}$"
+    said = line.reason or _reason_with_no_gap(claim)
+    if said and said in claim and not reason:
+        claim = claim.rpartition(said)[0]
+        words = _WORDS.fullmatch(said)
+        reason = words[1].strip() if words else f"${_standing_alone(said)}$"
     elif not tag and line.tex in written and (links := _links(line.extent, written)):
         return links
     return [Maths(_standing_alone(claim), (line.extent,), reason, tag if len(tag) <= _LABEL_OF_A_TAG else "")]
+
+
+def _reason_with_no_gap(row: str) -> str:
+    """Words such as "by symmetry" at the end of a row."""
+    found = _LAST_WORDS.search(row)
+    return found[0] if found and any_language().opens(ArgumentWords.GIVES_A_REASON, found[1]) else ""
 
 
 def _links(extent: Extent, written: str) -> list[Maths]:
@@ -117,6 +127,8 @@ def outcome_of(rows: Sequence[Maths]) -> Maths | None:
         return Maths(text, parts)
     if len(chains) != 1 or (sign := _overall_sign(chains[0].relations)) is None:
         return Maths(text, parts) if len(related) == 1 and not chains else None
+    if chains[0].signs[-1].start < len(text) - len(_bare(chain[-1].tex)):
+        return None  # words have broken the chain before its last row
     left, right = text[: chains[0].signs[0].start], text[chains[0].signs[-1].end :]
     if not (_is_whole(left) and _is_whole(right)):
         return Maths(text, parts) if len(chain) == 1 else None

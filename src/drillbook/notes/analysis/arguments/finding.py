@@ -16,6 +16,7 @@ from drillbook.notes.language import Words, any_language
 
 _ARGUED = (Opens.PROOF, Opens.DERIVATION)
 _TAKEN_OUT = "an argument"  # the text of the break that is left in its place
+_END_OF_AN_ENVIRONMENT = r"`\end{proof}`"
 _LOOKED_BACK = 200  # pieces, for what a proof proves
 
 
@@ -23,7 +24,8 @@ def arguments_of(analysis: NoteAnalysis, prose: Prose) -> list[Argument]:
     """All the proofs and calculations of a note."""
     document, everywhere = analysis.document, any_language()
     labels = (ArgumentWords.PROOF_LABEL, ArgumentWords.DERIVATION_LABEL)
-    if not prose.displays and not everywhere.has(labels, "\n".join([analysis.note.name, *document.lines])):
+    names = f"{analysis.note.name}\n{analysis.note.body}".lower()
+    if not prose.displays and not any(everywhere.mentions(words, names) for words in labels):
         return []
     reader = Reader(analysis, prose)
     pieces = pieces_of(document, prose.passages)
@@ -103,6 +105,8 @@ def _body(reader: Reader, label: Label, pieces: Sequence[Piece], at: int) -> tup
     ):
         body.append(pieces[end])
         end += 1
+    if body and reader.masked.markdown(body[-1].text) == _END_OF_AN_ENVIRONMENT:
+        body.pop()
     return _trimmed(body), end
 
 
@@ -124,7 +128,8 @@ def _is_past(reader: Reader, opener: Piece, pieces: Sequence[Piece], at: int) ->
     if opener.form is not Form.HEADING:
         is_next_item = piece.opening.strip() and piece.depth <= opener.depth
         leaves_its_item = opener.depth and (is_next_item or piece.depth < opener.depth)
-        return bool(piece.form in (Form.HEADING, Form.CALLOUT, Form.BREAK) or label or leaves_its_item)
+        is_apart = piece.form in (Form.HEADING, Form.CALLOUT, Form.BREAK)
+        return bool(is_apart or label or leaves_its_item)
     if piece.form is Form.BREAK:  # a rule may part two steps
         return not any(reader.step_title(each) is not None for each in pieces[at + 1 : at + 2])
     if piece.form is Form.HEADING:

@@ -10,6 +10,7 @@ from drillbook.notes.analysis.arguments.pieces import Form, Piece, in_bold, para
 from drillbook.notes.analysis.arguments.reader import Reader, is_a_tombstone
 from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.language import Words, word_count
+from drillbook.notes.markdown.spans import CLOSE
 
 _ENDED = re.compile(r"[.!?。！？][*_\"”)]*\Z")
 _BOLD_QUESTION = re.compile(r"\*\*[^*]+[?？]\*\*")
@@ -119,6 +120,8 @@ def _line(reader: Reader, row: int, said: str, maths: Maths, shown: str) -> Line
         return not (gives_away(formulas, maths.tex) or names_what_is_hidden(formulas, maths.tex, shown))
 
     is_a_hint = reader.tells_something(said) and can_come_first(said)
+    if said.endswith(f"{CLOSE}:"):
+        said = said[:-1]  # after a long formula, the colon would have a line to itself
     hint, before = (said, "") if is_a_hint else ("", said)
     if maths.reason and can_come_first(maths.reason) and not before:
         return Line(row, paragraphs(hint, maths.reason), "", maths)

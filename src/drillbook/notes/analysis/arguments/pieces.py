@@ -11,6 +11,7 @@ from drillbook.notes.markdown.spans import CLOSE, MASK, OPEN, dedent, quote_dept
 
 NEW_PARAGRAPH = "\n\n"
 _SHOWN_AS_THEY_ARE = ("table", "fence")  # kinds of block
+_LONGEST_ASIDE = 600  # characters; after that, a bracket is taken to be left open
 _RELATES = re.compile(r"[=<>]|\\(?:[lg]eq?|approx|implies|iff|Rightarrow|equiv|sim|propto)(?![A-Za-z])")
 _ONLY_MARKS = re.compile(r"[\s.,;:*_>。，]*")
 
@@ -109,7 +110,8 @@ def _whole_sentences(text: str) -> list[str]:
             whole.append(sentence)
         last = whole[-1]
         is_stressed = last.count("**") % 2 or last.count("*") % 2 or last.count("==") % 2
-        is_open = bool(is_stressed) or last.count("(") > last.count(")") or last.count("[") > last.count("]")
+        is_bracketed = last.count("(") > last.count(")") or last.count("[") > last.count("]")
+        is_open = bool(is_stressed or is_bracketed) and len(last) < _LONGEST_ASIDE
     return whole
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from drillbook.model import limits
 from drillbook.notes.analysis.arguments.argument import Argument, Evidence
+from drillbook.notes.analysis.arguments.display_rows import relates
 from drillbook.notes.analysis.arguments.lines import lines_of
 from drillbook.notes.analysis.arguments.pieces import Form, Piece, flattened, text_of
 from drillbook.notes.analysis.arguments.reader import Label, Opens, Reader, displays_in
@@ -136,7 +137,7 @@ def _leaves_items_out(claim: _Claim, body: Sequence[Piece]) -> bool:
 def _in_its_title(reader: Reader, marked: Marked) -> _Claim | None:
     title = marked.label.title
     subject = reader.subject_of(title)
-    states = any("=" in formula and len(formula) > 8 for formula in reader.formulas(subject))
+    states = any(len(formula) > 8 and relates(formula) for formula in reader.formulas(subject))
     if not (states or (any_language().opens(ArgumentWords.THAT, subject) and word_count(subject) > 2)):
         return None
     return _Claim([replace(marked.opener, form=Form.HEADING, text=title, inside=[])], Evidence.TITLE)
@@ -193,8 +194,8 @@ def _stated_from(reader: Reader, pieces: Sequence[Piece], is_next_to_its_proof: 
         own_proof = next((at for at, label in enumerate(labels) if label and label.opens is Opens.PROOF), None)
         stated = [replace(first, inside=first.inside[:own_proof])]
     else:
-        ends = (at for at, each in enumerate(rest) if each.form is Form.HEADING or reader.label(each))
-        end = next(ends, len(rest))
+        ends = (each.form is Form.HEADING or reader.label(each) for each in rest)
+        end = next((at for at, is_past in enumerate(ends) if is_past), len(rest))
         stated = [first, *rest[:end]]
     return _Claim(stated, Evidence.THEOREM) if 2 < reader.size(stated) <= _LONGEST_CLAIM else None
 
@@ -203,6 +204,8 @@ def _unmarked(reader: Reader, pieces: Sequence[Piece]) -> _Claim | None:
     """With no theorem above it, a proof is of what its section says, or else of the last thing that it says."""
     heading = next((at for at in reversed(range(len(pieces))) if pieces[at].form is Form.HEADING), -1)
     said = [piece for piece in pieces[heading + 1 :] if piece.form is not Form.BREAK]
+    if heading >= 0 and reader.size(said) < _SHORTEST_CLAIM and not displays_in(said):
+        return _Claim([pieces[heading], *said], Evidence.LAST_WORDS_ABOVE)  # the heading may be the claim
     if said and said[-1].form is Form.CALLOUT:
         return _Claim(said[-1:], Evidence.TEXT_ABOVE) if 2 < reader.size(said[-1:]) <= _LONGEST_CLAIM else None
     if said and reader.size(said) <= _LONGEST_UNMARKED_CLAIM and len(displays_in(said)) <= _MOST_DISPLAYS:
@@ -213,7 +216,7 @@ def _unmarked(reader: Reader, pieces: Sequence[Piece]) -> _Claim | None:
             break
         if piece.form is Form.SENTENCE and piece.opening == "\n\n" and not piece.text[:1].islower():
             return _Claim(said[at:], Evidence.LAST_WORDS_ABOVE)
-    return None
+    return _Claim(said[-1:], Evidence.LAST_WORDS_ABOVE) if displays_in(said[-1:]) else None
 
 
 def _parts(reader: Reader, whole: Argument, body: Sequence[Piece]) -> Iterator[Argument]:

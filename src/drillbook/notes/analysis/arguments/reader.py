@@ -16,19 +16,23 @@ from drillbook.notes.analysis.prose import Prose
 from drillbook.notes.language import WordLists, Words, any_language, word_count
 from drillbook.notes.markdown.block import Block
 from drillbook.notes.markdown.plain import plain
-from drillbook.notes.markdown.spans import OPEN
+from drillbook.notes.markdown.spans import MASK, OPEN
 
 _LABELS = (ArgumentWords.PROOF_LABEL, ArgumentWords.DERIVATION_LABEL)
 _CLAIMS = (Words.THEOREM, ArgumentWords.CLAIM_LABEL)
 _OTHERS = (Words.DEFINITION, Words.EXAMPLE, ArgumentWords.OTHER_LABEL)
 # The label that opens a line: stressed, or plain and up to a colon or a full stop.
 _LABEL = re.compile(
-    r"(?:(\*{1,3}|_{1,3}|==)(?P<stressed>[^*_=]{1,120}?)\1|<(\w+)>(?P<tagged>[^<>]{1,120})</\3>|"
+    r"(?:(\*{1,3}|_{1,3}|==)(?P<stressed>[^*_=]{1,120}?)\1|"
+    r"[*_]*<(\w+)[^<>]{0,200}>[*_]*(?P<tagged>[^<>*]{1,120})[*_]*</\3>[*_]*|"
     r"(?P<plain>[^:：.*]{1,60}?(?:\d\.[\d.]*[^:：.*]{0,40}?)?)(?=[:：.]|\Z))(?P<mark>[\s:：.]*)"
 )
 _ABBREVIATION = 4  # bytes, so one Chinese character
+# A label may be set as a formula, or in a plugin's way as the code `\begin{proof}`.
+_SET_AS_TEX = re.compile(r"(?:\\(?:text\w*|math\w+|underline|begin)\s*\{)+([^{}\\$]{2,40})\}+[.:]?")
 _LEAD_IN = 150  # characters
 _TOMBSTONE = re.compile(r"(?:[∎□■◻◼▢]|\\(?:blacksquare|square|qed|Box)(?![A-Za-z]))[\s$.}]*(?:\\end\{\w+\*?\}\s*)?\Z")
+_END_OF_PROOF = re.compile(r"`?\\end\{proof\}`?\Z")
 _NUMBERING = re.compile(r"[\W\d_]*")
 
 
@@ -130,7 +134,8 @@ class Reader:
             return Label(opens, piece.text) if opens else None
         if piece.form is not Form.SENTENCE or not (piece.opens_line or piece.text.startswith(("*", "_"))):
             return None
-        if not (found := _LABEL.match(piece.text)):
+        text = self._with_its_label_in_bold(piece.text)
+        if not (found := _LABEL.match(text)):
             return None
         title = found["stressed"] or found["tagged"] or found["plain"]
         if not self._opens((*_LABELS, *_CLAIMS, *_OTHERS, ArgumentWords.BESIDE_A_LABEL), title):
@@ -142,7 +147,12 @@ class Reader:
         if found["plain"] and not is_bare and not (":" in found["mark"] and self._opens(_LABELS, title)):
             return None
         opens = self._argument_in(title) or self._statement_in(title)
-        return Label(opens, title.strip(" .:："), piece.text[found.end() :]) if opens else None
+        return Label(opens, title.strip(" .:："), text[found.end() :]) if opens else None
+
+    def _with_its_label_in_bold(self, text: str) -> str:
+        first = MASK.match(text)
+        words = first and _SET_AS_TEX.fullmatch(self.masked.spans[int(first[1])].text.strip())
+        return f"**{words[1]}**{text[first.end() :]}" if first and words else text
 
     def _opens(self, words: WordLists, title: str) -> bool:
         return any_language().opens(words, title[len(_leading_numbers(title)) :])
@@ -191,7 +201,7 @@ def _leading_numbers(title: str) -> str:
 
 def ends_in_a_tombstone(markdown: str) -> bool:
     """Whether a text ends with the square that closes a proof."""
-    return _TOMBSTONE.search(markdown[-80:]) is not None
+    return bool(_TOMBSTONE.search(markdown[-80:]) or _END_OF_PROOF.search(markdown[-80:]))
 
 
 def is_a_tombstone(formula: str) -> bool:
