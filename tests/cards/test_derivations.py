@@ -251,7 +251,8 @@ DOUBTS = {
     "long": ("Note", f"{THEOREM}**Proof.** {f'{ARGUED} ' * 9}", Tier.SUGGESTED),
     "may_be_incomplete": ("Note", f"{THEOREM}{PROOF} For the converse we need the following:", Tier.SUGGESTED),
     "drawn": ("Note", f"{THEOREM}{PROOF} ![[squares.png]]", Tier.SUGGESTED),
-    "points_elsewhere": ("Note", f"{THEOREM}{PROOF} The rest follows from Lemma 7.", Tier.SUGGESTED),
+    "points_elsewhere": ("Note", f"{THEOREM}{PROOF} The rest is the previous lemma.", Tier.SUGGESTED),
+    "cites_by_number": ("Note", f"{THEOREM}{PROOF} The rest follows from Lemma 7.", Tier.SUGGESTED),
     "goal_from_nowhere": ("Note", f"## Derivation\n{TWO}Hence\n$$x = k/a$$", Tier.SUGGESTED),
 }
 

@@ -19,6 +19,10 @@ _MOST_WORDS, _MOST_WORDS_AT_ALL = 260, 700
 _FEWEST_WORDS = 12  # of a proof with no display
 _NUMBERED = r"{}\.?\s*\(?(\d+(?:[.-]\d+)*)"
 _NUMBER_OF_AN_EQUATION = re.compile(r"(?<=[a-z,] )\$?\((\d+(?:\.\d+)*|\\?\*+|\\star|\\ast)\)|\\(?:eq)?ref\{([^{}]*)\}")
+_MAY_HOLD_A_NUMBER = re.compile(
+    r"\\(?:tag|label)\*?\{[^{}]*\}|\*\*[^*\n]+\*\*|^\W*\d+[.)]", re.MULTILINE
+)  # a tag, title or item
+_NEAR = 12  # characters
 _UNSURE = {
     Evidence.TEXT_ABOVE: "No theorem is marked above this proof, so the front may not say exactly what is proved.",
     Evidence.LAST_WORDS_ABOVE: "No theorem is marked above this proof, so Drillbook had to guess what it proves.",
@@ -114,7 +118,11 @@ def long(page: Page, argument: Argument) -> Doubt | None:
 def may_be_incomplete(page: Page, argument: Argument) -> Doubt | None:
     """Something in it cannot be shown, it breaks off, or it says that a part is missing."""
     last, words = argument.lines[-1], _words_of_lines(page, argument)
-    breaks_off = not last.maths and leads_on(page.language, last.after or last.before)
+    ending = last.after or ("" if last.maths else last.before)
+    is_open = leads_on(page.language, ending) or page.language.ends(
+        (Words.BECAUSE, Words.RELATIVE), ending.rstrip("*_")
+    )
+    breaks_off = (is_open and not ending.endswith(".")) or page.language.has(ArgumentWords.STILL_TO_COME, ending)
     says_so = page.language.has(ArgumentWords.UNFINISHED, words) or "??" in words
     return _suggested("A part of it seems to be missing.", argument.has_a_gap or breaks_off or says_so)
 
@@ -128,31 +136,31 @@ def drawn(page: Page, argument: Argument) -> Doubt | None:
 
 
 def points_elsewhere(page: Page, argument: Argument) -> Doubt | None:
-    """It speaks of a figure, of what came before, or of a numbered formula or theorem that it does not show."""
-    language, text = page.language, f"{argument.given}\n{_text_of_lines(argument)}"
-    maths = " ".join(line.maths.tex for line in (argument.start, *argument.lines) if line and line.maths)
-    shown, words = f"{page.markdown(text)} {maths}", page.plain(text, maths=False)
-    numbers = language.pattern((Words.THEOREM, ArgumentWords.NUMBERED_THING), _NUMBERED).findall(
-        page.plain(_text_of_lines(argument), maths=False)
+    """It speaks of a figure, or of what came before it."""
+    language, first, words = page.language, argument.lines[0], _words_of_lines(page, argument)
+    # Further down, "above" mostly means an earlier line, but not in "the above lemma".
+    opening = f"{argument.given} {first.hint} {first.before}" if argument.is_a_proof else argument.given
+    beside = (
+        words[max(0, each.start() - _NEAR) : each.end() + _NEAR]
+        for each in language.find_all(ArgumentWords.OUTSIDE, words)
     )
+    points_back = language.has(ArgumentWords.OUTSIDE, page.plain(opening, maths=False)) or any(
+        language.has(Words.THEOREM, each) for each in beside
+    )
+    lacks_a_figure = language.has(ArgumentWords.FIGURE, f"{opening} {words}") and "![" not in page.markdown(opening)
+    return _suggested("It refers to something that is not on the card.", points_back or lacks_a_figure)
+
+
+def cites_by_number(page: Page, argument: Argument) -> Doubt | None:
+    """It uses "Lemma 3" or "(2)", and shows nothing that has this number."""
+    text = f"{argument.given}\n{_text_of_lines(argument)}"
+    named = page.language.pattern((Words.THEOREM, ArgumentWords.NUMBERED_THING), _NUMBERED)
+    numbers = named.findall(_words_of_lines(page, argument))
     numbers += ["".join(found) for found in _NUMBER_OF_AN_EQUATION.findall(page.plain(text))]
-    titles = " ".join(
-        re.findall(r"\\(?:tag|label)\*?\{[^{}]*\}|\\text\{\([^{}]*\}|\*\*[^*\n]+\*\*|(?m:^\W*\d+[.)])", shown)
-    )
-    has_a_picture = "![" in shown
-    # Inside the lines, "above" mostly means an earlier line.
-    opening = page.plain(
-        f"{argument.given} {argument.lines[0].hint} {argument.lines[0].before}"
-        if argument.is_a_proof
-        else argument.given,
-        maths=False,
-    )
-    points_out = language.has(ArgumentWords.OUTSIDE, opening) or (
-        language.has(ArgumentWords.FIGURE, words) and not has_a_picture
-    )
-    return _suggested(
-        "It refers to something that is not on the card.", points_out or any(number not in titles for number in numbers)
-    )
+    maths = " ".join(line.maths.tex for line in (argument.start, *argument.lines) if line and line.maths)
+    shown = " ".join(_MAY_HOLD_A_NUMBER.findall(f"{page.markdown(text)} {maths}"))
+    is_missing = any(number not in shown for number in numbers)
+    return _suggested("It refers by number to something that is not on the card.", is_missing)
 
 
 def goal_from_nowhere(page: Page, argument: Argument) -> Doubt | None:
@@ -175,6 +183,7 @@ DERIVATION_DOUBTS: list[Callable[[Page, Argument], Doubt | None]] = [
     may_be_incomplete,
     drawn,
     points_elsewhere,
+    cites_by_number,
     goal_from_nowhere,
 ]
 

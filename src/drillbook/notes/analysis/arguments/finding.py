@@ -163,7 +163,7 @@ def _of_marked(reader: Reader, marked: Marked) -> Iterator[Argument]:
         calculations = list(calculations_in(reader, marked.body, not is_too_long, marked.before[heading:]))
     for argument in calculations or proofs:
         # With its claim unknown, nothing shows that a proof's last formula is what was to be proved.
-        is_aimless = marked.label.opens is Opens.PROOF and argument.evidence is Evidence.ANNOUNCED and not is_in_steps
+        is_aimless = marked.label.opens is Opens.PROOF and not (argument.is_a_proof or is_in_steps)
         yield replace(argument, evidence=Evidence.LINKED) if is_aimless else argument
     for piece in marked.body:
         if piece.form is Form.CALLOUT and is_too_long:

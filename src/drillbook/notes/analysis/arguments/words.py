@@ -24,6 +24,7 @@ class ArgumentWords(WordList, topic="arguments"):
     SETS_OUT = auto()
     ASSUMES = auto()
     UNFINISHED = auto()
+    STILL_TO_COME = auto()
     NUMBERED_THING = auto()
     OUTSIDE = auto()
     FIGURE = auto()
