@@ -31,7 +31,7 @@ from drillbook.model.problems import Refused
 from drillbook.resources import environment
 
 _KEY = re.compile(r"class=\"formula-key\" data-key='([^']*)'")
-_KINDS = ("formula", "step", "callout")
+_KINDS = ("formula", "step", "callout", "basic")
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 MARK = """(cases) => JSON.parse(cases).map(([stored, typed]) => {
   const key = unpackedKey(stored);

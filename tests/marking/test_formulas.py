@@ -88,6 +88,7 @@ CASES = {
     note_with(r"y = \sqrt{2 \pi \sigma^2}"): {"right": ["sigma sqrt(2pi)"]},
     note_with(r"J = \frac{1}{n} \sum_{i=1}^n (\hat{y}_i - y_i)^2"): {
         "right": ["sum (yhat_i - y_i)^2 / n", "1/n Σ_{i=1}^n (y_i - ŷ_i)²", "sum(i=1..n) (y_hat_i - yi)^2/n"],
+        "unsure": ["1/n sum_(i=0)^(n-1) (yhat_i - y_i)^2 → limits", "1/n sum y_i^2 - 2 y_i ŷ_i + ŷ_i^2 → brackets"],
         "wrong": ["sum (yhat_i + y_i)^2 / n", "sum (yhat_i - y_i)^2"],
     },
     note_with(r"P(A \mid B) = \frac{P(B \mid A) P(A)}{P(B)}"): {
@@ -97,6 +98,16 @@ CASES = {
     note_with(r"V = E[X^2] - E[X]^2"): {"right": ["E(X^2) - (E(X))^2"], "wrong": ["E[X]^2 - E[X^2]"]},
     note_with(r"w \leftarrow w - \eta \frac{\partial L}{\partial w}"): {"right": ["w := w - eta dL/dw", "w - η∇L"]},
     note_with(r"a^2 + b^2 = 2ab + c"): {"right": ["2ab + c = b^2 + a^2", "(a-b)^2 = c"], "unreadable": ["2ab + c"]},
+    "#flashcards\n\nWhat is the area of a washer? ::: $A = \\pi (R^2 - r^2)$, the large disc less the small.": {
+        "right": ["pi (R - r)(R + r)"],
+        "wrong": ["pi (R - r)^2"],
+    },
+    note_with(r"y = \frac{a}{4 \pi r^2} + b e^{-kt}"): {
+        "right": ["a/4πr^2 + be^-kt"],
+        "unsure": ["a/4 pi r^2 + b e^(-kt) → brackets", "a/(4 pi r^2) + b e^-k t → brackets"],
+    },
+    note_with(r"y = \binom{n}{k} \cdot \text{Rate}"): {"right": ["rate C(n, k)", "Rate n!/(k!(n-k)!)"]},
+    note_with(r"r = \frac{q(z \mid x)}{2 q(x, z)}"): {"right": ["0.5 q(z|x)/q(x, z)"]},
     STEPS: {"right": ["a^2 + b^2 + c - 2ab"], "retyped": ["(a - b)^2 + c", "L = c + (b-a)^2"]},
 }
 
@@ -164,6 +175,14 @@ def test_each_tie_is_needed(vault, rule):
 )
 def test_no_box(vault, tex):
     assert vault.offers(note_with(tex)) and not key_of(vault, note_with(tex))
+
+
+@pytest.mark.parametrize(
+    "answer", ["Because $a = bc$.", "$a = bc$ and $d = b/c$", "$a = 12$", "$a = bc$ " + "so " * 99]
+)
+def test_no_box_on_a_flashcard_that_asks_for_more_or_less_than_a_formula(vault, answer):
+    note = f"#flashcards\n\nWhy? :: {answer}"
+    assert vault.cards(note) and not key_of(vault, note)
 
 
 def test_a_card_that_shows_a_doubted_line_has_no_box(vault):

@@ -71,9 +71,11 @@ class Attempt {
   }
 }
 
+const limitsIn = (node) => partsOf(node).filter((part) => ["sum", "prod"].includes(part.kind)).map((part) => String(part.operands.slice(1).map(skeleton)));
 const callsIn = (node) => [...new Set(partsOf(node).filter((part) => part.kind === "apply").map(skeleton))].sort();
 
-const FORMULA_STEPS = {
+// Each is tried on every reading before the next.
+const STEPS_IF_EQUAL = {
   equal({ key, typed, answer, setting }) {
     const sure = key.definitions.filter((each) => each.isSure);
     // What is one slip away from the answer, and equal to it only by a definition, may be so by chance.
@@ -86,11 +88,17 @@ const FORMULA_STEPS = {
     const words = attempt.equalIf(attempt.typed);
     return words && attempt.unsure(`It is right if ${words}.`);
   },
+};
+
+// The first that gives a mark decides.
+const STEPS_IF_DIFFERENT = {
   rowForAColumn: (attempt) =>
     attempt.key.vocabulary.hasArrays && isVector(valueAt(attempt.answer, attempt.setting, attempt.key.check[0])) &&
     attempt.equalIf(term("transpose", [attempt.typed])) !== undefined && unsure("It is the transpose of the answer, which some write as a row and some as a column."),
   givenElsewhere: (attempt) =>
     attempt.key.others.some((other) => attempt.equalIf(attempt.typed, other) !== undefined) && unsure("The note gives this too, but in another place."),
+  bracketsLeftOut: ({ typed, answer, setting }) =>
+    withOtherBrackets(typed).some((other) => areEqual(other, answer, setting)) && unsure("It is right with brackets around all of a divisor, an exponent or a sum's terms. Without them, it reads as shown."),
   otherSymbols: ({ foreign }) => foreign.length > 0 && unsure(`The answer is not written with ${foreign.join(" or ")}.`),
   roundedNumber: ({ typed, answer }) =>
     partsOf(typed).some((part) => part.kind === "number" && /[0-9]{3}|[1-9].*\.|\.0*[1-9][0-9]|\.3|e|^90$/.test(part.text) && !partsOf(answer).some((each) => isSame(each, part))) &&
@@ -114,6 +122,7 @@ const FORMULA_STEPS = {
     const hasUnknown = partsOf(attempt.answer).some((part) => part.kind === "apply" && !isDefined(part.operands[0].text));
     return hasUnknown && !isSame(callsIn(attempt.typed), callsIn(attempt.answer)) && attempt.unsure("It differs from the answer, unless it uses a law of one of the functions.");
   },
+  otherLimits: (attempt) => !limitsIn(attempt.typed).every((each) => limitsIn(attempt.answer).includes(each)) && unsure("Its sum has other limits than the answer's."),
   fewerSymbols(attempt) {
     const lacking = symbolsOf(attempt.answer).filter((name) => !symbolsOf(attempt.typed).includes(name));
     return lacking.length > 0 && !attempt.slip && unsure(`The answer also has ${lacking.join(" and ")}.`);
@@ -128,18 +137,19 @@ function markSide(key, side) {
   const retyped = side.readings.find((reading) => isRetyped(key, reading));
   if (retyped) return withReading(retyped, verdict("retyped", "That is what the question gives."));
   const attempts = side.readings.flatMap((reading) => key.answers.map((answer) => new Attempt(key, reading, answer)));
-  const equal = attempts.map((attempt) => withReading(attempt.typed, FORMULA_STEPS.equal(attempt))).filter(Boolean);
-  if (equal.length) return firstOf(equal, "right", "unsure");
+  for (const step of Object.values(STEPS_IF_EQUAL)) {
+    const equal = attempts.map((attempt) => withReading(attempt.typed, step(attempt))).filter(Boolean);
+    if (equal.length) return firstOf(equal, "right", "unsure");
+  }
   if (side.isCutShort) return unsure("It can be read in too many ways. Use more brackets.");
   // Of several right sides, those count that have all the symbols which were typed, and of these the firm ones.
   const rank = (attempt) => (attempt.foreign.length ? 0 : attempt.isFirm ? 2 : 1);
   const counts = (attempt) => !attempts.some((other) => other.typed === attempt.typed && rank(other) > rank(attempt));
   const marks = [];
-  for (const attempt of attempts) {
-    const steps = counts(attempt) ? Object.values(FORMULA_STEPS) : [FORMULA_STEPS.equalIfMoreIsSupposed];
-    const found = withReading(attempt.typed, steps.reduce((earlier, step) => earlier || step(attempt), null));
-    if (found && found.status === "unsure") return found;
-    if (found) marks.push(found);
+  for (const attempt of attempts.filter(counts)) {
+    const found = withReading(attempt.typed, Object.values(STEPS_IF_DIFFERENT).reduce((earlier, step) => earlier || step(attempt), null));
+    if (found.status === "unsure") return found;
+    marks.push(found);
   }
   return marks.find((each) => each.message) || marks[0];
 }

@@ -56,12 +56,21 @@ class FormulaParser extends Parser {
       if (!isPlain) throw this.missing("A bracket");
       return super.applied(called);
     }
+    if (called.kind === "symbol") return term("apply", [called, ...this.arguments()]);
     const inside = unbracketed(this.brackets());
     const given = inside.kind === "list" ? inside.operands : [inside];
     if (isPlain) return isSame(called.operands, [term("name", [], "e")]) ? term("ln", [inside]) : term(called.kind, [inside, ...called.operands]);
-    if (called.kind === "symbol") return term("apply", [called, ...given]);
     if (given.length !== 2) throw new Unclear(`${called.kind} takes two values.`);
     return ["max", "min"].includes(called.kind) ? term(called.kind, given) : bracketed(term(OF_TWO[called.kind], given.map(bracketed)));
+  }
+
+  arguments() {
+    this.openBars++;
+    const given = [];
+    while ((!given.length || this.isAt(",", "|")) && this.take()) given.push(this.sum());
+    this.openBars--;
+    this.close(")");
+    return given;
   }
 
   series(kind) {

@@ -32,6 +32,36 @@ function slipIn(typed, answer, setting) {
   return "";
 }
 
+// As if what follows a divisor or an exponent stood in brackets with it: P/4 pi r^2, e^-k t, x^3/2.
+function regrouped(node) {
+  const [left, right] = node.operands;
+  const isSideBySide = node.kind === "*" && !node.text;
+  if (!isSideBySide && node.kind !== "/") return node;
+  const takingIn = (part) => {
+    const [first, last] = part.operands;
+    if (part.kind === "negative") return ofOne("negative", takingIn(first));
+    if (part.kind === "*") return term("*", [first, takingIn(last)]);
+    return part.kind === "^" || (part.kind === "/" && isSideBySide) ? term(part.kind, [first, term(node.kind, [last, right])]) : term(node.kind, [part, right]);
+  };
+  return takingIn(regrouped(left));
+}
+
+// As if a sum went on over the terms that follow it: 2 sum a_i - b_i.
+function withLongerSum(node) {
+  const takingIn = (part) => {
+    const [first, ...rest] = part.operands;
+    if (part.kind === "sum") return term("sum", [term(node.kind, [first, node.operands[1]]), ...rest]);
+    const last = ["*", "+", "-", "negative"].includes(part.kind) && takingIn(part.operands[part.operands.length - 1]);
+    return last && term(part.kind, [...part.operands.slice(0, -1), last]);
+  };
+  return (["+", "-"].includes(node.kind) && takingIn(withLongerSum(node.operands[0]))) || node;
+}
+
+function withOtherBrackets(typed) {
+  const changes = partsOf(typed).flatMap((part) => [regrouped, withLongerSum].map((change) => [part, change(part)]));
+  return changes.filter(([part, changed]) => changed !== part).map(([part, changed]) => replaced(typed, (node) => node === part, changed));
+}
+
 // Of a form that lacks one symbol of the answer, but is otherwise the same.
 function lostSymbol(typed, answer, setting) {
   const present = symbolsOf(typed);

@@ -69,18 +69,29 @@ class _FormulaParser(TypedParser):
             if not is_plain:
                 raise self.missing("A bracket")
             return super().applied(function)
+        if function.kind == "symbol":
+            return TypedTerm("apply", (function, *self.arguments()))
         inside = unbracketed(self.brackets())
         arguments = inside.operands if inside.kind == "list" else (inside,)
         if is_plain:
             is_natural = function.operands == (TypedTerm("name", text="e"),)
             return TypedTerm("ln", (inside,)) if is_natural else TypedTerm(function.kind, (inside, *function.operands))
-        if function.kind == "symbol":
-            return TypedTerm("apply", (function, *arguments))
         if len(arguments) != 2:
             raise Unclear(f"{function.kind} takes two values.")
         if function.kind in ("max", "min"):
             return TypedTerm(function.kind, arguments)
         return bracketed(TypedTerm(_OF_TWO[function.kind], tuple(map(bracketed, arguments))))
+
+    def arguments(self) -> list[TypedTerm]:
+        """Of a function of the note. A bar parts them as a comma does, as in q(z | x)."""
+        self.open_bars += 1
+        arguments: list[TypedTerm] = []
+        while not arguments or self.next in (",", "|"):
+            self.take()
+            arguments.append(self.sum())
+        self.open_bars -= 1
+        self.close(")")
+        return arguments
 
     def series(self, kind: str) -> TypedTerm:
         is_bare = self.next != "_"

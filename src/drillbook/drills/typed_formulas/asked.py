@@ -1,12 +1,13 @@
 """Finds the one equation that a card asks for, and the expressions that its front shows."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from drillbook.maths.syntax.tokens import Token
 from drillbook.model.card import Card
-from drillbook.model.card_content import Derived
+from drillbook.model.card_content import Derived, Flashcard
 from drillbook.model.problems import Refused
 from drillbook.notes.analysis.chains import Side, chains_of
 from drillbook.notes.analysis.formulas import Formula
@@ -18,7 +19,10 @@ from drillbook.notes.analysis.statements import Statement, split_formula
 _KINDS = ("formula", "step", "callout")
 _FORMULA = re.compile(r"\$\$(.+?)\$\$|\$([^$\n]+)\$", re.DOTALL)
 _ASSIGNMENTS = (r"\leftarrow", r"\gets")
-_LONGEST_EQUATION, _LONGEST_LEGEND = 600, 200  # characters
+_LONGEST_EQUATION, _LONGEST_LEGEND = 600, 250  # characters
+_MOST_ALIKE = 10
+_HAS_A_FORMULA_ON_THE_RIGHT = re.compile(r"(?:=|\\leftarrow|\\gets)[^=A-Za-z]*[A-Za-z]")
+FormulasByText = Callable[[], Mapping[str, list[Formula]]]
 
 
 class AskedFormula(NamedTuple):
@@ -33,16 +37,22 @@ class AskedFormula(NamedTuple):
     formula_ids: frozenset[int]  # of all that the card shows
 
 
-def asked_formula(card: Card, analysis: NoteAnalysis, maths: NoteMaths) -> AskedFormula | None:
+class _Answer(NamedTuple):
+    written: str
+    formula: Formula
+    formula_ids: frozenset[int]
+
+
+def asked_formula(card: Card, analysis: NoteAnalysis, maths: NoteMaths, by_text: FormulasByText) -> AskedFormula | None:
     """None unless the answer is one equation."""
     content = card.content
-    if not (isinstance(content, Derived) and content.kind in _KINDS and content.formulas):
+    if isinstance(content, Derived):
+        answer = _of_a_derived_card(content, analysis)
+    else:
+        answer = _of_a_flashcard(card, by_text) if isinstance(content, Flashcard) else None
+    if not answer or len(answer.written) > _LONGEST_EQUATION:
         return None
-    written = _equation_on(content)
-    on_back = (analysis.formulas.get(shown.id) for shown in content.formulas if not shown.is_on_front)
-    formula = max(filter(None, on_back), key=lambda each: len(each.tex), default=None)
-    if not (written and formula):
-        return None
+    written, formula, ids = answer
     try:
         tex = analysis.macros.expand(written)
         fronts = [analysis.macros.expand(found[1] or found[2]) for found in _FORMULA.finditer(card.front)]
@@ -58,19 +68,40 @@ def asked_formula(card: Card, analysis: NoteAnalysis, maths: NoteMaths) -> Asked
     on_front = list(_sides_of(fronts, reader))
     is_left_shown = not left.tokens or bool(questions) or any(left.node and s.node == left.node for s in on_front)
     is_exact = r"\approx" not in statement.relations
-    ids = frozenset(shown.id for shown in content.formulas)
     return AskedFormula(formula, left if left.tokens else None, rights, on_front, is_left_shown, is_exact, ids)
 
 
-def _equation_on(content: Derived) -> str:
+def _of_a_derived_card(content: Derived, analysis: NoteAnalysis) -> _Answer | None:
     """A callout's answer must be little more than its equation. Other cards have words around theirs to explain it."""
+    if content.kind not in _KINDS or not content.formulas:
+        return None
     found = list(_FORMULA.finditer(content.back))
     displays = [each for each in found if each[1]] or [each for each in found if each[0] == content.back.strip()]
-    if len(displays) != 1 or len(displays[0][0]) > _LONGEST_EQUATION:
-        return ""
-    before, after = content.back[: displays[0].start()], content.back[displays[0].end() :]
-    is_in_prose = content.kind == "callout" and (before.strip() or len(after) > _LONGEST_LEGEND)
-    return "" if is_in_prose else displays[0][1] or displays[0][2]
+    if len(displays) != 1 or (content.kind == "callout" and not _is_the_gist(displays[0])):
+        return None
+    on_back = (analysis.formulas.get(shown.id) for shown in content.formulas if not shown.is_on_front)
+    formula = max(filter(None, on_back), key=lambda each: len(each.tex), default=None)
+    return formula and _Answer(displays[0][1] or displays[0][2], formula, frozenset(f.id for f in content.formulas))
+
+
+def _of_a_flashcard(card: Card, by_text: FormulasByText) -> _Answer | None:
+    """The user's own card, if its answer opens with its only equation. It takes the place of ours for that formula."""
+    opening = _FORMULA.match(card.back)
+    written = (opening[1] or opening[2]).strip() if opening else ""
+    if not (opening and _HAS_A_FORMULA_ON_THE_RIGHT.search(written) and _is_the_gist(opening)):
+        return None
+    same = by_text().get(written, [])
+    at = bisect_left(same, card.line, key=lambda each: each.span.line)
+    if "=" in card.back[opening.end() :] or at == len(same):
+        return None
+    # A note that has lost its line breaks has many formulas on the card's line.
+    formula = next((each for each in same[at : at + _MOST_ALIKE] if each.is_in_flashcard), same[at])
+    return _Answer(written, formula, frozenset((formula.id,)))
+
+
+def _is_the_gist(equation: re.Match[str]) -> bool:
+    text = equation.string
+    return not text[: equation.start()].strip() and len(text) - equation.end() <= _LONGEST_LEGEND
 
 
 def _statement_asked(statements: list[Statement], questions: int) -> Statement | None:

@@ -31,15 +31,17 @@ from drillbook.drills.typed_formulas.shapes import (
     shows_arrays,
     with_other_sizes,
 )
-from drillbook.maths.syntax.tree import Binder, Integral, Node, Number, Symbol, Transpose, ungrouped
+from drillbook.maths.syntax.tree import Binder, Integral, Node, Number, Sum, Symbol, Transpose, ungrouped
 from drillbook.model.card import Card
 from drillbook.notes.analysis.formula_words import FormulaWords
+from drillbook.notes.analysis.formulas import Formula
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.analysis.note_maths import NoteMaths
 from drillbook.notes.analysis.stated_shapes import by_a_literal
 from drillbook.notes.language import any_language
 
 _MOST_SYMBOLS, _MOST_OTHER_SHAPES, _MOST_SHOWN = 12, 4, 6
+_FEW_SYMBOLS = 3
 _TERMS_OF_AN_OPEN_SUM = "3"  # as the evaluator in `maths` has it
 
 
@@ -52,7 +54,7 @@ class NoteBoxes:
 
     def key_for(self, card: Card) -> FormulaKey | None:
         """None if the card gets no box."""
-        asked = None if card.findings else asked_formula(card, self.analysis, self.maths)
+        asked = None if card.findings else asked_formula(card, self.analysis, self.maths, lambda: self._by_text)
         if not asked or not asked.formula.is_ordinary or self.maths.is_on_logic:
             return None
         left = asked.left
@@ -77,6 +79,13 @@ class NoteBoxes:
         """The matrices that the note gives unequal sides."""
         stated = [*self.maths.shapes_in_words, *map(by_a_literal, self.maths.chains)]
         return {known_symbol(name).name for each in stated for name, shape in each if shape and shape[0] != shape[1]}
+
+    @cached_property
+    def _by_text(self) -> dict[str, list[Formula]]:
+        formulas: dict[str, list[Formula]] = {}
+        for formula in self.analysis.formulas.values():
+            formulas.setdefault(formula.span.text.strip(), []).append(formula)
+        return formulas
 
     @cached_property
     def _text(self) -> str:
@@ -230,7 +239,8 @@ class _Box:
         """The symbols of F = ma are its answer. Those of a formula with more to it are not."""
         leaves = [part for part in self.answers[0].walk() if not part.parts() or isinstance(part, Transpose)]
         on_front = names_in(*(side.node for side in self.asked.on_front if side.node))
-        return self.names <= on_front or len(leaves) >= len(self.names) + 2
+        is_long = len(self.names) > _FEW_SYMBOLS and self.answers[0].holds(Sum)
+        return self.names <= on_front or is_long or len(leaves) >= len(self.names) + 2
 
     def says_nearby(self, words: FormulaWords) -> bool:
         formula = self.asked.formula

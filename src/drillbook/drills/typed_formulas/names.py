@@ -9,12 +9,14 @@ from drillbook.drills.marking.notation import notation
 from drillbook.drills.marking.symbols import KnownSymbol, formula_notation, in_formula_spelling
 from drillbook.maths.evaluation.evaluate import CONSTANTS
 from drillbook.maths.syntax.printer import tex_of
+from drillbook.maths.syntax.tokens import word_of
 from drillbook.maths.syntax.tree import FUNCTIONS_OF_CHANCE, Application, Derivative, Node, Symbol, is_call
 from drillbook.notes.analysis.definitions import is_name
 
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307", "ddot": "\u0308"}
 _ACCENTED = re.compile(rf"({'|'.join(_ACCENTS)}) ?\((.+)\)")
-_ALSO_TYPED_AS = {"ell": "l", "epsilon": "eps"}
+_ALSO_TYPED_AS = {"ell": ["l"], "epsilon": ["eps"]}
+_SHORTEST_WORD = 4  # letters. In a word, capitals do not count
 _COMPLEMENTS = (r"not\1", r"bar\1", r"\1^c", r"\1^C", r"\1'")
 _NABLA = Symbol(r"\nabla")
 
@@ -53,7 +55,8 @@ def known_symbol(node: Node, is_a_function: bool = False) -> KnownSymbol:
     primes, upper = "'" * marks.count("'"), marks.replace("'", "")
     uppers = {"": [""], "*": ["^*", "*", "star", "^star"], "-": ["^-"]}.get(upper, ["^" + upper])
     scripts = [each for raised in uppers for each in (primes + lower + raised, raised + lower + primes)]
-    letters = filter(None, (plain, _ALSO_TYPED_AS.get(plain), is_a_function and plain == "sigma" and "sigmoid"))
+    letters = [plain, *_ALSO_TYPED_AS.get(plain, ()), *(["sigmoid"] if is_a_function and plain == "sigma" else [])]
+    letters += [plain.lower(), plain.capitalize()] if len(word_of(node.base)) >= _SHORTEST_WORD else []
     forms = ("{0}{1}{2}", "{1}{0}{2}", "{1}{2}{0}")
     spellings = (form.format(accent, *parts) for parts in product(letters, scripts) for form in forms)
     name = unicodedata.normalize("NFC", re.sub("[()]", "", _shown(letter)) + _ACCENTS.get(accent, "")) + primes
@@ -80,7 +83,8 @@ def _compound(node: Node) -> KnownSymbol:
     word, _, inside = in_formula_spelling(tex_of(node).replace(r"\cap", ",")).partition("(")
     word, inside = word.strip(), re.sub("[ _()]", "", inside)
     words = {"P": ("P", "p", "Pr")}.get(word, (word, word.lower()) if word[1:] else (word,))
-    joined = (inside.replace(",", sign) for sign in (",", "cap", "∩")) if word == "P" else (inside,)
+    orders = dict.fromkeys((inside, re.sub(r"^([^,|]+),([^,|]+)$", r"\2,\1", inside) if word == "P" else inside))
+    joined = (each.replace(",", sign) for each in orders for sign in ((",", "cap", "∩") if word == "P" else ","))
     insides = dict.fromkeys(re.sub("not([A-Z][0-9]?)", form, each) for each in joined for form in _COMPLEMENTS)
     name = re.sub("[{}]", "", _shown(tex_of(node))).replace("cap", "∩").replace("cup", "∪").replace("not", "¬")
     name = re.sub(r"([_^])\((\w)\)", r"\1\2", name)

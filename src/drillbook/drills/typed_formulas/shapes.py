@@ -45,7 +45,8 @@ def likely_arrays(nodes: Sequence[Node], in_note: Collection[Family], is_on_matr
     """Letters that are no numbers elsewhere in the note, or are capitals that are inverted or may be matrices."""
     parts = [part for node in nodes for part in with_compounds_as_letters(node).walk()]
     inverted = (part.base for part in parts if isinstance(part, Power) and part.exponent == Negative(Number("1")))
-    multiplied = (part for part in parts if isinstance(part, Product) and is_on_matrices)
+    products = (part for part in parts if isinstance(part, Product) and is_on_matrices)
+    multiplied = (part for part in products if not isinstance(part.factors[0], Number))  # unlike 4AC
     capitals = (each for part in (*inverted, *multiplied) for each in free_symbols(part) if is_capital(each))
     letters = (part for part in parts if isinstance(part, Symbol))
     return list(dict.fromkeys([*capitals, *(each for each in letters if family_of(each) in in_note)]))
