@@ -108,6 +108,9 @@ CASES = {
     },
     note_with(r"y = \binom{n}{k} \cdot \text{Rate}"): {"right": ["rate C(n, k)", "Rate n!/(k!(n-k)!)"]},
     note_with(r"r = \frac{q(z \mid x)}{2 q(x, z)}"): {"right": ["0.5 q(z|x)/q(x, z)"]},
+    note_with(r"S = \sum_{i=1}^n a x_i"): {
+        "unsure": ["sum_(i=1)^99 " * 9 + "a x_i", "sum_(i=1)^99 x_i" + " + a x_i" * 30]
+    },
     STEPS: {"right": ["a^2 + b^2 + c - 2ab"], "retyped": ["(a - b)^2 + c", "L = c + (b-a)^2"]},
 }
 
@@ -183,6 +186,11 @@ def test_no_box(vault, tex):
 def test_no_box_on_a_flashcard_that_asks_for_more_or_less_than_a_formula(vault, answer):
     note = f"#flashcards\n\nWhy? :: {answer}"
     assert vault.cards(note) and not key_of(vault, note)
+
+
+def test_sums_that_are_nested_deep_are_not_worked_out(vault):
+    sums = "".join(rf"\sum_{{{index}=1}}^{{9}}" for index in "abcghklmn")
+    assert not key_of(vault, note_with(f"S = {sums} x_a y"))
 
 
 def test_a_card_that_shows_a_doubted_line_has_no_box(vault):

@@ -183,6 +183,10 @@ function markFormula(key, typed) {
   const sides = sidesTyped(key, typed);
   const unclear = whatIsUnclear(key, sides);
   if (unclear) return { ...verdict("unreadable", unclear), sides };
+  return { ...(withinLimit(() => markSides(key, sides)) || unsure("It takes too long to work out.")), sides };
+}
+
+function markSides(key, sides) {
   // The left side is known without its brackets, in which alone the answer may differ from it.
   const isAnswer = (side) => side.readings.some((reading) => key.answers.some(({ node }) => skeleton(node) === skeleton(reading)));
   const isLeft = (side, at) => at === sides.findIndex((each) => each.isLeft && !isAnswer(each));
@@ -192,5 +196,5 @@ function markFormula(key, typed) {
   const isAChain = hasLeft || marks.every((each) => ["right", "retyped"].includes(each.status)) || sides.length === 1 || (!key.left.spellings.length && sides[0].readings.length);
   const isAnEquation = !isAChain || (!hasLeft && sides.length > 1 && key.left.isNeeded);
   const { status, message } = isAnEquation ? markEquation(key, sides, marks) : firstOf(marks, "wrong", "unsure", "right", "retyped") || verdict("retyped", "That is only the left side.");
-  return { status, message, sides };
+  return verdict(status, message);
 }

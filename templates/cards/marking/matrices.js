@@ -1,6 +1,6 @@
 const [SINGULAR, HIGHEST_POWER] = [1e-9, 12];
 
-class Misfit extends Error {}
+class Misfit {} // no Error, since a stack trace for each would cost more than all the arithmetic
 
 const isMatrix = Array.isArray;
 const cellsOf = (value) => (isMatrix(value) ? value.flat() : [value]);

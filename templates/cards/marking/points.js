@@ -1,4 +1,4 @@
-const [POINTS, HIDDEN_BASE, MOST_TERMS] = [24, 7, 40];
+const [POINTS, HIDDEN_BASE, MOST_TERMS] = [24, 7, 600];
 const RANGES = [[0.15, 0.9], [1.1, 2.9], [0.2, 2.5]];
 
 function drawn(name) {
@@ -12,7 +12,7 @@ const factorsOf = (node) => (isProduct(node) ? [...factorsOf(node.operands[0]), 
 
 class HiddenPoint {
   constructor(setting, place) {
-    Object.assign(this, { setting, place, indices: new Map() });
+    Object.assign(this, { setting, place, indices: new Map(), repeats: 1 });
   }
 
   drawnValue(name, shape) {
@@ -67,13 +67,14 @@ class HiddenPoint {
 
   series({ kind, operands: [body, index, ...limits] }) {
     const [low, high] = limits.map((limit) => cellsOf(this.value(limit))[0]);
-    if (!(Number.isInteger(low) && Number.isInteger(high) && high >= low && high - low < MOST_TERMS)) return NaN;
-    const [outer, values] = [this.indices, []];
+    if (!(Number.isInteger(low) && Number.isInteger(high) && high >= low && (high - low + 1) * this.repeats <= MOST_TERMS)) return NaN;
+    const [outer, repeats, values] = [this.indices, this.repeats, []];
+    this.repeats *= high - low + 1;
     for (let at = low; at <= high; at++) {
       this.indices = new Map([...outer, [index.text, at]]);
       values.push(this.value(body));
     }
-    this.indices = outer;
+    [this.indices, this.repeats] = [outer, repeats];
     return values.reduce((result, value) => this.operated(kind === "sum" ? "+" : "*", [result, value]));
   }
 }

@@ -4,6 +4,25 @@ const holds = (node, ...kinds) => partsOf(node).some((part) => kinds.includes(pa
 const symbolsOf = (node) => [...new Set(partsOf(node).filter((part) => part.kind === "symbol").map((part) => part.text))];
 const hasBareLog = (node) => partsOf(node).some((part) => isSame(part, UNSTATED_BASE));
 
+// A mark is worked out at every key press, so it may take only so many steps.
+const MOST_STEPS = 300000;
+let stepsLeft = Infinity;
+
+class TooMuchWork extends Error {}
+
+// What `work` returns, or null if it takes too long.
+function withinLimit(work) {
+  stepsLeft = MOST_STEPS;
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof TooMuchWork) return null;
+    throw error;
+  } finally {
+    stepsLeft = Infinity;
+  }
+}
+
 // A tall matrix gets orthonormal columns, and a wide one orthonormal rows.
 function orthonormal(rows) {
   if (rows.length > rows[0].length) return transposed(orthonormal(transposed(rows)));
@@ -56,6 +75,7 @@ class SupposedPoint extends HiddenPoint {
   }
 
   value(node) {
+    if (--stepsLeft < 0) throw new TooMuchWork();
     const { base, definitions = [], symmetric = [], law } = this.setting;
     if (base && node.kind === "name" && node.text === UNSTATED_BASE.text) return base;
     const [called, ...given] = node.kind === "apply" ? node.operands : [node];

@@ -11,7 +11,7 @@ from drillbook.drills.marking.matrices import Misfit, Quantity, cells_of, operat
 POINTS = 24
 HIDDEN_BASE = 7  # of a bare log, so that it equals no logarithm with a base
 _RANGES = ((0.15, 0.9), (1.1, 2.9), (0.2, 2.5))  # the first suits probabilities
-_MOST_TERMS = 40
+_MOST_TERMS = 600  # of a sum, with the sums around it
 _WORD = 2**32
 
 
@@ -39,6 +39,7 @@ class HiddenPoint:
     def __init__(self, setting: Setting, place: int) -> None:
         self.setting, self.place = setting, place
         self.indices: dict[str, int] = {}  # of the sums that are under way
+        self.repeats = 1.0  # how many terms those have in all
 
     def drawn_value(self, name: str, shape: tuple[int, int] | None) -> Quantity:
         """Numbers are positive, and entries have either sign."""
@@ -101,13 +102,14 @@ class HiddenPoint:
     def _series(self, term: TypedTerm) -> Quantity:
         body, index, *limits = term.operands
         low, high = (cells_of(self.value(limit))[0] for limit in limits)
-        if not (low.is_integer() and high.is_integer() and 0 <= high - low < _MOST_TERMS):
+        if not (low.is_integer() and high.is_integer() and 0 < (high - low + 1) * self.repeats <= _MOST_TERMS):
             return math.nan
-        outer, values = self.indices, []
+        outer, repeats, values = self.indices, self.repeats, []
+        self.repeats *= high - low + 1
         for at in range(int(low), int(high) + 1):
             self.indices = {**outer, index.text: at}
             values.append(self.value(body))
-        self.indices, result = outer, values[0]
+        self.indices, self.repeats, result = outer, repeats, values[0]
         for value in values[1:]:
             result = operated("+" if term.kind == "sum" else "*", [result, value])
         return result
