@@ -35,15 +35,16 @@ p &= (x+1)^2 - (x-1)^2 \tag{1} \\
 
 
 def sides(plan, words):
-    [note] = [note for note in plan.outcome.issued if words in note.card.front]
+    [note] = [note for note in plan.outcome.issued if words in note.card.front and note.card.kind != "derivation"]
     return note.rendered.fields[:2]
 
 
-def test_no_new_card_shows_a_doubted_line_on_either_side(vault):
+def test_no_new_card_shows_a_doubted_line_but_a_derivation_that_is_suggested_with_the_doubt(vault):
     plan = vault.plan(STEPS.replace(RIGHT, WRONG))
-    offered = [note.card for note in (*plan.outcome.issued, *plan.suggested)]
-    assert offered and not any(WRONG in card.front + card.back for card in offered)
-    assert plan.withheld == 2
+    assert plan.outcome.issued and not any(WRONG in note.card.front + note.card.back for note in plan.outcome.issued)
+    [whole] = [note.card for note in plan.suggested if WRONG in note.card.front + note.card.back]
+    assert whole.kind == "derivation" and whole.findings
+    assert plan.withheld == 3  # two steps, and the derivation
 
 
 def test_a_held_card_stays_with_the_doubt_on_the_side_where_the_line_stands(vault):
@@ -98,7 +99,7 @@ def test_a_doubt_is_typeset_in_a_browser(vault, anki, reviewer):
     vault.guids(STEPS)
     vault.edit("Note.md", RIGHT, WRONG)
     anki.load(vault.build().written)
-    [card] = anki.cards('"Take the gradient" tag:drillbook::check')
+    [card] = anki.cards('"Take the gradient" tag:drillbook::check tag:drillbook::step')
     reviewer.show_html(card.question())
     doubt = reviewer.page.locator(".doubt")
     assert doubt.locator("mjx-container").count() and not reviewer.page.locator("[data-mjx-error]").count()
@@ -108,7 +109,8 @@ def test_a_doubt_is_typeset_in_a_browser(vault, anki, reviewer):
 def test_the_first_sample_gives_no_card_with_its_false_line(tmp_path):
     copy_shared("samples", tmp_path / "Vault")
     plan = TestVault(tmp_path / "Vault").plan()
-    cards = [note.card for note in (*plan.outcome.issued, *plan.suggested) if note.entry.kind != "basic"]
+    suggested = (note for note in plan.suggested if not (note.entry.kind == "derivation" and note.card.findings))
+    cards = [note.card for note in (*plan.outcome.issued, *suggested) if note.entry.kind != "basic"]
     assert cards and not any(r"\theta^TX\theta" in (card.front + card.back).replace(" ", "") for card in cards)
 
 

@@ -18,9 +18,9 @@ p &= \sq{(x+1)} - \sq{(x-1)} \\
 &= \sq{x}+2x+1 - \sq{x}+2x-1 && \text{expand the second} \\
 &= 4x && \text{collect}
 \end{align}$$"""
-    assert len(vault.plan(text).suggested) == 3
-    [offered] = vault.plan(text.replace("+2x-1", "+2x+1")).suggested
-    assert "expand the first" in offered.card.back
+    assert len(vault.offers(text, "step")) == 3
+    [offered] = vault.offers(text.replace("+2x-1", "+2x+1"), "step")
+    assert "expand the first" in offered.back
 
 
 def test_the_same_formula_is_not_doubted_where_the_note_calls_it_wrong(vault):

@@ -77,7 +77,7 @@ def test_a_kept_card_has_its_hint_in_anki_follows_an_edit_and_leaves_with_its_te
     addon.update()
     under_a_heading(vault)
     addon.update()
-    assert "Multiply out" in addon.card("linearity").question()
+    assert "Multiply out" in addon.card("linearity tag:drillbook::step").question()
     vault.edit("Note.md", "f'(x) = 2x - 2a", "f'(x) = 2x - 2a, \\text{ a line}")
     vault.write("Other.md", BACKLASH)
     vault.build()

@@ -1,5 +1,7 @@
 """A derivation card in Anki: uncovering it, waiting for its steps, and keeping its reviews."""
 
+import json
+
 import pytest
 
 from drillbook.apps.addon.plugin.locks import WAITING_TAG
@@ -51,17 +53,40 @@ def test_without_scripts_the_front_hides_the_lines_and_the_back_shows_them_all(v
     page.context.close()
 
 
-def test_a_doubt_is_uncovered_with_the_line_that_it_doubts(vault, anki, reviewer):
-    rows = aligned("f &= (a+b)^2", "&= (a+b)(a+b)", "&= a(a+b) + b(a+b)", "&= a^2 + 3ab + b^2")
-    vault.write("Note.md", f"## Derivation\n{rows}")
-    [guid] = [each.entry.guid for each in vault.plan().outcome.left_out if each.card.kind == "derivation"]
-    assert run("accept", guid, vault.root).returncode == 0
-    reviewer.show(loaded(vault, anki, f"## Derivation\n{rows}"))
+ROWS = ("f &= (a+b)^2", "&= (a+b)(a+b)", "&= a(a+b) + b(a+b)", "&= a^2 + 2ab - b^2")
+SLIPS = [
+    f"## Derivation\n{aligned(*ROWS)}",
+    "## Derivation\n" + "\nso\n".join(f"$$f = {row.partition('= ')[2]}$$" for row in ROWS),
+]
+
+
+def accept_with_its_doubt(vault, note):
+    vault.write("Note.md", note)
+    [offered] = [each for each in vault.plan().suggested if each.card.kind == "derivation"]
+    assert offered.card.findings and run("accept", offered.entry.guid, vault.root).returncode == 0
+
+
+@pytest.mark.parametrize("note", SLIPS, ids=["aligned", "apart"])
+def test_a_doubt_is_uncovered_with_the_line_that_it_doubts(vault, anki, reviewer, note):
+    accept_with_its_doubt(vault, note)
+    reviewer.show(loaded(vault, anki, note))
     seen = []
     for _ in range(4):
         seen.append(reviewer.page.locator(".doubt:visible").count())
         reviewer.page.keyboard.press("n")
     assert seen == [0, 0, 0, 1]
+
+
+def test_it_keeps_its_reviews_when_its_result_is_corrected(vault, addon, anki):
+    accept_with_its_doubt(vault, SLIPS[0])
+    addon.update()
+    Learner(anki.col, "Vault").study_for(10)
+    before = addon.card(WHOLE)
+    [finding] = json.loads(run("check", vault.root, "--json").stdout)
+    assert run("correct", finding["id"], vault.root).returncode == 0
+    addon.update()
+    after = addon.card(WHOLE)
+    assert (after.id, after.reps) == (before.id, before.reps) and after.reps and "- b^2" not in after.answer()
 
 
 def test_it_comes_after_its_steps_and_waits_until_they_are_learnt(vault, addon, anki):
