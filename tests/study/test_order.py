@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from drillbook.apps.addon.plugin.decks import PRESET_NAME
 from drillbook.deck.order.positions import positions_of
 from drillbook.history.ledger.model import Entry
+from tests.support.commands import run
 from tests.support.learner import Learner, longest_runs, role
 
 BY_POSITION, AT_RANDOM = 1, 4
@@ -156,3 +157,18 @@ def test_folders_that_are_built_apart_keep_their_order(vault):
         entries = vault.build(f"Week {week}").after.entries.values()
     by_position = {entry.position: entry.source[5] for entry in entries}
     assert "".join(by_position[position] for position in sorted(by_position)) == "111222333"
+
+
+def test_the_setting_first_puts_an_exams_notes_ahead_also_after_an_earlier_import(vault, anki):
+    for name in ("Algebra/One", "Statistics/Two", "Zoology/Three"):
+        vault.write(f"{name}.md", f"{name} a? :: 1\n\n{name} b? :: 2\n")
+    anki.load(vault.build().written)
+    vault.write("drillbook.toml", 'first = ["Statistics"]')
+    said = run("build", vault.root, "-o", vault.package).stdout
+    order = sorted(vault.plan().after.entries.values(), key=lambda entry: entry.position)
+    assert [entry.source[0] for entry in order] == list("SSAAZZ")
+
+    search = next(line.strip() for line in said.splitlines() if "is:new" in line)
+    anki.col.sched.reposition_new_cards(anki.col.find_cards(search, order="c.due"), 0, 1, False, True)
+    cards = [anki.col.get_card(card).note()["Front"] for card in anki.col.find_cards("", order="c.due")]
+    assert cards[:2] == ["Statistics/Two a?", "Statistics/Two b?"]

@@ -112,7 +112,7 @@ def _plan(
         readings = with_misfit_warnings(readings, selection)
     outcome = reconcile(before, pairing, selection, choices.root, scope, now)
     looks = cache.computed("designs", dict[str, Design], designs)
-    course = course_of(outcome, vault.settings.callouts)
+    course = course_of(outcome, vault.settings.callouts, vault.comes_first)
     entries = course.recorded_in(outcome.entries)
     note_types, corrections = revise_note_types(before, looks, now), corrections_as_found(vault.corrections, readings)
     after = with_lineage(Ledger(choices, note_types, entries, outcome.decisions, corrections, followed, before.asked))

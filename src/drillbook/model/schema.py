@@ -316,6 +316,7 @@ class ReportedProblem:
     id: str = ""
     written: str = ""
     marked: Sequence[str] = ()  # `written` and `correction` with their differences marked, to be typeset
+    cards: Sequence[str] = ()  # the guids of those in the deck that show it
 
 
 @dataclass

@@ -13,6 +13,8 @@ def declare(commands: Commands) -> None:
         parser = command(commands, run)
         parser.add_argument("ids", metavar="ID", nargs="+", help="As `drillbook cards` lists it.")
         add_shared(parser, "path", *CHOICES)
+        if run is accept:
+            parser.add_argument("--undo", action="store_true", help="Make them suggestions again, also after a build.")
 
 
 def accept(given: Namespace) -> int:
@@ -20,7 +22,7 @@ def accept(given: Namespace) -> int:
 
     The choice is kept in the ledger, and follows the card through edits.
     """
-    return _record(given, "accepted")
+    return _record(given, "withdrawn" if given.undo else "accepted")
 
 
 def reject(given: Namespace) -> int:
@@ -50,7 +52,7 @@ def _record(given: Namespace, verdict: str) -> int:
         plan = plan_build(given.path, options, progress)
     verdicts = dict.fromkeys(map(str.lower, given.ids), Verdict(verdict))
     decide(plan, verdicts)
-    done = "Forgot the choice on" if verdict == "undecided" else verdict.capitalize()
+    done = {"undecided": "Forgot the choice on", "withdrawn": "Took back"}.get(verdict, verdict.capitalize())
     say(f"{done} {count(len(verdicts), 'card')}. Build and import again.")
     if verdict == "accepted" and (barred := sorted(verdicts.keys() & plan.vault.settings.skip)):
         complain(f"The setting skip still keeps out {', '.join(barred)}. Remove it from drillbook.toml.")

@@ -1,5 +1,6 @@
 """`build --report`: what a build has to say, as data. The add-on shows it in its own words."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from drillbook.deck.render.versions import marked_versions
 from drillbook.files import write_atomically
+from drillbook.history.issuing import Issued
 from drillbook.history.ledger.model import Entry
 from drillbook.history.ledger.sealing import is_sealed
 from drillbook.model.problems import DUPLICATES_FIX, DamagedLedger, DrillbookError, Problem
@@ -23,7 +25,7 @@ def report_of(plan: "Plan", problems: Iterable[Problem]) -> Report:
     """The report of a build that went through."""
     return Report(
         VERSION,
-        problems=_reported(problems),
+        problems=_reported(problems, plan.outcome.issued),
         unsure=[UnsurePair(_named(old), _named(new)) for old, new in plan.outcome.changes.unsure],
         retired=[RetiredCard(entry.guid, entry.source, _front(entry), entry.why_out) for entry in plan.retired],
         unplaced=[UnplacedChoice(choice.id, choice.source, choice.front, choice.verdict) for choice in plan.unplaced],
@@ -47,11 +49,16 @@ def report_of_failure(error: DrillbookError, path: Path) -> Report:
     return report
 
 
-def _reported(problems: Iterable[Problem]) -> list[ReportedProblem]:
+def _reported(problems: Iterable[Problem], deck: Iterable[Issued] = ()) -> list[ReportedProblem]:
     """Without the warning that a plain import would double another plugin's cards, which the add-on prevents."""
+    cards = defaultdict[str, list[str]](list)
+    for note in deck:
+        for finding in note.card.findings:
+            cards[finding.id].append(note.entry.guid)
     shown = (problem for problem in problems if problem.fix != DUPLICATES_FIX)
     return [
-        ReportedProblem(*each, marked_versions(each.written, each.correction) if each.written else ()) for each in shown
+        ReportedProblem(*each, marked_versions(each.written, each.correction) if each.written else (), cards[each.id])
+        for each in shown
     ]
 
 

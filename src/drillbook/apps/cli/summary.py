@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 
 from drillbook.apps.cli.shell import command_lines
@@ -55,6 +56,7 @@ def summary(plan: Plan, is_repeat: bool = False) -> Iterator[str]:
         _unplaced_corrections(plan),
         _unconfirmed(plan),
         _chores(plan),
+        _put_first(plan),
         _advice(plan),
     ):
         if lines := list(section):
@@ -173,6 +175,24 @@ def leftover_searches(retired: Sequence[Entry], dropped: Sequence[tuple[Entry, S
         yield from ("  Suspend the retired cards:", f"    {notes_search(retired)}")
     if dropped:
         yield from ("  Suspend the dropped reverses and clozes:", f"    {cards_search(dropped)}")
+
+
+def _put_first(plan: Plan) -> Iterator[str]:
+    """An import gives a position only to a card that is new to Anki."""
+    if not plan.vault.settings.first:
+        return
+    entries = sorted((plan.after.entries[note.entry.guid] for note in plan.outcome.issued), key=attrgetter("position"))
+    places = [place for place, entry in enumerate(entries) if plan.vault.comes_first(entry.source)]
+    if not places:
+        yield "The setting first names no note that has a card in the deck."
+        return
+    ahead, before = entries[: places[-1] + 1], plan.before.entries
+    yield f"First among the new cards, by the setting first: {count(len(ahead), 'Anki note')}."
+    yield '  In the deck\'s options, set "New card gather order" to "Ascending position".'
+    if any(entry.guid in before and before[entry.guid].was_sent for entry in ahead):
+        yield "  Cards that you imported earlier keep their places. Paste this search into Browse, select all,"
+        yield '  and choose Cards > Reposition with the start 0 and "Shift position of existing cards":'
+        yield f"    is:new {notes_search(ahead)}"
 
 
 def _advice(plan: Plan) -> Iterator[str]:

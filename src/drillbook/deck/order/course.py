@@ -1,6 +1,7 @@
 """The order of a deck's new cards, and what each waits for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -24,13 +25,26 @@ class Course(NamedTuple):
         return {**entries, **{entry.guid: entry._replace(position=at) for entry, at in moved}}
 
 
-def course_of(outcome: Reconciled, callouts: Mapping[str, str]) -> Course:
-    """`callouts` are the meanings that the user gave to types of callout."""
+def course_of(outcome: Reconciled, callouts: Mapping[str, str], comes_first: Callable[[str], bool]) -> Course:
+    """`callouts` are the meanings that the user gave to types of callout. `comes_first` takes a note's path."""
     prerequisites = prerequisites_of(outcome.issued, outcome.left_out)
-    order = [note.entry for note in study_order(outcome.issued, prerequisites, callouts)]
+    order = _with_first_ahead(
+        [note.entry for note in study_order(outcome.issued, prerequisites, callouts)], prerequisites, comes_first
+    )
     before, after = _around(order, outcome.entries)
     positions = positions_of([*before, *order, *after])
     return Course({entry.guid: positions[entry.guid] for entry in order}, prerequisites)
+
+
+def _with_first_ahead(
+    order: list[Entry], prerequisites: Prerequisites, comes_first: Callable[[str], bool]
+) -> list[Entry]:
+    """What those cards build on comes ahead with them, from whichever note."""
+    ahead, is_first = set[str](), cache(comes_first)
+    for entry in reversed(order):
+        if entry.guid in ahead or is_first(entry.source):
+            ahead.update((entry.guid, *prerequisites.get(entry.guid, ())))
+    return sorted(order, key=lambda entry: entry.guid not in ahead) if ahead else order
 
 
 def _around(built: Sequence[Entry], entries: Mapping[str, Entry]) -> tuple[list[Entry], list[Entry]]:

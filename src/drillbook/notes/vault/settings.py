@@ -24,6 +24,7 @@ class Settings:
     exclude: tuple[str, ...] = ()
     include_tags: tuple[str, ...] = ()
     exclude_tags: tuple[str, ...] = ()
+    first: tuple[str, ...] = ()
     kinds: tuple[str, ...] = KINDS
     likely_cards: bool = False
     reverse: str = "always"
@@ -95,6 +96,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "exclude": _paths,
     "include_tags": _words,
     "exclude_tags": _words,
+    "first": _paths,
     "kinds": _choices(KINDS),
     "likely_cards": _flag,
     "reverse": _choice(("always", "auto", "never")),

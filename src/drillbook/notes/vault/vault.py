@@ -66,6 +66,10 @@ class Vault:
 
         return sorted(filter(is_note, sources), key=reading_order)
 
+    def comes_first(self, source: str) -> bool:
+        """Whether the setting `first` puts the note's new cards before all others."""
+        return matches(source, self.settings.first)
+
     def excludes(self, source: str) -> bool:
         """By the settings, which a note that the user named overrules."""
         included = not self.settings.include or matches(source, self.settings.include)

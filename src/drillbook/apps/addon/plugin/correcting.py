@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 
@@ -14,6 +14,8 @@ from .page import PageWindow
 from .schema import from_json
 from .settings import AddonSettings
 
+AfterSaving = Callable[[dict[str, Sequence[str]]], None]  # takes the command that was run for each finding
+
 
 @dataclass
 class _Verdict:
@@ -22,14 +24,19 @@ class _Verdict:
     verdict: str  # take, own, keep or undo
     tex: str = ""
 
+    @property
+    def arguments(self) -> list[str]:
+        flags = {"take": [], "own": [f"--to={self.tex}"], "keep": ["--keep"], "undo": ["--undo"]}
+        return ["correct", *flags[self.verdict], self.id]
+
 
 class Correcting:
     """Serves one window."""
 
-    def __init__(self, mw: AnkiQt, window: PageWindow, settings: AddonSettings, update: Callable[[], None]) -> None:
+    def __init__(self, mw: AnkiQt, window: PageWindow, settings: AddonSettings, update: AfterSaving) -> None:
         self.mw, self.col, self.settings, self.update = mw, mw.col, settings, update
         self.window: PageWindow | None = window
-        self.running, self.has_saved = 0, False
+        self.running, self.commands = 0, dict[str, Sequence[str]]()
         window.on_record = self.save
         window.finished.connect(self.window_closed)
 
@@ -38,7 +45,7 @@ class Correcting:
         command, vault = self.settings.command, self.settings.vaults[given.vault]
         self.running += 1
         self.mw.taskman.run_in_background(
-            lambda: runner.correct(command, vault, given.id, given.verdict, given.tex),
+            lambda: runner.on_vault(command, vault, given.arguments),
             lambda future: self.saved(given, future),
             uses_collection=False,
         )
@@ -46,7 +53,8 @@ class Correcting:
     def saved(self, given: _Verdict, future: Future[None]) -> None:
         self.running -= 1
         error = future.exception()
-        self.has_saved |= error is None
+        if error is None:
+            self.commands[given.id] = given.arguments
         failure = str(error).removeprefix("error: ") if error else ""
         if self.window:
             self.window.call("verdictSaved", given.vault, given.id, failure)
@@ -59,6 +67,6 @@ class Correcting:
         self.update_if_done()
 
     def update_if_done(self) -> None:
-        if self.has_saved and not (self.window or self.running) and self.mw.col is self.col:
-            self.has_saved = False
-            self.update()
+        if self.commands and not (self.window or self.running) and self.mw.col is self.col:
+            saved, self.commands = self.commands, {}
+            self.update(saved)

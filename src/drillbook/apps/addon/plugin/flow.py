@@ -5,11 +5,12 @@ from __future__ import annotations
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from html import escape
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from anki.collection import OpChanges
+from anki.collection import Collection, OpChanges
 from aqt.main import AnkiQt
 from aqt.operations import CollectionOp
 from aqt.utils import showInfo, tooltip
@@ -21,9 +22,9 @@ from .mismatches import SharedIds
 from .package import Package
 from .page import PageWindow
 from .report_page import headline, problems_html, report_html
-from .schema import Report, short_hash
+from .schema import Report
 from .settings import AddonSettings
-from .stored_files import EditInAnki, UnreadableFile, VaultLocation
+from .stored_files import EditInAnki, UnreadableFile
 from .update import Update, export_for_recovery, root_deck_of
 from .upgrading import RestartNeeded, match_program
 
@@ -47,12 +48,20 @@ Drillbook can give its own cards their schedules, then suspend the old ones and 
 Nothing is deleted, and Edit > Undo takes it back. Otherwise you will have each card twice."""
 
 
+class Step(NamedTuple):
+    """The name that an update is to have in Anki's undo, and something more to do within that step."""
+
+    name: str
+    also: Callable[[Collection], None]
+
+
 class Flow:
     """One update of all vaults. Afterwards it holds the `headline` and the `html` of its report."""
 
     def __init__(self, mw: AnkiQt, settings: AddonSettings, bring_back: bool, try_again: Callable[[], None]) -> None:
         self.mw, self.col, self.settings, self.bring_back = mw, mw.col, settings, bring_back
         self.try_again = try_again
+        self.step: Step | None = None
         self._temporary = tempfile.TemporaryDirectory(prefix="drillbook-")
         self.folder = Path(self._temporary.name)
         self.reports: list[Report] = []  # one for each vault
@@ -92,12 +101,9 @@ class Flow:
     def _build(self) -> list[Package]:
         """None of them, if a build fails."""
         match_program(self.settings.command)
-        paths = [self._package_of(vault) for vault in self.settings.vaults]
+        paths = [self.settings.package_of(vault) for vault in self.settings.vaults]
         self.reports = [runner.build(self.settings.command, *pair) for pair in zip(self.settings.vaults, paths)]
         return [] if any(report.failure for report in self.reports) else [Package(path, self.folder) for path in paths]
-
-    def _package_of(self, vault: VaultLocation) -> Path:
-        return self.settings.packages / f"{short_hash(ascii(vault))[:12]}.apkg"
 
     def _survey(self, packages: list[Package]) -> None:
         if self.mw.col is not self.col:
@@ -127,14 +133,23 @@ class Flow:
             self.retires = ask(self.mw, question, "Suspend them", "Keep them for now")
         if self.retires is False:
             update.keep_retired_cards()
-        if not update.is_needed():
+        if not (update.is_needed() or self.step):
             self._finish(update)
             return
 
         def succeeded(changes: OpChanges) -> None:
             self._finish(update)
 
-        CollectionOp(self.mw, lambda col: update.apply()).success(succeeded).failure(self._handle).run_in_background()
+        apply = partial(self._apply, update)
+        CollectionOp(self.mw, apply).success(succeeded).failure(self._handle).run_in_background()
+
+    def _apply(self, update: Update, col: Collection) -> OpChanges:
+        if self.step is None:
+            return update.apply()
+        start = col.add_custom_undo_entry(self.step.name)
+        update.apply()
+        self.step.also(col)
+        return col.merge_undo_entries(start)
 
     def _explain_failed_build(self) -> None:
         index, report = next((index, report) for index, report in enumerate(self.reports) if report.failure)

@@ -8,10 +8,13 @@ from urllib.parse import quote
 from .schema import Origin
 
 
+def note_address(vault: str, file: str) -> str:
+    return f"obsidian://open?vault={quote(vault, safe='')}&file={quote(file, safe='')}"
+
+
 def file_link(vault: str, file: str, title: str) -> str:
     """A link in HTML. Without a vault it is the title alone."""
-    address = f"obsidian://open?vault={quote(vault, safe='')}&amp;file={quote(file, safe='')}"
-    return f'<a href="{address}">{escape(title)}</a>' if vault else escape(title)
+    return f'<a href="{escape(note_address(vault, file))}">{escape(title)}</a>' if vault else escape(title)
 
 
 def note_link(origin: Origin, title: str) -> str:

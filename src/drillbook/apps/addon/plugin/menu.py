@@ -20,14 +20,15 @@ from . import runner
 from .correcting import Correcting
 from .dialogs import VaultsDialog, offer_to_set_aside
 from .edits_page import EDITS_TITLE, edits_html
-from .flow import Flow
+from .fixing import Fixing
+from .flow import Flow, Step
 from .pacing import Pacing
 from .page import Actions, PageWindow
 from .practice import start_practice
 from .report_page import REPORT_TITLE
 from .reviewing import Reviewing
 from .settings import AddonSettings
-from .stored_files import UnreadableFile
+from .stored_files import UnreadableFile, VaultLocation
 from .weak_spots import WeakSpots, weak_spots
 from .weak_spots_page import WEAK_SPOTS_TITLE, weak_spots_html
 
@@ -44,7 +45,7 @@ class Menu:
     def settings(self) -> AddonSettings:
         return AddonSettings(Path(__file__).parent, self.mw.pm.name or "")
 
-    def run(self, action: Callable[[], None]) -> None:
+    def run(self, action: Callable[[], object]) -> None:
         """Every action starts here, as any may meet a file that cannot be read."""
         try:
             action()
@@ -92,7 +93,9 @@ class Menu:
             (proposed if is_meant else self.settings()).save()
         self.settings().settle_offers()
 
-    def update(self, bring_back: bool = False, first: Callable[[], None] | None = None) -> None:
+    def update(
+        self, bring_back: bool = False, first: Callable[[], None] | None = None, step: Step | None = None
+    ) -> None:
         """Builds and imports. `first` is a command to run before that; `bring_back` imports deleted notes again."""
         settings = self.settings()
         if self.flow and self.flow.is_running:
@@ -103,6 +106,7 @@ class Menu:
             self.flow = Flow(
                 self.mw, settings, bring_back, try_again=partial(self.run, partial(self.update, bring_back))
             )
+            self.flow.step = step
             if first:
                 self.flow.start_after(first)
             else:
@@ -166,12 +170,15 @@ class Menu:
             self.run(partial(self.update, first=partial(runner.forget, command, vaults[vault], choice.id)))
 
         def choose(places: list[int]) -> None:
-            self.end_preview()
-            self.preview = runner.start_preview(command, vaults[places[0]])
-            tooltip("Your browser will show the cards. When you have chosen, use Update Now.", parent=self.mw)
+            self.open_preview(vaults[places[0]])
 
         window = PageWindow(self.mw, REPORT_TITLE, flow.html, {"join": join, "forget": forget, "choose": choose})
-        Correcting(self.mw, window, flow.settings, partial(self.run, self.update))
+        Correcting(self.mw, window, flow.settings, lambda _: self.run(self.update))
+
+    def open_preview(self, vault: VaultLocation) -> None:
+        self.end_preview()
+        self.preview = runner.start_preview(self.settings().command, vault)
+        tooltip("Your browser will show the cards. When you have chosen, use Update Now.", parent=self.mw)
 
     def end_preview(self) -> None:
         if self.preview:
@@ -198,6 +205,7 @@ def install() -> None:
         submenu.addAction(item)
     pacing.install(submenu)
     Reviewing(mw).install()
+    Fixing(mw, menu).install()
     atexit.register(menu.end_preview)
     mw.form.menuTools.addMenu(submenu)
     mw.addonManager.setConfigAction(__name__.partition(".")[0], partial(menu.run, menu.choose_vaults))

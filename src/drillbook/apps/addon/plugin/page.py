@@ -32,7 +32,7 @@ class PageWindow(qt.QDialog):
         body = f"<h1>{escape(title)}</h1>{html}<script>{_SCRIPT}</script>"
         self.web.stdHtml(
             body,
-            js=_MATHJAX if "\\(" in html or "data-verdict" in html else [],
+            js=_MATHJAX if "\\(" in html or "data-verdict" in html or "\\[" in html else [],
             head=f"<style>{_STYLE}</style>",
             context=self,
         )

@@ -78,6 +78,11 @@ def problems_html(report: Report, names_the_vault: bool = False, vault: int | No
     return f"<h2>{' and '.join(counts)} in {where}</h2>{_folded(problems)}"
 
 
+def findings_html(report: Report, problems: Sequence[ReportedProblem], vault: int) -> str:
+    """Some of a report's problems, with their choices."""
+    return "".join(_problem(report, problem, vault) for problem in problems)
+
+
 def _decided_html(reports: Sequence[Report]) -> str:
     decided = [(report, place, line) for place, report in enumerate(reports) for line in report.decided]
     lines = "".join(decided_html(line, place, _link(report, line.source)) for report, place, line in decided)

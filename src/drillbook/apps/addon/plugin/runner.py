@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import subprocess
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from .schema import Report
+from .schema import Report, from_json
 from .stored_files import StoredFile, VaultLocation
 
 _PATIENCE_SECONDS = 900
@@ -17,6 +19,15 @@ _ANKIS_OWN = ("PYTHON", "VIRTUAL_ENV", "LD_LIBRARY_PATH", "DYLD_")
 
 class Failed(Exception):
     """An update or a command could not be done. The message is for the user."""
+
+
+@dataclass
+class Suggestion:
+    """A card that is offered. Its sides are Markdown."""
+
+    id: str
+    front: str
+    back: str
 
 
 def build(command: list[str], vault: VaultLocation, package: Path) -> Report:
@@ -58,10 +69,23 @@ def forget(command: list[str], vault: VaultLocation, guid: str) -> None:
     _run([*command, "forget", guid, *_place(vault)])
 
 
-def correct(command: list[str], vault: VaultLocation, finding: str, verdict: str, tex: str = "") -> None:
-    """Records a verdict on a finding: take, own (which is the `tex`), keep or undo."""
-    flags = {"take": [], "own": [f"--to={tex}"], "keep": ["--keep"], "undo": ["--undo"]}
-    _run([*command, "correct", *flags[verdict], finding, *_place(vault)])
+def on_vault(command: list[str], vault: VaultLocation, arguments: Sequence[str]) -> None:
+    """Runs a command whose last argument is the vault."""
+    _run([*command, *arguments, *_place(vault)])
+
+
+def suggestions(command: list[str], note: VaultLocation) -> list[Suggestion]:
+    """Those of one note, the best first."""
+    return from_json(list[Suggestion], json.loads(_run([*command, "cards", "--suggested", "--json", *_place(note)])))
+
+
+def note_file(vault: VaultLocation, source: str) -> Path:
+    """A note's path is from the vault's root, which may lie above the folder that the user added."""
+    folder = Path(vault.path).absolute()
+    for root in (folder, *folder.parents):
+        if (file := root / source).is_file() and (file == folder or folder in file.parents):
+            return file
+    return folder / source
 
 
 def split(command: list[str], vault: VaultLocation, guids: Sequence[str]) -> None:

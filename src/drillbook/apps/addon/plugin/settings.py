@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from .schema import short_hash
 from .stored_files import StoredFile, StoredSettings, VaultLocation
 
 
@@ -34,6 +35,10 @@ class AddonSettings:
         self.replaces_duplicates = stored.replaces.get(profile)
         # A program that the user chose holds until the add-on is written by another Drillbook.
         self.command = stored.command if stored.command and stored.instead_of == self._bundled else self._bundled
+
+    def package_of(self, vault: VaultLocation) -> Path:
+        """Where the vault's last package lies."""
+        return self.packages / f"{short_hash(ascii(vault))[:12]}.apkg"
 
     def save(self) -> None:
         """Leaves the other profiles as the file has them."""
