@@ -12,9 +12,9 @@ What is seven times eight? :: $7 \cdot 8 = 54$
 > [!definition] Pinion
 > The smaller wheel of a meshing pair of gears.
 
-> [!example] Ratio of a pair
-> **Setup**: A wheel of 40 teeth drives one of 10. Find the ratio.
-> $$r = \frac{40}{10} = 4$$
+> [!formula] Speed of a belt
+> $$v = 2 \pi r n$$
+> where $r$ is the radius and $n$ is the number of turns in a second.
 """
 
 
