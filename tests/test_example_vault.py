@@ -7,7 +7,7 @@ from tests.support.vault import copy_example
 def test_it_shows_every_kind_of_card_and_has_no_problem(vault):
     copy_example(vault.root)
     plan = vault.plan(drills="auto")
-    assert {note.entry.kind for note in plan.outcome.issued} == set(KINDS)
+    assert {note.entry.kind for note in plan.outcome.issued} == set(KINDS) - {"quote"}  # which only a ledger holds
     assert plan.problems == []
 
 
