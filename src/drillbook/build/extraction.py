@@ -23,7 +23,7 @@ from drillbook.model.card_content import Drill
 from drillbook.model.held_card import HeldCard
 from drillbook.model.placed_question import PlacedQuestion
 from drillbook.model.problems import Problem
-from drillbook.model.schema import Question, Tuning
+from drillbook.model.schema import Question, QuestionRole, Tuning
 
 
 class Pool(NamedTuple):
@@ -85,9 +85,12 @@ def extract(page: Page, library: CorrectedLibrary, seed: int, held: Sequence[Hel
 def _add_quote_cards(page: Page, questions: Mapping[str, Question]) -> list[PlacedQuestion]:
     if not questions:
         return []
+    from drillbook.cards.quotes.model_doubts import add_doubts
     from drillbook.cards.quotes.quote_cards import add_quote_cards
 
-    return add_quote_cards(page, questions)
+    asking = {guid: each for guid, each in questions.items() if each.role is QuestionRole.ASKS}
+    doubts = {name: each for name, each in questions.items() if name not in asking}
+    return add_quote_cards(page, asking) + (add_doubts(page, doubts, asking) if doubts else [])
 
 
 def _add_block_drills(page: Page, seed: int) -> tuple[dict[int, Pool], tuple[tuple[str, int], ...]]:

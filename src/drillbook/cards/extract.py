@@ -73,6 +73,10 @@ def _anchor_cards(page: Page, held: Sequence[HeldCard]) -> None:
             page.cards[place] = CardInRows(start, end, anchored)
 
 
+def is_a_skip_comment(comment: str) -> bool:
+    return _SKIP.fullmatch(comment) is not None
+
+
 def _excluded_rows(page: Page) -> set[int]:
     """`%% drillbook: skip %%` marks its own line or, standing alone, the next that holds anything."""
-    return {page.document.row_marked_by(line) for line, comment in page.masked.comments if _SKIP.fullmatch(comment)}
+    return {page.document.row_marked_by(line) for line, comment in page.masked.comments if is_a_skip_comment(comment)}

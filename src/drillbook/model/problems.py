@@ -7,6 +7,7 @@ from drillbook.model.schema import short_hash
 
 Severity = Literal["error", "warning"]
 
+MODEL_DOUBT = "model"
 # Stable names: programs read them, and the setting `ignore` takes them. docs/checking.md explains each.
 CODES = (
     *("unreadable", "encoding", "too-large", "too-deep", "outside-vault", "frontmatter", "settings", "flattened"),
@@ -14,6 +15,7 @@ CODES = (
     *("arithmetic", "algebra", "shape"),
     *("delimiter", "brace", "environment", "short-row", "row-break", "unknown-command"),
     *("empty-side", "huge-side", "answer-on-front", "duplicate-front", "drill", "weak-check", "other-plugin"),
+    MODEL_DOUBT,
 )
 # The code other-plugin is also that of a card which could not be read. This advice tells the two apart.
 DUPLICATES_FIX = (

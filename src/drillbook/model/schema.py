@@ -176,6 +176,14 @@ class QuotedPiece(NamedTuple):
     follows_the_last: bool = False  # nothing stood between it and the quoted piece before it
 
 
+class QuestionRole(str, Enum):
+    """A model's doubt of a line follows its text, and syncs, as a question does. So it is kept as one."""
+
+    ASKS = "asks"
+    DOUBTS = "doubts"  # it makes no card
+    DISMISSED = "dismissed"  # a doubt, of a line that the learner has said is right
+
+
 class Question(NamedTuple):
     """The question of a quote card. With no `pieces`, it rewords the derived card under whose guid it is kept."""
 
@@ -186,7 +194,8 @@ class Question(NamedTuple):
     pieces: tuple[QuotedPiece, ...] = ()
     is_a_whole_list: bool = False  # so an item that is added belongs to the answer
     model: str = ""  # which wrote it; empty for the learner's own
-    doubt: str = ""  # why it is only suggested
+    doubt: str = ""  # why it is only suggested; of a doubt, why the cards of its line are
+    role: QuestionRole = QuestionRole.ASKS
 
     @property
     def makes_a_card(self) -> bool:

@@ -6,7 +6,7 @@ import os
 import sys
 from argparse import ArgumentParser
 
-from drillbook.apps.cli import addon, build, cards, check, choose, correct, drill, exam, ledger, preview, quote, setup
+from drillbook.apps.cli import addon, ask, build, cards, check, choose, correct, drill, exam, ledger, preview, quote, setup
 from drillbook.apps.cli.console import fail
 from drillbook.apps.cli.options import UsageError
 from drillbook.build.workers import collect_seldom
@@ -26,7 +26,7 @@ def parser() -> ArgumentParser:
     )
     root.add_argument("--version", action="version", version=f"drillbook {VERSION}", help="Show the version.")
     commands = root.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (setup, build, cards, choose, quote, check, correct, drill, exam, preview, addon, ledger):
+    for module in (setup, build, cards, choose, quote, ask, check, correct, drill, exam, preview, addon, ledger):
         module.declare(commands)
     return root
 
