@@ -13,7 +13,9 @@ from drillbook.files import write_atomically
 from drillbook.model import limits
 from drillbook.model.problems import DrillbookError
 
-REPLY_LINE = '{"custom_id": ID, "response": {"status_code": 200, "body": {"choices": [{"message": {"content": TEXT}}]}}}'
+REPLY_LINE = (
+    '{"custom_id": ID, "response": {"status_code": 200, "body": {"choices": [{"message": {"content": TEXT}}]}}}'
+)
 
 
 @dataclass

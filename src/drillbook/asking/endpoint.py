@@ -87,4 +87,8 @@ def _origin(url: str) -> tuple[str, str, int] | None:
     except ValueError:
         return None
     is_plain = url.isprintable() and not {" ", "\\"} & set(url)
-    return (parts.scheme, parts.hostname, port) if is_plain and parts.hostname and parts.scheme in ("http", "https") else None
+    return (
+        (parts.scheme, parts.hostname, port)
+        if is_plain and parts.hostname and parts.scheme in ("http", "https")
+        else None
+    )

@@ -14,7 +14,7 @@ from drillbook.notes.analysis.sections import Role
 # With the instructions and the reply, a request then fits the 4,096 tokens that local servers often allow.
 _REQUEST_TOKENS = 1_500
 _SECTION_TOKENS = 500  # a longer one is cut at its next paragraph
-_FEWEST_WORDS_TO_KNOW_IT_BY = 25
+_FEWEST_WORDS_TO_KNOW_IT_BY = 12
 _OPENINGS = {PieceSort.ITEM: "- ", PieceSort.DISPLAY_ROW: "(row of a formula) "}
 
 
@@ -113,7 +113,7 @@ def numbered(note: Quotable, sections: Sequence[Section], asked: Container[int] 
             lines.append(f"Under: {' > '.join(section.headings)}")
         shown.update(section.headings, [section.pieces[0].text])
         for _, of_one_line in groupby(section.pieces, lambda sent: note.pieces[sent.number].start):
-            parts = []
+            parts = list[str]()
             for sent in of_one_line:
                 place, piece = place + 1, note.pieces[sent.number]
                 lines += [sent.table_head] if sent.table_head else []

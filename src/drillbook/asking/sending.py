@@ -132,7 +132,9 @@ class _Run:
         self._open_on[request.source] -= 1
         if not self._open_on[request.source] and request.source in self._awaits_checks:
             self._awaits_checks.remove(request.source)
-            self._queue([each for each in self._asking.second_requests_on(request.source) if each.id not in self._tried])
+            self._queue(
+                [each for each in self._asking.second_requests_on(request.source) if each.id not in self._tried]
+            )
 
     def _queue(self, requests: Sequence[Request]) -> None:
         """Ahead of the other notes, so that a run which is stopped leaves whole notes behind."""

@@ -6,7 +6,21 @@ import os
 import sys
 from argparse import ArgumentParser
 
-from drillbook.apps.cli import addon, ask, build, cards, check, choose, correct, drill, exam, ledger, preview, quote, setup
+from drillbook.apps.cli import (
+    addon,
+    ask,
+    build,
+    cards,
+    check,
+    choose,
+    correct,
+    drill,
+    exam,
+    ledger,
+    preview,
+    quote,
+    setup,
+)
 from drillbook.apps.cli.console import fail
 from drillbook.apps.cli.options import UsageError
 from drillbook.build.workers import collect_seldom
