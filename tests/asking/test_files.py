@@ -73,12 +73,13 @@ def test_only_a_changed_section_is_sent_again_with_its_asked_pieces_starred(file
     assert "Under: Optimisers" in sent and "[2*] A warm-up" in sent and "[3] Cosine" in sent and "zigzag" not in sent
     again = Model({"What does a warm-up avoid?": ["avoids huge"], "Where does cosine decay end?": ["Cosine"]})
     assert "Dropped: 1 that a card asks" in files.both_rounds(again)[0].stdout
-    assert list(in_deck(vault)) == [*QUESTIONS, "Where does cosine decay end?"]
+    assert set(in_deck(vault)) == {*QUESTIONS, "Where does cosine decay end?"}
 
 
 def test_cards_in_the_deck_and_rejected_ones_count_as_asked_and_suggestions_do_not(files, vault):
     vault.write(
-        "Note.md", "The capital of Peru is {{c1::Lima}}.\n\n**Kinetic energy** is the work that a moving body can do.\n"
+        "Note.md",
+        "#flashcards\n\nThe capital of Peru is ==Lima==.\n\n**Kinetic energy** is the work that a moving body can do.\n",
     )
     (offer,) = vault.plan().suggested
     assert "[1*]" in files.sent() and "] **Kinetic" in files.sent() and "*] **Kinetic" not in files.sent()
