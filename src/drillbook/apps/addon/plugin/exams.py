@@ -13,6 +13,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from datetime import date as Day  # in `Exam`, whose field has the name of that class
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,10 +55,10 @@ class Exam:
         """Whether the card with this origin comes from one of the exam's notes."""
         return any(topic.holds(origin.root, origin.card.source) for topic in self.topics)
 
-    def days_left(self, today: date) -> int:
+    def days_left(self, today: Day) -> int:
         return (date.fromisoformat(self.date) - today).days
 
-    def is_off(self, day: date) -> bool:
+    def is_off(self, day: Day) -> bool:
         return day.weekday() in self.weekdays_off or day.isoformat() in self.dates_off
 
 
