@@ -156,7 +156,8 @@ def test_an_exam_has_no_suggested_or_rejected_drill(vault, tmp_path):
     plan = vault.plan(drills="auto")
     built_in = [each.entry.guid for each in plan.outcome.issued if each.entry.kind == "drill"]
     decide(plan, dict.fromkeys(built_in, Verdict.REJECTED))
-    assert built_in and "has no drills" in run("exam", vault.root, "-o", tmp_path / "exam.html").stderr
+    paper = json.loads(run("exam", vault.root, "-o", tmp_path / "exam.html", "--json").stdout)
+    assert built_in and paper and "drill" not in {question["kind"] for question in paper}
 
 
 def test_an_example_that_rounds_to_a_whole_number_is_not_in_the_deck(vault):

@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain, cycle, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -22,14 +22,17 @@ from drillbook.drills.from_notes.derived_drills import derived_drills
 from drillbook.drills.variant import DERIVED_POOL_SIZE, POOL_SIZE, Variant
 from drillbook.history.issuing import Issued, Listed
 from drillbook.maths.syntax.macros import Macros
+from drillbook.model.card import Card
 from drillbook.model.card_content import Drill
+from drillbook.model.card_kinds import DERIVED_DRILLS
 from drillbook.model.problems import DrillbookError, Problem, Refused
-from drillbook.model.schema import BEFORE_LEVEL
+from drillbook.model.schema import BEFORE_LEVEL, BUILT_IN, Verdict
 from drillbook.notes.vault.note import parse_note
 from drillbook.notes.vault.text import read_text
 from drillbook.notes.vault.vault import open_vault
 
 T = TypeVar("T")
+_Spot = tuple[int, tuple[str, ...]]  # the line and the identity of a note's own drill
 _DOUBTED = "Drillbook doubts the formula behind this drill. To see why: drillbook check PATH"
 
 
@@ -45,6 +48,7 @@ class Exercise(NamedTuple):
     rendering: RenderContext | None = None  # renders the Markdown of a drill from a note
     doubt: str = ""  # why it may be wrong, if it is only suggested or `check` doubts it
     is_corrected: bool = False  # whether it is made from a line that the learner has corrected
+    identity: tuple[str, ...] = ()  # as in its place
 
 
 class DrillPlace(NamedTuple):
@@ -55,6 +59,7 @@ class DrillPlace(NamedTuple):
     kind: str = ""
     level: int = 1
     doubt: str = ""
+    identity: tuple[str, ...] = ()  # of a formula or an example, since a note that lost its line breaks has one line
 
 
 def of_kind(kind: str, level: int, seed: int, count: int, source: str = "", line: int = 0) -> list[Exercise]:
@@ -104,26 +109,51 @@ def drill_problems(plan: Plan) -> list[Problem]:
 
 def drills_of(notes: Iterable[Issued | Listed]) -> list[DrillPlace]:
     """The drills among these cards, each once."""
-    return list(dict.fromkeys(_place_of(note) for note in notes if note.card.kind == "drill"))
+    return list(dict.fromkeys(place_of(note) for note in notes if note.card.kind == "drill"))
 
 
-def _place_of(note: Issued | Listed) -> DrillPlace:
+def place_of(note: Issued | Listed) -> DrillPlace:
+    """Of a drill's card."""
     card = note.card
     doubt = f"This drill is only suggested, and may be wrong. {card.doubt}" if note.entry.retired else ""
     kind, level = built_in_level(card) or ("", 1)
-    return DrillPlace(card.source, card.line, kind, level, _DOUBTED if card.findings else doubt)
+    return DrillPlace(card.source, card.line, kind, level, _DOUBTED if card.findings else doubt, _identity(card))
 
 
-def taught_but_placed_elsewhere(plan: Plan) -> list[DrillPlace]:
+def _identity(card: Card) -> tuple[str, ...]:
+    """Less the number that each variant has under the setting `fixed_drills`."""
+    is_derived = isinstance(card.content, Drill) and card.content.origin in DERIVED_DRILLS
+    return tuple(re.sub(r" #[0-9]+\Z", "", text) for text in card.identity) if is_derived else ()
+
+
+def taught_but_placed_elsewhere(plan: Plan, is_wanted: Callable[[str], bool] = lambda source: True) -> list[DrillPlace]:
     """The built-in drills that these notes teach and do not hold: a deck has each kind beside one note only."""
-    placed = {drill.kind for drill in drills_of((*plan.outcome.issued, *plan.outcome.left_out))}  # or rejected
-    topics = ((topic, note) for note in plan.own_readings for topic in note.topics)
+    listed = (note for note in (*plan.outcome.issued, *plan.outcome.left_out) if is_wanted(note.card.source))
+    placed, guids = {drill.kind for drill in drills_of(listed)}, built_in_guids(plan)
+    topics = ((topic, note) for note in plan.own_readings if is_wanted(note.source) for topic in note.topics)
     taught = {topic.kind: note for topic, note in topics if topic.is_taught and topic.kind not in placed}
+
+    def is_allowed(guid: str | None) -> bool:
+        if guid and (plan.after.choice_on(guid) is Verdict.REJECTED or guid in plan.vault.settings.skip):
+            return False
+        return plan.after.choices.drills == "auto" or bool(guid and not plan.after.entries[guid].retired)
+
     return [
         DrillPlace(note.source, note.last_line, kind, level)
-        for kind, note in (taught.items() if plan.after.choices.drills == "auto" else ())
+        for kind, note in taught.items()
         for level in catalogue()[kind].level_numbers
+        if is_allowed(guids.get((kind, level)))
     ]
+
+
+def built_in_guids(plan: Plan) -> dict[tuple[str, int], str]:
+    """The guid of each built-in kind and level that the ledger knows, wherever it stands."""
+    guids = {}
+    for entry in sorted(plan.after.entries.values(), key=lambda entry: not entry.retired):
+        if entry.key.startswith(BUILT_IN):
+            kind, level, *_ = entry.key.removeprefix(BUILT_IN).split("/")
+            guids[kind, int(level)] = entry.guid
+    return guids
 
 
 def of_drills(plan: Plan, drills: Iterable[DrillPlace], seed: int, count: int) -> list[Exercise]:
@@ -133,9 +163,9 @@ def of_drills(plan: Plan, drills: Iterable[DrillPlace], seed: int, count: int) -
         by_note[drill.source].append(drill)
     exercises: list[Exercise] = []
     for source, of_note in by_note.items():
-        if doubts := {drill.line: drill.doubt for drill in of_note if not drill.kind}:
+        if doubts := {(drill.line, drill.identity): drill.doubt for drill in of_note if not drill.kind}:
             own = _of_note(plan, source, doubts.keys(), seed, count)
-            exercises += (each._replace(doubt=doubts[each.line]) for each in own)
+            exercises += (each._replace(doubt=doubts[each.line, each.identity]) for each in own)
         for drill in of_note:
             exercises += of_kind(drill.kind, drill.level, seed, count, source, drill.line) if drill.kind else ()
     return exercises
@@ -157,28 +187,31 @@ def in_turns(groups: Iterable[Sequence[T]]) -> list[T]:
     return [item for item in chain.from_iterable(zip_longest(*groups)) if item is not None]
 
 
-def _of_note(plan: Plan, source: str, lines: Collection[int], seed: int, count: int) -> Iterator[Exercise]:
-    """Of the note's own drills on those lines. They are found again, since their pools have another seed and size."""
+def _of_note(plan: Plan, source: str, wanted: Collection[_Spot], seed: int, count: int) -> Iterator[Exercise]:
+    """Of the note's own drills. They are found again, since their pools have another seed and size."""
     reader = Reader(plan.vault, seed)
     page = reader.page_of(source)
     if page is None:
         return
     cards = (note.card for note in plan.outcome.issued if note.card.source == source)
-    held = {re.sub(r" #[0-9]+\Z", "", card.identity[1]) for card in cards if card.kind == "drill"}
-    found = [(each.row, each.line, each.title, each.variants, False) for each in _blocks(page, seed, count)]
+    held = {identity[1] for identity in map(_identity, cards) if identity}
+    rendering = RenderContext(page, reader.library)
+    for block in (each for each in _blocks(page, seed, count) if (each.line, ()) in wanted):
+        exercises = _repeated(page, block.row, block.line, block.title, block.variants, count)
+        yield from (each._replace(rendering=rendering) for each in exercises)
     corrected = {each.in_cards.formula for each in page.note.corrections if each.changes_its_line}
     add_text_cards(page)
     inspection, size = inspection_of(page.analysis, page.settings.ignore), max(count, DERIVED_POOL_SIZE)
     derived = derived_drills(page, inspection.maths, inspection.by_formula.keys(), seed, held.__contains__, size)
     notes = (note for note in (*plan.outcome.issued, *plan.suggested) if note.card.source == source)
-    tunings = {note.card.line: tuning for note in notes if (tuning := plan.after.tuning_of(note.entry.guid)).is_set}
-    for each in (each for each in derived if each.line in lines):
-        variants = each.tune(tunings[each.line]).variants if each.tune and each.line in tunings else each.pool()
-        found.append((each.rows.start, each.line, each.title, variants, not corrected.isdisjoint(each.formulas)))
-    rendering = RenderContext(page, reader.library)
-    for row, line, title, pool, is_corrected in (each for each in found if each[1] in lines):
-        exercises = _repeated(page, row, line, title, pool, count)
-        yield from (each._replace(rendering=rendering, is_corrected=is_corrected) for each in exercises)
+    tunings = {
+        _identity(note.card): tuning for note in notes if (tuning := plan.after.tuning_of(note.entry.guid)).is_set
+    }
+    for drill in (each for each in derived if (each.line, each.identity) in wanted):
+        own, is_corrected = tunings.get(drill.identity), not corrected.isdisjoint(drill.formulas)
+        pool = drill.tune(own).variants if drill.tune and own else drill.pool()
+        for each in _repeated(page, drill.rows.start, drill.line, drill.title, pool, count):
+            yield each._replace(rendering=rendering, is_corrected=is_corrected, identity=drill.identity)
 
 
 def _blocks(page: Page, seed: int, count: int) -> list[BlockDrill]:
