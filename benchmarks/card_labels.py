@@ -18,7 +18,7 @@ import numpy as np
 
 from drillbook.build.reader import Reader
 from drillbook.cards.derived.signals import Signal, Weighted
-from drillbook.cards.derived.tiers import WEIGHTED, WEIGHTS_FILE, Weights, chance_of, tier_of
+from drillbook.cards.derived.tiers import WEIGHTED, WEIGHTS_FILE, Weights, tier_of
 from drillbook.cards.extract import add_text_cards, finish_cards
 from drillbook.model.card import Tier
 from drillbook.model.card_content import Derived
@@ -33,9 +33,11 @@ VECTORS = Path(__file__).parent / "card_labels_signals.tsv"
 _PENALTY = 2.0  # on the square of each weight's distance from the expected one
 _SETTLED = 1e-4  # a step of the fit that is smaller than this is the last
 # A card with any other veto or grant is left out of the fit, since its weights are not what makes it fair or unfair.
-_FITTED = frozenset(
-    (*WEIGHTED, Signal.PLAIN_FORM, Signal.NAMED_STATEMENT, Signal.UNFIT_STATEMENT, Signal.MAY_BE_A_REMARK)
-)
+_FITTED = frozenset((*WEIGHTED, Signal.PLAIN_FORM, Signal.NAMED_STATEMENT, Signal.UNFIT_STATEMENT))
+# How cards were formed by rules that are deleted. Their labels still show what the other signals are worth, so each
+# form has a weight in the fit alone, and deleting a rule moves no other card.
+_DELETED_FORMS = """plain_question term_in_a_sentence stressed_label plain_label formula_in_a_sentence short_section
+    section_opening""".split()
 _EXPECTED = {signal: signal.effect.expected for signal in Signal if isinstance(signal.effect, Weighted)}
 
 
@@ -55,6 +57,7 @@ class LabelledCard(NamedTuple):
     kind: str
     is_fair: bool
     signals: frozenset[Signal]
+    deleted_form: str = ""
 
 
 def derived_cards(root: Path, sources: Iterable[str]) -> Iterator[tuple[CardPointer, Derived]]:
@@ -106,6 +109,7 @@ def labelled_cards() -> list[LabelledCard]:
             row["kind"],
             row["model_label"] == "fair",
             frozenset(known[name] for name in row["signals"].split() if name in known),
+            next((name for name in row["signals"].split() if name in _DELETED_FORMS), ""),
         )
         for row in _rows(VECTORS)
     ]
@@ -116,18 +120,20 @@ class Regression:
 
     def __init__(self, cards: Sequence[LabelledCard]) -> None:
         cards = [card for card in cards if card.signals <= _FITTED]
-        self._seen = np.array([[signal in card.signals for signal in WEIGHTED] for card in cards], dtype=float)
+        signals = [[signal in card.signals for signal in WEIGHTED] for card in cards]
+        forms = [[card.deleted_form == form for form in _DELETED_FORMS] for card in cards]
+        self._seen = np.hstack([signals, forms], dtype=float)
         self._is_fair = np.array([card.is_fair for card in cards], dtype=float)
         self._vaults = np.array([card.vault for card in cards])
-        self._expected = np.array([_EXPECTED[signal] for signal in WEIGHTED], dtype=float)
+        self._expected = np.array([_EXPECTED[signal] for signal in WEIGHTED] + [0] * len(_DELETED_FORMS), dtype=float)
 
     def weights(self, without_vault: int = 0) -> Weights:
         """The weights that fit all the vaults, or all but one."""
-        return dict(zip(WEIGHTED, self._fit(without_vault)[0].tolist(), strict=True))
+        return dict(zip(WEIGHTED, self._fit(without_vault)[0].tolist(), strict=False))
 
     def worth_of_signals(self) -> Weights:
         """For each signal, by how much the log loss on the vaults left out would rise without it."""
-        rise = np.zeros(len(WEIGHTED))
+        rise = np.zeros(len(self._expected))
         for vault in np.unique(self._vaults):
             weights, covariance = self._fit(vault)
             seen, sign = self._seen[self._vaults == vault], 1 - 2 * self._is_fair[self._vaults == vault, None]
@@ -135,15 +141,15 @@ class Regression:
             # One step of Newton's method says how the other weights would make up for each one that is set to zero.
             odds_without = odds - (seen @ covariance) * weights / covariance.diagonal()
             rise += (np.logaddexp(0, sign * odds_without) - np.logaddexp(0, sign * odds)).sum(axis=0)
-        return dict(zip(WEIGHTED, rise.tolist(), strict=True))
+        return dict(zip(WEIGHTED, rise.tolist(), strict=False))
 
     def _fit(self, without_vault: int) -> tuple[np.ndarray, np.ndarray]:
         """The weights and their covariance, by Newton's method."""
         seen, is_fair = self._seen[self._vaults != without_vault], self._is_fair[self._vaults != without_vault]
-        weights = np.zeros(len(WEIGHTED))
+        weights = np.zeros(len(self._expected))
         while True:
             chance = 1 / (1 + np.exp(-seen @ weights))
-            covariance = np.linalg.inv((seen.T * (chance * (1 - chance))) @ seen + _PENALTY * np.eye(len(WEIGHTED)))
+            covariance = np.linalg.inv((seen.T * (chance * (1 - chance))) @ seen + _PENALTY * np.eye(len(weights)))
             step = covariance @ (seen.T @ (is_fair - chance) - _PENALTY * (weights - self._expected))
             weights += step
             if np.abs(step).max() < _SETTLED:
@@ -159,10 +165,10 @@ def fit() -> None:
 
 
 def tiers_of_vaults_left_out(cards: Sequence[LabelledCard]) -> list[tuple[LabelledCard, Tier]]:
-    """Each card with its tier by the weights that fit the other vaults."""
+    """Each card that is still formed, with its tier by the weights that fit the other vaults."""
     regression = Regression(cards)
     weights = {vault: regression.weights(without_vault=vault) for vault in {card.vault for card in cards}}
-    return [(card, tier_of(chance_of(card.signals, weights[card.vault]))) for card in cards]
+    return [(card, tier_of(card.signals, weights[card.vault])) for card in cards if not card.deleted_form]
 
 
 def score() -> None:

@@ -42,7 +42,7 @@ def test_derived_cards_come_from_both_notes(samples):
     cards = samples.offers()
     flavours = Counter(getattr(card.content, "callout_type", "") for card in cards)
     assert [flavours[name] for name in ("definition", "formula", "example", "mistake", "note")] == [1, 0, 2, 3, 2]
-    assert len({card.source for card in cards if card.kind == "formula"}) == 2
+    assert len({card.source for card in samples.formed(kind="formula")}) == 2
     assert sum("Remark" in card.front for card in cards if card.kind == "step") == 2  # another shows a slip
 
 

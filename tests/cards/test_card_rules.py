@@ -7,7 +7,7 @@ from drillbook.model.card import Tier
 from tests.support.derived import derived_cards
 from tests.support.rules import assert_is_needed, name_of
 
-# For each rule: a note, and the front and the back of the one card that it offers.
+# For each rule: a note, and the front and the back of the one card that it gives.
 FIXTURES = {
     "callouts": (
         "> [!definition] Backlash\n> Play in gears.",
@@ -35,7 +35,7 @@ FIXTURES = {
         "$$a b + a c$$",
     ),
     "answered_questions": (
-        "Why oil a chain? It keeps the pins from wearing out.",
+        "**Why oil a chain?** It keeps the pins from wearing out.",
         "Why oil a chain?",
         "It keeps the pins from wearing out.",
     ),
@@ -43,16 +43,6 @@ FIXTURES = {
         "A **chord** is a segment that joins two points of a circle.",
         "**chord**\n\n*What does it mean?*",
         "A **chord** is a segment that joins two points of a circle.",
-    ),
-    "inline_formulas": (
-        "A stretched spring stores $E = kx^2/2$.",
-        "A stretched spring stores $E = \\;?$.",
-        "$E = kx^2/2$",
-    ),
-    "short_sections": (
-        "## Flywheels\nThey smooth out an engine's strokes.",
-        "**Flywheels**\n\n*Explain.*",
-        "They smooth out an engine's strokes.",
     ),
     "introduced_lists": (
         "Levers come in three kinds\n- seesaw\n- wheelbarrow\n- tweezers",
@@ -71,10 +61,12 @@ FIXTURES = {
 def test_a_note_loses_its_card_without_the_rule(rule):
     note, front, back = FIXTURES[name_of(rule)]
 
-    def offered():
-        return [(card.front, card.back) for card in derived_cards(note) if card.tier is not Tier.SKIPPED]
+    def best():
+        cards = derived_cards(note)
+        offered = [card for card in cards if card.tier is not Tier.SKIPPED]
+        return [(card.front, card.back) for card in offered or cards]
 
-    assert_is_needed(CARD_RULES, rule, offered, [(front, back)])
+    assert_is_needed(CARD_RULES, rule, best, [(front, back)])
 
 
 def test_no_fixture_is_left_over():

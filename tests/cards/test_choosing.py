@@ -11,7 +11,7 @@ from tests.support.commands import run
 from tests.support.vault import TestVault
 
 SURE = "> [!definition] Backlash\n> The play that is left between the teeth of two meshing gears.\n\n"
-OFFERED = "Lubricant: oil or grease between the sliding teeth\n"
+OFFERED = "**Lubricant** is an oil or grease between the sliding teeth\n"
 
 
 def listed(vault, *flags):
@@ -39,11 +39,28 @@ def test_accept_takes_a_suggestion_into_the_deck_under_its_id_and_changes_no_not
     [sure], [offer] = listed(gears), listed(gears, "--suggested")
     assert list(offer) == list(sure) and "Lubricant" in offer["front"]
     assert run("accept", offer["id"].upper(), gears.root).returncode == 0
-    assert listed(gears) == [sure, offer] and listed(gears, "--suggested") == []
+    assert listed(gears) == [sure, offer | {"reason": ""}] and listed(gears, "--suggested") == []
     assert "2 new" in run("build", gears.root, "-o", gears.package).stdout
     anki.load(gears.package)
     assert {card.note().guid for card in anki.cards()} == {sure["id"], offer["id"]}
     assert (gears.root / "Gears.md").read_text(encoding="utf-8") == SURE + OFFERED
+
+
+def test_suggestions_are_listed_best_first_with_their_reasons(vault):
+    steps = "$$\\begin{align} f &= a(b + c) \\\\ &= ab + ac \\end{align}$$\n\n"
+    vault.write("Note.md", f"{steps}**Worm gear** is a screw meshing with a wheel\n\n{OFFERED}")
+    offers = listed(vault, "--suggested")
+    assert [offer["line"] for offer in offers] == [5, 3, 1]
+    text = run("cards", vault.root, "--suggested").stdout
+    assert all(offer["reason"].endswith(".") and offer["reason"] in text for offer in offers)
+
+
+def test_a_card_that_is_passed_over_can_be_accepted_by_its_id(vault):
+    vault.write("Note.md", "# Levers\n> [!lemma]\n> They balance.")
+    [skipped] = listed(vault, "--skipped")
+    assert skipped["id"] in run("cards", vault.root, "--skipped").stdout
+    assert run("accept", skipped["id"], vault.root).returncode == 0
+    assert [card["back"] for card in listed(vault)] == ["They balance."]
 
 
 def test_a_suggestion_leaves_no_trace_in_the_ledger_or_the_package(gears):
@@ -70,7 +87,7 @@ def test_a_rejected_card_is_retired_and_comes_back_with_its_guid(gears):
 @pytest.mark.parametrize("verdict", [Verdict.ACCEPTED, Verdict.REJECTED])
 def test_a_choice_follows_its_card_through_edits_and_a_move(gears, verdict, builds_between):
     guid = choose(gears, verdict, "Lubricant")
-    for old, new in (("oil or grease", "an oil or a grease"), ("Lubricant:", "Lubricants:")):
+    for old, new in (("oil or grease", "oil or a grease"), ("Lubricant** is", "Lubricants** are")):
         gears.edit("Gears.md", old, new)
         gears.build() if builds_between else None
     gears.build()
@@ -134,7 +151,7 @@ def test_a_suggestion_does_not_take_the_history_of_a_deleted_card(gears):
     gears.write("More.md", "One? :: 1")
     guid = choose(gears, Verdict.ACCEPTED, "Lubricant")
     gears.build()
-    gears.edit("Gears.md", OFFERED, "Pinion: the smaller wheel of a meshing pair\n")
+    gears.edit("Gears.md", OFFERED, "**Pinion** is the smaller wheel of a meshing pair\n")
     plan = gears.build()
     assert guid not in guids(plan) and len(plan.suggested) == 1
 
@@ -146,7 +163,7 @@ def test_a_comment_skips_a_written_card_too(vault, card):
     assert [skipped.reason for skipped in plan.skipped] == ["a comment says to skip it"]
 
 
-WALLS = "# {}\nThe main parts of the wall are:\n- {}\n- {}\n\n"
+WALLS = "# {}\nThe wall is made of three things:\n- {}\n- {}\n- water\n\n"
 PLANTS, FUNGI = WALLS.format("Plants", "cellulose", "pectin"), WALLS.format("Fungi", "chitin", "glucan")
 
 
@@ -160,7 +177,7 @@ def test_of_two_suggestions_with_one_question_each_keeps_its_id_and_its_history(
 
 
 def test_a_flashcard_that_becomes_a_suggestion_keeps_its_history(vault):
-    before = vault.guids(OFFERED.replace(":", " ::"))
+    before = vault.guids(f"**Lubricant** :: {OFFERED}")
     assert list(vault.guids(OFFERED).values()) == list(before.values())
 
 

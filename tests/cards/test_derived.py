@@ -32,7 +32,7 @@ def sides(cards):
     ],
 )
 def test_callouts(vault, text, front, back):
-    assert sides(vault.offers(text)) == [(front, back)]
+    assert sides(vault.formed(text, "callout")) == [(front, back)]
 
 
 @pytest.mark.parametrize(
@@ -77,8 +77,8 @@ def test_a_formula_is_asked_by_its_name_and_left_side(vault):
     "cue", ["**Kinetic energy:**\n$$E = m v^2 / 2$$", "$$\\boxed{E = m v^2 / 2}$$", "$$E = m v^2 / 2 \\tag{kinetic}$$"]
 )
 def test_a_later_formula_is_asked_by_its_own_cue(vault, cue):
-    _, derived, named = vault.offers(f"## Motion\n$$p = m v$$\nand so\n$$v = p / m$$\n\n{cue}", "formula")
-    assert derived.tier is Tier.SUGGESTED
+    _, derived, named = vault.formed(f"## Motion\n$$p = m v$$\nand so\n$$v = p / m$$\n\n{cue}", "formula")
+    assert derived.tier is Tier.SKIPPED
     assert "E = \\;?" in named.front and ("boxed" in cue or "inetic" in named.front)
 
 
@@ -87,7 +87,7 @@ def test_a_formula_that_a_card_holds_is_not_asked_again(vault):
 
 
 def test_a_theorem_with_no_left_side_is_asked_by_name(vault):
-    [(front, back)] = sides(vault.offers("## Archimedes' axiom\nLet $x$ be real.\n$$\\exists n : n > x$$"))
+    [(front, back)] = sides(vault.formed("## Archimedes' axiom\nLet $x$ be real.\n$$\\exists n : n > x$$"))
     assert front.startswith("Archimedes' axiom") and "n > x" in back and "real" in back
 
 
@@ -156,4 +156,4 @@ def test_a_list_of_named_rules_is_no_derivation(vault):
 def test_a_title_that_is_a_claim_asks_for_more_than_itself(vault):
     text = "> [!theorem] Every convergent sequence is bounded\n> Take a tail.\n\n"
     text += "> [!warning] Small terms are not enough\n> The harmonic series diverges."
-    assert [front.rpartition("\n")[2] for front, _ in sides(vault.offers(text))] == ["*Explain.*", "*Why?*"]
+    assert [front.rpartition("\n")[2] for front, _ in sides(vault.formed(text))] == ["*Explain.*", "*Why?*"]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from drillbook.cards.derived.signals import Signal
+from drillbook.cards.derived.signals import LIKELY, Signal
+from drillbook.cards.derived.tiers import chance_of_card
 from drillbook.model.card import Tier
 
 DEFINITION = "> [!definition] Backlash\n> The play that is left between the teeth of two meshing gears.\n"
@@ -28,8 +29,6 @@ $$A^TAx = A^Tb$$
         ("A **chord** is a segment that joins two points of a circle.", "term", "chord", "joins two points"),
         ("Such a wheel, which drives nothing, is called an *idler*.", "term", "idler", "drives nothing"),
         ("A belt is **slack** if its tension is below the least.", "term", "**slack** if …", "tension"),
-        ("- **Pinion**: the smaller wheel of a meshing pair", "term", "Pinion", "smaller wheel"),
-        ("- **Pinion**\n    - the smaller wheel of a meshing pair", "term", "Pinion", "smaller wheel"),
         ("Eine **Sehne** ist eine Strecke, die zwei Punkte auf dem Kreis verbindet.", "term", "Sehne", "Strecke"),
         ("Une **corde** est un segment qui joint deux points du cercle.", "term", "corde", "segment"),
         (
@@ -40,7 +39,6 @@ $$A^TAx = A^Tb$$
         ),
         ("**Хорда** — это отрезок, который соединяет две точки на окружности.", "term", "Хорда", "отрезок"),
         ("**弦**是连接圆上任意两点的线段。", "term", "弦", "线段"),
-        ("The stored energy of a spring is given by $E = kx^2/2$.", "term", "$E = \\;?$", "kx^2"),
         ("**Why oil a chain?** It keeps the pins from wearing out.", "question", "Why oil a chain?", "pins"),
         ("## What is a cam?\nA lobe that turns rotation into a stroke.", "question", "What is a cam?", "lobe"),
         ("**Theorem (Thales).** An angle in a semicircle is right.", "statement", "Thales", "semicircle"),
@@ -54,8 +52,27 @@ $$A^TAx = A^Tb$$
     ],
 )
 def test_what_is_asked(vault, text, kind, asked, answer):
-    [card] = vault.offers(text, kind)
+    [card] = vault.formed(text, kind)
     assert asked in card.front and answer in card.back and answer not in card.front
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- **Pinion**: the smaller wheel of a meshing pair",
+        "## Flywheels\nThey smooth out an engine's strokes.",
+        "**Flywheels** smooth out the strokes of an engine.",
+        "A stretched spring stores $E = kx^2/2$.",
+        "Why oil a chain? It keeps the pins from wearing out.",
+    ],
+)
+def test_what_is_seldom_fair_makes_no_card(vault, text):
+    assert vault.formed(text) == []
+
+
+def test_a_card_that_fails_a_test_of_fairness_is_not_suggested(vault):
+    [card] = vault.formed("Power is sent by two things:\n- flat and smooth belts\n- chains with teeth")
+    assert card.tier is Tier.SKIPPED and chance_of_card(card) >= LIKELY
 
 
 def test_a_derivation_under_step_headings_is_asked_from_the_line_before(vault):
@@ -81,7 +98,7 @@ def test_a_long_derivation_shows_only_its_first_and_last_lines(vault):
 
 def test_a_long_formula_has_one_part_hidden(vault):
     terms = [rf"\frac{{\partial^2 u_{{{name}}}}}{{\partial x_{{{name}}} \partial y}}" for name in "abcdefghijkl"]
-    [card] = vault.offers(f"## Stress\n$$S = {' + '.join(terms)}$$")
+    [card] = vault.formed(f"## Stress\n$$S = {' + '.join(terms)}$$")
     assert "\\boxed" in card.front and terms[0] not in card.front and terms[1] in card.front
     assert card.back.startswith(f"$${terms[0]}$$")
 
@@ -94,7 +111,7 @@ def test_a_table_is_asked_by_its_rows_unless_it_holds_data(vault):
 
 
 def test_a_list_of_explained_names_asks_for_the_names(vault):
-    [card] = vault.offers("A drive has two parts:\n- **Motor**: it turns\n- **Gearbox**: it slows", "list")
+    [card] = vault.formed("A drive has two parts:\n- **Motor**: it turns\n- **Gearbox**: it slows", "list")
     assert card.back == "- Motor\n- Gearbox"
 
 
@@ -143,7 +160,7 @@ def test_context_shows_no_unrelated_heading_and_a_front_no_metadata(vault):
 
 
 def test_the_setting_takes_likely_cards_too(vault):
-    [card] = vault.offers("## Motion\n**Kinetic energy** is the work that a moving body can do.\n")
+    [card] = vault.offers("## Motion\n**Kinetic energy** is the work stored in a moving body.\n")
     vault.write("drillbook.toml", "likely_cards = true")
     assert card.tier is Tier.SUGGESTED and len(vault.cards()) == 1
 
@@ -163,8 +180,8 @@ def test_an_answer_is_the_notes_own_words_whole(vault, answer):
 
 def test_no_list_is_cut_and_called_complete(vault):
     lead = "The main parts of a header are:\n"
-    [card] = vault.offers(f"{lead}- Version: four\n- Length: in words\n- Source: an address\n- Flags: three", "list")
+    [card] = vault.formed(f"{lead}- Version: four\n- Length: in words\n- Source: an address\n- Flags: three", "list")
     assert "all 4" in card.front
-    assert vault.offers(f"{lead}1. Version\n2. Length\n   ```\n   code\n   ```\n3. Flags", "list") == []
-    [card] = vault.offers("There are two types of dose:\n- 10 mg - 20 mg for children\n- 30 mg - 40 mg for adults")
+    assert vault.formed(f"{lead}1. Version\n2. Length\n   ```\n   code\n   ```\n3. Flags", "list") == []
+    [card] = vault.formed("There are two types of dose:\n- 10 mg - 20 mg for children\n- 30 mg - 40 mg for adults")
     assert "40 mg" in card.back

@@ -50,12 +50,12 @@ FIXTURES = {
     "named_statement": CAM,
     "states_a_rule": "> [!note]\n> When a belt is slack, then the driven wheel is slower.",
     "plain_form": UNTITLED_CAM,
-    "may_be_a_remark": "- **Ratio**: a ratio $r = a/b$ that compares two gears. It is fixed.\n- **Cam**: a lobe",
     "untitled_theorem": "## Proof\n> [!theorem]\n> Levers balance.",
     "completion": "## Proof\n> [!note]\n> When the belt is slack, it slips.",
     "formula_part": f"## Proof of stress\n$$S = {LONG_SUM}$$",
     "step_with_reason": "## Proof\n" + aligned("f &= a(b + c)", "&= ab + ac && \\text{multiply out}"),
     "step_with_goal": "## Proof\n" + aligned("f &= a(b + c)", "&= ab + ac"),
+    "mnemonic": "> [!mnemonic] OWL for gears\n> Oil, watch and listen, every week.",
     "titled_definition": "Definition (Cam). A lobe on a shaft.",
     "titled_theorem": "Theorem (Thales). An angle in a semicircle is right.",
     "untitled_definition": "# Cam\n> [!definition]\n> A lobe.",
@@ -69,10 +69,9 @@ FIXTURES = {
     "loose_statement": "Theorem (Thales). An angle in a semicircle is right.",
     "answered_bold_question": "**Why oil a chain?** It keeps the pins from wearing out.",
     "bold_question": "**Why oil a chain?**\nIt keeps the pins from wearing out.",
-    "plain_question": "Why oil a chain? It keeps the pins from wearing out.",
     "heading_question": "## Why oil a chain?\nIt keeps the pins from wearing out.",
     "asks_what": "## What is a cam?\nA lobe that turns rotation into a stroke.",
-    "asks_why": "Why oil a chain? It keeps the pins from wearing out.",
+    "asks_why": "## Why oil a chain?\nIt keeps the pins from wearing out.",
     "formula_by_tag": "$$E = m v^2 / 2 \\tag{kinetic energy}$$",
     "formula_by_label": SECOND_FORMULA.format("Kinetic energy:"),
     "formula_by_heading": MOMENTUM,
@@ -94,15 +93,9 @@ FIXTURES = {
     "term_with_condition": "A belt is **slack** if its tension is below the least.",
     "subject_then_verb": "## Chord\nA chord is a segment that joins two points of a circle.",
     "plain_definition": "A chord is a segment that joins two points of a circle.",
-    "term_in_a_sentence": "**Flywheels** smooth out the strokes of an engine.",
-    "stressed_label": "**Pinion**: the smaller wheel of a meshing pair",
-    "plain_label": "Pinion: the smaller wheel of a meshing pair",
     "labelled_formula": "**Momentum**: $p = m v$",
-    "formula_in_a_sentence": "A stretched spring stores $E = kx^2/2$.",
-    "short_section": "## Flywheels\nThey smooth out an engine's strokes.",
-    "section_opening": "## Flywheels\nThey smooth out an engine's strokes.\n\n" + "They spin. " * 40,
-    "among_terms": "Pinion: the smaller wheel\nRack: a toothed bar",
-    "label_recurs": "Benefit: belts run quietly\n\nChains differ.\n\nBenefit: chains never slip",
+    "among_terms": "Momentum: $p = m v$\nForce: $F = m a$",
+    "label_recurs": "Speed: $v = s / t$\n\nWheels differ.\n\nSpeed: $v = r w$",
     "back_is_a_name": CHORD,
     "counted_list": LEVERS,
     "introduced_list": LEVERS.replace("three", "several"),
@@ -110,7 +103,7 @@ FIXTURES = {
     "leads_into_its_list": LEVERS,
     "two_items": "Belts come in two kinds:\n- flat\n- toothed",
     "items_have_parts": f"{LEVERS}\n    - fine ones",
-    "in_a_sublist": "- Wheels\n    - Pinion: the smaller wheel of a meshing pair",
+    "in_a_sublist": f"- Circles\n    - {CHORD}",
     "table_row": TABLE.format("Effect"),
     "asks_for_an_attribute": TABLE.format("Purpose"),
     "in_an_example": f"## Example 2\n{CHORD}",
@@ -141,7 +134,7 @@ FIXTURES = {
     "back_has_picture": remark("Dry teeth grind each other down. ![[teeth.png]]"),
     "back_says_which": remark("The loss that friction causes."),
     "back_is_on_the_subject": remark("Dry teeth wear each other down."),
-    "back_repeats_the_term": "**Pinion**: of two meshing wheels, the pinion has fewer teeth",
+    "back_repeats_the_term": "Of two meshing wheels, the smaller is called the **pinion**.",
 }
 
 # For each measure: a note much like its fixture, with a card on which it does not hold.
@@ -176,7 +169,7 @@ NEAR_MISSES = {
     "back_has_picture": remark("Dry teeth grind each other down. [[Teeth]]"),
     "back_is_on_the_subject": remark("Dry teeth grind each other down."),
     "back_repeats_the_term": CHORD,
-    "may_be_a_remark": "**Momentum**: $p = m v$",
+    "mnemonic": remark("Oil, watch and listen, every week.", "OWL for gears"),
     "plain_form": f"{UNTITLED_CAM} See the figure.",
 }
 
@@ -190,9 +183,9 @@ def has_signal(fixture, signal):
 
 
 def fate(card, signal):
-    """A veto or a grant must change the card's tier. A weight need only move it, or give its reason."""
+    """A veto or a grant must change the card's tier or its reason. A weight need only move it, or give its reason."""
     if not isinstance(signal.effect, Weighted):
-        return card.tier
+        return card.tier, card.doubt if card.tier is Tier.SKIPPED else ""
     return chance_of({Signal[name] for name in card.content.signals}, fitted_weights()), card.doubt
 
 
@@ -239,7 +232,7 @@ def test_all_that_keeps_a_card_out_of_the_deck_says_why_in_a_sentence(signal):
     [
         ("## Proof\n> [!theorem] Balance\n> Both arms carry one moment.", Signal.IN_A_PROOF.effect.reason),
         (FIXTURES["back_is_cut"], Signal.BACK_IS_CUT.effect.reason),
-        (FIXTURES["plain_label"], Signal.PLAIN_LABEL.effect.reason),
+        (FIXTURES["plain_definition"], Signal.PLAIN_DEFINITION.effect.reason),
         (FIXTURES["step_with_goal"], Signal.STEP_WITH_GOAL.effect.reason),
         (FIXTURES["own_flashcard"], 'Your own flashcard "What is a chord?" already asks this.'),
         (FIXTURES["asked_already"], 'The card "chord" already asks this.'),

@@ -24,5 +24,6 @@ def test_the_weights_are_what_the_fit_gives(cards):
 def test_the_tiers_are_as_fair_as_the_manual_says_on_vaults_that_the_fit_has_not_seen(cards):
     tiered = tiers_of_vaults_left_out(cards)
     drawn, fair = Counter(tier for _, tier in tiered), Counter(tier for card, tier in tiered if card.is_fair)
-    assert fair[Tier.SURE] / drawn[Tier.SURE] > 0.8 and fair[Tier.SKIPPED] / drawn[Tier.SKIPPED] < 0.16
-    assert fair[Tier.SURE] / fair.total() > 0.24 and fair[Tier.SKIPPED] / fair.total() < 0.03
+    assert fair[Tier.SURE] / drawn[Tier.SURE] > 0.8 and fair[Tier.SURE] / fair.total() > 0.3
+    suggested = [card.is_fair for card, tier in tiered if tier is Tier.SUGGESTED and card.kind != "step"]
+    assert sum(suggested) / len(suggested) > 0.7 and sum(suggested) / fair.total() > 0.15

@@ -14,12 +14,9 @@ from tests.support.vault import TestVault
 RIDGE = (ROOT / "notes" / "Regression" / "2 Rank and ridge regression.md").read_text(encoding="utf-8")
 RIDGE = RIDGE.partition("## Practice")[0].replace("\\norm", "")
 COST = "## Training\nThe cost of a fit is:\n\n$$J(\\theta) = \\sum_i (y_i - \\theta x_i)^2$$\n\nThat is all.\n"
-SECTIONS = (
-    "# Penalties\n\n## Lasso\nIt adds the absolute values of the weights to the cost\n\n## Dropout\nIt drops units.\n"
-)
-TERMS = (
-    "One? :: 1\n\nLubricant: oil or grease between the sliding teeth\n\nPinion: the smaller wheel of a meshing pair\n"
-)
+SECTIONS = "# Penalties\n\n## What is the lasso?\nIt adds the absolute values of the weights to the cost\n"
+LUBRICANT = "**Lubricant** is an oil or grease between the sliding teeth"
+TERMS = f"One? :: 1\n\n{LUBRICANT}\n\n**Pinion** is the smaller wheel of a meshing pair\n"
 either_verdict = pytest.mark.parametrize("verdict", [Verdict.ACCEPTED, Verdict.REJECTED])
 with_or_without_a_build = pytest.mark.parametrize("builds_first", [True, False])
 
@@ -43,7 +40,7 @@ def verdicts(plan, words, kind=None):
 
 @with_or_without_a_build
 def test_choices_outlive_a_reworded_answer_and_a_renamed_column(vault, builds_first):
-    vault.write("Note.md", RIDGE)
+    vault.write("Note.md", RIDGE + "\n**Elastic net** is a weighted sum of both.\n")
     if builds_first:
         vault.build()
     chosen = choose(vault, Verdict.ACCEPTED, "weighted sum of both", "term")
@@ -72,7 +69,7 @@ def test_an_accepted_section_keeps_its_history_under_another_heading(vault):
     vault.write("Note.md", SECTIONS)
     [guid] = choose(vault, Verdict.ACCEPTED, "absolute values")
     vault.build()
-    vault.write("Note.md", SECTIONS.replace("## Lasso", "## The L1 penalty").replace("the cost", "the cost."))
+    vault.write("Note.md", SECTIONS.replace("the lasso?", "the L1 penalty?").replace("the cost", "the cost."))
     plan = vault.build()
     assert [note.entry.guid for note in plan.outcome.issued] == [guid] and plan.outcome.changes.retired == []
 
@@ -82,7 +79,9 @@ def test_an_acceptance_goes_to_a_card_that_changed_too_much_for_its_history_and_
     [old] = choose(vault, Verdict.ACCEPTED, "Pinion")
     vault.build()
     vault.edit(
-        "Note.md", "Pinion: the smaller wheel of a meshing pair", "Sprocket: the smaller wheel, of a meshing pair too"
+        "Note.md",
+        "**Pinion** is the smaller wheel of a meshing pair",
+        "**Sprocket** is the smaller wheel, of a meshing pair too",
     )
     plan = vault.build()
     [new] = [note.entry.guid for note in plan.outcome.issued if "Sprocket" in note.card.front]
@@ -100,17 +99,17 @@ def test_a_choice_outlives_an_edit_and_a_move_at_once(vault, verdict, builds_fir
     if builds_first:
         vault.build()
     (vault.root / "Note.md").unlink()
-    vault.write("Machines/Gears.md", TERMS.replace("oil or grease", "an oil or a grease"))
+    vault.write("Machines/Gears.md", TERMS.replace("oil or grease", "oil or a grease"))
     assert verdicts(vault.build(), "Lubricant") == [verdict]
 
 
 @either_verdict
 def test_a_choice_on_a_deleted_card_is_listed_goes_to_no_neighbour_and_holds_when_it_returns(vault, verdict, tmp_path):
-    rules = "One? :: 1\n\nLeft gear: the wheel that turns the lower shaft\n\n"
-    rules += "Right gear: the wheel that turns the upper shaft\n"
+    rules = "One? :: 1\n\n**Left gear** is the wheel turning the lower shaft\n\n"
+    rules += "**Right gear** is the wheel turning the upper shaft\n"
     vault.write("Note.md", rules)
     [guid] = choose(vault, verdict, "Left gear")
-    vault.edit("Note.md", "Left gear: the wheel that turns the lower shaft\n\n", "")
+    vault.edit("Note.md", "**Left gear** is the wheel turning the lower shaft\n\n", "")
     said = run("build", vault.root, "-o", vault.package, "--report", tmp_path / "report.json").stdout
     assert f"{verdict} Note.md: " in said and f"forget {guid}" in said
     assert [choice["id"] for choice in json.loads((tmp_path / "report.json").read_bytes())["unplaced"]] == [guid]
@@ -142,7 +141,7 @@ def test_a_rejected_flashcard_stays_out_when_it_is_reworded(vault):
 @pytest.mark.parametrize("older", ["built", "missing", "begun on another computer"])
 @pytest.mark.parametrize("then", ["accept", "split", "build"])
 def test_choices_outlive_a_ledger_that_is_replaced(vault, new_computer, tmp_path, older, then):
-    vault.write("Note.md", TERMS + "\nTwo? :: 2\n\nAxle: the rod on which a wheel turns round\n")
+    vault.write("Note.md", TERMS + "\nTwo? :: 2\n\n**Axle** is the rod on which a wheel turns round\n")
     other = TestVault(shutil.copytree(vault.root, tmp_path / "other" / "Vault"))
     one = vault.guids()["One?"]
     other.build(seed=5)

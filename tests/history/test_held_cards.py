@@ -273,7 +273,7 @@ def test_a_held_row_stays_in_a_table_of_any_size(vault, rows):
     table = "| Method | Penalty | Effect |\n|---|---|---|\n| Ridge | squared weights | shrinks them all |\n"
     vault.write("Other.md", "One? :: 1")
     plan = vault.plan(table + "| Lasso | absolute weights | sets some to zero |\n")
-    [guid] = [n.entry.guid for n in (*plan.outcome.issued, *plan.suggested) if "Ridge" in n.card.front]
+    [guid] = [n.entry.guid for n in plan.outcome.left_out if "Ridge" in n.card.front]
     assert run("accept", guid, vault.root).returncode == 0
     vault.build()
     vault.write("Note.md", table + "".join(f"| Method {'x' * n} | its penalty | its effect |\n" for n in range(rows)))
@@ -326,7 +326,7 @@ def test_a_held_row_keeps_its_history_when_a_column_gets_another_title(vault):
     table = "| Method | Penalty | Sparse |\n|---|---|---|\n| Ridge | squares | never |\n| Lasso | sizes | often |\n"
     vault.write("Other.md", "One? :: 1")
     plan = vault.plan(table)
-    [guid] = [n.entry.guid for n in (*plan.outcome.issued, *plan.suggested) if "Lasso" in n.card.front]
+    [guid] = [n.entry.guid for n in plan.outcome.left_out if "Lasso" in n.card.front]
     assert run("accept", guid, vault.root).returncode == 0
     vault.build()
     vault.edit("Note.md", "Sparse", "Zeros")

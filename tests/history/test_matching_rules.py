@@ -189,7 +189,8 @@ def test_each_rule_decides_what_becomes_of_an_edited_card(vault, table, rule):
     for notes in earlier:
         write(vault, notes)
         plan = vault.plan()
-        decide(plan, {note.entry.guid: Verdict.ACCEPTED for note in plan.suggested})
+        offered = [*plan.suggested, *(note for note in plan.outcome.left_out if note.card.kind == "table")]
+        decide(plan, {note.entry.guid: Verdict.ACCEPTED for note in offered})
         vault.build()
     write(vault, edited)
 

@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.commands import run
 
-SUGGESTED = "**Zanzibar**: the place where the key is buried under a palm."
+SUGGESTED = "**Zanzibar** is the place of the key, buried under a palm."
 
 
 def everything_in(package):

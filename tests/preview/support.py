@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from tests.support.once import warm_cache
 
-GEARS = """Lubricant: oil or grease between the sliding teeth
+GEARS = """**Lubricant** is an oil or grease between the sliding teeth
 
-Pinion: the smaller wheel of a meshing pair
+**Pinion** is the smaller wheel of a meshing pair
 
 What is the hat matrix? :: That which gives the fit.
 
@@ -33,7 +33,7 @@ def settle(within):
 def write_machines(vault):
     """Lubricant, Pinion and Idler are suggested."""
     vault.write("Machines/Gears.md", GEARS)
-    vault.write("Machines/Belts.md", "Idler: a free pulley keeping the belt tight\n")
+    vault.write("Machines/Belts.md", "**Idler** is a free pulley keeping the belt tight\n")
     vault.write("Sums/Wrong.md", "$$3 \\cdot 3 = 10$$")
     vault.write("Sums/Practice.md", f"{DRILL}\n```drill\nuse rank\n```")
     warm_cache(vault.root)

@@ -13,7 +13,7 @@ from tests.preview.support import GEARS, card, in_state, kept, only_tile, tile_o
 def test_one_key_accepts_or_rejects_and_another_undoes_it(page, notes):
     page.select_option("#show", "suggested")
     expect(page.locator("article")).to_have_count(3)
-    expect(page.locator(".status").first).to_contain_text("before the colon")
+    expect(page.locator(".status").first).to_contain_text("and not define it")
     page.locator("article").first.focus()
     page.keyboard.type("ar")
     expect(in_state(page, "rejected")).to_have_count(1)

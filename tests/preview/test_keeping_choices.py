@@ -68,7 +68,7 @@ def test_undo_reaches_the_card_that_took_over_the_choice(page, notes, builds_aga
     button(tile_of(page, notes, "Pinion"), "Accept").click()
     kept(page, notes, 2)
     notes.build()
-    notes.edit("Machines/Gears.md", "Pinion: the smaller wheel of", "Sprocket: the smaller wheel, too, of")
+    notes.edit("Machines/Gears.md", "**Pinion** is the smaller wheel of", "**Sprocket** is the smaller wheel, too, of")
     if builds_again:
         notes.build()
     assert any(decision.heir for decision in notes.plan().after.decisions.values())
@@ -216,13 +216,13 @@ def choose_just_as_the_note_changes(page, notes, old, new):
 
 
 def test_a_choice_made_just_as_its_card_is_reworded_follows_the_card(page, notes):
-    choose_just_as_the_note_changes(page, notes, "Pinion:", "Pinion gear:")
+    choose_just_as_the_note_changes(page, notes, "Pinion**", "Pinion gear**")
     expect_choices(page, notes, {"Pinion gear": "accepted"})
     expect(page.locator("#failure")).to_be_hidden()
 
 
 def test_a_choice_made_just_as_its_card_is_deleted_is_listed(page, notes):
-    choose_just_as_the_note_changes(page, notes, "Pinion: the smaller wheel of a meshing pair", "")
+    choose_just_as_the_note_changes(page, notes, "**Pinion** is the smaller wheel of a meshing pair", "")
     expect(card(page.locator(".unplaced"))).to_contain_text("Pinion")
 
 
@@ -230,7 +230,7 @@ def test_a_choice_whose_card_is_gone_is_listed_and_can_be_forgotten(page, notes)
     button(page.locator("#bulk"), "Reject 3 suggestions").click()
     kept(page, notes, 0)
     (notes.root / "Machines/Belts.md").unlink()
-    notes.edit("Machines/Gears.md", "Pinion: the smaller wheel of a meshing pair", "")
+    notes.edit("Machines/Gears.md", "**Pinion** is the smaller wheel of a meshing pair", "")
     page.fill("#search", "drill")
     expect(page.locator("#unplaced")).to_contain_text("2 of your choices")
     button(page, "Show").click()

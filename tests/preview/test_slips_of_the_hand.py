@@ -113,7 +113,7 @@ def test_keys_leave_a_card_that_is_off_the_screen_alone(page, notes):
 
 def test_keys_do_not_pass_to_another_card_when_the_marked_one_is_deleted(page, notes):
     (tile := tile_of(page, notes, "Pinion")).focus()
-    notes.edit("Machines/Gears.md", "Pinion: the smaller wheel of a meshing pair", "")
+    notes.edit("Machines/Gears.md", "**Pinion** is the smaller wheel of a meshing pair", "")
     expect(tile).to_have_count(0)
     page.keyboard.type("rr")
     expect_no_choice(page)

@@ -1,8 +1,13 @@
 """The list shows what its filters say, keeps the reader's place, and explains what gives no card."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
+from drillbook.apps.preview.snapshot import Snapshot
+from drillbook.build.deciding import decide
+from drillbook.model.schema import Verdict
 from tests.preview.support import button, card, expect_choices, in_state, open_place, tile_of
 from tests.support.browser import FAILURES
 
@@ -132,3 +137,15 @@ def test_switching_off_the_open_note_says_why_its_cards_went(page, notes):
     open_place(page, "Machines", "Belts")
     notes.edit("Machines/Belts.md", "Idler", "---\ndrillbook: false\n---\nIdler")
     expect(page.locator("#cards")).to_contain_text(notes.plan().notes_without_cards["Machines/Belts.md"][1:])
+
+
+def test_a_notes_suggestions_follow_its_sure_cards_best_first_and_keep_their_places(vault):
+    terms = "**Worm gear** is a screw meshing with a wheel\n\n**Pinion** is the smaller wheel of a meshing pair\n\n"
+    vault.write("Note.md", f"{terms}One? :: 1")
+
+    def listed():
+        return json.loads(Snapshot(vault.plan()).index)["cards"]
+
+    _, best, worst = listed()
+    decide(vault.plan(), {best["id"]: Verdict.REJECTED, worst["id"]: Verdict.ACCEPTED})
+    assert (best["line"], worst["line"]) == (3, 1) and [card["line"] for card in listed()] == [5, 3, 1]

@@ -64,6 +64,12 @@ class TestVault:
         cards = (note.card for note in (*plan.outcome.issued, *plan.suggested))
         return sorted((card for card in cards if kind in (None, card.kind)), key=lambda card: card.line)
 
+    def formed(self, text=None, kind=None):
+        """The same with the cards that are passed over, and can be accepted anyway."""
+        outcome = self.plan(text).outcome
+        cards = (note.card for note in (*outcome.issued, *outcome.left_out))
+        return sorted((card for card in cards if kind in (None, card.kind)), key=lambda card: card.line)
+
     def pairs(self, text=None):
         return [(card.front, card.back) for card in self.cards(text)]
 

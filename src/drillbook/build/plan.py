@@ -12,6 +12,7 @@ from drillbook.build.following_questions import open_questions, waiting_question
 from drillbook.build.memory import Memory
 from drillbook.build.options import Options
 from drillbook.build.reading import Reading
+from drillbook.cards.derived.tiers import chance_of_card
 from drillbook.checks.card_problems import duplicate_fronts
 from drillbook.deck.apkg.note_types import Design
 from drillbook.deck.order.course import Course
@@ -43,6 +44,7 @@ class CardListing(TypedDict):
     front: str
     back: str
     reverse: bool
+    reason: str  # why it is only suggested
 
 
 class Unplaced(NamedTuple):
@@ -107,8 +109,8 @@ class Plan:
         found = [skipped for reading in self.own_readings for skipped in reading.skipped]
         for note in self.outcome.left_out:
             if not self.is_suggested(note):
-                card = note.card
-                found.append(Skipped(card.source, card.line, card.kind, shorten(card.front), self.why_out(note)))
+                card, why = note.card, self.why_out(note)
+                found.append(Skipped(card.source, card.line, card.kind, shorten(card.front), why, note.entry.guid))
         for choice in self.unplaced:
             reason = f"you {choice.verdict} it, and it is no longer found in your notes; its id is {choice.id}"
             found.append(Skipped(choice.source, 1, self.after.entries[choice.id].kind, shorten(choice.front), reason))
@@ -124,8 +126,8 @@ class Plan:
 
     @cached_property
     def suggested(self) -> list[Listed]:
-        """The cards that are offered, and on which the learner has not decided."""
-        return list(filter(self.is_suggested, self.outcome.left_out))
+        """The cards that are offered, and on which the learner has not decided, best first."""
+        return sorted(filter(self.is_suggested, self.outcome.left_out), key=lambda note: -chance_of_card(note.card))
 
     @property
     def retired(self) -> list[Entry]:
@@ -190,6 +192,7 @@ class Plan:
                 front=card.front,
                 back=card.back,
                 reverse=card.is_two_way,
+                reason=card.doubt if suggested else "",
             )
 
     def as_unchanged_rebuild(self) -> "Plan | None":

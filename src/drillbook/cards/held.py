@@ -1,10 +1,10 @@
 """Quotes a held card from its note, where its text is still there but no rule forms it any more."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from drillbook.cards.note_text import NoteText
+from drillbook.cards.note_text import NoteText, bullets_alike
 from drillbook.cards.page import Page, Spot
 from drillbook.model.anchor import is_in_its_slot, likeness, sides_alike
 from drillbook.model.card_content import Derived
@@ -16,10 +16,13 @@ from drillbook.notes.markdown.spans import MASK, quote_depth
 from drillbook.notes.squeezed import squeezed
 
 _OUR_OWN_TEX = re.compile(r"\\;\?|\\(?:begin|end)\{align\}|&\\;\\;\\vdots")
+_ASKS_INSIDE_A_SENTENCE = re.compile(r"\\;\?\$(?!\$)")
 _WORD = re.compile(r"\w+")
-_ITEM = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s")
+_ITEM = re.compile(r"([\s>]*)(?:[-*+]|\d+[.)])\s")
 # Where an answer may begin or end: at the end of a line, a sentence or a label.
 _BOUNDARY = re.compile(r"\A|\Z|\n|(?<=[.:?!。：？])[*_]*+(?:\s+|(?=[^\x00-\x7f]))")
+# An answer may also begin after the marks of a quote or a list, or after a label and its dash.
+_OPENING = re.compile(r"\A[\s>]*+(?:(?:[-*+]|\d+[.)])\s+)?|(?:[–—→]|->|(?<=[\s*_])-)\s*")
 _EDITED, _SLIGHTLY_EDITED, _MISTYPED = 0.6, 0.75, 0.96  # how alike two texts are
 _TELLING_ANSWER = 20  # characters; a shorter one stands in many places by chance
 _COMPARED = 60  # characters at each end of an answer
@@ -48,11 +51,8 @@ def quote_held_card(page: Page, note: NoteText, held: HeldCard) -> None:
                     return
                 start = callout.start
             question = held.question[0].partition("$")[0] + " …" if held.question[1:] else held.question[0]
-            prompts = (
-                ()
-                if "?" in question
-                else (Prompt(PromptKind.NEXT_LINE if held.kind == "step" else PromptKind.EXPLAIN),)
-            )
+            ask = PromptKind.NEXT_LINE if held.kind == "step" else PromptKind.EXPLAIN
+            prompts = () if "?" in question else (Prompt(ask),)
             page.add_card(Spot(start, end), Derived(question, answer, held.kind, prompts, quoted_for=held.guid))
             return
 
@@ -61,29 +61,33 @@ def _likely_rows(note: NoteText, held: HeldCard) -> Iterator[tuple[int, int]]:
     """The first row and the one after the last, of each place that has the answer's text or nearly that."""
     from rapidfuzz import fuzz
 
-    rows, (head, *tail) = note.squeezed, map(squeezed, held.answer)
-    start = rows.text.find(head) if head else -1
-    if start < 0 and not tail and _TELLING_ANSWER <= len(head) <= len(rows.text) <= _LONGEST_SEARCHED:
-        found = fuzz.partial_ratio_alignment(head, rows.text, score_cutoff=100 * _SLIGHTLY_EDITED)
+    rows, text = note.squeezed, note.with_bullets_alike
+    head, *tail = (bullets_alike(squeezed(part)) for part in held.answer)
+    start = text.find(head) if head else -1
+    if start < 0 and not tail and _TELLING_ANSWER <= len(head) <= len(text) <= _LONGEST_SEARCHED:
+        found = fuzz.partial_ratio_alignment(head, text, score_cutoff=100 * _SLIGHTLY_EDITED)
         margin = len(head) // 20 + 1  # the ends of a near match are not exact
         yield from [rows.rows(found.dest_start + margin, found.dest_end - margin)] if found else ()
     for _ in range(_MOST_PLACES):
-        last = rows.text.find(tail[0], start + len(head)) if tail else start
+        last = text.find(tail[0], start + len(head)) if tail else start
         if start < 0 or last < 0:
             return
         yield rows.rows(start, last + len(tail[0] if tail else head))
-        start = rows.text.find(head, start + 1)
+        start = text.find(head, start + 1)
 
 
 def _answer_among(page: Page, start: int, end: int, held: HeldCard) -> str:
     """The whole sentences of these rows that are the held answer. Empty if it is only a piece of them."""
     lines = page.document.lines
-    if _ITEM.match(lines[end - 1]) and end < len(lines) and _ITEM.match(lines[end]) and end > start + 1:
-        return ""  # a list that has grown
+    if _list_has_grown(lines, start if _ITEM.match(held.answer[0]) else start + 1, end) and end > start + 1:
+        return ""
     text = page.document.text_of(start, end, min(map(quote_depth, lines[start:end])))
     first_end, last_start = len(text.partition("\n")[0]), text.rfind("\n") + 1
-    displays = (found.span() for found in MASK.finditer(text) if page.masked.spans_in(found[0], "display"))
-    cuts = sorted({*(found.end() for found in _BOUNDARY.finditer(text)), *chain.from_iterable(displays)})
+    sorts = ("display", "maths") if _ASKS_INSIDE_A_SENTENCE.search(" ".join(held.question)) else ("display",)
+    formulas = (found.span() for found in MASK.finditer(text) if page.masked.spans[int(found[1])].kind in sorts)
+    cuts = sorted({*(found.end() for found in _BOUNDARY.finditer(text)), *chain.from_iterable(formulas)})
+    inside = () if _ITEM.match(held.answer[0]) else _OPENING.finditer(text, 0, first_end)
+    openings = sorted({*cuts, *(found.end() for found in inside)})
     head, tail = squeezed(held.answer[0])[:_COMPARED], squeezed(held.answer[-1])[-_COMPARED:]
 
     def shown(part: str) -> str:
@@ -91,13 +95,20 @@ def _answer_among(page: Page, start: int, end: int, held: HeldCard) -> str:
 
     near = 4 * _COMPARED
     opening = max(
-        (c for c in cuts if c <= first_end), key=lambda c: likeness(head, shown(text[c : c + near])[: len(head)])
+        (c for c in openings if c <= first_end), key=lambda c: likeness(head, shown(text[c : c + near])[: len(head)])
     )
     closings = [cut for cut in cuts if cut >= last_start and cut > opening] or [len(text)]
     closing = max(closings, key=lambda c: likeness(tail, shown(text[opening:c])[-len(tail) :]))
     answer, stored = page.markdown(text[opening:closing]).strip(), squeezed(held.answer[0])
     needed = _SLIGHTLY_EDITED if len(stored) >= _TELLING_ANSWER else 1
     return answer if held.answer[1:] or likeness(stored, squeezed(answer)) >= needed else ""
+
+
+def _list_has_grown(lines: Sequence[str], start: int, end: int) -> bool:
+    """Whether another item follows these rows, and is not one of the list around theirs."""
+    following = _ITEM.match(lines[end]) if end < len(lines) and _ITEM.match(lines[end - 1]) else None
+    indents = (len(item[1]) for item in map(_ITEM.match, lines[start:end]) if item)
+    return following is not None and len(following[1]) >= min(indents, default=0)
 
 
 def _is_its_place(page: Page, note: NoteText, held: HeldCard, start: int, end: int, answer: str) -> bool:

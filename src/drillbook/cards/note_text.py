@@ -8,6 +8,11 @@ from drillbook.notes.markdown.block import Block
 from drillbook.notes.squeezed import JoinedRows, squeezed
 
 
+def bullets_alike(text: str) -> str:
+    """A card writes each list with "-" or "1.", whatever the note has. No character changes its place."""
+    return text.replace("*", "-").replace("+", "-").replace(")", ".")
+
+
 class NoteText:
     """The rows of a note as Markdown, with no comments, block ids or frontmatter."""
 
@@ -18,6 +23,11 @@ class NoteText:
     def squeezed(self) -> JoinedRows:
         """The note without its layout."""
         return JoinedRows(squeezed(self._document.masked.markdown(line)) for line in self._document.lines)
+
+    @cached_property
+    def with_bullets_alike(self) -> str:
+        """That text, in which an answer is looked for."""
+        return bullets_alike(self.squeezed.text)
 
     @cached_property
     def callouts_by_row(self) -> dict[int, Block]:

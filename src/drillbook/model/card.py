@@ -151,3 +151,4 @@ class Skipped(NamedTuple):
     kind: str
     text: str
     reason: str
+    id: str = ""  # of a card that was formed, and can be accepted anyway

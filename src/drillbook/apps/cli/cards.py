@@ -10,7 +10,11 @@ from drillbook.model.problems import count, shorten
 def declare(commands: Commands) -> None:
     """Adds the command and its flags to the parser."""
     add = command(commands, cards, "path", *CHOICES, "--json").add_mutually_exclusive_group().add_argument
-    add("--suggested", action="store_true", help="List the cards that are offered, and not in the deck.")
+    add(
+        "--suggested",
+        action="store_true",
+        help="List the cards that are offered, best first, each with a reason.",
+    )
     add("--skipped", action="store_true", help="List what was passed over, and why.")
 
 
@@ -28,10 +32,14 @@ def cards(given: Namespace) -> int:
     elif given.skipped:
         for item in plan.skipped:
             say(f"{item.source}:{item.line}: {item.kind}: {item.text}\n    {item.reason}")
+            if item.id not in item.reason:
+                say(f"    Its id is {item.id}.")
     else:
         for card in plan.listing(given.suggested):
             say(f"{card['source'] or 'drills'}:{card['line']}: {card['kind']} {card['id']} in {card['deck']}")
             say(f"    {shorten(card['front'], 110)}\n  {'↔' if card['reverse'] else '→'} {shorten(card['back'], 110)}")
+            if card["reason"]:
+                say(f"    {card['reason']}")
         others = f"{len(plan.suggested):,} suggested (--suggested); {len(plan.skipped):,} passed over (--skipped)"
         complain(f"{count(len(plan.outcome.issued), 'Anki note')}; {others}.")
     return 0

@@ -14,13 +14,14 @@ from drillbook.apps.preview.offers import OfferRenderer
 from drillbook.build.plan import Plan, Unplaced
 from drillbook.build.tuned_drills import MISFIT
 from drillbook.cards.deck_names import deck_path
+from drillbook.cards.derived.tiers import chance_of_card
 from drillbook.deck.apkg.fields import shown_fields
 from drillbook.deck.apkg.note_types import NOTE_TYPES
 from drillbook.deck.render.links import note_url, with_vault
 from drillbook.history.issuing import Issued, Listed
 from drillbook.history.ledger.decisions import is_wanted
 from drillbook.history.ledger.model import note_type_of
-from drillbook.model.card import Skipped, Tier
+from drillbook.model.card import Card, Skipped, Tier
 from drillbook.model.card_content import Drill
 from drillbook.model.problems import Problem, Refused, shorten
 from drillbook.model.rendered_card import RenderedCard
@@ -35,7 +36,13 @@ _WITHDRAWN = Decision(0, Verdict.WITHDRAWN)
 def _place_in_its_note(note: Listed) -> tuple[object, ...]:
     card = note.card
     built_in = card.location.block_id.split("/")[1::-1] if card.location.block_id.startswith(BUILT_IN) else []
-    return card.kind == "drill", built_in, card.line, len(card.identity[0]) if card.identity else 0, card.back
+    # Suggestions follow the sure cards, best first. No choice changes a card's tier.
+    rank = -chance_of_card(card) if card.tier is Tier.SUGGESTED else -1
+    return card.kind == "drill", built_in, 0 if card.kind == "drill" else rank, *_place_in_the_text(card)
+
+
+def _place_in_the_text(card: Card) -> tuple[int, int, str]:
+    return card.line, len(card.identity[0]) if card.identity else 0, card.back
 
 
 class Snapshot:

@@ -10,7 +10,7 @@ from drillbook.cards.derived.own_flashcards import mark_what_own_flashcards_ask
 from drillbook.cards.derived.repeats import mark_repeats
 from drillbook.cards.derived.rules import CARD_RULES
 from drillbook.cards.derived.steps_concluding import with_conclusions
-from drillbook.cards.derived.tiers import chance_of, fitted_weights, reason_of, strongest_doubt, tier_of
+from drillbook.cards.derived.tiers import fitted_weights, reason_of, strongest_doubt, tier_of
 from drillbook.cards.page import Page, Spot
 from drillbook.model.card import Tier
 from drillbook.model.card_content import Derived
@@ -51,7 +51,7 @@ def _add_card(page: Page, draft: Draft) -> None:
         signals=tuple(sorted(signal.name for signal in draft.signals)),
         formulas=draft.formulas,
     )
-    tier = tier_of(chance_of(draft.signals, fitted_weights()), page.settings.likely_cards)
+    tier = tier_of(draft.signals, fitted_weights(), page.settings.likely_cards)
     spot = Spot(draft.start, draft.end, line=draft.line, block_id=draft.block_id)
     page.add_card(spot, content, tier, "" if tier is Tier.SURE else _why_not_sure(draft))
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import cache
 
 from drillbook.cards.derived.draft import Draft, without_asides
-from drillbook.cards.derived.signals import Flaw, Signal
+from drillbook.cards.derived.signals import DOUBTFUL, LIKELY, Flaw, Signal
+from drillbook.cards.derived.tiers import chance_of, fitted_weights
 from drillbook.cards.page import Page
 from drillbook.maths.syntax import tex
 from drillbook.notes.analysis.passages import leads_on
@@ -26,7 +27,6 @@ _PLAIN_FORMS = (
     {Signal.FORMULA_BY_TAG},
     {Signal.FORMULA_BY_HEADING, Signal.ALONE_IN_SECTION},
 )
-_BY_A_LABEL = {Signal.STRESSED_LABEL, Signal.PLAIN_LABEL, Signal.SHORT_SECTION, Signal.SECTION_OPENING}
 
 
 def coursework(page: Page, draft: Draft) -> bool:
@@ -206,15 +206,15 @@ def back_repeats_the_term(page: Page, draft: Draft) -> bool:
     return all(said.count(word) > at_the_start for word in words)
 
 
-def may_be_a_remark(page: Page, draft: Draft) -> bool:
-    """Only a label or a heading asks it."""
-    return not _BY_A_LABEL.isdisjoint(draft.signals)
-
-
 def plain_form(page: Page, draft: Draft) -> bool:
     """It is written in a form of which its writer expects a card, and has no flaw."""
     is_plain = any(map(draft.signals.issuperset, _PLAIN_FORMS))
     return is_plain and not any(isinstance(signal.effect, Flaw) for signal in draft.signals)
+
+
+def mnemonic(page: Page, draft: Draft) -> bool:
+    """It is a memory aid, which was written to be learnt, and its weights alone would not get it suggested."""
+    return draft.callout_type == "mnemonic" and DOUBTFUL <= chance_of(draft.signals, fitted_weights()) < LIKELY
 
 
 MEASURES: list[Measure] = [
@@ -248,8 +248,9 @@ MEASURES: list[Measure] = [
     back_has_picture,
     back_is_on_the_subject,
     back_repeats_the_term,
-    may_be_a_remark,
-    plain_form,  # last, since it looks for flaws among the others
+    # These two come last, since they look at the other signals.
+    plain_form,
+    mnemonic,
 ]
 
 

@@ -11,10 +11,9 @@ from drillbook.cards.derived.compared_text import ComparedText
 from drillbook.cards.derived.draft import Draft, formula_fact
 from drillbook.cards.derived.repeats import quoted
 from drillbook.cards.derived.signals import Signal
-from drillbook.cards.derived.tiers import chance_of, fitted_weights, reason_of, strongest_doubt, tier_of
 from drillbook.cards.page import CardInRows, Page
-from drillbook.model.card import Card, Tier
-from drillbook.model.card_content import Derived, front_of
+from drillbook.model.card import Card
+from drillbook.model.card_content import front_of
 from drillbook.model.card_kinds import DEFAULT_MEANINGS
 from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.notes.language import Words
@@ -128,15 +127,6 @@ def mark_what_own_flashcards_ask(page: Page, drafts: Sequence[Draft]) -> None:
             asked_whole |= dict.fromkeys(range(draft.start, draft.end) if draft.kind == "callout" else (), card)
         elif card := next((card for card, pair in pairs if is_retold(pair)), None):
             draft.mark(Signal.LIKE_OWN_FLASHCARD, f"Your own flashcard {quoted(card.question)} may already ask this.")
-
-
-def but_for_own_flashcards(page: Page, card: Card) -> Card:
-    """The card in the tier that it would have if no flashcard asked its fact."""
-    if not isinstance(card.content, Derived) or Signal.OWN_FLASHCARD.name not in card.content.signals:
-        return card
-    signals = {Signal[name] for name in card.content.signals} - {Signal.OWN_FLASHCARD}
-    tier = tier_of(chance_of(signals, fitted_weights()), page.settings.likely_cards)
-    return card.with_tier(tier, "" if tier is Tier.SURE else reason_of(strongest_doubt(signals, fitted_weights())))
 
 
 def _mark(draft: Draft, card: Card) -> None:

@@ -17,10 +17,10 @@ _NUMBERING = re.compile(r"\A\d+(?:\.\d+)*[.)]? +")
 
 
 def answered_questions(page: Page) -> Iterator[Draft]:
-    """A question in bold, as a heading or at the start of a paragraph is answered by the text after it."""
+    """A question in bold, as a heading or after "Q:" is answered by the text after it."""
     passages = page.prose.passages
     for at, passage in enumerate(passages):
-        if not (asked := _question_opening(page, passage)):
+        if not (asked := _question_opening(page, passage)) or not _is_set_apart(passage, asked):
             continue
         answer = _answer_after(page, at, asked["rest"]) if asked["rest"] else _answer_below(page, at)
         end = at + len(answer) if asked["rest"] else at + 1 + len(answer)
@@ -56,12 +56,20 @@ def _draft(page: Page, at: int, asked: re.Match[str], answer: list[Passage]) -> 
     return draft_of(page, "question", range(passage.start, answer[-1].end), question, back, signals, facts=facts)
 
 
+def _is_set_apart(passage: Passage, asked: re.Match[str]) -> bool:
+    """A question in running text is mostly rhetorical."""
+    is_labelled = asked.start("opening") > 0
+    return passage.sort is Sort.HEADING or is_labelled or _is_bold(asked)
+
+
+def _is_bold(asked: re.Match[str]) -> bool:
+    return asked["opening"].startswith(("**", "__")) and bool(asked["closing"])
+
+
 def _form(passage: Passage, asked: re.Match[str]) -> Signal:
     if passage.sort is Sort.HEADING:
         return Signal.HEADING_QUESTION
-    if not (asked["opening"].startswith(("**", "__")) and asked["closing"]):
-        return Signal.PLAIN_QUESTION
-    return Signal.ANSWERED_BOLD_QUESTION if word_count(asked["rest"]) > 3 else Signal.BOLD_QUESTION
+    return Signal.ANSWERED_BOLD_QUESTION if _is_bold(asked) and word_count(asked["rest"]) > 3 else Signal.BOLD_QUESTION
 
 
 def _answer_after(page: Page, at: int, rest: str) -> list[Passage]:

@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterator
 from drillbook.cards.derived.callouts import callouts
 from drillbook.cards.derived.draft import Draft
 from drillbook.cards.derived.formulas import display_formulas
-from drillbook.cards.derived.inline_formulas import inline_formulas
 from drillbook.cards.derived.lists import introduced_lists
 from drillbook.cards.derived.questions import answered_questions
-from drillbook.cards.derived.sections import short_sections
 from drillbook.cards.derived.statements import labelled_statements
 from drillbook.cards.derived.steps_aligned import aligned_steps
 from drillbook.cards.derived.steps_apart import steps_over_displays
@@ -25,8 +23,6 @@ CARD_RULES: list[Callable[[Page], Iterator[Draft]]] = [
     steps_over_displays,
     answered_questions,
     defined_terms,
-    inline_formulas,
-    short_sections,
     introduced_lists,
     table_rows,
 ]

@@ -10,8 +10,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 
-# The chance of being fair from which a card is in the deck, is there with `likely_cards`, and is offered.
-SURE, LIKELY, SUGGESTED = 0.8, 0.6, 0.25
+# The chance of being fair from which a card is in the deck, and from which it is suggested.
+SURE, LIKELY = 0.8, 0.7
+# From here a card still displaces a worse one for its fact, and lends its words to a drill.
+DOUBTFUL = 0.25
 
 
 @dataclass(eq=False)
@@ -28,6 +30,10 @@ class Grant:
 
     chance: float
     reason: str = ""
+
+
+class Offer(Grant):
+    """A grant whose card is suggested, however low its chance."""
 
 
 @dataclass(eq=False)
@@ -57,21 +63,20 @@ class Signal(Enum):
     JOURNAL = Veto("The note looks like a diary, a template or a page about your vault, so no cards are made from it.")
     OWN_FLASHCARD = Veto("One of your own flashcards already asks this.")
     ASKED_ALREADY = Veto("Another card of this note already asks this.")
-    LIKE_OWN_FLASHCARD = Veto("One of your own flashcards may already ask this.", SUGGESTED)
+    LIKE_OWN_FLASHCARD = Veto("One of your own flashcards may already ask this.", DOUBTFUL)
     CONCLUSION = Grant(SURE)  # the line at which a derivation arrives
     NO_SINGLE_MOVE = Veto("This line takes several steps at once, so it has no single right answer.")
-    UNFIT_STATEMENT = Grant(SUGGESTED, "The statement has a name, but does not make a fair card.")
+    UNFIT_STATEMENT = Offer(DOUBTFUL, "The statement has a name, but does not make a fair card.")
     NAMED_STATEMENT = Grant(SURE)  # a callout with a definition, a theorem or a formula, whose title names it
     STATES_A_RULE = Grant(SURE)  # an untitled callout that opens "When A, then B is"
     PLAIN_FORM = Grant(SURE)
-    # Nothing but its meaning tells a label that is defined from one that only opens a remark.
-    MAY_BE_A_REMARK = Veto("The text after a label or a heading may only comment on it, and not define it.", LIKELY)
-    # Few of these are fair by themselves, but the writer set them apart, or may want a whole derivation.
-    UNTITLED_THEOREM = Grant(SUGGESTED, "The theorem has no name, and the heading may not tell you which one is meant.")
-    COMPLETION = Grant(SUGGESTED, "The callout has no title, and its opening words could be finished in many ways.")
-    FORMULA_PART = Grant(SUGGESTED, "The formula is too long to learn whole, so only one of its terms is asked.")
-    STEP_WITH_REASON = Grant(SUGGESTED, "The words that describe this step may fit several different next lines.")
-    STEP_WITH_GOAL = Grant(SUGGESTED, "The note does not say what this step does, so other lines may be right too.")
+    # Few of these are fair. The steps are suggested all the same, for whoever wants each line of a derivation.
+    UNTITLED_THEOREM = Grant(DOUBTFUL, "The theorem has no name, and the heading may not tell you which one is meant.")
+    COMPLETION = Grant(DOUBTFUL, "The callout has no title, and its opening words could be finished in many ways.")
+    FORMULA_PART = Grant(DOUBTFUL, "The formula is too long to learn whole, so only one of its terms is asked.")
+    STEP_WITH_REASON = Offer(DOUBTFUL, "The words that describe this step may fit several different next lines.")
+    STEP_WITH_GOAL = Offer(DOUBTFUL, "The note does not say what this step does, so other lines may be right too.")
+    MNEMONIC = Offer(DOUBTFUL, "It is your memory aid, but its title may not say what you should recall.")
 
     # How a callout or a statement asks.
     TITLED_DEFINITION = Weighted()
@@ -89,7 +94,6 @@ class Signal(Enum):
     # How a question is put.
     ANSWERED_BOLD_QUESTION = Weighted(expected=3.5)  # the answer is in the same line
     BOLD_QUESTION = Flaw("The text below this question may not be its answer.")
-    PLAIN_QUESTION = Flaw("The question may be rhetorical, and the text after it may not answer it.")
     HEADING_QUESTION = Weighted("The text below this heading may not be the whole answer to its question.")
     ASKS_WHAT = Weighted()
     ASKS_WHY = Weighted()
@@ -118,13 +122,7 @@ class Signal(Enum):
     TERM_WITH_CONDITION = Weighted("The condition in this sentence may not be the term's whole definition.")
     SUBJECT_THEN_VERB = Weighted("It is the first sentence on its subject, but it may not be a definition.")
     PLAIN_DEFINITION = Flaw("The sentence reads like a definition, but no term in it is bold or in italics.")
-    TERM_IN_A_SENTENCE = Flaw("The sentence opens with a bold term, but may not say what that term means.")
-    STRESSED_LABEL = Flaw("The text after a bold label is often a comment, and not a definition.")
-    PLAIN_LABEL = Flaw("The words before the colon may not be a term that the rest of the line defines.")
     LABELLED_FORMULA = Weighted("The label before the formula may not say clearly which formula is wanted.")
-    FORMULA_IN_A_SENTENCE = Weighted("The formula stands inside a sentence, so it may be only a passing detail.")
-    SHORT_SECTION = Flaw("The heading is not a question, so it may be unclear what you should answer.")
-    SECTION_OPENING = Flaw("The answer is only the start of a longer section, and may leave out the main point.")
     AMONG_TERMS = Weighted()  # that are labelled alike
     LABEL_RECURS = Flaw("The note uses this label in several places, so the question has several answers.")
     BACK_IS_A_NAME = Weighted()  # as in "is a function that"
@@ -174,6 +172,20 @@ class Signal(Enum):
     BACK_SAYS_WHICH = Weighted()
     BACK_IS_ON_THE_SUBJECT = Weighted()
     BACK_REPEATS_THE_TERM = Weighted()
+
+
+# Each says that a card fails a test of fairness. So a card that is not sure in spite of one is skipped.
+BARS_A_SUGGESTION = frozenset(
+    {
+        Signal.TWO_ITEMS,
+        Signal.HAS_RIVAL,
+        Signal.FRONT_LEANS,
+        Signal.GIVEN_AWAY,
+        Signal.BACK_IS_HUGE,
+        Signal.BACK_LEANS,
+        Signal.BACK_IS_EVASIVE,
+    }
+)
 
 
 def that_hold(tested: Mapping[Signal, object]) -> set[Signal]:

@@ -34,8 +34,6 @@ LABEL = re.compile(
 _IN_BRACKETS = re.compile(r"\(.*\)")
 _PARTS_OF_A_CALLOUT = (Words.SETUP, Words.WORKING, Words.WRONG, Words.RIGHT, Words.ASKS_WHY, Words.EXAMPLE)
 _VERBS = (Words.IS, Words.DEFINES, Words.CALLED)
-_WEAK = (Signal.PLAIN_DEFINITION, Signal.TERM_IN_A_SENTENCE)  # beside a label
-_LONGEST_ARTICLE = 16  # characters, with the marks around it
 _MOST_STRESSES = 8  # in one sentence
 _LONGEST_TERM = 7  # words
 _MOST_BEFORE_A_CONDITION, _LONGEST_ASIDE = 8, 6  # words
@@ -50,7 +48,7 @@ class _Found(NamedTuple):
 
 
 def defined_terms(page: Page) -> Iterator[Draft]:
-    """A term asks for the sentence that defines it with a verb, or for the text that it labels."""
+    """A term asks for the sentence that defines it with a verb, or for the formula that it labels."""
     passages = page.prose.passages
     labels = [LABEL.match(passage.text) for passage in passages]
     uses = Counter(label[0].lower() for label in labels if label)
@@ -58,7 +56,8 @@ def defined_terms(page: Page) -> Iterator[Draft]:
         if passage.sort not in (Sort.TEXT, Sort.ITEM):
             continue
         opens_section = not at or passages[at - 1].sort in (Sort.HEADING, Sort.BREAK)
-        by_verbs = [found for found in _by_verbs(page, passage, opens_section) if not (label and found.form in _WEAK)]
+        defined = _by_verbs(page, passage, opens_section)
+        by_verbs = [found for found in defined if not (label and found.form is Signal.PLAIN_DEFINITION)]
         for found in by_verbs or _by_label(page, label, passage):
             if draft := _draft(page, at, found):
                 if label and not by_verbs and uses[label[0].lower()] > 1:
@@ -74,17 +73,18 @@ def _draft(page: Page, at: int, found: _Found) -> Draft | None:
     passage, subject = passages[at], page.plain(found.term)
     if not page.language.telling_words(page.plain(found.term, maths=False)) or word_count(subject) > _LONGEST_TERM:
         return None
-    end = _end_of_answer(page, at, found)
+    end = page.prose.end_of_thought(at) if found.is_last else at + 1
     answer = joined([passage._replace(text=found.answer), *passages[at + 1 : end]], passage.depth)
     if not page.plain(answer) or is_cut_short(passages, at, end):
         return None
     question, form = found.question or f"**{found.term.strip('*_')}**", found.form
     prompts = () if found.question else (Prompt(PromptKind.DEFINE),)
     facts = {term_fact(subject), *(formula_fact(span.text) for span in page.masked.spans_in(answer, "display"))}
-    if (formula := page.masked.sole_span(answer.rstrip(".,"))) and formula.kind in ("maths", "display"):
-        if not found.answer:
-            return None  # a display with a label is a formula's card
-        form, prompts, facts = Signal.LABELLED_FORMULA, (), {formula_fact(formula.text)}
+    formula = page.masked.sole_span(answer.rstrip(".,"))
+    if form is Signal.LABELLED_FORMULA:
+        if not formula or formula.kind not in ("maths", "display"):
+            return None  # words after a label are as often a comment as a definition
+        prompts, facts = (), {formula_fact(formula.text)}
     signals = {form: True, Signal.IN_A_SUBLIST: passage.depth > 1, Signal.BACK_IS_A_NAME: _names_a_class(page, found)}
     rows = range(passage.start, passages[end - 1].end)
     draft = draft_of(page, "term", rows, question, answer, that_hold(signals), prompts, subject, facts)
@@ -96,47 +96,32 @@ def _draft(page: Page, at: int, found: _Found) -> Draft | None:
     return draft
 
 
-def _end_of_answer(page: Page, at: int, found: _Found) -> int:
-    """The answer runs to the end of its thought. A bullet that is only a term is answered by those under it."""
-    passages = page.prose.passages
-    end = page.prose.end_of_thought(at) if found.is_last else at + 1
-    if not found.answer and end == at + 1 and passages[at].sort is Sort.ITEM:
-        while end < len(passages) and passages[end].depth > passages[at].depth:
-            end += 1
-    return end
-
-
 def _names_a_class(page: Page, found: _Found) -> bool:
     """As in "is a function that", and unlike "is often used"."""
     language, answer = page.language, found.answer
-    if found.form in (Signal.STRESSED_LABEL, Signal.PLAIN_LABEL):
-        return language.opens(Words.ARTICLES, answer)
     verb = language.find(Words.IS, answer, answer.find(found.term) + len(found.term))
     return verb is not None and language.opens(Words.ARTICLES, answer[verb.end() :])
 
 
 def _by_label(page: Page, label: re.Match[str] | None, passage: Passage) -> Iterator[_Found]:
-    if label is None or "::" in passage.text:
+    rest = passage.text[label.end() :] if label else ""
+    if not label or not rest.startswith(OPEN) or "::" in passage.text:
         return
-    rest = passage.text[label.end() :]
-    name = page.language.without(Words.ARTICLES, label[0])
-    if page.language.is_only(_PARTS_OF_A_CALLOUT, name):
+    if page.language.is_only(_PARTS_OF_A_CALLOUT, page.language.without(Words.ARTICLES, label[0])):
         return
-    if label["stressed"]:
-        yield _Found(Signal.STRESSED_LABEL, label["stressed"].strip(), rest)
-    elif rest and word_count(page.plain(label["plain"])) <= 4 and not page.language.has(Words.IS, label["plain"]):
-        yield _Found(Signal.PLAIN_LABEL, label["plain"].strip(), rest)
+    name = label["stressed"] or label["plain"]
+    if label["stressed"] or (word_count(page.plain(name)) <= 4 and not page.language.has(Words.IS, name)):
+        yield _Found(Signal.LABELLED_FORMULA, name.strip(), rest)
 
 
 def _by_verbs(page: Page, passage: Passage, opens_section: bool) -> Iterator[_Found]:
     said = sentences(passage.text)
     for place, sentence in enumerate(said):
-        found = None
-        if page.language.has(_VERBS, sentence):
-            stresses = islice(STRESSED.finditer(sentence), _MOST_STRESSES)
-            found = next(filter(None, (_stressed_term(page, said, place, stress) for stress in stresses)), None)
-            found = found or _unstressed_term(page, passage, sentence, opens_section and place == 0)
-        if found := found or _opening_term(page, sentence):
+        if not page.language.has(_VERBS, sentence):
+            continue
+        stresses = islice(STRESSED.finditer(sentence), _MOST_STRESSES)
+        found = next(filter(None, (_stressed_term(page, said, place, stress) for stress in stresses)), None)
+        if found := found or _unstressed_term(page, passage, sentence, opens_section and place == 0):
             yield found._replace(is_last=place == len(said) - 1)
 
 
@@ -176,18 +161,6 @@ def _verb_after_a_term(page: Page, after: str) -> Words | None:
         if is_its_verb and not language.opens(Words.CLAIM, rest[verb.end() :]):
             return words
     return None
-
-
-def _opening_term(page: Page, sentence: str) -> _Found | None:
-    """As in "**Tax credits** reduce the bill"."""
-    if "**" not in sentence[:_LONGEST_ARTICLE]:
-        return None
-    after_an_article = len(page.language.opening(Words.ARTICLES, sentence)) + 1
-    stress = STRESSED.match(sentence, after_an_article) or STRESSED.match(sentence)
-    if not stress or stress[1] != "**" or not stress["term"][-1].isalpha():
-        return None
-    is_before_a_word = re.match(r" [^\W\d]", sentence[stress.end() :])
-    return _Found(Signal.TERM_IN_A_SENTENCE, stress["term"], sentence) if is_before_a_word else None
 
 
 def _unstressed_term(page: Page, passage: Passage, sentence: str, opens_section: bool) -> _Found | None:

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Set
 from functools import cache
 from pathlib import Path
 
-from drillbook.cards.derived.signals import LIKELY, SUGGESTED, SURE, Flaw, Grant, Signal, Veto, Weighted
-from drillbook.model.card import Tier
+from drillbook.cards.derived.signals import BARS_A_SUGGESTION, LIKELY, SURE, Flaw, Grant, Offer, Signal, Veto, Weighted
+from drillbook.model.card import Card, Tier
+from drillbook.model.card_content import Derived
 
 Weights = Mapping[Signal, float]
 
@@ -29,11 +30,23 @@ def chance_of(signals: Set[Signal], weights: Weights) -> float:
     return _settled(signals, weights)[0]
 
 
-def tier_of(chance: float, takes_likely: bool = False) -> Tier:
-    """The tier of a card with this chance. `takes_likely` is the setting `likely_cards`."""
-    if chance >= (LIKELY if takes_likely else SURE):
+def chance_of_card(card: Card) -> float:
+    """By this suggestions are listed, best first. One that no card rule formed, such as a drill, has 0."""
+    if not isinstance(card.content, Derived):
+        return 0
+    return chance_of({Signal[name] for name in card.content.signals}, fitted_weights())
+
+
+def tier_of(signals: Set[Signal], weights: Weights, takes_likely: bool = False) -> Tier:
+    """The tier of a card with these signals. `takes_likely` is the setting `likely_cards`."""
+    chance, stated = _settled(signals, weights)
+    if chance >= SURE:
         return Tier.SURE
-    return Tier.SUGGESTED if chance >= SUGGESTED else Tier.SKIPPED
+    if stated is Signal.LIKE_OWN_FLASHCARD:  # which is no reason to suggest a card that would be skipped
+        return Tier.SKIPPED if tier_of(signals - {stated}, weights) is Tier.SKIPPED else Tier.SUGGESTED
+    if chance >= LIKELY and BARS_A_SUGGESTION.isdisjoint(signals):
+        return Tier.SURE if takes_likely else Tier.SUGGESTED
+    return Tier.SUGGESTED if stated and isinstance(stated.effect, Offer) else Tier.SKIPPED
 
 
 def strongest_doubt(signals: Set[Signal], weights: Weights) -> Signal | None:

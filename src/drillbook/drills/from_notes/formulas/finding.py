@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from drillbook.cards.derived.own_flashcards import but_for_own_flashcards
-from drillbook.cards.derived.signals import Signal
+from drillbook.cards.derived import tiers
+from drillbook.cards.derived.signals import DOUBTFUL, Signal
 from drillbook.cards.page import Page
 from drillbook.drills.from_notes.formulas.cue import cue_of, title_of
 from drillbook.drills.from_notes.formulas.placement import StatedFormula, why_out_of_place
@@ -101,8 +101,7 @@ def _tuned_pool(pool: "LazyPool[FormulaRecipe]", size: int, tuning: Tuning) -> T
 def _stated_formulas(search: DrillSearch) -> Iterator[StatedFormula]:
     """Those of our best cards first, then those of flashcards, and then those that no card asks for."""
     page, unasked = search.page, dict(search.note.formulas)
-    # A flashcard asks for the formula and a drill for its use, so the one does not displace the other.
-    cards = (each._replace(card=but_for_own_flashcards(page, each.card)) for each in page.cards)
+    cards = (each._replace(card=_as_the_cue_of_a_drill(page, each.card)) for each in page.cards)
     ranked = sorted(cards, key=lambda each: (each.card.kind == "basic", list(Tier).index(each.card.tier), each.start))
     for start, end, card in ranked:
         asked = _asked_for(card, range(start, end), page)
@@ -112,6 +111,24 @@ def _stated_formulas(search: DrillSearch) -> Iterator[StatedFormula]:
         if _AN_EQUATION.search(formula.tex):
             row = page.document.row_at(formula.span.line)
             yield StatedFormula(formula, range(row, row + 1), page.context(row), None)
+
+
+def _as_the_cue_of_a_drill(page: Page, card: Card) -> Card:
+    """The card in the tier that counts for its drill, which asks for the formula's use and shows its symbols.
+
+    So a flashcard on the formula does not displace the drill, and a card that is too vague to suggest may still cue it.
+    """
+    if not isinstance(card.content, Derived) or not card.content.signals:
+        return card
+    own, weights = {Signal[name] for name in card.content.signals}, tiers.fitted_weights()
+    signals, doubt = own - {Signal.OWN_FLASHCARD}, card.doubt
+    if signals == own and (card.tier is not Tier.SKIPPED or tiers.tier_of(own, weights) is not Tier.SKIPPED):
+        return card
+    if tiers.tier_of(signals, weights, page.settings.likely_cards) is Tier.SURE:
+        return card.with_tier(Tier.SURE, "")
+    if signals != own:
+        doubt = tiers.reason_of(tiers.strongest_doubt(signals, weights))
+    return card.with_tier(Tier.SUGGESTED if tiers.chance_of(signals, weights) >= DOUBTFUL else Tier.SKIPPED, doubt)
 
 
 def _asked_for(card: Card, rows: range, page: Page) -> list[FormulaId]:
