@@ -22,6 +22,8 @@ from .dialogs import VaultsDialog, offer_to_set_aside
 from .edits_page import EDITS_TITLE, edits_html
 from .fixing import Fixing
 from .flow import Flow, Step
+from .mock_page import MOCK_TITLE
+from .mock_window import MockWindow, tidy_up
 from .pacing import Pacing
 from .page import Actions, PageWindow
 from .practice import start_practice
@@ -194,6 +196,7 @@ def install() -> None:
     for text, action in (
         ("Update Now", menu.update),
         (f"{WEAK_SPOTS_TITLE}…", menu.show_weak_spots),
+        (f"{MOCK_TITLE}…", lambda: MockWindow(mw, menu.settings())),
         (f"{REPORT_TITLE}…", menu.show_report),
         (f"{EDITS_TITLE}…", menu.show_edits),
         ("Take Over From Other Plugins…", menu.ask_again_about_duplicates),
@@ -216,3 +219,4 @@ def install() -> None:
     gui_hooks.profile_did_open.append(menu.profile_opened)
     gui_hooks.sync_did_finish.append(menu.sync_ended)
     gui_hooks.profile_will_close.append(menu.profile_closing)
+    gui_hooks.profile_will_close.append(tidy_up)

@@ -21,7 +21,7 @@ def more_cards_html(note: str, cards: Sequence[Suggestion]) -> str:
         return f"<p>Drillbook has no more suggestions for {escape(note)}.</p><p>{write}</p>"
     rows = "".join(
         f'<tr><td class="tick"><input type="checkbox" value="{place}" aria-label="Add this card"></td>'
-        f'<td class="tex">{_side_html(card.front)}</td><td class="tex">{_side_html(card.back)}</td></tr>'
+        f'<td class="tex">{side_html(card.front)}</td><td class="tex">{side_html(card.back)}</td></tr>'
         for place, card in enumerate(cards)
     )
     add = '<button id="chosen" data-action="add" disabled>Add the ticked cards</button>'
@@ -30,7 +30,7 @@ def more_cards_html(note: str, cards: Sequence[Suggestion]) -> str:
     return f"<p>Drillbook suggests these for {escape(note)}.</p>{toolbar}<table>{head}<tbody>{rows}</tbody></table>"
 
 
-def _side_html(markdown: str) -> str:
+def side_html(markdown: str) -> str:
     """Its words and formulas, which is enough to choose by."""
     pieces = _FORMULA.split(markdown)
     html = ""

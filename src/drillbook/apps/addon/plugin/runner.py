@@ -30,6 +30,18 @@ class Suggestion:
     back: str
 
 
+@dataclass
+class ExamQuestion:
+    """A question on a mock exam, as `exam --json` lists it."""
+
+    id: str
+    ordinal: int
+    question: str
+    marks: int
+    minutes: int
+    seed: int
+
+
 def build(command: list[str], vault: VaultLocation, package: Path) -> Report:
     """A build that fails says why in its report, unless it could not even start."""
     report = package.with_suffix(".json")
@@ -77,6 +89,12 @@ def on_vault(command: list[str], vault: VaultLocation, arguments: Sequence[str])
 def suggestions(command: list[str], note: VaultLocation) -> list[Suggestion]:
     """Those of one note, the best first."""
     return from_json(list[Suggestion], json.loads(_run([*command, "cards", "--suggested", "--json", *_place(note)])))
+
+
+def exam(command: list[str], vaults: Sequence[VaultLocation], flags: Sequence[str]) -> list[ExamQuestion]:
+    """Writes a mock exam on these vaults."""
+    places = sorted((each for vault in vaults for each in _place(vault)), key=lambda each: not each.startswith("--"))
+    return from_json(list[ExamQuestion], json.loads(_run([*command, "exam", "--json", *flags, *places])))
 
 
 def note_file(vault: VaultLocation, source: str) -> Path:
