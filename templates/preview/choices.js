@@ -18,6 +18,7 @@ function nameOf({ builtIn, kind, line, source }) {
 
 export class Choices {
   undoable = []; // of { summary, changes: [{ id, name, made, before, tuning, tuningBefore, wasOut }] }
+  questions = null; // where a step that has a `question` is undone
   #saved = new Map(); // each id's verdict in the ledger
   #tunings = {}; // each id's tuning in the ledger
   #drafts = new Map(); // by id, the tunings that are typed and not yet accepted
@@ -119,9 +120,21 @@ export class Choices {
     const summary = `${isRetuned ? "changed the numbers of" : VERBS[verdict]} ${changes.length === 1 ? changes[0].name : plural(changes.length, "card")}`;
     for (const card of changing) if (drafts.has(card) && this.draftOf(card) === drafts.get(card)) this.#keepDraft(card.id, null);
     this.keepPlaces(changing);
-    this.#setUndoable([...this.undoable, { summary, changes }]);
-    say(`You ${summary}.`);
+    this.remember({ summary, changes });
     this.saving.add(changes.map(({ id, name, tuning }) => ({ id, name, verdict, tuning })));
+  }
+
+  remember(step) {
+    this.#setUndoable([...this.undoable, step]);
+    say(`You ${step.summary}.`);
+  }
+
+  // To reword a card is to accept it. With no question, it has Drillbook's again.
+  reword(card, question) {
+    const accepts = question && this.#intended(card.id) !== "accepted";
+    const changes = accepts ? [{ id: card.id, name: nameOf(card), made: "accepted", before: this.#verdictThatRestores(card), mayLag: true }] : [];
+    this.keepPlaces([card]);
+    this.questions.save({ type: "reword", id: card.id, question }, `${question ? "reworded" : "set back the question of"} ${nameOf(card)}`, changes);
   }
 
   // A build may send the card before the choice is undone. It would then stay in the deck if it were only undecided.
@@ -135,12 +148,13 @@ export class Choices {
     const last = this.undoable.at(-1);
     if (!last) return say("There is nothing to undo.");
     this.#setUndoable(this.undoable.slice(0, -1));
+    if (last.question) this.questions.save(last.question);
     const changes = last.changes.map((change) => ({ ...change, id: this.#presentId(change.id), formerId: change.id }));
     // A later choice, made in another tab or in the terminal, is not this tab's to undo.
-    const standing = changes.filter(({ id, made }) => asChoice(this.#intended(id) ?? made) === made);
+    const standing = changes.filter(({ id, made, before, mayLag }) => [made, mayLag && asChoice(before)].includes(asChoice(this.#intended(id) ?? made)));
     const overruled = changes.length - standing.length;
     const kept = overruled ? ` It leaves ${plural(overruled, "card")} that you have chosen again elsewhere.` : "";
-    say(standing.length ? `Undone: you had ${last.summary}.${kept}` : "Nothing was undone, because you have chosen again elsewhere.");
+    say(standing.length || last.question ? `Undone: you had ${last.summary}.${kept}` : "Nothing was undone, because you have chosen again elsewhere.");
     const ids = new Set(standing.map(({ id }) => id));
     const cards = listed.filter((card) => ids.has(card.id));
     this.keepPlaces(cards);
@@ -160,7 +174,7 @@ export class Choices {
   discardFailed() {
     const ids = new Set(this.saving.discard());
     const steps = this.undoable.map((step) => ({ ...step, changes: step.changes.filter(({ id }) => !ids.has(id)) }));
-    this.#setUndoable(steps.filter((step) => step.changes.length));
+    this.#setUndoable(steps.filter((step) => step.changes.length || step.question));
     say("");
   }
 

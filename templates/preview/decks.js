@@ -5,8 +5,8 @@ import { itemsOf, view } from "/view.js";
 const order = new Intl.Collator("en", { numeric: true });
 const entries = new Parts();
 
-// Its findings, or itself if it is a finding or a choice whose card is not found.
-const troublesOf = (item) => item.findings ?? (item.code || item.verdict ? [item] : []);
+// Its findings, or itself if it is a finding, a choice whose card is not found, or a card that waits.
+const troublesOf = (item) => item.findings ?? (item.code || item.verdict || "was" in item ? [item] : []);
 
 function tally(items, choices) {
   const cards = items.filter((item) => item.ordinals);
@@ -45,7 +45,7 @@ class Entry {
 export function drawDecks(index, choices, open) {
   const choice = (text, items, depth, deck, source) =>
     entries.place(JSON.stringify([deck, source]), () => new Entry({ deck, source }, open), text, depth, tally(items, choices));
-  const own = groupBy(itemsOf(index), "deck");
+  const own = groupBy([...itemsOf(index), ...index.withoutCards], "deck");
   const below = new Map();
   for (const [deck, items] of own) {
     deck.split("::").forEach((_, depth, parts) => {

@@ -32,4 +32,4 @@ function fitHeight() {
   if (parent.document.body.matches(":active")) setTimeout(fitHeight, 50);
   else frameElement.style.height = document.body.offsetHeight + "px";
 }
-new ResizeObserver(fitHeight).observe(document.body);
+if (!document.documentElement.matches(".scrolls")) new ResizeObserver(fitHeight).observe(document.body);

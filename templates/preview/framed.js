@@ -16,10 +16,10 @@ export class Framed {
   isMissing = false; // its content could not be fetched
 
   // A frame is costly, so it is made only when it comes near the screen. `onLoad` gets its window.
-  constructor(title, onLoad) {
+  constructor(title, onLoad, src = "/frame.html") {
     this.element = element("div", { className: "framed" });
     const load = () => {
-      this.#frame = element("iframe", { title, src: "/frame.html", onload: () => this.window && onLoad(this.window) });
+      this.#frame = element("iframe", { title, src, onload: () => this.window && onLoad(this.window) });
       this.element.replaceChildren(this.#frame);
     };
     this.element.addEventListener("near", load, { once: true });

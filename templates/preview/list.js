@@ -3,6 +3,7 @@ import { byId, element, noteName, Parts, plural, setChildren } from "/elements.j
 import { DecidedLine, Findings } from "/findings.js";
 import { matching } from "/listing.js";
 import { BulkButtons, Fold, Heading, NotesWithoutCards, PassedText, UnplacedChoice } from "/parts.js";
+import { WaitingCard } from "/rewording.js";
 import { Selection } from "/selection.js";
 import { Tile } from "/tile.js";
 import { view } from "/view.js";
@@ -20,15 +21,16 @@ export class List {
   unfolded = new Map(); // the folds that the reader has opened or closed
   #pageOf = new Map();
 
-  constructor(choices, turnToPage) {
-    Object.assign(this, { choices, turnToPage, bulk: new BulkButtons(choices), selection: new Selection(this, choices) });
+  // `actions` are turnToPage, openNote, startCard, onSelect and selectOtherText.
+  constructor(choices, actions) {
+    Object.assign(this, { choices, actions, bulk: new BulkButtons(choices), selection: new Selection(this, choices) });
     byId("bulk").append(this.bulk.element);
   }
 
   tileOf = (id) => this.parts.get(`card ${id}`);
 
   turnTo(id) {
-    if (!this.tileOf(id)) this.turnToPage(this.#pageOf.get(id));
+    if (!this.tileOf(id)) this.actions.turnToPage(this.#pageOf.get(id));
   }
 
   draw(index) {
@@ -43,7 +45,7 @@ export class List {
     const children = view.source === null || !items.length ? this.#notesWithoutCards(withoutCards, !items.length) : [];
     items.slice(view.page * PAGE_SIZE, (view.page + 1) * PAGE_SIZE).forEach((item, place, page) => {
       if (item.source !== page[place - 1]?.source) {
-        children.push(this.parts.place(`heading ${item.source}`, () => new Heading(this.choices), item, index, cardsOf.get(item.source) ?? []));
+        children.push(this.parts.place(`heading ${item.source}`, () => new Heading(this.choices, this.actions.openNote), item, index, cardsOf.get(item.source) ?? []));
       }
       children.push(...this.#elementsOf(item));
     });
@@ -70,9 +72,11 @@ export class List {
     return passed && this.#isUnfolded(`passed ${source}`) ? passed.filter((item) => item.id) : [];
   }
 
-  #elementsOf({ source, unplaced, findings, decided, card, passed }) {
+  #elementsOf({ source, waiting, unplaced, findings, decided, card, passed }) {
     const { parts, choices } = this;
     const { onKey } = this.selection;
+    const { selectOtherText } = this.actions;
+    if (waiting) return waiting.map((each) => parts.place(`waiting ${each.id}`, () => new WaitingCard(choices.questions, { onKey, selectOtherText }), each));
     if (unplaced) return unplaced.map((choice) => parts.place(`unplaced ${choice.id}`, () => new UnplacedChoice(choices, onKey), choice));
     if (findings) return [parts.place(`findings ${source}`, () => new Findings(choices.saving, "loose"), findings)];
     if (decided) return this.#decidedLines(source, decided);
@@ -100,7 +104,7 @@ export class List {
     const key = "without cards";
     const isUnfolded = this.#isUnfolded(key, isAllThereIs || Boolean(view.search));
     const fold = this.#fold(key, `${plural(notes.length, "note")} ${notes.length === 1 ? "gives" : "give"} no cards`, isUnfolded);
-    return isUnfolded ? [fold, this.parts.place("notes", () => new NotesWithoutCards(), notes, this.index.noteAddress)] : [fold];
+    return isUnfolded ? [fold, this.parts.place("notes", () => new NotesWithoutCards(), notes, this.index.noteAddress, this.actions.openNote)] : [fold];
   }
 
   #isUnfolded(key, byDefault = view.show === "skipped" || Boolean(view.search)) {

@@ -4,21 +4,32 @@ import { drawDecks } from "/decks.js";
 import { byId, onSingleClick, plural } from "/elements.js";
 import { drafts } from "/findings.js";
 import { List } from "/list.js";
-import { showFailures } from "/notices.js";
+import { NotePane } from "/note.js";
+import { say, showFailures } from "/notices.js";
+import { Questions } from "/questions.js";
 import { folded } from "/search.js";
 import { openVault } from "/storage.js";
-import { EVERYTHING, followRenames, placeInTheAddress, remember, view } from "/view.js";
+import { EVERYTHING, followRenames, itemsOf, placeInTheAddress, remember, view } from "/view.js";
 
 const POLL_MILLISECONDS = 200;
-const CONTROLS = ["search", "show", "kind", "flagged", "answers", "night", "phone"];
+const CONTROLS = ["search", "show", "kind", "flagged", "note", "answers", "night", "phone"];
 const choices = new Choices(draw, refresh);
-const list = new List(choices, (page) => goTo({ page }));
-let index = { cards: [], findings: [], decided: [], passedOver: [], unplaced: [], withoutCards: [], notes: [], problems: 0 };
+const questions = (choices.questions = new Questions(choices, draw));
+const list = new List(choices, {
+  turnToPage: (page) => goTo({ page }),
+  openNote,
+  startCard,
+  onSelect: (id) => notePane.followCard(id),
+  selectOtherText: (card) => notePane.selectOtherText(card),
+});
+const notePane = new NotePane(choices, questions, { showCard, onKey: list.selection.onKey, undo: () => choices.undo(list.cards), open: openNote });
+let index = { cards: [], findings: [], decided: [], passedOver: [], unplaced: [], waiting: [], withoutCards: [], notes: [], problems: 0 };
 let state = { version: null }; // the server's
 let isStopped = false;
 let refreshing = Promise.resolve();
 
 function draw() {
+  notePane.update(index, `${state.token} ${state.plans}`);
   list.draw(index);
   drawDecks(index, choices, (place) => goTo({ ...place, page: 0 }));
   byId("problems").textContent = plural(index.problems, "problem");
@@ -27,6 +38,8 @@ function draw() {
   Object.assign(byId("undo"), { disabled: !lastStep, title: lastStep ? `You ${lastStep.summary}.` : "" });
   byId("unplaced").hidden = !index.unplaced.length || view.show === "unplaced";
   byId("unplaced-count").textContent = `Drillbook can no longer find the card for ${index.unplaced.length.toLocaleString("en")} of your choices.`;
+  byId("waiting").hidden = !index.waiting.length || view.show === "waiting" || index.waiting.every((card) => list.parts.get(`waiting ${card.id}`));
+  byId("waiting-count").textContent = `The text of ${plural(index.waiting.length, "quote card")} has changed or gone.`;
   showFailures(isStopped ? null : state, choices.saving);
   remember();
 }
@@ -56,12 +69,34 @@ function goTo(place, isNewPlace = true) {
   scrollTo(0, 0);
 }
 
+function openNote(source) {
+  const deck = [...itemsOf(index), ...index.withoutCards].find((item) => item.source === source)?.deck;
+  view.note = true;
+  if (source !== view.source && index.notes.includes(source)) return goTo({ ...EVERYTHING, deck: !deck || deck === index.root ? "" : deck, source });
+  showControls();
+  draw();
+}
+
+function startCard(source = view.source) {
+  if (!source) return say("Open a note first, or mark one of its cards.");
+  openNote(source);
+  notePane.box.focus();
+}
+
+// The note stays where it is unless the reader asks for the card, since a narrow window has the two above each other.
+function showCard(id, isAskedFor) {
+  if (!isAskedFor && getComputedStyle(byId("note-pane")).position !== "sticky") return;
+  if (isAskedFor && !list.cards.some((card) => card.id === id)) goTo({ ...EVERYTHING, deck: view.deck, source: view.source });
+  if (list.cards.some((card) => card.id === id)) list.selection.goTo(id);
+}
+
 async function fetchIndex() {
   const fresh = await (await fetch("/api/cards")).json();
   for (const card of fresh.cards) card.words = folded(`${card.sides} ${card.about} ${card.source} ${card.id}`);
   for (const found of fresh.findings) found.words = folded(`${found.message} ${found.source} ${found.code}`);
   for (const item of [...fresh.passedOver, ...fresh.unplaced, ...fresh.withoutCards]) item.words = folded(`${item.text ?? ""} ${item.source}`);
   for (const line of fresh.decided) line.words = folded(`${line.written} ${line.correction} ${line.source}`);
+  for (const card of fresh.waiting) card.words = folded(`${card.front} ${card.was} ${card.now} ${card.source} ${card.id}`);
   return fresh;
 }
 
@@ -76,14 +111,14 @@ async function load() {
   }
   const wasStopped = isStopped;
   if (!wasStopped && JSON.stringify(latest) === JSON.stringify(state)) return;
-  if (openVault(latest.vault)) choices.restore();
+  if (openVault(latest.vault)) [choices, questions, notePane].forEach((part) => part.restore());
   if (fresh !== index) followRenames(index, fresh);
   [state, index, isStopped] = [latest, fresh, false];
   choices.saving.token = state.token;
   choices.follow(index, state);
   document.title = index.root + " · Drillbook";
   draw();
-  list.parts.all().forEach((part) => framesOf(part).forEach((framed) => framed?.reloadIfBroken(wasStopped)));
+  [...list.parts.all(), notePane].forEach((part) => framesOf(part).forEach((framed) => framed?.reloadIfBroken(wasStopped)));
 }
 
 // One at a time, so that an older reply never replaces a newer.
@@ -93,7 +128,7 @@ function refresh() {
 
 async function follow() {
   await refresh();
-  if (!isStopped) choices.saving.retry();
+  if (!isStopped) [choices.saving, questions].forEach((part) => part.retry());
   setTimeout(follow, POLL_MILLISECONDS);
 }
 
@@ -101,7 +136,8 @@ function changeLook(name, value) {
   view[name] = value;
   showControls();
   remember();
-  for (const part of list.parts.all()) name === "answers" ? part.turn?.(value) : framesOf(part).forEach((framed) => framed?.tint());
+  if (name === "note") return draw();
+  for (const part of [...list.parts.all(), notePane]) name === "answers" ? part.turn?.(value) : framesOf(part).forEach((framed) => framed?.tint());
 }
 
 for (const name of CONTROLS) {
@@ -115,6 +151,7 @@ for (const name of CONTROLS) {
 byId("previous").onclick = () => goTo({ page: view.page - 1 });
 byId("next").onclick = () => goTo({ page: view.page + 1 });
 byId("show-unplaced").onclick = () => goTo({ ...EVERYTHING, show: "unplaced" });
+byId("show-waiting").onclick = () => goTo({ ...EVERYTHING, show: "waiting" });
 byId("undo").onclick = onSingleClick(list.selection.undo);
 byId("discard").onclick = onSingleClick(() => (choices.discardFailed(), draw()));
 for (const name of ["header", "failure"]) {
@@ -122,6 +159,6 @@ for (const name of ["header", "failure"]) {
 }
 history.scrollRestoration = "manual";
 addEventListener("popstate", () => goTo(placeInTheAddress(), false));
-addEventListener("beforeunload", (event) => (choices.saving.waiting.size || drafts.size || index.cards.some(choices.draftOf)) && event.preventDefault());
+addEventListener("beforeunload", (event) => (choices.saving.waiting.size || drafts.size || questions.isUnsaved || notePane.box.value || index.cards.some(choices.draftOf)) && event.preventDefault());
 showControls();
 follow();

@@ -30,13 +30,16 @@ export class BulkButtons {
 }
 
 export class Heading {
-  constructor(choices) {
+  constructor(choices, openNote) {
+    this.open = element("button", { onclick: () => openNote(this.source) }, "Show the note");
     [this.title, this.bulk, this.reason] = [element("h2"), new BulkButtons(choices), element("p", { className: "reason" })];
-    this.element = element("div", { className: "note-heading" }, this.title, this.bulk.element, this.reason);
+    this.element = element("div", { className: "note-heading" }, this.title, this.open, this.bulk.element, this.reason);
   }
 
   update({ source, deck }, index, cards) {
-    const isGone = !index.notes.includes(source) && index.unplaced.some((choice) => choice.source === source);
+    const isGone = !index.notes.includes(source) && [...index.unplaced, ...index.waiting].some((item) => item.source === source);
+    this.source = source;
+    this.open.hidden = !source || !index.notes.includes(source) || (view.note && view.source === source);
     this.title.replaceChildren(source && !isGone ? noteLink(source, index.noteAddress) : noteName(source), element("small", {}, deck));
     const reason = isGone ? "This note is no longer in the vault." : index.withoutCards.find((note) => note.source === source)?.reason;
     Object.assign(this.reason, { textContent: sentence(reason ?? ""), hidden: !reason });
@@ -59,15 +62,16 @@ export class Fold {
 export class NotesWithoutCards {
   element = element("ul", { className: "without-cards" });
 
-  update(notes, address) {
-    const row = ({ source, reason }) => element("li", {}, noteLink(source, address), element("span", { className: "reason" }, sentence(reason)));
+  update(notes, address, openNote) {
+    const open = (source) => element("button", { onclick: () => openNote(source), hidden: view.note && view.source === source }, "Show the note");
+    const row = ({ source, reason }) => element("li", {}, noteLink(source, address), element("span", { className: "reason" }, sentence(reason)), open(source));
     this.element.replaceChildren(...notes.map(row));
     highlight(this.element, termsOf(view.search));
   }
 }
 
 // A piece of a note, typeset, under a line that says why it is shown.
-class Excerpt {
+export class Excerpt {
   constructor(className, onKey) {
     this.status = element("p", { className: "status" });
     this.framed = new Framed("Text of the note", (inside) => {

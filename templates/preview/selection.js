@@ -38,6 +38,7 @@ export class Selection {
     document.querySelector("article.selected")?.classList.remove("selected");
     [this.#id, this.#revealedAt] = [id, null];
     this.list.tileOf(id)?.element.classList.add("selected");
+    this.list.actions.onSelect(id);
     this.#wasInSight = Boolean(this.#inSight);
   };
 
@@ -51,7 +52,7 @@ export class Selection {
     [this.#wasInSight, this.#revealedAt] = [Boolean(this.#inSight), scrollY];
   }
 
-  #goTo(id) {
+  goTo(id) {
     if (!id) return;
     this.list.turnTo(id);
     this.set(id);
@@ -64,12 +65,17 @@ export class Selection {
     if (!this.#inSight) {
       const onThisPage = cards.filter(({ id }) => tileOf(id));
       const isNotAbove = ({ id }) => isInSight(tileOf(id)) || tileOf(id).element.getBoundingClientRect().top > byId("header").offsetHeight;
-      return this.#goTo((onThisPage.find(isNotAbove) ?? onThisPage.at(-1))?.id);
+      return this.goTo((onThisPage.find(isNotAbove) ?? onThisPage.at(-1))?.id);
     }
-    this.#goTo(cards[cards.findIndex(({ id }) => id === this.#id) + step]?.id ?? this.#id);
+    this.goTo(cards[cards.findIndex(({ id }) => id === this.#id) + step]?.id ?? this.#id);
   }
 
-  undo = () => this.#goTo(this.choices.undo(this.list.cards));
+  async #undo() {
+    if (this.choices.questions.waiting.length) await this.choices.questions.settled();
+    this.goTo(this.choices.undo(this.list.cards));
+  }
+
+  undo = () => this.#undo();
 
   #withCard(action) {
     if (scrollY === this.#revealedAt) this.#reveal(); // a card above may have grown since the screen was last painted
@@ -90,6 +96,9 @@ export class Selection {
     f: () => this.#withCard((tile) => tile.flip()),
     a: () => this.#decide("accepted"),
     r: () => this.#decide("rejected"),
+    e: () => this.#withCard((tile) => tile.reword()),
+    q: () => this.list.actions.startCard(this.#inSight?.card.source),
+    n: () => this.#withCard((tile) => tile.uncoverLine()),
     u: () => this.undo(),
     "/": () => byId("search").select(),
   };
@@ -108,7 +117,9 @@ export class Selection {
     const isInABox = event.target.matches?.("input:not([type=checkbox]), textarea");
     if (isInABox || !/^\S$/u.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
     const key = event.key.toLowerCase();
-    const command = this.#commands[key];
+    // These three may begin the answer to a drill, and N is for a derivation alone.
+    const isOurs = !("eqn".includes(key) && this.#inSight?.asksForAnAnswer) && (key !== "n" || this.#inSight?.card.kind === "derivation");
+    const command = isOurs && this.#commands[key];
     if (!command && this.#inSight?.takesAsAnswer(event)) return;
     event.preventDefault(); // or a filter that has the focus would jump to the option with that letter
     // A letter in the middle of a word is no command: the reader believes that a box has the focus.

@@ -2,6 +2,7 @@
 import { choiceButton, element, sentence } from "/elements.js";
 import { Findings } from "/findings.js";
 import { Framed } from "/framed.js";
+import { RewordBox } from "/rewording.js";
 import { Tuner } from "/tuner.js";
 import { view } from "/view.js";
 
@@ -16,6 +17,7 @@ export class Tile {
       ranges: button("Ranges", () => (this.showTuner(!this.tuner || this.tuner.element.hidden), this.tuner.element.hidden || this.tuner.focus())),
       numbers: button("New numbers", () => this.withNewNumbers()),
       kind: choiceButton("Switch off", () => (switchOff(this.card.builtIn), this.focus())),
+      reword: button("Reword", () => this.reword()),
       accept: choiceButton("Accept", () => this.decide("accepted")),
       reject: choiceButton("Reject", () => this.decide("rejected")),
       flip: button("Flip", () => (this.flip(), this.awaitAnswer())),
@@ -30,7 +32,8 @@ export class Tile {
     [this.state, this.reason, this.findings, this.label] = [element("b"), element("span"), new Findings(choices.saving), element("span")];
     const status = element("p", { className: "status" }, this.state, this.reason);
     const bar = element("div", { className: "bar" }, this.label, ...Object.values(this.buttons));
-    this.element = element("article", { tabIndex: 0 }, status, this.framed.element, this.findings.element, bar);
+    this.rewording = new RewordBox(choices.questions, { onSave: (question) => choices.reword(this.card, question), onClose: () => this.focus() });
+    this.element = element("article", { tabIndex: 0 }, status, this.framed.element, this.findings.element, this.rewording.element, bar);
     this.element.addEventListener("focusin", () => onSelect(this.card.id));
   }
 
@@ -71,6 +74,7 @@ export class Tile {
     this.isPassedOver = this.choices.listedAs(card) === "skipped";
     Object.assign(this.element.dataset, { id: card.id, kind: card.kind, state: this.choices.stateOf(card) });
     this.findings.update(card.findings);
+    this.rewording.update(card.id, card.question, card.isReworded);
     if (changed) Object.assign(this, { sibling: 0, trial: null });
     if (startsAfresh) Object.assign(this, { back: view.answers || this.isPassedOver, keepsNumbers: false });
     changed ? this.draw() : this.drawBar();
@@ -88,6 +92,15 @@ export class Tile {
 
   flip() {
     this.turn(!this.back);
+  }
+
+  reword() {
+    if (!this.buttons.reword.hidden) this.rewording.open();
+  }
+
+  // The card's own script takes the key. On the back it has none, and the key must not come round to us again.
+  uncoverLine() {
+    this.framed.window?.document.dispatchEvent(new KeyboardEvent("keydown", { key: "n" }));
   }
 
   withNewNumbers() {
@@ -144,6 +157,7 @@ export class Tile {
     this.reason.textContent = this.showsReason ? sentence(reason) : "";
     buttons.sibling.textContent = `Card ${this.sibling + 1} of ${ordinals.length}`;
     buttons.accept.textContent = hasDraft && (state === "deck" || card.misfit) ? "Keep changes" : this.isPassedOver ? "Accept anyway" : "Accept";
+    buttons.reword.hidden = card.question === null || barred;
     buttons.ranges.hidden = !card.isTunable;
     buttons.kind.title = `Reject every level of ${builtIn}`;
     [buttons.sibling.hidden, buttons.numbers.hidden, buttons.kind.hidden] = [ordinals.length < 2, kind !== "drill", !builtIn];

@@ -1,6 +1,6 @@
 // What the reader is looking at. It is kept in the address, so a reload returns to it, and Back to the one before.
 export const EVERYTHING = { deck: "", source: null, page: 0, search: "", show: "", kind: "", flagged: false };
-const DEFAULTS = { ...EVERYTHING, answers: false, phone: false, night: matchMedia("(prefers-color-scheme: dark)").matches };
+const DEFAULTS = { ...EVERYTHING, note: true, answers: false, phone: false, night: matchMedia("(prefers-color-scheme: dark)").matches };
 
 function inTheAddress() {
   const values = { ...DEFAULTS };
@@ -25,7 +25,7 @@ export function remember(isNewPlace = false) {
 
 const inDeck = (deck, top) => !top || deck === top || deck.startsWith(top + "::");
 export const isOpen = ({ deck, source }) => inDeck(deck, view.deck) && (view.source === null || source === view.source);
-export const itemsOf = (index) => [...index.cards, ...index.findings, ...index.decided, ...index.passedOver, ...index.unplaced];
+export const itemsOf = (index) => [...index.cards, ...index.findings, ...index.decided, ...index.passedOver, ...index.unplaced, ...index.waiting];
 
 // The last index in which the open note or folder had cards. A rename may arrive as a deletion and, later, a new note.
 let lastSeen = null;

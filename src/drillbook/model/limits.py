@@ -30,6 +30,7 @@ QUESTIONS_A_REPLY = 60
 DOUBTS_A_REPLY = 10
 REPLY_CHARACTERS = 500_000
 REPLY_FILE_BYTES = 200 * 1024 * 1024
+SHOWN_NOTE_CHARACTERS = 1_000_000  # of a note that the preview shows beside its cards
 EXPRESSION_CHARACTERS = 5_000
 EVALUATION_STEPS = 50_000
 STEPS_AT_A_POINT = 5_000  # for an equation in letters, at each random point

@@ -23,6 +23,11 @@ def _filled(template: str, fields: Mapping[str, str], ordinal: int, revealed: bo
     html = _FIELD.sub(
         lambda field: _clozes(fields[field[2]], ordinal + 1, revealed) if field[1] else fields[field[2]], template
     )
+    return with_players(html)
+
+
+def with_players(html: str) -> str:
+    """A player in the place of each of Anki's marks for a sound."""
     return _SOUND.sub(r'<video class="player" controls src="\1"></video>', html)
 
 

@@ -7,10 +7,12 @@ from html import escape
 from drillbook.build.corrected_notes import CorrectedLibrary
 from drillbook.cards.page import Page
 from drillbook.deck.render.context import RenderContext
+from drillbook.deck.render.question import question_html
 from drillbook.maths.syntax.macros import Macros
 from drillbook.model.card import Skipped
 from drillbook.model.problems import Refused, shorten
 from drillbook.model.rendered_card import Media
+from drillbook.model.schema import OpenQuestion
 from drillbook.notes.markdown.document import Document
 from drillbook.notes.markdown.spans import CONTAINER, leading
 from drillbook.notes.vault.note import parse_note
@@ -38,11 +40,22 @@ class NoteExcerpts:
 
     def html(self, markdown: str) -> tuple[str, dict[str, Media]]:
         rendering = RenderContext(self._page, self._library)
-        try:
-            html = rendering.html(markdown)
-        except Refused:
-            html = f"<code>{escape(shorten(markdown))}</code>"
-        return f'<div class="db"><div class="side" dir="auto">{html}</div></div>', rendering.media
+        return f'<div class="db"><div class="side" dir="auto">{_html(rendering, markdown)}</div></div>', rendering.media
+
+    def then_and_now(self, card: OpenQuestion) -> tuple[str, dict[str, Media]]:
+        """A quote card's question, with its text as it was and as it is."""
+        rendering = RenderContext(self._page, self._library)
+        texts = ("It was", card.was), ("It is now", card.now)
+        rows = "".join(f'<dt>{label}</dt><dd dir="auto">{_html(rendering, text)}</dd>' for label, text in texts if text)
+        question = f'<p dir="auto"><b>{question_html(card.front, rendering.macros.expand)}</b></p>'
+        return f'<div class="db"><div class="side">{question}<dl class="versions">{rows}</dl></div></div>', rendering.media
+
+
+def _html(rendering: RenderContext, markdown: str) -> str:
+    try:
+        return rendering.html(markdown)
+    except Refused:
+        return f"<code>{escape(shorten(markdown))}</code>"
 
 
 def _pieces_on(document: Document, line: int) -> Iterator[str]:

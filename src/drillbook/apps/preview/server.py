@@ -7,17 +7,20 @@ import os
 import re
 import secrets
 import sys
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from socket import socket
 from socketserver import ThreadingTCPServer
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from msgspec import DecodeError, Struct, json
 
 from drillbook.apps.preview.findings import LONGEST_VERDICT, FindingVerdict, Versions, versions_html
+from drillbook.apps.preview.open_notes import Draft, NoteRequest
+from drillbook.apps.preview.question_changes import LONGEST_CHANGE, Change
 from drillbook.apps.preview.session import LONGEST_TUNING, Session, TunedVerdict
 from drillbook.model.problems import DrillbookError
 from drillbook.model.schema import Tuning, Verdict
@@ -28,6 +31,7 @@ _LOOPBACK = "127.0.0.1"
 _MATHJAX = mathjax_folder()
 _LONGEST_REQUEST = 20_000_000  # bytes
 _JSON = "application/json"
+_POSTED = {f"/api/{name}" for name in "decisions trials verdicts versions notes answers questions".split()}
 _SCRIPT = re.compile(r"<script>(.*?)</script>", re.DOTALL)
 # Windows takes these from its registry, where they may be wrong.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -104,7 +108,7 @@ class _Handler(BaseHTTPRequestHandler):
         is_our_page = host in server.hosts and headers.get("Origin") == f"http://{host}"
         if not (is_our_page and secrets.compare_digest(token.encode(), server.token.encode())):
             self.send_error(HTTPStatus.FORBIDDEN)
-        elif self.path not in ("/api/decisions", "/api/trials", "/api/verdicts", "/api/versions"):
+        elif self.path not in _POSTED:
             self.send_error(HTTPStatus.NOT_FOUND)
         elif (reply := self._reply()) is None:
             self.send_error(HTTPStatus.BAD_REQUEST)
@@ -124,8 +128,23 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path == "/api/verdicts":
             verdict = self._body(FindingVerdict, LONGEST_VERDICT)
             return None if verdict is None else json.encode(session.decide_finding(verdict))
+        if self.path == "/api/notes":
+            return self._attempt(NoteRequest, partial(session.notes.show, session.snapshot))
+        if self.path == "/api/answers":
+            return self._attempt(Draft, partial(session.notes.answer, session.snapshot))
+        if self.path == "/api/questions":
+            return self._attempt(cast("type[Change]", Change), session.change_question)
         verdicts = self._body(dict[str, Verdict | TunedVerdict], _LONGEST_REQUEST)
         return None if verdicts is None else json.encode(session.record(verdicts)._asdict())
+
+    def _attempt(self, shape: type[T], action: Callable[[T], object]) -> bytes | None:
+        """What the action returns, or why it failed."""
+        if (request := self._body(shape, LONGEST_CHANGE)) is None:
+            return None
+        try:
+            return json.encode(action(request))
+        except (DrillbookError, OSError) as error:
+            return json.encode({"failure": error.reason if isinstance(error, DrillbookError) else str(error)})
 
     def _body(self, shape: type[T], longest: int) -> T | None:
         try:

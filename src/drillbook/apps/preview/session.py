@@ -4,11 +4,14 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable, Mapping
+from itertools import count
 from typing import NamedTuple
 
 from msgspec import Struct, json
 
 from drillbook.apps.preview.findings import FindingVerdict, record
+from drillbook.apps.preview.open_notes import OpenNotes
+from drillbook.apps.preview.question_changes import Add, Change, Undo, save_change
 from drillbook.apps.preview.snapshot import GONE, Snapshot
 from drillbook.build.deciding import save_verdicts
 from drillbook.build.plan import Plan
@@ -24,6 +27,7 @@ class State(NamedTuple):
 
     vault: str  # stands for the vault and its ledger
     version: str  # of the snapshot's index
+    plans: int = 0  # how many were made; a note's text may change though its cards do not
     failure: str = ""  # why the notes could not be planned again
     recorded: Mapping[str, Verdict] = {}  # the verdicts saved since the snapshot was taken
     tuned: Mapping[str, Tuning] = {}  # and the tunings
@@ -53,13 +57,16 @@ class Session:
     def __init__(self, first: Plan, plan_again: Callable[[], Plan]) -> None:
         self._plan_again, self._lock = plan_again, threading.Lock()
         self._ever_shown: dict[str, Entry] = {}
+        self.notes, self._plans = OpenNotes(), count(1)
         self._show(first)
 
     def _show(self, plan: Plan) -> None:
         self.snapshot = Snapshot(plan)
         self._ever_shown.update(self.snapshot.entries)
         folders = os.fsencode(f"{plan.vault.root}\n{plan.options.state}")
-        self.state = State(hashlib.sha256(folders).hexdigest()[:16], hashlib.sha256(self.snapshot.index).hexdigest())
+        version = hashlib.sha256(self.snapshot.index).hexdigest()
+        self.state = State(hashlib.sha256(folders).hexdigest()[:16], version, next(self._plans))
+        self._has_later_questions = False
 
     def refresh(self) -> DrillbookError | OSError | None:
         """A failure is shown over the cards as they last were, and returned."""
@@ -93,6 +100,16 @@ class Session:
                 recorded={**self.state.recorded, **known}, tuned={**self.state.tuned, **tunings}
             )
         return SaveResult("", [guid for guid in verdicts if guid not in known])
+
+    def change_question(self, change: Change) -> dict[str, object]:
+        """Returns what undoes it. Raises a DrillbookError or an OSError."""
+        with self._lock:
+            # New cards may come in a quick row, and need no plan that knows of the last.
+            if self._has_later_questions and not isinstance(change, Add | Undo):
+                self._show(self._plan_again())
+            undo = save_change(self.snapshot.plan, self.notes, change)
+            self._has_later_questions = True
+        return {"undo": undo}
 
     def decide_finding(self, verdict: FindingVerdict) -> dict[str, object]:
         """Why it could not be saved, or else what the check doubts now."""

@@ -1,6 +1,7 @@
 """What the preview shows of one plan."""
 
 import hashlib
+import re
 from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -22,14 +23,16 @@ from drillbook.history.issuing import Issued, Listed
 from drillbook.history.ledger.decisions import is_wanted
 from drillbook.history.ledger.model import note_type_of
 from drillbook.model.card import Card, Skipped, Tier
-from drillbook.model.card_content import Drill
+from drillbook.model.card_content import Derived, Drill, Quote, front_of
 from drillbook.model.problems import Problem, Refused, shorten
 from drillbook.model.rendered_card import RenderedCard
-from drillbook.model.schema import BUILT_IN, Decision, Tuning, Verdict
+from drillbook.model.schema import BUILT_IN, Decision, OpenQuestion, Tuning, Verdict
+from drillbook.notes.markdown.lexer import mask
 
 GONE = b"null"  # the JSON for a card or an excerpt that is no longer there
 _SEARCHED_CHARACTERS = 2000
 _NOTES_KEPT = 8
+_EMPHASIS = re.compile(r"\*\*|==")
 _WITHDRAWN = Decision(0, Verdict.WITHDRAWN)
 
 
@@ -45,6 +48,16 @@ def _place_in_the_text(card: Card) -> tuple[int, int, str]:
     return card.line, len(card.identity[0]) if card.identity else 0, card.back
 
 
+def _question_to_reword(card: Card) -> str | None:
+    """As plain text with formulas. None for a card that cannot be reworded."""
+    content = card.content
+    if not isinstance(content, Derived):
+        return content.question if isinstance(content, Quote) else None
+    ours = front_of("" if content.keeps_its_start else content.question, content.prompts)
+    masked = mask(ours)
+    return content.own_question or " ".join(masked.markdown(_EMPHASIS.sub("", "\n".join(masked.lines))).split())
+
+
 class Snapshot:
     """Answers the page's requests from one plan. `index` is the JSON that lists all cards and findings."""
 
@@ -58,7 +71,7 @@ class Snapshot:
         # All that the page can choose on.
         self.entries = {guid: note.entry for guid, note in self.notes.items()}
         self.entries.update((choice.id, plan.after.entries[choice.id]) for choice in plan.unplaced)
-        self._excerpted: dict[str, Skipped | Unplaced] = {}
+        self._excerpted: dict[str, Skipped | Unplaced | OpenQuestion] = {}
         self._excerpts_of = lru_cache(_NOTES_KEPT)(partial(NoteExcerpts, plan.vault))
         self.index = json.encode(self._index())
 
@@ -109,6 +122,10 @@ class Snapshot:
             "decided": [vars(each) | {"deck": deck_of(each.source)} for each in plan.decided_lines],
             "passedOver": [in_its_deck(skipped) | self._excerpt_of(skipped) for skipped in passed_over],
             "unplaced": [in_its_deck(each) | self._excerpt_of(each) | {"text": each.front} for each in plan.unplaced],
+            "waiting": [
+                vars(each) | self._excerpt_of(each) | {"deck": deck_of(each.source), "kind": "quote"}
+                for each in plan.open_questions
+            ],
             "withoutCards": [
                 {"source": source, "deck": deck_of(source), "reason": why} for source, why in without_cards.items()
             ],
@@ -117,7 +134,7 @@ class Snapshot:
             "problems": len(plan.problems),
         }
 
-    def _excerpt_of(self, item: Skipped | Unplaced) -> dict[str, str]:
+    def _excerpt_of(self, item: Skipped | Unplaced | OpenQuestion) -> dict[str, str]:
         """The name by which the page asks for its HTML, and a mark that changes when that may have."""
         name, saved = hashlib.sha256(ascii(item).encode()).hexdigest()[:16], 0
         self._excerpted[name] = item
@@ -155,6 +172,8 @@ class Snapshot:
             "withdrawn": state_after(_WITHDRAWN),
             "barred": is_barred,
             "isTunable": isinstance(card.content, Drill) and card.content.origin == "formula",
+            "question": _question_to_reword(card),
+            "isReworded": isinstance(card.content, Derived) and bool(card.content.own_question),
             "misfit": entry.why_out == MISFIT,
             "reason": self.plan.why_out(note) if is_barred else doubt,
         }
@@ -222,7 +241,10 @@ class Snapshot:
         if (item := self._excerpted.get(name)) is None:
             return GONE
         excerpts = self._excerpts_of(item.source)
-        html, media = excerpts.html(excerpts.markdown_of(item) if isinstance(item, Skipped) else item.front)
+        if isinstance(item, OpenQuestion):
+            html, media = excerpts.then_and_now(item)
+        else:
+            html, media = excerpts.html(excerpts.markdown_of(item) if isinstance(item, Skipped) else item.front)
         self.media.update(media)
         return json.encode({"css": self.plan.looks["basic"].css, "html": html})
 
