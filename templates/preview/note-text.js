@@ -1,4 +1,6 @@
 // The text of the open note, in its frame. A "place" is [piece, first, end]: those words of that piece of the note.
+// A line such as "Question :: Answer" may be no piece. The id of its card then stands for the piece.
+import { groupBy } from "/elements.js";
 import { Framed } from "/framed.js";
 
 const STRETCH = "[data-word], [data-whole]"; // a word, or something that is taken whole
@@ -23,12 +25,13 @@ export class NoteText {
   #marked = new Map(); // by class, the elements that have it
   #marks = new Map(); // by class, the places that are to have it
   #stretches = null; // by piece
+  #flashcards = new Map(); // the stretches of each, by its id
   #typesetting = Promise.resolve();
   #near = null;
   #pressed = null;
   note = null;
 
-  // `onSelect` gets places, and { adds, widens, isClick }.
+  // `onSelect` gets places, and { adds, widens, isClick, isUnfinished, card }.
   constructor({ onSelect, onKey }) {
     this.onSelect = onSelect;
     this.framed = new Framed("The note", (inside) => this.#start(inside, onKey), "/note-frame.html");
@@ -68,6 +71,7 @@ export class NoteText {
     }
     let next = stage.firstChild;
     for (const { element } of this.#blocks) element === next ? (next = next.nextSibling) : stage.insertBefore(element, next);
+    this.#flashcards = groupBy([...stage.querySelectorAll("[data-card]")].map((stretch) => ({ stretch, id: stretch.dataset.card })), "id");
     this.#markAgain();
   }
 
@@ -115,6 +119,7 @@ export class NoteText {
 
   // Only the block that holds the piece is looked through.
   #stretchesOf(piece) {
+    if (typeof piece === "string") return (this.#flashcards.get(piece) ?? []).map(({ stretch }) => [stretch, [piece, 0, 1]]);
     if (!this.#stretches.has(piece)) {
       const block = this.#blockWith(piece);
       const found = new Map([[piece, []]]);
@@ -210,7 +215,7 @@ export class NoteText {
       places = this.between(from && to ? ends : [...ends, ...places]);
     }
     event.view.getSelection().removeAllRanges();
-    this.onSelect(places, { ...how, isClick });
+    this.onSelect(places, { ...how, isClick, card: event.target.closest?.("[data-card]")?.dataset.card });
   }
 
   // All from the first of these places to the last.

@@ -113,7 +113,7 @@ export class NotePane {
   }
 
   #drawLinks(ids) {
-    const name = (card) => (this.choices.stateOf(card) === "deck" ? card.text : `${card.text} (suggested)`);
+    const name = (card) => (card.question || card.text) + (this.choices.stateOf(card) === "deck" ? "" : " (suggested)");
     const links = ids.slice(0, MOST_LINKS).map((id) => [id, name(this.#cards.get(id))]);
     if (JSON.stringify(links) === this.links) return;
     this.links = JSON.stringify(links);
@@ -133,14 +133,15 @@ export class NotePane {
     this.text.mark("of-the-card", places);
     if (places.length && !places.some((place) => this.#places.some((chosen) => overlap(place, chosen)))) {
       this.text.reveal(places[0]);
-      this.#cursor = places.at(-1)[0];
+      this.#cursor = places.findLast(([piece]) => Number.isInteger(piece))?.[0] ?? null;
     }
   }
 
   #wholePiece = (piece) => [piece, 0, this.text.note.lengths[piece]];
 
-  #onSelect(places, { adds, widens, isClick, isUnfinished }) {
+  #onSelect(places, { adds, widens, isClick, isUnfinished, card }) {
     if (!this.text.note) return;
+    if (!places.length && card) return isClick ? this.showCard(card, true) : this.#tell("That is a flashcard already.");
     if (!places.length) return isClick || this.#tell("That cannot be an answer. Select text, items, rows of a table or formulas.");
     const [present, [piece]] = [this.#places, places.at(-1)];
     if (isClick) places = [this.#wholePiece(piece)];

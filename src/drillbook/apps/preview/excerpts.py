@@ -48,7 +48,10 @@ class NoteExcerpts:
         texts = ("It was", card.was), ("It is now", card.now)
         rows = "".join(f'<dt>{label}</dt><dd dir="auto">{_html(rendering, text)}</dd>' for label, text in texts if text)
         question = f'<p dir="auto"><b>{question_html(card.front, rendering.macros.expand)}</b></p>'
-        return f'<div class="db"><div class="side">{question}<dl class="versions">{rows}</dl></div></div>', rendering.media
+        return (
+            f'<div class="db"><div class="side">{question}<dl class="versions">{rows}</dl></div></div>',
+            rendering.media,
+        )
 
 
 def _html(rendering: RenderContext, markdown: str) -> str:

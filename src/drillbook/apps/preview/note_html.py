@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from markdown_it.token import Token
@@ -28,7 +28,7 @@ from drillbook.notes.vault.library import Library
 
 # These stand for our own tags until the HTML is sanitized, so that a note cannot write such a tag itself.
 _OPEN, _CLOSE = "\ufde0", "\ufde1"
-_OPENING = re.compile(f"{_OPEN}(word|whole)([0-9]+,[0-9]+,[0-9]+);")
+_OPENING = re.compile(f"{_OPEN}(word|whole|card)([0-9a-z,]+);")
 
 
 class NoteBlock(NamedTuple):
@@ -45,14 +45,15 @@ class NoteRendering(RenderContext):
         super().__init__(note.page, library)
         self._quotable = note
 
-    def blocks(self) -> list[NoteBlock]:
+    def blocks(self, flashcards: Mapping[int, str]) -> list[NoteBlock]:
+        """`flashcards` has the guid of the card that is written in each row."""
         document, pieces = self._quotable.page.document, self._quotable.pieces
         lines = with_comparisons_escaped(document.lines)
         env: EnvType = {"spans": document.masked.spans, "lines": lines, "rendering": self}
-        env |= {"folds": False, "furigana": self._furigana, "references": dict(document.references)}
+        env.update(folds=False, furigana=self._furigana, references=dict(document.references))
         tokens = parser().parse("\n".join(lines) + "\n", env)
         self._note_rows_of_formulas(tokens)
-        place_words(self._quotable, tokens)
+        place_words(self._quotable, tokens, flashcards)
         starts, blocks = [piece.start for piece in pieces], []
         for block in _outermost_blocks(tokens):
             env["first_piece"] = bisect_left(starts, (block[0].map or [0])[0])
@@ -103,7 +104,7 @@ def _outermost_blocks(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
 
 def _placed(html: str, stretch: Stretch, env: EnvType) -> str:
     if stretch.piece < 0 or not html:
-        return html
+        return f"{_OPEN}card{stretch.card};{html}{_CLOSE}" if stretch.card else html
     place = f"{stretch.piece - env['first_piece']},{stretch.first},{stretch.end}"
     return f"{_OPEN}{'word' if stretch.text else 'whole'}{place};{html}{_CLOSE}"
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 from msgspec import Struct, json
@@ -20,6 +20,7 @@ from drillbook.cards.quotes.quote_cards import anchored_to, where_it_stands
 from drillbook.deck.render.context import RenderContext
 from drillbook.deck.render.question import question_html
 from drillbook.model import limits
+from drillbook.model.card import Card
 from drillbook.model.problems import DrillbookError, Refused
 from drillbook.model.schema import Question
 from drillbook.notes.analysis.pieces import PieceSort
@@ -76,7 +77,10 @@ class OpenNotes:
         if len(note.page.note.text) > limits.SHOWN_NOTE_CHARACTERS:
             raise DrillbookError(f"A note of over {limits.SHOWN_NOTE_CHARACTERS:,} characters is not shown here.")
         rendering = NoteRendering(note, CorrectedLibrary(snapshot.plan.vault))
-        blocks = rendering.blocks()
+        cards = {guid: each.card for guid, each in snapshot.notes.items() if each.card.source == request.source}
+        written = {guid: card for guid, card in cards.items() if card.kind in ("basic", "cloze")}
+        rows = {guid: note.page.document.rows_of(card.line, card.location.last_line) for guid, card in written.items()}
+        blocks = rendering.blocks({row: guid for guid in written for row in rows[guid]})
         snapshot.media.update(rendering.media)
         digest = _digest([version, blocks])
         return {
@@ -87,7 +91,7 @@ class OpenNotes:
             "direction": note.page.direction,
             "lengths": [len(wording.words) for wording in note.wordings],
             "headings": [number for number, piece in enumerate(note.pieces) if piece.sort is PieceSort.HEADING],
-            "asked": list(_asked(snapshot, note)),
+            "asked": [*_asked(note, cards, snapshot.plan.after.questions), *((guid, (guid, 0, 1)) for guid in written)],
         }
 
     def answer(self, snapshot: Snapshot, draft: Draft) -> dict[str, object]:
@@ -150,10 +154,8 @@ def _words_of(note: Quotable, excerpt: Excerpt) -> Words:
     return excerpt.number, first, end
 
 
-def _asked(snapshot: Snapshot, note: Quotable) -> Iterator[tuple[str, Words]]:
+def _asked(note: Quotable, cards: Mapping[str, Card], questions: Mapping[str, Question]) -> Iterator[tuple[str, Words]]:
     """Each card's guid, with each place that it asks for. A quote card's are known to the word."""
-    source, questions = note.page.note.source, snapshot.plan.after.questions
-    cards = {guid: each.card for guid, each in snapshot.notes.items() if each.card.source == source}
     quotes = {guid: questions[guid] for guid, card in cards.items() if card.kind == "quote" and guid in questions}
     for guid, question in quotes.items():
         yield from ((guid, _words_of(note, excerpt)) for excerpt in where_it_stands(note, question)[0])

@@ -55,9 +55,9 @@ Change = Add | Reword | Take | Remove | Undo
 def save_change(plan: Plan, notes: OpenNotes, change: Change) -> Undo:
     """Returns what undoes it. Raises a DrillbookError."""
     before, guid = _saved_questions(plan), change.id
-    if isinstance(change, Reword | Take) and change.now is not None:
-        if not any((each.id, each.now) == (guid, change.now) for each in plan.open_questions):
-            raise DrillbookError("The card's text has changed again. Please look at it once more.")
+    shown = change.now if isinstance(change, Reword | Take) else None
+    if shown is not None and not any((each.id, each.now) == (guid, shown) for each in plan.open_questions):
+        raise DrillbookError("The card's text has changed again. Please look at it once more.")
     match change:
         case Add() if not guid:
             note, excerpts = notes.on_disk(plan, change.selected)

@@ -1,7 +1,7 @@
 """Says of each word that the reader of a note sees, which word of which piece it is."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from markdown_it.token import Token
@@ -22,10 +22,14 @@ class Stretch:
     piece: int = -1  # if it is in none
     first: int = 0  # it is the piece's words from `first` up to `end`
     end: int = 0
+    card: str = ""  # the guid of the flashcard that it is written in, if it is in no piece
 
 
-def place_words(note: Quotable, tokens: Sequence[Token]) -> None:
-    """Gives the tokens that show words their "stretches". Rows are compared one by one, so a text may stand twice."""
+def place_words(note: Quotable, tokens: Sequence[Token], cards: Mapping[int, str]) -> None:
+    """Gives the tokens that show words their "stretches". Rows are compared one by one, so a text may stand twice.
+
+    `cards` has the guid of the flashcard that is written in each row.
+    """
     shown, written = defaultdict[int, list[Stretch]](list), defaultdict[range, list[int]](list)
     for number, piece in enumerate(note.pieces):
         if piece.sort is not PieceSort.DISPLAY_ROW:
@@ -36,6 +40,9 @@ def place_words(note: Quotable, tokens: Sequence[Token]) -> None:
             shown[row] += stretches
     for rows, numbers in written.items():
         _match(note, numbers, [stretch for row in rows for stretch in shown[row]])
+    for row, guid in cards.items():
+        for stretch in shown[row]:
+            stretch.card = guid
 
 
 def _with_rows(tokens: Sequence[Token]) -> Iterator[tuple[int, Token]]:
