@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from html import escape
 
 from msgspec import Struct, json
@@ -17,6 +18,7 @@ from drillbook.cards.quotes.answer import answer_of
 from drillbook.cards.quotes.asked import cards_asking
 from drillbook.cards.quotes.quotable import Excerpt, Quotable
 from drillbook.cards.quotes.quote_cards import anchored_to, where_it_stands
+from drillbook.cards.quotes.words import Wording
 from drillbook.deck.render.context import RenderContext
 from drillbook.deck.render.question import question_html
 from drillbook.model import limits
@@ -79,8 +81,7 @@ class OpenNotes:
         rendering = NoteRendering(note, CorrectedLibrary(snapshot.plan.vault))
         cards = {guid: each.card for guid, each in snapshot.notes.items() if each.card.source == request.source}
         written = {guid: card for guid, card in cards.items() if card.kind in ("basic", "cloze")}
-        rows = {guid: note.page.document.rows_of(card.line, card.location.last_line) for guid, card in written.items()}
-        blocks = rendering.blocks({row: guid for guid in written for row in rows[guid]})
+        blocks = rendering.blocks(dict(_rows_of_flashcards(note, written)))
         snapshot.media.update(rendering.media)
         digest = _digest([version, blocks])
         return {
@@ -161,3 +162,13 @@ def _asked(note: Quotable, cards: Mapping[str, Card], questions: Mapping[str, Qu
         yield from ((guid, _words_of(note, excerpt)) for excerpt in where_it_stands(note, question)[0])
     for number, guids in cards_asking(note, {guid: cards[guid] for guid in cards if guid not in quotes}).items():
         yield from ((guid, _words_of(note, Excerpt(number))) for guid in guids)
+
+
+def _rows_of_flashcards(note: Quotable, cards: Mapping[str, Card]) -> Iterator[tuple[int, str]]:
+    """Each row that is in no piece, with its card's guid. Where line breaks were lost, a line has many of both."""
+    document, in_pieces = note.page.document, {row for piece in note.pieces for row in range(piece.start, piece.end)}
+    words_in = cache(lambda row: {*Wording(document.masked.markdown(document.lines[row])).texts})
+    for guid, card in cards.items():
+        rows = [row for row in document.rows_of(card.line, card.location.last_line) if row not in in_pieces]
+        words = {*Wording(f"{card.question}\n{card.back}").texts} if rows else set()
+        yield from ((row, guid) for row in rows if words_in(row) and words_in(row) <= words)
