@@ -14,7 +14,7 @@ It drains. Roots need **air** and [[Water|water]], at $x^2$ a day. It drains.
 
 $$\begin{aligned} a &= (b+c)^2 \\ &= (b+c)(b+c) \\ &= b^2 + 2bc + c^2 \end{aligned}$$
 
-**Kinetic energy** is the work that a moving body can do.
+**Kinetic energy** is the work stored in a moving body.
 
 What is loam? :: A mixture of sand, silt and clay.
 """
@@ -22,7 +22,8 @@ What is loam? :: A mixture of sand, silt and clay.
 # The left or the right edge of some text, in the frame.
 _EDGE = """(root, [text, nth, isEnd]) => {
   const walker = root.ownerDocument.createTreeWalker(root, NodeFilter.SHOW_TEXT), letters = [];
-  while (walker.nextNode()) for (let at = 0; at < walker.currentNode.length; at++) letters.push([walker.currentNode, at]);
+  while (walker.nextNode())
+    for (let at = 0; at < walker.currentNode.length; at++) letters.push([walker.currentNode, at]);
   const all = letters.map(([node, at]) => node.data[at]).join("");
   let found = -1;
   for (let count = 0; count <= nth; count++) found = all.indexOf(text, found + 1);
@@ -30,7 +31,8 @@ _EDGE = """(root, [text, nth, isEnd]) => {
   range.setStart(node, at);
   range.setEnd(node, at + 1);
   if (!isEnd) node.parentElement.scrollIntoView({ block: "center" });
-  const box = range.getBoundingClientRect(), frame = root.ownerDocument.defaultView.frameElement.getBoundingClientRect();
+  const box = range.getBoundingClientRect();
+  const frame = root.ownerDocument.defaultView.frameElement.getBoundingClientRect();
   return [frame.left + (isEnd ? box.right - 1 : box.left + 1), frame.top + box.top + box.height / 2];
 }"""
 

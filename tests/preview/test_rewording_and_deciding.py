@@ -11,7 +11,7 @@ NEGATED = CLAY.replace("holds water well", "does not hold water well")
 @pytest.fixture
 def notes(vault):
     vault.write("Note.md", NOTE)
-    vault.write("Energy.md", "**Kinetic energy** is the work that a moving body can do.\n\nSky? :: Blue\n")
+    vault.write("Energy.md", "**Kinetic energy** is the work stored in a moving body.\n\nSky? :: Blue\n")
     vault.guid = add(vault, "Why is clay wet?", CLAY)
     vault.build()
     return vault
