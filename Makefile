@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: deck test test-installed lint bench pictures
+.PHONY: deck test test-installed small-model lint bench pictures
 
 deck: .venv/installed-diagrams
 	$(BIN)/drillbook build notes
@@ -12,6 +12,14 @@ test: .venv/installed-test
 test-installed: .venv/installed-test .venv/installed-install-test
 	.ci/install-wheel
 	$(BIN)/python -m pytest -n auto tests/installed
+
+small-model: .venv/llama/small.gguf
+
+# For tests/asking/test_llama_server.py. It needs micromamba.
+.venv/llama/small.gguf: tests/asking/make_gguf.py | .venv/installed-model-test
+	test -x .venv/llama/bin/llama-server || \
+		micromamba create --quiet --yes --prefix .venv/llama --channel conda-forge 'llama.cpp=*=cpu*'
+	$(BIN)/python tests/asking/make_gguf.py HuggingFaceTB/SmolLM2-135M-Instruct $@
 
 lint: .venv/installed-lint .venv/installed-test .venv/installed-desktop-test
 	$(BIN)/ruff check .

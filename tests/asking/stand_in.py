@@ -2,7 +2,9 @@
 
 import json
 import re
+import sys
 import threading
+import traceback
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.commands import run
@@ -109,6 +111,8 @@ class Server(ThreadingHTTPServer):
 
     def handle_error(self, *_):
         """A client that has given up is no error here."""
+        if not isinstance(sys.exception(), ConnectionError) and not self.closing.is_set():
+            traceback.print_exc()
 
 
 class _Handler(BaseHTTPRequestHandler):

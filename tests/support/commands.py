@@ -26,7 +26,7 @@ _MODULES = [
     for file in sorted(_SOURCE.glob("drillbook/**/[a-z]*.py"))
     if "plugin" not in file.parts  # which runs inside Anki
 ]
-_LIBRARIES_LOADED_LATE = ["filelock", "jinja2", "nh3", "rapidfuzz", "regex", "yaml"]
+_LIBRARIES_LOADED_LATE = ["filelock", "jinja2", "nh3", "openai", "rapidfuzz", "regex", "yaml"]
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload([__name__, *_MODULES, *_LIBRARIES_LOADED_LATE])
 

@@ -11,8 +11,7 @@ from drillbook.asking.question_checks import Proposal, first_fault
 from drillbook.asking.replies import Reply
 from drillbook.asking.requests import Prompt, Request
 from drillbook.asking.saving import Records
-from drillbook.asking.sections import Section, in_groups, leads_in, numbered, sections_of
-from drillbook.asking.sendable import Sendable
+from drillbook.asking.sections import Section, leads_in, numbered, numbers_in
 from drillbook.asking.tally import Tally
 from drillbook.asking.untrusted import line_with_formulas
 from drillbook.build.plan import Plan
@@ -57,15 +56,14 @@ class NoteQuestions:
         self,
         plan: Plan,
         note: Quotable,
-        sendable: Sendable,
+        groups: Sequence[Sequence[Section]],
         cards: Mapping[str, Card],
         questions: Iterable[str],
         records: Records,
         tally: Tally,
     ) -> None:
         self._plan, self._note, self._records, self._tally = plan, note, records, tally
-        # The groups depend on the note alone, so a reply to one request changes the id of no other.
-        self._groups = in_groups(sections_of(note, sendable))
+        self._groups = groups
         self._texts = {piece.number: piece.text for group in self._groups for each in group for piece in each.pieces}
         self._asked = set(cards_asking(note, {guid: card for guid, card in cards.items() if card.kind != "quote"}))
         self._pieces_of: dict[str, list[int]] = {}  # by the guid of each question that makes a card
@@ -95,14 +93,14 @@ class NoteQuestions:
 
     def _first_request(self, group: Sequence[Section]) -> list[Request]:
         sections = [section for section in group if section.digest not in self._records.seen]
-        unasked = (n for n in _numbers_in(sections) if n not in self._asked and not self._is_a_heading(n))
+        unasked = (n for n in numbers_in(sections) if n not in self._asked and not self._is_a_heading(n))
         if sum(len(self._note.wordings[number].words) for number in unasked) < _FEWEST_WORDS:
             return []
         text, take = numbered(self._note, sections, self._asked), partial(self._take_questions, sections)
         return [self._request(prompts.QUESTIONS, sections, (), text, take, self._first_request)]
 
     def _second_request(self, group: Sequence[Section]) -> list[Request]:
-        known, inside = self._records.questions, set(_numbers_in(group))
+        known, inside = self._records.questions, set(numbers_in(group))
         guids = [g for g, numbers in self._pieces_of.items() if known[g].doubt == UNCHECKED and inside >= {*numbers}]
         # In the order of their guids, which says nothing of where their answers are.
         guids = sorted(guids)[: limits.QUESTIONS_A_REPLY]
@@ -131,7 +129,7 @@ class NoteQuestions:
         return Request(prompt, digest, page.note.source, line, text, take, len(sections), halves)
 
     def _take_questions(self, sections: Sequence[Section], reply: Reply) -> None:
-        numbers, asked_before = _numbers_in(sections), set(self._asked)
+        numbers, asked_before = numbers_in(sections), set(self._asked)
         written = reply.items("questions", _Written)[: limits.QUESTIONS_A_REPLY]
         proposed = [(line_with_formulas(each.question), _chosen(each.pieces, numbers)) for each in written]
         usable = [(text, pieces) for text, pieces in proposed if pieces and _may_be_a_question(text)]
@@ -173,7 +171,7 @@ class NoteQuestions:
             self._tally.doubts += 1
 
     def _take_answers(self, sections: Sequence[Section], guids: Sequence[str], reply: Reply) -> None:
-        numbers, by_place = _numbers_in(sections), {each.question: each for each in reply.items("answers", _Answer)}
+        numbers, by_place = numbers_in(sections), {each.question: each for each in reply.items("answers", _Answer)}
         answers = {guid: by_place[place] for place, guid in enumerate(guids, 1) if place in by_place}
         for guid, answer in answers.items():
             self._judge(guid, _chosen(answer.pieces, numbers), answer.flaw or "")
@@ -205,10 +203,6 @@ class NoteQuestions:
 def agree(first: set[int], second: set[int]) -> bool:
     """Whether two choices of pieces are the same answer: at least half of all that either has, both have."""
     return bool(second) and 2 * len(first & second) >= len(first | second)
-
-
-def _numbers_in(sections: Iterable[Section]) -> list[int]:
-    return [piece.number for section in sections for piece in section.pieces]
 
 
 def _chosen(places: Collection[int], numbers: Sequence[int]) -> list[int]:

@@ -86,7 +86,10 @@ def leads_in(text: str) -> bool:
 
 
 def in_groups(sections: Iterable[Section]) -> list[list[Section]]:
-    """Those that go into one request. What stands under one heading stays together, if it fits."""
+    """Those that go into one request. What stands under one heading stays together, if it fits.
+
+    The groups depend on the note alone, so a reply to one request changes the id of no other.
+    """
     under_headings = list[list[Section]]()
     for section in sections:
         if section.opens_with_a_heading or not under_headings:
@@ -102,6 +105,11 @@ def in_groups(sections: Iterable[Section]) -> list[list[Section]]:
             groups[-1].append(section)
             room -= section.tokens
     return groups
+
+
+def numbers_in(sections: Iterable[Section]) -> list[int]:
+    """The numbers in the note of their pieces."""
+    return [piece.number for section in sections for piece in section.pieces]
 
 
 def numbered(note: Quotable, sections: Sequence[Section], asked: Container[int] = ()) -> str:

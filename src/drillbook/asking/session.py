@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from drillbook.asking.failures import Failure
+from drillbook.asking.note_drills import NoteDrills, drills_to_set_up
 from drillbook.asking.note_questions import NoteQuestions
 from drillbook.asking.replies import Reply
 from drillbook.asking.requests import Purpose, Request, tokens_in
 from drillbook.asking.saving import Records
+from drillbook.asking.sections import in_groups, sections_of
 from drillbook.asking.sendable import Sendable
 from drillbook.asking.tally import Failed, Tally
 from drillbook.build.plan import Plan
@@ -40,7 +43,8 @@ class Outlook(NamedTuple):
         """Such as "12 sections of 3 notes, in 3 requests of about 4,000 tokens"."""
         parts = [count(self.sections, "section")] if self.sections else []
         parts += ["the questions"] if self.second_requests else []
-        what = f"{' and '.join(parts or ['the formulas'])} of {count(self.notes, 'note')}"
+        parts += ["the suggested drills"] if self.requests > self.later_requests + self.second_requests else []
+        what = f"{' and '.join(parts)} of {count(self.notes, 'note')}"
         return f"{what}, in {count(self.requests, 'request')} of about {self.tokens:,} tokens"
 
 
@@ -61,14 +65,18 @@ class Asking:
             cards[each.card.source][each.entry.guid] = each.card
         for guid, question in plan.after.questions.items():
             questions[question.source] += [guid] if question.text and question.pieces else []
+        self._drills, drills = list[NoteDrills](), drills_to_set_up(plan)
         for page in self._pages(plan.vault.scope if scope is None else scope, progress):
             source, sendable = page.note.source, Sendable(page)
             if sendable.unclosed_comment is not None:
                 line = page.document.number(sendable.unclosed_comment)
                 self.withheld.append(f"{source}:{line}: A comment is never closed, so nothing from here on is sent.")
+            groups = in_groups(sections_of(note := Quotable(page), sendable))
             self._notes[source] = NoteQuestions(
-                plan, Quotable(page), sendable, cards[source], questions[source], self._records, self.tally
+                plan, note, groups, cards[source], questions[source], self._records, self.tally
             )
+            if drills[source]:
+                self._drills.append(NoteDrills(self._reader, note, groups, drills[source], self._records, self.tally))
 
     def _pages(self, scope: str, progress: Progress) -> Iterator[Page]:
         # For a build, naming a note overrules the settings that exclude it. Here it does not.
@@ -92,7 +100,7 @@ class Asking:
         """All that can be sent now. Of two notes with the same text, the first is asked on."""
         requests = (each for note in self._notes.values() for each in (*note.second_requests(), *note.first_requests()))
         by_id: dict[str, Request] = {}
-        for request in requests:
+        for request in chain(requests, *(drills.requests() for drills in self._drills)):
             by_id.setdefault(request.id, request)
         return list(by_id.values())
 

@@ -18,7 +18,7 @@ from drillbook.history.ledger.model import Ledger, later
 from drillbook.history.ledger.store import LedgerStore
 from drillbook.model.placed_correction import PlacedCorrection
 from drillbook.model.problems import DrillbookError, Problem
-from drillbook.model.schema import Correction, LineVerdict
+from drillbook.model.schema import Correction, LineVerdict, Question, QuestionRole
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 
 _SEE_THE_IDS = "See the ids with: drillbook check PATH"
@@ -56,6 +56,8 @@ def _record(plan: Plan, ids: Sequence[str], decide: Decide | None) -> Corrected:
     with store.locked():
         ledger = store.load_caught_up(plan.after.choices.root)
         draft = _Draft(plan, ledger)
+        of_a_model = _decided_doubts(ledger, ids, decide)
+        ids = [name for name in ids if name not in of_a_model]
         sources = {name: draft.source_of(name, decide is None) for name in ids}
         before = {source: draft.findings_in(source).keys() for source in set(sources.values())}
         saved = [name for name, source in sources.items() if draft.decide(name, source, decide, before[source])]
@@ -65,8 +67,20 @@ def _record(plan: Plan, ids: Sequence[str], decide: Decide | None) -> Corrected:
             for name, each in draft.findings_in(source).items()
             if name not in had
         ]
-        store.save(replace(named(ledger, plan.after.choices), corrections=draft.corrections))
-    return Corrected(saved, doubts if decide else [])
+        questions = {**ledger.questions, **of_a_model}
+        store.save(replace(named(ledger, plan.after.choices), corrections=draft.corrections, questions=questions))
+    return Corrected([*saved, *of_a_model], doubts if decide else [])
+
+
+def _decided_doubts(ledger: Ledger, ids: Sequence[str], decide: Decide | None) -> dict[str, Question]:
+    """Those of the ids that are a model's doubts, dismissed or, for an undo, raised again."""
+    named_ones = {name: ledger.questions[name] for name in ids if name in ledger.questions}
+    doubts = {name: each for name, each in named_ones.items() if each.role is not QuestionRole.ASKS}
+    if doubts and decide not in (verdicts.kept, None):
+        reason = f"{next(iter(doubts))} is a model's doubt, so only the note can mend it."
+        raise DrillbookError(reason, terminal_advice="If the line is right, say so with --keep.")
+    role, now = QuestionRole.DISMISSED if decide else QuestionRole.DOUBTS, int(time.time())
+    return {name: each._replace(touched=later(now, each.touched), role=role) for name, each in doubts.items()}
 
 
 class _Draft:

@@ -18,7 +18,7 @@ from drillbook.history.ledger.store import LedgerStore
 from drillbook.model import limits
 from drillbook.model.card_content import Derived
 from drillbook.model.problems import DrillbookError, shorten
-from drillbook.model.schema import Question, Verdict, short_hash
+from drillbook.model.schema import Question, QuestionRole, Verdict, short_hash
 from drillbook.notes.analysis.pieces import PieceSort
 from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.spans import CONTAINER, leading
@@ -112,7 +112,7 @@ def reword(plan: Plan, guid: str, text: str) -> None:
         (n for n in (*plan.outcome.issued, *plan.outcome.left_out) if n.entry.guid == guid), None
     )
     asked = plan.after.questions.get(guid, REMOVED)
-    if asked.makes_a_card:
+    if asked.makes_a_card and asked.role is QuestionRole.ASKS:
         today = _with_todays_text(plan, guid) if card is None else asked
         question = today._replace(text=question_text(text), doubt="")
     elif card is None:

@@ -9,6 +9,7 @@ from drillbook.build.notes import CachedNotes
 from drillbook.build.reading import Reading
 from drillbook.history.identity import Address, address_of
 from drillbook.history.selection import Selected, Selection
+from drillbook.model.card import Tier
 from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import DrillbookError, Problem
 from drillbook.model.rendered_card import FoundCard
@@ -30,7 +31,13 @@ def with_tunings(
     """
     decided: dict[str, Tuning | str] = {guid: q.text for guid, q in questions.items() if q.text and not q.pieces}
     decided |= {guid: each.tuning for guid, each in selection.decisions.items() if each.tuning.is_set}
-    if not decided:
+    # What a model has set holds only while the drill is a suggestion and it fits, or once the learner accepts it.
+    remarks = {guid: each.remark for guid, each in selection.decisions.items() if each.remark}
+    if remarks:
+        offered = {each.guid for each in selection.cards if each.why_out and each.found.card.tier is Tier.SUGGESTED}
+        decided = {guid: tuning for guid, tuning in decided.items() if guid in offered or guid not in remarks}
+        remarks = {guid: remarks[guid] for guid in offered & remarks.keys()}
+    if not (decided or remarks):
         return selection
     tunings = {
         address_of(each.found.card): (each, decided[each.guid]) for each in selection.cards if each.guid in decided
@@ -41,7 +48,12 @@ def with_tunings(
 
     def tuned(each: Selected) -> Selected:
         card = each.found.card
-        if each.guid not in decided or not (drill := drills.get(address_of(card))):
+        drill = drills.get(address_of(card)) if each.guid in decided else each.found
+        if remark := remarks.get(each.guid):
+            fits = drill is each.found or (drill and drill.rendered)
+            reason = f"{card.doubt.rstrip('.')}. {remark}"
+            return replace(each, found=drill.with_tier(card.tier, reason)) if drill and fits else each
+        if each.guid not in decided or not drill:
             return each
         if drill.rendered:
             return replace(each, found=drill.with_tier(card.tier, card.doubt))

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from drillbook.model.schema import short_hash
+from drillbook.model.schema import MODEL_DOUBT, short_hash
 
 Severity = Literal["error", "warning"]
 
-MODEL_DOUBT = "model"
 # Stable names: programs read them, and the setting `ignore` takes them. docs/checking.md explains each.
 CODES = (
     *("unreadable", "encoding", "too-large", "too-deep", "outside-vault", "frontmatter", "settings", "flattened"),

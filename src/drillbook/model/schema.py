@@ -130,6 +130,7 @@ class Decision(NamedTuple):
     verdict: Verdict
     heir: str = ""  # the guid of the card that took this one's place, and the decision with it
     tuning: Tuning = Tuning()
+    remark: str = ""  # a model's, on a drill that the learner has not decided on. The tuning is then the model's too
 
     @property
     def is_a_choice(self) -> bool:
@@ -174,6 +175,9 @@ class QuotedPiece(NamedTuple):
     heading: str = ""
     look_alikes: tuple[str, ...] = ()  # other pieces of its note, which must not be taken for an edit of it
     follows_the_last: bool = False  # nothing stood between it and the quoted piece before it
+
+
+MODEL_DOUBT = "model"  # the code of the problem that shows one
 
 
 class QuestionRole(str, Enum):

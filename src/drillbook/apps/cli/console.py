@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from drillbook.build.progress import Progress
 from drillbook.model.problems import DUPLICATES_FIX, DrillbookError, Problem, count
+from drillbook.model.schema import MODEL_DOUBT
 
 if TYPE_CHECKING:
     from rich import progress
@@ -49,6 +50,8 @@ def describe(problem: Problem) -> str:
     if problem.written:
         ways = "" if problem.correction else " --to TEX"
         lines.append(f"    or, for the cards alone: drillbook correct {problem.id} PATH{ways}")
+    if problem.code == MODEL_DOUBT:
+        lines.append(f"    if it is right: drillbook correct {problem.id} PATH --keep")
     return "\n".join(lines)
 
 

@@ -9,8 +9,8 @@ from drillbook.cards.quotes.quote_cards import anchored_to, where_it_stands
 from drillbook.model.card import Tier
 from drillbook.model.card_content import Derived, Drill, Quote
 from drillbook.model.placed_question import GONE, PlacedQuestion
-from drillbook.model.problems import MODEL_DOUBT, Problem, shorten
-from drillbook.model.schema import Question, QuestionRole
+from drillbook.model.problems import Problem, shorten
+from drillbook.model.schema import MODEL_DOUBT, Question, QuestionRole
 
 _FIX = "A model can be wrong. Mend the line in your note, or say that it is right."
 _LONGEST_QUOTE = 160  # characters

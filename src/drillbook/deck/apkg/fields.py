@@ -54,7 +54,7 @@ def note_fields(issued: Issued, ledger: Ledger, course: Course) -> list[str]:
         course.prerequisites.get(entry.guid, ()),
         entry.refreshed,
         choices.folder,
-        decision if decision and decision.tuning.is_set else None,
+        decision if decision and decision.tuning.is_set and not decision.remark else None,
         _shown_corrections(issued, ledger),
         _shown_question(ledger.questions.get(entry.guid)),
     )

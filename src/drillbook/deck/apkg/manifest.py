@@ -57,7 +57,7 @@ def manifest(ledger: Ledger, notes: Sequence[Issued]) -> bytes:
         retired={entry.guid: entry.mod for entry in retired},
         inherits={entry.guid: entry.inherits for entry in entries if entry.inherits},
         other_plugins={guid: ids for guid, ids in packed.items() if ids},
-        decisions={guid: each._replace(tuning=Tuning()) for guid, each in ledger.decisions.items()},
+        decisions={guid: each._replace(tuning=Tuning()) for guid, each in ledger.decisions.items() if not each.remark},
         sealed=list(map(sealed, retired)),
     )
     return json.encode(state)

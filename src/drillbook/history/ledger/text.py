@@ -49,6 +49,8 @@ def _decision_record(guid: str, decision: Decision) -> dict[str, object]:
     record = {"card": guid, **decision._asdict()}
     if not decision.tuning.is_set:
         del record["tuning"]
+    if not decision.remark:
+        del record["remark"]
     return record
 
 

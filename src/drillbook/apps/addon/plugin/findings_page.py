@@ -18,6 +18,11 @@ def choices_html(problem: ReportedProblem, vault: int) -> str:
     return _line_html(problem, vault, buttons, own)
 
 
+def doubt_html(problem: ReportedProblem, vault: int) -> str:
+    """A model's doubt has no correction, and can only be dismissed."""
+    return _line_html(problem, vault, '<button data-verdict="keep">The line is right</button>')
+
+
 def decided_html(line: DecidedLine, vault: int, link: str) -> str:
     """A line that the learner has decided on, with a way to take that back."""
     said = "You said that this is right." if line.verdict is LineVerdict.KEPT else "You corrected this for your cards."

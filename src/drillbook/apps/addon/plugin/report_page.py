@@ -7,9 +7,9 @@ from html import escape
 from typing import NamedTuple
 
 from .departures import Departure
-from .findings_page import choices_html, decided_html
+from .findings_page import choices_html, decided_html, doubt_html
 from .links import file_link
-from .schema import Report, ReportedProblem
+from .schema import MODEL_DOUBT, Report, ReportedProblem
 from .wording import count
 
 REPORT_TITLE = "Last Update"
@@ -156,6 +156,8 @@ def _problem(report: Report, problem: ReportedProblem, vault: int | None) -> str
         "" if choices and problem.correction else escape(problem.fix),
     )
     below = "".join(f'<div class="quiet">{detail}</div>' for detail in details if detail)
+    if problem.code == MODEL_DOUBT and vault is not None:
+        choices = doubt_html(problem, vault)
     text = f"{place}, line {problem.line}: {escape(problem.message)}{below}{choices}"
     return f'<div class="problem {escape(problem.severity)}">{text}</div>'
 
