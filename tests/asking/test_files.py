@@ -79,10 +79,10 @@ def test_only_a_changed_section_is_sent_again_with_its_asked_pieces_starred(file
 def test_cards_in_the_deck_and_rejected_ones_count_as_asked_and_suggestions_do_not(files, vault):
     vault.write(
         "Note.md",
-        "#flashcards\n\nThe capital of Peru is ==Lima==.\n\n**Kinetic energy** is the work that a moving body can do.\n",
+        "#flashcards\n\nThe capital of Peru is ==Lima==.\n\n**Pinion** is the smaller wheel of a meshing pair\n",
     )
     (offer,) = vault.plan().suggested
-    assert "[1*]" in files.sent() and "] **Kinetic" in files.sent() and "*] **Kinetic" not in files.sent()
+    assert "[1*]" in files.sent() and "] **Pinion" in files.sent() and "*] **Pinion" not in files.sent()
     run("reject", offer.entry.guid, vault.root)
     assert files.requests() == []
 

@@ -10,6 +10,7 @@ import pytest
 from drillbook.asking import sending
 from drillbook.asking.endpoint import chosen_endpoint
 from drillbook.asking.session import Asking
+from drillbook.build.questions import reword
 from drillbook.model.problems import DrillbookError
 from tests.asking.stand_in import QUESTIONS, Model, Server, completion, error, in_deck, suggested, text_of
 from tests.support.commands import run, running
@@ -79,7 +80,8 @@ def test_a_caller_sees_progress_and_can_stop_a_server_that_hangs(vault, server, 
 def test_a_question_that_is_reworded_during_its_check_stays_the_learners(vault, server):
     def reword_meanwhile(body):
         if len(server.bodies) == 2:
-            run("reword", vault.plan().suggested[0].entry.guid, vault.root, "--question", "Mine?")
+            plan = vault.plan()
+            reword(plan, next(iter(plan.after.questions)), "Mine?")
         return Model()(body)
 
     server.answer = reword_meanwhile

@@ -144,10 +144,8 @@ def _with_todays_text(plan: Plan, guid: str) -> Question:
     return placed.question
 
 
-def save_questions(
-    plan: Plan, questions: Mapping[str, Question], asked: Iterable[str] = (), accepted: Sequence[Entry] = ()
-) -> None:
-    """Adds them to the ledger as it is on disk now. `asked` are the digests of sections that a model has seen."""
+def save_questions(plan: Plan, questions: Mapping[str, Question], accepted: Sequence[Entry] = ()) -> None:
+    """Adds them to the ledger as it is on disk now."""
     store, now = LedgerStore.of_vault(plan.vault.root, plan.options.state), int(time.time())
     with store.locked():
         ledger = store.load_caught_up(plan.after.choices.root)
@@ -156,5 +154,4 @@ def save_questions(
             guid: each._replace(touched=later(now, ledger.questions.get(guid, each).touched))
             for guid, each in questions.items()
         }
-        sections = {**ledger.asked, **dict.fromkeys(asked, now)}
-        store.save(with_lineage(replace(ledger, questions={**ledger.questions, **timed}, asked=sections)))
+        store.save(with_lineage(replace(ledger, questions={**ledger.questions, **timed})))
