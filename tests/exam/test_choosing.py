@@ -1,10 +1,12 @@
 import json
+import re
 from collections import Counter
 
 import pytest
 
-from drillbook.build.deciding import decide
-from drillbook.model.schema import Verdict
+from drillbook.build.deciding import decide, save_verdicts
+from drillbook.model.schema import Tuning, TypedRange, Verdict
+from tests.drills.found import note
 from tests.exam.support import DOUBLING, STOPPING, body_of, listed, numbered_cards
 from tests.support.commands import run
 from tests.support.vault import copy_read_example
@@ -41,7 +43,7 @@ def test_paths_may_overlap_come_in_any_order_and_lie_in_several_vaults(vault, tm
 
 
 def test_no_rejected_suggested_or_doubted_card_is_asked(vault, tmp_path):
-    offered = "**Kinetic energy** is the work that a moving body can do."
+    offered = "**Pinion** is the smaller wheel of a meshing pair."
     doubted = "Expand the square :: $(a+b)^2 = a^2 - 2ab + b^2$"
     vault.write(
         "Note.md",
@@ -90,17 +92,42 @@ def test_weights_name_the_cards_that_may_be_asked_and_the_weighty_come_first(vau
 
 
 def test_the_learners_own_questions_are_asked(vault, tmp_path):
-    note = vault.write("Note.md", "> [!definition] Cam\n> A lump on a turning shaft.\n\nOil keeps the gears cool.\n")
+    file = vault.write("Note.md", "> [!definition] Cam\n> A lump on a turning shaft.\n\nOil keeps the gears cool.\n")
     [guid] = vault.guids().values()
     assert run("reword", guid, vault.root, "--question", "What lifts a valve?").returncode == 0
-    assert run("add", note, "--question", "Why lubricate?", "--quote", "Oil keeps the gears cool.").returncode == 0
+    assert run("add", file, "--question", "Why lubricate?", "--quote", "Oil keeps the gears cool.").returncode == 0
     paper = [(each["kind"], each["question"].split("\n")[-1]) for each in listed(tmp_path, vault.root)]
     assert paper == [("callout", "What lifts a valve?"), ("quote", "Why lubricate?")]
     assert "What lifts a valve?" in body_of(tmp_path / "exam.html")
 
 
+def test_a_formulas_drill_has_the_learners_ranges_and_never_stands_beside_its_formula(vault, tmp_path):
+    legend = "Here $m$ is the mass of a car and $v$ is its speed."
+    vault.write("Energy.md", note("Kinetic energy", r"E = \frac{1}{2} m v^2", legend))
+    plan = vault.plan(drills="formula")
+    [drill] = (each.entry for each in (*plan.outcome.issued, *plan.suggested) if each.card.kind == "drill")
+    save_verdicts(plan, {drill: Verdict.ACCEPTED}, {drill.guid: Tuning((TypedRange("m", "1100 to 1900 step 100"),))})
+    papers = [listed(tmp_path, vault.root, "--seed", seed) for seed in range(2)]
+    assert len(vault.plan(drills="formula").outcome.issued) == 2
+    assert all(len(paper) == 1 and re.search(r"m = 1[1-9]00\b", paper[0]["question"]) for paper in papers)
+
+
+def test_a_card_that_is_only_in_the_deck_because_it_was_held_is_not_asked(vault, tmp_path):
+    vault.write("Note.md", "Who hums? :: Bees\n\n> [!definition] Cam\n> A lump on a turning shaft.\n")
+    vault.build()
+    vault.edit("Note.md", "Bees\n", "Bees\n\nWhat is a cam? :: An eccentric wheel\n")
+    assert [card.kind for card in vault.cards() if card.tier != "sure"] == ["callout"]
+    assert {each["kind"] for seed in range(3) for each in listed(tmp_path, vault.root, "--seed", seed)} == {"basic"}
+
+
+def test_steps_stand_in_where_there_is_no_whole_derivation(vault, tmp_path):
+    vault.write("drillbook.toml", 'kinds = ["basic", "step"]')
+    vault.write("Note.md", f"{STOPPING}\n{numbered_cards('gear', 40)}")
+    assert "step" in {each["kind"] for each in listed(tmp_path, vault.root, "--minutes", 20)}
+
+
 def test_an_exam_needs_cards_and_never_overwrites_a_note(vault):
-    note = vault.write("Note.md", "Nothing to ask.")
+    file = vault.write("Note.md", "Nothing to ask.")
     assert "no cards to ask" in run("exam", vault.root).stderr
-    assert run("exam", vault.root, "-o", note).returncode == run("build", vault.root, "--report", note).returncode == 2
-    assert note.read_text(encoding="utf-8") == "Nothing to ask."
+    assert run("exam", vault.root, "-o", file).returncode == run("build", vault.root, "--report", file).returncode == 2
+    assert file.read_text(encoding="utf-8") == "Nothing to ask."

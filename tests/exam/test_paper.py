@@ -89,16 +89,30 @@ def test_the_question_paper_holds_no_answer(vault, tmp_path, note, secret):
 def test_the_marking_scheme_is_the_answers_own_pieces(vault, tmp_path, page):
     vault.write("Note.md", "Why use oil?\n?\nThere are two reasons:\n- It cools.\n- It cleans.")
     vault.write("Prose.md", "What is a cam? :: It is a lump on a shaft. Engines have some, e.g. Diesels.")
+    vault.write("Row.md", "Why grease?\n?\n(1) It sticks, (2) it seals, and (3) it lasts for a very long time.")
     listed(tmp_path, vault.root)
     opened(page, tmp_path / "exam-solutions.html")
     pieces = ["It is a lump on a shaft.", "Engines have some, e.g. Diesels.", "There are two reasons: It cools."]
-    assert scheme(page) == [(piece, "1 mark") for piece in (*pieces, "It cleans.")]
+    pieces += ["It cleans.", "(1) It sticks,", "(2) it seals,", "and (3) it lasts for a very long time."]
+    assert sorted(scheme(page)) == sorted((piece, "1 mark") for piece in pieces)
 
 
 def test_a_formula_earns_its_mark_with_the_words_around_it(vault, tmp_path):
     vault.write("Law.md", "State it\n?\nIf\n$$a = b$$\nthen\n$$b = a$$\nWhere $a$ is real.")
     vault.write("Sums.md", "Add up\n?\nAdd the first two.\n$$1 + 2 = 3$$\nNow add the last.\n$$3 + 4 = 7$$")
     assert {each["source"]: each["marks"] for each in listed(tmp_path, vault.root)} == {"Law.md": 1, "Sums.md": 2}
+
+
+def test_only_what_puts_a_mistake_right_earns_marks(vault, tmp_path, page):
+    lines = [
+        '**Wrong idea**: "More oil is always better."',
+        "**Why it feels right**: Oil protects.",
+        "**The fix**: Fill to the mark.",
+    ]
+    vault.write("Note.md", "> [!mistake] Overfilling\n> " + "\n> ".join(lines))
+    listed(tmp_path, vault.root)
+    opened(page, tmp_path / "exam-solutions.html")
+    assert [piece for piece, marks in scheme(page) if marks] == ["The fix: Fill to the mark."] and scheme(page)[1:]
 
 
 def test_a_drill_keeps_its_headings_its_precision_and_its_unit(vault, tmp_path):

@@ -4,7 +4,7 @@ import re
 from math import ceil
 
 from drillbook.apps.exam.markup import Element, as_seen, is_printable, parse
-from drillbook.apps.exam.points import points_of
+from drillbook.apps.exam.points import points_of, what_puts_it_right
 from drillbook.apps.exam.question import Point, Question, Skill, Wording
 from drillbook.apps.preview.anki_template import card_sides
 from drillbook.build.plan import Plan
@@ -15,9 +15,8 @@ from drillbook.model.card_content import Cloze, Derived
 from drillbook.model.prompts import PromptKind
 from drillbook.notes.language import Words, any_language
 
-_EXPLAINING = frozenset(
-    PromptKind[name] for name in "EXPLAIN WHY WARNING FIND_THE_FLAW NAME_THE_MISTAKE RECALL".split()
-)
+_OF_A_MISTAKE = (PromptKind.FIND_THE_FLAW, PromptKind.NAME_THE_MISTAKE)
+_EXPLAINING = frozenset((PromptKind.EXPLAIN, PromptKind.WHY, PromptKind.WARNING, PromptKind.RECALL, *_OF_A_MISTAKE))
 _PROVING = (PromptKind.PROVE, PromptKind.PROVE_PART)
 _FILL_IN, _COMPLETE = "Fill in the gap.", "Complete the {}."
 _CHARACTERS_A_MINUTE = 130  # of an answer that is written by hand
@@ -109,9 +108,11 @@ def _one_cloze(side: Element, ordinal: int) -> Element:
 def _written(card: Card, back: Element, skill: Skill) -> tuple[list[Point], int]:
     """The legend below a formula is only there to be read, so it earns nothing."""
     pieces = [back] if card.kind in ("formula", "step") else points_of(back)
+    is_a_mistake = any(prompt.ask in _OF_A_MISTAKE for prompt in card.prompts)
+    earning = what_puts_it_right(pieces) if is_a_mistake else pieces
     to_think = 0 if skill is Skill.DEFINITION else 1
-    minutes = to_think + ceil(len(back.text) / _CHARACTERS_A_MINUTE)
-    return [Point(piece.html, 1) for piece in pieces], max(minutes, ceil(len(pieces) / 2))
+    minutes = to_think + ceil(sum(len(piece.text) for piece in earning) / _CHARACTERS_A_MINUTE)
+    return [Point(piece.html, 1 if piece in earning else 0) for piece in pieces], max(minutes, ceil(len(earning) / 2))
 
 
 def _lines(card: Card, back: Element) -> tuple[list[Point], int]:

@@ -12,6 +12,7 @@ SHARES = {Skill.DERIVATION: 0.2, Skill.COMPUTATION: 0.45, Skill.DEFINITION: 0.15
 _LONGEST = 0.4  # of the time, so that a short paper has room for each skill
 _MOST_TOO_LONG = 12  # questions of a skill in a row. Drawing a drill is slow, and the rest will not fit either
 _MOST_CLASHING = 500
+_STEPS_FOR_A_DERIVATION = 3  # single steps, which stand in where the notes give no whole one
 
 
 def choose_questions(
@@ -22,9 +23,12 @@ def choose_questions(
     shuffled = sorted(candidates, key=lambda each: dice.expovariate(each.weight))
     paper = _Paper(minutes or inf, count or inf, [each.answer for each in candidates if each.answer])
     whole = [each for each in shuffled if not each.is_a_fragment]
+    fragments = [each for each in shuffled if each.is_a_fragment]
+    if not any(each.skill is Skill.DERIVATION for each in whole):
+        whole += fragments[:_STEPS_FOR_A_DERIVATION]
     paper.fill(whole, longest=_LONGEST * paper.minutes_left, allows_a_topic_again=False)
     paper.fill(whole)
-    paper.fill(each for each in shuffled if each.is_a_fragment)
+    paper.fill(fragments)
     # A number of questions is a promise, which drills can keep with other numbers.
     drills, variant = [each for each in paper.asked if each.is_a_drill], 1
     while count and not minutes and paper.fill(drills, variant=variant):

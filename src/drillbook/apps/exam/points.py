@@ -10,9 +10,10 @@ from drillbook.notes.language import Words, any_language
 _MOST_POINTS = 12
 _SHORTEST_SENTENCE = 4  # words
 _INLINE, _DISPLAYED = "\0", "\1"  # stand for each character of a formula
+_ITEM = re.compile(r"\w+ \([2-9]\) ")  # as in "and (3)"
 _BREAK = re.compile(
     r"(?:(?<=[^\W\d_]{4}[.!?])|(?<=[)\0][.!?])) +(?=[A-ZÀ-ÞА-Я])|(?<=。)"  # "e.g." and "Fig." end no sentence
-    r"|(?P<sure>(?<=[,;.]) +(?=\([2-9]\) )|(?<=\x01)\s+)"  # before the "(2)" of a list, and after a displayed formula
+    r"|(?P<sure>(?<=[,;.]) +(?=(?:\w+ )?\([2-9]\) )|(?<=\x01)\s+)"  # before a "(2)", and after a displayed formula
 )
 
 
@@ -29,6 +30,18 @@ def points_of(answer: Element) -> list[Element]:
         Element(children=[each for point in points[at : at + size] for each in point])
         for at in range(0, len(points), size)
     ]
+
+
+def what_puts_it_right(points: list[Element]) -> list[Element]:
+    """Of the points of a mistake, those under a label such as "The fix". All of them, if there is no such label."""
+    language, right, is_right = any_language(), [], False
+    for point in points:
+        openings = (each.children[0] for each in point.walk() if each.tag in ("p", "li") and each.children)
+        if labels := [each.text for each in openings if isinstance(each, Element) and each.tag == "strong"]:
+            # "Why it feels right" is the mistake itself.
+            is_right = language.has(Words.RIGHT, labels[-1]) and not language.has(Words.ASKS_WHY, labels[-1])
+        right += [point] if is_right else []
+    return right or points
 
 
 def _pieces(element: Element) -> Iterator[Element]:
@@ -60,7 +73,7 @@ def _sentences(run: list[Element | str]) -> Iterator[Element]:
     for at, child in enumerate(run):
         if isinstance(child, str):
             first, *others = _split(child)
-            sentences[-1].children.append(first)
+            sentences[-1].children += [first] if first else []
             sentences += (Element("p", children=[other]) for other in others)
         elif child.tag == "br" and any(
             isinstance(each, Element) and each.tag == "strong" for each in run[at + 1 : at + 2]
@@ -94,4 +107,4 @@ def _only_adds(piece: Element) -> bool:
     if not piece.text or piece.has_class("footnotes"):
         return True
     goes_on = piece.text[0].islower() or piece.text[0] in ".,;" or any_language().opens(Words.LEGEND, piece.text)
-    return piece.tag == "p" and goes_on
+    return piece.tag == "p" and goes_on and not _ITEM.match(piece.text)
