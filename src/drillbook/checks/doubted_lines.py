@@ -5,10 +5,10 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from drillbook.checks.correcting.layout import on_one_line, with_alignment_of
-from drillbook.checks.correcting.pieces import bare, digest_of, traced_to_the_note, trimmed
 from drillbook.checks.corrections import in_one_row
 from drillbook.checks.fault import Fault
+from drillbook.checks.tex_layout import on_one_line, with_alignment_of
+from drillbook.checks.tex_pieces import bare, digest_of, traced_to_the_note, trimmed
 from drillbook.model.schema import short_hash
 from drillbook.model.shown_formula import Extent, FormulaId
 from drillbook.notes.analysis.chains import Side

@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from drillbook.checks.correcting.layout import on_one_line
 from drillbook.checks.corrections import in_one_row
 from drillbook.checks.dollar_signs import dollars_may_be_text
 from drillbook.checks.doubted_lines import DoubtedLine, DoubtedLines
 from drillbook.checks.fault import Fault
 from drillbook.checks.file_positions import Places
+from drillbook.checks.tex_layout import on_one_line
 from drillbook.checks.typesetting import typesetting_faults
 from drillbook.maths.syntax.tree import Node
 from drillbook.model.problems import Problem, Tally
@@ -66,7 +66,7 @@ def inspection_of(analysis: NoteAnalysis, ignored: Collection[str]) -> Inspectio
         found, equations = check_mathematics(maths, _corrected_slips(analysis, ignored))
         faults += ((lines.of_side(side, fault), fault) for side, fault in found)
     if note.corrections:
-        from drillbook.checks.correcting.carried_numbers import carried_numbers
+        from drillbook.checks.carried_numbers import carried_numbers
 
         faults += ((lines.of_tex(number, fault), fault) for number, fault in carried_numbers(analysis))
     kept = {(each.in_note.formula, each.correction.finding) for each in note.corrections if not each.changes_its_line}

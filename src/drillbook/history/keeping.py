@@ -55,24 +55,32 @@ def _kept(pairing: Pairing, again: Sequence[FoundCard]) -> Iterator[tuple[FoundC
     if not again:
         return
     lost, sources = {entry.guid: entry for entry in lost_entries(pairing)}, {each.card.source for each in again}
-    had, answers, paired_answers = set[tuple[str, ...]](), set[tuple[str, str]](), set[tuple[str, str]]()
+    had, paired_answers, new_answers = set[tuple[str, ...]](), set[tuple[str, str, str]](), set[tuple[str, str]]()
     for place, card in enumerate(pairing.cards):
         if card.source in sources:
             had.add(card.text)
-            (paired_answers if place in pairing.matching.pairs else answers).add((card.source, squeezed(card.back)))
-    answers |= paired_answers
+            if place in pairing.matching.pairs:
+                paired_answers.add((card.source, card.kind, squeezed(card.back)))
+            elif pairing.found[place].card.tier is Tier.SURE and card.kind != "quote":
+                new_answers.add((card.source, squeezed(card.back)))
 
-    def is_free(card: Entry, entry: Entry, taken: set[tuple[str, str]]) -> bool:
+    def is_free(card: Entry, entry: Entry, is_quoted: bool) -> bool:
         """Not where another card has taken over its answer, as after a copy was deleted."""
         was_alone = entry.anchor is None and not entry.retired  # an earlier release may have made both
-        return was_alone or card.kind == "drill" or (card.source, squeezed(card.back)) not in taken
+        answer = squeezed(card.back)
+        is_taken = (card.source, card.kind, answer) in paired_answers
+        return (
+            was_alone or card.kind == "drill" or not (is_taken or (is_quoted and (card.source, answer) in new_answers))
+        )
 
     formed = [each for each in again if not _quoted_for(each.card) and describe(each.card).text not in had]
     for place, entry in sorted(match(list(lost.values()), [describe(each.card) for each in formed]).pairs.items()):
-        if is_free(describe(formed[place].card), entry, paired_answers):
+        if is_free(describe(formed[place].card), entry, is_quoted=False):
             yield _as_kept(formed[place]), lost.pop(entry.guid)
     for each in again:
-        if (quoted := lost.get(_quoted_for(each.card))) and is_free(card := describe(each.card), quoted, answers):
+        if (quoted := lost.get(_quoted_for(each.card))) and is_free(
+            card := describe(each.card), quoted, is_quoted=True
+        ):
             # Anki has it with its hints, which the ledger lacks, so it is not sent again while its text stays.
             if card.text == quoted.text and quoted.digest and each.rendered and not each.card.findings:
                 each = FoundCard(each.card, replace(each.rendered, digest=quoted.digest))

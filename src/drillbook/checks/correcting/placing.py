@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from drillbook.checks.correcting.layout import with_lines_of
-from drillbook.checks.correcting.pieces import bare, digest_of, stretch_at
 from drillbook.checks.inspection import Finding, inspection_of
+from drillbook.checks.tex_layout import with_lines_of
+from drillbook.checks.tex_pieces import bare, digest_of, stretch_at
 from drillbook.model.anchor import Anchor, anchor_in, likeness, sides_alike, sketch
 from drillbook.model.placed_correction import PlacedCorrection
 from drillbook.model.schema import Correction

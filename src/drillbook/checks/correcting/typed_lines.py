@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from drillbook.checks.correcting.layout import on_one_line, with_alignment_of
-from drillbook.checks.correcting.pieces import bare, trimmed
 from drillbook.checks.doubted_lines import DoubtedLine
+from drillbook.checks.tex_layout import on_one_line, with_alignment_of
+from drillbook.checks.tex_pieces import bare, trimmed
 from drillbook.maths.syntax.tex import fingerprint, split_at
 from drillbook.model import limits
 from drillbook.model.anchor import likeness

@@ -1,10 +1,10 @@
 """Turns what the learner says of a finding into the lines that the ledger keeps."""
 
-from drillbook.checks.correcting.layout import on_one_line
-from drillbook.checks.correcting.pieces import digest_of, traced_to_the_note
 from drillbook.checks.correcting.placing import NoteFormulas
 from drillbook.checks.correcting.typed_lines import Change, changes_for
 from drillbook.checks.inspection import Finding
+from drillbook.checks.tex_layout import on_one_line
+from drillbook.checks.tex_pieces import digest_of, traced_to_the_note
 from drillbook.model.problems import DrillbookError
 from drillbook.model.schema import Correction, LineVerdict
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
