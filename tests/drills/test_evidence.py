@@ -99,11 +99,11 @@ def test_the_ends_of_two_intervals_keep_the_order_that_they_have_in_the_example(
         assert a < c < d < b
 
 
-def test_a_short_formula_under_its_name_gets_its_drill_though_its_card_is_only_suggested(vault):
+def test_a_short_formula_under_its_name_gets_its_drill_though_its_card_is_passed_over(vault):
     plan = vault.plan(
         "## Density\n$$\\rho = \\frac{m}{V}$$\n\n**Example.**\n\n$$\\rho = \\frac{12}{4} = 3$$\n", drills="formula"
     )
-    assert len(drills(plan)) == 1 and [each.card.kind for each in plan.suggested] == ["formula"]
+    assert len(drills(plan)) == 1 and "formula" in [each.card.kind for each in plan.outcome.left_out]
 
 
 def test_a_letter_is_no_constant_of_nature_if_the_example_gives_it_another_value():

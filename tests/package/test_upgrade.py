@@ -165,7 +165,8 @@ def test_format_4_keeps_choices_a_kept_card_and_the_reasons_for_leaving(tmp_path
         assert addon.col.db.all(CARDS) == cards and len(addon.anki.cards("tag:drillbook::waiting is:suspended")) == 2
         plan = vault.plan(drills=None)
         assert [choice.verdict for choice in plan.unplaced] == ["rejected"]
-        assert [note.card.question for note in plan.suggested] == ["**Axle**"]
+        # The rule that suggested "Axle" is deleted.
+        assert plan.suggested == [] and not any("Axle" in note.card.front for note in plan.outcome.issued)
         assert {"Backlash", "**Lubricant**"} <= {note.card.question for note in plan.outcome.issued}
         assert not any("plants" in note.card.front for note in plan.outcome.issued)
         assert ledger == "recovered" or all(entry.why_out for entry in plan.retired)

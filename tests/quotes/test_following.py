@@ -153,6 +153,7 @@ def test_questions_from_two_computers_merge_and_outlast_an_older_ledger(vault, c
 
 def test_a_lost_ledger_gets_its_questions_back_from_anki(vault, clay, anki, tmp_path):
     part = add(vault, "How long?", "two days")
+    vault.write("Gears.md", "**Pinion** is the smaller wheel of a meshing pair")
     reword(vault.plan(), vault.plan().suggested[0].entry.guid, "In my own words?")
     before = vault.guids()
     anki.load(vault.package)
