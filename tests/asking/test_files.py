@@ -39,7 +39,7 @@ def test_the_second_request_has_no_trace_of_the_first_ones_pieces(files, vault, 
         files.reply(files.lines(model), "--model", "m", "--requests", files.request_file)
         return sorted(text_of(json.loads(files.request_file.read_text(encoding="utf-8"))["body"]).split("\n"))
 
-    one, other = Model({MOMENTUM: ["zigzag"]}), Model({MOMENTUM: ["avoids huge"]})
+    one, other = Model({MOMENTUM: ["zigzag"]}), Model({MOMENTUM: ["pulls every"]})
     assert second_request(one) == second_request(other)
 
 
@@ -72,7 +72,8 @@ def test_only_a_changed_section_is_sent_again_with_its_asked_pieces_starred(file
     sent = files.sent()
     assert "Under: Optimisers" in sent and "[2*] A warm-up" in sent and "[3] Cosine" in sent and "zigzag" not in sent
     again = Model({"What does a warm-up avoid?": ["avoids huge"], "Where does cosine decay end?": ["Cosine"]})
-    assert "Dropped: 1 that a card asks" in files.both_rounds(again)[0].stdout
+    assert "Dropped: 1 that a card asks" in files.reply(files.lines(again)).stdout and "zigzag" not in files.sent()
+    files.reply(files.lines(again))
     assert set(in_deck(vault)) == {*QUESTIONS, "Where does cosine decay end?"}
 
 
@@ -173,6 +174,12 @@ def test_a_question_is_one_plain_line_with_its_tex_intact(files, vault, written,
     )
     files.reply(files.lines(replying(content)))
     assert list(suggested(vault)) == [shown]
+
+
+def test_a_heading_that_hints_at_the_answer_is_left_off_the_front(files, vault):
+    vault.write("Note.md", "# Bounds\n\n## Uniqueness\n\nA supremum is unique, if it exists at all in the ordered set.")
+    files.both_rounds(Model({"How many suprema can a set have?": ["is unique"]}))
+    assert [card.location.context for card in vault.cards(kind="quote")] == [("Note", "Bounds")]
 
 
 def test_a_question_stays_text_on_its_card(files, vault):

@@ -107,9 +107,11 @@ class NoteQuestions:
         if not guids:
             return []
         listed = [f"Q{place}. {known[guid].text}" for place, guid in enumerate(guids, 1)]
-        text = "\n".join([numbered(self._note, group), "", "Questions:", *listed])
-        take = partial(self._take_answers, group, guids)
-        return [self._request(prompts.CHECK, group, listed, text, take, self._second_request)]
+        answering = {number for guid in guids for number in self._pieces_of[guid]}
+        sections = [section for section in group if not answering.isdisjoint(numbers_in([section]))]
+        text = "\n".join([numbered(self._note, sections), "", "Questions:", *listed])
+        take = partial(self._take_answers, sections, guids)
+        return [self._request(prompts.CHECK, sections, listed, text, take, self._second_request)]
 
     def _request(
         self,

@@ -85,12 +85,15 @@ def extract(page: Page, library: CorrectedLibrary, seed: int, held: Sequence[Hel
 def _add_quote_cards(page: Page, questions: Mapping[str, Question]) -> list[PlacedQuestion]:
     if not questions:
         return []
+    from drillbook.cards.quotes.hinting_headings import drop_hinting_headings
     from drillbook.cards.quotes.model_doubts import add_doubts
     from drillbook.cards.quotes.quote_cards import add_quote_cards
 
     asking = {guid: each for guid, each in questions.items() if each.role is QuestionRole.ASKS}
     doubts = {name: each for name, each in questions.items() if name not in asking}
-    return add_quote_cards(page, asking) + (add_doubts(page, doubts, asking) if doubts else [])
+    placed = add_quote_cards(page, asking)
+    drop_hinting_headings(page, {guid for guid, each in asking.items() if each.model})
+    return placed + (add_doubts(page, doubts, asking) if doubts else [])
 
 
 def _add_block_drills(page: Page, seed: int) -> tuple[dict[int, Pool], tuple[tuple[str, int], ...]]:
