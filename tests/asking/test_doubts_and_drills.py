@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from html import escape
 
 import pytest
 
@@ -121,3 +122,10 @@ def test_ranges_that_the_learner_sets_meanwhile_are_not_overwritten(vault, serve
 def test_a_skipped_formula_is_not_sent_for_its_drill(files, vault):
     vault.write("Note.md", f"Momentum damps the zigzag. <!-- open\n\n{FORMULA}")
     assert the_drill(vault) and files.requests() == []
+
+
+def test_last_update_shows_a_doubt_as_text_with_a_way_to_dismiss_it(files, vault, addon):
+    files.both_rounds(DOUBTING)
+    _, page = addon.last_update()
+    assert escape(SAID) in page and f'data-id="{doubts(vault)[0]["id"]}"' in page
+    assert 'data-verdict="keep"' in page and "Type my own" not in page
