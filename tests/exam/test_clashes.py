@@ -27,6 +27,10 @@ FIXTURES = {
         asked("What does oil do for gears?", "Friction is lowered, and heat is carried off."),
     ),
     "formula_is_shown": (asked("State the second law.", "$F = ma$"), asked("Why is $F = m a$ of use?", "It predicts.")),
+    "formula_is_nearly_shown": (
+        asked("State the estimate.", "$w = (A^TA)^{-1} A^T b$"),
+        asked(r"Name $u = (A^TA + \lambda I)^{-1} A^T b$.", "Ridge"),
+    ),
     "formula_is_given_by_a_drill": (
         asked("State the ridge solution.", r"$\theta = (X^TX + \lambda I)^{-1} X^T y$"),
         asked(r"Minimise $J = \|Xw - t\|^2 + 3\|w\|^2$.", "", built_in="ridge", kind="drill"),

@@ -66,6 +66,10 @@ class Compared:
         return _as_text(self.question.wording.shows)
 
     @cached_property
+    def shown_sides(self) -> list[list[str]]:
+        return [side.split() for sides in _equations(self.question.wording.shows) for side in sides]
+
+    @cached_property
     def answer_formulas(self) -> Set[str]:
         """The equations and the longer sides that the learner has to come up with."""
         return {each for each in _telling_parts(self.question.wording.answer) if each not in self.shown_formulas}
@@ -145,6 +149,12 @@ def formula_is_shown(one: Compared, other: Compared) -> bool:
     return any(formula in other.shown_formulas for formula in one.answer_formulas)
 
 
+def formula_is_nearly_shown(one: Compared, other: Compared) -> bool:
+    """The second prints it with a term more, as the formula of ridge regression holds the normal equation."""
+    wanted = (tokens for tokens in map(str.split, one.answer_formulas) if len(tokens) >= _TELLING_OUTLINE)
+    return any(_is_most_of(tokens, side) for tokens in wanted for side in other.shown_sides)
+
+
 def formula_is_given_by_a_drill(one: Compared, other: Compared) -> bool:
     """The second is a built-in drill that prints its formula in our own notation, and the first asks for it."""
     return bool(other.question.built_in) and other.prints_a_formula and other.question.built_in in one.stated_kinds
@@ -164,6 +174,7 @@ CLASHES: list[Callable[[Compared, Compared], bool]] = [
     same_formula,
     same_answer,
     formula_is_shown,
+    formula_is_nearly_shown,
     formula_is_given_by_a_drill,
     words_are_shown,
 ]
@@ -176,6 +187,11 @@ def clash(one: Compared, other: Compared) -> bool:
 
 def _share(part: Set[str], whole: Set[str]) -> float:
     return len(part & whole) / len(part) if part else 0
+
+
+def _is_most_of(tokens: Sequence[str], side: Sequence[str]) -> bool:
+    rest = iter(side)
+    return len(side) <= 1.5 * len(tokens) and all(token in rest for token in tokens)
 
 
 def _passages(text: str) -> set[str]:
