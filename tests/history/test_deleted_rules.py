@@ -21,6 +21,11 @@ They smooth out an engine's strokes.
     - locks itself
 - **Idlers** reverse the turn of the next wheel.
 
+**Daily belt checks**:
+- Look for cracks in the rubber
+- Press on the middle of the span
+- Listen for a squeal at the start
+
 A stretched spring stores $E = kx^2/2$.
 
 Why oil a chain? It keeps the pins from wearing out.

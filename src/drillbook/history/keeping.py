@@ -1,6 +1,7 @@
 """Pairs the entries that a first reading left over with the cards of a second, so that no rule retires a held card."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from drillbook.model.card_kinds import DERIVED_KINDS
 from drillbook.model.rendered_card import FoundCard
 from drillbook.model.schema import BUILT_IN
 from drillbook.notes.squeezed import squeezed
+from drillbook.notes.vault.vault import reading_order
 
 KEPT = "Drillbook would not make this card today, and keeps it because your deck has had it"
 
@@ -28,18 +30,17 @@ def with_kept_cards(pairing: Pairing, again: Sequence[FoundCard]) -> Pairing:
     """Of the cards that a second reading gave, only those are taken that a lost entry matches."""
     if not (kept := list(_kept(pairing, again))):
         return pairing
-    notes = {source: place for place, source in enumerate(dict.fromkeys(card.source for card in pairing.cards))}
     found = [*pairing.found, *(each for each, _ in kept)]
     cards = [*pairing.cards, *(describe(each.card) for each, _ in kept)]
     pairs = pairing.matching.pairs | {at: entry for at, (_, entry) in enumerate(kept, len(pairing.found))}
-    with_kept = {each.card.source for each, _ in kept}
+    with_kept, order_of = {each.card.source for each, _ in kept}, cache(reading_order)
 
-    def reading_order(place: int) -> tuple[int, str, bool, int]:
+    def place_in_the_vault(place: int) -> tuple[bool, tuple[str, str], bool, int]:
         card = found[place].card
         line = card.line if card.source in with_kept and card.kind != "drill" else 0
-        return notes.get(card.source, len(notes)), card.source, card.kind == "drill", line
+        return not card.source, order_of(card.source), card.kind == "drill", line
 
-    order = sorted(range(len(found)), key=reading_order)
+    order = sorted(range(len(found)), key=place_in_the_vault)
     moved, guids = {old: new for new, old in enumerate(order)}, {entry.guid for _, entry in kept}
     unsure = {place: entry for place, entry in pairing.matching.unsure.items() if entry.guid not in guids}
     by_place = (pairs, unsure, pairing.matching.lost_copies)
