@@ -53,6 +53,18 @@ def take_preview(browser, vault):
         page.screenshot(path=IMAGES / "preview.png")
 
 
+def take_quote_card(browser, vault):
+    with running("preview", vault.root, "--no-open") as preview:
+        page = browser.new_page(viewport={"width": 1320, "height": 760})
+        page.goto(preview.stdout.readline().strip())
+        for name in ("Regression", "1 Least squares"):
+            page.locator("nav").get_by_role("button", name=name).first.click()
+        page.frame_locator("#note-text iframe").get_by_text("chooses").first.click()
+        page.keyboard.type("Which parameters does least squares choose?")
+        page.wait_for_timeout(4000)
+        page.screenshot(path=IMAGES / "quote-card.png")
+
+
 def shown_card(reviewer):
     """As much of it as the screen holds."""
     png = reviewer.page.screenshot(clip=reviewer.page.locator("body").bounding_box())
@@ -152,11 +164,17 @@ def take_addon(desktop, folder):
 
 
 if __name__ == "__main__":
-    wanted = sys.argv[1:] or ["preview", "cards", "derivation", "addon"]
+    in_chromium = {
+        "preview": take_preview,
+        "quote": take_quote_card,
+        "cards": take_cards,
+        "derivation": take_derivation,
+    }
+    wanted = sys.argv[1:] or [*in_chromium, "addon"]
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["DRILLBOOK_CACHE"] = f"{scratch}/cache"
         with launch_chromium() as chromium:
-            for name, take in (("preview", take_preview), ("cards", take_cards), ("derivation", take_derivation)):
+            for name, take in in_chromium.items():
                 if name in wanted:
                     take(chromium, example_vault(Path(scratch, name)))
         if "addon" in wanted:

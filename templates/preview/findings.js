@@ -98,6 +98,21 @@ class DoubtedLine extends Line {
   }
 }
 
+// A model gives no correction.
+class ModelsDoubt extends Line {
+  constructor(saving) {
+    super(saving);
+    this.framed.element.remove();
+    this.bar.append(choiceButton("The line is right", () => this.send("keep", "You kept the line.")), this.outcome);
+  }
+
+  update(finding) {
+    this.item = finding;
+    this.element.className = `finding ${finding.severity}`;
+    this.heading.replaceChildren(...summary(finding));
+  }
+}
+
 class OtherFinding {
   element = element("p");
 
@@ -124,8 +139,8 @@ export class Findings {
   }
 
   update(findings) {
-    const make = (finding) => () => (finding.written ? new DoubtedLine(this.saving) : new OtherFinding());
-    const children = findings.map((finding, place) => this.#parts.place(finding.written ? finding.id : place, make(finding), finding));
+    const make = (finding) => () => (finding.written ? new DoubtedLine(this.saving) : finding.code === "model" ? new ModelsDoubt(this.saving) : new OtherFinding());
+    const children = findings.map((finding, place) => this.#parts.place(finding.written || finding.code === "model" ? finding.id : place, make(finding), finding));
     this.#parts.finish();
     setChildren(this.element, children);
   }

@@ -1,4 +1,5 @@
 // The page: its controls, and keeping in step with the notes and the ledger.
+import { AskPanel } from "/asking.js";
 import { Choices } from "/choices.js";
 import { drawDecks } from "/decks.js";
 import { byId, onSingleClick, plural } from "/elements.js";
@@ -23,14 +24,16 @@ const list = new List(choices, {
   selectOtherText: (card) => notePane.selectOtherText(card),
 });
 const notePane = new NotePane(choices, questions, { showCard, onKey: list.selection.onKey, undo: () => choices.undo(list.cards), open: openNote });
+const askPanel = new AskPanel(choices.saving, () => refresh().then(draw));
 let index = { cards: [], findings: [], decided: [], passedOver: [], unplaced: [], waiting: [], withoutCards: [], notes: [], problems: 0 };
-let state = { version: null }; // the server's
+let state = { version: null, run: {} }; // the server's
 let isStopped = false;
 let refreshing = Promise.resolve();
 
 function draw() {
   notePane.update(index, `${state.token} ${state.plans}`);
   list.draw(index);
+  askPanel.update(index, state.run);
   drawDecks(index, choices, (place) => goTo({ ...place, page: 0 }));
   byId("problems").textContent = plural(index.problems, "problem");
   byId("problems").classList.toggle("troubled", index.problems > 0);

@@ -19,6 +19,7 @@ from typing import TypeVar, cast
 from msgspec import DecodeError, Struct, json
 
 from drillbook.apps.preview.findings import LONGEST_VERDICT, FindingVerdict, Versions, versions_html
+from drillbook.apps.preview.model_runs import AskRequest
 from drillbook.apps.preview.open_notes import Draft, NoteRequest
 from drillbook.apps.preview.question_changes import LONGEST_CHANGE, Change
 from drillbook.apps.preview.session import LONGEST_TUNING, Session, TunedVerdict
@@ -31,7 +32,7 @@ _LOOPBACK = "127.0.0.1"
 _MATHJAX = mathjax_folder()
 _LONGEST_REQUEST = 20_000_000  # bytes
 _JSON = "application/json"
-_POSTED = {f"/api/{name}" for name in "decisions trials verdicts versions notes answers questions".split()}
+_POSTED = {f"/api/{name}" for name in "decisions trials verdicts versions notes answers questions asking".split()}
 _SCRIPT = re.compile(r"<script>(.*?)</script>", re.DOTALL)
 # Windows takes these from its registry, where they may be wrong.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -134,6 +135,8 @@ class _Handler(BaseHTTPRequestHandler):
             return self._attempt(Draft, partial(session.notes.answer, session.snapshot))
         if self.path == "/api/questions":
             return self._attempt(cast("type[Change]", Change), session.change_question)
+        if self.path == "/api/asking":
+            return self._attempt(AskRequest, session.ask_model)
         verdicts = self._body(dict[str, Verdict | TunedVerdict], _LONGEST_REQUEST)
         return None if verdicts is None else json.encode(session.record(verdicts)._asdict())
 
@@ -176,7 +179,8 @@ class _Handler(BaseHTTPRequestHandler):
         snapshot = self.server.session.snapshot
         match path.split("/")[1:]:
             case ["api", "state"]:
-                return json.encode({**self.server.session.state._asdict(), "token": self.server.token}), _JSON
+                state, run = self.server.session.state, self.server.session.model_runs.state
+                return json.encode({**state._asdict(), "run": run._asdict(), "token": self.server.token}), _JSON
             case ["api", "cards"]:
                 return snapshot.index, _JSON
             case ["api", "cards", guid]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct, json
 
 from drillbook.apps.preview.findings import FindingVerdict, record
+from drillbook.apps.preview.model_runs import AskRequest, ModelRuns
 from drillbook.apps.preview.open_notes import OpenNotes
 from drillbook.apps.preview.question_changes import Add, Change, Undo, save_change
 from drillbook.apps.preview.snapshot import GONE, Snapshot
@@ -54,7 +55,8 @@ class SaveResult(NamedTuple):
 class Session:
     """Holds the last plan, and replaces it when the notes or the ledger change."""
 
-    def __init__(self, first: Plan, plan_again: Callable[[], Plan]) -> None:
+    def __init__(self, first: Plan, plan_again: Callable[[], Plan], model_runs: ModelRuns) -> None:
+        self.model_runs = model_runs
         self._plan_again, self._lock = plan_again, threading.Lock()
         self._ever_shown: dict[str, Entry] = {}
         self.notes, self._plans = OpenNotes(), count(1)
@@ -110,6 +112,15 @@ class Session:
             undo = save_change(self.snapshot.plan, self.notes, change)
             self._has_later_questions = True
         return {"undo": undo}
+
+    def ask_model(self, request: AskRequest) -> dict[str, object]:
+        """Raises a DrillbookError or an OSError."""
+        if request.stops:
+            self.model_runs.stop()
+            return {}
+        with self._lock:  # a note may have been excluded a moment ago, or a reply saved
+            self._show(self._plan_again())
+        return self.model_runs.ask(self.snapshot.plan, request)
 
     def decide_finding(self, verdict: FindingVerdict) -> dict[str, object]:
         """Why it could not be saved, or else what the check doubts now."""

@@ -21,11 +21,15 @@ AfterSaving = Callable[[dict[str, Sequence[str]]], None]  # takes the command th
 class _Verdict:
     vault: int
     id: str
-    verdict: str  # take, own, keep or undo
-    tex: str = ""
+    verdict: str  # take, own, keep or undo; for a quote card that waits, accept, forget or reword
+    tex: str = ""  # or the question
 
     @property
     def arguments(self) -> list[str]:
+        if self.verdict in ("accept", "forget"):
+            return [self.verdict, self.id]
+        if self.verdict == "reword":
+            return ["reword", f"--question={self.tex}", self.id]
         flags = {"take": [], "own": [f"--to={self.tex}"], "keep": ["--keep"], "undo": ["--undo"]}
         return ["correct", *flags[self.verdict], self.id]
 
@@ -59,7 +63,7 @@ class Correcting:
         if self.window:
             self.window.call("verdictSaved", given.vault, given.id, failure)
         elif failure:
-            showInfo(f"Your correction was not saved. {failure}", self.mw, title="Drillbook", textFormat="plain")
+            showInfo(f"Your decision was not saved. {failure}", self.mw, title="Drillbook", textFormat="plain")
         self.update_if_done()
 
     def window_closed(self) -> None:

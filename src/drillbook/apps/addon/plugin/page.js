@@ -26,6 +26,7 @@ function typeset(elements) {
 
 function showTyped(line) {
   const shown = line.querySelector(".typed");
+  if (!shown) return; // a question is not TeX
   // MathJax would make a link of \href, and a link could run a script.
   const tex = () => line.querySelector("textarea").value.replace(/\\(href|mmlToken)/g, " ");
   typeset(() => ((shown.textContent = `\\[${tex()} \\]`), [shown]));

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from .departures import Departure
 from .findings_page import choices_html, decided_html, doubt_html
 from .links import file_link
+from .open_questions_page import open_question_html
 from .schema import MODEL_DOUBT, Report, ReportedProblem
 from .wording import count
 
@@ -31,6 +32,7 @@ def headline(reports: Sequence[Report], outcome: Outcome) -> str:
         (sum(report.count("error") for report in reports), "error"),
         (sum(report.count("warning") for report in reports), "warning"),
         (sum(len(report.unsure) for report in reports), "unsure rewording"),
+        (sum(len(report.open_questions) for report in reports), "changed quote card"),
         (sum(len(report.unplaced) for report in reports), "unplaced choice"),
         (sum(len(report.unconfirmed) for report in reports), "unconfirmed drill"),
     )
@@ -58,6 +60,7 @@ def report_html(reports: Sequence[Report], outcome: Outcome) -> str:
             *(problems_html(report, len(reports) > 1, place) for place, report in enumerate(reports)),
             _decided_html(reports),
             f"<h2>Were these only reworded?</h2>{unsure}" if unsure else "",
+            _open_questions_html(reports),
             _departures_html(reports, outcome.departures),
             _unplaced_html(reports),
             *(_unconfirmed_html(report, place) for place, report in enumerate(reports)),
@@ -89,6 +92,18 @@ def _decided_html(reports: Sequence[Report]) -> str:
     state = " open" if any(not line.line for _, _, line in decided) else ""
     summary = f"<summary>You have corrected or kept {count(len(decided), 'line')}</summary>"
     return f"<details{state}>{summary}{lines}</details>" if decided else ""
+
+
+def _open_questions_html(reports: Sequence[Report]) -> str:
+    cards = [
+        open_question_html(card, vault, _link(report, card.source))
+        for vault, report in enumerate(reports)
+        for card in report.open_questions
+    ]
+    if not cards:
+        return ""
+    meaning = "<p>Such a card is suspended until you decide, and keeps its reviews.</p>"
+    return f"<h2>The text of {count(len(cards), 'quote card')} has changed or gone</h2>{meaning}{_folded(cards)}"
 
 
 def _folded(items: list[str]) -> str:
