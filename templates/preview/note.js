@@ -24,7 +24,7 @@ export class NotePane {
 
   constructor(choices, questions, { showCard, onKey, undo, open }) {
     Object.assign(this, { choices, questions, showCard, undo, open, box: byId("question") });
-    this.text = new NoteText({ onSelect: (places, how) => this.#onSelect(places, how), onKey });
+    this.text = new NoteText({ onSelect: (places, how) => this.#onSelect(places, how), onKey: (event) => this.#takesAsQuestion(event) || onKey(event) });
     this.back = new Framed("The answer", () => this.#drawAnswer());
     byId("note-text").append(this.text.element);
     byId("answer").append(this.back.element);
@@ -212,6 +212,16 @@ export class NotePane {
   #clear() {
     [this.#kept, this.#replaces] = [[], null];
     this.#choose([]);
+  }
+
+  // A click on the note's scroll bar takes the focus from the box, and the question must not then be read as commands.
+  #takesAsQuestion(event) {
+    const isCharacter = /^.$/u.test(event.key) && !event.ctrlKey && !event.metaKey;
+    if (!isCharacter || !(this.#places.length || this.box.value)) return false;
+    event.preventDefault();
+    this.box.focus({ preventScroll: true });
+    document.execCommand("insertText", false, event.key);
+    return true;
   }
 
   #onKey(event) {

@@ -32,7 +32,7 @@ def test_only_a_click_on_the_announcement_sends_and_the_key_stays_with_its_serve
     server.answer = Model(doubts={"avoids huge": "It avoids tiny ones."})
     flags = "--url", server.url, "--model", "m", "--key-from", "MY_KEY"
     with running("preview", notes.root, "--no-open", *flags) as preview, Server() as other:
-        page, replies = open_page(preview.stdout.readline().strip()), []
+        page, replies = open_page(preview.stdout.readline().strip(), requests_may_fail=True), []
         page.on("response", lambda reply: reply.url.endswith("/api/asking") and replies.append(reply))
         open_place(page, "Learning")
         page.click("#ask")

@@ -83,6 +83,16 @@ def test_of_a_text_that_stands_twice_the_selected_one_is_quoted(page, notes):
     expect(words.first).not_to_contain_class("in-deck")
 
 
+def test_a_question_is_typed_into_its_box_though_the_note_has_the_focus(page, notes):
+    open_note(page)
+    click(page, "moving body")
+    note(page).click(position={"x": 400, "y": 20})
+    page.keyboard.type("a rule?")
+    page.keyboard.press("Enter")
+    expect_quotes(page, notes, {"a rule?": "**Kinetic energy** is the work stored in a moving body."})
+    assert notes.plan().after.decisions == {}
+
+
 def test_cards_are_made_in_a_row_by_keyboard_and_undone_in_a_note_with_none(page, notes):
     open_note(page, "Prose")
     page.keyboard.press("q")
