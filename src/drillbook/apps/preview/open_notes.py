@@ -5,11 +5,12 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
+from typing import NamedTuple
 
 from msgspec import Struct, json
 
 from drillbook.apps.preview.anki_template import with_players
-from drillbook.apps.preview.note_html import NoteRendering
+from drillbook.apps.preview.note_html import NoteBlock, NoteRendering
 from drillbook.apps.preview.snapshot import Snapshot
 from drillbook.build.corrected_notes import CorrectedLibrary
 from drillbook.build.plan import Plan
@@ -24,8 +25,11 @@ from drillbook.deck.render.question import question_html
 from drillbook.model import limits
 from drillbook.model.card import Card
 from drillbook.model.problems import DrillbookError, Refused
+from drillbook.model.rendered_card import Media
 from drillbook.model.schema import Question
 from drillbook.notes.analysis.pieces import PieceSort
+from drillbook.notes.vault.library import Lookup
+from drillbook.notes.vault.vault import Vault
 
 Words = tuple[int, int, int]  # a piece's number, and its words from the first of these up to the second
 
@@ -55,12 +59,20 @@ class Draft(Struct):
     question: str = ""
 
 
+class _Rendered(NamedTuple):
+    inputs: tuple[object, ...]
+    blocks: list[NoteBlock]
+    media: dict[str, Media]
+    lookups: set[Lookup]
+
+
 class OpenNotes:
     """Keeps the last versions that the page was shown, to know what was selected in a note that has changed since."""
 
     def __init__(self) -> None:
         self._versions: dict[tuple[str, str], Quotable] = {}
         self._latest: dict[str, str] = {}
+        self._rendered: _Rendered | None = None
         self._lock = threading.Lock()
 
     def _read(self, plan: Plan, source: str) -> tuple[Quotable, str]:
@@ -78,22 +90,31 @@ class OpenNotes:
         note, version = self._read(snapshot.plan, request.source)
         if len(note.page.note.text) > limits.SHOWN_NOTE_CHARACTERS:
             raise DrillbookError(f"A note of over {limits.SHOWN_NOTE_CHARACTERS:,} characters is not shown here.")
-        rendering = NoteRendering(note, CorrectedLibrary(snapshot.plan.vault))
         cards = {guid: each.card for guid, each in snapshot.notes.items() if each.card.source == request.source}
         written = {guid: card for guid, card in cards.items() if card.kind in ("basic", "cloze")}
-        blocks = rendering.blocks(dict(_rows_of_flashcards(note, written)))
-        snapshot.media.update(rendering.media)
-        digest = _digest([version, blocks])
+        rendered = self._render(snapshot.plan.vault, note, dict(_rows_of_flashcards(note, written)))
+        snapshot.media.update(rendered.media)
+        digest = _digest([version, rendered.blocks])
         return {
             "version": version,
             "digest": digest,
-            "blocks": None if digest == request.digest else blocks,
+            "blocks": None if digest == request.digest else rendered.blocks,
             "css": snapshot.plan.looks["basic"].css,
             "direction": note.page.direction,
             "lengths": [len(wording.words) for wording in note.wordings],
             "headings": [number for number, piece in enumerate(note.pieces) if piece.sort is PieceSort.HEADING],
             "asked": [*_asked(note, cards, snapshot.plan.after.questions), *((guid, (guid, 0, 1)) for guid in written)],
         }
+
+    def _render(self, vault: Vault, note: Quotable, flashcards: Mapping[int, str]) -> _Rendered:
+        """Each new card brings a new plan, and leaves the note as it was."""
+        library, last = CorrectedLibrary(vault), self._rendered
+        inputs = note.page.note.source, note.page.note.text, vault.preamble, vault.syntax, flashcards
+        if last and last.inputs == inputs and all(map(library.still_holds, last.lookups)):
+            return last
+        rendering = NoteRendering(note, library)
+        self._rendered = rendered = _Rendered(inputs, rendering.blocks(flashcards), rendering.media, library.lookups)
+        return rendered
 
     def answer(self, snapshot: Snapshot, draft: Draft) -> dict[str, object]:
         """The back that the card would have, and where its text stands in the version that was last shown."""

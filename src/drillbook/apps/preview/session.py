@@ -60,6 +60,8 @@ class Session:
         self._plan_again, self._lock = plan_again, threading.Lock()
         self._ever_shown: dict[str, Entry] = {}
         self.notes, self._plans = OpenNotes(), count(1)
+        self._question_lock = threading.Lock()
+        self._changes = self._changes_planned = 0  # of questions: how many were saved, and how many the plan has
         self._show(first)
 
     def _show(self, plan: Plan) -> None:
@@ -68,13 +70,17 @@ class Session:
         folders = os.fsencode(f"{plan.vault.root}\n{plan.options.state}")
         version = hashlib.sha256(self.snapshot.index).hexdigest()
         self.state = State(hashlib.sha256(folders).hexdigest()[:16], version, next(self._plans))
-        self._has_later_questions = False
+
+    def _replan(self) -> None:
+        changes = self._changes
+        self._show(self._plan_again())
+        self._changes_planned = changes
 
     def refresh(self) -> DrillbookError | OSError | None:
         """A failure is shown over the cards as they last were, and returned."""
         with self._lock:
             try:
-                self._show(self._plan_again())
+                self._replan()
             except (DrillbookError, OSError) as error:
                 self.state = self.state._replace(failure=str(error))
                 return error
@@ -105,12 +111,14 @@ class Session:
 
     def change_question(self, change: Change) -> dict[str, object]:
         """Returns what undoes it. Raises a DrillbookError or an OSError."""
-        with self._lock:
-            # New cards may come in a quick row, and need no plan that knows of the last.
-            if self._has_later_questions and not isinstance(change, Add | Undo):
-                self._show(self._plan_again())
+        with self._question_lock:
+            # New cards come in a quick row. They need no plan that knows of the last, and so wait for none.
+            if not isinstance(change, Add | Undo):
+                with self._lock:
+                    if self._changes_planned < self._changes:
+                        self._replan()
             undo = save_change(self.snapshot.plan, self.notes, change)
-            self._has_later_questions = True
+            self._changes += 1
         return {"undo": undo}
 
     def ask_model(self, request: AskRequest) -> dict[str, object]:
@@ -119,7 +127,7 @@ class Session:
             self.model_runs.stop()
             return {}
         with self._lock:  # a note may have been excluded a moment ago, or a reply saved
-            self._show(self._plan_again())
+            self._replan()
         return self.model_runs.ask(self.snapshot.plan, request)
 
     def decide_finding(self, verdict: FindingVerdict) -> dict[str, object]:
