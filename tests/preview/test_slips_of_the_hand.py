@@ -154,9 +154,9 @@ def test_a_card_that_grows_while_the_mouse_is_down_does_not_lose_the_click(page,
     button(tile_of(page, notes, "Pinion"), "Accept").hover()
     page.mouse.down()
     page.evaluate(
-        "for (const frame of document.querySelectorAll('iframe')) frame.contentDocument.body.style.height = '500px'"
+        "for (const frame of document.querySelectorAll('main iframe')) frame.contentDocument.body.style.height = '500px'"
     )
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     page.mouse.up()
     expect_choices(page, notes, {"Pinion": "accepted"})
-    eventually(page, lambda: page.locator("iframe").first.bounding_box()["height"] >= 500, True)
+    eventually(page, lambda: page.locator("main iframe").first.bounding_box()["height"] >= 500, True)
