@@ -154,7 +154,7 @@ def test_a_card_that_grows_while_the_mouse_is_down_does_not_lose_the_click(page,
     button(tile_of(page, notes, "Pinion"), "Accept").hover()
     page.mouse.down()
     page.evaluate(
-        "for (const frame of document.querySelectorAll('main iframe')) frame.contentDocument.body.style.height = '500px'"
+        "for (const each of document.querySelectorAll('main iframe')) each.contentDocument.body.style.height = '500px'"
     )
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     page.mouse.up()
