@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest, OpChanges
@@ -10,17 +10,19 @@ from anki.consts import CARD_TYPE_NEW
 from anki.decks import DeckId
 from anki.models import NotetypeId
 
-from . import decks, locks, schedules
+from . import decks, exam_plans, locks, schedules
 from .deletions import Deletions
 from .handovers import REPLACED_TAG
 from .holdings import held_notes, rows
 from .marks import DROPPED_TAG, RETIRED_TAG, WAITING_TAG, mark
 from .mending import mended
+from .queue_front import in_the_same_lane
 from .review_log import ReviewLog, save
 from .runner import Failed
 from .schema import ORIGIN_FIELD, SPARE_FIELDS, deck_checksum, to_json
 from .spacing import spread
 from .survey import Work, deck_names, outdated_note_types
+from .undo_steps import Merge
 
 UNDO_NAME = "Drillbook Update"
 # Anki keeps the options of any import as the dialog's defaults.
@@ -31,7 +33,7 @@ _CARD_IDS = "SELECT guid, ord, cards.id FROM cards JOIN notes ON notes.id = nid"
 def apply(col: Collection, works: Sequence[Work], deletions: Deletions) -> OpChanges:
     """Does the work for all packages. If any part fails, all is undone."""
     presets = {work.package.choices.root: decks.preset_for(col, work.package.choices.root) for work in works}
-    older_decks = deck_names(col)
+    older_decks, older_notes = deck_names(col), held_notes(col) if exam_plans.exams_to_plan(col) else {}
     start = col.add_custom_undo_entry(UNDO_NAME)
 
     def merge() -> OpChanges:
@@ -59,15 +61,15 @@ def apply(col: Collection, works: Sequence[Work], deletions: Deletions) -> OpCha
                 col.decks.update_dict(deck)
                 merge()
         _pace(col, list(presets), merge)
+        if older_notes:
+            exam_plans.follow_renamed_notes(col, older_notes, held_notes(col))
+            exam_plans.replan(col, merge)
         deletions.record(guid for work in works for guid in work.new)
         return merge()
     except BaseException:
         merge()
         col.undo()
         raise
-
-
-Merge = Callable[[], object]
 
 
 def _mend(col: Collection, work: Work, merge: Merge) -> None:
@@ -161,7 +163,7 @@ def _reorder(col: Collection, work: Work, merge: Merge) -> None:
     cards = []
     for card, position in ((col.get_card(held_card.id), position) for held_card, position in work.positions):
         if card.type == CARD_TYPE_NEW:  # and not just mended
-            card.due = position
+            card.due = in_the_same_lane(card.due, position)
             cards.append(mark(card, position=position))
     save(col, cards)
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Container
 
+from anki.cards import CardId
 from anki.collection import Collection
 from anki.deck_config_pb2 import DeckConfig
 from anki.decks import DEFAULT_DECK_CONF_ID, DeckConfigId, DeckDict
 
 from .marks import WAITING_TAG
 
-PRESET_NAME = "Drillbook"
+PRESET_NAME, PRACTICE_NAME = "Drillbook", "Drillbook Practice"
+LENT = "drillbookLent"  # a key of the practice deck: the waiting cards that were woken for it
 # Keys of ours in a preset and in a deck, which Anki keeps and syncs.
 _OURS, _ARRANGED, _EXPLAINED = "drillbook", "drillbookArranged", "drillbookExplained"
 _BY_DECK = DeckConfig.Config.NEW_CARD_GATHER_PRIORITY_DECK
@@ -19,6 +21,15 @@ _HOW_TO_FREE = (
     "Drillbook's add-on suspends harder cards until you have learnt what they build on. To free them without it, "
     f"search for tag:{WAITING_TAG} in Browse, select all, and choose Toggle Suspend."
 )
+
+
+def practice_deck(col: Collection) -> DeckDict | None:
+    deck = col.decks.by_name(PRACTICE_NAME)
+    return deck if deck and deck["dyn"] else None
+
+
+def lent_to_practice(col: Collection) -> set[CardId]:
+    return set((practice_deck(col) or {}).get(LENT, ()))
 
 
 def is_arranged(col: Collection, root: str) -> bool:

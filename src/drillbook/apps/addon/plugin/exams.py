@@ -78,6 +78,10 @@ def coming_exams(col: Collection) -> list[Exam]:
     return [exam for exam in load_exams(col) if exam.days_left(today_in(col)) >= 0]
 
 
+def has_had_exams(col: Collection) -> bool:
+    return bool(_records(col))
+
+
 def store_exams(col: Collection, exams: Iterable[Exam]) -> None:
     """Adds or replaces these. `exam_plans.save_exam` also plans them."""
     records = _records(col)

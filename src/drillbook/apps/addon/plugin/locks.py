@@ -20,6 +20,7 @@ from anki.consts import (
 )
 from anki.notes import NoteId
 
+from .decks import lent_to_practice
 from .holdings import CardInAnki, NoteInAnki, cards_by_guid, cards_where, held_notes, origins_of
 from .marks import HAS_WAITING_MARK, WAITING_TAG, mark
 from .review_log import AGAIN, ReviewLog, save
@@ -92,7 +93,8 @@ def hold_back(col: Collection, cards: Sequence[CardInAnki]) -> None:
 
 def to_free(col: Collection, only_after: str = "") -> list[Release]:
     """The cards that need wait no longer. With `only_after`, a guid, only those that wait for that note."""
-    waiting = marked_as_waiting(col)
+    lent = lent_to_practice(col)
+    waiting = [card for card in marked_as_waiting(col) if card.id not in lent]
     if not levels_are_earned(col):
         return [Release(card, False) for card in waiting]
     origins = origins_of(col, (card.note for card in waiting))

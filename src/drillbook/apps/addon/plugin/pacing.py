@@ -1,4 +1,4 @@
-"""Keeps the waiting cards, the practice deck and our records in step with what the user does outside a review."""
+"""Keeps the waiting cards, the exams' plans and the practice deck in step with what the user does outside a review."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ from aqt import gui_hooks, qt
 from aqt.main import AnkiQt
 
 from .deletions import notice_arrivals
+from .exam_plans import keep_planned
+from .exams import copy_before_sync
 from .locks import levels_are_earned
 from .mark_copies import keep_marks_quietly
 from .practice import end_practice
@@ -29,6 +31,7 @@ class Pacing:
         self.mw = mw
         self.switch = qt.QAction("Levels Are Earned", mw)
         self.changed_since_sync = False
+        self.has_synced = False  # or has tried to, since the profile opened
 
     def install(self, menu: qt.QMenu) -> None:
         self.switch.setCheckable(True)
@@ -36,6 +39,8 @@ class Pacing:
         menu.addAction(self.switch)
         menu.aboutToShow.connect(self.show_switch)
         gui_hooks.state_will_change.append(self.screen_changing)
+        gui_hooks.collection_did_load.append(self.collection_loaded)
+        gui_hooks.day_did_change.append(self.day_changed)
         gui_hooks.profile_did_open.append(self.record_arrivals)
         gui_hooks.operation_did_execute.append(self.operation_done)
         gui_hooks.sync_will_start.append(self.syncing)
@@ -52,6 +57,7 @@ class Pacing:
         """Turns the switch over."""
         if self.mw.col:
             switch_levels(self.mw.col, not levels_are_earned(self.mw.col))
+            self.plan()
             self.mw.reset()
 
     def screen_changing(self, screen: str, before: str) -> None:
@@ -60,7 +66,19 @@ class Pacing:
             if screen == "deckBrowser":
                 end_practice(self.mw.col)
             sweep(self.mw.col)
+            self.plan()
             self.mw.update_undo_actions()
+
+    def collection_loaded(self, col: object) -> None:
+        self.has_synced = False
+
+    def plan(self) -> bool:
+        """Not before a sync that is about to bring a phone's reviews. Returns whether a plan was made."""
+        return bool(self.mw.col and (self.has_synced or not self.mw.can_auto_sync()) and keep_planned(self.mw.col))
+
+    def day_changed(self) -> None:
+        if not self.mw.progress.busy() and self.plan():
+            self.mw.reset()
 
     def operation_done(self, changes: OpChanges, initiator: object) -> None:
         """Another add-on may have cleared our marks, or an import or a sync may have brought notes of ours."""
@@ -77,10 +95,12 @@ class Pacing:
     def syncing(self) -> None:
         """Frees cards before a sync, so that it sends them."""
         if self.mw.col:
+            copy_before_sync(self.mw.col)
             sweep(self.mw.col)
 
     def synced(self) -> None:
         """Mends and frees cards after a sync, and remembers whether another sync must send them."""
+        self.has_synced = True
         if self.mw.col:
             self.changed_since_sync = sweep_after_sync(self.mw.col)
 

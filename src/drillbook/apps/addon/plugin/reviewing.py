@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from anki.cards import Card
+from anki.collection import Collection
 from anki.hooks import wrap
 from aqt import gui_hooks
 from aqt.main import AnkiQt
@@ -17,6 +18,7 @@ from .locks import free_after_answer
 from .mark_copies import keep_marks_quietly
 from .marking import MESSAGE, Marked, read_marked, remember_mistakes
 from .review_log import AGAIN, GOOD, HARD
+from .timekeeping import Timekeeper
 from .wording import count
 
 _UNDO = "drillbook:undo"  # Ctrl+Z in an empty box, which Anki's own shortcut cannot see
@@ -33,6 +35,7 @@ class Reviewing:
     def __init__(self, mw: AnkiQt) -> None:
         self.mw = mw
         self.marked: Marked | None = None  # of the card that is being shown
+        self.timekeeper: Timekeeper | None = None
 
     def install(self) -> None:
         gui_hooks.reviewer_did_show_question.append(self.question_shown)
@@ -77,9 +80,18 @@ class Reviewing:
         return choice
 
     def answered(self, reviewer: Reviewer, card: Card, button: int) -> None:
-        """Frees the cards that waited for this one."""
+        """Frees the cards that waited for this one, and keeps an exam's day to its minutes."""
         if self.mw.col and (freed := free_after_answer(self.mw.col, card.id)):
             tooltip(f"Learnt. That frees {count(len(freed), 'card')}, from tomorrow.", parent=self.mw)
             self.mw.update_undo_actions()
+        if self.mw.col:
+            self.keep_time(self.mw.col)
         if self.mw.col and self.marked and self.marked.mistakes:
             keep_marks_quietly(self.mw.col)
+
+    def keep_time(self, col: Collection) -> None:
+        if not (self.timekeeper and self.timekeeper.col is col):
+            self.timekeeper = Timekeeper(col)
+        if self.timekeeper.after_answer():
+            tooltip("Today is taking longer than planned, so some cards move to later days.", parent=self.mw)
+            self.mw.update_undo_actions()

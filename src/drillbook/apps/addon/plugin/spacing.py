@@ -14,16 +14,17 @@ from anki.decks import DeckId
 from anki.utils import ids2str
 
 from .holdings import rows
+from .queue_front import OWN_POSITION, in_the_same_lane
 from .review_log import save
 from .schema import MOST_IN_A_ROW, kind_tag
 
 _LOOKED_AHEAD = 2000  # cards
 # Anki shows a note's further cards at the end of the day, so they part nothing.
-_UPCOMING = f"""SELECT first.id, due, tags FROM (
-    SELECT id, nid, due FROM cards
-    WHERE did IN {{decks}} AND type = {CARD_TYPE_NEW} AND queue != {QUEUE_TYPE_SUSPENDED} AND ord = 0
-    ORDER BY due LIMIT {_LOOKED_AHEAD}
-) AS first JOIN notes ON notes.id = nid ORDER BY due"""
+_UPCOMING = f"""SELECT first.id, position, tags FROM (
+    SELECT id, nid, {OWN_POSITION} AS position FROM cards
+    WHERE did IN {{decks}} AND type = {CARD_TYPE_NEW} AND queue != {QUEUE_TYPE_SUSPENDED} AND ord = 0 AND NOT odid
+    ORDER BY position LIMIT {_LOOKED_AHEAD}
+) AS first JOIN notes ON notes.id = nid ORDER BY position"""
 
 
 class Upcoming(NamedTuple):
@@ -43,7 +44,7 @@ def spread(col: Collection, decks: Iterable[DeckId], late: Many[CardId] = ()) ->
         today = col.sched.deck_due_tree(top) if late else None
         for card_id, position in _new_positions(upcoming, late, today.new_count if today else 0).items():
             cards.append(col.get_card(card_id))
-            cards[-1].due = position
+            cards[-1].due = in_the_same_lane(cards[-1].due, position)
     if cards:
         save(col, cards)
 

@@ -13,6 +13,7 @@ from .handovers import Duplicate, Handover, duplicates, inherited, is_due
 from .holdings import CardInAnki, NoteInAnki
 from .marks import DROPPED_TAG, RETIRED_TAG
 from .package import Package, PluginSchedule
+from .queue_front import own_position
 from .review_log import LogRow, ReviewLog, was_changed_by_us
 from .schedules import KEEPS_REVIEW_TIME
 from .schema import Origin, deck_checksum
@@ -111,8 +112,9 @@ def _survey_order(work: Work, guid: str, note: NoteInAnki) -> None:
         work.origins.append((note, replace(note.origin, after=incoming.after)))
     for card in new:
         # A card that is not where we last put it was moved by the user, or out of a run of drills.
-        given = card.marks.position or note.origin.position or card.due
-        if card.due == given != incoming.position and not card.is_filtered:
+        position = own_position(card.due)
+        given = card.marks.position or note.origin.position or position
+        if position == given != incoming.position and not card.is_filtered:
             work.positions.append((card, incoming.position))
 
 
