@@ -14,8 +14,8 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from dataclasses import dataclass, field
+from datetime import timedelta
 from pathlib import Path
 
 import anki.collection  # noqa: F401  (the library cannot be entered through any other of its modules)
@@ -26,10 +26,11 @@ from anki.deck_config_pb2 import DeckConfig
 from anki.decks import DeckId
 from anki.scheduler.v3 import CardAnswer
 
+from benchmarks.passing_days import pass_a_day
 from benchmarks.simulated_learner import SimulatedLearner
 from benchmarks.workload import write_workload
 from drillbook.apps.addon.plugin.exam_plans import keep_planned, save_exam
-from drillbook.apps.addon.plugin.exams import Exam, Topic, load_exams, store_exams, today_in
+from drillbook.apps.addon.plugin.exams import Exam, Topic, today_in
 from drillbook.apps.addon.plugin.holdings import held_notes, rows
 from drillbook.apps.addon.plugin.locks import free_after_answer
 from drillbook.apps.addon.plugin.package import Package
@@ -46,31 +47,6 @@ from drillbook.model.schema import DAY
 ROOT_DECK = "Course"
 DAYS_AND_MINUTES = {"notes": (21, 60), "many": (60, 75)}
 VARIANTS = ("fsrs", "missed", "sm2")  # in "missed", three days in a row are missed, halfway
-
-
-def pass_a_day(col: Collection) -> None:
-    """Moves all that has happened, and every exam, one day into the past."""
-    assert col.db
-    col.db.execute("UPDATE col SET crt = crt - ?", DAY)
-    col.db.execute("UPDATE revlog SET id = -id")  # so that no two meet on the way
-    col.db.execute("UPDATE revlog SET id = -id - ?", DAY * 1000)
-    for column in ("due", "odue"):
-        col.db.execute(f"UPDATE cards SET {column} = {column} - ? WHERE {column} > ?", DAY, time.time() / 2)
-    earlier = "json_set(data, '$.lrt', json_extract(data, '$.lrt') - ?)"
-    col.db.execute(f"UPDATE cards SET data = {earlier} WHERE data LIKE '%lrt%'", DAY)
-    if exams := load_exams(col):
-        store_exams(col, map(_a_day_earlier, exams))
-    col.close()
-    col.reopen()
-    col.sched.deck_due_tree()  # the list of decks, which wakes yesterday's buried cards
-
-
-def _a_day_earlier(exam: Exam) -> Exam:
-    day, since, *off = (
-        str(date.fromisoformat(each) - timedelta(1)) for each in (exam.date, exam.since, *exam.dates_off)
-    )
-    weekdays = tuple((weekday - 1) % 7 for weekday in exam.weekdays_off)
-    return replace(exam, date=day, since=since, dates_off=tuple(off), weekdays_off=weekdays)
 
 
 @dataclass
@@ -234,7 +210,10 @@ def _compare(folder: Path, package: Path, workload: str, variant: str, seed: int
         f"{variant} | {seed} | {len(ours.fitted)} of {len(ours.cards)} | {len(ours.late & ours.fitted)}",
         f"{len(ours.cards) - len(ours.met_on)} | {max(ours.minutes) / minutes:.2f} | {recall:.1%} in {total:.0f}",
         f"{first:+.1f}, {halfway:+.1f}, {eve:+.1f}",
-        *(f"{each.recall:.1%} in {sum(each.minutes):.0f}, {len(each.cards) - len(each.met_on)} never shown" for each in plain),
+        *(
+            f"{each.recall:.1%} in {sum(each.minutes):.0f}, {len(each.cards) - len(each.met_on)} never shown"
+            for each in plain
+        ),
     ]
     for course in (ours, *plain):
         course.col.close()

@@ -62,7 +62,7 @@ def marks_and_weak_spots(desktop, folder):
         desktop.picture(folder / "wrong.png")
         assert rate_with(desktop, rating) == pressed
 
-    choose(desktop, "Weak Spots and Practice…")
+    choose(desktop, "Exams and Weak Spots…")
     page = open_page(desktop)
     desktop.until(lambda: "\\(" not in page.js("document.querySelector('table').innerText"))
     row = page.js("document.querySelectorAll('tbody')[1].innerText")

@@ -8,8 +8,10 @@ from anki.scheduler.v3 import CardAnswer
 from drillbook.apps.addon.plugin.marking import MESSAGE, read_marked
 from drillbook.apps.addon.plugin.practice import DECK_NAME, end_practice, start_practice
 from drillbook.apps.addon.plugin.runner import Failed
+from drillbook.apps.addon.plugin.standing import overview
+from drillbook.apps.addon.plugin.standing_page import standing_html
+from drillbook.apps.addon.plugin.sweep import sweep
 from drillbook.apps.addon.plugin.weak_spots import Standing, weak_spots
-from drillbook.apps.addon.plugin.weak_spots_page import weak_spots_html
 from tests.support.learner import Learner
 
 SCHEDULES = "SELECT id, did, odid, type, queue, due, ivl, factor, reps, lapses, left FROM cards"
@@ -41,7 +43,15 @@ def test_the_page_says_what_is_mastered_and_forgotten_and_links_to_the_note(lear
     assert standings == [("Hard/A & <b>", 0, 1), ("Easy", 1, 0)]
     assert spots.forgotten == set(anki.col.find_cards("Why tag:drillbook::basic"))
     assert [(kind.title, len(kind.cards)) for kind in spots.kinds] == [("Ridge regression", 3)]
-    assert 'vault=Vault&amp;file=Hard%2FA%20%26%20%3Cb%3E.md">Hard/A &amp; &lt;b&gt;<' in weak_spots_html(spots)
+    assert 'vault=Vault&amp;file=Hard%2FA%20%26%20%3Cb%3E.md">Hard/A &amp; &lt;b&gt;<' in standing_html(
+        overview(anki.col)
+    )
+
+
+def test_only_what_is_begun_has_a_row(learner, anki):
+    assert not overview(anki.col).areas and "once you have studied them" in standing_html(overview(anki.col))
+    anki.review("Peru")
+    assert [(area.title, len(area.learnt)) for area in overview(anki.col).areas] == [("Easy", 1)]
 
 
 def test_a_named_mistake_is_counted_with_the_card_and_undone_with_the_answer(learner, anki):
@@ -51,7 +61,7 @@ def test_a_named_mistake_is_counted_with_the_card_and_undone_with_the_answer(lea
         learner.answer(*learner.study(until=is_a_drill), CardAnswer.AGAIN, mistakes)
     anki.col.undo()
     assert list(weak_spots(anki.col).kinds[0].mistakes.items()) == [(common, 2), (rare, 1)]
-    assert f"{common} <b>2×</b>" in weak_spots_html(weak_spots(anki.col))
+    assert f"{common} <b>2×</b>" in standing_html(overview(anki.col))
 
 
 @pytest.mark.parametrize(
@@ -89,6 +99,29 @@ def test_practice_leaves_no_sibling_buried_and_wakes_none_that_study_buried(addo
     assert len(anki.cards("is:buried")) == 2
     end_practice(anki.col)
     assert anki.col.db.all(SCHEDULES) == before and addon.card("is:buried").id == addon.card("cat card:2").id
+
+
+def test_practice_can_include_waiting_cards_which_then_wait_again(learner, anki):
+    before, waiting = anki.col.db.all(SCHEDULES), "tag:drillbook::waiting is:suspended"
+    start_practice(anki.col, anki.col.find_cards("tag:drillbook::drill"), waiting_too=True)
+    shown = []
+    while (found := learner.next_card())[0]:
+        shown.append(found[0].id)
+        learner.answer(*found)
+        sweep(anki.col)  # which must not take them for cards that the user has freed
+    assert len(shown) == 3
+    end_practice(anki.col)
+    assert anki.col.db.all(SCHEDULES) == before and len(anki.cards(waiting)) == 2
+    learner.study_for(3)
+    assert not anki.cards("is:new")
+
+
+def test_a_waiting_card_that_is_suspended_in_practice_is_never_woken(learner, anki):
+    start_practice(anki.col, anki.col.find_cards("tag:drillbook::drill"), waiting_too=True)
+    anki.col.sched.suspend_cards(last := anki.col.find_cards("tag:drillbook::level::3"))
+    end_practice(anki.col)
+    learner.study_for(4)
+    assert anki.col.find_cards("is:suspended") == last == anki.col.find_cards("is:new")
 
 
 def test_practice_says_why_it_cannot_start(learner, anki):

@@ -2,17 +2,17 @@
 
 import itertools
 import json
-import time
 from collections import Counter
 
 from anki.cards import Card
 from anki.scheduler.v3 import CardAnswer
 
+from benchmarks.passing_days import pass_a_day
+from drillbook.apps.addon.plugin.exam_plans import keep_planned
 from drillbook.apps.addon.plugin.locks import free_after_answer
 from drillbook.apps.addon.plugin.marking import MESSAGE, read_marked, remember_mistakes
 from drillbook.apps.addon.plugin.sweep import sweep
 
-DAY = 86_400
 _TRIES_A_DAY = 3
 
 
@@ -53,6 +53,7 @@ class Learner:
     def study(self, until=lambda card: False):
         """Today's cards. One that is failed again and again is put off until tomorrow."""
         sweep(self.col)
+        keep_planned(self.col)
         self.col.decks.select(self.col.decks.id_for_name(self.deck))
         failures = Counter()
         while (found := self.next_card())[0] and not until(found[0]):
@@ -70,17 +71,7 @@ class Learner:
         return found
 
     def sleep(self):
-        """Moves all that has happened one day into the past."""
-        self.col.db.execute("UPDATE col SET crt = crt - ?", DAY)
-        self.col.db.execute("UPDATE revlog SET id = id - ?", DAY * 1000)
-        self.col.db.execute("UPDATE cards SET due = due - ? WHERE due > ?", DAY, time.time() / 2)
-        self.col.db.execute(
-            "UPDATE cards SET data = json_set(data, '$.lrt', json_extract(data, '$.lrt') - ?) WHERE data LIKE '%lrt%'",
-            DAY,
-        )
-        self.col.close()
-        self.col.reopen()
-        self.col.sched.deck_due_tree()  # the list of decks, which wakes yesterday's buried cards
+        pass_a_day(self.col)
         self.day += 1
 
     def study_for(self, days):

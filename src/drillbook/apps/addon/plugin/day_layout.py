@@ -14,7 +14,7 @@ from anki.utils import ids2str
 
 from .deck_limits import NEW, REVIEWS, TODAY, own_limit
 from .decks import follows_our_order
-from .exam_decks import ExamDeck
+from .exam_decks import ExamDeck, exam_deck_ids
 from .holdings import rows
 from .planning import Day, Plan
 from .queue_front import DAYS_AHEAD, own_position
@@ -137,6 +137,11 @@ class _Tree:
                     notes.add(others.pop(card)[0])
                     counts[-1].update(self.chains[home])
                     layout.front[card] = number
+        # New cards in a filtered deck below the top one were asked for, as a mock exam's mistakes are.
+        filtered = set(self.col.decks.deck_and_child_ids(self.top)) - self.decks.keys()
+        for card, *_ in rows(self.col, _NEW_CARDS.format(decks=ids2str(filtered - exam_deck_ids(self.col).keys()))):
+            layout.front[card] = 0
+            counts[0][self.top] += 1
         for deck in self._counts(self.homes[card] for card in new):
             # Custom Study adds new cards by making this count negative.
             layout.limits[deck][NEW + TODAY] = max(0, self._done_today(deck, "newToday")) + counts[0][deck]

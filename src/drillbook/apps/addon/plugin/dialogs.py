@@ -39,14 +39,14 @@ def offer_to_set_aside(parent: qt.QWidget, error: UnreadableFile) -> bool:
     return agrees
 
 
-def _label(text: str = "") -> qt.QLabel:
+def plain_label(text: str = "") -> qt.QLabel:
     label = qt.QLabel(text)
     label.setTextFormat(qt.Qt.TextFormat.PlainText)
     label.setWordWrap(True)
     return label
 
 
-def _button(text: str, action: Callable[[], None]) -> qt.QPushButton:
+def push_button(text: str, action: Callable[[], None]) -> qt.QPushButton:
     button = qt.QPushButton(text)
     button.setAutoDefault(False)
     button.clicked.connect(lambda: action())
@@ -58,19 +58,26 @@ class VaultsDialog(qt.QDialog):
 
     def __init__(self, parent: qt.QWidget, settings: AddonSettings) -> None:
         super().__init__(parent)
-        self.settings, self.vaults, self.program, self.trouble = settings, qt.QListWidget(), _label(), _label()
+        self.settings, self.vaults, self.program, self.trouble = (
+            settings,
+            qt.QListWidget(),
+            plain_label(),
+            plain_label(),
+        )
         self.setWindowTitle(_TITLE)
         buttons = qt.QDialogButtonBox(_Buttons.Save | _Buttons.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         layout, actions = qt.QVBoxLayout(self), qt.QHBoxLayout()
-        layout.addWidget(_label("These vaults are built and imported whenever this profile opens on this computer."))
+        layout.addWidget(
+            plain_label("These vaults are built and imported whenever this profile opens on this computer.")
+        )
         layout.addWidget(self.vaults)
         layout.addLayout(actions)
-        actions.addWidget(_button("Add a vault…", self.add))
-        actions.addWidget(_button("Remove", self.remove))
-        actions.addWidget(_button("Ledger folder…", self.choose_ledger))
-        actions.addWidget(_button("Find Drillbook…", self.choose_program))
+        actions.addWidget(push_button("Add a vault…", self.add))
+        actions.addWidget(push_button("Remove", self.remove))
+        actions.addWidget(push_button("Ledger folder…", self.choose_ledger))
+        actions.addWidget(push_button("Find Drillbook…", self.choose_program))
         for widget in (self.program, self.trouble, buttons):
             layout.addWidget(widget)
         self.resize(620, 320)

@@ -136,6 +136,10 @@ def _exam_in(record: str) -> Exam | None:
     with suppress(ValueError, TypeError):
         exam = from_json(Exam, json.loads(record))
         latest = date.today() + timedelta(MOST_DAYS_AHEAD + 1)
-        if date.fromisoformat(exam.since) and date.fromisoformat(exam.date) <= latest and exam.minutes > 0:
+        if (
+            all(map(date.fromisoformat, (exam.since, *exam.dates_off)))
+            and date.fromisoformat(exam.date) <= latest
+            and exam.minutes > 0
+        ):
             return exam
     return None

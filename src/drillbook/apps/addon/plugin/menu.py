@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import atexit
 import subprocess
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import aqt
-from anki.cards import CardId
 from anki.hooks import wrap
 from aqt import gui_hooks, qt, sync
 from aqt.main import AnkiQt
-from aqt.operations import QueryOp
 from aqt.utils import tooltip
 
 from . import runner
@@ -25,14 +23,13 @@ from .flow import Flow, Step
 from .mock_page import MOCK_TITLE
 from .mock_window import MockWindow, tidy_up
 from .pacing import Pacing
-from .page import Actions, PageWindow
-from .practice import start_practice
+from .page import PageWindow
 from .report_page import REPORT_TITLE
 from .reviewing import Reviewing
 from .settings import AddonSettings
+from .standing_page import STANDING_TITLE
+from .standing_window import StandingWindow
 from .stored_files import UnreadableFile, VaultLocation
-from .weak_spots import WeakSpots, weak_spots
-from .weak_spots_page import WEAK_SPOTS_TITLE, weak_spots_html
 
 
 class Menu:
@@ -122,30 +119,6 @@ class Menu:
             if settings.vaults and not settings.missing():
                 self.update()
 
-    def show_weak_spots(self) -> None:
-        def show(spots: WeakSpots) -> None:
-            areas = [*spots.notes, *spots.kinds]
-            actions: Actions = {
-                "weak": lambda _: self.practise(spots.forgotten),
-                "practise": lambda places: self.practise(card for at in places for card in areas[at].cards),
-            }
-            PageWindow(self.mw, WEAK_SPOTS_TITLE, weak_spots_html(spots), actions)
-
-        QueryOp(parent=self.mw, op=weak_spots, success=show).run_in_background()
-
-    def practise(self, cards: Iterable[CardId]) -> None:
-        """Opens a practice deck with these cards."""
-        assert self.mw.col
-        try:
-            start_practice(self.mw.col, cards)
-        except runner.Failed as failure:
-            tooltip(str(failure), parent=self.mw)
-            self.mw.moveToState("deckBrowser")
-        else:
-            self.mw.col.startTimebox()
-            self.mw.moveToState("review")
-        self.mw.update_undo_actions()
-
     def show_edits(self) -> None:
         PageWindow(self.mw, EDITS_TITLE, edits_html(self.settings().folder, self.flow.kept_edits if self.flow else []))
 
@@ -193,9 +166,11 @@ def install() -> None:
     """Puts the menu and our hooks into Anki."""
     mw = aqt.mw
     menu, pacing, submenu = Menu(mw), Pacing(mw), qt.QMenu("Drillbook", mw)
+    standing = StandingWindow(mw, lambda exam: menu.run(lambda: MockWindow(mw, menu.settings(), exam)))
     for text, action in (
         ("Update Now", menu.update),
-        (f"{WEAK_SPOTS_TITLE}…", menu.show_weak_spots),
+        (f"{STANDING_TITLE}…", standing.show),
+        ("New Exam…", standing.edit),
         (f"{MOCK_TITLE}…", lambda: MockWindow(mw, menu.settings())),
         (f"{REPORT_TITLE}…", menu.show_report),
         (f"{EDITS_TITLE}…", menu.show_edits),

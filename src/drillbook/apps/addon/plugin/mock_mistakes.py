@@ -14,6 +14,7 @@ from anki.consts import CARD_TYPE_NEW, QUEUE_TYPE_NEW
 from anki.decks import DeckId, FilteredDeckConfig
 
 from . import locks
+from .exam_plans import replan
 from .holdings import CardInAnki, cards_by_guid, rows
 from .mark_copies import keep_marks_quietly
 from .mock_papers import may_be_asked
@@ -31,8 +32,7 @@ def review_mistakes(col: Collection, wrong: Sequence[ExamQuestion]) -> int:
     """One step of undo. Returns how many cards come up; those that were deleted or suspended since do not."""
     if not _cards_of(col, wrong):
         return 0
-    with one_step(col, UNDO_NAME):
-        step = col.undo_status().last_step
+    with one_step(col, UNDO_NAME) as merge:
         end_practice(col)  # which may have borrowed some
         cards = _cards_of(col, wrong)
         locks.free(col, [locks.Release(card, False) for card in cards if card.marks.waiting])
@@ -41,8 +41,9 @@ def review_mistakes(col: Collection, wrong: Sequence[ExamQuestion]) -> int:
         for card in cards:
             by_top.setdefault(_top_deck(col, card.home), []).append(card.id)
         for top, ids in by_top.items():
-            col.merge_undo_entries(step)  # since Anki keeps only thirty steps
+            merge()
             _fill(col, top, ids)
+        replan(col, merge)  # so that an exam's limit on new cards has room for these
     keep_marks_quietly(col)
     return len(cards)
 

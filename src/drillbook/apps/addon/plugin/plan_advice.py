@@ -12,7 +12,7 @@ from anki.cards import CardId
 from .exams import MOST_MINUTES, Exam
 from .planning import DAYS_TO_SETTLE, Plan, Planner, least
 from .study_cards import StudyCard
-from .wording import count
+from .wording import count, percent
 
 _STEP = 5  # minutes
 
@@ -27,7 +27,7 @@ class Advice(NamedTuple):
 
     @property
     def fits(self) -> bool:
-        return not self.plan.late()
+        return bool(self.plan.cards) and not self.plan.late()
 
     def sentences(self) -> list[str]:
         """The verdict first, and then what would help."""
@@ -36,7 +36,7 @@ class Advice(NamedTuple):
             return ["Anki holds no card of these notes, or you have suspended them all."]
         if all(day.is_off for day in plan.days):
             return ["No day is left to study on."]
-        recall = f"On the day you should recall about {plan.mean_recall:.0%} of {count(len(plan.cards), 'card')}."
+        recall = f"On the day you should recall about {percent(plan.mean_recall)} of {count(len(plan.cards), 'card')}."
         if not late:
             met = [plan.met_on[card.id] for card in plan.cards if card.progress is None]
             last = f" The last new card comes {count(len(plan.days) - max(met), 'day')} before it." if met else ""

@@ -52,8 +52,7 @@ def put_in_front(col: Collection, days: Mapping[CardId, int]) -> None:
         own = own_position(getattr(card, name))
         position = own + _lane(col, days[card.id]) if card.id in days and 0 <= own < _LANE else own
         if card.type == CARD_TYPE_NEW and position != getattr(card, name):
-            if card.due == card.odue:  # a filtered deck gives a card at the front no place of its own
-                card.due = position
+            card.due = position  # which is also its place in a filtered deck
             setattr(card, name, position)
             changed.append(card)
     if changed:

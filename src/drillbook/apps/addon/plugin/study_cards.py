@@ -14,7 +14,6 @@ from .memory import Memory, MemoryModel, blend
 from .review_log import AGAIN, GOOD
 from .schema import Origin
 
-
 SLIPS = 1.15  # answers for each learning step that is passed
 
 

@@ -45,13 +45,19 @@ class StudyArea:
     title: str
     link: str  # HTML
     cards: dict[CardId, Standing] = field(default_factory=dict)
+    learnt: set[CardId] = field(default_factory=set)  # past their learning steps, and last answered well
     failures: int = 0
     answers: int = 0
     can_be_practised: bool = False
     mistakes: Counter[str] = field(default_factory=Counter)  # by message
+    recall: float | None = None  # on the day of an exam
 
     def count(self, standing: Standing) -> int:
         return sum(each is standing for each in self.cards.values())
+
+    @property
+    def is_begun(self) -> bool:
+        return any(each not in (Standing.NEW, Standing.WAITING) for each in self.cards.values())
 
     @property
     def weakness(self) -> tuple[bool, float]:
@@ -89,8 +95,10 @@ def weak_spots(col: Collection) -> WeakSpots:
             # A fact that is not yet learnt cannot be forgotten, but a drill can be failed at any time.
             is_drill = origin.card.kind == "drill"
             buttons = [button for button, kind in log[card.id] if is_drill or kind == REVLOG_REV]
+            is_learnt = card.type == CARD_TYPE_REV and all(button != AGAIN for button, _ in log[card.id][-1:])
             for area in _areas_of(origin, notes, kinds):
                 area.cards[card.id] = _standing(card, buttons)
+                area.learnt.update([card.id] if is_learnt else [])
                 area.failures += buttons.count(AGAIN)
                 area.can_be_practised |= card.id in practisable
                 area.answers += len(buttons)

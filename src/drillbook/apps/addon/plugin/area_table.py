@@ -1,4 +1,4 @@
-"""The page of weak spots, on which the learner also chooses what to practise."""
+"""A table of notes or of drills, in which the learner also chooses what to practise."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from html import escape
 
 from .mistakes import MOST_COUNTED
-from .weak_spots import DAYS, LAST_ANSWERS, MASTERED_DAYS, Standing, StudyArea, WeakSpots
+from .weak_spots import DAYS, LAST_ANSWERS, MASTERED_DAYS, Standing, StudyArea
+from .wording import percent
 
-WEAK_SPOTS_TITLE = "Weak Spots and Practice"
+_WORRYING = 0.9  # recall
 _KEY = {
     Standing.MASTERED: f"next due in {MASTERED_DAYS} days or more",
     Standing.LEARNING: "",
@@ -18,31 +19,25 @@ _KEY = {
 }
 
 
-def weak_spots_html(spots: WeakSpots) -> str:
-    """The page. Its buttons send "weak", or "practise" with the places of areas in the notes followed by the kinds."""
-    if not (spots.notes or spots.kinds):
-        return "<p>Anki holds no cards from Drillbook yet.</p>"
-    forgotten = len(spots.forgotten)
-    weak = f"Practise the {forgotten:,} forgotten" if forgotten else "Nothing is forgotten"
+def key_html() -> str:
+    """What the bars' colours mean."""
     key = " ".join(
         f'<span><i class="{standing.value}"></i>{standing.value}{": " if meaning else ""}{meaning}</span>'
         for standing, meaning in _KEY.items()
     )
-    return f"""<div class="toolbar">
-        <button data-action="weak"{"" if forgotten else " disabled"}>{weak}</button>
-        <button data-action="practise" id="chosen" disabled>Practise the ticked</button>
-        <input type="search" id="filter" placeholder="Filter, such as Week 3"></div>
-        <p class="quiet">Practice changes no card’s schedule, and leaves out the cards that wait.</p>
-        {_table("Notes", spots.notes, 0)}{_table("Drills", spots.kinds, len(spots.notes))}
-        <p class="quiet key">{key} <span>“Again” is counted over {DAYS} days.</span></p>"""
+    return f'<p class="quiet key">{key} <span>“Again” is counted over {DAYS} days.</span></p>'
 
 
-def _table(heading: str, areas: Sequence[StudyArea], first: int) -> str:
+def table_html(heading: str, areas: Sequence[StudyArea], first: int) -> str:
+    """A row's button sends "practise" with its place, counted from `first`."""
+    if not areas:
+        return ""
     tick_all = f'<input type="checkbox" class="all" aria-label="All {heading.lower()} shown">'
-    numbers = "".join(f'<th class="number">{name}</th>' for name in ("Mastered", "Forgotten", "“Again”"))
+    names = ("Learnt", "Forgotten", "“Again”", "" if areas[0].recall is None else "On the day")
+    numbers = "".join(f'<th class="number">{name}</th>' for name in names)
     body = "".join(_row(area, place) for place, area in enumerate(areas, first))
     head = f'<tr><th class="tick">{tick_all}</th><th>{heading}</th><th class="bars"></th>{numbers}<th class="act"></th>'
-    return f"<table><thead>{head}</tr></thead><tbody>{body}</tbody></table>" if areas else ""
+    return f"<table><thead>{head}</tr></thead><tbody>{body}</tbody></table>"
 
 
 def _row(area: StudyArea, place: int) -> str:
@@ -57,12 +52,17 @@ def _row(area: StudyArea, place: int) -> str:
         for message, count in area.mistakes.most_common(1)
     )
     numbers = (
-        f"{counts[Standing.MASTERED]} of {len(area.cards)}",
+        f"{len(area.learnt)} of {len(area.cards)}",
         counts[Standing.FORGOTTEN] or "",
         f"{area.failures} of {area.answers}" if area.failures else "",
+        ""
+        if area.recall is None
+        else f'<b class="{"low" if area.recall < _WORRYING else ""}">{percent(area.recall)}</b>',
     )
     cells = "".join(f'<td class="number">{number}</td>' for number in numbers)
-    button = f'<button data-action="practise {place}">Practise</button>' if area.can_be_practised else "not today"
+    needs = "" if area.can_be_practised else " data-needs-waiting disabled"
+    can_ever = area.can_be_practised or counts[Standing.WAITING]
+    button = f'<button data-action="practise {place}"{needs}>Practise</button>' if can_ever else "not today"
     return f"""<tr data-title="{escape(area.title.casefold())}">
         <td><input type="checkbox" value="{place}" aria-label="{escape(area.title)}"></td>
         <td>{area.link}{mistakes}</td><td><div class="bar">{bar}</div></td>
