@@ -201,9 +201,7 @@ def test_a_limit_that_the_user_sets_for_today_holds(learner, anki):
 
 
 def test_after_missed_days_the_backlog_is_spread_and_other_cards_keep_their_reviews(learner, anki):
-    for clock in range(20):
-        answer_in(learner, 30, 30 * clock)
-    anki.review("Algebra")
+    anki.review("Algebra or Painter")
     anki.col.db.execute("UPDATE revlog SET time = 30000")
     for _ in range(9):
         learner.sleep()
@@ -250,12 +248,12 @@ def test_an_update_plans_new_notes_and_follows_a_renamed_one(learner, addon, vau
     vault.write("Physics/Forces.md", facts("Force", 5))
     (vault.root / "Maths/Algebra.md").rename(vault.root / "Art/Groups.md")
     addon.update()
+    assert anki.col.undo_status().undo == "Drillbook Update"
     [plan] = plans_as_they_stand(anki.col)[1]
     assert len(plan.cards) == 25 and set(shown(anki.col)) & set(anki.col.find_cards("Force"))
-    assert anki.col.undo_status().undo == "Drillbook Update"
     delete_exam(anki.col, exam)
     assert not addon.survey().is_needed()
-    fronts = [card.note()["Front"] for card in sorted(anki.cards("is:new"), key=lambda card: card.due)]
+    fronts = [card.note().joined_fields() for card in sorted(anki.cards("is:new"), key=lambda card: card.due)]
     assert "Algebra 0" in fronts[0] and "Force 4" in fronts[-1]
 
 
@@ -278,10 +276,10 @@ def test_a_new_card_that_was_wrong_in_a_mock_exam_comes_today(learner, anki):
 
 
 def test_what_does_not_fit_is_said_with_what_would(learner, anki):
-    exam = plan_exam(anki.col, days=8, minutes=9)
+    exam = plan_exam(anki.col, days=7, minutes=8)
     advice = overview(anki.col).exams[0].advice
     assert not advice.fits and "It does not fit" in standing_html(overview(anki.col))
-    assert advice.minutes > 9 and advice.top_level
+    assert advice.minutes > 8 and advice.top_level
     assert {card.kind.level for card in advice.plan.late()} <= {2, 3}
     for remedy in ({"minutes": advice.minutes}, {"top_level": advice.top_level}):
         save_exam(anki.col, replace(exam, **remedy))

@@ -33,7 +33,7 @@ class ExamDialog(qt.QDialog):
         super().__init__(mw)
         self.mw, self.studies, self.given, self.others = mw, studies, exam, others
         self.advice: Advice | None = None  # for what is filled in now
-        self.is_planning = False
+        self.is_planning = self.is_closed = False
         self.dates_off = {date.fromisoformat(each) for each in exam.dates_off}
         self.setWindowTitle("Drillbook: Exam")
         self.timer = qt.QTimer(self)
@@ -143,12 +143,17 @@ class ExamDialog(qt.QDialog):
 
     def planned(self, future: Future[Advice]) -> None:
         self.is_planning, advice = False, future.result()
-        if qt.sip.isdeleted(self) or not self.isVisible():
+        if self.is_closed:
             return
         if replace(advice.plan.exam, name="") == replace(self.exam(), name=""):
             self.show_advice(advice)
         else:
             self.plan()
+
+    def done(self, result: int) -> None:
+        self.is_closed = True
+        self.timer.stop()
+        super().done(result)
 
     def show_advice(self, advice: Advice | None) -> None:
         self.advice = advice

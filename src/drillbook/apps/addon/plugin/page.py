@@ -11,9 +11,8 @@ from aqt import gui_hooks, qt
 from aqt.main import AnkiQt
 from aqt.webview import AnkiWebView
 
-Actions = Mapping[
-    str, Callable[[list[int]], object]
-]  # by the first word of a button's `data-action`; numbers follow it
+# By the first word of a button's `data-action`; numbers follow it.
+Actions = Mapping[str, Callable[[list[int]], object]]
 _OBSIDIAN = "obsidian://open?"
 _MATHJAX = ["js/mathjax.js", "js/vendor/mathjax/tex-chtml-full.js"]
 # Read with the code, since an upgrade replaces these files while it still runs.
