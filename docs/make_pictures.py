@@ -156,7 +156,7 @@ def take_addon(desktop, folder):
 
     learner = ForgetfulLearner(desktop.col, "Drillbook examples", lambda card: card.note().has_tag(FAILED_DRILL))
     learner.study()
-    take_page(desktop, "Weak Spots and Practice…", "weak-spots.png", 600)
+    take_page(desktop, "Exams and Weak Spots…", "weak-spots.png", 600)
 
     vault.edit(NOTE, r"4 \cdot 4 = 14", r"4 \cdot 4 = 16")
     finished(desktop)

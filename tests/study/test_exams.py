@@ -253,8 +253,9 @@ def test_an_update_plans_new_notes_and_follows_a_renamed_one(learner, addon, vau
     assert len(plan.cards) == 25 and set(shown(anki.col)) & set(anki.col.find_cards("Force"))
     delete_exam(anki.col, exam)
     assert not addon.survey().is_needed()
-    fronts = [card.note().joined_fields() for card in sorted(anki.cards("is:new"), key=lambda card: card.due)]
-    assert "Algebra 0" in fronts[0] and "Force 4" in fronts[-1]
+    in_order = sorted(anki.cards("tag:drillbook::basic"), key=lambda card: card.due)
+    words = [card.note()["Front"].split()[0] for card in in_order]
+    assert words == ["Algebra"] * 20 + ["Painter"] * 30 + ["Rank"] * 10 + ["Force"] * 5
 
 
 def test_practice_borrows_early_cards_and_the_plan_gets_them_back(learner, anki):

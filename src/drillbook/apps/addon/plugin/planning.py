@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
-from functools import cache
 
 from anki.cards import CardId
 
@@ -24,6 +23,7 @@ _MOST_DAYS_IN_HAND = 14  # we aim to end the new cards with a quarter of the tim
 _SPARE_DAYS = 1  # a new card comes before the reviews when it can wait no longer than this
 _GOOD_RECALL = 0.98  # for which a plan takes more of the minutes
 _SHARES = (0.5, 0.625, 0.75, 0.875, 1.0)  # of the stated minutes, of which a plan takes the least that will do
+_KEPT_TO = 0.8  # a lighter plan must also do with this share of its time, since days get missed
 _LEAST_GAIN = 0.005  # in recall on the day, for which a card comes early
 _MOST_MISSES = 50  # cards that are too long for what is left of a day, before it counts as full
 
@@ -119,13 +119,14 @@ class Planner:
 
     def best(self) -> Plan:
         """The lightest plan that is safe. If the cards do not fit, the higher levels are those that give way."""
-        play = cache(lambda place: self.play(self.exam.minutes * _SHARES[place]))
-        plan = play(least(0, len(_SHARES) - 1, lambda place: self._is_safe(play(place))))
+        levels = [self.exam.minutes * share for share in _SHARES]
+        plan = self.play(levels[least(0, len(levels) - 1, lambda place: self._is_safe(levels[place]))])
         if plan.late() and any(card.kind.level > 1 for card in self.cards):
             return self.play(self.exam.minutes, easy_levels_first=True)
         return plan
 
-    def _is_safe(self, plan: Plan) -> bool:
+    def _is_safe(self, minutes: float) -> bool:
+        plan = self.play(minutes * _KEPT_TO)
         is_behind = any(day.put_off for day in plan.days[:1])
         return not (is_behind or plan.late(self.days_in_hand)) and plan.mean_recall >= _GOOD_RECALL
 
