@@ -1,10 +1,13 @@
 import sys
 from collections import Counter
+from datetime import timedelta
 
 import anki.collection  # noqa: F401  (the library cannot be entered through any other of its modules)
 import pytest
 
 from drillbook.apps.addon.plugin import mock_papers
+from drillbook.apps.addon.plugin.exam_plans import keep_planned, save_exam
+from drillbook.apps.addon.plugin.exams import Exam, Topic, today_in
 from drillbook.apps.addon.plugin.mock_mistakes import DECK_NAME, UNDO_NAME, remove_empty_decks, review_mistakes
 from drillbook.apps.addon.plugin.mock_page import mock_html
 from drillbook.apps.addon.plugin.mock_papers import Paper, Papers, subjects, weights_of
@@ -145,3 +148,22 @@ def test_the_users_text_stays_text_on_the_page():
     odd = "<img src=x onerror=alert(1)>"
     paper = Paper(f'"{odd}', odd, odd, [ExamQuestion("1", 0, f"{odd} ${odd}$", 1, 1, 1)])
     assert "<img" not in mock_html([mock_papers.Subject(odd, ())], 0, [paper])
+
+
+def test_beside_an_exams_plan_a_paper_keeps_to_its_notes_and_its_mistakes_come_up(vault, addon, anki):
+    col = anki.col
+    vault.write("Gears.md", numbered_cards("gear", 40) + "```drill\nuse rank\n```")
+    vault.write("Bees.md", "Who hums? :: Bees")
+    addon.update()
+    learnt, *_, new = anki.cards("Front:*gear*")
+    anki.review(f"cid:{learnt.id}")
+    save_exam(col, Exam("Machines", str(today_in(col) + timedelta(21)), (Topic("Vault", "Gears.md"),), 30, top_level=2))
+    asked = {anki.note(guid).id for guid in weights_of(col, subjects(col)[0])}
+    assert asked == set(col.find_notes("-Front:*hums* -tag:drillbook::level::3"))
+    planned = todays_queue(col)
+    assert planned and planned.isdisjoint({learnt.id, new.id})
+    state = addon.state()
+    assert review_mistakes(col, [question_on(learnt), question_on(new)]) == 2
+    assert not keep_planned(col) and todays_queue(col) >= {learnt.id, new.id}
+    col.undo()
+    assert addon.state() == state
