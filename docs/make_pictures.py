@@ -46,10 +46,7 @@ def take_preview(browser, vault):
         page.goto(preview.stdout.readline().strip())
         for name in ("Regression", "2 Rank and ridge regression"):
             page.locator("nav").get_by_role("button", name=name).first.click()
-        suggested = page.locator("article[data-state=suggested]").first
-        for _ in ("before the cards above it have loaded", "and after"):
-            suggested.evaluate("(card) => { card.focus(); card.scrollIntoView({ block: 'center' }) }")
-            page.wait_for_timeout(4000)
+        page.wait_for_timeout(6000)
         page.screenshot(path=IMAGES / "preview.png")
 
 

@@ -73,6 +73,21 @@ def test_any_selection_becomes_the_answer_that_was_shown(page, notes):
     expect(page.locator("article")).to_have_count(9)
 
 
+def test_a_picture_and_a_block_of_code_are_shown_and_quoted(page, notes):
+    notes.write("Layers.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="40"/>')
+    notes.write("Prose.md", "It is **layered**. Look:\n\n![[Layers.svg]]\n\n```python\ndig(2)\n```\n")
+    open_note(page, "Prose")
+    click(page, "Look")
+    assert marked(page, "chosen") == "Look:"
+    expect(note(page).locator("img")).to_have_js_property("naturalWidth", 90)
+    note(page).locator("img").click()
+    expect(answer(page).locator("img")).to_have_js_property("naturalWidth", 90)
+    ask(page, "Picture?")
+    note(page).locator("pre").click()
+    ask(page, "Code?")
+    expect_quotes(page, notes, {"Picture?": "![[Layers.svg]]", "Code?": "```python\ndig(2)\n```"})
+
+
 def test_of_a_text_that_stands_twice_the_selected_one_is_quoted(page, notes):
     open_note(page)
     click(page, "It drains", nth=1)

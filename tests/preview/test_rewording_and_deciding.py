@@ -30,7 +30,9 @@ def reword(page, question):
 def test_a_derived_card_is_reworded_undone_and_set_back_under_one_id(page, notes):
     tile = only_tile(page, "moving body")
     guid = tile.get_attribute("data-id")
-    tile.focus()
+    button(tile, "Reword").click()
+    expect(tile.get_by_label("Your question")).to_have_value("Kinetic energy What does it mean?")
+    page.keyboard.press("Escape")
     reword(page, "What is $E_k$, after all?")
     expect(card(tile)).to_contain_text("after all?")
     assert fronts(notes)[guid] == "What is $E_k$, after all?"

@@ -32,7 +32,7 @@ from drillbook.notes.markdown.lexer import mask
 GONE = b"null"  # the JSON for a card or an excerpt that is no longer there
 _SEARCHED_CHARACTERS = 2000
 _NOTES_KEPT = 8
-_EMPHASIS = re.compile(r"\*\*|==")
+_EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|==)(?=\S)(.+?)(?<=\S)\1(?!\w)")
 _WITHDRAWN = Decision(0, Verdict.WITHDRAWN)
 
 
@@ -55,7 +55,7 @@ def _question_to_reword(card: Card) -> str | None:
         return content.question if isinstance(content, Quote) else None
     ours = front_of("" if content.keeps_its_start else content.question, content.prompts)
     masked = mask(ours)
-    return content.own_question or " ".join(masked.markdown(_EMPHASIS.sub("", "\n".join(masked.lines))).split())
+    return content.own_question or " ".join(masked.markdown(_EMPHASIS.sub(r"\2", "\n".join(masked.lines))).split())
 
 
 class Snapshot:

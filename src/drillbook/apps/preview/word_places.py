@@ -59,9 +59,12 @@ def _stretches_of(token: Token) -> list[Stretch]:
     match token.type:
         case "text":
             words, text = list(WORD.finditer(token.content)), token.content
-            edges = [0, *(word.start() for word in words[1:]), len(text)]
+            # Signs that stand before a space, as a full stop after bold text does, belong to the word before.
+            first = text.rfind(" ", 0, words[0].start()) + 1 if words else len(text)
+            edges = [first, *(word.start() for word in words[1:]), len(text)]
             cut = zip(words, edges, edges[1:], strict=False)
-            return [Stretch((word[0].casefold(),), text[start:end]) for word, start, end in cut] or [Stretch((), text)]
+            signs = [Stretch((), text[:first])] if first else []
+            return signs + [Stretch((word[0].casefold(),), text[start:end]) for word, start, end in cut]
         case "span":
             return [Stretch(Wording(token.meta["span"].markdown).texts)]
         case "image" | "code_inline":
