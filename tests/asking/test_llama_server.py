@@ -1,14 +1,16 @@
 """`ask` against llama.cpp's own server. The model is far too small for good cards, so only the exchange is tested."""
 
-import json
+import re
 import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 
-from drillbook.asking.note_questions import UNCHECKED
-from tests.asking.stand_in import Model, suggested
+from drillbook.asking.endpoint import chosen_endpoint
+from drillbook.asking.sending import Pace, send
+from drillbook.asking.session import Asking
+from tests.asking.stand_in import Model
 from tests.support.commands import run
 from tests.support.needs import ROOT, missing
 
@@ -43,18 +45,20 @@ def is_ready(port):
     return False
 
 
-def test_the_server_answers_both_requests_in_their_schemas(files, vault):
+def test_the_server_answers_both_requests_in_their_schemas(files, vault, monkeypatch):
     vault.write("Note.md", SENTENCES[0])
     files.reply(files.lines(Model({"What is momentum good for?": ["zigzag"]})))
     vault.write("Other.md", SENTENCES[1])
-    with llama_server("--ctx-size", "2048", "--n-predict", "70") as url:
-        result = run("ask", vault.root, "--url", url, "--model", "small", "--json")
-    (counts,) = json.loads(result.stdout)
-    assert "no JSON schemas" not in result.stderr
-    assert counts["costs"]["questions"]["tokens_in"] > 400 and not counts["costs"]["check"]["is_estimated"]
-    assert suggested(vault).get("What is momentum good for?") != UNCHECKED
-    # It may ramble, or point at pieces that are not there, but what it writes has the shape that we read.
-    assert counts["unusable"] or all("cut off" in each["message"] for each in counts["failed"])
+    asking, replies = Asking(vault.plan()), []
+    take = asking.take
+    monkeypatch.setattr(asking, "take", lambda request, reply: (replies.append(reply), take(request, reply)))
+    with llama_server("--ctx-size", "2048", "--n-predict", "30") as url:
+        sent = send(asking, chosen_endpoint(url, "small"), pace=Pace(parallel=1))
+    assert not sent.had_no_schemas and min(reply.tokens_in for reply in replies) > 200
+    # The server holds the model to each schema. What it writes there is chance, and may be cut off.
+    assert re.search(r'\{\s*"answers"\s*:\s*\[', replies[0].text)
+    assert re.search(r'\{\s*"questions"\s*:\s*\[', replies[1].text)
+    assert all(reply.is_cut_off or reply.text.rstrip("`\n ").endswith("}") for reply in replies)
     assert {card.back for card in vault.offers(kind="quote")} <= set(SENTENCES)
 
 
