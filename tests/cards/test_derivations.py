@@ -2,7 +2,8 @@
 
 import pytest
 
-from drillbook.cards.derived.derivation_doubts import DERIVATION_DOUBTS
+from drillbook.cards.derived.derivation_doubts import REASONS_TO_SKIP
+from drillbook.cards.derived.derivation_evidence import NEEDED_FOR_THE_DECK
 from drillbook.model.card import Tier
 from drillbook.notes.analysis.arguments.runs import JOINING_RULES
 from tests.support.derivations import PROOF, STEPS, THEOREM, aligned
@@ -11,7 +12,8 @@ from tests.support.rules import assert_is_needed, name_of
 
 SQUARE = aligned("f &= (a+b)^2", "&= (a+b)(a+b)", "&= a(a+b) + b(a+b)", "&= a^2 + 2ab + b^2")
 CLAIM = "If $n$ is even, then $n^2$ is even."
-ARGUED = "Write $n = 2k$ for an integer $k$. Since $n^2 = 4k^2$, the square is twice an integer."
+BEGUN = "Write $n = 2k$ for an integer $k$. Since $n^2 = 4k^2$, the square is twice an integer. It is $2(2k^2)$."
+ARGUED = f"{BEGUN} Hence $n^2$ is even."
 
 
 def derivations(note, name="Note"):
@@ -118,8 +120,8 @@ def test_a_row_keeps_its_number_only_if_the_text_refers_to_it():
 @pytest.mark.parametrize(
     "note",
     [
-        f"We can derive the square of a sum.\n{SQUARE}",
-        "## Derivation\n$$ax + b = c$$\nso\n$$ax = c - b$$\nand\n$$x = (c - b)/a$$",
+        "We can derive the square of a sum.\n" + SQUARE.replace("&= a^2", r"&= aa + ab + ba + bb \\ &= a^2"),
+        "## Derivation\n$$2ax+2b = 2c$$\n$$2ax = 2c-2b$$\n$$2ax = 2(c - b)$$\nso\n$$ax = c - b$$\n$$x = (c - b)/a$$",
     ],
 )
 def test_the_last_line_of_a_sure_derivation_is_a_step_in_the_deck(note):
@@ -144,6 +146,10 @@ def test_the_last_line_of_a_sure_derivation_is_a_step_in_the_deck(note):
         f"- Claim: {CLAIM}\n    - Proof: {ARGUED}\n- Afterwards.",
         f"# Statement\n{CLAIM}\n# Proof\n{ARGUED}\n# Uses\nAfterwards.",
         f"## Even squares\n{CLAIM}\n### Proof\n{ARGUED}\n\n---\nAfterwards.",
+        f"**Lemma.** {CLAIM}\n\n**Proof)** {ARGUED}\n\n```dataview\nLIST Afterwards\n```",
+        f"**Lemma.** {CLAIM}\n\n**Note:** Afterwards we use it.\n\n**Proof** of [[#^even]]\n{ARGUED}",
+        f'**Lemma.** {CLAIM}\n\n**Proof.** {ARGUED} <span style="float:right">$\\square$</span>\n\nAfterwards.',
+        f"**Lemma.** {CLAIM}\n\n`\\begin{{proof}}` {ARGUED}`\\end{{proof}}`\n\nAfterwards.",
         f"**Lemma 1.** {CLAIM}\n\n**Lemma 2.** Afterwards all is odd.\n\n## Proof of Lemma 1\n{ARGUED}",
     ],
 )
@@ -151,7 +157,8 @@ def test_a_proof_is_asked_by_its_claim_and_ends_where_it_does(note):
     [card] = derivations(note)
     assert card.tier is Tier.SURE and card.front.endswith(f"{CLAIM}\n\n*Prove it.*")
     assert "2k" not in card.front and "Afterwards" not in card.front + card.back
-    assert [hint for hint, _ in lines(card)] == ["", "Since $n^2 = 4k^2$,"]
+    assert not any(noise in card.front + card.back for noise in ("span", "[[", "`"))
+    assert [hint for hint, _ in lines(card)] == ["", "Since $n^2 = 4k^2$,", "", ""]
 
 
 def test_a_note_may_be_one_proof_that_its_name_states():
@@ -173,7 +180,8 @@ def test_a_note_may_be_one_proof_that_its_name_states():
     ],
 )
 def test_a_proof_is_found_in_each_language(theorem, proof, words):
-    [card] = derivations(f"**{theorem}.** {words} $n^2 = 2m$.\n\n**{proof}.** {words}\n$$n = 2k$$\n$$n^2 = 4k^2$$")
+    rows = "$$n = 2k$$\n$$n^2 = 4k^2$$\n$$m = 2k^2$$\n$$n^2 = 2m$$"
+    [card] = derivations(f"**{theorem}.** {words} $n^2 = 2m$.\n\n**{proof}.** {words}\n{rows}")
     assert card.tier is Tier.SURE and "2m" in card.front and "4k^2" in card.back
 
 
@@ -190,8 +198,8 @@ def test_what_only_speaks_of_proofs_gives_no_card(note):
 
 
 def test_a_highlight_in_a_proof_leaves_no_hole_in_it():
-    [card] = derivations(f"#flashcards\n\n{THEOREM}**Proof.** {ARGUED}\n\nSo it is ==even== as well, as we said.")
-    assert card.tier is Tier.SURE and "==even==" in card.back
+    [card] = derivations(f"#flashcards\n\n{THEOREM}**Proof.** {ARGUED}\n\nSo it is ==odd== as well, as we said.")
+    assert card.tier is Tier.SURE and "==odd==" in card.back
 
 
 def test_a_long_derivation_is_cut_at_its_steps_and_each_part_starts_where_the_last_ended():
@@ -201,9 +209,9 @@ def test_a_long_derivation_is_cut_at_its_steps_and_each_part_starts_where_the_la
 
 
 def test_a_long_proof_is_cut_at_its_own_sections():
-    cards = derivations(f"{THEOREM}## Proof\n### Existence\n{f'{ARGUED} ' * 5}\n### Uniqueness\n{f'{ARGUED} ' * 5}")
+    cards = derivations(f"{THEOREM}## Proof\n### Existence\n{f'{ARGUED} ' * 3}\n### Uniqueness\n{f'{ARGUED} ' * 3}")
     assert [card.prompts[-1].about for card in cards] == ["**Existence**", "**Uniqueness**"]
-    assert [len(lines(card)) for card in cards] == [10, 10]
+    assert [len(lines(card)) for card in cards] == [12, 12]
 
 
 @pytest.mark.parametrize(
@@ -225,6 +233,10 @@ JOININGS = {
     "another_subject": (f"{TWO}## Next\nDividing gives\n{LAST}", []),
     "numbered_step": (f"## Step 1: Start\n{TWO}## Step 2: The unknown\n{'Words and more words. ' * 40}\n{LAST}", [3]),
     "result_held_up": ("$$ax + b = c$$\n$$ax + b = c + 0$$\n$$ax + b = 0 + c$$\n$$\\boxed{x = (c - b)/a}$$", [4]),
+    "another_chain": (
+        f"## Derivation\n{SQUARE}\nThe same with a minus:\n{SQUARE.replace('f', 'g').replace('+', '-')}",
+        [4, 4],
+    ),
     "in_a_derivation": (f"## Derivation\n{TWO}The unknown:\n{LAST}", [3]),
     "fresh_start": (f"{TWO}For example, dividing gives\n{LAST}", []),
     "same_left_side": ("$$f = (a+b)^2$$\n$$f = (a+b)(a+b)$$\n$$= a^2 + 2ab + b^2$$", [3]),
@@ -240,34 +252,94 @@ def test_each_rule_for_joining_displays_is_needed(rule):
 
 
 NUMBERS = aligned(r"s &= 12 \cdot 34 + 56", "&= 408 + 56", "&= 464")
-DOUBTS = {
-    "no_source_of_facts": ("Homework 3", THEOREM + PROOF, Tier.SKIPPED),
-    "unwanted_callout": ("Note", f"---\ndrillbook-callouts: {{proof: none}}\n---\n{THEOREM}{PROOF}", Tier.SKIPPED),
-    "particular_numbers": ("Note", f"## Derivation\n{NUMBERS}", Tier.SKIPPED),
-    "not_written_out": ("Note", f"{THEOREM}> [!proof]\n> This is clear enough to anyone.", Tier.SKIPPED),
-    "far_too_long": ("Note", f"{THEOREM}**Proof.** {f'{ARGUED} ' * 21}", Tier.SKIPPED),
-    "loose_formulas": ("Note", "$$a = b + c$$\nso\n$$b = a + p$$\nthus\n$$a = b p + q$$", Tier.SKIPPED),
-    "weak_evidence": ("Note", SQUARE, Tier.SUGGESTED),
-    "long": ("Note", f"{THEOREM}**Proof.** {f'{ARGUED} ' * 9}", Tier.SUGGESTED),
-    "may_be_incomplete": ("Note", f"{THEOREM}{PROOF} For the converse we need the following:", Tier.SUGGESTED),
-    "drawn": ("Note", f"{THEOREM}{PROOF} ![[squares.png]]", Tier.SUGGESTED),
-    "points_elsewhere": ("Note", f"{THEOREM}{PROOF} The rest is the previous lemma.", Tier.SUGGESTED),
-    "cites_by_number": ("Note", f"{THEOREM}{PROOF} The rest follows from Lemma 7.", Tier.SUGGESTED),
-    "goal_from_nowhere": ("Note", f"## Derivation\n{TWO}Hence\n$$x = k/a$$", Tier.SUGGESTED),
+EVEN = f"> [!theorem]\n> {CLAIM}\n\n"
+SKIPPED = {
+    "no_source_of_facts": ("Homework 3", THEOREM + PROOF),
+    "unwanted_callout": ("Note", f"---\ndrillbook-callouts: {{proof: none}}\n---\n{THEOREM}{PROOF}"),
+    "particular_numbers": ("Note", f"## Derivation\n{NUMBERS}"),
+    "not_written_out": ("Note", f"{EVEN}> [!proof]\n> A factor of two stays when we square. So the square is even."),
+    "far_too_long": ("Note", f"{EVEN}**Proof.** {f'{ARGUED} ' * 11}"),
+    "slight_rearrangement": ("Note", f"{TWO}Hence\n{LAST}"),
+    "fragment": ("Note", SQUARE.replace("f &=", r"\implies f &=")),
+    "loose_formulas": ("Note", "$$a = b + c$$\nso\n$$b = a + p$$\nso\n$$c = a + p$$\nthus\n$$a = b p + q$$"),
+}
+SUGGESTED = {
+    "a_marked_task": SQUARE,
+    "one_sitting": f"{EVEN}**Proof.** {f'{ARGUED} ' * 5}",
+    "all_in_writing": f"{EVEN}**Proof.** {ARGUED} ![[squares.png]]",
+    "standing_alone": f"{EVEN}**Proof.** We use the previous lemma. {ARGUED}",
+    "nothing_left_open": f"{EVEN}**Proof sketch.** {ARGUED}",
+    "a_single_claim": f"**Lemma.** A number is even if and only if its square is even.\n\n**Proof.** {ARGUED}",
+    "a_stated_setting": f"**Lemma.** The number $n^2 + a b$ is even.\n\n**Proof.** {ARGUED}",
+    "several_steps": f"{EVEN}**Proof.** Write $n = 2k$. Then $n^2 = 4k^2$. Hence $n^2$ is even.",
+    "a_link_at_each_line": f"## Derivation\n{SQUARE}\nAnother matter is the difference:\n$$f = a^2 - b^2$$",
+    "an_end_at_the_claim": f"{EVEN}**Proof.** {BEGUN} Now put $m = 2k^2$. $\\square$",
+    "a_goal_from_the_front": f"## Derivation\n{TWO}Dividing gives\n$$x = k/a$$",
 }
 
 
-@pytest.mark.parametrize("rule", DERIVATION_DOUBTS, ids=name_of)
-def test_each_doubt_is_needed(rule, vault):
-    name, note, tier = DOUBTS[name_of(rule)]
+def tiers_in(vault, name, note):
+    edits = iter(range(2))
 
     def tiers():
         vault.write(f"{name}.md", note + "\n" * next(edits))  # so that the note is read again
         outcome = vault.plan().outcome
         return [each.card.tier for each in (*outcome.issued, *outcome.left_out) if each.card.kind == "derivation"]
 
-    edits = iter(range(2))
-    assert_is_needed(DERIVATION_DOUBTS, rule, tiers, [tier])
+    return tiers
+
+
+@pytest.mark.parametrize("rule", REASONS_TO_SKIP, ids=name_of)
+def test_each_reason_to_skip_is_needed(rule, vault):
+    assert_is_needed(REASONS_TO_SKIP, rule, tiers_in(vault, *SKIPPED[name_of(rule)]), [Tier.SKIPPED])
+
+
+@pytest.mark.parametrize("rule", NEEDED_FOR_THE_DECK, ids=name_of)
+def test_each_piece_of_evidence_is_needed(rule, vault):
+    assert_is_needed(NEEDED_FOR_THE_DECK, rule, tiers_in(vault, "Note", SUGGESTED[name_of(rule)]), [Tier.SUGGESTED])
+
+
+@pytest.mark.parametrize(
+    ("ending", "tier"),
+    [
+        ("Hence the square is even.", Tier.SURE),
+        ("This proves the claim.", Tier.SURE),
+        ("We are left with $n^2 = 2(2k^2) = 2m$.", Tier.SURE),
+        ("We are left with $k^2 + k^2 = m$.", Tier.SUGGESTED),
+        ("Hence the cube is large.", Tier.SUGGESTED),
+        ("Hence the square is even, by the following:", Tier.SUGGESTED),
+        ("Hence the square is even, by Lemma 7.", Tier.SUGGESTED),
+        ("Hence the square is even, by [[#^parity]].", Tier.SUGGESTED),
+        ("Hence the square is even, I think.", Tier.SUGGESTED),
+    ],
+)
+def test_a_proof_in_the_deck_ends_at_its_claim_and_leans_on_nothing(ending, tier):
+    [card] = derivations(f"**Lemma.** If $n$ is even, its square is even: $n^2 = 2m$.\n\n**Proof.** {BEGUN} {ending}")
+    assert card.tier is tier
+
+
+def test_a_row_that_is_only_a_reason_is_no_line():
+    rows = (r"f &= (a+b)^2", r"&= (a+b)(a+b) && \text{a square}", r"&&& \text{is a product}", "&= a^2 + 2ab + b^2")
+    [card] = derivations(f"## Derivation\n{aligned(*rows)}")
+    assert [hint for hint, _ in lines(card)] == ["", "a square is a product", ""]
+    assert card.front.endswith("$$f = a^2 + 2ab + b^2$$")
+
+
+def test_a_claim_on_the_way_does_not_end_a_proof_environment():
+    inner = "> [!claim]\n> Twice an integer is even."
+    [card] = derivations(f"{EVEN}`\\begin{{proof}}`\n{BEGUN}\n\n{inner}\n\nHence $n^2$ is even.\n`\\end{{proof}}`")
+    assert card.back.endswith("Hence $n^2$ is even.")
+
+
+def test_a_plain_line_may_say_what_is_proved():
+    [card] = derivations(f"Proof of $(a+b)^2 = a^2 + 2ab + b^2$\n\n{SQUARE}")
+    assert card.front.endswith("*Prove it.*")
+
+
+def test_an_example_with_no_particular_numbers_is_suggested():
+    note = "## Example\n" + SQUARE.replace("&= a^2", r"&= aa + ab + ba + bb \\ &= a^2")
+    assert [card.tier for card in derivations(note)] == [Tier.SUGGESTED]
+    assert [card.tier for card in derivations(note.replace("b)", "7b)"))] == [Tier.SKIPPED]
 
 
 def test_the_setting_kinds_leaves_out_derivations_or_steps_alone(vault):

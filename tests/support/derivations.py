@@ -16,7 +16,8 @@ $$4c = 2(a + b)$$
 """
 THEOREM = "> [!theorem] Odd squares\n> If $n$ is odd, then $n^2$ is odd.\n\n"
 PROOF = """> [!proof]
-> Write $n = 2k + 1$ for an integer $k$. Since $n^2 = 4k^2 + 4k + 1$, the square is one more than an even number."""
+> Write $n = 2k + 1$ for an integer $k$. Since $n^2 = 4k^2 + 4k + 1$, the square is one more than an even number.
+> That number is $2(2k^2 + 2k)$. Hence $n^2$ is odd."""
 
 
 def aligned(*rows):

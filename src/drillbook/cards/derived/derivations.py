@@ -1,5 +1,6 @@
 """A whole proof or calculation as one card, whose lines are uncovered one at a time."""
 
+import re
 from collections.abc import Iterator
 
 from drillbook.cards.derived.derivation_doubts import Doubt
@@ -11,6 +12,8 @@ from drillbook.model.shown_formula import ShownFormula
 from drillbook.notes.analysis.arguments.argument import Argument, Line, Maths
 from drillbook.notes.analysis.arguments.finding import arguments_of
 from drillbook.notes.analysis.arguments.pieces import in_bold, paragraphs
+
+_STYLING = re.compile(r"</?(?:span|font|div)\b[^<>]{0,200}>")
 
 
 def arguments_on(page: Page) -> list[Argument]:
@@ -29,9 +32,9 @@ def add_derivation_card(page: Page, argument: Argument, doubt: Doubt | None) -> 
     """Records the card of an argument, in the tier that the strongest doubt about it allows."""
     start = argument.start
     question = paragraphs(
-        page.markdown(argument.given), _display(start and start.maths), page.markdown(argument.start_legend)
+        _shown(page, argument.given), _display(start and start.maths), _shown(page, argument.start_legend)
     )
-    lines = [WorkedLine(page.markdown(line.hint), _uncovered(page, line)) for line in argument.lines]
+    lines = [WorkedLine(_shown(page, line.hint), _uncovered(page, line)) for line in argument.lines]
     whole = [WorkedLine("", _uncovered(page, start)), *lines] if start else lines
     back = paragraphs(*(text for line in whole for text in line))
     formulas, prompts = tuple(_formulas(page, argument)), tuple(_prompts(page, argument))
@@ -45,20 +48,25 @@ def add_derivation_card(page: Page, argument: Argument, doubt: Doubt | None) -> 
 
 
 def _prompts(page: Page, argument: Argument) -> Iterator[Prompt]:
-    name = page.markdown(in_bold(argument.name))
+    name = _shown(page, in_bold(argument.name))
     if argument.goal is None:
         yield Prompt(PromptKind.PROVE_PART, name) if name else Prompt(PromptKind.PROVE)
         return
     if argument.tools:
-        yield Prompt(PromptKind.USING, page.markdown("; ".join(argument.tools)))
+        yield Prompt(PromptKind.USING, _shown(page, "; ".join(argument.tools)))
     if name:
         yield Prompt(PromptKind.DERIVE_NAMED, name)
     else:
-        yield Prompt(PromptKind.DERIVE, paragraphs(_display(argument.goal), page.markdown(argument.goal_legend)))
+        yield Prompt(PromptKind.DERIVE, paragraphs(_display(argument.goal), _shown(page, argument.goal_legend)))
 
 
 def _uncovered(page: Page, line: Line) -> str:
-    return paragraphs(page.markdown(line.before), _display(line.maths), page.markdown(line.after))
+    return paragraphs(_shown(page, line.before), _display(line.maths), _shown(page, line.after))
+
+
+def _shown(page: Page, text: str) -> str:
+    """Less the tags that colour a label or set a closing square aside, which lines would cut in two."""
+    return page.markdown(_STYLING.sub("", text))
 
 
 def _display(maths: Maths | None) -> str:

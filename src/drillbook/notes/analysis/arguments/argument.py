@@ -37,6 +37,7 @@ class Evidence(Enum):
     LAST_WORDS_ABOVE = auto()  # or a long one, of which the end is taken
     PART_OF_A_PROOF = auto()
     MARKED_RESULT = auto()  # the last formula is boxed, named, or stated beforehand
+    IN_STEPS = auto()  # a derivation goes by numbered steps
     ANNOUNCED = auto()  # a heading or a sentence says that something is derived
     EXPLAINED = auto()  # most lines come with their reasons
     LINKED = auto()  # the formulas follow from each other, and no more is known
@@ -57,7 +58,7 @@ class Argument:
     start_legend: str = ""
     goal_legend: str = ""
     tools: Sequence[str] = ()  # what the hints take as given, and the learner could not guess
-    has_a_gap: bool = False  # something in its rows cannot be shown
+    has_a_gap: bool = False  # something in its rows cannot be shown, or its title calls it a sketch
 
     @property
     def is_a_proof(self) -> bool:

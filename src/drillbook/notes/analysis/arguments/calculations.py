@@ -40,6 +40,8 @@ def calculations_in(
         steps = sum(bool(link.steps) for link in run)
         if (run[-1].is_result and (is_opening or steps > 1)) or (statement and (is_opening or steps)):
             evidence = Evidence.MARKED_RESULT
+        elif is_announced and steps > 1:
+            evidence = Evidence.IN_STEPS
         elif (is_opening and run[-1] is links[-1]) or (is_announced and steps):
             evidence = Evidence.ANNOUNCED
         else:

@@ -33,11 +33,22 @@ _NO_VARIABLES = frozenset(("d", "e", "i", r"\pi", r"\Delta", r"\delta"))
 def rows_of_display(formula: FormulaId, written: str, aligned: Derivation | None) -> list[Maths]:
     """One for each line of an aligned derivation and each link of a long chain. Any other display is one row."""
     if aligned:
-        return [row for line in aligned.lines for row in _of_aligned(line, written)]
+        return _with_no_empty_row([row for line in aligned.lines for row in _of_aligned(line, written)])
     lines = aligned_lines(split_formula(written)) if r"\begin" in written else []
     start, end = (lines[0].start, lines[0].end) if len(lines) == 1 else (0, len(written))
     whole = _SIGN_AT_THE_END.sub("", written.strip())  # which the next display repeats
     return _links(Extent(formula, start, end), written) or [Maths(whole, (Extent(formula, 0, len(written)),))]
+
+
+def _with_no_empty_row(rows: list[Maths]) -> list[Maths]:
+    """A row that is only a reason goes on with the reason of the row above."""
+    kept = rows[:1]
+    for row in rows[1:]:
+        if row.tex:
+            kept.append(row)
+        else:
+            kept[-1] = kept[-1]._replace(reason=f"{kept[-1].reason} {row.reason}".strip())
+    return kept
 
 
 def _of_aligned(line: DerivationLine, written: str) -> list[Maths]:
@@ -107,6 +118,11 @@ def goes_on(row: Maths) -> bool:
     return any(token.text in RELATIONS for token in tokenize(row.tex)[:1])
 
 
+def is_a_consequence(row: Maths) -> bool:
+    """Whether a row opens with an arrow or a "therefore", and so follows from something before it."""
+    return any(token.text in (*ARROWS, r"\therefore") for token in tokenize(row.tex)[:1])
+
+
 def outcome_of(rows: Sequence[Maths]) -> Maths | None:
     """What the last row says, with the left side that it goes on from: `a = d` for `a = b`, `= c`, `= d`.
 
@@ -117,6 +133,8 @@ def outcome_of(rows: Sequence[Maths]) -> Maths | None:
         return None
     chain = rows[first:]
     text = " ".join(_bare(row.tex) for row in chain)
+    if goes_on(Maths(text, ())):
+        return None
     parts = chain[-1].parts if len(chain) == 1 else (*chain[0].parts, *chain[-1].parts)
     formula = split_formula(text)
     related = [statement for statement in formula.statements if statement.relations]

@@ -13,10 +13,12 @@ from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.analysis.prose import Prose
 from drillbook.notes.language import Words, any_language
+from drillbook.notes.markdown.spans import CLOSE, OPEN
 
 _ARGUED = (Opens.PROOF, Opens.DERIVATION)
 _TAKEN_OUT = "an argument"  # the text of the break that is left in its place
-_END_OF_AN_ENVIRONMENT = r"`\end{proof}`"
+_START_OF_AN_ENVIRONMENT, _END_OF_AN_ENVIRONMENT = r"`\begin{proof}`", r"`\end{proof}`"
+_OF_A_LINK = rf"{{}} [^\n{OPEN}]{{0,80}}{OPEN}\d+{CLOSE}\)?[.:]?\s*"
 _LOOKED_BACK = 200  # pieces, for what a proof proves
 
 
@@ -95,9 +97,11 @@ def _body(reader: Reader, label: Label, pieces: Sequence[Piece], at: int) -> tup
     """The pieces of what the one `at` opens, and the place after them."""
     opener = pieces[at]
     if opener.inside:
-        return _trimmed(opener.inside), at + 1
-    body = [replace(opener, text=label.rest)] if label.rest else []
-    end = at + 1
+        return _trimmed(reader, opener.inside), at + 1
+    rest = _without_its_subject(reader, label.rest)
+    body = [replace(opener, text=rest)] if rest else []
+    end = _end_of_its_environment(reader, pieces, at)
+    body += pieces[at + 1 : end]
     while (
         end < len(pieces)
         and not (body and _closes_a_proof(reader, body[-1]))
@@ -105,13 +109,36 @@ def _body(reader: Reader, label: Label, pieces: Sequence[Piece], at: int) -> tup
     ):
         body.append(pieces[end])
         end += 1
-    if body and reader.masked.markdown(body[-1].text) == _END_OF_AN_ENVIRONMENT:
-        body.pop()
-    return _trimmed(body), end
+    if body and reader.masked.markdown(body[-1].text).endswith(_END_OF_AN_ENVIRONMENT):
+        last = body.pop()
+        body += [replace(last, text=text)] if (text := last.text.rpartition(OPEN)[0].strip()) else []
+    return _trimmed(reader, body), end
 
 
-def _trimmed(body: Sequence[Piece]) -> list[Piece]:
+def _without_its_subject(reader: Reader, rest: str) -> str:
+    """What follows a label, less "of [[the theorem]]", which only says whose proof it is."""
+    found = any_language().pattern(ArgumentWords.BESIDE_A_LABEL, _OF_A_LINK).match(rest)
+    is_a_link = found and rest[:1].islower() and reader.masked.spans_in(found[0], "link")
+    return rest[found.end() :] if found and is_a_link else rest
+
+
+def _end_of_its_environment(reader: Reader, pieces: Sequence[Piece], at: int) -> int:
+    """All between `\\begin{proof}` and its end is the proof, a claim on the way too. With no such pair, `at` + 1."""
+    if reader.masked.markdown(pieces[at].text).startswith(_START_OF_AN_ENVIRONMENT):
+        for end in range(at, min(len(pieces), at + _LOOKED_BACK)):
+            text = reader.masked.markdown(pieces[end].text)
+            if end > at and _START_OF_AN_ENVIRONMENT in text:
+                break
+            if text.endswith(_END_OF_AN_ENVIRONMENT):
+                return end + 1
+    return at + 1
+
+
+def _trimmed(reader: Reader, body: Sequence[Piece]) -> list[Piece]:
+    """Less the breaks around it, and the code after it, such as a query that ends every note of a vault."""
     kept = [at for at, piece in enumerate(body) if piece.form is not Form.BREAK]
+    while kept and body[kept[-1]].form is Form.BLOCK and reader.masked.spans_in(body[kept[-1]].text, "fence"):
+        kept.pop()
     return list(body[kept[0] : kept[-1] + 1]) if kept else []
 
 

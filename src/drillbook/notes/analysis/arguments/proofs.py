@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from drillbook.model import limits
@@ -62,6 +63,8 @@ def proofs_of(reader: Reader, marked: Marked) -> list[Argument]:
         evidence = Evidence.PART_OF_A_PROOF
     elif evidence is Evidence.TEXT_ABOVE and _reads_as_a_theorem(reader, claim):
         evidence = Evidence.CONDITIONAL
+    callout = reader.callout_type(marked.opener) if marked.opener.form is Form.CALLOUT else ""
+    is_a_sketch = any_language().has(ArgumentWords.HEDGES, f"{callout} {marked.label.title}")
     whole = Argument(
         range(claim.pieces[0].start, marked.end),
         claim.pieces[-1].start,
@@ -69,7 +72,7 @@ def proofs_of(reader: Reader, marked: Marked) -> list[Argument]:
         text_of(claim.pieces),
         lines,
         name=subject if is_about_a_part else "",
-        has_a_gap=marked.is_cut_short or any(piece.form is Form.BREAK for piece in marked.body),
+        has_a_gap=is_a_sketch or marked.is_cut_short or any(piece.form is Form.BREAK for piece in marked.body),
     )
     return (len(lines) > limits.LINES_OF_ONE_CARD and list(_parts(reader, whole, marked.body))) or [whole]
 
@@ -166,7 +169,7 @@ def _above(reader: Reader, marked: Marked) -> _Claim | None:
         piece, label = before[at], reader.label(before[at])
         if label and label.opens is Opens.CLAIM:
             return _stated_from(reader, before[at:], is_next_to_its_proof=True) or _unmarked(reader, before)
-        is_a_remark = (
+        is_a_remark = reader.opens_a_remark(piece) or (
             piece.form is Form.CALLOUT
             and reader.meaning(piece) == "note"
             and at
@@ -204,6 +207,7 @@ def _unmarked(reader: Reader, pieces: Sequence[Piece]) -> _Claim | None:
     """With no theorem above it, a proof is of what its section says, or else of the last thing that it says."""
     heading = next((at for at in reversed(range(len(pieces))) if pieces[at].form is Form.HEADING), -1)
     said = [piece for piece in pieces[heading + 1 :] if piece.form is not Form.BREAK]
+    said = list(takewhile(lambda piece: not reader.opens_a_remark(piece), said))
     if heading >= 0 and reader.size(said) < _SHORTEST_CLAIM and not displays_in(said):
         return _Claim([pieces[heading], *said], Evidence.LAST_WORDS_ABOVE)  # the heading may be the claim
     if said and said[-1].form is Form.CALLOUT:

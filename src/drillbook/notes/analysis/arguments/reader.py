@@ -16,7 +16,7 @@ from drillbook.notes.analysis.prose import Prose
 from drillbook.notes.language import WordLists, Words, any_language, word_count
 from drillbook.notes.markdown.block import Block
 from drillbook.notes.markdown.plain import plain
-from drillbook.notes.markdown.spans import MASK, OPEN
+from drillbook.notes.markdown.spans import CLOSE, MASK, OPEN
 
 _LABELS = (ArgumentWords.PROOF_LABEL, ArgumentWords.DERIVATION_LABEL)
 _CLAIMS = (Words.THEOREM, ArgumentWords.CLAIM_LABEL)
@@ -31,7 +31,9 @@ _ABBREVIATION = 4  # bytes, so one Chinese character
 # A label may be set as a formula, or in a plugin's way as the code `\begin{proof}`.
 _SET_AS_TEX = re.compile(r"(?:\\(?:text\w*|math\w+|underline|begin)\s*\{)+([^{}\\$]{2,40})\}+[.:]?")
 _LEAD_IN = 150  # characters
-_TOMBSTONE = re.compile(r"(?:[∎□■◻◼▢]|\\(?:blacksquare|square|qed|Box)(?![A-Za-z]))[\s$.}]*(?:\\end\{\w+\*?\}\s*)?\Z")
+_TOMBSTONE = re.compile(
+    r"(?:[∎□■◻◼▢]|\\(?:blacksquare|square|qed|Box)(?![A-Za-z]))[\s$.}]*(?:(?:\\end\{\w+\*?\}|</\w+>)\s*)?\Z"
+)
 _END_OF_PROOF = re.compile(r"`?\\end\{proof\}`?\Z")
 _NUMBERING = re.compile(r"[\W\d_]*")
 
@@ -124,6 +126,11 @@ class Reader:
             self._labels[key] = self._label(piece)
         return self._labels[key]
 
+    def opens_a_remark(self, piece: Piece) -> bool:
+        """As a sentence does that begins with "**Note:**"."""
+        label = self.label(piece) if piece.form is Form.SENTENCE else None
+        return bool(label and label.opens is Opens.OTHER and self._opens(ArgumentWords.OTHER_LABEL, label.title))
+
     def _label(self, piece: Piece) -> Label | None:
         if piece.form is Form.CALLOUT:
             opens = self._argument_in(self.callout_type(piece)) or self._argument_in(piece.text)
@@ -144,7 +151,10 @@ class Reader:
         is_bare = any_language().is_only((*_LABELS, *_CLAIMS, *_OTHERS), re.sub(r"\(.*\)", "", title))
         if not (is_bare or piece.opens_line):
             return None
-        if found["plain"] and not is_bare and not (":" in found["mark"] and self._opens(_LABELS, title)):
+        is_a_title = ":" in found["mark"] or (
+            found.end() == len(text) and title.endswith(CLOSE) and word_count(title) < 5
+        )
+        if found["plain"] and not is_bare and not (is_a_title and self._opens(_LABELS, title)):
             return None
         opens = self._argument_in(title) or self._statement_in(title)
         return Label(opens, title.strip(" .:："), text[found.end() :]) if opens else None
@@ -181,7 +191,7 @@ class Reader:
         rest = everywhere.without(_LABELS, title.replace("**", ""))
         while label := everywhere.opening(ArgumentWords.BESIDE_A_LABEL, rest):
             rest = rest[len(label) :]
-        rest = rest.strip(" :：.-*_")
+        rest = rest.strip(" :：.-*_" if "(" in rest else " :：.-*_)")
         return rest[1:-1].strip("*_") if rest.startswith("(") and rest.find(")") == len(rest) - 1 else rest
 
     def step_title(self, heading: Piece) -> str | None:

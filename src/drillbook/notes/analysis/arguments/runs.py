@@ -8,7 +8,7 @@ from drillbook.model import limits
 from drillbook.notes.analysis.arguments.display_rows import goes_on, sides_of, symbols_of
 from drillbook.notes.analysis.arguments.lines import remarks_at_the_start, without_listed_reasons
 from drillbook.notes.analysis.arguments.pieces import Form, Piece, text_of
-from drillbook.notes.analysis.arguments.reader import Opens, Reader, displays_in
+from drillbook.notes.analysis.arguments.reader import Reader, displays_in
 from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.language import Words
 
@@ -103,6 +103,17 @@ def result_held_up(gap: Gap) -> bool | None:
     return False if gap.link.name and not gap.leading else None
 
 
+def another_chain(gap: Gap) -> bool | None:
+    """One whole chain follows another, with its own left side, and no word says that it comes from the first."""
+    first, second = gap.reader.rows(gap.run[-1].display), gap.reader.rows(gap.link.display)
+    are_chains = all(
+        len(rows) >= FEWEST_ROWS and not goes_on(rows[0]) and goes_on(rows[-1]) for rows in (first, second)
+    )
+    if not are_chains or gap.is_in_steps or gap.language.has(_DERIVING, gap.words(gap.between)):
+        return None
+    return None if set(sides_of(second[0].tex)[:1]) & {*sides_of(first[0].tex), *sides_of(first[-1].tex)} else False
+
+
 def in_a_derivation(gap: Gap) -> bool | None:
     """The note says that all this is one derivation."""
     return gap.reader.size(gap.leading) <= _LONGEST_ANNOUNCED_LINK if gap.is_announced or gap.is_in_steps else None
@@ -145,6 +156,7 @@ JOINING_RULES: list[Callable[[Gap], bool | None]] = [
     another_subject,
     numbered_step,
     result_held_up,
+    another_chain,
     in_a_derivation,
     fresh_start,
     same_left_side,
@@ -156,9 +168,7 @@ JOINING_RULES: list[Callable[[Gap], bool | None]] = [
 def _opens_something(reader: Reader, piece: Piece) -> bool:
     if piece.form is Form.CALLOUT:  # a rule that is needed may be recalled on the way
         return reader.meaning(piece) not in ("definition", "note") or bool(displays_in(piece.inside))
-    label = reader.label(piece)
-    is_a_remark = label and label.opens is Opens.OTHER and reader.language.opens(ArgumentWords.OTHER_LABEL, label.title)
-    return piece.form in (Form.HEADING, Form.BREAK) or bool(label and not is_a_remark)
+    return piece.form in (Form.HEADING, Form.BREAK) or bool(reader.label(piece) and not reader.opens_a_remark(piece))
 
 
 def runs_of(reader: Reader, links: Sequence[Link], is_announced: bool, stated: Set[str]) -> Iterator[list[Link]]:
