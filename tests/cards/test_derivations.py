@@ -318,6 +318,21 @@ def test_a_proof_in_the_deck_ends_at_its_claim_and_leans_on_nothing(ending, tier
     assert card.tier is tier
 
 
+@pytest.mark.parametrize(
+    ("claim", "reason"),
+    [
+        (f"**Lemma.** {CLAIM} Its cube is even too.", "Its claim has several parts"),
+        ("**Lemma.** For an even $n$,\n$$n^2 = 2m$$\nIts cube is even too.", "Its claim has several parts"),
+        ("**Lemma.** If $n$ is even, then i) $n^2$ is even and ii) $n^3$ is even.", "Its claim has several parts"),
+        (f"**Claim 2.** {CLAIM}", "It refers to something"),
+        ("**Lemma.** Two divides each power of such an $n^2$.", "Its last line does not state the claim"),
+    ],
+)
+def test_a_claim_that_the_proof_may_not_match_is_only_suggested(claim, reason):
+    [card] = derivations(f"{claim}\n\n**Proof.** {ARGUED}")
+    assert card.tier is Tier.SUGGESTED and card.doubt.startswith(reason)
+
+
 def test_a_row_that_is_only_a_reason_is_no_line():
     rows = (r"f &= (a+b)^2", r"&= (a+b)(a+b) && \text{a square}", r"&&& \text{is a product}", "&= a^2 + 2ab + b^2")
     [card] = derivations(f"## Derivation\n{aligned(*rows)}")

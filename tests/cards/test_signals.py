@@ -43,7 +43,7 @@ FIXTURES = {
     "asked_already": f"{CHORD}\n\n{CHORD}",
     "no_single_move": aligned("f &= a + b", "&= c = d = e g", "&= h k"),
     "conclusion": "We derive it.\n"
-    + aligned("f &= (a+b)^2", "&= (a+b)(a+b)", "&= a(a+b) + b(a+b)", "&= a^2 + 2ab + b^2"),
+    + aligned("f &= (a+b)^2", "&= (a+b)(a+b)", "&= a(a+b) + b(a+b)", "&= aa + ab + ba + bb", "&= a^2 + 2ab + b^2"),
     "like_own_flashcard": "**Why oil?** Dry pins scrape, heat, swell and seize.\n\n"
     "What does oil do for a chain? :: Without it pins scrape, heat up, swell and then seize.",
     "unfit_statement": "> [!definition] Cam\n> A lobe that lifts a follower by $h = r - s$, as before.",

@@ -18,8 +18,10 @@ _NUMBERED = r"{}\.?\s*\(?(\d+(?:[.-]\d+)*)"
 _NUMBER_OF_AN_EQUATION = re.compile(r"(?<=[a-z,] )\$?\((\d+(?:\.\d+)*|\\?\*+|\\star|\\ast)\)|\\(?:eq)?ref\{([^{}]*)\}")
 # A tag, a title or an item.
 _MAY_HOLD_A_NUMBER = re.compile(r"\\(?:tag|label)\*?\{[^{}]*\}|^\*\*[^*\n]+\*\*|^\W*\d+[.)]", re.MULTILINE)
-_ITEM = re.compile(r"^[ *_]*(?:- |\(?(?:\d|[a-d]|[ivIV]{1,3})[.)])", re.MULTILINE)
+_ITEM = re.compile(r"^[ *_]*(?:- |\(?(?:\d|[a-d]|[ivIV]{1,3})[.)])| \(?i{1,3}\) ", re.MULTILINE)
 _EQUIVALENCE = re.compile(r"\\(?:iff|Leftrightarrow|Longleftrightarrow)(?![A-Za-z])|[⇔⟺]")
+_DISPLAY, _DISPLAY_ENDED = re.compile(r"\$\$.*?\$\$", re.DOTALL), "$$."
+_NEXT_SENTENCE = re.compile(r"[.\n]\s+[*_]*(\w)")
 _NO_TEXT = re.compile(r"!\[|```|~~~|<img")
 _INTO_ITS_NOTE = re.compile(r"\[\[#|\]\(#|\[\^\w+\]")  # a link or a footnote
 _UNMARKED = {
@@ -48,15 +50,17 @@ def all_in_writing(read: ArgumentText) -> str:
 
 
 def standing_alone(read: ArgumentText) -> str:
-    """It speaks of no figure and no other passage, in words, by a link into its note, or by a number."""
+    """It speaks of no figure and no other passage, in words, by a link or by a number, and is no "Claim 2"."""
     argument, language = read.argument, read.language
     # In a calculation, "above" mostly means an earlier line.
     said = f"{read.given_words} {read.words}" if argument.is_a_proof else read.given_words
     lacks_a_figure = language.has(ArgumentWords.FIGURE, f"{read.given_words} {read.words}") and (
         "![" not in read.page.markdown(argument.given)
     )
+    is_inside_a_proof = language.pattern(ArgumentWords.STEP_OF_A_PROOF, _NUMBERED).match(read.given_words)
     is_linked = _INTO_ITS_NOTE.search(read.page.markdown(read.text))
     is_met = not (language.has(ArgumentWords.OUTSIDE, said) or lacks_a_figure or is_linked or _cites_by_number(read))
+    is_met &= not is_inside_a_proof
     return "" if is_met else "It refers to something that is not on the card."
 
 
@@ -79,6 +83,7 @@ def a_single_claim(read: ArgumentText) -> str:
         len(_ITEM.findall(given)) > 1
         or read.language.has((ArgumentWords.IFF, ArgumentWords.SEVERAL_CLAIMS), read.given_words)
         or any(map(_EQUIVALENCE.search, read.formulas(given)))
+        or _goes_on_after_its_conclusion(read)
     )
     return (
         "Its claim has several parts, and the proof may not cover all."
@@ -156,6 +161,14 @@ NEEDED_FOR_THE_DECK: list[Callable[[ArgumentText], str]] = [
 ]
 
 
+def _goes_on_after_its_conclusion(read: ArgumentText) -> bool:
+    """Whether a new sentence follows the claim's last "then" and its last display."""
+    given = _DISPLAY.sub(_DISPLAY_ENDED, read.page.markdown(read.argument.given))
+    marks = [found.end() for found in read.language.find_all(Words.THEN, given)]
+    last = max(given.rfind(_DISPLAY_ENDED), *marks, -1)
+    return last >= 0 and any(found[1].isupper() for found in _NEXT_SENTENCE.finditer(given, last))
+
+
 def _cites_by_number(read: ArgumentText) -> bool:
     """Whether it uses "Lemma 3" or "(2)", and shows nothing that has this number."""
     argument, page = read.argument, read.page
@@ -171,6 +184,8 @@ def _ends_in_a_claimed_formula(read: ArgumentText) -> bool:
     """Whether the last line arrives at one end of the claim's last relation, and some line has the other end."""
     stated = read.formulas(read.argument.given)
     claimed = next((each for each in reversed(stated) if relates(each)), stated[-1] if stated else "")
+    if not relates(claimed) and len(symbols_of(claimed)) < 2:
+        return False
     reached = read.formulas_of_line(read.lines[-1])
     if tex.fingerprint(claimed) in map(tex.fingerprint, reached):
         return True

@@ -14,6 +14,7 @@ class ArgumentWords(WordList, topic="arguments"):
     THAT = auto()
     IFF = auto()
     CLAIM_LABEL = auto()
+    STEP_OF_A_PROOF = auto()
     OTHER_LABEL = auto()
     END_OF_PROOF = auto()
     ANNOUNCES = auto()
