@@ -23,6 +23,7 @@ FAULTY = {
     "points_at_the_note": ("What is the rank, according to the text?", ENGLISH),
     "asks_twice": ("What is the rank? Who named it?", ENGLISH),
     "has_a_garbled_formula": ("What is $x \\notin V$?", ENGLISH),
+    "has_an_answer_that_breaks_off": ("What does a process return?", "It returns a value, namely:"),
     "is_too_long": ("What is " + "very " * 50 + "long?", ENGLISH),
     "has_a_long_answer": ("What is the rank?", ENGLISH * 8),
 }

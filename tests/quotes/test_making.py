@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from drillbook.build.questions import reword
+from drillbook.build.questions import quotable, reword
 from drillbook.model.problems import DrillbookError
 from tests.quotes.support import CLAY, NOTE, add, answers
 from tests.support.commands import run
@@ -138,3 +138,10 @@ def test_a_quote_card_is_reworded_and_a_written_one_is_not(vault):
     assert guids["Why does clay stay wet?"] == guid and add(vault, "Why?", CLAY) != guid
     with pytest.raises(DrillbookError, match="You wrote this card"):
         reword(vault.plan(), guids["Sea?"], "Ocean?")
+
+
+def test_a_remark_in_brackets_stays_with_its_sentence(vault):
+    text = "Lime raises the pH (Careful! Too much harms the roots). Sulphur lowers it."
+    vault.write("Note.md", text)
+    pieces = quotable(vault.plan(), "Note.md").pieces
+    assert [piece.markdown for piece in pieces] == text.replace(". Sulphur", ".|Sulphur").split("|")

@@ -43,6 +43,10 @@ def has_a_long_answer(card: Proposal) -> str:
     return "The answer is long for one card." if _words_in(card.answer) > _LONGEST_ANSWER else ""
 
 
+def has_an_answer_that_breaks_off(card: Proposal) -> str:
+    return "The answer breaks off at a colon." if card.answer.rstrip("*_ ").endswith((":", "：")) else ""
+
+
 def asks_twice(card: Proposal) -> str:
     return "It asks two questions." if len(re.findall("[?？]+", _NOT_PROSE.sub("", card.question))) > 1 else ""
 
@@ -93,6 +97,7 @@ QUESTION_CHECKS: list[Callable[[Proposal], str]] = [
     points_at_the_note,
     asks_twice,
     has_a_garbled_formula,
+    has_an_answer_that_breaks_off,
     is_too_long,
     has_a_long_answer,
 ]

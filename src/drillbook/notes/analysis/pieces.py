@@ -116,5 +116,11 @@ class PieceReader:
 
 
 def _sentences_of(text: str) -> list[str]:
-    """Less the full stop that follows a displayed formula."""
-    return [sentence.strip() for sentence in sentences(text.lstrip(" .,;").strip())]
+    """Less the full stop that follows a displayed formula. A remark in brackets stays with its sentence."""
+    found: list[str] = []
+    for sentence in map(str.strip, sentences(text.lstrip(" .,;").strip())):
+        if found and found[-1].count("(") > found[-1].count(")") and sentence.count(")") > sentence.count("("):
+            found[-1] += f" {sentence}"
+        else:
+            found.append(sentence)
+    return found
