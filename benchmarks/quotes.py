@@ -59,7 +59,7 @@ def fates(plan: Plan, old: dict[str, str], new: dict[str, str]) -> Iterator[dict
     changed = [letters(text) for source, text in new.items() if old.get(source) != text]
     placed = {each.id: each for reading in plan.readings for each in reading.questions}
     for guid, question in plan.before.questions.items():
-        if not question.makes_a_card or old.get(question.source) == new.get(question.source):
+        if not question.is_anchored or old.get(question.source) == new.get(question.source):
             continue
         was, now = [piece.text for piece in question.pieces], placed.get(guid)
         survives = any(all(letters(piece) in text for piece in was) for text in changed)

@@ -25,7 +25,7 @@ def lost(vault, text=None):
     return [problem.line for problem in problems if problem.code == "other-plugin" and "has put" not in problem.message]
 
 
-def test_a_regex_makes_a_card_with_its_id(vault):
+def test_a_regex_is_anchored_with_its_id(vault):
     set_up(vault, Basic=QUESTION_AND_ANSWER, Cloze="")
     first, second = vault.cards(f"---\na: b\n---\n{QUOTA}\n\nQ: And a tariff?\nA: A tax\non imports.")
     assert (first.front, first.back, first.line, first.plugin_history.anki_ids) == (

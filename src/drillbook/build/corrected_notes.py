@@ -23,7 +23,7 @@ class CorrectedLibrary(Library):
                 self._corrections[correction.source][name] = correction
         self._questions = defaultdict[str, dict[str, Question]](dict)
         for guid, question in sorted(vault.questions.items()):
-            if question.makes_a_card:
+            if question.is_anchored:
                 self._questions[question.source][guid] = question
 
     def questions_on(self, source: str) -> dict[str, Question]:

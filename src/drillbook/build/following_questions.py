@@ -23,7 +23,7 @@ def waiting_questions(vault: Vault, readings: Sequence[Reading]) -> list[PlacedQ
     """Those that make no card, though their notes are not excluded or unreadable."""
     placed = [each for reading in readings for each in reading.questions if each.why_open]
     homeless = (
-        item for item in vault.questions.items() if item[1].makes_a_card and item[1].source not in vault.index.on_disk
+        item for item in vault.questions.items() if item[1].is_anchored and item[1].source not in vault.index.on_disk
     )
     unread = [problem.source for problem in vault.index.problems]
     return placed + [

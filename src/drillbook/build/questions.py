@@ -112,7 +112,7 @@ def reword(plan: Plan, guid: str, text: str) -> None:
         (n for n in (*plan.outcome.issued, *plan.outcome.left_out) if n.entry.guid == guid), None
     )
     asked = plan.after.questions.get(guid, REMOVED)
-    if asked.makes_a_card and asked.role is QuestionRole.ASKS:
+    if asked.is_anchored and asked.role is QuestionRole.ASKS:
         today = _with_todays_text(plan, guid) if card is None else asked
         question = today._replace(text=question_text(text), doubt="")
     elif card is None:

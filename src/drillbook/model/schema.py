@@ -202,7 +202,7 @@ class Question(NamedTuple):
     role: QuestionRole = QuestionRole.ASKS
 
     @property
-    def makes_a_card(self) -> bool:
+    def is_anchored(self) -> bool:
         return bool(self.text and self.pieces)
 
 

@@ -55,7 +55,7 @@ def split(ledger: Ledger, guids: Iterable[str], now: int) -> Ledger:
     entries, decisions = dict(ledger.entries), dict(ledger.decisions)
     questions = ledger.questions
     for old in (_entry(ledger, guid) for guid in guids):
-        if (question := questions.get(old.guid)) and question.makes_a_card:
+        if (question := questions.get(old.guid)) and question.is_anchored:
             guid = hashlib.sha256(f"{old.guid} {old.touched}".encode()).hexdigest()[: len(old.guid)]
             removed = Question(later(now, question.touched), 0, "")
             questions = {**questions, guid: question._replace(touched=now), old.guid: removed}
