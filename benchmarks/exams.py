@@ -149,6 +149,7 @@ def with_plain_anki(col: Collection, package: Path, seed: int, days: list[bool],
     for preset in col.decks.all_config():
         preset["new"]["perDay"] = preset["rev"]["perDay"] = 9999
         preset["newGatherPriority"] = DeckConfig.Config.NEW_CARD_GATHER_PRIORITY_LOWEST_POSITION
+        preset["newSortOrder"] = DeckConfig.Config.NEW_CARD_SORT_ORDER_NO_SORT  # or every reverse would come last
         preset["newMix"] = DeckConfig.Config.REVIEW_MIX_AFTER_REVIEWS
         col.decks.update_config(preset)
     course = Course(col, SimulatedLearner(seed))
@@ -234,8 +235,8 @@ def main() -> None:
     print("| Prediction's error: first day, halfway, eve | Plain | Plain, ahead |")
     with tempfile.TemporaryDirectory() as scratch:
         package = _package(Path(scratch), options.folders)
-        for variant in options.variants:
-            for seed in options.seeds:
+        for seed in options.seeds:
+            for variant in options.variants:
                 print(
                     _compare(Path(scratch), package, options.workload, variant, seed, not options.no_plain), flush=True
                 )

@@ -15,7 +15,7 @@ from tests.support.anki import Anki
 from tests.support.browser import Reviewer, launch_chromium
 from tests.support.commands import running
 from tests.support.desktop import in_desktop
-from tests.support.desktop_addon import choose, finished, install_addon, open_page
+from tests.support.desktop_addon import add_exam, choose, finished, install_addon, open_page
 from tests.support.learner import Learner
 from tests.support.vault import TestVault, copy_example
 
@@ -129,6 +129,7 @@ class ForgetfulLearner(Learner):
     """Makes a drill's first known mistake whenever it fails one."""
 
     def answer(self, card, states, rating):
+        card.timer_started -= 60 if card.note().has_tag("drillbook::drill") else 15  # seconds
         known = list(messages_in(card.note().fields).values())
         return super().answer(card, states, rating, known[:1] if self.fails(card) else ())
 
@@ -152,8 +153,17 @@ def take_addon(desktop, folder):
     desktop.picture(IMAGES / "anki-decks.png")
 
     learner = ForgetfulLearner(desktop.col, "Drillbook examples", lambda card: card.note().has_tag(FAILED_DRILL))
-    learner.study()
-    take_page(desktop, "Exams and Weak Spots…", "weak-spots.png", 600)
+    learner.study_for(2)
+    take_page(desktop, "Exams and Weak Spots…", "weak-spots.png", 640)
+
+    def take_dialog(dialog):
+        dialog.weekdays[-1].setChecked(True)
+        desktop.until(lambda: dialog.advice)
+        desktop.picture(IMAGES / "exam-dialog.png", dialog)
+        dialog.minutes.setValue(dialog.advice.minutes + 15)
+
+    add_exam(desktop, "Machine learning", 21, 30, "", take_dialog).dialog.close()
+    take_page(desktop, "Exams and Weak Spots…", "exam.png", 680)
 
     vault.edit(NOTE, r"4 \cdot 4 = 14", r"4 \cdot 4 = 16")
     finished(desktop)

@@ -1,37 +1,13 @@
 """One short exam in Anki's desktop app, from its dialog to the day after."""
 
-from datetime import timedelta
-
 from benchmarks.passing_days import pass_a_day
 from tests.support.desktop import in_desktop, press
-from tests.support.desktop_addon import choose, install_addon, open_page
+from tests.support.desktop_addon import add_exam, choose, install_addon, open_page
 from tests.support.vault import TestVault
 
 PAGE = "Exams and Weak Spots…"
 EASY = 4
 TILES = "[...document.querySelectorAll('.tiles b')].map((tile) => tile.innerText)"
-
-
-def fill_in(desktop, name, days, minutes, path, look=lambda dialog: None):
-    """Opens the dialog from the menu, calls `look` once it has a verdict, and saves. Returns the page that opens."""
-    from aqt.qt import Qt
-
-    def act(dialog):
-        try:
-            dialog.name.setText(name)
-            dialog.day.setDate(dialog.studies.today + timedelta(days))
-            dialog.minutes.setValue(minutes)
-            next(row for topic, row in dialog.tree.rows.items() if topic.path == path).setCheckState(
-                0, Qt.CheckState.Checked
-            )
-            desktop.until(lambda: dialog.advice)
-            look(dialog)
-        finally:
-            press(dialog, "Save")
-
-    desktop.when_asked(act)
-    choose(desktop, "New Exam…")
-    return open_page(desktop)
 
 
 def review(desktop, button=lambda card: EASY):
@@ -60,13 +36,17 @@ def next_morning(desktop):
     go_to_the_decks(desktop)
 
 
+def limits(col):
+    return {deck["name"]: (deck.get("newLimit"), deck.get("newLimitToday")) for deck in col.decks.all()}
+
+
 def a_short_exam(desktop, folder):
     vault = TestVault(folder / "Vault")
     vault.write("Maths/Ranks.md", "Rank of I? :: n\n\nRank of 0? :: 0\n\n```drill\nuse rank\n```")
     install_addon(desktop, vault)
     desktop.wait_for_decks()
     col, verdicts = desktop.col, []
-    decks = [(deck["name"], deck["newLimit"], deck["newLimitToday"]) for deck in col.decks.all()]
+    decks = limits(col)
 
     def take_the_advice(dialog):
         verdicts.append(dialog.verdict.text())
@@ -74,7 +54,7 @@ def a_short_exam(desktop, folder):
         desktop.until(lambda: dialog.advice)
         verdicts.append(dialog.verdict.text())
 
-    page = fill_in(desktop, "Ranks <b>", 4, 30, "Maths", take_the_advice)
+    page = add_exam(desktop, "Ranks <b>", 4, 30, "Maths", take_the_advice)
     assert verdicts[0].startswith("It does not fit") and verdicts[1].startswith("It fits")
     assert page.js("document.querySelector('h2').innerText").startswith("Ranks <b>")
     answers = []
@@ -91,7 +71,7 @@ def a_short_exam(desktop, folder):
         choose(desktop, PAGE)
         page = open_page(desktop)
     assert page.js(TILES)[0::2] == ["Today", "4 of 4"] and len(answers) > len(set(answers)) == 4
-    assert [(deck["name"], deck["newLimit"], deck["newLimitToday"]) for deck in col.decks.all()] == decks
+    assert limits(col) == decks
     assert not col.find_cards("prop:pos<0 or deck:filtered")
     page.click("[data-action^=delete]")
     desktop.until(lambda: col.undo_status().undo == "Drillbook Exam")
@@ -104,7 +84,7 @@ def practising_what_waits(desktop, folder):
     vault.write("Ranks.md", "```drill\nuse rank\n```")
     install_addon(desktop, vault)
     desktop.wait_for_decks()
-    page = fill_in(desktop, "Ranks", 20, 30, "")
+    page = add_exam(desktop, "Ranks", 20, 30, "")
     page.click("#waiting")
     page.click("td [data-action^=practise]")
     assert len(review(desktop)) == 3

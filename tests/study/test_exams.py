@@ -91,7 +91,7 @@ def test_its_new_cards_come_first_across_its_notes_and_others_fill_the_users_lim
 def test_from_start_to_end(learner, anki, fsrs):
     col = anki.col
     col.set_config("fsrs", fsrs)
-    set_deck(col, "Vault", newLimit=2, reviewLimit=5)
+    set_deck(col, "Vault", newLimit=0, reviewLimit=15)
     anki.review("Painter*1?")
     anki.col.sched.suspend_cards(suspended := col.find_cards('"Algebra 3?"'))
     decks, positions = arrangement(col)[0], dict(col.db.all("SELECT id, due FROM cards WHERE type = 0"))
@@ -100,10 +100,7 @@ def test_from_start_to_end(learner, anki, fsrs):
         keep_planned(col)
         planned = today(col)
         if not planned.is_off:
-            assert {*planned.new, *planned.due, *planned.early} == set(shown(col, learner_deck(col))) & set(
-                col.find_cards(MATHS)
-            )
-            learner.deck = learner_deck(col)
+            assert {*planned.new, *planned.due, *planned.early} == set(shown(col)) & set(col.find_cards(MATHS))
             learner.study()
         assert planned.is_off == (day == 1)
         assert col.find_cards(f"{MATHS} is:new") == suspended or day < 9
@@ -114,10 +111,6 @@ def test_from_start_to_end(learner, anki, fsrs):
     assert arrangement(col)[0] == decks and col.find_cards("is:suspended") == suspended
     assert dict(col.db.all("SELECT id, due FROM cards WHERE type = 0")).items() <= positions.items()
     assert "Good luck" in standing_html(overview(col))
-
-
-def learner_deck(col):
-    return "Exams today (Vault)" if col.decks.by_name("Exams today (Vault)") else "Vault"
 
 
 def test_the_last_pass_leaves_fsrs_what_its_own_log_gives(learner, anki):
@@ -211,6 +204,20 @@ def test_after_missed_days_the_backlog_is_spread_and_other_cards_keep_their_revi
     assert len(others := anki.col.find_cards("deck:Vault::Art is:due")) > 10 and queue.issuperset(others)
     learner.study_for(5)
     assert not anki.col.find_cards("Algebra -is:new prop:reps<2")
+
+
+def test_cards_that_the_user_unburies_are_not_put_off_again(learner, anki):
+    anki.review("Algebra")
+    for _ in range(6):
+        learner.sleep()
+    anki.col.db.execute("UPDATE revlog SET time = 50000")
+    plan_exam(anki.col, days=20, minutes=3)
+    assert anki.cards("is:buried")
+    anki.col.sched.unbury_deck(anki.col.decks.id_for_name("Vault"))
+    shown(anki.col)
+    answer_in(learner, 50, clock=100)
+    assert not Timekeeper(anki.col).after_answer() and keep_planned(anki.col, is_stale=True)
+    assert not anki.cards("is:buried")
 
 
 def test_a_card_from_another_note_that_it_waits_for_is_planned_too(addon, vault, anki):

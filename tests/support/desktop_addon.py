@@ -1,6 +1,7 @@
 """The add-on, installed in Anki's desktop app."""
 
 import importlib
+from datetime import timedelta
 
 from tests.support.commands import run
 from tests.support.desktop import press
@@ -75,3 +76,25 @@ def page_text(desktop):
     text = page.js("document.body.innerText")
     page.dialog.close()
     return text
+
+
+def add_exam(desktop, name, days, minutes, path, look=lambda dialog: None):
+    """Opens the dialog from the menu, calls `look` once it has a verdict, and saves. Returns the page that opens."""
+    from aqt.qt import Qt
+
+    def act(dialog):
+        try:
+            dialog.name.setText(name)
+            dialog.day.setDate(dialog.studies.today + timedelta(days))
+            dialog.minutes.setValue(minutes)
+            next(row for topic, row in dialog.tree.rows.items() if topic.path == path).setCheckState(
+                0, Qt.CheckState.Checked
+            )
+            desktop.until(lambda: dialog.advice)
+            look(dialog)
+        finally:
+            press(dialog, "Save")
+
+    desktop.when_asked(act)
+    choose(desktop, "New Exam…")
+    return open_page(desktop)

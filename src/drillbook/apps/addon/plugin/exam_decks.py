@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from anki.cards import Card, CardId
 from anki.collection import Collection
-from anki.consts import CARD_TYPE_NEW, CARD_TYPE_REV, QUEUE_TYPE_LRN, QUEUE_TYPE_SIBLING_BURIED
+from anki.consts import CARD_TYPE_NEW, QUEUE_TYPE_LRN, QUEUE_TYPE_SIBLING_BURIED
 from anki.decks import DeckId
 from anki.utils import ids2str
 
@@ -100,7 +100,7 @@ def _fill(col: Collection, deck: DeckId, cards: Sequence[CardId]) -> None:
     arrivals = [card for card in map(col.get_card, cards) if not card.odid]
     for place, card in enumerate(arrivals, _FIRST_PLACE):
         card.odid, card.odue, card.did = card.did, card.due, deck
-        if card.due > 0 and card.type in (CARD_TYPE_NEW, CARD_TYPE_REV):
+        if card.due > 0 and card.queue != QUEUE_TYPE_LRN:
             card.due = place
     if arrivals:
         save(col, arrivals)

@@ -56,8 +56,13 @@ class ExamDialog(qt.QDialog):
         self.name = qt.QLineEdit(exam.name)
         self.name.setPlaceholderText("Such as Linear algebra")
         self.name.setMaxLength(_LONGEST_NAME)
-        day = date.fromisoformat(exam.date)
-        self.day, self.day_off = self._date_field(day, min(day, today + timedelta(1))), self._date_field(today, today)
+        day, self.day, self.calendar = date.fromisoformat(exam.date), qt.QDateEdit(), qt.QCalendarWidget()
+        self.day.setCalendarPopup(True)
+        self.day.setDisplayFormat("ddd d MMM yyyy")
+        self.day.setDateRange(min(day, today + timedelta(1)), today + timedelta(MOST_DAYS_AHEAD))
+        self.day.setDate(day)
+        self.calendar.setMinimumDate(today)
+        self.calendar.clicked.connect(lambda clicked: self.toggle_day_off(clicked.toPyDate()))
         self.minutes = qt.QSpinBox()
         self.minutes.setRange(1, MOST_MINUTES)
         self.minutes.setSingleStep(5)
@@ -71,7 +76,6 @@ class ExamDialog(qt.QDialog):
         self.tree = TopicTree((card.origin for card in self.studies.cards.values()), exam.topics)
         self.listed_off, self.verdict, self.remedies = plain_label(), plain_label(), plain_label()
         self.verdict.setStyleSheet("font-weight: bold")
-        self.toggle_off = push_button("Add or remove", self.toggle_day_off)
         self.take_minutes = push_button("", lambda: self.minutes.setValue(self.advice.minutes if self.advice else 0))
         self.take_level = push_button(
             "", lambda: self.levels.setCurrentIndex(self.advice.top_level if self.advice else 0)
@@ -80,22 +84,24 @@ class ExamDialog(qt.QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
-    def _date_field(self, day: date, earliest: date) -> qt.QDateEdit:
-        field = qt.QDateEdit()
-        field.setCalendarPopup(True)
-        field.setDisplayFormat("ddd d MMM yyyy")
-        field.setDateRange(earliest, self.studies.today + timedelta(MOST_DAYS_AHEAD))
-        field.setDate(day)
-        return field
+    def _calendar_button(self) -> qt.QPushButton:
+        button, menu, action = qt.QPushButton("Choose"), qt.QMenu(self), qt.QWidgetAction(self)
+        action.setDefaultWidget(self.calendar)
+        menu.addAction(action)
+        button.setMenu(menu)
+        button.setAutoDefault(False)
+        return button
 
     def _arrange(self) -> None:
         form = qt.QFormLayout()
         form.addRow("Name", self.name)
         form.addRow("Date", _in_a_row(self.day))
         form.addRow("Minutes a day", _in_a_row(self.minutes))
-        form.addRow("Days off", _in_a_row(*self.weekdays))
-        form.addRow("Dates off", _in_a_row(self.day_off, self.toggle_off))
-        form.addRow("", self.listed_off)
+        form.addRow("Days off", _in_a_row(*self.weekdays, spacing=20))
+        dates_off = qt.QHBoxLayout()
+        dates_off.addWidget(self._calendar_button())
+        dates_off.addWidget(self.listed_off, 1)
+        form.addRow("Dates off", dates_off)
         form.addRow("Drills", _in_a_row(self.levels))
         layout = qt.QVBoxLayout(self)
         layout.addLayout(form)
@@ -119,13 +125,18 @@ class ExamDialog(qt.QDialog):
             top_level=self.levels.currentIndex(),
         )
 
-    def toggle_day_off(self) -> None:
-        self.dates_off ^= {self.day_off.date().toPyDate()}
+    def toggle_day_off(self, day: date) -> None:
+        self.dates_off ^= {day}
         self.changed()
 
     def changed(self) -> None:
-        self.listed_off.setText(", ".join(map(short_date, sorted(self.dates_off))))
-        self.listed_off.setVisible(bool(self.dates_off))
+        self.listed_off.setText(", ".join(map(short_date, sorted(self.dates_off))) or "None")
+        struck_out = qt.QTextCharFormat()
+        struck_out.setFontStrikeOut(True)
+        struck_out.setBackground(qt.QColor(224, 160, 48, 140))
+        self.calendar.setDateTextFormat(qt.QDate(), qt.QTextCharFormat())  # which clears them all
+        for day in self.dates_off:
+            self.calendar.setDateTextFormat(day, struck_out)
         self.show_advice(None)
         self.timer.start(_PAUSE_MILLISECONDS)
 
@@ -173,8 +184,9 @@ def _advice_on(exam: Exam, others: Sequence[Exam], studies: Studies) -> Advice:
     return advise(plans[-1], studies.cards, studies.today, plans)
 
 
-def _in_a_row(*widgets: qt.QWidget) -> qt.QHBoxLayout:
+def _in_a_row(*widgets: qt.QWidget, spacing: int = 6) -> qt.QHBoxLayout:
     row = qt.QHBoxLayout()
+    row.setSpacing(spacing)
     for widget in widgets:
         row.addWidget(widget)
     row.addStretch()

@@ -13,8 +13,10 @@ from anki.consts import (
     QUEUE_TYPE_LRN,
     QUEUE_TYPE_NEW,
     QUEUE_TYPE_REV,
+    QUEUE_TYPE_SIBLING_BURIED,
     QUEUE_TYPE_SUSPENDED,
 )
+from anki.utils import ids2str
 
 from .day_layout import Layout, lay_out
 from .deck_limits import given_limits, set_limits
@@ -32,7 +34,8 @@ from .study_reading import read_studies
 from .undo_steps import Merge, one_step
 
 UNDO_NAME = "Drillbook Exam Plan"
-_PLANNED = "drillbookPlanned"  # a key of the collection's settings: the `_fingerprint` when the plan was last made
+# Keys of the collection's settings: the `_fingerprint` of the last plan, and a day with what we buried on it.
+_PLANNED, _BURIED = "drillbookPlanned", "drillbookBuried"
 _IN_PLAY = f"SELECT count(), total(id % 1000003) FROM cards WHERE queue != {QUEUE_TYPE_SUSPENDED} OR {HAS_WAITING_MARK}"
 _LEFT_TODAY = f"""SELECT id FROM cards WHERE queue >= 0 AND ({{new}}
     OR (queue = {QUEUE_TYPE_NEW} AND did IN ({{decks}})) OR (queue = {QUEUE_TYPE_LRN} AND due < ?)
@@ -77,10 +80,22 @@ def replan(col: Collection, merge: Merge) -> None:
         plan_again_later(col)
     elif exams := exams_to_plan(col):
         studies = read_studies(col)
-        _apply(col, lay_out(col, studies, plan_exams(exams, studies.cards, studies.today)), merge)
+        layout = lay_out(col, studies, plan_exams(exams, studies.cards, studies.today))
+        if has_unburied(col):
+            layout.put_off.clear()
+        else:
+            col.set_config(_BURIED, [col.sched.today, layout.put_off], undoable=True)
+        _apply(col, layout, merge)
         col.set_config(_PLANNED, _fingerprint(col), undoable=True)
     elif _is_laid_out(col):
         _put_back(col, merge)
+
+
+def has_unburied(col: Collection) -> bool:
+    """Whether the user has woken all that we put off today, and so wants to go beyond the minutes."""
+    day, cards = col.get_config(_BURIED, [0, []])
+    still_buried = f"SELECT 1 FROM cards WHERE queue = {QUEUE_TYPE_SIBLING_BURIED} AND id IN {ids2str(cards)}"
+    return bool(cards) and day == col.sched.today and not rows(col, still_buried)
 
 
 def put_all_back(col: Collection) -> None:
@@ -99,6 +114,7 @@ def plan_again_later(col: Collection) -> None:
 def _put_back(col: Collection, merge: Merge) -> None:
     _apply(col, Layout(), merge)
     col.remove_config(_PLANNED)
+    col.remove_config(_BURIED)
 
 
 def _apply(col: Collection, layout: Layout, merge: Merge) -> None:

@@ -27,10 +27,12 @@ def standing_html(view: Overview) -> str:
         parts.append(_exam_html(exam, place, first))
         first += len(exam.notes)
     new = f'<button data-action="new">{"Another" if view.exams else "New"} exam…</button>'
-    parts.append(f'<p class="toolbar">{new} <span class="quiet">{_aside(view)}</span></p><h2>Weak spots</h2>')
+    parts.append(f'<p class="toolbar">{new} <span class="quiet">{_aside(view)}</span></p>')
+    if view.other_notes or view.drills or not view.exams:
+        parts.append("<h2>Weak spots</h2>")
     parts.append(table_html("Other notes" if view.exams else "Notes", view.other_notes, first))
     parts.append(table_html("Drills", view.drills, first + len(view.other_notes)))
-    if not any(area.is_begun for area in view.areas):
+    if not (view.areas or view.exams):
         parts.append("<p>Notes and drills appear here once you have studied them.</p>")
     if view.areas:
         parts += [key_html(), _practice_html(len(view.spots.forgotten))]

@@ -11,7 +11,7 @@ from anki.consts import QUEUE_TYPE_LRN
 from .answer_times import answers_to, seconds_spent
 from .decks import practice_deck
 from .exam_order import cards_for
-from .exam_plans import exams_to_plan, left_today, replan
+from .exam_plans import exams_to_plan, has_unburied, left_today, replan
 from .exams import Exam
 from .holdings import rows
 from .study_cards import SLIPS, StudyCard
@@ -53,7 +53,7 @@ class Timekeeper:
 
     def is_running_over(self) -> bool:
         """Whether an exam's day would end well past its minutes, and has cards left that could wait."""
-        if not (exams := exams_to_plan(self.col)) or practice_deck(self.col):
+        if not (exams := exams_to_plan(self.col)) or practice_deck(self.col) or has_unburied(self.col):
             return False
         if self._watched[:2] != (self.col.sched.today, exams):
             self._watch(exams)
@@ -72,7 +72,7 @@ class Timekeeper:
         self, exam: Exam, cards: dict[CardId, StudyCard], left: set[CardId], steps: dict[CardId, int]
     ) -> bool:
         ahead = [cards[card] for card in left & cards.keys()]
-        if not (can_wait := [card for card in ahead if card.id not in steps]):
+        if not (can_wait := [card for card in ahead if card.id not in steps and not card.first_day]):
             return False
         answers = answers_to(self.col, {card.id: card.kind for card in cards.values()}, only_today=True)
         seconds = sum(seconds_spent(its, cards[card].seconds) for card, its in answers.items())
