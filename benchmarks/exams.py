@@ -25,6 +25,7 @@ from anki.consts import QUEUE_TYPE_LRN, QUEUE_TYPE_NEW, QUEUE_TYPE_REV
 from anki.deck_config_pb2 import DeckConfig
 from anki.decks import DeckId
 from anki.scheduler.v3 import CardAnswer
+from anki.utils import ids2str
 
 from benchmarks.passing_days import pass_a_day
 from benchmarks.simulated_learner import SimulatedLearner
@@ -44,6 +45,7 @@ from drillbook.build.options import Options
 from drillbook.build.stages import build
 from drillbook.model.schema import DAY
 
+_STILL_LEARNING = f"SELECT id FROM cards WHERE id IN {{cards}} AND queue = {QUEUE_TYPE_LRN}"
 ROOT_DECK = "Course"
 DAYS_AND_MINUTES = {"notes": (21, 60), "many": (60, 75)}
 VARIANTS = ("fsrs", "missed", "sm2")  # in "missed", three days in a row are missed, halfway
@@ -72,7 +74,7 @@ class Course:
         self.steps: dict[CardId, float] = {}  # when each learning card is due, on that clock
 
     def study(self, deck: DeckId, has_time: Callable[[], bool], after: Callable[[CardId], object]) -> None:
-        """Learning steps come when they are due, and are always finished."""
+        """Learning steps come when they are due, and are finished unless the add-on puts them off."""
         self.col.decks.select(deck)
         while queued := self.col.sched.get_queued_cards(fetch_limit=1).cards:  # type: ignore[union-attr]
             step = min(self.steps, key=self.steps.__getitem__, default=None)
@@ -84,6 +86,8 @@ class Course:
                 return
             self._answer(card)
             after(card.id)
+            learning = {card for (card,) in rows(self.col, _STILL_LEARNING.format(cards=ids2str(self.steps)))}
+            self.steps = {card: due for card, due in self.steps.items() if card in learning}
 
     def _answer(self, card: Card) -> None:
         (name, kind), day = self.cards[card.id], len(self.minutes)

@@ -160,9 +160,9 @@ def take_addon(desktop, folder):
         dialog.weekdays[-1].setChecked(True)
         desktop.until(lambda: dialog.advice)
         desktop.picture(IMAGES / "exam-dialog.png", dialog)
-        dialog.minutes.setValue(dialog.advice.minutes + 15)
+        dialog.minutes.setValue(35)
 
-    add_exam(desktop, "Machine learning", 21, 30, "", take_dialog).dialog.close()
+    add_exam(desktop, "Machine learning", 21, 15, "", take_dialog).dialog.close()
     take_page(desktop, "Exams and Weak Spots…", "exam.png", 680)
 
     vault.edit(NOTE, r"4 \cdot 4 = 14", r"4 \cdot 4 = 16")

@@ -19,6 +19,9 @@ def review(desktop, button=lambda card: EASY):
         cards.append(desktop.mw.reviewer.card.id)
         desktop.flip()
         desktop.answer(button(desktop.mw.reviewer.card))
+    desktop.pause(0.5)
+    # The page that congratulates shows an alert if it is left while it loads.
+    desktop.until(lambda: desktop.js("!!document.querySelector('.congrats h1')"))
     return cards
 
 

@@ -69,10 +69,10 @@ def set_deck(col, name, **changes):
     col.decks.update_dict({**col.decks.by_name(name), **changes})
 
 
-def answer_in(learner, seconds, clock):
+def answer_in(learner, seconds, clock, rating=CardAnswer.EASY):
     """The next card, at `clock` seconds into the day."""
     card, states = learner.next_card()
-    answer = learner.col.sched.build_answer(card=card, states=states, rating=CardAnswer.EASY)
+    answer = learner.col.sched.build_answer(card=card, states=states, rating=rating)
     answer.answered_at_millis = 1000 * (learner.col.sched.day_cutoff - 86_400 + clock)
     answer.milliseconds_taken = 1000 * seconds
     learner.col.sched.answer_card(answer)
@@ -336,6 +336,21 @@ def test_a_day_that_runs_over_is_cut_short_and_undo_takes_that_back(learner, ank
             break
     assert answers < planned and answers * 55 <= 1.3 * 600
     assert anki.col.undo().operation == "Answer Card" and left_today(anki.col) == before
+
+
+def test_a_card_that_is_failed_again_and_again_waits_for_tomorrow_when_the_time_is_up(addon, vault, anki):
+    vault.write("A.md", facts("Fact", 1))
+    addon.update()
+    plan_exam(anki.col, days=5, minutes=4, paths=("",))
+    learner, timekeeper, answers = Learner(anki.col, "Vault"), Timekeeper(anki.col), 0
+    while shown(anki.col) and answers < 10:
+        answers += 1
+        answer_in(learner, 50, 50 * answers, CardAnswer.AGAIN)
+        timekeeper.after_answer()
+    assert 240 <= 50 * answers <= 1.3 * 240
+    learner.sleep()
+    learner.study()
+    assert [(card.type, card.queue) for card in anki.cards()] == [(2, 2)]
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from anki.utils import ids2str
 from .day_layout import Layout, lay_out
 from .deck_limits import given_limits, set_limits
 from .decks import practice_deck
-from .exam_decks import exam_deck_ids, fill_decks, put_off, send_home, stranded_cards
+from .exam_decks import exam_deck_ids, fill_decks, put_off, put_off_cards, send_home, stranded_cards
 from .exams import Exam, Topic, has_had_exams, load_exams, store_exams, today_in
 from .holdings import NoteInAnki, rows
 from .locks import levels_are_earned
@@ -96,6 +96,14 @@ def has_unburied(col: Collection) -> bool:
     day, cards = col.get_config(_BURIED, [0, []])
     still_buried = f"SELECT 1 FROM cards WHERE queue = {QUEUE_TYPE_SIBLING_BURIED} AND id IN {ids2str(cards)}"
     return bool(cards) and day == col.sched.today and not rows(col, still_buried)
+
+
+def put_off_steps(col: Collection, cards: list[CardId]) -> None:
+    """Buries learning cards until tomorrow."""
+    if cards:
+        day, before = col.get_config(_BURIED, [0, []])
+        put_off(col, {*put_off_cards(col), *cards})
+        col.set_config(_BURIED, [col.sched.today, [*cards, *(before if day == col.sched.today else ())]], undoable=True)
 
 
 def put_all_back(col: Collection) -> None:

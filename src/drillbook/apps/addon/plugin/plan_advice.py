@@ -27,7 +27,7 @@ class Advice(NamedTuple):
 
     @property
     def fits(self) -> bool:
-        return bool(self.plan.cards) and not self.plan.late()
+        return bool(self.plan.cards) and not (self.plan.skimps_on_reviews or self.plan.late())
 
     def sentences(self) -> list[str]:
         """The verdict first, and then what would help."""
@@ -36,8 +36,9 @@ class Advice(NamedTuple):
             return ["Anki holds no card of these notes, or you have suspended them all."]
         if all(day.is_off for day in plan.days):
             return ["No day is left to study on."]
-        recall = f"On the day you should recall about {percent(plan.mean_recall)} of {count(len(plan.cards), 'card')}."
-        if not late:
+        recall = f"On the day you should recall about {percent(plan.mean_recall)} of {count(len(plan.cards), 'card')}"
+        recall += ", at a first guess." if plan.is_a_first_guess else "."
+        if self.fits:
             met = [plan.met_on[card.id] for card in plan.cards if card.progress is None]
             last = f" The last new card comes {count(len(plan.days) - max(met), 'day')} before it." if met else ""
             return [f"It fits. {recall}{last}"]
@@ -47,6 +48,7 @@ class Advice(NamedTuple):
             f"{count(len(late) - never, 'card')} would first come in the last {DAYS_TO_SETTLE - 1} days"
             if never < len(late)
             else "",
+            "reviews would be put off" if plan.skimps_on_reviews else "",
         ]
         return [f"It does not fit: {', and '.join(filter(None, shortfalls))}. {recall}", *self._remedies()]
 
@@ -67,12 +69,12 @@ class Advice(NamedTuple):
 
 def advise(plan: Plan, cards: Mapping[CardId, StudyCard], today: date, plans: Sequence[Plan]) -> Advice:
     """`plans` are those of all exams, the earliest first."""
-    exam, late = plan.exam, len(plan.late())
-    if not late:
+    exam = plan.exam
+    if not (plan.skimps_on_reviews or plan.late()):
         return Advice(plan)
     earlier = plans[: [each.exam.id for each in plans].index(exam.id)]
     planner = Planner(exam, cards, today, earlier)
-    beyond_reach = len(planner.play(MOST_MINUTES).late())
+    late, beyond_reach = (len(planner.play(minutes).late()) for minutes in (exam.minutes, MOST_MINUTES))
 
     def is_enough(steps: int) -> bool:
         return len(planner.play(steps * _STEP).late()) <= beyond_reach

@@ -6,6 +6,7 @@ due, then with more new cards, and near the end with the cards that would be wea
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,7 @@ from .study_cards import Progress, StudyCard
 
 DAYS_TO_SETTLE = 3  # between the last new card and the exam
 LAST_PASS_DAYS = 14
+_LAST_DAYS = 3  # on which a card that is due has no claim before one that is weaker
 _MOST_DAYS_IN_HAND = 14  # we aim to end the new cards with a quarter of the time left, and at most this
 _SPARE_DAYS = 1  # a new card comes before the reviews when it can wait no longer than this
 _GOOD_RECALL = 0.98  # for which a plan takes more of the minutes
@@ -54,6 +56,7 @@ class Plan:
     met_on: dict[CardId, int]  # of the cards that are new today
     learnt_on: dict[CardId, int]
     own: set[CardId]  # those that no earlier exam has
+    is_rushed: bool = False  # new cards keep their pace, and reviews get the time that is left
 
     @property
     def spent(self) -> float:
@@ -67,6 +70,15 @@ class Plan:
     def mean_recall(self) -> float:
         """A card that is never reached counts as forgotten."""
         return sum(map(self.recall, self.cards)) / max(1, len(self.cards))
+
+    @property
+    def skimps_on_reviews(self) -> bool:
+        return self.is_rushed and any(day.put_off for day in self.days)
+
+    @property
+    def is_a_first_guess(self) -> bool:
+        """Whether too few cards have been seen to tell how fast the learner forgets them."""
+        return 2 * sum(card.progress is not None for card in self.cards) < len(self.cards)
 
     def late(self, days_before: int = DAYS_TO_SETTLE) -> list[StudyCard]:
         """The new cards that come less than so many days before the exam, or never."""
@@ -118,23 +130,24 @@ class Planner:
             self.start.learnt_on.update(plan.learnt_on)
 
     def best(self) -> Plan:
-        """The lightest plan that is safe. If the cards do not fit, the higher levels are those that give way."""
+        """The lightest plan that is safe. If the cards do not fit, the higher levels or some reviews give way."""
         levels = [self.exam.minutes * share for share in _SHARES]
         plan = self.play(levels[least(0, len(levels) - 1, lambda place: self._is_safe(levels[place]))])
-        if plan.late() and any(card.kind.level > 1 for card in self.cards):
-            return self.play(self.exam.minutes, easy_levels_first=True)
-        return plan
+        if not plan.late():
+            return plan
+        plans = [self.play(self.exam.minutes, easy_levels_first=True, is_rushed=each) for each in (False, True)]
+        return max(plans, key=lambda each: each.mean_recall)
 
     def _is_safe(self, minutes: float) -> bool:
         plan = self.play(minutes * _KEPT_TO)
         is_behind = any(day.put_off for day in plan.days[:1])
         return not (is_behind or plan.late(self.days_in_hand)) and plan.mean_recall >= _GOOD_RECALL
 
-    def play(self, minutes: float, easy_levels_first: bool = False) -> Plan:
+    def play(self, minutes: float, easy_levels_first: bool = False, is_rushed: bool = False) -> Plan:
         """The plan with so many minutes a day."""
         start = self.start
         plan = replace(start, days=[], progress={**start.progress}, met_on={**start.met_on})
-        plan.learnt_on = {**start.learnt_on}
+        plan.learnt_on, plan.is_rushed = {**start.learnt_on}, is_rushed
         new = [card for card in self.cards if plan.progress[card.id] is None]
         if easy_levels_first:
             new.sort(key=lambda card: max(1, card.kind.level))
@@ -188,17 +201,39 @@ class _Filling:
         for card in due:
             if number == 0 and card.steps_left:
                 self._take(card, day.due)
-        days_to_go = _last_day_for_new(planner.end, DAYS_TO_SETTLE) - number
-        if days_to_go >= 0:
-            self.notes.update(card.note for card in due)
-            self._offer_new([card for card in new if planner.lead[card.id] + _SPARE_DAYS >= days_to_go])
-        # What others wait for comes first, and then what is nearest to being lost.
-        due.sort(key=lambda card: (not planner.lead[card.id], card.recall(self.plan.progress[card.id], planner.end)))
-        self._offer(due, day.due)
+        self.notes.update(card.note for card in due)
+        self._offer_urgent(new)
+        if planner.last_study_day - number < _LAST_DAYS:
+            self._offer_new(new)
+            self._offer_reviews(due, self._weakest(new))
+        else:
+            self._offer_reviews(due, [])
+            self._offer_new(new)
+            if planner.end - number <= LAST_PASS_DAYS and all(card.id in self.taken for card in due):
+                self._offer(self._weakest(new))
         day.put_off = [card.id for card in due if card.id not in self.taken]
-        self._offer_new(new)
-        if planner.end - number <= LAST_PASS_DAYS and not day.put_off:
-            self._offer(self._weakest(new), day.early)
+
+    def _offer_urgent(self, new: Sequence[StudyCard]) -> None:
+        planner, last = self.planner, _last_day_for_new(self.planner.end, DAYS_TO_SETTLE)
+        if self.number <= last:
+            self._offer_new([card for card in new if planner.lead[card.id] + _SPARE_DAYS >= last - self.number])
+        if self.plan.is_rushed and (days := planner.is_off[self.number : max(0, last - _SPARE_DAYS)].count(False)):
+            self._offer_new(new, up_to=sum(card.cost(None, self.number) for card in new) / days)
+
+    def _offer_reviews(self, due: Sequence[StudyCard], early: Sequence[StudyCard]) -> None:
+        """If not all fit, what others wait for comes first, and then what adds most to the exam for its time."""
+        progress, end = self.plan.progress, self.planner.end
+
+        def worth(card: StudyCard) -> tuple[bool, float]:
+            before = progress[card.id]
+            gain = card.recall(card.studied(before, self.number), end) - card.recall(before, end)
+            is_awaited = self.planner.lead[card.id] > 0 and card.id not in self.plan.learnt_on
+            return is_awaited, gain / card.cost(before, self.number)
+
+        cards = [card for card in (*due, *early) if card.id not in self.taken]
+        if self.used + sum(card.cost(progress[card.id], self.number) for card in cards) > self.seconds:
+            cards.sort(key=worth, reverse=True)
+        self._offer(cards)
 
     def _take_as_it_stands(self, left: Container[CardId]) -> None:
         for card in self.plan.cards:
@@ -206,20 +241,21 @@ class _Filling:
                 is_early = card.progress is not None and card.progress.due > 0
                 self._take(card, self.day.early if is_early else self.day.due if card.progress else self.day.new)
 
-    def _offer_new(self, cards: Sequence[StudyCard]) -> None:
+    def _offer_new(self, cards: Sequence[StudyCard], up_to: float = math.inf) -> None:
         misses = 0
         for card in cards:
             is_buried = card.habits.buries_new_siblings and card.note in self.notes
             is_earned = all(self.plan.learnt_on.get(before, self.number) < self.number for before in card.after)
             if is_earned and not is_buried and self.planner.first_day[card.id] <= self.number:
                 misses += 0 if self._take_if_it_fits(card, self.day.new) else 1
-                if misses > _MOST_MISSES:
+                if misses > _MOST_MISSES or sum(self.day.new.values()) >= up_to:
                     return
 
-    def _offer(self, cards: Sequence[StudyCard], part: dict[CardId, float]) -> None:
+    def _offer(self, reviews: Sequence[StudyCard]) -> None:
         misses = 0
-        for card in cards:
-            misses += 0 if self._take_if_it_fits(card, part) else 1
+        for card in reviews:
+            is_due = _due_day(self.plan.progress[card.id]) <= self.number
+            misses += 0 if self._take_if_it_fits(card, self.day.due if is_due else self.day.early) else 1
             if misses > _MOST_MISSES:
                 return
 

@@ -50,13 +50,14 @@ def _exam_html(standing: ExamStanding, place: int, first_row: int) -> str:
     day = date.fromisoformat(plan.exam.date)
     has_cards_today = bool(plan.days and plan.days[0].seconds)
     learnt = sum(len(area.learnt) for area in standing.notes)
+    proviso = "at a first guess" if plan.is_a_first_guess else "if you keep to the plan"
     tiles = (
         (f"{len(plan.days):,}", "day left" if len(plan.days) == 1 else "days left")
         if plan.days
         else ("Today", "Good luck"),
         _today(plan),
         (f"{learnt:,} of {len(plan.cards):,}", "cards learnt"),
-        (percent(plan.mean_recall), "recall on the day, if you keep to the plan" if plan.days else "recall today"),
+        (percent(plan.mean_recall), f"recall on the day, {proviso}" if plan.days else "recall today"),
     )
     trouble = f'<p class="problem"><b>{escape(verdict)}</b> {escape(" ".join(remedies))}</p>'
     return f"""<section class="exam">

@@ -90,7 +90,7 @@ def read_studies(col: Collection) -> Studies:
             origin,
             kinds[card.id],
             habits[card.id],
-            seconds[card.id],
+            max(1.0, seconds[card.id]),
             None if card.is_new else _progress(card, schedule, due, habits[card.id], memories[card.id], its_answers),
             after=tuple(each for each in waits_for.get(card.id, ()) if each in kinds),
             first_day=1 if is_away or (schedule.queue < 0 and card.id not in put_off) else 0,

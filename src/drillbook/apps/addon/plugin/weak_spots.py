@@ -45,7 +45,7 @@ class StudyArea:
     title: str
     link: str  # HTML
     cards: dict[CardId, Standing] = field(default_factory=dict)
-    learnt: set[CardId] = field(default_factory=set)  # past their learning steps, and last answered well
+    learnt: set[CardId] = field(default_factory=set)  # past their learning steps, and not forgotten
     failures: int = 0
     answers: int = 0
     can_be_practised: bool = False
@@ -95,9 +95,10 @@ def weak_spots(col: Collection) -> WeakSpots:
             # A fact that is not yet learnt cannot be forgotten, but a drill can be failed at any time.
             is_drill = origin.card.kind == "drill"
             buttons = [button for button, kind in log[card.id] if is_drill or kind == REVLOG_REV]
-            is_learnt = card.type == CARD_TYPE_REV and all(button != AGAIN for button, _ in log[card.id][-1:])
+            standing = _standing(card, buttons)
+            is_learnt = card.type == CARD_TYPE_REV and standing is not Standing.FORGOTTEN
             for area in _areas_of(origin, notes, kinds):
-                area.cards[card.id] = _standing(card, buttons)
+                area.cards[card.id] = standing
                 area.learnt.update([card.id] if is_learnt else [])
                 area.failures += buttons.count(AGAIN)
                 area.can_be_practised |= card.id in practisable
