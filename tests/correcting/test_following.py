@@ -142,3 +142,59 @@ def test_a_package_holds_no_correction_of_a_line_that_is_on_no_card(vault, tmp_p
     assert read_ledger(vault.package, "", "").corrections == {}
     with zipfile.ZipFile(vault.package) as package:
         assert not any(b"secret" in package.read(name) for name in package.namelist())
+
+
+WORKING = (
+    "## Example\n\nThe area is $a = 6 \\times 9 = 56$.\n\nTwice that is $2a = 2 \\times 56 = 112$.\n\nSky? :: Blue\n"
+)
+MATRIX = "Let $A = \\begin{pmatrix}1&2\\\\3&4\\end{pmatrix}$.\n\nThen $\\det A = 2$.\n\nSky? :: Blue\n"
+TWINS = ["Seven eights? :: $6 \\times 9 = 56$\n\n", "Six nines? :: $6 \\times 9 = 56$\n\n"]
+
+
+@pytest.mark.parametrize(("edit", "lines"), [(("6 \\times 9", "7 \\times 8"), []), (("9 = 56", "9 = 54"), [5])])
+def test_a_line_that_was_worked_again_holds_while_its_number_stands_above(vault, edit, lines):
+    vault.write("Note.md", WORKING)
+    take(vault), take(vault)
+    assert len(places(vault)) == 2
+    vault.edit("Note.md", *edit)
+    assert [line for _, line in places(vault)] == lines
+
+
+@pytest.mark.parametrize("decide", [lambda vault: correct_to(vault, "-2"), lambda vault: keep(vault)])
+def test_a_verdict_on_a_result_lapses_with_the_numbers_that_it_rests_on(vault, decide):
+    vault.write("Note.md", MATRIX)
+    decide(vault)
+    vault.edit("Note.md", "Then", "And so")
+    assert len(places(vault)) == 1 and not findings(vault)
+    vault.edit("Note.md", "1&2", "10&2")
+    assert not places(vault) and finding(vault).written == r"\det A = 2"
+
+
+def keep(vault):
+    correcting.keep_lines(vault.plan(), [finding(vault).id])
+
+
+@pytest.mark.parametrize("order", [[1], [1, 0]])
+def test_twins_keep_their_own_corrections(vault, order):
+    vault.write("Note.md", "".join(TWINS))
+    first, second = findings(vault)
+    correcting.take_corrections(vault.plan(), [second.id])
+    correcting.correct_to(vault.plan(), first.id, r"7 \times 8 = 56")
+    vault.build()
+    vault.write("Note.md", "".join(TWINS[at] for at in order))
+    assert backs(vault) == [[r"$7 \times 8 = 56$", r"$6 \times 9 = 54$"][at] for at in order]
+
+
+def test_a_new_twin_does_not_take_the_place_of_a_correction(vault):
+    vault.write("Note.md", TWINS[1])
+    take(vault)
+    vault.build()
+    vault.write("Note.md", "".join(TWINS))
+    correct_to(vault, r"7 \times 8 = 56")
+    assert backs(vault) == [r"$7 \times 8 = 56$", r"$6 \times 9 = 54$"]
+
+
+def test_a_typed_line_may_begin_with_its_relation(vault):
+    vault.write("Note.md", PRODUCT)
+    correct_to(vault, "= 56")
+    assert backs(vault) == RIGHT

@@ -49,15 +49,17 @@ def test_the_answer_is_the_notes_current_text(vault, clay, edited):
 CHANGES = {
     "is_negated": "Clay holds water well because its particles are not very small.",
     "loses_what_is_asked_about": "Peat holds water well because its particles are very small.",
+    "swaps_two_words": "Water holds clay well because its particles are very small.",
     "turns_a_word_round": "Clay holds water well because its microarticles are very small.",
     "is_mostly_rewritten": "Clay holds water badly because its grains are quite small.",
 }
 
 
-@pytest.mark.parametrize("rule", meaning.CHANGES_OF_MEANING, ids=lambda rule: rule.__name__)
-def test_a_change_of_meaning_waits_for_a_decision(vault, clay, rule, monkeypatch):
-    vault.edit("Note.md", CLAY, CHANGES[rule.__name__])
-    assert answers(vault) == {} and waiting(vault) == {clay: CHANGES[rule.__name__]}
+@pytest.mark.parametrize("name", CHANGES)
+def test_a_change_of_meaning_waits_for_a_decision(vault, clay, name, monkeypatch):
+    rule = getattr(meaning, name)
+    vault.edit("Note.md", CLAY, CHANGES[name])
+    assert answers(vault) == {} and waiting(vault) == {clay: CHANGES[name]}
     monkeypatch.setattr(meaning, "CHANGES_OF_MEANING", [each for each in meaning.CHANGES_OF_MEANING if each != rule])
     vault.edit("Note.md", "# Soil", "# Soil ")  # so that it is read again
     assert waiting(vault) == {}
@@ -172,3 +174,60 @@ def test_a_package_holds_no_question_that_is_out_of_the_deck(vault, clay):
         assert not any(b"clay hold" in package.read(name).lower() for name in package.namelist())
     vault.edit("Note.md", CLAY, "")
     assert waiting(vault) == {} and vault.plan().unplaced == []
+
+
+@pytest.mark.parametrize(
+    ("question", "quote", "old", "new"),
+    [
+        ("Capital of France?", "Paris", "The capital of France is Paris.", "The capital of Italy is Rome."),
+        (
+            "Capital of Australia?",
+            "Sydney",
+            "Its capital is Sydney, of course.",
+            "Its capital is not Sydney, of course.",
+        ),
+        ("What do alkanes have?", "", "Alkanes have single bonds in them.", "Alkenes have double bonds in them."),
+        (
+            "No vitamin A causes what?",
+            "",
+            "A lack of vitamin A causes blindness.",
+            "A lack of vitamin D causes rickets.",
+        ),
+        ("What if $x > 0$?", "", "If $x > 0$ the function is rising here.", "If $x < 0$ the function is falling here."),
+        ("Waarom?", "", "Klei houdt water vast in de winter.", "Klei houdt geen water vast in de winter."),
+        ("Why?", "", "Clay holds water in the winter.", "~~Clay holds water in the winter.~~"),
+        (
+            "How fast is binary search?",
+            "The time is logarithmic in the size of the input.",
+            "## Binary search\n\nThe time is logarithmic in the size of the input.",
+            "## Bubble sort\n\nThe time is quadratic in the size of the input.",
+        ),
+    ],
+)
+def test_it_never_answers_with_another_fact(vault, question, quote, old, new):
+    vault.write("Note.md", f"Some words to begin with.\n\n{old}\n\nAnd some at the end.\n")
+    guid = add(vault, question, quote or old)
+    assert guid in answers(vault)
+    vault.edit("Note.md", old, new)
+    assert answers(vault) == {} and list(waiting(vault)) == [guid]
+
+
+@pytest.mark.parametrize(("old", "new"), [("5 mg", "0.5 mg"), ("with food.", "with food and water.")])
+def test_a_part_takes_in_what_is_written_onto_it(vault, old, new):
+    vault.write("Note.md", "# Doses\n\nThe usual dose is 5 mg a day, taken with food.\n")
+    guid = add(vault, "How is it taken?", old)
+    answers(vault)
+    vault.edit("Note.md", old, new)
+    assert answers(vault) == {guid: new}
+
+
+def test_your_question_is_not_put_on_a_card_that_now_says_something_else(vault):
+    vault.write("Note.md", "> [!theorem] Area of a circle\n> $$A = \\pi r^2$$\n")
+    [guid] = vault.guids().values()
+    reword(vault.plan(), guid, "How large is a circle?")
+    vault.edit("Note.md", "r^2", "r^{2}")
+    assert [note.card.front for note in vault.build().outcome.issued] == ["How large is a circle?"]
+    vault.edit("Note.md", "circle\n> $$A =", "sphere\n> $$A = 4")
+    plan = vault.build()
+    assert "sphere" in plan.outcome.issued[0].card.front
+    assert [each.text for each in plan.problems if each.code == "rewording"] == ["How large is a circle?"]

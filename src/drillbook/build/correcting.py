@@ -18,7 +18,7 @@ from drillbook.history.ledger.model import Ledger, later
 from drillbook.history.ledger.store import LedgerStore
 from drillbook.model.placed_correction import PlacedCorrection
 from drillbook.model.problems import DrillbookError, Problem
-from drillbook.model.schema import Correction, LineVerdict, Question, QuestionRole
+from drillbook.model.schema import Correction, LineVerdict, Question, QuestionRole, short_hash
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 
 _SEE_THE_IDS = "See the ids with: drillbook check PATH"
@@ -108,6 +108,8 @@ class _Draft:
 
     def decide(self, name: str, source: str, decide: Decide | None, open_at_first: Container[str]) -> bool:
         """False if the finding has gone with an earlier verdict of this draft."""
+        if decide and name in open_at_first:
+            self._free(name)
         # An earlier verdict is taken back first, which brings its finding back.
         earlier = next((each for each in self._placed_in(source) if each.id == name), None)
         self._change({each: verdicts.UNDONE for each in (name, f"{name}b") if each in self.corrections})
@@ -115,7 +117,7 @@ class _Draft:
             return True
         page = self._page(source)
         findings = _findings_on(page)
-        finding = findings.get(name) or (earlier and _found_again(earlier, findings.values()))
+        finding = (earlier and _found_again(earlier, findings.values())) or findings.get(name)
         if not (page and finding):
             if name in open_at_first:
                 return False
@@ -127,6 +129,13 @@ class _Draft:
                 "That cannot stand inside the formula, so nothing was changed. Type TeX alone, with no $."
             )
         return True
+
+    def _free(self, name: str) -> None:
+        """A new finding has the id of a correction that has moved away from that place, and must not replace it."""
+        known = self.corrections.get(name)
+        if known and any(each.id == name for each in self._placed_in(known.source)):
+            other = short_hash(f"{name} {known.touched}")[: len(name)]
+            self._change({other: known, name: verdicts.UNDONE})
 
     def _change(self, changes: Mapping[str, Correction]) -> None:
         last = max((each.touched for each in self.corrections.values()), default=0)

@@ -15,7 +15,7 @@ from drillbook.build.workers import spread
 from drillbook.history.identity import Address, CardText
 from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Refused
-from drillbook.model.schema import Tuning
+from drillbook.model.schema import Question, Tuning
 from drillbook.notes.vault.text import read_bytes
 from drillbook.notes.vault.vault import Vault
 
@@ -28,7 +28,7 @@ READER_MODULES = (
 )
 _SECONDS_FOR_THE_STANDBY = 0.3  # more work than this is spread over all processors
 Tunings = Sequence[
-    tuple[Address, Tuning | str]
+    tuple[Address, Tuning | Question]
 ]  # of one note: the ranges of drills, and the questions of derived cards
 
 

@@ -54,6 +54,9 @@ def excerpts_of(note: Quotable, quote: str, line: int = 0) -> list[Excerpt]:
     masked = mask(clean(whole_characters(quote)))
     lines = (_CALLOUT_TYPE.sub("", each.removeprefix(leading(CONTAINER, each))) for each in masked.lines)
     places = list(note.places_of(masked.markdown("\n".join(lines)))) or list(note.places_of(quote))
+    for placed in (each for each in note.page.note.corrections if each.changes_its_line and not places):
+        quote = quote.replace(placed.correction.old, placed.correction.new)  # it was copied from the note as written
+        places = list(note.places_of(quote))
     source, document = note.page.note.source, note.page.document
 
     def line_of(place: list[Excerpt]) -> int:
@@ -119,7 +122,7 @@ def reword(plan: Plan, guid: str, text: str) -> None:
         advice = "See the ids with: drillbook cards PATH, and with --suggested"
         raise DrillbookError(f"No card has the id {guid}, so nothing was changed.", terminal_advice=advice)
     elif isinstance(card.card.content, Derived):
-        question = Question(0, 0, question_text(text)) if text.strip() else REMOVED
+        question = Question(0, 0, question_text(text), written_for=card.card.derived_text) if text.strip() else REMOVED
     else:
         what = "A drill has no one question" if card.card.kind == "drill" else "You wrote this card in your note"
         raise DrillbookError(f"{what}, so it cannot be reworded here.")

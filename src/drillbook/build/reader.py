@@ -8,7 +8,7 @@ from drillbook.build.extraction import ExtractedNote, extract
 from drillbook.build.reading import Reading
 from drillbook.build.rendering import NoteRenderer
 from drillbook.cards.page import Page, has_tag
-from drillbook.cards.quotes.rewording import reworded
+from drillbook.cards.quotes.rewording import reworded, still_fits
 from drillbook.checks.card_problems import other_plugins_cards, study_problems
 from drillbook.checks.inspection import silenced_lines, unsilenced
 from drillbook.drills.builtin.topics import topics_of
@@ -19,7 +19,7 @@ from drillbook.model.card_content import Derived
 from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import Problem, Refused, shorten
 from drillbook.model.rendered_card import FoundCard
-from drillbook.model.schema import Tuning
+from drillbook.model.schema import Question, Tuning
 from drillbook.notes.vault.note import Note
 from drillbook.notes.vault.settings import note_settings
 from drillbook.notes.vault.text import decode, read_text
@@ -42,7 +42,7 @@ class Reader:
         data: bytes,
         held: Sequence[HeldCard] = (),
         wanted: Collection[CardText] = (),
-        tunings: Sequence[tuple[Address, Tuning | str]] = (),
+        tunings: Sequence[tuple[Address, Tuning | Question]] = (),
     ) -> Reading:
         """The sure cards are rendered, and the `wanted` ones.
 
@@ -93,14 +93,15 @@ class Reader:
             return "the note has no tag that the setting include_tags names"
         return page
 
-    def _tuned(self, note: ExtractedNote, tunings: Mapping[Address, Tuning | str]) -> Reading:
+    def _tuned(self, note: ExtractedNote, tunings: Mapping[Address, Tuning | Question]) -> Reading:
         """A drill that its tuning does not fit has no HTML, and the reason as its doubt."""
         renderer, cards = NoteRenderer(note, self.library), list[FoundCard]()
         for extracted in note.cards:
             card, pool = extracted.card, extracted.pool
             tuning = tunings.get(address_of(card))
-            if isinstance(tuning, str) and isinstance(card.content, Derived):
-                cards.append(renderer.render(extracted._replace(card=reworded(card, tuning)))[0])
+            if isinstance(tuning, Question) and isinstance(card.content, Derived):
+                if still_fits(tuning, card, note.page.language):
+                    cards.append(renderer.render(extracted._replace(card=reworded(card, tuning.text)))[0])
             elif pool and pool.tune and isinstance(tuning, Tuning):
                 tuned = pool.tune(tuning)
                 if tuned.variants:

@@ -21,7 +21,7 @@ from drillbook.build.reading import Reading
 from drillbook.build.selected_cards import likely_wanted, with_html
 from drillbook.build.standby import Standby, standby
 from drillbook.build.subfolders import set_aside
-from drillbook.build.tuned_drills import with_misfit_warnings, with_tunings
+from drillbook.build.tuned_cards import with_misfit_warnings, with_tunings
 from drillbook.deck.apkg.note_types import Design, designs
 from drillbook.deck.order.course import course_of
 from drillbook.files import remove_drafts, staged
@@ -108,8 +108,7 @@ def _plan(
     followed = with_rewordings_handed_on(questions_as_found(vault.questions, readings), selection.decisions, now)
     selection = with_tunings(selection, followed, notes, sought)
     selection = with_html(selection, pairing.cards, notes)
-    if "drill" not in vault.settings.ignore:
-        readings = with_misfit_warnings(readings, selection)
+    readings = with_misfit_warnings(readings, selection, followed, vault.settings.ignore)
     outcome = reconcile(before, pairing, selection, choices.root, scope, now)
     looks = cache.computed("designs", dict[str, Design], designs)
     course = course_of(outcome, vault.settings.callouts, vault.comes_first)

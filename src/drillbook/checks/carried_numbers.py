@@ -40,11 +40,15 @@ def carried_numbers(analysis: NoteAnalysis) -> Iterator[tuple[FormulaId, Fault]]
                 yield formula.id, _fault(formula, carried, wrong)
 
 
+def numbers_in(*formulas: str) -> set[str]:
+    return set(_NUMERAL.findall(" ".join(formulas)))
+
+
 def _wrong_numbers(placed: PlacedCorrection, home: Formula, example: Sequence[Formula]) -> dict[str, str]:
     """Each with the number that has replaced it, or with nothing where we cannot tell."""
     above = [each.span.text for each in example if each.id < home.id] + [home.span.text[: placed.in_cards.start]]
     old, new = _NUMERAL.findall(placed.correction.old), _NUMERAL.findall(placed.correction.new)
-    sound = {*new, *_NUMERAL.findall(" ".join(above))}
+    sound = {*new, *numbers_in(*above)}
     replacements = new if len(new) == len(old) else [""] * len(old)
     return {was: now for was, now in zip(old, replacements, strict=True) if was not in sound}
 

@@ -117,6 +117,11 @@ class Card(Struct, frozen=True, array_like=True, gc=False):
         return self.content.back
 
     @property
+    def derived_text(self) -> str:
+        """Both sides as we made them, whatever question the learner has put in place of ours."""
+        return f"{self.content.question}\n\n{self.back}"
+
+    @property
     def is_two_way(self) -> bool:
         return isinstance(self.content, Flashcard) and self.content.is_two_way
 

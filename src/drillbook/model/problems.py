@@ -14,6 +14,7 @@ CODES = (
     *("arithmetic", "algebra", "shape"),
     *("delimiter", "brace", "environment", "short-row", "row-break", "unknown-command"),
     *("empty-side", "huge-side", "answer-on-front", "duplicate-front", "drill", "weak-check", "other-plugin"),
+    "rewording",
     MODEL_DOUBT,
 )
 # The code other-plugin is also that of a card which could not be read. This advice tells the two apart.

@@ -162,10 +162,14 @@ class Correction(NamedTuple):
     equation: str = ""  # a digest of the doubted equation, by which it is known in a formula that was edited
     finding: str = ""  # a digest of what was found
     anchor: tuple[str, ...] = ()  # the formula's, as model/anchor.py describes it
+    has_twins: bool = False  # the same formula stands elsewhere in its note
+    row: str = ""  # a sketch of the words on its line, which tell it from those
+    premises: str = ""  # a digest of the formulas above that give its symbols their numbers
+    goes_on_with: tuple[str, ...] = ()  # or the corrected results above that it was worked again with
 
 
 class QuotedPiece(NamedTuple):
-    """A piece of a note that answers a question. All but `text` are sketches, as model/anchor.py describes them."""
+    """A piece of a note that answers a question. The short strings are sketches, as model/anchor.py has them."""
 
     text: str  # Markdown, as it last stood in the note
     host: str = ""  # the whole piece, of which `text` may be a part
@@ -175,6 +179,7 @@ class QuotedPiece(NamedTuple):
     heading: str = ""
     look_alikes: tuple[str, ...] = ()  # other pieces of its note, which must not be taken for an edit of it
     follows_the_last: bool = False  # nothing stood between it and the quoted piece before it
+    sentence: str = ""  # the Markdown of the host, if `text` is only a part
 
 
 MODEL_DOUBT = "model"  # the code of the problem that shows one
@@ -200,6 +205,8 @@ class Question(NamedTuple):
     model: str = ""  # which wrote it; empty for the learner's own
     doubt: str = ""  # why it is only suggested; of a doubt, why the cards of its line are
     role: QuestionRole = QuestionRole.ASKS
+    topic: tuple[str, ...] = ()  # its words that stood in the note's name or in the headings above its answer
+    written_for: str = ""  # of a rewording: what the card said then
 
     @property
     def is_anchored(self) -> bool:

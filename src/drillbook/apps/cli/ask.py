@@ -39,7 +39,7 @@ def declare(commands: Commands) -> None:
 def ask(given: Namespace) -> int:
     """Have a language model write questions on new and changed sections. The note itself answers them.
 
-    This is the only command that sends anything. Comments, frontmatter and excluded notes are never sent.
+    Only this and its button in the preview send anything. Comments, frontmatter and excluded notes are never sent.
     """
     from drillbook.asking import report
     from drillbook.asking.endpoint import chosen_endpoint, chosen_model

@@ -13,7 +13,7 @@ from drillbook.apps.preview.anki_template import card_sides
 from drillbook.apps.preview.excerpts import NoteExcerpts
 from drillbook.apps.preview.offers import OfferRenderer
 from drillbook.build.plan import Plan, Unplaced
-from drillbook.build.tuned_drills import MISFIT
+from drillbook.build.tuned_cards import MISFIT
 from drillbook.cards.deck_names import deck_path
 from drillbook.cards.derived.tiers import chance_of_card
 from drillbook.deck.apkg.fields import shown_fields

@@ -65,8 +65,18 @@ def _untouched(note: Quotable, quoted: QuotedPiece) -> Iterator[Found]:
             is_it = len(places) == 1 or same_host == 1
         if is_it:
             has_grown = not quoted.part and len(hosts) <= _LONGEST_HOST * max(len(words), _TELLING)
-            shown = whole if has_grown else excerpts
-            yield Found(shown, _words_of(note, shown) == words, 1 + same_host + surroundings, signs)
+            shown = whole if has_grown else [*excerpts[:-1], _to_its_end(note, quoted, excerpts[-1])]
+            is_in_its_place = excerpts[0].part == quoted.part  # of a word that its sentence has twice
+            fit = 1 + same_host + surroundings + 0.01 * is_in_its_place
+            yield Found(shown, _words_of(note, shown) == words, fit, signs)
+
+
+def _to_its_end(note: Quotable, quoted: QuotedPiece, excerpt: Excerpt) -> Excerpt:
+    """A part that ended its sentence still does, so "red and green" takes in "and blue"."""
+    length = len(note.wordings[excerpt.number].words)
+    if excerpt.part and quoted.part[1:] == (len(quoted.host),) and length - excerpt.part[1] <= _TELLING:
+        return note.excerpt(excerpt.number, excerpt.part[0], length)
+    return excerpt
 
 
 def _edited(note: Quotable, quoted: QuotedPiece) -> Iterator[Found]:

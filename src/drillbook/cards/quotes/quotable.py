@@ -53,6 +53,16 @@ class Quotable:
         """The sketch of the heading above a piece."""
         return sketch(self.page.headings.at(self.pieces[number].start)[0])[:_SURROUNDING_WORDS]
 
+    def words_above(self, number: int) -> set[str]:
+        """Those of the note's name, and of the headings that a piece stands under."""
+        return set(Wording(" ".join(self.page.context(self.pieces[number].start))).texts)
+
+    def words_of_headings(self) -> set[str]:
+        headings = (
+            words for piece, words in zip(self.pieces, self.wordings, strict=True) if piece.sort is PieceSort.HEADING
+        )
+        return {word for words in headings for word in words.texts}
+
     def alike(self, host: str, least: float = LOOKS_ALIKE) -> list[int]:
         """The pieces whose sketches are like this one, the likest first."""
         from rapidfuzz import distance, process
@@ -73,6 +83,7 @@ class Quotable:
                 self.heading(number),
                 self._look_alikes(number),
                 last is not None and last.number + 1 == number,
+                self.pieces[number].markdown if excerpt.part else "",
             )
             for last, excerpt in zip([None, *excerpts], excerpts, strict=False)
         )

@@ -1,12 +1,13 @@
 """Makes the card of each question from today's text of its note."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from drillbook.cards.page import Page, Spot
 from drillbook.cards.quotes.answer import answer_of, formulas_of
 from drillbook.cards.quotes.finding import Found, find_again
 from drillbook.cards.quotes.meaning import QuoteEdit, changes_meaning
 from drillbook.cards.quotes.quotable import Excerpt, Quotable
+from drillbook.cards.quotes.words import Wording
 from drillbook.model import limits
 from drillbook.model.card import Tier
 from drillbook.model.card_content import Quote
@@ -41,8 +42,13 @@ def anchored_to(note: Quotable, excerpts: Sequence[Excerpt], question: Question)
     """The question, with these excerpts as its answer."""
     around = note.whole_list_around(excerpts)
     is_a_whole_list = bool(around) and {*around} <= {number for number, _ in excerpts}
-    pieces = note.anchored(excerpts)
-    return question._replace(source=note.page.note.source, pieces=pieces, is_a_whole_list=is_a_whole_list)
+    shared = note.words_above(excerpts[0].number).intersection(Wording(question.text).texts)
+    return question._replace(
+        source=note.page.note.source,
+        pieces=note.anchored(excerpts),
+        is_a_whole_list=is_a_whole_list,
+        topic=tuple(sorted(filter(note.page.language.telling_words, shared))),
+    )
 
 
 def where_it_stands(note: Quotable, question: Question) -> tuple[list[Excerpt], str]:
@@ -54,12 +60,28 @@ def where_it_stands(note: Quotable, question: Question) -> tuple[list[Excerpt], 
     ordered = sorted(excerpts.values())[: limits.QUOTED_PIECES]
     if not ordered or None in found:
         return ordered, PARTLY_GONE if ordered else GONE
-    edited = (
-        QuoteEdit(question.text, piece.text, " ".join(map(note.markdown_of, each.excerpts)), note.page.language)
-        for piece, each in zip(question.pieces, found, strict=True)
-        if each and not each.is_untouched
-    )
-    return ordered, CHANGED if any(map(changes_meaning, edited)) else ""
+    places = [each for each in found if each]
+    edits = (QuoteEdit(question.text, *texts, note.page.language) for texts in _edits(note, question, places))
+    has_changed = any(map(changes_meaning, edits)) or _has_left_its_topic(note, question, places)
+    return ordered, CHANGED if has_changed else ""
+
+
+def _edits(note: Quotable, question: Question, places: Sequence[Found]) -> Iterator[tuple[str, str]]:
+    """Each text as it was and as it is. A part of a sentence means what the whole sentence makes it mean."""
+    for piece, place in zip(question.pieces, places, strict=True):
+        pairs = {(piece.text, " ".join(map(note.markdown_of, place.excerpts)))}
+        if piece.sentence or not piece.part:  # a package holds no sentence to recover
+            pairs.add((piece.sentence or piece.text, " ".join(note.pieces[at].markdown for at, _ in place.excerpts)))
+        yield from ((old, new) for old, new in pairs if old != new)
+
+
+def _has_left_its_topic(note: Quotable, question: Question, places: Sequence[Found]) -> bool:
+    """A heading that the question names has gone from above it. That alone may be a new name for the same thing."""
+    numbers = [number for place in places for number, _ in place.excerpts]
+    gone = set(question.topic).difference(note.words_above(numbers[0]), *(note.wordings[at].texts for at in numbers))
+    if all(place.is_untouched for place in places):
+        return bool(gone and gone & note.words_of_headings())
+    return bool(gone)
 
 
 def has_moved_to(note: Quotable, question: Question, is_homeless: bool) -> bool:

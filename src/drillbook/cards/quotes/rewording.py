@@ -2,9 +2,18 @@
 
 from msgspec.structs import replace
 
+from drillbook.cards.quotes.meaning import QuoteEdit, changes_meaning
 from drillbook.model.card import Card
 from drillbook.model.card_content import Derived
+from drillbook.model.schema import Question
+from drillbook.notes.language import Language
 from drillbook.notes.words import fair_context
+
+
+def still_fits(question: Question, card: Card, language: Language) -> bool:
+    """False if the card has come to say something else since the question was written."""
+    then, now = question.written_for, card.derived_text
+    return then in ("", now) or not changes_meaning(QuoteEdit(question.text, then, now, language))
 
 
 def reworded(card: Card, question: str) -> Card:

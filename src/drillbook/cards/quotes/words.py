@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import auto
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from drillbook.maths.syntax import tex
@@ -14,8 +15,8 @@ from drillbook.notes.markdown.lexer import mask
 from drillbook.notes.markdown.spans import MASK, Span
 from drillbook.notes.markdown.wikilink import parse_wikilink
 
-# The address of a link, a tag of HTML and a footnote's number are no words.
-_UNIT = re.compile(rf"{MASK.pattern}|(\]\([^()\s]*\)|</?[a-z][^<>\n]*>|\[\^[^\]\s]*\])|{WORD.pattern}")
+# The address of a link, a tag of HTML and a footnote's number are no words. 0.5 is one word.
+_UNIT = re.compile(rf"{MASK.pattern}|(\]\([^()\s]*\)|</?[a-z][^<>\n]*>|\[\^[^\]\s]*\])|\d+(?:[.,]\d+)+|{WORD.pattern}")
 _ONLY_LAYOUT = (r"\begin", r"\end", "\\\\")
 _LONGEST_SKETCH = 300  # words
 
@@ -49,6 +50,22 @@ class Wording:
     def sketch(self) -> str:
         """One letter for each word."""
         return sketch_of(self.texts)
+
+    @property
+    def prose(self) -> str:
+        """Without its formulas, links and code."""
+        return MASK.sub(" ", self._text)
+
+    @property
+    def formulas(self) -> list[tuple[str, ...]]:
+        """The tokens of each."""
+        maths = (word for word in self.words if word.is_maths)
+        return [tuple(word.text for word in words) for _, words in groupby(maths, key=lambda word: word.start)]
+
+    @property
+    def capitals(self) -> set[str]:
+        """The words in capitals, such as the C of vitamin C. The first word is so by chance."""
+        return {word.text for word in self.words[1:] if self._text[word.start : word.end].isupper()}
 
     def markdown_between(self, first: int, end: int) -> str:
         """The words from `first` up to `end`, with the signs and the marks that cling to them."""

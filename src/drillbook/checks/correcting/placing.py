@@ -1,14 +1,15 @@
 """Finds the formula that each of the learner's corrections is for, and gives the note with them in.
 
-A correction holds while its formula is as it was. Once that is edited, it holds only if the check still doubts the
-same equation: a result that was right for the old numbers may be wrong for the new.
+A correction holds while its formula and the numbers that it rests on are as they were. After an edit, it holds only
+if the check still finds the same: a result that was right for the old numbers may be wrong for the new.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from drillbook.checks.correcting.premises import numbers_above, premises_of
 from drillbook.checks.inspection import Finding, inspection_of
 from drillbook.checks.tex_layout import with_lines_of
 from drillbook.checks.tex_pieces import bare, digest_of, stretch_at
@@ -23,6 +24,7 @@ from drillbook.notes.vault.note import LOST_OPENER, Note
 from drillbook.notes.vault.rewriting import with_formulas
 
 _AN_EDIT_OF_IT = 0.6  # the likeness of two formulas' sketches
+_THE_SAME_ROW = 0.75
 
 
 class NoteFormulas:
@@ -34,6 +36,7 @@ class NoteFormulas:
         self._place_of = {int(number): 2 * at + 1 for at, number in enumerate(self._pieces[1::2])}
         ids = formula_ids_in(self._masked, "".join(self._masked.lines))
         self._bare = {number: bare(self._masked.spans[number].text) for number in ids}
+        self._copies = Counter(self._bare.values())
 
     def anchor(self, number: FormulaId) -> Anchor:
         """The formula with the words on either side of it."""
@@ -51,11 +54,14 @@ class NoteFormulas:
             at=len(bare(formula[: piece.start])),
             formula=digest_of(formula),
             anchor=tuple(self.anchor(piece.formula)),
+            has_twins=self._copies[self._bare[piece.formula]] > 1,
+            row=self._row(piece.formula),
+            premises=correction.premises and premises_of(self._analysis, piece.formula),
         )
 
     def piece_of(self, correction: Correction) -> Extent | None:
         """Where the correction applies. None if the note has been mended, or the formula has gone."""
-        pieces = dict(self._possible_pieces(correction))
+        pieces = {at: piece for at, piece in self._possible_pieces(correction) if not self._is_a_twin(at, correction)}
         if not pieces:
             return None
         # The same slip may stand twice. Once its own is mended, a correction must not go to the other.
@@ -85,12 +91,13 @@ class NoteFormulas:
         old = bare(correction.old)
         for number in self._holding(old):
             text = self._bare[number]
-            if digest_of(text) == correction.formula and text.startswith(old, correction.at):
+            rests_on_the_same = not correction.premises or correction.premises == premises_of(self._analysis, number)
+            if rests_on_the_same and digest_of(text) == correction.formula and text.startswith(old, correction.at):
                 yield number, self._extent(number, correction.at, old)
                 continue
             for finding in self._findings.get(number, ()):
                 line = finding.line
-                is_the_same = digest_of(finding.problem.written) == correction.equation or (
+                is_the_same = (rests_on_the_same and digest_of(finding.problem.written) == correction.equation) or (
                     line.key == correction.finding and bare(line.mended) == bare(correction.new) != ""
                 )
                 start = len(bare(self._masked.spans[number].text[: line.piece.start]))
@@ -109,7 +116,21 @@ class NoteFormulas:
 
     def _fit(self, number: FormulaId, correction: Correction) -> float:
         old, new = Anchor(*correction.anchor), self.anchor(number)
-        return likeness(old.before, new.before) + likeness(old.after, new.after) if correction.anchor else 0
+        around = likeness(old.before, new.before) + likeness(old.after, new.after) if correction.anchor else 0
+        return around + 2 * self._has_its_row(number, correction)
+
+    def _row(self, number: FormulaId) -> str:
+        at = self._place_of[number]
+        return sketch(self._pieces[at - 1].rpartition("\n")[2] + " " + self._pieces[at + 1].partition("\n")[0])
+
+    def _has_its_row(self, number: FormulaId, correction: Correction) -> bool:
+        return bool(correction.row) and likeness(self._row(number), correction.row) >= _THE_SAME_ROW
+
+    def _is_a_twin(self, number: FormulaId, correction: Correction) -> bool:
+        """The same formula in another place, which is left when its own is deleted."""
+        if not (correction.has_twins and correction.anchor) or self._has_its_row(number, correction):
+            return False
+        return sides_alike(Anchor(*correction.anchor), self.anchor(number)) < (2 if correction.row else 1)
 
 
 def _nearest(piece: str, text: str, start: int) -> int:
@@ -131,7 +152,13 @@ def corrected_note(analysis: NoteAnalysis, corrections: Mapping[str, Correction]
             if not (placed.changes_its_line and any(map(piece.overlaps, changed))):
                 by_formula[piece.formula].append(placed)
     spans = note.document.masked.spans
-    spliced = {number: _spliced(spans[number].text, placed) for number, placed in sorted(by_formula.items())}
+    spliced = dict[FormulaId, tuple[str, list[PlacedCorrection]]]()
+    for number, wanted in sorted(by_formula.items()):
+        if any(each.correction.goes_on_with for each in wanted):
+            above = numbers_above(analysis, number, {other: tex for other, (tex, _) in spliced.items()})
+            wanted = [each for each in wanted if above.issuperset(each.correction.goes_on_with)]
+        if wanted:
+            spliced[number] = _spliced(spans[number].text, wanted)
     rewritten = with_formulas(note, {number: tex for number, (tex, _) in spliced.items()})
     if rewritten is None:  # one of them would end its formula, and must not cost the others
         spliced = {number: each for number, each in spliced.items() if with_formulas(note, {number: each[0]})}

@@ -53,6 +53,9 @@ def changes_for(typed: str, line: DoubtedLine, spans: Sequence[Span]) -> list[Ch
     formula = spans[line.piece.formula].text
     whole = trimmed(Extent(line.piece.formula, 0, len(formula)), formula)
     parts = [part.strip() for part in split_at(typed, _RELATIONS)]
+    if not parts[0].strip("& ") and len(line.sides) > 1 and line.sides[0].formula == line.piece.formula:
+        parts[0] = text_of(line.sides[0])  # as in "= 54"
+        typed = " ".join(parts)
     sides = _sides_meant(parts[::2], line, spans)
     if sides is None or nearness([whole]) > nearness(sides) + 0.05:
         changes = [Change(whole, typed)]

@@ -1,6 +1,8 @@
 """Turns what the learner says of a finding into the lines that the ledger keeps."""
 
+from drillbook.checks.carried_numbers import numbers_in
 from drillbook.checks.correcting.placing import NoteFormulas
+from drillbook.checks.correcting.premises import numbers_above, premises_of
 from drillbook.checks.correcting.typed_lines import Change, changes_for
 from drillbook.checks.inspection import Finding
 from drillbook.checks.tex_layout import on_one_line
@@ -10,6 +12,7 @@ from drillbook.model.schema import Correction, LineVerdict
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 
 UNDONE = Correction(0, 0, LineVerdict.UNDECIDED)
+_OF_NUMBERS = ("arithmetic", "shape")
 
 
 def taken(finding: Finding, analysis: NoteAnalysis) -> dict[str, Correction]:
@@ -54,4 +57,11 @@ def _corrected(name: str, change: Change, finding: Finding, analysis: NoteAnalys
     correction = Correction(0, 0, LineVerdict.CORRECTED, old=" ".join(old.split()), new=on_one_line(new))
     correction = correction._replace(equation=found[0], finding=found[1])
     replaced = {each.id: UNDONE for each in traced.touched}
-    return replaced | {name: NoteFormulas(analysis.of_another(written)).described(correction, traced.in_note)}
+    as_written = analysis.of_another(written)
+    if finding.problem.code in _OF_NUMBERS:
+        brought_in = set() if finding.line.sides else numbers_in(new) - numbers_in(old)
+        carried = tuple(sorted(brought_in & numbers_above(analysis, number, {})))
+        correction = correction._replace(
+            goes_on_with=carried, premises="" if carried else premises_of(as_written, number)
+        )
+    return replaced | {name: NoteFormulas(as_written).described(correction, traced.in_note)}

@@ -64,7 +64,7 @@ def note_fields(issued: Issued, ledger: Ledger, course: Course) -> list[str]:
 def _shown_corrections(issued: Issued, ledger: Ledger) -> dict[str, Correction]:
     """Without their anchors, which are made of text that the card does not show."""
     known = ledger.corrections
-    return {name: known[name]._replace(anchor=()) for name in issued.card.corrections if name in known}
+    return {name: known[name]._replace(anchor=(), row="") for name in issued.card.corrections if name in known}
 
 
 def _shown_question(question: Question | None) -> Question | None:
@@ -74,4 +74,4 @@ def _shown_question(question: Question | None) -> Question | None:
     pieces = (
         QuotedPiece(each.text, part=each.part, follows_the_last=each.follows_the_last) for each in question.pieces
     )
-    return question._replace(pieces=tuple(pieces), doubt="")
+    return question._replace(pieces=tuple(pieces), doubt="", topic=(), written_for="")

@@ -1,7 +1,7 @@
 """Gives cards what the learner has set for them: a drill its ranges and conditions, a derived card its question."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -10,12 +10,14 @@ from drillbook.build.reading import Reading
 from drillbook.history.identity import Address, address_of
 from drillbook.history.selection import Selected, Selection
 from drillbook.model.card import Tier
+from drillbook.model.card_content import Derived
 from drillbook.model.held_card import HeldCard
 from drillbook.model.problems import DrillbookError, Problem
 from drillbook.model.rendered_card import FoundCard
 from drillbook.model.schema import Question, Tuning
 
 MISFIT = "the ranges or conditions that you set no longer fit its formula"
+_OUTGROWN = "This card has changed, so your own question may no longer fit it."
 _MEND = "The drill is out of the deck until you change them in the preview. It keeps its reviews."
 
 
@@ -29,7 +31,7 @@ def with_tunings(
 
     `sought` are the held cards for which notes were read a second time.
     """
-    decided: dict[str, Tuning | str] = {guid: q.text for guid, q in questions.items() if q.text and not q.pieces}
+    decided: dict[str, Tuning | Question] = {guid: q for guid, q in questions.items() if q.text and not q.pieces}
     decided |= {guid: each.tuning for guid, each in selection.decisions.items() if each.tuning.is_set}
     # What a model has set holds only while the drill is a suggestion and it fits, or once the learner accepts it.
     remarks = {guid: each.remark for guid, each in selection.decisions.items() if each.remark}
@@ -64,7 +66,7 @@ def with_tunings(
 
 
 def _read(
-    drills: Iterable[tuple[Selected, Tuning | str]], notes: CachedNotes, sought: Mapping[str, Sequence[HeldCard]]
+    drills: Iterable[tuple[Selected, Tuning | Question]], notes: CachedNotes, sought: Mapping[str, Sequence[HeldCard]]
 ) -> dict[Address, FoundCard]:
     by_note = defaultdict(list)
     for each, tuning in drills:
@@ -75,12 +77,22 @@ def _read(
     return {address_of(found.card): found for reading in readings for found in reading.cards}
 
 
-def with_misfit_warnings(readings: Sequence[Reading], selection: Selection) -> list[Reading]:
-    """One for each drill that only its tuning keeps out of the deck."""
+def with_misfit_warnings(
+    readings: Sequence[Reading], selection: Selection, questions: Mapping[str, Question], ignored: Collection[str]
+) -> list[Reading]:
+    """One for each drill that only its tuning keeps out of the deck, and for each rewording that is not shown."""
     warnings = defaultdict(list)
     for card in (each.found.card for each in selection.cards if each.why_out == MISFIT):
         warnings[card.source].append(Problem(card.source, card.line, "warning", "drill", card.doubt, _MEND))
+    for each in (each for each in selection.cards if each.guid in questions and not each.why_out):
+        card, question = each.found.card, questions[each.guid].text
+        if question and isinstance(card.content, Derived) and not card.content.own_question:
+            fix = f"It asks Drillbook's question until you run: drillbook reword {each.guid} PATH --question …"
+            warnings[card.source].append(
+                Problem(card.source, card.line, "warning", "rewording", _OUTGROWN, fix, question)
+            )
+    shown = {source: [each for each in found if each.code not in ignored] for source, found in warnings.items()}
     return [
-        each._replace(problems=(*each.problems, *warnings[each.source])) if each.source in warnings else each
+        each._replace(problems=(*each.problems, *shown[each.source])) if each.source in shown else each
         for each in readings
     ]
