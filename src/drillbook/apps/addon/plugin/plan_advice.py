@@ -50,16 +50,15 @@ class Advice(NamedTuple):
             else "",
             "reviews would be put off" if plan.skimps_on_reviews else "",
         ]
-        return [f"It does not fit: {', and '.join(filter(None, shortfalls))}. {recall}", *self._remedies()]
+        return [f"It does not fit: {'; '.join(filter(None, shortfalls))}. {recall}", *self._remedies()]
 
     def _remedies(self) -> list[str]:
         what = "the rest would fit" if self.beyond_reach else "it would fit"
         remedies = []
         if self.beyond_reach:
-            remedies.append(
-                f"More minutes would not help {count(self.beyond_reach, 'card')}: a level, or another card of the same "
-                "Anki note, needs a day of its own. Turning off “Levels Are Earned” frees the levels."
-            )
+            remedies.append(f"With any number of minutes, {count(self.beyond_reach, 'card')} would be late.")
+            if any(card.after for card in self.plan.late()):
+                remedies.append("Each level needs a day of its own, unless you turn off “Levels Are Earned”.")
         if self.minutes:
             remedies.append(f"With {self.minutes} minutes a day, {what}.")
         if self.top_level:
