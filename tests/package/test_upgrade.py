@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from drillbook.apps.addon.plugin.exams import load_exams
 from drillbook.apps.addon.plugin.sweep import sweep
 from drillbook.apps.addon.plugin.weak_spots import weak_spots
 from drillbook.model.prompts import WORDING
@@ -188,6 +189,27 @@ def test_format_5_keeps_the_ranges_and_conditions_of_a_drill(tmp_path, new_compu
         tunings = [each.tuning for each in vault.plan(drills=None).after.decisions.values() if each.tuning.is_set]
         assert ((("m", "1100 to 1900 step 100", False), ("v", "", True)), "v > 2") in tunings
         assert len(tunings) == (2 if source == "the ledger" else 1)  # the other drill is rejected
+
+
+@pytest.mark.parametrize("source", ["the ledger", "Studied.apkg", "Studied.colpkg"])
+def test_format_6_keeps_corrections_questions_and_an_exam(tmp_path, new_computer, source):
+    with stored(FIXTURES / "format-6", tmp_path) as addon:
+        vault, cards = addon.vault, addon.col.db.all(CARDS)
+        if source != "the ledger":
+            vault.ledger.unlink()
+            assert run("recover", FIXTURES / "format-6" / source, vault.root).returncode == 0
+        vault.edit("Soil.md", "very small", "really small")
+        addon.update()
+        assert addon.col.db.all(CARDS) == cards
+        plan = vault.plan(drills=None)
+        backs = {note.card.front: note.card.back for note in plan.outcome.issued}
+        assert backs["Why does clay hold water?"].endswith("really small.")
+        assert backs["How long does a field drain?"] == "two days" and "Which soil is called a loam?" in backs
+        assert backs["What is seven times eight?"] == r"$7 \cdot 8 = 56$"
+        assert [problem for problem in plan.problems if problem.code == "arithmetic"] == []  # the other line is kept
+        assert [(exam.name, exam.date, exam.minutes) for exam in load_exams(addon.col)] == [
+            ("Finals", "2027-06-01", 30)
+        ]
 
 
 @pytest.mark.parametrize("ledger", ["format 1", "today's", "none"])
