@@ -80,3 +80,12 @@ def test_a_diary_is_sent_only_when_its_folder_is_named(files, vault):
     vault.write("Days/2024-03-01.md", "Today the lecture covered saddle points.")
     assert "saddle" not in files.sent() and "diary" in files.last.stderr
     assert "saddle" in files.sent("Days") and "zigzag" not in files.sent("Days")
+
+
+def test_a_list_of_links_is_left_out_but_not_a_text_that_follows_its_contents(files, vault):
+    prose = "Weight decay adds the squared length of the weights to the loss, and so keeps them small."
+    vault.write(
+        "Note.md", f"## Contents\n\n- [[Decay]]\n\n{prose}\n\n## Use\n\n{OPEN}\n\n## See also\n\n- [[Dropout]]\n"
+    )
+    sent = files.sent()
+    assert prose in sent and "Dropout" not in sent

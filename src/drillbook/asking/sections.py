@@ -10,11 +10,13 @@ from drillbook.cards.quotes.quotable import Quotable
 from drillbook.model.schema import short_hash
 from drillbook.notes.analysis.pieces import Piece, PieceSort
 from drillbook.notes.analysis.sections import Role
+from drillbook.notes.language import word_count
 
 # With the instructions and the reply, a request then fits the 4,096 tokens that local servers often allow.
 _REQUEST_TOKENS = 1_500
 _SECTION_TOKENS = 500  # a longer one is cut at its next paragraph
 _FEWEST_WORDS_TO_KNOW_IT_BY = 12
+_WORDS_OF_PROSE = 12
 _OPENINGS = {PieceSort.ITEM: "- ", PieceSort.DISPLAY_ROW: "(row of a formula) "}
 
 
@@ -57,11 +59,9 @@ def sections_of(note: Quotable, sendable: Sendable) -> list[Section]:
 
 
 def _runs(note: Quotable, sendable: Sendable, heading_rows: Container[int]) -> Iterator[list[SentPiece]]:
-    run, tokens = list[SentPiece](), 0
+    run, tokens, links = list[SentPiece](), 0, set(_lists_of_links(note))
     for number, piece in enumerate(note.pieces):
-        if Role.NAVIGATION in note.page.analysis.sections.roles_at(piece.start):
-            continue
-        if not (text := sendable.text_of(piece)):
+        if number in links or not (text := sendable.text_of(piece)):
             continue
         is_full = tokens > _REQUEST_TOKENS or (tokens > _SECTION_TOKENS and _begins_a_thought(piece, run[-1].text))
         if run and (piece.start in heading_rows or is_full):
@@ -73,6 +73,20 @@ def _runs(note: Quotable, sendable: Sendable, heading_rows: Container[int]) -> I
         tokens += tokens_in(text) + 3
     if run:
         yield run
+
+
+def _lists_of_links(note: Quotable) -> Iterator[int]:
+    """The pieces under a heading such as "Contents", unless the note's own text goes on there."""
+
+    def is_under_one(number: int) -> bool:
+        return Role.NAVIGATION in note.page.analysis.sections.roles_at(note.pieces[number].start)
+
+    def is_prose(number: int) -> bool:
+        is_a_sentence = note.pieces[number].sort is PieceSort.SENTENCE
+        return is_a_sentence and word_count(note.wordings[number].prose) >= _WORDS_OF_PROSE
+
+    for numbers in (list(run) for is_under, run in groupby(range(len(note.pieces)), is_under_one) if is_under):
+        yield from () if any(map(is_prose, numbers)) else numbers
 
 
 def _begins_a_thought(piece: Piece, before: str) -> bool:
