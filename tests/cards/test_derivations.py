@@ -265,6 +265,7 @@ SKIPPED = {
 }
 SUGGESTED = {
     "a_marked_task": SQUARE,
+    "titles_above": f"{ARGUED} {ARGUED}\n---\n{EVEN}**Proof.** {ARGUED}",
     "one_sitting": f"{EVEN}**Proof.** {f'{ARGUED} ' * 5}",
     "all_in_writing": f"{EVEN}**Proof.** {ARGUED} ![[squares.png]]",
     "standing_alone": f"{EVEN}**Proof.** We use the previous lemma. {ARGUED}",
@@ -324,6 +325,7 @@ def test_a_proof_in_the_deck_ends_at_its_claim_and_leans_on_nothing(ending, tier
         (f"**Lemma.** {CLAIM} Its cube is even too.", "Its claim has several parts"),
         ("**Lemma.** For an even $n$,\n$$n^2 = 2m$$\nIts cube is even too.", "Its claim has several parts"),
         ("**Lemma.** If $n$ is even, then i) $n^2$ is even and ii) $n^3$ is even.", "Its claim has several parts"),
+        (f"**Lemma.** If $n$ is odd, then $n^2$ is odd. {CLAIM}", "Its claim has several parts"),
         (f"**Claim 2.** {CLAIM}", "It refers to something"),
         ("**Lemma.** Two divides each power of such an $n^2$.", "Its last line does not state the claim"),
     ],
@@ -367,3 +369,71 @@ def test_the_setting_kinds_leaves_out_derivations_or_steps_alone(vault):
 def test_a_comment_that_skips_a_theorem_keeps_it_off_its_proofs_card(vault):
     assert vault.cards(THEOREM + PROOF, "derivation")
     assert not vault.offers(f"%% drillbook: skip %%\n{THEOREM}{PROOF}", "derivation")
+
+
+def test_a_list_of_conditions_with_a_word_beside_each_is_only_suggested():
+    rows = (r"u_t &= k u_{xx}", r"k u_x(1) &= 0 && \text{insulated end}", r"u(0) &= 0 && \text{cold end}")
+    assert [card.tier for card in derivations(aligned(*rows))] == [Tier.SUGGESTED]
+
+
+ORBIT = r"""The pull on a satellite is
+$$F = G M m / r^2$$
+A circular path needs the acceleration
+$$a = v^2 / r$$
+Newton's second law ties the two together:
+$$G M m / r^2 = m a$$
+The mass of the satellite plays no part.
+$$\implies G M / r^2 = v^2 / r$$
+The speed on the orbit is
+$$\implies v = \sqrt{G M / r}$$
+The field has a name of its own:
+$$g = -M G / r^2$$"""
+
+
+def test_formulas_that_build_on_each_other_are_suggested_whole_with_what_is_brought_in():
+    [card] = derivations(ORBIT)
+    assert card.tier is Tier.SUGGESTED and len(lines(card)) == 5
+    assert "*You may use:* $$a = v^2 / r$$" in card.front and card.front.endswith(r"$$v = \sqrt{G M / r}$$")
+
+
+def test_a_whole_calculation_replaces_its_unannounced_piece_but_no_sure_card():
+    piece = SQUARE.replace("&= a^2", r"&= aa + ab + ba + bb \\ &= a^2")
+    remark = "\nWith equal terms:\n$$f = 4a^2$$"
+    rest = "\nWith equal terms:\n$$f = a^2 + 2aa + a^2 = 2a^2 + 2a^2 = 2(2a^2) = 4a^2$$"
+    assert goal(piece + rest) == "f = 4a^2" and goal(piece + remark) == "f = a^2 + 2ab + b^2"
+    sure, *_ = derivations(f"We can derive it.\n{piece}{rest}")
+    assert sure.tier is Tier.SURE and "4a^2" not in sure.back
+
+
+def test_formulas_that_only_share_symbols_give_no_card():
+    note = "Speed:\n$$v = s/t$$\nThen the momentum:\n$$p = m v$$\nThen the energy:\n$$E = p v/2$$\nSo:\n$$P = E/t$$"
+    assert derivations(note) == []
+
+
+def test_rows_may_end_in_the_sign_and_have_words_between_them():
+    rows = r"f = (a+b)^2 \\ \text{Multiply out} \\ f = a(a+b) + b(a+b) = \\ aa + ab + ba + bb = \\ a^2 + 2ab + b^2"
+    [card] = derivations(rf"$$\begin{{gather}}{rows}\end{{gather}}$$")
+    assert card.front.endswith("$$f = a^2 + 2ab + b^2$$")
+    assert [hint for hint, _ in lines(card)] == ["", "Multiply out", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("note", "claim"),
+    [
+        (
+            f"> [!example]\n> Let $n$ be even. Prove that $n^2$ is even.\n>\n> {ARGUED}\n\nAfterwards.",
+            "Let $n$ be even.",
+        ),
+        (f"## Example: Show that even squares are even\n{ARGUED}\n## Next\nAfterwards.", "even squares are even"),
+        (f"Show that for even $n$,\n$$2 \\mid n^2$$\n{ARGUED}\n\nShow that afterwards all is odd.", r"2 \mid n^2"),
+    ],
+)
+def test_the_text_below_a_task_is_suggested_as_its_proof(note, claim):
+    [card] = derivations(note)
+    assert card.tier is Tier.SUGGESTED and claim in card.front and "2k" not in card.front
+    assert card.back.endswith("Hence $n^2$ is even.")
+
+
+@pytest.mark.parametrize("note", [f"1. Show that $n^2$ is even.\n2. {ARGUED}", f"**Prove 2.**\n{ARGUED}"])
+def test_a_task_with_no_answer_or_no_claim_gives_no_card(note):
+    assert derivations(note) == []

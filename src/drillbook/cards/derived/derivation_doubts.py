@@ -19,6 +19,7 @@ from drillbook.notes.language import Words, word_count
 _MOST_WORDS = 700
 _FEWEST_STEPS = 3
 _SHORT_PROOF = 60  # words
+_UNANNOUNCED = (Evidence.LINKED, Evidence.STRETCH)
 _NUMBER = re.compile(r"[3-9]|\d\.?\d")  # general formulas have 0, 1 and 2 as well
 
 
@@ -58,7 +59,7 @@ def particular_numbers(read: ArgumentText) -> str:
     is_general = len(rows) > _FEWEST_STEPS and not _NUMBER.search(" ".join(rows))
     holds = (
         is_numeric
-        or (is_worked and not (is_general and argument.evidence is Evidence.LINKED))
+        or (is_worked and not (is_general and argument.evidence in _UNANNOUNCED))
         or is_particular(argument.goal.tex)
     )
     return "It is an example, or a calculation with particular numbers." if holds else ""
@@ -80,20 +81,20 @@ def far_too_long(read: ArgumentText) -> str:
 
 def slight_rearrangement(read: ArgumentText) -> str:
     """Two steps that nothing calls a derivation are mostly a list, a definition or a rewording."""
-    holds = read.argument.evidence is Evidence.LINKED and len(read.lines) < _FEWEST_STEPS
+    holds = read.argument.evidence in _UNANNOUNCED and len(read.lines) < _FEWEST_STEPS
     return "It has only two steps, and the note does not call it a derivation." if holds else ""
 
 
 def fragment(read: ArgumentText) -> str:
     """Nothing says what it derives, and it starts from the consequence of something else."""
     start = read.argument.start and read.argument.start.maths
-    holds = read.argument.evidence is Evidence.LINKED and start and is_a_consequence(start)
+    holds = read.argument.evidence in _UNANNOUNCED and start and is_a_consequence(start)
     return "It is a piece of a longer argument, with no start of its own." if holds else ""
 
 
 def loose_formulas(read: ArgumentText) -> str:
     """Only words such as "so" join its formulas, and the last has little to do with the first."""
-    if read.argument.evidence is not Evidence.LINKED:
+    if read.argument.evidence not in _UNANNOUNCED:
         return ""
     is_a_chain = sum(goes_on(line.maths) for line in read.lines if line.maths) > 1
     is_loose = not (read.language.has(Words.MOVE, read.words) or is_a_chain) and len(read.new_symbols) > 1

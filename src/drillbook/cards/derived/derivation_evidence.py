@@ -7,11 +7,12 @@ from drillbook.cards.derived.derivation_text import ArgumentText, text_of_line
 from drillbook.maths.syntax import tex
 from drillbook.model import limits
 from drillbook.notes.analysis.arguments.argument import Evidence
-from drillbook.notes.analysis.arguments.display_rows import goes_on, relates, sides_of, symbols_of
+from drillbook.notes.analysis.arguments.display_rows import goes_on, is_a_consequence, relates, sides_of, symbols_of
 from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.language import Words, word_count
 
 _MOST_WORDS = 260
+_LONGEST_HEADING = 16  # words and formulas
 _FEWEST_LINES = 4  # after the claim or the start
 _MOST_UNEXPLAINED_SYMBOLS = 2  # of a claim with no hypothesis
 _NUMBERED = r"{}\.?\s*\(?(\d+(?:[.-]\d+)*)"
@@ -29,12 +30,23 @@ _UNMARKED = {
     Evidence.LAST_WORDS_ABOVE: "No theorem is marked above this proof, so Drillbook had to guess what it proves.",
     Evidence.PART_OF_A_PROOF: "It proves only a part of the claim, and may lean on the other parts.",
     Evidence.LINKED: "The note does not say what is derived here, so the last line may not be a result worth deriving.",
+    Evidence.STRETCH: "The formulas build on each other, but Drillbook guessed where the argument starts and ends.",
+    Evidence.TASK: "It is set as a task, and nothing marks the text below it as the proof.",
 }
 
 
 def a_marked_task(read: ArgumentText) -> str:
     """The note marks what is proved or derived."""
     return _UNMARKED.get(read.argument.evidence, "")
+
+
+def titles_above(read: ArgumentText) -> str:
+    """No heading on its front is a paragraph, as one is that has a rule straight below it."""
+    page = read.page
+    headings = (each.text for each in page.document.headings_above(read.argument.title_row))
+    sizes = (word_count(page.plain(text, maths=False)) + len(read.formulas(text)) for text in headings)
+    is_met = all(size <= _LONGEST_HEADING for size in sizes)
+    return "" if is_met else "A heading above it is a passage of text, which may give the answer away."
 
 
 def one_sitting(read: ArgumentText) -> str:
@@ -84,6 +96,7 @@ def a_single_claim(read: ArgumentText) -> str:
         or read.language.has((ArgumentWords.IFF, ArgumentWords.SEVERAL_CLAIMS), read.given_words)
         or any(map(_EQUIVALENCE.search, read.formulas(given)))
         or _goes_on_after_its_conclusion(read)
+        or _concludes_twice(read)
     )
     return (
         "Its claim has several parts, and the proof may not cover all."
@@ -116,12 +129,18 @@ def several_steps(read: ArgumentText) -> str:
 
 
 def a_link_at_each_line(read: ArgumentText) -> str:
-    """Under a bare "Derivation", words between two formulas must say that the second follows from the first."""
-    if read.argument.evidence is not Evidence.ANNOUNCED:
+    """Under a bare "Derivation", or beside rows that are no chain, words must say that a formula follows."""
+    evidence = read.argument.evidence
+    is_a_chain = any(line.maths and (goes_on(line.maths) or is_a_consequence(line.maths)) for line in read.lines)
+    if evidence is not Evidence.ANNOUNCED and (evidence is not Evidence.EXPLAINED or is_a_chain):
         return ""
     starts = (f"{line.hint} {line.before}" for line in read.lines if line.maths and not goes_on(line.maths))
     said = filter(None, (read.page.plain(text, maths=False) for text in starts))
-    is_met = all(read.language.has((Words.MOVE, ArgumentWords.FOLLOWS), words) for words in said)
+    is_met = all(
+        read.language.has((Words.MOVE, ArgumentWords.FOLLOWS), words)
+        or (evidence is Evidence.EXPLAINED and _is_a_reason(read, words))
+        for words in said
+    )
     return "" if is_met else "Nothing says that each of its formulas follows from those before it."
 
 
@@ -148,6 +167,7 @@ def a_goal_from_the_front(read: ArgumentText) -> str:
 # Each gives nothing if the note shows it, and else the reason why the card is only suggested.
 NEEDED_FOR_THE_DECK: list[Callable[[ArgumentText], str]] = [
     a_marked_task,
+    titles_above,
     one_sitting,
     all_in_writing,
     standing_alone,
@@ -167,6 +187,19 @@ def _goes_on_after_its_conclusion(read: ArgumentText) -> bool:
     marks = [found.end() for found in read.language.find_all(Words.THEN, given)]
     last = max(given.rfind(_DISPLAY_ENDED), *marks, -1)
     return last >= 0 and any(found[1].isupper() for found in _NEXT_SENTENCE.finditer(given, last))
+
+
+def _is_a_reason(read: ArgumentText, words: str) -> bool:
+    """Words beside a row are a reason, and not its name, if they open like one or speak of a symbol."""
+    return read.language.opens(ArgumentWords.GIVES_A_REASON, words) or "$" in words
+
+
+def _concludes_twice(read: ArgumentText) -> bool:
+    """Whether a sentence with a new hypothesis follows a "then"."""
+    language, given = read.language, _DISPLAY.sub(_DISPLAY_ENDED, read.page.markdown(read.argument.given))
+    first = language.find(Words.THEN, given)
+    starts = (found.start(1) for found in _NEXT_SENTENCE.finditer(given, first.end())) if first else ()
+    return any(given[at].isupper() and language.opens(Words.PREMISE, given[at:]) for at in starts)
 
 
 def _cites_by_number(read: ArgumentText) -> bool:

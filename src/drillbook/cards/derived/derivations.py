@@ -1,7 +1,7 @@
 """A whole proof or calculation as one card, whose lines are uncovered one at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from drillbook.cards.derived.derivation_doubts import Doubt
 from drillbook.cards.page import Page, Spot
@@ -9,11 +9,13 @@ from drillbook.model.card import Tier
 from drillbook.model.card_content import Derived, WorkedLine
 from drillbook.model.prompts import Prompt, PromptKind
 from drillbook.model.shown_formula import ShownFormula
-from drillbook.notes.analysis.arguments.argument import Argument, Line, Maths
+from drillbook.notes.analysis.arguments.argument import Argument, Evidence, Line, Maths
 from drillbook.notes.analysis.arguments.finding import arguments_of
 from drillbook.notes.analysis.arguments.pieces import in_bold, paragraphs
 
 _STYLING = re.compile(r"</?(?:span|font|div)\b[^<>]{0,200}>")
+_AFTERTHOUGHT = 2  # lines; so few beside a calculation are mostly a remark on it
+Judged = tuple[Argument, Doubt | None]
 
 
 def arguments_on(page: Page) -> list[Argument]:
@@ -26,6 +28,36 @@ def arguments_on(page: Page) -> list[Argument]:
     }
     prose = page.analysis.prose(page.written_rows - highlighted) if highlighted else page.prose
     return arguments_of(page.analysis, prose)
+
+
+def without_overlaps(judged: Sequence[Judged]) -> list[Judged]:
+    """A wide guess that can be offered replaces the unannounced pieces inside it, and yields to any other card."""
+    narrow = [each for each in judged if not each[0].is_a_wide_guess]
+    offered = {formula: argument for argument, doubt in narrow if _is_offered(doubt) for formula in _displays(argument)}
+    wide: list[Judged] = []
+    replaced: set[int] = set()
+    for argument, doubt in judged:
+        if not (argument.is_a_wide_guess and _is_offered(doubt)):
+            continue
+        displays = _displays(argument)
+        rivals = (offered[formula] for formula in displays if formula in offered)
+        if replaced.isdisjoint(displays) and all(_is_a_piece_of(rival, argument) for rival in rivals):
+            wide.append((argument, doubt))
+            replaced |= displays
+    return [*(each for each in narrow if replaced.isdisjoint(_displays(each[0]))), *wide]
+
+
+def _is_a_piece_of(piece: Argument, whole: Argument) -> bool:
+    is_inside = _displays(piece) <= _displays(whole) and len(piece.lines) + _AFTERTHOUGHT < len(whole.lines)
+    return piece.evidence is Evidence.LINKED and is_inside
+
+
+def _is_offered(doubt: Doubt | None) -> bool:
+    return doubt is None or doubt.tier is Tier.SUGGESTED
+
+
+def _displays(argument: Argument) -> set[int]:
+    return {line.maths.parts[0].formula for line in (argument.start, *argument.lines) if line and line.maths}
 
 
 def add_derivation_card(page: Page, argument: Argument, doubt: Doubt | None) -> None:

@@ -3,7 +3,7 @@
 import re
 
 from drillbook.cards.derived.derivation_doubts import doubt_about
-from drillbook.cards.derived.derivations import add_derivation_card, arguments_on
+from drillbook.cards.derived.derivations import add_derivation_card, arguments_on, without_overlaps
 from drillbook.cards.derived.draft import Draft
 from drillbook.cards.derived.measures import add_measured_signals
 from drillbook.cards.derived.own_flashcards import mark_what_own_flashcards_ask
@@ -22,9 +22,10 @@ def add_derived_cards(page: Page) -> None:
     """Adds the cards of every tier to a page that already has the user's own."""
     arguments = [(argument, doubt_about(page, argument)) for argument in arguments_on(page)]
     drafts = [draft for rule in CARD_RULES for draft in rule(page)]
-    offered = ((argument, not doubt) for argument, doubt in arguments if not doubt or doubt.tier is Tier.SUGGESTED)
+    narrow = ((argument, doubt) for argument, doubt in arguments if not argument.is_a_wide_guess)
+    offered = ((argument, not doubt) for argument, doubt in narrow if not doubt or doubt.tier is Tier.SUGGESTED)
     _add_drafts(page, with_conclusions(page, drafts, offered))
-    for argument, doubt in arguments if "derivation" in page.settings.kinds else ():
+    for argument, doubt in without_overlaps(arguments) if "derivation" in page.settings.kinds else ():
         add_derivation_card(page, argument, doubt)
 
 

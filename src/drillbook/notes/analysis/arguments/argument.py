@@ -41,6 +41,8 @@ class Evidence(Enum):
     ANNOUNCED = auto()  # a heading or a sentence says that something is derived
     EXPLAINED = auto()  # most lines come with their reasons
     LINKED = auto()  # the formulas follow from each other, and no more is known
+    STRETCH = auto()  # the formulas of a section build on each other, with others brought in between
+    TASK = auto()  # the text follows a sentence such as "Show that …"
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,11 @@ class Argument:
     goal_legend: str = ""
     tools: Sequence[str] = ()  # what the hints take as given, and the learner could not guess
     has_a_gap: bool = False  # something in its rows cannot be shown, or its title calls it a sketch
+
+    @property
+    def is_a_wide_guess(self) -> bool:
+        """Whether it was found by a looser reading, and may hold the lines of other arguments."""
+        return self.evidence in (Evidence.STRETCH, Evidence.TASK)
 
     @property
     def is_a_proof(self) -> bool:

@@ -16,7 +16,7 @@ from drillbook.notes.analysis.symbols import is_lone_symbol
 from drillbook.notes.language import Words, word_count
 from drillbook.notes.markdown.spans import CLOSE, MASK, OPEN
 
-_LONGEST_SETUP, _LONGEST_ANNOUNCED_SETUP = 70, 130  # words
+LONGEST_SETUP, _LONGEST_ANNOUNCED_SETUP = 70, 130  # words
 _LONGEST_PROPERTY = 5  # words
 _OF_A_SYMBOL = rf"{{}} (?P<symbol>{OPEN}\d+{CLOSE}) (?P<words>[\w -]+)(?P<stop>[,.:]?)"
 _LONGEST_LEGEND = 50  # words
@@ -36,7 +36,7 @@ def calculations_in(
         statement = stated.get(last_side(reader, run[-1]))
         # Further down, a derivation builds on what the card would not show.
         is_opening = is_announced and run[0] is links[0] and reader.size(run[0].leading) <= _LONGEST_ANNOUNCED_SETUP
-        setup = _setup(reader, run[0], _LONGEST_ANNOUNCED_SETUP if is_opening else _LONGEST_SETUP)
+        setup = setup_of(reader, run[0], _LONGEST_ANNOUNCED_SETUP if is_opening else LONGEST_SETUP)
         steps = sum(bool(link.steps) for link in run)
         if (run[-1].is_result and (is_opening or steps > 1)) or (statement and (is_opening or steps)):
             evidence = Evidence.MARKED_RESULT
@@ -48,7 +48,7 @@ def calculations_in(
             evidence = _evidence_in_its_words(reader, run, setup)
         if evidence is Evidence.LINKED and _opens_with_its_claim(reader, run, setup):
             yield _proof(reader, run, setup)
-        elif argument := _calculation(reader, run, setup, evidence, statement):
+        elif argument := calculation(reader, run, setup, evidence, statement):
             yield argument
 
 
@@ -76,7 +76,7 @@ def _proof(reader: Reader, run: list[Link], setup: Sequence[Piece]) -> Argument:
     )
 
 
-def _calculation(
+def calculation(
     reader: Reader, run: list[Link], setup: Sequence[Piece], evidence: Evidence, statement: Link | None
 ) -> Argument | None:
     """Its goal may have had a `statement` beforehand, whose legend then explains it."""
@@ -127,7 +127,7 @@ def _legend(reader: Reader, link: Link) -> list[Piece]:
     return pieces if is_legend and reader.size(pieces) <= _LONGEST_LEGEND else []
 
 
-def _setup(reader: Reader, start: Link, most_words: int) -> list[Piece]:
+def setup_of(reader: Reader, start: Link, most_words: int) -> list[Piece]:
     """The last sentences before the start, as far back as they are plain text of its section."""
     leading, language = start.leading, reader.language
     setup: list[Piece] = []

@@ -40,6 +40,22 @@ def rows_of_display(formula: FormulaId, written: str, aligned: Derivation | None
     return _links(Extent(formula, start, end), written) or [Maths(whole, (Extent(formula, 0, len(written)),))]
 
 
+def rows_as_written(formula: FormulaId, written: str) -> list[Maths]:
+    """Each row of an environment, whether or not it follows from the last. A row of words is the next one's reason."""
+    rows: list[Maths] = []
+    reason = sign = ""
+    for line in aligned_lines(split_formula(written)) if r"\begin" in written else ():
+        row = _standing_alone(_TAG.sub("", line.tex))
+        if words := _WORDS.fullmatch(row):
+            reason = f"{reason} {words[1].strip()}".strip()
+        elif row:
+            extent = Extent(formula, line.start, line.end)
+            first, *rest = _links(extent, written) or [Maths(_SIGN_AT_THE_END.sub("", row).strip(), (extent,))]
+            rows += [first._replace(tex=first.tex if goes_on(first) else sign + first.tex, reason=reason), *rest]
+            reason, sign = "", "= " if _SIGN_AT_THE_END.search(row) else ""
+    return rows
+
+
 def _with_no_empty_row(rows: list[Maths]) -> list[Maths]:
     """A row that is only a reason goes on with the reason of the row above."""
     kept = rows[:1]

@@ -9,6 +9,8 @@ from drillbook.notes.analysis.arguments.calculations import calculations_in
 from drillbook.notes.analysis.arguments.pieces import Form, Piece, pieces_of
 from drillbook.notes.analysis.arguments.proofs import Marked, proofs_of
 from drillbook.notes.analysis.arguments.reader import Label, Opens, Reader, ends_in_a_tombstone
+from drillbook.notes.analysis.arguments.stretches import stretches_in
+from drillbook.notes.analysis.arguments.tasks import tasks_in
 from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.analysis.note_analysis import NoteAnalysis
 from drillbook.notes.analysis.prose import Prose
@@ -23,17 +25,19 @@ _LOOKED_BACK = 200  # pieces, for what a proof proves
 
 
 def arguments_of(analysis: NoteAnalysis, prose: Prose) -> list[Argument]:
-    """All the proofs and calculations of a note."""
+    """All the proofs and calculations of a note. The wide guesses among them may overlap the others."""
     document, everywhere = analysis.document, any_language()
     labels = (ArgumentWords.PROOF_LABEL, ArgumentWords.DERIVATION_LABEL)
     names = f"{analysis.note.name}\n{analysis.note.body}".lower()
-    if not prose.displays and not any(everywhere.mentions(words, names) for words in labels):
+    if not prose.displays and not any(
+        everywhere.mentions(words, names) for words in (*labels, ArgumentWords.SETS_A_TASK)
+    ):
         return []
     reader = Reader(analysis, prose)
     pieces = pieces_of(document, prose.passages)
     is_announced = everywhere.has(labels, analysis.note.name)
     found = list(_among(reader, pieces, None, is_announced))
-    has_a_proof = any(argument.is_a_proof for argument in found)
+    has_a_proof = any(argument.is_a_proof and not argument.is_a_wide_guess for argument in found)
     return found if has_a_proof or not pieces else _as_one_proof(reader.in_an_argument, pieces) or found
 
 
@@ -73,6 +77,8 @@ def _among(reader: Reader, pieces: Sequence[Piece], parent: Piece | None, is_ann
         rest.append(piece)
         at += 1
     yield from calculations_in(reader, rest, is_announced)
+    yield from tasks_in(reader.in_an_argument, rest)
+    yield from stretches_in(reader, rest)
 
 
 def _is_more_of_it(following: Label | None) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from drillbook.notes.analysis.arguments.argument import Maths
-from drillbook.notes.analysis.arguments.display_rows import rows_of_display
+from drillbook.notes.analysis.arguments.display_rows import rows_as_written, rows_of_display
 from drillbook.notes.analysis.arguments.pieces import Form, Piece, flattened
 from drillbook.notes.analysis.arguments.words import ArgumentWords
 from drillbook.notes.analysis.derivations import Derivation
@@ -99,6 +99,11 @@ class Reader:
     def in_an_argument(self) -> "Reader":
         """The reader for what the note marks as a proof or a derivation."""
         return self if self._is_in_an_argument else Reader(self.analysis, self.prose, is_in_an_argument=True)
+
+    @cached_property
+    def row_by_row(self) -> "Reader":
+        """The reader that cuts every display into its rows."""
+        return _RowByRow(self.analysis, self.prose, is_in_an_argument=True)
 
     def is_worked(self, piece: Piece) -> bool:
         return self.analysis.sections.is_worked(piece.start)
@@ -201,6 +206,14 @@ class Reader:
         pattern = self.language.pattern(Words.STEP, r"[\W_]*{}\s*\d+[\s.:：)–—*-]*(.*)")
         found = pattern.match(heading.text)
         return found[1].strip("* ") if found and self.language.opens(Words.PROCEDURE, heading.text) else None
+
+
+class _RowByRow(Reader):
+    def rows(self, display: Piece) -> list[Maths]:
+        if (number := display.formula) not in self._rows and len(super().rows(display)) == 1:
+            written = rows_as_written(number, self.tex(display))
+            self._rows[number] = written if written[1:] else self._rows[number]
+        return self._rows[number]
 
 
 def _leading_numbers(title: str) -> str:

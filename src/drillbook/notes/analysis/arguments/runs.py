@@ -15,7 +15,7 @@ from drillbook.notes.language import Words
 FEWEST_ROWS = 3  # of a calculation, with its start
 _LONGEST_LINK, _LONGEST_ANNOUNCED_LINK = 50, 120  # words between two formulas of one run
 _REMEMBERED = 3  # displays whose symbols the next may take up
-_DERIVING = (Words.MOVE, ArgumentWords.FOLLOWS)
+DERIVING = (Words.MOVE, ArgumentWords.FOLLOWS)
 
 
 @dataclass
@@ -87,7 +87,7 @@ class Gap:
 def another_subject(gap: Gap) -> bool | None:
     """A heading, a rule, a statement or an example stands between."""
     return (
-        False if any(_opens_something(gap.reader, each) for each in gap.between if each not in gap.link.steps) else None
+        False if any(opens_something(gap.reader, each) for each in gap.between if each not in gap.link.steps) else None
     )
 
 
@@ -109,7 +109,7 @@ def another_chain(gap: Gap) -> bool | None:
     are_chains = all(
         len(rows) >= FEWEST_ROWS and not goes_on(rows[0]) and goes_on(rows[-1]) for rows in (first, second)
     )
-    if not are_chains or gap.is_in_steps or gap.language.has(_DERIVING, gap.words(gap.between)):
+    if not are_chains or gap.is_in_steps or gap.language.has(DERIVING, gap.words(gap.between)):
         return None
     return None if set(sides_of(second[0].tex)[:1]) & {*sides_of(first[0].tex), *sides_of(first[-1].tex)} else False
 
@@ -139,7 +139,7 @@ def said_to_follow(gap: Gap) -> bool | None:
     new = symbols.difference(*(symbols_of(gap.reader.tex(link.display)) for link in gap.run[-_REMEMBERED:]))
     return (
         True
-        if symbols and 2 * len(new) <= len(symbols) and gap.language.has(_DERIVING, gap.words(gap.leading[-2:]))
+        if symbols and 2 * len(new) <= len(symbols) and gap.language.has(DERIVING, gap.words(gap.leading[-2:]))
         else None
     )
 
@@ -147,7 +147,7 @@ def said_to_follow(gap: Gap) -> bool | None:
 def rearranged(gap: Gap) -> bool | None:
     """With no word between, it has only symbols of the last, in a run that has been said to derive something."""
     symbols = symbols_of(gap.formula)
-    is_under_way = any(gap.language.has(_DERIVING, gap.words(link.leading[-1:])) for link in gap.run[-_REMEMBERED:])
+    is_under_way = any(gap.language.has(DERIVING, gap.words(link.leading[-1:])) for link in gap.run[-_REMEMBERED:])
     return True if not gap.between and len(symbols) > 1 and symbols <= symbols_of(gap.last) and is_under_way else None
 
 
@@ -165,7 +165,8 @@ JOINING_RULES: list[Callable[[Gap], bool | None]] = [
 ]
 
 
-def _opens_something(reader: Reader, piece: Piece) -> bool:
+def opens_something(reader: Reader, piece: Piece) -> bool:
+    """Whether a piece begins another subject."""
     if piece.form is Form.CALLOUT:  # a rule that is needed may be recalled on the way
         return reader.meaning(piece) not in ("definition", "note") or bool(displays_in(piece.inside))
     return piece.form in (Form.HEADING, Form.BREAK) or bool(reader.label(piece) and not reader.opens_a_remark(piece))

@@ -19,6 +19,7 @@ class ArgumentWords(WordList, topic="arguments"):
     END_OF_PROOF = auto()
     ANNOUNCES = auto()
     CLAIMS = auto()
+    SETS_A_TASK = auto()
     FOLLOWS = auto()
     FILLER = auto()
     GIVES_A_REASON = auto()
