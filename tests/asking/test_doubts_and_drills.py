@@ -37,6 +37,11 @@ def test_a_doubt_is_a_warning_and_keeps_only_its_lines_cards_out_until_it_is_dis
     assert len(doubts(vault)) == 1
 
 
+def test_a_model_that_doubts_every_line_is_not_believed(files, vault):
+    files.both_rounds(Model(doubts=dict.fromkeys(("Momentum", "pulls every weight", "arm"), "It is wrong.")))
+    assert doubts(vault) == [] and list(in_deck(vault)) == list(QUESTIONS)
+
+
 def test_a_doubt_follows_its_note_and_goes_when_its_line_is_edited(files, vault):
     files.both_rounds(DOUBTING)
     vault.build()

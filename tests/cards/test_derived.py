@@ -103,7 +103,7 @@ def test_a_list_of_equations_is_no_derivation(vault):
 
 
 def test_a_step_with_no_remark_shows_where_the_derivation_leads(vault):
-    first, last = vault.offers(
+    first, last = vault.formed(
         "$$\\begin{align} f &= (a+b)^2 \\\\ &= (a+b)(a+b) \\\\ &= a^2+2ab+b^2 \\end{align}$$", "step"
     )
     assert "leads to" in first.front and "2ab" in first.front and "(a+b)(a+b)" not in first.front

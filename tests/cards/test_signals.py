@@ -34,6 +34,7 @@ def aligned(*rows):
 
 
 # For each signal: a note with a card that has it. A pair is a note's text and its name.
+WORKING = "f &= a(b + c) - a(b - c)", "&= ab + ac - a(b - c)", "&= ab + ac - ab + ac", "&= \\boxed{2ac}"
 FIXTURES = {
     "no_question": "> [!card]\n> Oil the gears.",
     "asked_for": "> [!recall] What wears first?\n> See the figure above.",
@@ -53,8 +54,10 @@ FIXTURES = {
     "untitled_theorem": "## Proof\n> [!theorem]\n> Levers balance.",
     "completion": "## Proof\n> [!note]\n> When the belt is slack, it slips.",
     "formula_part": f"## Proof of stress\n$$S = {LONG_SUM}$$",
-    "step_with_reason": "## Proof\n" + aligned("f &= a(b + c)", "&= ab + ac && \\text{multiply out}"),
-    "step_with_goal": "## Proof\n" + aligned("f &= a(b + c)", "&= ab + ac"),
+    "stray_step": "## Proof\n" + aligned("f &= a(b + c)", "&= ab + ac"),
+    "step_with_reason": "## Derivation\n"
+    + aligned(*WORKING[:1], WORKING[1] + " && \\text{multiply out}", *WORKING[2:]),
+    "step_with_goal": "## Derivation\n" + aligned(*WORKING),
     "mnemonic": "> [!mnemonic] OWL for gears\n> Oil, watch and listen, every week.",
     "titled_definition": "Definition (Cam). A lobe on a shaft.",
     "titled_theorem": "Theorem (Thales). An angle in a semicircle is right.",
@@ -233,7 +236,7 @@ def test_all_that_keeps_a_card_out_of_the_deck_says_why_in_a_sentence(signal):
         ("## Proof\n> [!theorem] Balance\n> Both arms carry one moment.", Signal.IN_A_PROOF.effect.reason),
         (FIXTURES["back_is_cut"], Signal.BACK_IS_CUT.effect.reason),
         (FIXTURES["plain_definition"], Signal.PLAIN_DEFINITION.effect.reason),
-        (FIXTURES["step_with_goal"], Signal.STEP_WITH_GOAL.effect.reason),
+        (FIXTURES["stray_step"], Signal.STRAY_STEP.effect.reason),
         (FIXTURES["own_flashcard"], 'Your own flashcard "What is a chord?" already asks this.'),
         (FIXTURES["asked_already"], 'The card "chord" already asks this.'),
     ],

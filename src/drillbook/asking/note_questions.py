@@ -30,6 +30,7 @@ from drillbook.notes.analysis.pieces import PieceSort
 UNCHECKED = "The model has not checked this question yet. Run drillbook ask again."
 OTHER_PIECES = "Asked a second time, the model pointed at other text."
 _FEWEST_WORDS = 3  # that are worth a request
+_FEW_DOUBTS = 2
 _LONGEST_DOUBT = 300  # characters
 
 
@@ -142,7 +143,10 @@ class NoteQuestions:
         for text, pieces in usable:
             if asked_before >= self._core(pieces) or not self._add_question(text, pieces, seen, reply.model):
                 self._tally.repeated += 1
-        for doubt in reply.items("doubts", _Doubt, is_required=False)[: limits.DOUBTS_A_REPLY]:
+        doubts = reply.items("doubts", _Doubt, is_required=False)
+        # A weak model fills that list with every piece, which would keep all the note's cards out of the deck.
+        is_indiscriminate = len(doubts) > max(_FEW_DOUBTS, 2 * len(numbers) / 3)
+        for doubt in () if is_indiscriminate else doubts[: limits.DOUBTS_A_REPLY]:
             for number in _chosen([doubt.piece], numbers):
                 self._add_doubt(shorten(line_with_formulas(doubt.reason), _LONGEST_DOUBT), number, reply.model)
         reply.require_whole()

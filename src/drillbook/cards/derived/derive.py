@@ -9,6 +9,7 @@ from drillbook.cards.derived.measures import add_measured_signals
 from drillbook.cards.derived.own_flashcards import mark_what_own_flashcards_ask
 from drillbook.cards.derived.repeats import mark_repeats
 from drillbook.cards.derived.rules import CARD_RULES
+from drillbook.cards.derived.signals import Signal
 from drillbook.cards.derived.steps_concluding import with_conclusions
 from drillbook.cards.derived.tiers import fitted_weights, reason_of, strongest_doubt, tier_of
 from drillbook.cards.page import Page, Spot
@@ -24,9 +25,18 @@ def add_derived_cards(page: Page) -> None:
     drafts = [draft for rule in CARD_RULES for draft in rule(page)]
     narrow = ((argument, doubt) for argument, doubt in arguments if not argument.is_a_wide_guess)
     offered = ((argument, not doubt) for argument, doubt in narrow if not doubt or doubt.tier is Tier.SUGGESTED)
-    _add_drafts(page, with_conclusions(page, drafts, offered))
+    drafts = with_conclusions(page, drafts, offered)
+    _mark_stray_steps(drafts, {row for argument, doubt in arguments if not doubt for row in argument.rows})
+    _add_drafts(page, drafts)
     for argument, doubt in without_overlaps(arguments) if "derivation" in page.settings.kinds else ():
         add_derivation_card(page, argument, doubt)
+
+
+def _mark_stray_steps(drafts: list[Draft], rows_of_sure_derivations: set[int]) -> None:
+    for draft in drafts:
+        is_a_guess = draft.signals & {Signal.STEP_WITH_REASON, Signal.STEP_WITH_GOAL}
+        if is_a_guess and rows_of_sure_derivations.isdisjoint(range(draft.start, draft.end)):
+            draft.signals.add(Signal.STRAY_STEP)
 
 
 def _add_drafts(page: Page, drafted: list[Draft]) -> None:

@@ -66,11 +66,12 @@ class Signal(Enum):
     LIKE_OWN_FLASHCARD = Veto("One of your own flashcards may already ask this.", DOUBTFUL)
     CONCLUSION = Grant(SURE)  # the line at which a derivation arrives
     NO_SINGLE_MOVE = Veto("This line takes several steps at once, so it has no single right answer.")
+    STRAY_STEP = Veto("Nothing names this step, and it is no part of a derivation that Drillbook is sure of.")
     UNFIT_STATEMENT = Offer(DOUBTFUL, "The statement has a name, but does not make a fair card.")
     NAMED_STATEMENT = Grant(SURE)  # a callout with a definition, a theorem or a formula, whose title names it
     STATES_A_RULE = Grant(SURE)  # an untitled callout that opens "When A, then B is"
     PLAIN_FORM = Grant(SURE)
-    # Few of these are fair. The steps are suggested all the same, for whoever wants each line of a derivation.
+    # Few of these are fair. The steps of a sure derivation are suggested all the same, for whoever wants each line.
     UNTITLED_THEOREM = Grant(DOUBTFUL, "The theorem has no name, and the heading may not tell you which one is meant.")
     COMPLETION = Grant(DOUBTFUL, "The callout has no title, and its opening words could be finished in many ways.")
     FORMULA_PART = Grant(DOUBTFUL, "The formula is too long to learn whole, so only one of its terms is asked.")
