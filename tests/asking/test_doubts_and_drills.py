@@ -38,7 +38,7 @@ def test_a_doubt_is_a_warning_and_keeps_only_its_lines_cards_out_until_it_is_dis
 
 
 def test_a_model_that_doubts_every_line_is_not_believed(files, vault):
-    files.both_rounds(Model(doubts=dict.fromkeys(("Momentum", "pulls every weight", "arm"), "It is wrong.")))
+    files.both_rounds(Model(doubts=dict.fromkeys(("Optimisers", "Momentum", "decay", "warm-up"), "It is wrong.")))
     assert doubts(vault) == [] and list(in_deck(vault)) == list(QUESTIONS)
 
 
