@@ -58,7 +58,7 @@ export class NoteText {
   show(note) {
     this.note = note;
     const inside = this.framed.window;
-    if (!inside) return;
+    if (!inside || !this.#near) return; // the frame's scripts run before its load event, which shows the note
     const stage = inside.document.getElementById("qa");
     this.framed.tint("card");
     if (note) [inside.document.getElementById("look").textContent, stage.dir] = [note.css, note.direction || "auto"];

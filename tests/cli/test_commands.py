@@ -62,6 +62,7 @@ def test_cards_and_a_dry_run_write_nothing(vault, tmp_path):
         "front": "$a$",
         "back": "b",
         "reverse": True,
+        "reason": "",
     }
 
 

@@ -47,7 +47,7 @@ def results(tally: Tally) -> Iterator[str]:
 def failures(tally: Tally) -> Iterator[str]:
     """Each reason once, with the first places where it was met."""
     by_message = defaultdict[str, list[Failed]](list)
-    for failed in tally.failed:
+    for failed in sorted(tally.failed, key=lambda each: (each.source, each.line)):
         by_message[failed.message].append(failed)
     for message, alike in by_message.items():
         places = ", ".join(f"{each.source}:{each.line}" for each in alike[:_PLACES_LISTED])
