@@ -2,6 +2,7 @@ import gc
 import os
 import sys
 import tempfile
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,9 @@ from tests.support.vault import TestVault
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command sets it
+if hasattr(time, "tzset"):  # Anki's day ends at four, and a learning step that crosses it waits. So it is noon here.
+    os.environ["TZ"] = f"NOON{time.gmtime().tm_hour - 12:+}"
+    time.tzset()
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -63,7 +63,7 @@ def test_a_note_loses_its_card_without_the_rule(rule):
 
     def best():
         cards = derived_cards(note)
-        offered = [card for card in cards if card.tier is not Tier.SKIPPED]
+        offered = [card for card in cards if card.tier is not Tier.SKIPPED or card.kind == "step"]
         return [(card.front, card.back) for card in offered or cards]
 
     assert_is_needed(CARD_RULES, rule, best, [(front, back)])

@@ -47,10 +47,10 @@ def test_accept_takes_a_suggestion_into_the_deck_under_its_id_and_changes_no_not
 
 
 def test_suggestions_are_listed_best_first_with_their_reasons(vault):
-    steps = "$$\\begin{align} f &= a(b + c) \\\\ &= ab + ac \\end{align}$$\n\n"
-    vault.write("Note.md", f"{steps}**Worm gear** is a screw meshing with a wheel\n\n{OFFERED}")
+    doubtful = "> [!mnemonic] OWL: Oil, watch and listen\n> Do so every week.\n\n"
+    vault.write("Note.md", f"{doubtful}**Worm gear** is a screw meshing with a wheel\n\n{OFFERED}")
     offers = listed(vault, "--suggested")
-    assert [offer["line"] for offer in offers] == [5, 3, 1]
+    assert [offer["line"] for offer in offers] == [6, 4, 1]
     text = run("cards", vault.root, "--suggested").stdout
     assert all(offer["reason"].endswith(".") and offer["reason"] in text for offer in offers)
 

@@ -92,7 +92,7 @@ def test_a_step_that_shows_a_doubted_line_is_withheld(vault):
 
 def test_a_long_derivation_shows_only_its_first_and_last_lines(vault):
     rows = r" \\ &= ".join(["f &= (a+b)^2", "(a+b)(a+b)", "a(a+b) + b(a+b)", "a^2+ab+ba+b^2", "a^2+2ab+b^2"])
-    [last] = [card for card in vault.offers(f"$$\\begin{{align}}{rows}\\end{{align}}$$", "step") if "2ab" in card.back]
+    [last] = [card for card in vault.formed(f"$$\\begin{{align}}{rows}\\end{{align}}$$", "step") if "2ab" in card.back]
     assert "(a+b)^2" in last.front and "ab+ba" in last.front and "b(a+b)" not in last.front
 
 

@@ -219,8 +219,8 @@ def test_in_a_quoted_derivation_the_place_is_that_of_the_row():
 def test_a_step_that_shows_a_doubted_row_is_withheld(vault):
     rows = ("p &= (x+1)^2 - (x-1)^2", "&= x^2+2x+1 - (x-1)^2", "&= x^2+2x+1 - x^2+2x+1", "&= 4x + 2", r"&\ge 4x")
     plan = vault.plan("## Difference\n" + aligned(*rows))
-    assert [skipped.reason.endswith("[algebra]") for skipped in plan.skipped] == [True, True, True]
-    [first] = (note.card for note in plan.suggested if note.card.kind == "step")
+    assert [skipped.reason.endswith("[algebra]") for skipped in plan.skipped] == [False, True, True, True]
+    first = vault.formed(kind="step")[0]
     assert rows[1] in first.back and first.findings == ()
 
 

@@ -65,7 +65,7 @@ def test_the_known_names_are_those_of_ankis_mathjax(reviewer):
     [
         "> [!formula] Sum\n> $$2 + 2 = 5$$",
         "## Area of a disc\n$$A = \\pi \\radius^2$$",
-        "$$\\begin{align} f &= x (2 + 2) \\\\ &= x \\cdt 4 \\end{align}$$",
+        "## Step 1: Add them\n$$f = x \\cdt 4$$",
         "> [!formula] Sum\n> ![[Other]]",
     ],
 )

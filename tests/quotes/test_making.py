@@ -122,7 +122,8 @@ def test_a_reworded_card_keeps_its_history_and_its_wording_through_edits(vault, 
 
 
 def test_rewording_accepts_a_suggestion_and_keeps_the_lines_that_a_step_starts_from(vault):
-    vault.write("Note.md", "$$\\begin{align} f &= (a+b)^2 \\\\ &= (a+b)(a+b) \\\\ &= a^2 + 2ab + b^2 \\end{align}$$")
+    rows = r"f &= (a+b)^2 - b^2 \\ &= (a+b)(a+b) - b^2 \\ &= a^2 + 2ab + b^2 - b^2 \\ &= \boxed{a^2 + 2ab}"
+    vault.write("Note.md", f"## Derivation\n$$\\begin{{align}} {rows} \\end{{align}}$$")
     step = next(note for note in vault.plan().suggested if note.card.kind == "step")
     reword(vault.plan(), step.entry.guid, "As a product?")
     [card] = [note for note in vault.build().outcome.issued if note.entry.guid == step.entry.guid]
