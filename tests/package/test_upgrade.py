@@ -200,7 +200,8 @@ def test_format_6_keeps_corrections_questions_and_an_exam(tmp_path, new_computer
             assert run("recover", FIXTURES / "format-6" / source, vault.root).returncode == 0
         vault.edit("Soil.md", "very small", "really small")
         addon.update()
-        assert addon.col.db.all(CARDS) == cards
+        # The exam's plan moves cards in the queue, by the day on which the test runs.
+        assert [card[:6] for card in addon.col.db.all(CARDS)] == [card[:6] for card in cards]
         plan = vault.plan(drills=None)
         backs = {note.card.front: note.card.back for note in plan.outcome.issued}
         assert backs["Why does clay hold water?"].endswith("really small.")
