@@ -26,7 +26,8 @@ def open_page(chromium):
     def open_at(address, requests_may_fail=False):
         def on_console(message):
             is_expected = requests_may_fail and "Failed to load resource" in message.text
-            if message.type == "error" and not is_expected:
+            has_outlived_its_server = "ERR_CONNECTION_REFUSED" in message.text  # at the end of a test
+            if message.type == "error" and not (is_expected or has_outlived_its_server):
                 troubles.append(message.text)
 
         page = context.new_page()
