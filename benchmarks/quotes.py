@@ -5,16 +5,12 @@ shares nothing with the way in which a quote is found. Every card whose answer c
 for a decision, is printed for someone to read.
 """
 
-import argparse
-import json
-import os
 import random
-import tempfile
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.git_history import play
+from benchmarks.history_command import print_fates
 from drillbook.build.cache import Cache
 from drillbook.build.options import Options
 from drillbook.build.plan import Plan
@@ -99,21 +95,7 @@ def replay(repository: Path, vault: Path, first: int, most: int) -> Iterator[dic
         old = new
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repository", type=Path, help="A clone, bare or not.")
-    parser.add_argument("--first", type=int, default=0, help="Pass over so many commits.")
-    parser.add_argument("--commits", type=int, default=100, help="Stop after so many more.")
-    given = parser.parse_args()
-    totals = Counter[str]()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["DRILLBOOK_CACHE"] = str(Path(scratch, "cache"))
-        for record in replay(given.repository, Path(scratch, "Vault"), given.first, given.commits):
-            totals[f"{'survives' if record['survives'] else 'edited or gone'}, {record['fate']}"] += 1
-            if record["fate"] != "untouched":
-                print(json.dumps(record, ensure_ascii=False), flush=True)
-    print(json.dumps({"totals": totals}))
-
-
 if __name__ == "__main__":
-    main()
+    print_fates(
+        __doc__, replay, lambda record: f"{'survives' if record['survives'] else 'edited or gone'}, {record['fate']}"
+    )

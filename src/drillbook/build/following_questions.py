@@ -11,6 +11,7 @@ from drillbook.history.matching.notes import file_name
 from drillbook.model.placed_question import CHANGED, PlacedQuestion
 from drillbook.model.problems import Refused
 from drillbook.model.schema import OpenQuestion, Question, Verdict
+from drillbook.notes.squeezed import letters_of
 from drillbook.notes.vault.text import read_text
 from drillbook.notes.vault.vault import Vault, within
 
@@ -49,16 +50,16 @@ def moved_questions(vault: Vault, readings: Sequence[Reading]) -> dict[str, Ques
     renamed = Counter[tuple[str, str]]()
 
     @cache
-    def letters_of(source: str) -> str:
+    def letters_in(source: str) -> str:
         with suppress(Refused):
-            return _letters(read_text(vault.index.path(source)))
+            return letters_of(read_text(vault.index.path(source)))
         return ""
 
     def home_of(question: Question) -> str | None:
         is_homeless = question.source not in vault.index.on_disk
         namesakes = [source for source in sources if is_homeless and file_name(source) == file_name(question.source)]
         probes = list(_probes(question))
-        holding = [source for source in sources if any(probe in letters_of(source) for probe in probes)]
+        holding = [source for source in sources if any(probe in letters_in(source) for probe in probes)]
         with_its_fellows = [new for (old, new), _ in renamed.most_common() if old == question.source]
         others = [
             source for source in dict.fromkeys([*with_its_fellows, *namesakes, *holding]) if source != question.source
@@ -77,13 +78,9 @@ def moved_questions(vault: Vault, readings: Sequence[Reading]) -> dict[str, Ques
     return moved
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text)).casefold()
-
-
 def _probes(question: Question) -> Iterator[str]:
     """The two ends of its longest piece, since one of them may have been edited."""
-    letters = _letters(max((piece.text for piece in question.pieces), key=len))
+    letters = letters_of(max((piece.text for piece in question.pieces), key=len))
     yield from {letters[:_PROBED_LETTERS], letters[-_PROBED_LETTERS:]}
 
 

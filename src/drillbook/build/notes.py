@@ -27,9 +27,8 @@ READER_MODULES = (
     "drillbook.drills.from_notes.examples.finding",
 )
 _SECONDS_FOR_THE_STANDBY = 0.3  # more work than this is spread over all processors
-Tunings = Sequence[
-    tuple[Address, Tuning | Question]
-]  # of one note: the ranges of drills, and the questions of derived cards
+# Of one note: the ranges of drills, and the questions of derived cards.
+Tunings = Sequence[tuple[Address, Tuning | Question]]
 
 
 class _Task(NamedTuple):

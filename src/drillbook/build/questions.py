@@ -54,9 +54,10 @@ def excerpts_of(note: Quotable, quote: str, line: int = 0) -> list[Excerpt]:
     masked = mask(clean(whole_characters(quote)))
     lines = (_CALLOUT_TYPE.sub("", each.removeprefix(leading(CONTAINER, each))) for each in masked.lines)
     places = list(note.places_of(masked.markdown("\n".join(lines)))) or list(note.places_of(quote))
-    for placed in (each for each in note.page.note.corrections if each.changes_its_line and not places):
-        quote = quote.replace(placed.correction.old, placed.correction.new)  # it was copied from the note as written
-        places = list(note.places_of(quote))
+    for placed in note.page.note.corrections:
+        if placed.changes_its_line and not places:  # it may have been copied from the note as written
+            quote = quote.replace(placed.correction.old, placed.correction.new)
+            places = list(note.places_of(quote))
     source, document = note.page.note.source, note.page.document
 
     def line_of(place: list[Excerpt]) -> int:

@@ -8,7 +8,6 @@ from drillbook.build.extraction import ExtractedNote, extract
 from drillbook.build.reading import Reading
 from drillbook.build.rendering import NoteRenderer
 from drillbook.cards.page import Page, has_tag
-from drillbook.cards.quotes.rewording import reworded, still_fits
 from drillbook.checks.card_problems import other_plugins_cards, study_problems
 from drillbook.checks.inspection import silenced_lines, unsilenced
 from drillbook.drills.builtin.topics import topics_of
@@ -95,6 +94,8 @@ class Reader:
 
     def _tuned(self, note: ExtractedNote, tunings: Mapping[Address, Tuning | Question]) -> Reading:
         """A drill that its tuning does not fit has no HTML, and the reason as its doubt."""
+        from drillbook.cards.quotes.rewording import reworded, still_fits  # which most vaults need not load
+
         renderer, cards = NoteRenderer(note, self.library), list[FoundCard]()
         for extracted in note.cards:
             card, pool = extracted.card, extracted.pool

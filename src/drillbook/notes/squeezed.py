@@ -27,3 +27,8 @@ class JoinedRows:
     def rows(self, start: int, end: int) -> tuple[int, int]:
         """The first row that holds this stretch of the text, and the one after the last."""
         return bisect_right(self._starts, start) - 1, bisect_left(self._starts, end)
+
+
+def letters_of(text: str) -> str:
+    """Its letters and digits alone, in lower case, by which a quote is found whatever its markup."""
+    return "".join(filter(str.isalnum, text)).casefold()

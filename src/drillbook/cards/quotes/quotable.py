@@ -11,6 +11,7 @@ from drillbook.cards.quotes.words import Wording, sketch_of
 from drillbook.model.anchor import likeness, sketch
 from drillbook.model.schema import QuotedPiece
 from drillbook.notes.analysis.pieces import PieceSort
+from drillbook.notes.squeezed import letters_of
 
 LOOKS_ALIKE = 0.55
 _MAY_COME_TO_LOOK_ALIKE = 0.35  # after an edit
@@ -111,7 +112,7 @@ class Quotable:
 
     def places_of(self, markdown: str) -> Iterator[list[Excerpt]]:
         """Each place where a text stands. Only its letters and digits count, so it may be copied from either view."""
-        sought = "".join(map(_letters_of, Wording(markdown).texts))
+        sought = "".join(map(letters_of, Wording(markdown).texts))
         letters, starts, places = self._letters
         found = letters.find(sought) if sought else -1
         while found >= 0:
@@ -126,7 +127,7 @@ class Quotable:
         words = [
             (letters, (number, place))
             for number, wording in enumerate(self.wordings)
-            for place, letters in enumerate(map(_letters_of, wording.texts))
+            for place, letters in enumerate(map(letters_of, wording.texts))
             if letters
         ]
         starts = [0, *accumulate(len(letters) for letters, _ in words)]
@@ -146,7 +147,3 @@ class Quotable:
     def likeness_to(self, quoted: QuotedPiece, first: int, last: int) -> float:
         """How like a quoted piece the pieces from `first` to `last` are together."""
         return likeness(quoted.host or sketch_of(Wording(quoted.text).texts), "".join(self.sketches[first : last + 1]))
-
-
-def _letters_of(word: str) -> str:
-    return "".join(filter(str.isalnum, word)).casefold()
